@@ -1,0 +1,1 @@
+"""The networks and their training: tensors and words in and out, never a file."""

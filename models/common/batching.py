@@ -1,0 +1,66 @@
+"""Batches of equal length, so that no network here has to deal with padding."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence, Sized
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+Ids = Sequence[int]
+
+
+def device_of(module: nn.Module) -> torch.device:
+    return next(module.parameters()).device
+
+
+def by_length(sentences: Sequence[Sized], size: int) -> Iterator[list[int]]:
+    """Indices of the sentences, in groups of one length and at most `size`."""
+    groups = defaultdict(list)
+    for index, sentence in enumerate(sentences):
+        groups[len(sentence)].append(index)
+    for group in groups.values():
+        for start in range(0, len(group), size):
+            yield group[start : start + size]
+
+
+def map_by_length(
+    function: Callable[[Tensor], Tensor], sentences: Sequence[Ids], device: torch.device, size: int = 256
+) -> Tensor:
+    """Apply a function from [B, T] to [B, ...] to sentences of any lengths, keeping their order."""
+    groups = list(by_length(sentences, size))
+    results = [function(torch.tensor([sentences[i] for i in group], device=device)) for group in groups]
+    order = torch.tensor([index for group in groups for index in group], device=device)
+    return torch.cat(results)[order.argsort()]
+
+
+class Batches:
+    """Which examples make up the batch of each step: a pure function of the seed and the step.
+
+    With `styles`, an epoch draws more often from the rare ones, so that a small style still gets learnt.
+    """
+
+    def __init__(
+        self, lengths: Sequence[int], size: int, seed: int, styles: Sequence[int] | None = None
+    ) -> None:
+        self._lengths, self._size, self._seed = np.asarray(lengths), size, seed
+        self._examples = np.arange(len(lengths))
+        if styles is not None:
+            counts = np.bincount(styles)
+            self._examples = self._examples.repeat((counts.max() // counts.clip(min=1))[np.asarray(styles)])
+        self._epoch = 0
+        self._batches = self._shuffle(0)
+
+    def __getitem__(self, step: int) -> list[int]:
+        epoch, index = divmod(step, len(self._batches))
+        if epoch != self._epoch:
+            self._epoch, self._batches = epoch, self._shuffle(epoch)
+        return self._batches[index].tolist()
+
+    def _shuffle(self, epoch: int) -> list[np.ndarray]:
+        random = np.random.default_rng([self._seed, epoch])
+        order = random.permutation(self._examples)
+        lengths = self._lengths[order]
+        groups = [order[lengths == length] for length in np.unique(lengths)]
+        batches = [part for group in groups for part in np.array_split(group, -(-len(group) // self._size))]
+        return [batches[index] for index in random.permutation(len(batches))]

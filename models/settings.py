@@ -1,0 +1,21 @@
+"""The base of every settings class. Imports no torch, so that checking `params.yaml` is quick."""
+
+import math
+
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Budget(Settings):
+    """How long and how fast one phase trains. A small corpus runs out of epochs before steps."""
+
+    steps: NonNegativeInt
+    epochs: PositiveFloat
+    batch: PositiveInt
+    rate: PositiveFloat
+
+    def steps_for(self, examples: int) -> int:
+        return min(self.steps, math.ceil(self.epochs * examples / self.batch))

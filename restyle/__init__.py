@@ -1,0 +1,3 @@
+from restyle.privacy import disable_telemetry
+
+disable_telemetry()

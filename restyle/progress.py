@@ -1,0 +1,28 @@
+"""Progress and time left: a bar in a terminal, a line every few seconds in a log."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_SECONDS_BETWEEN_LINES = 5.0
+
+
+def track(items: Iterable[T], label: str, total: int) -> Iterator[T]:
+    """Yield `items`, of which there are `total`, and report on stderr how far they have come."""
+    if sys.stderr.isatty():
+        from rich import console, progress
+
+        yield from progress.track(items, label, total, console=console.Console(stderr=True), transient=True)
+        return
+    started = reported = time.monotonic()
+    for done, item in enumerate(items, 1):
+        yield item
+        now = time.monotonic()
+        if now - reported >= _SECONDS_BETWEEN_LINES:
+            left = timedelta(seconds=round((now - started) * max(total - done, 0) / done))
+            print(f"{label}: {done}/{total}, {left} left", file=sys.stderr, flush=True)
+            reported = now

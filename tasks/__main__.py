@@ -1,0 +1,23 @@
+"""`python -m restyle.tasks STAGE [NAME]`, the command of every stage in `dvc.yaml`."""
+
+import importlib
+import os
+import sys
+
+from restyle.errors import one_line_errors
+from restyle.params import load_params
+from restyle.tasks.guard import guarded
+
+
+def main(stage: str, *names: str) -> None:
+    with one_line_errors():
+        params = load_params()
+        # Set before torch loads. The thread count changes results, so it is a setting and not the machine's.
+        for variable in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
+            os.environ[variable] = str(params.threads)
+        with guarded("-".join([stage, *names])):
+            importlib.import_module(f"restyle.tasks.{stage}").run(params, *names)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,44 @@
+"""Reading the corpus and the shared networks, as the methods want them."""
+
+from pathlib import Path
+
+import torch
+
+from restyle import layout
+from restyle.models.common.config import PretrainConfig
+from restyle.models.common.corpus import Corpus, Split
+from restyle.models.common.pretraining import Pretrained
+from restyle.models.common.vocabulary import Vocabulary
+from restyle.tables import read_table
+from restyle.tables.corpus import SENTENCES, STYLES, VOCABULARY
+from restyle.weights import read_tensors
+
+CORPUS_FILES = (layout.STYLES, layout.VOCABULARY, layout.TRAIN, layout.DEV)
+
+_ROWS_AT_A_TIME = 50_000
+
+
+def read_corpus() -> Corpus:
+    styles = tuple(read_table(layout.STYLES, STYLES)["style"].to_pylist())
+    vocabulary = Vocabulary(read_table(layout.VOCABULARY, VOCABULARY)["word"].to_pylist())
+    train, dev = (_read_split(path, styles, vocabulary) for path in (layout.TRAIN, layout.DEV))
+    return Corpus(styles, vocabulary, train, dev)
+
+
+def _read_split(path: Path, styles: tuple[str, ...], vocabulary: Vocabulary) -> Split:
+    table = read_table(path, SENTENCES)
+    shared: dict[str, str] = {}  # one string object a word, not one an occurrence
+    words = [
+        tuple(map(shared.setdefault, sentence, sentence))
+        for batch in table.to_batches(_ROWS_AT_A_TIME)
+        for sentence in batch["words"].to_pylist()
+    ]
+    style_ids = [styles.index(style) for style in table["style"].to_pylist()]
+    return Split(table["text"].to_pylist(), words, [vocabulary.encode(w) for w in words], style_ids)
+
+
+def read_pretrained(config: PretrainConfig, corpus: Corpus, device: torch.device) -> Pretrained:
+    pretrained = Pretrained(config, len(corpus.vocabulary), len(corpus.styles))
+    for name, network in zip(PretrainConfig.model_fields, pretrained.children(), strict=True):
+        network.load_state_dict(read_tensors(layout.PRETRAINED / f"{name}.safetensors"))
+    return pretrained.to(device).eval().requires_grad_(False)

@@ -1,0 +1,19 @@
+"""Train one shared network: `forward`, `backward`, `classifier` or `stop`."""
+
+from restyle import layout
+from restyle.models.common.config import LanguageModelConfig
+from restyle.models.common.pretraining import train_classifier, train_language_model
+from restyle.params import Params
+from restyle.tasks.inputs import CORPUS_FILES, read_corpus
+from restyle.tasks.resumable import resumable
+from restyle.weights import write_tensors
+
+
+def run(params: Params, name: str) -> None:
+    config, corpus = getattr(params.pretrain, name), read_corpus()
+    with resumable(f"pretrain-{name}", params, config, CORPUS_FILES) as training:
+        if isinstance(config, LanguageModelConfig):
+            network = train_language_model(config, corpus, training, backward=name == "backward")
+        else:
+            network = train_classifier(config, corpus, training)
+        write_tensors(layout.PRETRAINED / f"{name}.safetensors", network.state_dict())
