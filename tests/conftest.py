@@ -1,0 +1,38 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+from hypothesis import HealthCheck, settings
+
+from restyle.privacy import disable_telemetry
+
+disable_telemetry()
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+# Tests start their own Prefect servers, and must never reach the developer's.
+for name in ("PREFECT_API_URL", "PREFECT_API_KEY", "PREFECT_HOME", "PREFECT_PROFILE"):
+    os.environ.pop(name, None)
+# Stages call `python`, which must be this one even if its environment is not activated.
+os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def sample_workspace(tmp_path_factory):
+    """A workspace in which the real pipeline has run on the sample, with every system. Read only."""
+    if built := os.environ.get("RESTYLE_TEST_WORKSPACE"):
+        return Path(built).resolve()
+    base = tmp_path_factory.getbasetemp()
+    root = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "sample"
+    restyle = [sys.executable, "-m", "restyle"]
+    with FileLock(root.with_suffix(".lock")):
+        if not root.exists():
+            subprocess.run([*restyle, "init", root, "--benchmark", "sample"], check=True)
+        subprocess.run([*restyle, "run"], cwd=root, check=True)
+    return root
