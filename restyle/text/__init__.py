@@ -1,0 +1,1 @@
+"""Between raw text and the words that networks read, in both directions. Imports no torch."""

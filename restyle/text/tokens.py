@@ -1,0 +1,105 @@
+"""Tokens in the Penn Treebank's style (`did n't`, `it 's`, `$ 5`), with their places in the raw text.
+
+Every repetition below is possessive or bounded, so the time taken is linear in the text's length.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+NUMBER = "_num_"
+CLITICS = frozenset({"n't", "'s", "'m", "'d", "'re", "'ve", "'ll"})
+
+# `\w` leaves out combining marks, which are parts of words: accents, and the vowels of Indic scripts.
+_MARKS = "".join(chr(code) for code in range(0x300, 0x2000) if unicodedata.category(chr(code))[0] == "M")
+_LETTER = rf"[\w{_MARKS}\xad\u200c]"
+_CLITIC = r"'(?:s|m|d|re|ve|ll)\b"
+_PATH = r"""[^\s<>"“”]*[^\s<>"“”.,;:!?)\]'…]"""  # gives back the punctuation that follows an address
+_SUFFIXES = "com|org|net|edu|gov|info|io|co|uk|de|fr|ca|au|eu|ly|html?|pdf|docx?|xlsx?|csv|txt|png|jpe?g"
+
+_TOKEN = re.compile(
+    rf"""
+      (?!cannot\b) [a-z]++ (?!\S)                                     # most words, quickly
+    | [a-z]{{2,12}}+ :// {_PATH} | (?:www\.|mailto:) {_PATH}          # addresses
+    | \w [\w.%+'-]{{0,63}}+ @ [\w-]++ (?:\.[\w-]++)++
+    | \w [\w-]{{0,62}}+ (?:\.[\w-]{{1,63}}+){{0,4}} \. (?: [a-z]{{2,12}} (?=/) | (?:{_SUFFIXES})\b )
+      (?: / (?:{_PATH})? )?
+    | (?<!\w) [@\#] [^\W\d] \w*+ (?:[.-]\w++)*+                       # handles and hashtags
+    | </?[a-z][\w:.-]*+ (?:\s[^<>]*+)? /?> | <![^<>]*+> | &\#?\w{{1,10}}+;      # markup
+    | \[/? \w++ (?:=[^\s\[\]]*+)? \]
+    | \$? \{{{{1,3}}+ [^{{}}\n]*+ \}}{{1,3}}+                         # placeholders
+    | (?<!\w) (?: %\w++% | %(?:\(\w++\)|\d\$)?[sd]\b | \$[a-z_]\w*+ )
+    | (?:mrs?|ms|dr|prof|st|mt|jr|sr|vs)\.(?!\.) | (?:[a-z]\.){{2,6}}+(?!\w)    # abbreviations
+    | [a-z]{{2,6}} (?=n't\b) | n't\b | can (?=not\b) | {_CLITIC} | (?<!\w)'(?:em|n|til)\b
+    | {_LETTER}++ (?: (?: [-/] | (?!{_CLITIC})' | (?<=\d)[.,:](?=\d) | (?<=\b\w)&(?=\w\b) ) {_LETTER}++ )*+
+      (?: \++ (?!\w) )?
+    | \.{{2,}}+ | -{{2,}}+ | `` | ''
+    | \S (?: [\ufe0f\U0001f3fb-\U0001f3ff] | \u200d\S )*+             # any other mark, or an emoji
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_APOSTROPHE = re.compile(r"’|(?<=\w)[`´‘ʼ](?=\w)")
+_OPENING_QUOTE = re.compile(r'(?<![^\s(\[])"(?=\S)')
+_SPELLINGS = {"“": "``", "”": "''", '"': "''", "‘": "`", "…": "...", "—": "--", "–": "-"}
+_NUMBER = re.compile(r"\d++(?:[.,:]\d++)*+")
+_EDITABLE = re.compile(rf"'?(?:(?![\d_]){_LETTER})++(?:['/-](?:(?![\d_]){_LETTER})++)*+|[,;:!?&]|\.++|-++")
+
+
+class Token(NamedTuple):
+    """`text[start:end]`, which networks read as `word`. Only words and plain punctuation are not `locked`."""
+
+    start: int
+    end: int
+    word: str
+    locked: bool
+
+
+def tokenize(text: str) -> list[Token]:
+    return [Token(*match.span(), *_read(match[0])) for match in _TOKEN.finditer(_plain(text))]
+
+
+def words(text: str) -> tuple[str, ...]:
+    """What the networks read: lower case, with `_num_` for each number."""
+    return tuple([_read(token)[0] for token in _TOKEN.findall(_plain(text))])
+
+
+def treebank(text: str) -> str:
+    """What BLEU and n-gram models read: lower case, tokens joined by spaces, numbers kept."""
+    return " ".join(map(_spelling, _TOKEN.findall(_plain(text))))
+
+
+def detokenize(words: Iterable[str]) -> str:
+    """Join tokens with the spacing of ordinary writing. Their letter case stays as it is."""
+    parts: list[str] = []
+    previous = None
+    for word in words:
+        if previous is not None and spaced(previous, word):
+            parts.append(" ")
+        parts.append('"' if word in ("``", "''") else word)
+        previous = word
+    return "".join(parts)
+
+
+def spaced(left: str, right: str) -> bool:
+    """Whether ordinary writing puts a space between two tokens."""
+    closes = right in CLITICS or right in ("''", "'") or right[:1] in ".,;:!?%)]"
+    return not closes and left not in ("``", "`", "(", "[", "$", "£", "€", "#")
+
+
+def _plain(text: str) -> str:
+    """One kind of apostrophe, and opening quotes told from closing ones. No character moves."""
+    if not text.isascii() or "`" in text:
+        text = _APOSTROPHE.sub("'", text)
+    return _OPENING_QUOTE.sub("“", text) if '"' in text else text
+
+
+def _spelling(token: str) -> str:
+    return _SPELLINGS.get(token) or unicodedata.normalize("NFC", "".join(token.lower().split()))
+
+
+@lru_cache(maxsize=1 << 16)
+def _read(token: str) -> tuple[str, bool]:
+    word = NUMBER if _NUMBER.fullmatch(token) else _spelling(token)
+    return word, not _EDITABLE.fullmatch(word)
