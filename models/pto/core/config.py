@@ -1,5 +1,54 @@
-from pydantic import BaseModel
+"""How PTO trains. Imports no torch."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
+
+from restyle.models.pto.core.operations import Operator
+from restyle.models.settings import Budget, Settings
+
+OperatorSet = Annotated[tuple[Operator, ...], Field(min_length=1)]
 
 
-class Config(BaseModel, extra="allow"):
-    pass
+class Reward(Settings):
+    """`weight * (value - baseline)`."""
+
+    weight: NonNegativeFloat
+    baseline: float
+
+
+class PointerReward(Reward):
+    absolute: bool
+
+
+class ConfidenceReward(Reward):
+    inserts: NonNegativeFloat
+
+
+class Rewards(Settings):
+    pointer: PointerReward
+    language: Reward
+    confidence: ConfidenceReward
+    reconstruction: Reward
+
+
+class Config(Settings):
+    embedding: PositiveInt
+    hidden: PositiveInt
+    separate: bool
+    operators: OperatorSet
+    mix: dict[Operator, NonNegativeFloat]
+    temperature: PositiveFloat
+    samples: PositiveInt
+    rewards: Rewards
+    reconstruction_loss: NonNegativeFloat
+    likeness: NonNegativeFloat
+    beta1: Annotated[float, Field(ge=0, lt=1)]
+    warm_start: Budget
+    policy: Budget
+
+    @model_validator(mode="after")
+    def _something_to_sample(self) -> Self:
+        if not any(self.mix.get(operator) for operator in self.operators):
+            raise ValueError(f"mix gives no weight to any of the operators {', '.join(self.operators)}")
+        return self

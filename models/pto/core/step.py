@@ -1,0 +1,176 @@
+"""One training step (Algorithm 1). B: sentences, T: words, N: operations, K: samples, V: vocabulary."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from restyle.models.common.language_model import LanguageModel
+from restyle.models.common.pretraining import Pretrained
+from restyle.models.pto.core import rewards
+from restyle.models.pto.core.config import Config
+from restyle.models.pto.core.networks import Agents
+from restyle.models.pto.core.operations import DELETERS, INSERTERS, WRITERS, Operation, Operator
+
+Named = dict[str, Tensor]
+Undo = tuple[Operation, int]  # an operation, and the word that it should write
+
+
+@dataclass(frozen=True)
+class Step:
+    """The objectives of a batch: word ids [B, T] and their styles [B]."""
+
+    config: Config
+    agents: Agents
+    pretrained: Pretrained
+
+    def policy(self, ids: Tensor, sources: Tensor) -> tuple[Named, Named]:
+        """The losses to minimise, and mean rewards to log."""
+        config, weights = self.config, self.config.rewards
+        logits, attention = self.agents.pointer(ids)
+        before = logits.detach().softmax(1)
+        operations = self.sample_operations(ids, sources, attention, config.operators)
+        losses = {"classification": nn.functional.cross_entropy(logits, sources)}  # Eq. 6
+        logged: Named = {}
+        gains = torch.zeros(len(ids), device=ids.device)
+        reconstructions = []
+
+        if rows := _rows(operations, DELETERS):
+            deletions = [operations[row] for row in rows]
+            gains[rows] = self._gains(deletions, [[None]] * len(rows), before[rows])[:, 0]
+            if config.reconstruction_loss and (undos := self.undos(deletions, None, sources[rows])):
+                reconstructions.append(self._reconstruction(undos))
+
+        if rows := _rows(operations, WRITERS):
+            writes = [operations[row] for row in rows]
+            policy = self.agents.operators(writes)
+            words = policy.detach().exp().multinomial(config.samples, replacement=True)
+            gain = self._gains(writes, words.tolist(), before[rows])
+            gains[rows] = gain.mean(1)
+            inserts = torch.tensor([write.operator in INSERTERS for write in writes], device=ids.device)
+            parts = {
+                "confidence reward": rewards.confidence_reward(weights.confidence, gain, inserts),
+                "language reward": rewards.language_reward(weights.language, *self.fluency(writes, words)),
+                "reconstruction reward": torch.zeros_like(gain),
+            }
+            undoable = [n for n in _rows(writes, [Operator.REP]) if self._removes_writable(writes[n])]
+            if undoable and (config.reconstruction_loss or weights.reconstruction.weight):
+                undos = self.undos([writes[n] for n in undoable], words[undoable], sources[rows][undoable])
+                loss = self._reconstruction(undos).view(-1, config.samples)
+                reconstructions.append(loss.mean(1))
+                reward = rewards.reconstruction_reward(weights.reconstruction, loss.detach())
+                parts["reconstruction reward"][undoable] = reward
+            total = torch.stack(list(parts.values())).sum(0)  # Eq. 10
+            losses["operators"] = rewards.policy_loss(rewards.advantages(total), policy.gather(1, words))
+            logged = {name: part.mean() for name, part in parts.items()}
+
+        pointed = attention[range(len(ids)), [operation.position for operation in operations]]
+        losses["pointer"] = rewards.policy_loss(rewards.pointer_reward(weights.pointer, gains), pointed)
+        if reconstructions and config.reconstruction_loss:
+            losses["reconstruction"] = config.reconstruction_loss * torch.cat(reconstructions).mean()
+        return losses, logged | {"confidence gain": gains.mean()}
+
+    def warm_start(self, ids: Tensor, sources: Tensor) -> Named:
+        """Eq. 7 alone. The language models stand in for Rep, which has not learnt anything yet."""
+        with torch.no_grad():
+            _, attention = self.agents.pointer(ids)
+        operations = self.sample_operations(ids, sources, attention, undoable_operators(self.config))
+        rows = _rows(operations, DELETERS)
+        undos = self.undos([operations[row] for row in rows], None, sources[rows])
+        if rows := _rows(operations, [Operator.REP]):
+            replacements = [operations[row] for row in rows]
+            undos += self.undos(replacements, self._propose(replacements), sources[rows])
+        return {"reconstruction": self._reconstruction(undos).mean()} if undos else {}
+
+    def sample_operations(
+        self, ids: Tensor, sources: Tensor, attention: Tensor, operators: Sequence[Operator]
+    ) -> list[Operation]:
+        """For each sentence, another style, a position from mu and an operator that is possible there."""
+        styles = self.agents.pointer.output.out_features
+        targets = (sources + torch.randint_like(sources, 1, styles)) % styles
+        positions = (attention.detach() / self.config.temperature).softmax(1).multinomial(1)[:, 0]
+        options = [
+            [Operation(sentence, operator, position, target) for operator in (*operators, Operator.SKIP)]
+            for sentence, position, target in zip(
+                ids.tolist(), positions.tolist(), targets.tolist(), strict=True
+            )
+        ]
+        odds = torch.tensor([[option.possible for option in row] for row in options], dtype=torch.float32)
+        odds[:, :-1] *= torch.tensor([self.config.mix.get(operator, 0.0) for operator in operators])
+        odds[:, -1] = odds[:, :-1].sum(1) == 0  # the last Skip is for when nothing else is possible
+        return [row[choice] for row, choice in zip(options, odds.multinomial(1)[:, 0].tolist(), strict=True)]
+
+    def undos(self, operations: Sequence[Operation], words: Tensor | None, sources: Tensor) -> list[Undo]:
+        """Self-supervised examples (Table 2): one for each deletion, or each of Rep's `words` [N, K]."""
+        samples = [[None]] * len(operations) if words is None else words.tolist()
+        coins = torch.randint(2, (len(operations),)).tolist()
+        undos = []
+        for operation, own, source, coin in zip(operations, samples, sources.tolist(), coins, strict=True):
+            for word in own:
+                ways = [
+                    way for way in operation.inverses(word, source) if way.operator in self.config.operators
+                ]
+                if ways and self._removes_writable(operation):
+                    undos.append((ways[coin % len(ways)], operation.ids[operation.start]))
+        return undos
+
+    @torch.no_grad()
+    def fluency(self, operations: Sequence[Operation], words: Tensor) -> list[Tensor]:
+        """Log-probabilities [N, K] of the new words given those before them, and given those after."""
+        return [
+            model.output(states.repeat_interleave(words.shape[1], 0), words.flatten()).output.view_as(words)
+            for model, states in self._contexts(operations, words.device)
+        ]
+
+    def _reconstruction(self, undos: Sequence[Undo]) -> Tensor:
+        """Eq. 7, for each example."""
+        policy = self.agents.operators([operation for operation, _ in undos])
+        words = torch.tensor([word for _, word in undos], device=policy.device)
+        return nn.functional.nll_loss(policy, words, reduction="none")
+
+    def _gains(
+        self, operations: Sequence[Operation], words: Sequence[Sequence[int | None]], before: Tensor
+    ) -> Tensor:
+        operated = [
+            operation.apply(word) for operation, own in zip(operations, words, strict=True) for word in own
+        ]
+        after = self.agents.pointer.logits(operated).softmax(1).unflatten(0, (len(operations), -1))
+        targets = torch.tensor([operation.style for operation in operations], device=before.device)
+        return rewards.confidence_gain(before, after, targets)
+
+    @torch.no_grad()
+    def _propose(self, replacements: Sequence[Operation]) -> Tensor:
+        """[N, 1] words that fit both sides in the target style, and are used like the word they replace."""
+        surprisal = self.agents.surprisal
+        forward, backward = (m.output.log_prob(h) for m, h in self._contexts(replacements, surprisal.device))
+        vectors = nn.functional.normalize(self.pretrained.forward_lm.embedding.weight)
+        likeness = vectors[[r.ids[r.position] for r in replacements]] @ vectors.T
+        # Each direction holds the word's frequency, so it is taken out once.
+        logits = forward + backward + surprisal + self.config.likeness * likeness
+        return self.agents.operators.normalise(logits, replacements).exp().multinomial(1)
+
+    def _contexts(
+        self, operations: Sequence[Operation], device: torch.device
+    ) -> list[tuple[LanguageModel, Tensor]]:
+        """Each language model, with its states on reaching the operated spans from its side."""
+        ids = torch.tensor([operation.ids for operation in operations], device=device)
+        styles = torch.tensor([operation.style for operation in operations], device=device)
+        sides = [
+            (self.pretrained.forward_lm, [operation.start for operation in operations]),
+            (self.pretrained.backward_lm, [operation.end for operation in operations]),
+        ]
+        return [(model, model.contexts(ids, styles)[range(len(ids)), gaps]) for model, gaps in sides]
+
+    def _removes_writable(self, operation: Operation) -> bool:
+        return bool(self.agents.operators.writable[operation.ids[operation.start]])
+
+
+def undoable_operators(config: Config) -> list[Operator]:
+    """The operators whose damage the configured ones can learn to undo."""
+    deleters = DELETERS if set(INSERTERS) & set(config.operators) else ()
+    return [*deleters, *([Operator.REP] if Operator.REP in config.operators else [])]
+
+
+def _rows(operations: Sequence[Operation], operators: Collection[Operator]) -> list[int]:
+    return [row for row, operation in enumerate(operations) if operation.operator in operators]

@@ -1,0 +1,56 @@
+"""PTO's two phases: a supervised warm start for the operators, then Algorithm 1."""
+
+from collections.abc import Callable
+from itertools import chain
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from restyle.models.common.corpus import Corpus
+from restyle.models.common.loop import Run, adam, descend, fit, warm_then_decay
+from restyle.models.common.pretraining import Pretrained
+from restyle.models.pto.core.config import Config
+from restyle.models.pto.core.networks import Agents
+from restyle.models.pto.core.step import Named, Step, undoable_operators
+from restyle.models.settings import Budget
+
+
+def train_agents(config: Config, corpus: Corpus, pretrained: Pretrained, run: Run) -> Agents:
+    torch.manual_seed(run.seed_for("agents"))
+    agents = new_agents(config, corpus, pretrained).to(run.device)
+    step = Step(config, agents, pretrained)
+
+    def phase(name: str, budget: Budget, objective: Callable[[Tensor, Tensor], tuple[Named, Named]]) -> None:
+        steps = budget.steps_for(len(corpus.train))
+        batches = corpus.train.batches(budget.batch, run.seed_for(name))
+        optimiser = adam(agents.parameters(), config.beta1)
+
+        def update(number: int) -> dict[str, float]:
+            losses, logged = objective(*corpus.train.tensors(batches[number], run.device))
+            if losses:
+                total = torch.stack(list(losses.values())).sum()
+                descend(optimiser, total, budget.rate * warm_then_decay(number, steps))
+            return {key: value.item() for key, value in (losses | logged).items()}
+
+        fit(run, name, steps, update, module=agents, optimisers=[optimiser])
+
+    if config.reconstruction_loss and undoable_operators(config):
+        phase("warm start", config.warm_start, lambda ids, styles: (step.warm_start(ids, styles), {}))
+    phase("policy", config.policy, step.policy)
+    return agents
+
+
+@torch.no_grad()
+def new_agents(config: Config, corpus: Corpus, pretrained: Pretrained) -> Agents:
+    """Generators start from the words' frequencies and, if they fit, the language model's embeddings."""
+    agents = Agents(config, pretrained.classifier, corpus.vocabulary.writable())
+    words = np.fromiter(chain.from_iterable(corpus.train.ids), np.int64)
+    counts = torch.from_numpy(np.bincount(words, minlength=len(corpus.vocabulary))) + 1
+    agents.surprisal.copy_(-(counts / counts.sum()).log())
+    embeddings = pretrained.forward_lm.embedding.weight
+    for generator in agents.operators.generators:
+        generator.get_parameter("bias").copy_(-agents.surprisal)
+        if embeddings.shape[1] == config.embedding:
+            generator.get_parameter("embedding.weight").copy_(embeddings)
+    return agents
