@@ -160,7 +160,7 @@ class PointThenOperate:
     def _likeliest_words(self, writes: Sequence[Operation], count: int) -> list[list[Candidate]]:
         if not writes:
             return []
-        scores, words = self._agents.operators(writes).topk(min(count, len(self._vocabulary)))
+        scores, words = (policy := self._agents.operators(writes)).topk(min(count, policy.shape[1]))
         return [
             [
                 Candidate(write, word, score)

@@ -35,6 +35,7 @@ class Rewards(Settings):
 class Config(Settings):
     embedding: PositiveInt
     hidden: PositiveInt
+    vocabulary: Annotated[int, Field(ge=10)]
     separate: bool
     operators: OperatorSet
     mix: dict[Operator, NonNegativeFloat]

@@ -1,4 +1,4 @@
-"""The two agents. N: operations, T: words, V: vocabulary, E: embedding."""
+"""The two agents. N: operations, V: the commonest words, which the operators choose from."""
 
 import copy
 from collections import defaultdict
@@ -7,11 +7,12 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from restyle.models.common.batching import by_length, device_of
+from restyle.models.common.batching import device_of
 from restyle.models.common.classifier import AttentionClassifier
 from restyle.models.common.vocabulary import PAD
 from restyle.models.pto.core.config import Config
-from restyle.models.pto.core.operations import WRITERS, Operation, Operator
+from restyle.models.pto.core.operations import WRITERS, Operation
+from restyle.models.pto.core.reading import last_states
 
 # Finite, so that a vocabulary with nothing to write still gives numbers.
 FORBIDDEN = -1e9
@@ -28,37 +29,34 @@ class WordGenerator(nn.Module):
         nn.init.normal_(self.style.weight, std=0.3)
         self.encoder = nn.LSTM(config.embedding, config.hidden, batch_first=True, bidirectional=True)
         self.projections = nn.Linear(2 * config.hidden, styles * len(WRITERS) * config.embedding)
-        self.bias = nn.Parameter(torch.zeros(words))
+        self.bias = nn.Parameter(torch.zeros(min(words, config.vocabulary)))
 
     def forward(self, operations: Sequence[Operation]) -> Tensor:
         """Word logits [N, V]."""
-        device = device_of(self)
-        groups = list(by_length([operation.ids for operation in operations], 512))
-        states = torch.cat([self._states([operations[row] for row in group]) for group in groups])
-        states = states[torch.tensor([row for group in groups for row in group], device=device).argsort()]
-        heads = torch.tensor([_head(operation) for operation in operations], device=device)
-        projected = self.projections(states).view(len(states), -1, self.embedding.embedding_dim)
-        queries = projected[torch.arange(len(states), device=device), heads]
-        return nn.functional.linear(queries, self.embedding.weight, self.bias)
+        heads = torch.tensor([_head(operation) for operation in operations], device=device_of(self))
+        projected = self.projections(self.states(operations)).unflatten(1, (-1, self.embedding.embedding_dim))
+        queries = projected[range(len(operations)), heads]
+        return nn.functional.linear(queries, self.embedding.weight[: len(self.bias)], self.bias)
 
-    def _states(self, operations: Sequence[Operation]) -> Tensor:
-        """h_i for operations on sentences of one length."""
-        sentences, _, positions, styles = zip(*operations, strict=True)
-        ids, at, style = (torch.tensor(x, device=device_of(self)) for x in (sentences, positions, styles))
-        states, _ = self.encoder(self.embedding(ids) + self.style(style)[:, None])
-        return states[torch.arange(len(ids), device=ids.device), at]
+    def states(self, operations: Sequence[Operation]) -> Tensor:
+        """The BiLSTM's h_i. Each direction stops at the position."""
+        rightwards = [(style, ids[: position + 1]) for ids, _, position, style in operations]
+        leftwards = [(style, ids[position:][::-1]) for ids, _, position, style in operations]
+        directions = zip(self.encoder.all_weights, (rightwards, leftwards), strict=True)
+        return torch.cat([last_states(w, self.embedding, self.style, read) for w, read in directions], 1)
 
 
 class Operators(nn.Module):
     """The low-level agent: one generator for everything, or one for each style and writing operator."""
 
-    writable: Tensor
+    forbidden: Tensor
 
     def __init__(self, config: Config, writable: Tensor, styles: int) -> None:
         super().__init__()
         count = styles * len(WRITERS) if config.separate else 1
         self.generators = nn.ModuleList(WordGenerator(config, len(writable), styles) for _ in range(count))
-        self.register_buffer("writable", writable, persistent=False)
+        self.register_buffer("forbidden", FORBIDDEN * ~writable[: config.vocabulary], persistent=False)
+        self.writable = frozenset(writable[: config.vocabulary].nonzero()[:, 0].tolist())
 
     def forward(self, operations: Sequence[Operation]) -> Tensor:
         """log M(w|x, i), [N, V], for operations that write a word."""
@@ -73,17 +71,16 @@ class Operators(nn.Module):
 
     def normalise(self, logits: Tensor, operations: Sequence[Operation]) -> Tensor:
         """Log-probabilities over the writable words, without the one that Rep is replacing."""
-        replaced = [o.ids[o.position] if o.operator is Operator.REP else PAD for o in operations]
-        logits = logits + FORBIDDEN * ~self.writable
-        return logits.scatter_(
-            1, torch.tensor(replaced, device=logits.device)[:, None], FORBIDDEN
-        ).log_softmax(1)
+        replaced = [o.removed if o.removed in self.writable else PAD for o in operations]
+        logits = logits[:, : len(self.forbidden)] + self.forbidden
+        logits.scatter_(1, torch.tensor(replaced, device=logits.device)[:, None], FORBIDDEN)
+        return logits.log_softmax(1)
 
 
 class Agents(nn.Module):
     """All that PTO trains. The pointer starts as a copy of the pretrained classifier."""
 
-    surprisal: Tensor  # [V], -log of each word's share of the corpus
+    surprisal: Tensor  # -log of each word's share of the corpus
 
     def __init__(self, config: Config, classifier: AttentionClassifier, writable: Tensor) -> None:
         super().__init__()

@@ -48,6 +48,10 @@ class Operation(NamedTuple):
         return self.position + _SPANS[self.operator][1]
 
     @property
+    def removed(self) -> int | None:
+        return self.ids[self.start] if self.end > self.start else None
+
+    @property
     def possible(self) -> bool:
         """Whether it stays inside the sentence and leaves a word of it."""
         length = len(self.ids)

@@ -8,10 +8,12 @@ from torch import Tensor, nn
 
 from restyle.models.common.language_model import LanguageModel
 from restyle.models.common.pretraining import Pretrained
+from restyle.models.common.vocabulary import BOS
 from restyle.models.pto.core import rewards
 from restyle.models.pto.core.config import Config
 from restyle.models.pto.core.networks import Agents
 from restyle.models.pto.core.operations import DELETERS, INSERTERS, WRITERS, Operation, Operator
+from restyle.models.pto.core.reading import last_states
 
 Named = dict[str, Tensor]
 Undo = tuple[Operation, int]  # an operation, and the word that it should write
@@ -45,7 +47,7 @@ class Step:
         if rows := _rows(operations, WRITERS):
             writes = [operations[row] for row in rows]
             policy = self.agents.operators(writes)
-            words = policy.detach().exp().multinomial(config.samples, replacement=True)
+            words = _sample(policy, config.samples)
             gain = self._gains(writes, words.tolist(), before[rows])
             gains[rows] = gain.mean(1)
             inserts = torch.tensor([write.operator in INSERTERS for write in writes], device=ids.device)
@@ -54,7 +56,11 @@ class Step:
                 "language reward": rewards.language_reward(weights.language, *self.fluency(writes, words)),
                 "reconstruction reward": torch.zeros_like(gain),
             }
-            undoable = [n for n in _rows(writes, [Operator.REP]) if self._removes_writable(writes[n])]
+            undoable = [
+                n
+                for n in _rows(writes, [Operator.REP])
+                if writes[n].removed in self.agents.operators.writable
+            ]
             if undoable and (config.reconstruction_loss or weights.reconstruction.weight):
                 undos = self.undos([writes[n] for n in undoable], words[undoable], sources[rows][undoable])
                 loss = self._reconstruction(undos).view(-1, config.samples)
@@ -111,7 +117,7 @@ class Step:
                 ways = [
                     way for way in operation.inverses(word, source) if way.operator in self.config.operators
                 ]
-                if ways and self._removes_writable(operation):
+                if ways and operation.removed in self.agents.operators.writable:
                     undos.append((ways[coin % len(ways)], operation.ids[operation.start]))
         return undos
 
@@ -120,7 +126,7 @@ class Step:
         """Log-probabilities [N, K] of the new words given those before them, and given those after."""
         return [
             model.output(states.repeat_interleave(words.shape[1], 0), words.flatten()).output.view_as(words)
-            for model, states in self._contexts(operations, words.device)
+            for model, states in self._contexts(operations)
         ]
 
     def _reconstruction(self, undos: Sequence[Undo]) -> Tensor:
@@ -142,34 +148,38 @@ class Step:
     @torch.no_grad()
     def _propose(self, replacements: Sequence[Operation]) -> Tensor:
         """[N, 1] words that fit both sides in the target style, and are used like the word they replace."""
-        surprisal = self.agents.surprisal
-        forward, backward = (m.output.log_prob(h) for m, h in self._contexts(replacements, surprisal.device))
+        size = self.config.vocabulary
+        fit = sum(model.output.log_prob(states)[:, :size] for model, states in self._contexts(replacements))
         vectors = nn.functional.normalize(self.pretrained.forward_lm.embedding.weight)
-        likeness = vectors[[r.ids[r.position] for r in replacements]] @ vectors.T
+        likeness = vectors[[r.ids[r.position] for r in replacements]] @ vectors[:size].T
         # Each direction holds the word's frequency, so it is taken out once.
-        logits = forward + backward + surprisal + self.config.likeness * likeness
-        return self.agents.operators.normalise(logits, replacements).exp().multinomial(1)
+        logits = fit + self.agents.surprisal[:size] + self.config.likeness * likeness
+        return _sample(self.agents.operators.normalise(logits, replacements), 1)
 
-    def _contexts(
-        self, operations: Sequence[Operation], device: torch.device
-    ) -> list[tuple[LanguageModel, Tensor]]:
+    def _contexts(self, operations: Sequence[Operation]) -> list[tuple[LanguageModel, Tensor]]:
         """Each language model, with its states on reaching the operated spans from its side."""
-        ids = torch.tensor([operation.ids for operation in operations], device=device)
-        styles = torch.tensor([operation.style for operation in operations], device=device)
-        sides = [
-            (self.pretrained.forward_lm, [operation.start for operation in operations]),
-            (self.pretrained.backward_lm, [operation.end for operation in operations]),
+        before = [(o.style, (BOS, *o.ids[: o.start])) for o in operations]
+        after = [(o.style, (BOS, *o.ids[o.end :][::-1])) for o in operations]
+        return [
+            (model, last_states(model.lstm.all_weights[0], model.embedding, model.style, readings))
+            for model, readings in (
+                (self.pretrained.forward_lm, before),
+                (self.pretrained.backward_lm, after),
+            )
         ]
-        return [(model, model.contexts(ids, styles)[range(len(ids)), gaps]) for model, gaps in sides]
-
-    def _removes_writable(self, operation: Operation) -> bool:
-        return bool(self.agents.operators.writable[operation.ids[operation.start]])
 
 
 def undoable_operators(config: Config) -> list[Operator]:
     """The operators whose damage the configured ones can learn to undo."""
     deleters = DELETERS if set(INSERTERS) & set(config.operators) else ()
     return [*deleters, *([Operator.REP] if Operator.REP in config.operators else [])]
+
+
+def _sample(log_probabilities: Tensor, count: int) -> Tensor:
+    """[N, count] words, by inverting the distribution: `multinomial` draws a number for every word."""
+    cumulative = log_probabilities.detach().exp().cumsum(1)
+    draws = 1 - torch.rand(len(cumulative), count, device=cumulative.device)
+    return torch.searchsorted(cumulative, draws * cumulative[:, -1:])
 
 
 def _rows(operations: Sequence[Operation], operators: Collection[Operator]) -> list[int]:

@@ -50,7 +50,7 @@ def new_agents(config: Config, corpus: Corpus, pretrained: Pretrained) -> Agents
     agents.surprisal.copy_(-(counts / counts.sum()).log())
     embeddings = pretrained.forward_lm.embedding.weight
     for generator in agents.operators.generators:
-        generator.get_parameter("bias").copy_(-agents.surprisal)
+        generator.get_parameter("bias").copy_(-agents.surprisal[: config.vocabulary])
         if embeddings.shape[1] == config.embedding:
             generator.get_parameter("embedding.weight").copy_(embeddings)
     return agents
