@@ -1,0 +1,86 @@
+"""Finding a table's header, and the columns that we want in it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from restyle.errors import RestyleError
+
+_SHOWN = 30
+
+
+class MissingColumn(RestyleError):
+    pass
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column that we want. `usual` has groups of names, and an earlier group wins over a later one."""
+
+    role: str
+    usual: tuple[str, ...]
+    advice: str
+    name: str | None = None
+
+    def named(self, name: str | None) -> "Column":
+        return replace(self, name=name)
+
+    def positions(self, header: Sequence[str]) -> list[int]:
+        if self.name in header:
+            return [position for position, name in enumerate(header) if name == self.name]
+        groups = [group.split() for group in self.usual] if self.name is None else [[plain(self.name)]]
+        for group in groups:
+            if found := [position for position, name in enumerate(header) if plain(name) in group]:
+                return found
+        return []
+
+    def position(self, header: Sequence[str], place: object) -> int:
+        found = self.positions(header)
+        if len(found) > 1:
+            names = _listed([header[position] for position in found])
+            raise RestyleError(f"{place}: each of {names} could be the {self.role} column. {self.advice}")
+        if not found:
+            wanted = f"{self.role} column" if self.name is None else f"column {self.name!r}"
+            has = f"Its columns are {_listed(header)}. {self.advice}" if any(header) else "It is empty."
+            raise MissingColumn(f"{place} has no {wanted}. {has}")
+        return found[0]
+
+
+TEXT = Column(
+    "text",
+    (
+        "text",
+        "texts sentence sentences review reviews reviewtext reviewbody comment comments commenttext "
+        "content body message messages tweet utterance feedback",
+    ),
+    "Choose one with --text.",
+)
+LABEL = Column(
+    "label",
+    (
+        "label labels style",
+        "sentiment polarity tone formality register class",
+        "category rating stars target",
+    ),
+    "Choose one with --label.",
+)
+
+
+def plain(name: str) -> str:
+    """`Review Text` and `review_text` are one name."""
+    return re.sub(r"[\s_-]+", "", name).casefold()
+
+
+def likeliest_header(candidates: Sequence[Sequence[str]], wanted: Sequence[Column]) -> int:
+    """The first of the fullest rows among those with the most wanted columns: a title has fewer cells."""
+
+    def merit(index: int) -> tuple[int, int]:
+        cells = candidates[index]
+        return sum(bool(c.positions(cells)) for c in wanted), sum(bool(cell.strip()) for cell in cells)
+
+    return max(range(len(candidates)), key=merit)
+
+
+def _listed(names: Sequence[str]) -> str:
+    shown = [repr(name.strip()[:40]) for name in names if name.strip()]
+    return ", ".join(shown[:_SHOWN]) + (", ..." if len(shown) > _SHOWN else "")

@@ -1,0 +1,96 @@
+"""A corpus on its way from any source to the tables in `data/corpus`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from restyle.tables.corpus import CASES, SENTENCES, VOCABULARY
+
+_ROWS_AT_A_TIME = 20_000
+_MOST_WORDS = 30_000  # bounds the networks' output layers
+
+
+class Sentence(NamedTuple):
+    text: str
+    words: Sequence[str]
+    style: str
+
+
+class Case(NamedTuple):
+    source: str
+    style: str
+    target: str
+    references: Sequence[str] = ()
+
+
+@dataclass
+class Origin:
+    """Where a corpus came from and what became of its rows, for the summary."""
+
+    files: dict[str, str] = field(default_factory=dict)  # name: SHA-256
+    synthetic: bool = False
+    official_training_files: bool | None = None  # None when nothing is official
+    columns: list[str] = field(default_factory=list)
+    rows: dict[str, int] | None = None
+    sentences: dict[str, int] | None = None
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Dataset:
+    styles: tuple[str, ...]
+    train: pa.Table
+    dev: pa.Table
+    dev_cases: list[Case]
+    test_cases: list[Case]
+    origin: Origin
+    # The training and dev sentences of another corpus, when the systems are to learn from those instead.
+    foreign: tuple[pa.Table, pa.Table] | None = None
+
+
+def table_of(rows: Iterable[tuple], schema: pa.Schema) -> pa.Table:
+    """Tuples in the schema's order, packed a batch at a time so that few are ever Python objects."""
+    remaining, batches = iter(rows), []
+    while batch := list(islice(remaining, _ROWS_AT_A_TIME)):
+        batches.append(pa.record_batch(list(zip(*batch, strict=True)), schema=schema))
+    return pa.Table.from_batches(batches, schema)
+
+
+def sentence_table(sentences: Iterable[Sentence]) -> pa.Table:
+    return table_of(sentences, SENTENCES)
+
+
+def case_table(cases: Iterable[Case]) -> pa.Table:
+    return table_of(cases, CASES)
+
+
+def opposite_cases(sentences: pa.Table, styles: Sequence[str]) -> list[Case]:
+    """Each sentence of a corpus with two styles, to be turned into the other."""
+    pairs = zip(sentences["text"].to_pylist(), sentences["style"].to_pylist(), strict=True)
+    return [Case(text, style, styles[1 - styles.index(style)]) for text, style in pairs]
+
+
+def vocabulary_of(sentences: pa.Table) -> pa.Table:
+    """Commonest first. A small corpus cannot afford to lose as many rare words as a large one."""
+    least = 5 if len(sentences) >= 100_000 else 3 if len(sentences) >= 30_000 else 2
+    counts = pc.value_counts(pc.list_flatten(sentences["words"]))
+    table = pa.table([counts.field("values"), counts.field("counts")], schema=VOCABULARY)
+    common = table.filter(pc.greater_equal(table["count"], least))
+    return common.sort_by([("count", "descending"), ("word", "ascending")])[:_MOST_WORDS]
+
+
+def balanced_subset(sentences: pa.Table, styles: Sequence[str], size: int, seed: int) -> pa.Table:
+    """`size` sentences in their order, shared equally among the styles as far as each has enough."""
+    random = np.random.default_rng(seed)
+    ids = pc.index_in(sentences["style"], pa.array(styles)).to_numpy()
+    smallest_first = sorted((np.flatnonzero(ids == style) for style in range(len(styles))), key=len)
+    chosen = np.zeros(len(sentences), bool)
+    for done, rows in enumerate(smallest_first):
+        share = (size - chosen.sum()) // (len(styles) - done)
+        chosen[random.permutation(rows)[:share]] = True
+    return sentences.filter(chosen)

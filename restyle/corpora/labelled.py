@@ -1,0 +1,105 @@
+"""Users' own data: tables of texts and labels, or one plain-text file a style."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from restyle import layout, progress
+from restyle.corpora.columns import LABEL, TEXT, Column, MissingColumn, plain
+from restyle.corpora.dataset import Dataset, Origin
+from restyle.corpora.reading import open_text
+from restyle.corpora.rows import Table, is_table, open_tables
+from restyle.corpora.settings import DataConfig
+from restyle.corpora.splitting import Record, split_records
+from restyle.errors import RestyleError
+from restyle.files import sha256
+
+_REFERENCE = Column("reference", (), "Choose one with --reference.")
+_TARGET = Column("target", ("targetstyle targetlabel", "target to"), "")
+_REFERENCE_NAME = re.compile(r"(ref|reference|rewrite)\d*")
+
+
+def raw_files(folder: Path = layout.RAW) -> list[Path]:
+    """The data files of a workspace: all in the folder, but hidden ones and editors' locks and backups."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if (path.is_symlink() or not path.is_dir())
+        and not any(
+            part.startswith((".", "~$")) or part.endswith("~") for part in path.relative_to(folder).parts
+        )
+    )
+
+
+def load_files(files: Sequence[Path], config: DataConfig) -> Dataset:
+    if not files:
+        raise RestyleError(f"{layout.RAW} has no files: put your data there, or set data.benchmark")
+    origin = Origin()
+    for number, path in enumerate(files, 1):
+        origin.files[f"{path.name} ({number})" if path.name in origin.files else path.name] = sha256(path)
+    return split_records((record for path in files for record in _records(path, config, origin)), origin)
+
+
+def _records(path: Path, config: DataConfig, origin: Origin) -> Iterator[Record]:
+    try:
+        # Spreadsheets also save tables as .txt, so any file may turn out to be one.
+        with open_tables(path, [TEXT.named(config.text), LABEL.named(config.label)]) as tables:
+            for table in tables:
+                yield from _table_records(table, config.reference, origin)
+    except MissingColumn:
+        if is_table(path):
+            raise
+        yield from _line_records(path)
+
+
+def _line_records(path: Path) -> Iterator[Record]:
+    # `reviews.0` and `reviews.1` differ only in their suffix.
+    style = path.stem if path.suffix[1:].isalpha() else path.name
+    with open_text(path) as file:
+        for number, line in enumerate(progress.track(file, f"reading {path.name}", _line_count(path)), 1):
+            yield Record(line.strip().lstrip("\ufeff"), style, f"{path}, line {number}")
+
+
+def _table_records(table: Table, reference: str | None, origin: Origin) -> Iterator[Record]:
+    text, label = table.found
+    references = _reference_columns(table, reference)
+    target = next((position for position in _TARGET.positions(table.columns) if position != label), None)
+    roles = [("text", text), ("label", label), *(("reference", position) for position in references)]
+    described = ", ".join(f"{role} from {table.columns[position].strip()!r}" for role, position in roles)
+    origin.columns.append(f"{table.path.name}{f' ({table.sheet})' if table.sheet else ''}: {described}")
+    header = [table.columns[position].strip() for position in table.found]
+    for row in progress.track(
+        table.rows, f"reading {table.path.name}", table.size or _line_count(table.path)
+    ):
+        cells = [table.text(row, text).strip(), table.text(row, label).strip()]
+        if [cells[0].lstrip("\ufeff"), cells[1]] == header:  # files joined end to end
+            cells = ["", ""]
+        rewrites = [rewrite for position in references if (rewrite := table.text(row, position).strip())]
+        aim = table.text(row, target) if rewrites and target is not None else ""
+        yield Record(cells[0], cells[1], table.place(row), rewrites, aim)
+
+
+def _reference_columns(table: Table, name: str | None) -> list[int]:
+    if name is not None:
+        return [_REFERENCE.named(name).position(table.columns, table.name)]
+    first = list(islice(table.rows, 1000))
+    table.rows = chain(first, table.rows)
+
+    def holds_sentences(position: int) -> bool:
+        """Many a table's `reference` is an order number."""
+        values = [value for row in first if (value := table.text(row, position).split())]
+        return 2 * sum(len(value) > 2 for value in values) >= len(values)
+
+    return [
+        position
+        for position, column in enumerate(table.columns)
+        if _REFERENCE_NAME.fullmatch(plain(column))
+        and position not in table.found
+        and holds_sentences(position)
+    ]
+
+
+def _line_count(path: Path) -> int:
+    with path.open("rb") as file:
+        return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b""))

@@ -1,0 +1,155 @@
+"""Outputs made elsewhere, put in the order of the test cases."""
+
+import re
+import sys
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from restyle import layout
+from restyle.corpora.columns import Column, MissingColumn
+from restyle.corpora.dataset import Case
+from restyle.corpora.reading import open_text
+from restyle.corpora.rows import Table, is_table, open_table
+from restyle.errors import RestyleError
+from restyle.tables import read_table, write_table
+from restyle.tables.corpus import CASES, STYLES
+from restyle.tables.outputs import OUTPUTS
+
+ADDED = layout.DATA / "external"  # the tables that `restyle evaluate` keeps
+
+_OUTPUT = Column(
+    "output",
+    ("output", "outputs rewrite rewritten prediction hypothesis generated transferred result"),
+    "Name the column of rewrites `output`.",
+)
+_SOURCE = Column("source", ("source", "sources src input original", "text sentence"), "")
+_TARGET = Column("target", ("target targetstyle to",), "")
+_MOST_MISSING = 0.01  # of the cases; some published files lack a row
+
+
+class Output(NamedTuple):
+    text: str
+    source: str | None = None
+    target: str | None = None
+
+
+def read_test_set() -> tuple[list[Case], list[str]]:
+    """The workspace's test cases and styles."""
+    cases = [Case(**row) for row in read_table(layout.TEST_CASES, CASES).to_pylist()]
+    return cases, read_table(layout.STYLES, STYLES)["style"].to_pylist()
+
+
+def write_outputs(path: Path, cases: Sequence[Case], outputs: Sequence[str]) -> None:
+    pairs = zip(cases, outputs, strict=True)
+    write_table(
+        path, OUTPUTS, [{"source": c.source, "target": c.target, "output": text} for c, text in pairs]
+    )
+
+
+def align_outputs(files: Sequence[Path], cases: Sequence[Case], styles: Sequence[str]) -> list[str]:
+    """One output a case: joined on the source if the files give it, and otherwise line by line."""
+    sources = {_key(case.source) for case in cases}
+    read = [_read(path, sources, styles) for path in files]
+    if all(outputs and outputs[0].source is not None for outputs in read):
+        return _joined((output for outputs in read for output in outputs), cases, ", ".join(map(str, files)))
+    aligned = [""] * len(cases)
+    for path, outputs, style in zip(files, read, _source_styles(files, cases, styles), strict=True):
+        rows = [row for row, case in enumerate(cases) if style in (None, case.style)]
+        while len(outputs) > len(rows) and not outputs[-1].text:  # blank lines at the end
+            outputs.pop()
+        if len(outputs) != len(rows):
+            kind = "" if style is None else f" whose source is {style}"
+            raise RestyleError(f"{path} has {len(outputs)} lines, but there are {len(rows)} test cases{kind}")
+        for row, output in zip(rows, outputs, strict=True):
+            aligned[row] = output.text
+    return aligned
+
+
+def _key(text: str) -> str:
+    """Equal however a system cased and tokenised its copy of the source."""
+    return "".join(text.casefold().split())
+
+
+def _read(path: Path, sources: set[str], styles: Sequence[str]) -> list[Output]:
+    try:
+        with open_table(path, [_OUTPUT]) as table:
+            if is_table(path) or _SOURCE.positions(table.columns):
+                return _table_outputs(table, styles)
+    except MissingColumn:
+        if is_table(path) and path.suffix.lower() != ".tsv":
+            raise
+    with open_text(path) as file:
+        lines = [line.strip() for line in file]
+    rows = [line.split("\t") for line in lines if line]
+    if 2 * sum(len(cells) > 1 and _key(cells[0]) in sources for cells in rows) <= len(rows):
+        if 2 * sum(len(cells) > 1 for cells in rows) > len(rows):
+            raise RestyleError(
+                f"{path} has columns, but no header with `output`, nor test sentences in the first"
+            )
+        return [Output(line) for line in lines]
+    # As papers publish them, with no header: the source, perhaps a reference, the output, perhaps a label.
+    labels = {*styles, *map(str, range(len(styles)))}
+    last = -2 if all(len(cells) > 2 and cells[-1] in labels for cells in rows) else -1
+    width = max(map(len, rows))
+    return [Output(cells[last].strip() if len(cells) == width else "", cells[0]) for cells in rows]
+
+
+def _table_outputs(table: Table, styles: Sequence[str]) -> list[Output]:
+    source, target = (next(iter(column.positions(table.columns)), None) for column in (_SOURCE, _TARGET))
+    named = {style.casefold(): style for style in styles}
+    outputs = [
+        Output(
+            table.text(row, table.found[0]).strip(),
+            None if source is None else table.text(row, source),
+            None if target is None else named.get(table.text(row, target).strip().casefold()),
+        )
+        for row in table.rows
+    ]
+    return [output for output in outputs if output.source != ""]
+
+
+def _joined(outputs: Iterable[Output], cases: Sequence[Case], name: str) -> list[str]:
+    waiting: dict[tuple[str, str | None], deque[str]] = defaultdict(deque)  # a source may occur twice
+    for output in outputs:
+        waiting[_key(output.source or ""), output.target].append(output.text)
+    aligned, missing = [], []
+    for case in cases:
+        if texts := waiting[_key(case.source), case.target] or waiting[_key(case.source), None]:
+            aligned.append(texts.popleft())
+        else:
+            aligned.append("")
+            missing.append(case.source)
+    if missing:
+        found = f"{name}: outputs for {len(cases) - len(missing)} of the {len(cases)} test cases"
+        if len(missing) > _MOST_MISSING * len(cases):
+            raise RestyleError(f"{found}; the first without one is {missing[0]!r}")
+        print(f"warning: {found}; the rest count as empty", file=sys.stderr)
+    return aligned
+
+
+def _source_styles(
+    files: Sequence[Path], cases: Sequence[Case], styles: Sequence[str]
+) -> Sequence[str | None]:
+    """The source style of each file, by its name or else its place. A single file holds every style."""
+    present = [style for style in styles if any(case.style == style for case in cases)]
+    if len(files) == 1:
+        return [None]
+    if len(files) != len(present):
+        raise RestyleError(
+            f"got {len(files)} files: give one for all the test cases, or one for each of {', '.join(present)}"
+        )
+    named = [_style_named_in(path, styles) for path in files]
+    return named if set(named) == set(present) else present
+
+
+def _style_named_in(path: Path, styles: Sequence[str]) -> str | None:
+    """The first style in a name such as `negative_to_positive.txt` or `neg2pos`, or the one numbered in `out.0`."""
+    name = path.name.casefold()
+    if found := [style for style in styles if style.casefold() in (path.stem.casefold(), *name.split("."))]:
+        return found[0]
+    for word in re.findall(r"[^\W\d_]{3,}", re.sub(r"(?<![a-z])to[_ -].*", "", name)):
+        if len(found := [style for style in styles if style.casefold().startswith(word)]) == 1:
+            return found[0]
+    return next((style for number, style in enumerate(styles) if str(number) in name.split(".")), None)

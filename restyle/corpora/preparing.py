@@ -1,0 +1,82 @@
+"""From the `data` settings to the tables that the other stages read, and their summary."""
+
+import hashlib
+import json
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from restyle import layout
+from restyle.corpora.benchmarks import load_benchmark
+from restyle.corpora.dataset import Dataset, balanced_subset, case_table, vocabulary_of
+from restyle.corpora.labelled import load_files, raw_files
+from restyle.corpora.settings import DataConfig
+from restyle.tables.corpus import STYLES
+
+Summary = dict[str, Any]
+
+SUMMARY_FORMAT = 1
+
+
+def load_dataset(config: DataConfig) -> Dataset:
+    return load_benchmark(config.benchmark) if config.benchmark else load_files(raw_files(), config)
+
+
+def corpus_tables(dataset: Dataset, limit: int | None, seed: int) -> dict[Path, pa.Table]:
+    train, dev = dataset.foreign or (dataset.train, dataset.dev)
+    if limit is not None:
+        train = balanced_subset(train, dataset.styles, limit, seed)
+    return {
+        layout.STYLES: pa.table([dataset.styles], schema=STYLES),
+        layout.VOCABULARY: vocabulary_of(dataset.train if dataset.foreign else train),
+        layout.TRAIN: train,
+        layout.DEV: dev,
+        layout.JUDGE_TRAIN: dataset.train,
+        layout.JUDGE_DEV: dataset.dev,
+        layout.DEV_CASES: case_table(dataset.dev_cases),
+        layout.TEST_CASES: case_table(dataset.test_cases),
+    }
+
+
+def summarise(benchmark: str | None, dataset: Dataset, tables: dict[Path, pa.Table]) -> Summary:
+    counts = {
+        path.stem: Counter(table["style"].to_pylist())
+        for path, table in tables.items()
+        if path not in (layout.STYLES, layout.VOCABULARY)
+    }
+    # The sample has no files, so its sentences stand for it.
+    identity = dataset.origin.files or dataset.train["text"].to_pylist()
+    return {
+        "format": SUMMARY_FORMAT,
+        "name": benchmark or ", ".join(dataset.origin.files),
+        "data_hash": hashlib.sha256(json.dumps(identity).encode()).hexdigest(),
+        "styles": list(dataset.styles),
+        "counts": {name: {style: count[style] for style in dataset.styles} for name, count in counts.items()},
+        "vocabulary": len(tables[layout.VOCABULARY]),
+        "references": max(len(case.references) for case in dataset.test_cases),
+        **asdict(dataset.origin),
+    }
+
+
+def describe(summary: Summary) -> str:
+    """The summary for a terminal."""
+    lines = [
+        f"Data: {summary['name']}" + (" (synthetic)" if summary["synthetic"] else ""),
+        *summary["columns"],
+    ]
+    for unit in ("rows", "sentences"):
+        if fates := summary[unit]:
+            parts = [f"{count:,} {fate.replace('_', ' ')}" for fate, count in fates.items() if fate != "read"]
+            lines.append(f"{fates['read']:,} {unit}: {', '.join(parts)}")
+    width = max(map(len, ["style", *summary["styles"]]))
+    lines.append(f"  {'style':{width}} {'train':>9} {'dev':>6} {'test':>6}")
+    for style in summary["styles"]:
+        train, dev, test = (summary["counts"][name][style] for name in ("train", "dev", "test_cases"))
+        lines.append(f"  {style:{width}} {train:9,} {dev:6,} {test:6,}")
+    lines.append(
+        f"Vocabulary: {summary['vocabulary']:,} words. References: {summary['references'] or 'none'}."
+    )
+    return "\n".join([*lines, *(f"warning: {warning}" for warning in summary["warnings"])])

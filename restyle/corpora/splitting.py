@@ -1,0 +1,242 @@
+"""From labelled rows to training and held-out sentences, accounting for every row.
+
+A row's split depends on its own text alone, and of equal sentences the first is kept, so appending rows
+never moves anything between training and held-out data.
+"""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from restyle.corpora.dataset import Case, Dataset, Origin, table_of
+from restyle.errors import RestyleError
+from restyle.tables.corpus import SENTENCES
+from restyle.text.sentences import group_sentences
+from restyle.text.tokens import tokenize
+
+MOST_TOKENS = 64  # in a sentence
+MOST_CHARACTERS = 100_000  # in a row
+MOST_STYLES = 10
+FEWEST_ROWS = 100  # of a style
+ADVISED_ROWS = 2000
+# Shared equally among the styles. Every system rewrites and is judged on these, so they must not grow.
+MOST_DEV_SENTENCES = 4000
+MOST_TEST_CASES = 1000
+
+
+class Record(NamedTuple):
+    text: str
+    label: str
+    place: str
+    references: Sequence[str] = ()
+    target: str = ""  # the label of the references
+
+
+class Split(IntEnum):
+    TEST = 0
+    DEV = 1
+    TRAIN = 2
+
+
+class Fate(IntEnum):
+    """What became of a sentence. A row's fate is the first of its sentences' fates in this order."""
+
+    KEPT = 0
+    CONFLICTING_LABEL = 1
+    DUPLICATE = 2
+    TOO_LONG = 3
+    NO_LABEL = 4
+    EMPTY = 5
+
+
+_PIECES = pa.schema(
+    [
+        *list(SENTENCES)[:2],
+        ("label", pa.int8()),
+        ("row", pa.int64()),
+        ("split", pa.int8()),
+        ("fate", pa.int8()),
+        ("key", pa.uint64()),
+    ]
+)
+
+
+def fingerprint(text: str) -> int:
+    """A hash that ignores case, spacing and punctuation. Changing it would move every user's rows."""
+    return _hash(re.sub(r"\W+", "", _folded(text)))
+
+
+def split_of(text: str) -> Split:
+    """A tenth each for test and dev."""
+    return Split(min(fingerprint(text) % 10, Split.TRAIN))
+
+
+def _folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def _hash(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
+
+
+class _Labels:
+    """The labels met so far. `Pos` and `pos ` are one label, known by its commonest spelling."""
+
+    def __init__(self) -> None:
+        self.ids: dict[str, int] = {}
+        self.first_places: list[str] = []
+        self.spellings: list[Counter[str]] = []
+
+    def add(self, record: Record) -> int:
+        label = self.ids.setdefault(_folded(record.label), len(self.ids))
+        if label == len(self.spellings):
+            self.first_places.append(record.place)
+            self.spellings.append(Counter())
+        self.spellings[label][" ".join(record.label.split())] += 1
+        return label
+
+    @property
+    def names(self) -> list[str]:
+        return [spellings.most_common(1)[0][0] for spellings in self.spellings]
+
+    def commonest(self) -> str:
+        counts = Counter(dict(zip(self.names, map(Counter.total, self.spellings), strict=True)))
+        return ", ".join(f"{name[:30]!r} ({count:,})" for name, count in counts.most_common(MOST_STYLES + 2))
+
+
+def split_records(records: Iterable[Record], origin: Origin) -> Dataset:
+    labels = _Labels()
+    referenced: dict[int, Record] = {}
+    pieces = table_of(_pieces(iter(records), labels, referenced), _PIECES)
+    if len(labels.ids) < 2:
+        found = f"only the label {labels.commonest()}" if labels.ids else "no labelled text"
+        raise RestyleError(f"the data has {found}: give rows of two styles or more, or one text file a style")
+    label, row, split, fate, key = (pieces[name].to_numpy().copy() for name in _PIECES.names[2:])
+    _mark_repeats(fate, key, label)
+
+    starts = np.flatnonzero(np.diff(row, prepend=-1))
+    row_fate = np.minimum.reduceat(fate, starts)
+    origin.rows = _tally(row_fate, list(Fate))
+    origin.sentences = _tally(fate[fate < Fate.NO_LABEL], list(Fate)[: Fate.NO_LABEL])
+    kept_rows = np.bincount(label[starts][row_fate == Fate.KEPT], minlength=len(labels.ids))
+    origin.warnings += _check_sizes(kept_rows, labels, origin.rows)
+
+    names = labels.names
+    styles = tuple(sorted(names, key=str.casefold))
+    sentences = pieces.select(["text", "words"]).append_column("style", pa.array(names).take(label))
+    # A reference rewrites a whole row, which is then one case, unless a part of it was dropped.
+    whole = np.isin(row, list(referenced)) & (np.maximum.reduceat(fate, starts) == Fate.KEPT)[row]
+    opens_case = ~whole | (np.arange(len(row)) == starts[row])
+
+    def held_out(eligible: np.ndarray, most: int) -> list[int]:
+        """Style by style, those with references first and then by hash, so the choice is stable too."""
+        chosen: list[int] = []
+        for style in styles:
+            found = np.flatnonzero(eligible & (fate == Fate.KEPT) & (label == names.index(style)))
+            chosen += sorted(found[np.lexsort((key[found], ~whole[found]))][: most // len(styles)].tolist())
+        return chosen
+
+    def cases(which: Split, most: int) -> list[Case]:
+        made = []
+        for index in held_out((split == which) & opens_case, most):
+            style = names[label[index]]
+            others = [other for other in styles if other != style]
+            source, target = sentences["text"][index].as_py(), others[int(key[index]) % len(others)]
+            record = referenced[row[index]] if whole[index] else None
+            made.append(_referenced_case(record, style, others) if record else Case(source, style, target))
+        return made
+
+    in_dev = np.isin(np.arange(len(row)), held_out(split == Split.DEV, MOST_DEV_SENTENCES))
+    train, dev = sentences.filter((split == Split.TRAIN) & (fate == Fate.KEPT)), sentences.filter(in_dev)
+    return Dataset(
+        styles, train, dev, cases(Split.DEV, MOST_DEV_SENTENCES), cases(Split.TEST, MOST_TEST_CASES), origin
+    )
+
+
+def _pieces(records: Iterator[Record], labels: _Labels, referenced: dict[int, Record]) -> Iterator[tuple]:
+    """Rows of _PIECES: one a sentence, or one for a record that has none to give."""
+    for row, record in enumerate(records):
+        text = record.text
+        if not text.strip() or not record.label.strip():
+            yield "", (), 0, row, 0, Fate.NO_LABEL if text.strip() else Fate.EMPTY, 0
+            continue
+        if (label := labels.add(record)) >= MOST_STYLES:
+            raise _too_many(labels, records)
+        if len(text) > MOST_CHARACTERS:
+            yield "", (), label, row, 0, Fate.TOO_LONG, 0
+            continue
+        split = split_of(text)
+        if record.references and split != Split.TRAIN:
+            referenced[row] = record
+        for tokens in list(group_sentences(text, tokenize(text))):
+            sentence = text[tokens[0].start : tokens[-1].end]
+            fate = Fate.TOO_LONG if len(tokens) > MOST_TOKENS else Fate.KEPT
+            yield (
+                sentence,
+                [token.word for token in tokens],
+                label,
+                row,
+                split,
+                fate,
+                _hash(_folded(sentence)),
+            )
+
+
+def _too_many(labels: _Labels, records: Iterator[Record]) -> RestyleError:
+    for record in islice(records, 10_000):  # enough to tell which are common
+        if record.label.strip():
+            labels.add(record)
+    return RestyleError(
+        f"the data has more than {MOST_STYLES} labels; the commonest so far are {labels.commonest()}. "
+        "Merge some, or choose another column with --label."
+    )
+
+
+def _mark_repeats(fate: np.ndarray, key: np.ndarray, label: np.ndarray) -> None:
+    """Keep the first of equal sentences, or none of them if their labels differ."""
+    usable = np.flatnonzero(fate == Fate.KEPT)
+    _, first, group = np.unique(key[usable], return_index=True, return_inverse=True)
+    original = usable[first][group]
+    fate[usable[original != usable]] = Fate.DUPLICATE
+    fate[usable[np.isin(group, group[label[original] != label[usable]])]] = Fate.CONFLICTING_LABEL
+
+
+def _tally(fates: np.ndarray, kinds: Sequence[Fate]) -> dict[str, int]:
+    return {"read": len(fates)} | {kind.name.lower(): int((fates == kind).sum()) for kind in kinds}
+
+
+def _check_sizes(kept: np.ndarray, labels: _Labels, rows: dict[str, int]) -> list[str]:
+    """Refuse a style that is too small to learn, and return warnings about the rest."""
+    fewest, most = int(kept.argmin()), int(kept.argmax())
+    if kept[fewest] < FEWEST_ROWS:
+        raise RestyleError(
+            f"the style {labels.names[fewest]!r} (first at {labels.first_places[fewest]}) has {kept[fewest]} "
+            f"usable rows of {labels.spellings[fewest].total():,}, and needs {FEWEST_ROWS}. Add rows or correct "
+            "the label; duplicate, conflicting and over-long sentences do not count."
+        )
+    warnings = []
+    if rows["kept"] < ADVISED_ROWS:
+        warnings.append(f"only {rows['kept']:,} rows were kept; rewrites are poor below {ADVISED_ROWS:,}")
+    if kept[most] > 10 * kept[fewest]:
+        warnings.append(f"{labels.names[most]!r} has over ten times the rows of {labels.names[fewest]!r}")
+    if rows["no_label"]:
+        warnings.append(f"{rows['no_label']:,} rows have a text but no label, and were left out")
+    return warnings
+
+
+def _referenced_case(record: Record, style: str, others: Sequence[str]) -> Case:
+    targets = [other for other in others if len(others) == 1 or _folded(other) == _folded(record.target)]
+    if not targets:
+        raise RestyleError(
+            f"{record.place} has a reference, but does not say in which style: "
+            f"put one of {', '.join(others)} in a column named target"
+        )
+    return Case(record.text.strip(), style, targets[0], record.references)

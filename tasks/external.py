@@ -1,0 +1,37 @@
+"""Outputs that none of our systems made: a baseline's, a published system's, or a user's."""
+
+from restyle import layout
+from restyle.corpora.benchmarks import published_files
+from restyle.corpora.deletion import delete_marked_words
+from restyle.corpora.downloads import fetch
+from restyle.corpora.outputs import ADDED, align_outputs, read_test_set, write_outputs
+from restyle.errors import RestyleError
+from restyle.params import Params
+from restyle.tables import read_table
+from restyle.tables.corpus import SENTENCES
+
+
+def run(params: Params, name: str) -> None:
+    cases, styles = read_test_set()
+    match params.external[name].kind:
+        case "copy":
+            outputs = [case.source for case in cases]
+        case "deletion":
+            outputs = delete_marked_words(read_table(layout.TRAIN, SENTENCES), cases)
+        case "published":
+            published = published_files(params.data.benchmark)
+            if name not in published:
+                known = ", ".join(published) or "none"
+                raise RestyleError(
+                    f"{layout.PARAMS}: external.{name}: this data's published systems are {known}"
+                )
+            outputs = align_outputs([fetch(file) for file in published[name]], cases, styles)
+        case "added":
+            try:
+                outputs = align_outputs([ADDED / f"{name}.parquet"], cases, styles)
+            except RestyleError as error:
+                raise RestyleError(
+                    f"{error}. The test set has changed: add new outputs with `restyle evaluate --name {name}`, "
+                    f"or remove external.{name} from {layout.PARAMS}."
+                ) from error
+    write_outputs(layout.OUTPUTS / f"{name}.parquet", cases, outputs)

@@ -1,0 +1,17 @@
+"""Turn a benchmark, or the files in `data/raw`, into the corpus tables."""
+
+from restyle import layout
+from restyle.corpora.preparing import corpus_tables, describe, load_dataset, summarise
+from restyle.files import write_json
+from restyle.params import Params
+from restyle.tables import write_table
+
+
+def run(params: Params) -> None:
+    dataset = load_dataset(params.data)
+    tables = corpus_tables(dataset, params.data.train_limit, params.seed)
+    for path, table in tables.items():
+        write_table(path, table.schema, table)
+    summary = summarise(params.data.benchmark, dataset, tables)
+    write_json(layout.SUMMARY, summary)
+    print(describe(summary))
