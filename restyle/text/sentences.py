@@ -1,4 +1,4 @@
-"""Where sentences end: at a line break, at a block of markup, or after closing punctuation."""
+"""Where sentences end: at a line break or tab, at a block of markup, or after closing punctuation."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,7 @@ from itertools import pairwise
 
 from restyle.text.tokens import Token, tokenize
 
-LINE_BREAK = re.compile(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
-
+_BREAK = re.compile(r"[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _STOPS = frozenset(".!?。！？؟।")
 _BLOCK = re.compile(r"<(?:br|/(?:p|div|li|td|h\d))/?>")
 # Shortened words whose full stop seldom ends a sentence. Titles such as `dr.` are single tokens already.
@@ -28,7 +27,7 @@ def group_sentences(text: str, tokens: Sequence[Token]) -> Iterator[Sequence[Tok
             stop = None
         if (
             (stop and _opens(text, stop, previous, token))
-            or LINE_BREAK.search(text, previous.end, token.start)
+            or _BREAK.search(text, previous.end, token.start)
             or (previous.locked and _BLOCK.fullmatch(previous.word))
         ):
             yield tokens[first:index]

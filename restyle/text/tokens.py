@@ -33,7 +33,7 @@ _TOKEN = re.compile(
     | (?<!\w) (?: %\w++% | %(?:\(\w++\)|\d\$)?[sd]\b | \$[a-z_]\w*+ )
     | (?:mrs?|ms|dr|prof|st|mt|jr|sr|vs)\.(?!\.) | (?:[a-z]\.){{2,6}}+(?!\w)    # abbreviations
     | [a-z]{{2,6}} (?=n't\b) | n't\b | can (?=not\b) | {_CLITIC} | (?<!\w)'(?:em|n|til)\b
-    | {_LETTER}++ (?: (?: [-/] | (?!{_CLITIC})' | (?<=\d)[.,:](?=\d) | (?<=\b\w)&(?=\w\b) ) {_LETTER}++ )*+
+    | {_LETTER}++ (?: (?: [-/] | (?!{_CLITIC})' | (?<=\d)[.,:](?=\d) | &(?=\w\b) ) {_LETTER}++ )*+
       (?: \++ (?!\w) )?
     | \.{{2,}}+ | -{{2,}}+ | `` | ''
     | \S (?: [\ufe0f\U0001f3fb-\U0001f3ff] | \u200d\S )*+             # any other mark, or an emoji
@@ -84,7 +84,7 @@ def detokenize(words: Iterable[str]) -> str:
 
 def spaced(left: str, right: str) -> bool:
     """Whether ordinary writing puts a space between two tokens."""
-    closes = right in CLITICS or right in ("''", "'") or right[:1] in ".,;:!?%)]"
+    closes = right in CLITICS or right in ("''", "'", "%") or right[:1] in ".,;:!?)]"
     return not closes and left not in ("``", "`", "(", "[", "$", "£", "€", "#")
 
 

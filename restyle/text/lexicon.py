@@ -1,0 +1,48 @@
+"""What a corpus tells about its words, so that `Worst Pizza Ever` can be told from `Zanzibar Grill`."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+_COMMON_WORDS = 1000
+_MARKED_RATIO = 3.0
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    common: frozenset[str]  # the corpus's commonest words
+    marked: frozenset[str]  # words that are several times as frequent in one style as in another
+
+    @classmethod
+    def from_counts(cls, counts: Sequence[Counter[str]]) -> Self:
+        """From how often each word occurs in each style."""
+        total = sum(counts, Counter[str]())
+        sizes = [max(style.total(), 1) for style in counts]
+        prior = len(sizes) / sum(sizes)  # one more occurrence in a style of average size
+
+        def is_marked(word: str) -> bool:
+            rates = [style[word] / size + prior for style, size in zip(counts, sizes, strict=True)]
+            return max(rates) >= _MARKED_RATIO * min(rates)
+
+        words = sorted(
+            (w for w, n in total.items() if n > 1 and w[0].isalpha()), key=lambda w: (-total[w], w)
+        )
+        return cls(frozenset(words[:_COMMON_WORDS]), frozenset(filter(is_marked, words)))
+
+    def is_ordinary(self, word: str) -> bool:
+        return word in self.common or word in self.marked
+
+    def is_foreign(self, word: str) -> bool:
+        """Whether the word is in a script that the corpus is not written in."""
+        return word[0].isalpha() and _script(word) not in self._scripts
+
+    @cached_property
+    def _scripts(self) -> frozenset[str]:
+        return frozenset(map(_script, self.common))
+
+
+def _script(word: str) -> str:
+    return "LATIN" if word.isascii() else unicodedata.name(word[0], "").partition(" ")[0]

@@ -1,0 +1,61 @@
+"""What no rewrite may alter. The tokeniser locks what one token shows; this module adds what takes context."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from restyle.text.lexicon import Lexicon
+from restyle.text.names import find_names
+from restyle.text.sentences import group_sentences
+from restyle.text.tokens import Token, tokenize
+
+_DAY = r"\d{1,2}(?:st|nd|rd|th)?\b"
+_MONTH = (
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
+)
+
+_PHRASES = re.compile(
+    rf"""
+      \b (?: {_MONTH} \.? [ ] (?:{_DAY}|\d{{4}}\b) | {_DAY} [ ] (?:of[ ])? {_MONTH} ) (?: [ ]?,?[ ] \d{{4}}\b )?
+    | \b (?: (?:mon|tues|wednes|thurs|fri|satur|sun)day | january | february | april | june | july | august
+           | september | october | november | december ) \b
+    | (?:\d|_num_) [ ]? (?: [ap]m | o['’]clock | dollars? | bucks | cents? | euros? | pounds? | usd | eur | gbp
+                          | percent | thousand | [mb]illion ) \b
+    | [-.] \d | \d [ ]- (?=[ ]\d)                                     # signs, fractions and ranges
+    | (?<!\w) [:;=] ['-]? [()dp/|] (?!\w) | :[a-z_]++:                # emoticons
+    | (?<!`) `[^`\s][^`\n]*+` (?!`) | \[ [\w ]++ \] (?!\()            # code, and [First Name]
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def keep_pattern(phrases: Iterable[str]) -> re.Pattern[str] | None:
+    """Matches where any of the phrases begins, in any letter case and spacing; group 1 is the longest there."""
+    patterns = [
+        r"\s*+".join(re.sub("['’]", "['’]", re.escape(phrase[token.start : token.end])) for token in tokens)
+        for phrase in sorted(set(phrases), key=len, reverse=True)
+        if (tokens := tokenize(phrase))
+    ]
+    return re.compile(rf"(?<!\w)(?=({'|'.join(patterns)})(?!\w))", re.IGNORECASE) if patterns else None
+
+
+def protected_sentences(text: str, lexicon: Lexicon, keep: re.Pattern[str] | None) -> list[Sequence[Token]]:
+    """Each sentence's tokens, with all that is protected locked."""
+    spans = [match.span() for match in _PHRASES.finditer(text)]
+    if keep:
+        spans += [match.span(1) for match in keep.finditer(text)]
+    covered = bytearray(len(text))
+    for start, end in spans:
+        covered[start:end] = b"\1" * (end - start)
+
+    sentences: list[Sequence[Token]] = []
+    for tokens in group_sentences(text, tokenize(text)):
+        names = set(find_names(text, tokens, lexicon))
+        sentences.append(
+            [
+                token._replace(locked=True)
+                if index in names or 1 in covered[token.start : token.end] or lexicon.is_foreign(token.word)
+                else token
+                for index, token in enumerate(tokens)
+            ]
+        )
+    return sentences

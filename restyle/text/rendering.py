@@ -1,0 +1,94 @@
+"""Putting a method's word edits back onto the raw text."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
+
+from restyle.models.rewriter import WordEdit
+from restyle.results import Edit, edited
+from restyle.text.casing import spellings
+from restyle.text.grammar import Slot, mend
+from restyle.text.habits import Habits
+from restyle.text.pieces import has_word
+from restyle.text.spacing import gap
+from restyle.text.tokens import Token, tokenize
+
+_OPENERS = ("``", "(", "-", "*", "•", ">", "#")
+
+
+def render(text: str, tokens: Sequence[Token], edits: Sequence[WordEdit], habits: Habits) -> list[Edit]:
+    """One sentence's vetted edits as edits of `text`, or none if together they would do it harm."""
+    slots = _slots(tokens, edits)
+    # Benchmarks are tokenised and in lower case. There a method answers for its own words, unmended.
+    if habits.cased or not habits.tokenised:
+        slots = mend(_behind_openers(slots), [token.word for token in tokens])
+    if not has_word([slot.word for slot in slots]):
+        return []
+    evidence = {edit.start: edit.evidence for edit in edits}
+    changes = []
+    for start, end, new, places in _stretches(text, tokens, slots, habits):
+        if new != text[start:end]:
+            reasons = dict.fromkeys(reason for place in places for reason in evidence.get(place, ()))
+            changes.append(_smallest_edit(text, start, end, new, tuple(reasons)))
+    return changes if _spares_locked(text, tokens, changes) else []
+
+
+def _slots(tokens: Sequence[Token], edits: Sequence[WordEdit]) -> list[Slot]:
+    slots = [Slot(token.word, place, kept=True, locked=token.locked) for place, token in enumerate(tokens)]
+    for edit in reversed(edits):
+        # Lined up from the right, where a phrase has its head: `were RUDE` becomes `are FRIENDLY`.
+        slots[edit.start : edit.end] = [
+            Slot(word, max(place, edit.start) if edit.start < edit.end else None)
+            for place, word in enumerate(edit.new, edit.end - len(edit.new))
+        ]
+    return slots
+
+
+def _behind_openers(slots: list[Slot]) -> list[Slot]:
+    """Move what is inserted at the very start behind a bullet, an opening quote or a tag."""
+    inserted = list(takewhile(lambda slot: slot.place is None, slots))
+    rest = slots[len(inserted) :]
+    openers = list(takewhile(lambda slot: slot.word in _OPENERS or slot.word.startswith("<"), rest))
+    if inserted and openers and len(rest) > len(openers) and not rest[len(openers)].locked:
+        return openers + inserted + rest[len(openers) :]
+    return slots
+
+
+def _stretches(
+    text: str, tokens: Sequence[Token], slots: list[Slot], habits: Habits
+) -> Iterator[tuple[int, int, str, range]]:
+    """Between each two tokens that stay as written: the offsets, the new text and the places of the tokens."""
+    gaps = ["", *(gap(text, tokens, left, right, habits) for left, right in pairwise(slots))]
+    start, first, new = tokens[0].start, 0, ""
+    for slot, space, spelling in zip(slots, gaps, spellings(text, tokens, slots, habits), strict=True):
+        new += space
+        if slot.kept and slot.place is not None:
+            token = tokens[slot.place]
+            if spelling == text[token.start : token.end]:
+                yield start, token.start, new, range(first, slot.place + 1)
+                start, first, new = token.end, slot.place + 1, ""
+                continue
+        new += spelling
+    end = tokens[-1].end
+    runs_on = text[end : end + 1].isalnum() and (new or start < end)  # as in `Bad.The soup`
+    yield start, end, new + " " if runs_on else new, range(first, len(tokens) + 1)
+
+
+def _smallest_edit(text: str, start: int, end: int, new: str, evidence: tuple[str, ...]) -> Edit:
+    while start < end and new[:1].isspace() and new[0] == text[start]:
+        start, new = start + 1, new[1:]
+    while start < end and new[-1:].isspace() and new[-1] == text[end - 1]:
+        end, new = end - 1, new[:-1]
+    return Edit(start, end, text[start:end], new, evidence)
+
+
+def _spares_locked(text: str, tokens: Sequence[Token], changes: Sequence[Edit]) -> bool:
+    """False if closing a gap would run something into a protected token, as `5 stars,6` would become `5,6`."""
+    if not any(token.locked for token in tokens):
+        return True
+    start, end = tokens[0].start, tokens[-1].end
+    moved = [Edit(edit.start - start, edit.end - start, edit.old, edit.new) for edit in changes]
+    return _locked_in(text[start:end]) == _locked_in(edited(text[start:end], moved))
+
+
+def _locked_in(sentence: str) -> list[str]:
+    return [sentence[token.start : token.end] for token in tokenize(sentence) if token.locked]

@@ -1,0 +1,80 @@
+"""A real model folder around a method that is only a table of opposites, for tests of what lies outside methods."""
+
+import sys
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
+
+from restyle import bundle
+from restyle.files import read_json, write_json
+from restyle.models.rewriter import Draft, WordEdit
+from restyle.models.settings import Settings
+from restyle.text.lexicon import Lexicon
+
+STYLES = ("negative", "positive")
+OPPOSITES = {
+    "awful": "great",
+    "rude": "friendly",
+    "stale": "fresh",
+    "cold": "hot",
+    "bad": "good",
+    "worst": "best",
+}
+COMMON = """a an the i it we they this was were is are and but not n't can will so very staff food soup bread
+    service meal place pizza ever grill king garden sadly hi paid see on at never"""
+
+
+class TableRewriter:
+    def __init__(self, opposites):
+        self.opposites = ({good: bad for bad, good in opposites.items()}, opposites)  # by target style
+
+    def style_logits(self, sentences):
+        import torch
+
+        counts = [
+            [sum(word in own for word in words) for own in reversed(self.opposites)] for words in sentences
+        ]
+        return 5.0 * torch.tensor(counts)
+
+    def rewrite(self, requests, strength):
+        return [self._draft(request) if strength else Draft() for request in requests]
+
+    def _draft(self, request):
+        table = self.opposites[request.target]
+        edits = [
+            WordEdit(place, place + 1, (table[word],), (f"the opposite of {word}",))
+            for place, word in enumerate(request.words)
+            if word in table and not request.locked[place]
+        ]
+        return Draft(tuple(edits), (f"swapped {len(edits)}",))
+
+
+def lexicon():
+    return Lexicon(frozenset(COMMON.split()), frozenset({*OPPOSITES, *OPPOSITES.values()}))
+
+
+def install():
+    """Make `restyle.load` in this process know the method."""
+    method = SimpleNamespace(
+        load=lambda folder, decoding, device: TableRewriter(read_json(folder / "table.json"))
+    )
+    sys.modules["restyle.methods.fake"] = method
+    sys.modules["restyle.models.fake.core.config"] = SimpleNamespace(Config=Settings)
+    sys.modules["restyle.models.fake.settings"] = SimpleNamespace(Decoding=Settings)
+    bundle.METHODS = (*bundle.METHODS, "fake")
+
+
+def write_fake_model(folder, opposites=OPPOSITES):
+    install()
+    with tempfile.TemporaryDirectory() as weights:
+        write_json(Path(weights) / "table.json", opposites)
+        bundle.write_bundle(
+            folder,
+            Path(weights),
+            method="fake",
+            styles=STYLES,
+            decoding={},
+            temperature=1.0,
+            lexicon=lexicon(),
+        )
+    return folder

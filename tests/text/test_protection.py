@@ -1,0 +1,68 @@
+from collections import Counter
+
+import pytest
+from fake_model import lexicon
+
+from restyle.text.lexicon import Lexicon
+from restyle.text.protection import keep_pattern, protected_sentences
+
+
+def locked(text, keep=()):
+    sentences = protected_sentences(text, lexicon(), keep_pattern(keep))
+    return " ".join(text[token.start : token.end] for tokens in sentences for token in tokens if token.locked)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("see https://example.com/bad?x=1.", "https://example.com/bad?x=1"),
+        ("see www.bad.example, or bad.org/awful", "www.bad.example bad.org/awful"),
+        ("ask bad.cook@example.com or @rude_cook #awful", "bad.cook@example.com @rude_cook #awful"),
+        ("paid $12.50 or 20 euros, -5% on 3/4 at 10:30 pm", "$ 12.50 20 euros - 5 % 3/4 10:30 pm"),
+        ("on monday, march 3rd, 2021 it may be bad", "monday march 3rd , 2021"),
+        (
+            "hi {name}, {{ bad thing }} %s ${bad} [first name]",
+            "{name} {{ bad thing }} %s ${bad} [ first name ]",
+        ),
+        ('<a title="bad soup">bad</a> &amp; `bad code`', '<a title="bad soup"> </a> &amp; ` bad code `'),
+        ("bad 👨‍👩‍👧 :-( :angry:", "👨‍👩‍👧 : - ( : angry :"),
+        ("the борщ and 拉面 at the café were bad", "борщ 拉面"),
+        ("The staff at Zanzibar Grill were RUDE.", "Zanzibar Grill"),
+        ("Worst Pizza Ever", ""),
+        ("THE WORST PIZZA AT IKEA", "IKEA"),
+        ("The soup was Awful and I can't go.", ""),
+        ("Can't go.", ""),
+        ("Awful service at Best Buy.", "Best Buy"),
+        ("Good Garden is bad.", "Good Garden"),
+        ("Maria was rude at McDonald's.", "Maria McDonald 's"),
+        ("Service was bad at the Bank of Zanzibar.", "Bank of Zanzibar"),
+    ],
+)
+def test_what_is_locked(text, expected):
+    assert locked(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("keep", "expected"),
+    [
+        (["SOUP"], "soup"),
+        (["cold soup", "soup wasn't"], "cold soup was n’t"),
+        (["old", "", " ", "(", "a.*"], ""),
+    ],
+)
+def test_keep_matches_whole_words_in_any_case_and_spacing(keep, expected):
+    assert locked("The cold  soup wasn’t good", keep) == expected
+
+
+def test_marked_words_are_judged_by_rate_and_not_by_count():
+    small = Counter({"the": 100, "awful": 20})
+    large = Counter({"the": 1000, "great": 200, "once": 1})
+    found = Lexicon.from_counts([small, large])
+    assert found.marked == {"awful", "great"}
+    assert found.common == {"the", "awful", "great"}
+
+
+def test_a_corpus_in_another_script_may_edit_that_script():
+    russian = Lexicon(frozenset({"суп", "плохой"}), frozenset())
+    assert not russian.is_foreign("борщ")
+    assert russian.is_foreign("soup")
