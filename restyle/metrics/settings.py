@@ -1,13 +1,49 @@
-from pydantic import BaseModel
+"""Settings of the judges, the scores and the report. Imports no torch."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, PositiveInt, StringConstraints, model_validator
+
+from restyle.models.settings import Budget, Settings
+
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
 
 
-class EvaluationConfig(BaseModel, extra="allow"):
-    pass
+class StyleJudgeConfig(Settings):
+    model: str
+    budget: Budget
 
 
-class JudgesConfig(BaseModel, extra="allow"):
-    pass
+class NgramConfig(Settings):
+    order: Annotated[int, Field(ge=2, le=6)]  # pip's KenLM is compiled for these
+    sentences: PositiveInt
 
 
-class ReportConfig(BaseModel, extra="allow"):
-    pass
+class JudgesConfig(Settings):
+    style: StyleJudgeConfig
+    ngram: NgramConfig
+
+
+class ExtraJudge(Settings):
+    """A second opinion on style: a TextCNN trained here, or a ready-made classifier."""
+
+    textcnn: Budget | None = None
+    model: str | None = None
+    labels: dict[str, str] = Field(default_factory=dict)  # `model`'s names for styles, where they differ
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if (self.textcnn is None) == (self.model is None):
+            raise ValueError("give either textcnn or model")
+        return self
+
+
+class EvaluationConfig(Settings):
+    fluency_model: str
+    extra_judges: dict[Name, ExtraJudge]
+
+
+class ReportConfig(Settings):
+    title: str
+    resamples: Annotated[int, Field(ge=100, le=100_000)]
+    explorer_sentences: PositiveInt

@@ -1,0 +1,136 @@
+"""All the judges together: from cases and their rewrites to a table of scores."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import pyarrow as pa
+import torch
+
+from restyle.metrics import bleu, facts, joint
+from restyle.metrics.fluency import FluencyModel
+from restyle.metrics.perplexity import NgramModel
+from restyle.metrics.settings import EvaluationConfig, ExtraJudge
+from restyle.metrics.style import StyleJudge, TransformerJudge
+from restyle.metrics.textcnn import TextCNN
+from restyle.tables import read_table
+from restyle.tables.scores import SCORES, SWEEP_SCORES, WORD_COUNTS
+from restyle.text.tokens import treebank, words
+
+
+class Case(NamedTuple):
+    source: str
+    style: str
+    target: str
+    references: Sequence[str] = ()
+
+
+class Verdict(NamedTuple):
+    probability: float
+    accurate: bool
+    styled: bool
+
+
+@dataclass(frozen=True)
+class Judges:
+    styles: Sequence[str]
+    style: StyleJudge
+    extras: Mapping[str, StyleJudge]
+    ngrams: Mapping[str, NgramModel]
+    leanings: joint.Leanings
+    fluency: FluencyModel
+
+    @classmethod
+    def load(cls, folder: Path, config: EvaluationConfig, device: torch.device) -> Self:
+        styles = facts.judge_facts(folder)["styles"]
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for row in read_table(folder / facts.NGRAM / facts.COUNTS, WORD_COUNTS).to_pylist():
+            counts[row["style"]][row["word"]] = row["count"]
+        return cls(
+            styles,
+            TransformerJudge.load(str(folder / facts.STYLE), styles, device),
+            {
+                name: load_extra_judge(folder / facts.EXTRA / name, extra, styles, device)
+                for name, extra in config.extra_judges.items()
+            },
+            {style: NgramModel(folder / facts.NGRAM / facts.arpa_name(n)) for n, style in enumerate(styles)},
+            joint.Leanings(counts),
+            FluencyModel(config.fluency_model, device),
+        )
+
+    def score(self, cases: Sequence[Case], outputs: Sequence[str]) -> pa.Table:
+        """A row of SCORES for each case."""
+        if len(cases) != len(outputs):
+            raise ValueError(f"{len(outputs)} outputs for {len(cases)} cases")
+        verdicts = self._verdicts(self.style, cases, outputs)
+        opinions = {name: self._verdicts(judge, cases, outputs) for name, judge in self.extras.items()}
+        surprisals = self.fluency.surprisals([*(case.source for case in cases), *outputs])
+        rows = []
+        for row, (case, output) in enumerate(zip(cases, outputs, strict=True)):
+            fluent = joint.is_fluent(surprisals[row], surprisals[len(cases) + row])
+            kept = self._is_kept(case, output)
+            rows.append(
+                {
+                    "case": row,
+                    **case._asdict(),
+                    "output": output,
+                    **verdicts[row]._asdict(),
+                    "fluent": fluent,
+                    "kept": kept,
+                    "joint": verdicts[row].styled and fluent and kept,
+                    "copied": treebank(output) == treebank(case.source),
+                    **self.ngrams[case.target].score(treebank(output))._asdict(),
+                    **_bleu_statistics(case, output),
+                    "opinions": [{"judge": name, **said[row]._asdict()} for name, said in opinions.items()],
+                }
+            )
+        return pa.Table.from_pylist(rows, SCORES)
+
+    def score_sweep(
+        self, cases: Sequence[Case], outputs: Sequence[str], strengths: Sequence[float]
+    ) -> pa.Table:
+        """A row of SWEEP_SCORES for each case: style and BLEU only, which are quick."""
+        verdicts = self._verdicts(self.style, cases, outputs)
+        rows = [
+            {"strength": strength, "accurate": verdict.accurate, **_bleu_statistics(case, output)}
+            for case, output, strength, verdict in zip(cases, outputs, strengths, verdicts, strict=True)
+        ]
+        return pa.Table.from_pylist(rows, SWEEP_SCORES)
+
+    def _verdicts(self, judge: StyleJudge, cases: Sequence[Case], outputs: Sequence[str]) -> list[Verdict]:
+        sentences = [words(output) for output in outputs]
+        asked = list(dict.fromkeys(part for whole in sentences for part in (whole, *joint.clauses(whole))))
+        said = dict(zip(asked, judge.probabilities(asked), strict=True)) if asked else {}
+        verdicts = []
+        for case, sentence in zip(cases, sentences, strict=True):
+            source, target = self.styles.index(case.style), self.styles.index(case.target)
+            accurate = bool(sentence) and int(said[sentence].argmax()) == target  # nothing is in no style
+            styled = joint.is_styled(accurate, (said[clause][source] for clause in joint.clauses(sentence)))
+            verdicts.append(Verdict(float(said[sentence][target]), accurate, styled))
+        return verdicts
+
+    def _is_kept(self, case: Case, output: str) -> bool:
+        source, written, *references = (
+            tuple(treebank(text).split()) for text in (case.source, output, *case.references)
+        )
+        neutral = self.leanings.neutral(source, case.style, case.target)
+        return joint.is_kept(source, written, references, neutral)
+
+
+def load_extra_judge(
+    folder: Path, config: ExtraJudge, styles: Sequence[str], device: torch.device
+) -> StyleJudge:
+    if config.model is None:
+        return TextCNN.load(folder, len(styles), device)
+    return TransformerJudge.load(config.model, [config.labels.get(style, style) for style in styles], device)
+
+
+def _bleu_statistics(case: Case, output: str) -> dict[str, Any]:
+    written, references = treebank(output), [treebank(reference) for reference in case.references]
+    return {
+        "self_bleu": bleu.statistics(written, [treebank(case.source)]),
+        "ref_bleu": bleu.statistics(written, references[:1]),
+        "multi_bleu": bleu.statistics(written, references),
+    }

@@ -1,0 +1,106 @@
+"""Style judges. They share no weights with anything that trains or steers a system."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Protocol, Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from restyle.errors import RestyleError
+from restyle.hub import from_pretrained
+from restyle.models.common.batching import Batches, map_by_length
+from restyle.models.common.loop import Run, minimise
+from restyle.models.rewriter import Words
+from restyle.models.settings import Budget
+
+_MAX_PIECES = 256
+_SENTENCES_AT_A_TIME = 10_000
+
+
+class StyleJudge(Protocol):
+    def probabilities(self, sentences: Sequence[Words]) -> np.ndarray:
+        """[sentences, styles], for one sentence or more."""
+
+
+class TransformerJudge:
+    """A transformers sequence classifier: the BERT that is fine-tuned here, or a ready-made one."""
+
+    def __init__(self, model: Any, tokenizer: Any, columns: Sequence[int]) -> None:
+        self._model, self._tokenizer, self._columns = model, tokenizer, list(columns)
+
+    @classmethod
+    def load(cls, name: str, labels: Sequence[str], device: torch.device) -> Self:
+        """`labels` are the classifier's names for the styles, in the styles' order and in any case."""
+        judge = cls._open(name, device)
+        known = [label for _, label in sorted(judge._model.config.id2label.items())]
+        columns = {label.casefold(): column for column, label in enumerate(known)}
+        if missing := [label for label in labels if label.casefold() not in columns]:
+            raise RestyleError(
+                f"{name} has no label {missing[0]!r}, only {', '.join(known)}: "
+                "map each style to one of them under `labels` in evaluation.extra_judges"
+            )
+        judge._columns = [columns[label.casefold()] for label in labels]
+        return judge
+
+    @classmethod
+    def fine_tune(
+        cls,
+        name: str,
+        styles: Sequence[str],
+        sentences: Sequence[Words],
+        labels: Sequence[int],
+        budget: Budget,
+        run: Run,
+    ) -> Self:
+        torch.manual_seed(run.seed_for("style judge"))
+        judge = cls._open(name, run.device, id2label=dict(enumerate(styles)), ignore_mismatched_sizes=True)
+        fit_classifier(judge._model, judge._logits, judge._encode(sentences), labels, budget, run)
+        return judge
+
+    @classmethod
+    def _open(cls, name: str, device: torch.device, **options: Any) -> Self:
+        from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+        model = from_pretrained(AutoModelForSequenceClassification, name, **options).to(device).eval()
+        return cls(model, from_pretrained(AutoTokenizer, name), range(model.config.num_labels))
+
+    def save(self, folder: Path) -> None:
+        self._model.save_pretrained(folder)
+        self._tokenizer.save_pretrained(folder)
+
+    @torch.no_grad()
+    def probabilities(self, sentences: Sequence[Words]) -> np.ndarray:
+        logits = map_by_length(self._logits, self._encode(sentences), self._model.device, size=64)
+        return logits[:, self._columns].double().softmax(1).cpu().numpy()
+
+    def _logits(self, ids: Tensor) -> Tensor:
+        return self._model(input_ids=ids).logits
+
+    def _encode(self, sentences: Sequence[Words]) -> list[list[int]]:
+        ids = []
+        for start in range(0, len(sentences), _SENTENCES_AT_A_TIME):
+            texts = [" ".join(words) for words in sentences[start : start + _SENTENCES_AT_A_TIME]]
+            ids += self._tokenizer(texts, truncation=True, max_length=_MAX_PIECES)["input_ids"]
+        return ids
+
+
+def fit_classifier(
+    module: nn.Module,
+    logits: Callable[[Tensor], Tensor],
+    ids: Sequence[list[int]],
+    labels: Sequence[int],
+    budget: Budget,
+    run: Run,
+) -> None:
+    batches = Batches([len(sentence) for sentence in ids], budget.batch, run.seed_for("batches"), labels)
+
+    def losses(step: int) -> Mapping[str, Tensor]:
+        rows = batches[step]
+        batch = torch.tensor([ids[row] for row in rows], device=run.device)
+        right = torch.tensor([labels[row] for row in rows], device=run.device)
+        # Over the full batch size, or the lone sentence of a rare length would count as a whole batch.
+        return {"loss": nn.functional.cross_entropy(logits(batch), right, reduction="sum") / budget.batch}
+
+    minimise(run, "style judge", module, budget, len(ids), losses)

@@ -1,0 +1,43 @@
+"""What the judges say of each rewrite, and what people say."""
+
+import pyarrow as pa
+
+# Counts that `metrics.bleu` sums into a corpus score. Null where the case has no reference.
+_BLEU = [(name, pa.list_(pa.int32())) for name in ("self_bleu", "ref_bleu", "multi_bleu")]
+_VERDICTS = [("accurate", pa.bool_()), ("styled", pa.bool_())]
+
+SCORES = pa.schema(
+    [
+        ("case", pa.int32()),  # the row of the test cases
+        ("source", pa.string()),
+        ("style", pa.string()),
+        ("target", pa.string()),
+        ("output", pa.string()),
+        ("probability", pa.float64()),  # of the target, by the style judge
+        *_VERDICTS,  # the judge picks the target; and, besides, no clause is left in the source's style
+        ("fluent", pa.bool_()),
+        ("kept", pa.bool_()),
+        ("joint", pa.bool_()),
+        ("copied", pa.bool_()),
+        ("log10_probability", pa.float64()),  # by the target's n-gram model, with `</s>`
+        ("words", pa.int32()),
+        ("unknown", pa.int32()),
+        *_BLEU,
+        ("opinions", pa.list_(pa.struct([("judge", pa.string()), *_VERDICTS]))),  # of the extra judges
+    ]
+)
+
+SWEEP_SCORES = pa.schema([("strength", pa.float64()), ("accurate", pa.bool_()), *_BLEU])
+
+# How unlikely the fluency model finds a text.
+SURPRISALS = pa.schema([("text", pa.string()), ("nats", pa.float64()), ("tokens", pa.int32())])
+
+WORD_COUNTS = pa.schema([("style", pa.string()), ("word", pa.string()), ("count", pa.int64())])
+
+# Which systems wrote each item of a rating sheet. Raters never see this.
+RATING_KEY = pa.schema(
+    [("item", pa.string()), ("system", pa.string()), ("source", pa.string()), ("output", pa.string())]
+)
+
+ASPECTS = {"style": range(1, 6), "content": range(1, 6), "fluency": range(1, 6), "consistency": range(3)}
+RATINGS = pa.schema([("rater", pa.string()), ("item", pa.string()), *((name, pa.int8()) for name in ASPECTS)])
