@@ -1,0 +1,123 @@
+"""The routes."""
+
+import asyncio
+import logging
+import traceback
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import Depends, FastAPI, HTTPException, Request
+from fastapi.responses import JSONResponse
+from fastapi.security import HTTPBearer
+from starlette.requests import ClientDisconnect
+
+from restyle.errors import RestyleError
+from restyle.server.access import has_token, require_local_name
+from restyle.server.batching import Abandoned, Batcher, Options, Overloaded
+from restyle.server.live import LiveModel
+from restyle.server.pages import pages
+from restyle.server.reading import read_request
+from restyle.server.schemas import Health, Refusal, TransferRequest, TransferResponse
+
+WATCH_SECONDS = 1.0
+
+_REFUSALS = {
+    401: "The token is missing or wrong.",
+    413: "The body is larger than 1 MiB.",
+    415: "The body is not sent as application/json.",
+    422: "The JSON is malformed, or a field is missing, unknown or past its limit.",
+    503: "The queue is full. Try again after the seconds in Retry-After.",
+}
+# The route reads its own body, so FastAPI has to be told what that is.
+_REQUEST_BODY = {
+    "required": True,
+    "content": {"application/json": {"schema": TransferRequest.model_json_schema()}},
+}
+
+logger = logging.getLogger(__name__)
+
+
+def create_app(live: LiveModel, token: str | None = None) -> FastAPI:
+    batcher = Batcher()
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        background = [asyncio.create_task(batcher.run()), asyncio.create_task(_watch(live))]
+        yield
+        for task in background:
+            task.cancel()
+
+    app = FastAPI(
+        title="restyle",
+        version=version("restyle"),
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lifespan,
+        dependencies=[Depends(require_local_name)] if token is None else [],
+    )
+    app.include_router(pages)
+
+    @app.post(
+        "/transfer",
+        operation_id="transfer",
+        response_model=TransferResponse,
+        response_description="The rewrites.",
+        responses={status: {"model": Refusal, "description": why} for status, why in _REFUSALS.items()},
+        openapi_extra={"requestBody": _REQUEST_BODY},
+        dependencies=[] if token is None else [Depends(HTTPBearer(auto_error=False))],  # for OpenAPI
+    )
+    async def transfer(request: Request) -> Any:
+        """Rewrite texts in another style. If the server has a token, send it as a Bearer token."""
+        if not has_token(request, token):
+            raise HTTPException(
+                401, "send the header Authorization: Bearer TOKEN", {"WWW-Authenticate": "Bearer"}
+            )
+        with _faults_as_statuses():
+            body = await read_request(request)
+            options = Options(live.served.model, body.to, body.strength, tuple(body.keep))
+            rewrites = await batcher.rewrite(body.texts, options, request.is_disconnected)
+        return JSONResponse({"rewrites": [rewrite.to_dict() for rewrite in rewrites]})
+
+    @app.get(
+        "/health", operation_id="health", response_model_exclude_none=True, response_description="It serves."
+    )
+    async def health(request: Request) -> Health:
+        """Say which model is served. If the server has a token, callers without it get the status only."""
+        served = live.served
+        answer = Health(status="degraded" if served.problem else "ok")
+        if has_token(request, token):
+            answer.model, answer.styles, answer.problem = (
+                served.name,
+                list(served.model.styles),
+                served.problem,
+            )
+        return answer
+
+    return app
+
+
+async def _watch(live: LiveModel) -> None:
+    while True:
+        await asyncio.sleep(WATCH_SECONDS)
+        await asyncio.to_thread(live.refresh)
+
+
+@contextmanager
+def _faults_as_statuses() -> Iterator[None]:
+    try:
+        yield
+    except HTTPException:
+        raise
+    except RestyleError as error:
+        raise HTTPException(422, str(error)) from None
+    except Overloaded:
+        raise HTTPException(503, "the queue is full; try again shortly", {"Retry-After": "1"}) from None
+    except (Abandoned, ClientDisconnect):
+        raise HTTPException(400, "the client left before the answer was ready") from None
+    except Exception as error:
+        # The place is logged but not the message, which may quote somebody's text.
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        logger.error("a request failed with %s:\n%s", type(error).__name__, frames)
+        raise HTTPException(500, "the model failed on this request; the server's log says where") from None

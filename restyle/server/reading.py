@@ -1,0 +1,39 @@
+"""From a request's bytes to its fields, within limits."""
+
+import asyncio
+import codecs
+
+from fastapi import HTTPException, Request
+from pydantic import ValidationError
+
+from restyle.server.schemas import TransferRequest, describe
+
+MAX_BYTES = 1024 * 1024
+UPLOAD_SECONDS = 60
+
+
+async def read_request(request: Request) -> TransferRequest:
+    # Another site's page can post a form here unasked, but not JSON.
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        raise HTTPException(415, "send the header Content-Type: application/json")
+    body = await _read_body(request)
+    try:
+        return TransferRequest.model_validate_json(body.removeprefix(codecs.BOM_UTF8))
+    except ValidationError as error:
+        raise HTTPException(422, describe(error)) from None
+
+
+async def _read_body(request: Request) -> bytearray:
+    too_large = HTTPException(413, "the body is larger than 1 MiB; send the texts in several requests")
+    if int(request.headers.get("content-length", 0)) > MAX_BYTES:
+        raise too_large
+    body = bytearray()
+    try:
+        async with asyncio.timeout(UPLOAD_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > MAX_BYTES:  # a chunked body states no length
+                    raise too_large
+    except TimeoutError:
+        raise HTTPException(408, f"the body did not arrive within {UPLOAD_SECONDS} s") from None
+    return body

@@ -1,0 +1,78 @@
+"""The JSON that goes in and out, as the OpenAPI description gives it."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from restyle.models.rewriter import DEFAULT_STRENGTH
+from restyle.results import MAX_CHARACTERS, Status
+
+MAX_TEXTS = 256
+MAX_KEPT = 256
+MAX_NAME_CHARACTERS = 200
+
+
+class TransferRequest(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        strict=True,
+        allow_inf_nan=False,
+        json_schema_extra={"examples": [{"texts": ["The staff were rude."], "to": "positive"}]},
+    )
+
+    texts: list[Annotated[str, Field(max_length=MAX_CHARACTERS)]] = Field(
+        max_length=MAX_TEXTS, description="The texts to rewrite."
+    )
+    to: str = Field(max_length=MAX_NAME_CHARACTERS, description="One of the styles that /health lists.")
+    strength: float = Field(DEFAULT_STRENGTH, ge=0, le=1, description="More buys style with content.")
+    keep: list[Annotated[str, Field(max_length=MAX_NAME_CHARACTERS)]] = Field(
+        [], max_length=MAX_KEPT, description="Words or phrases that must stay as they are."
+    )
+
+
+class Edit(BaseModel):
+    start: int = Field(description="Where the edit starts in the source, in Unicode code points.")
+    end: int = Field(description="The first code point after it.")
+    old: str = Field(description="The source from start to end; empty for an insertion.")
+    new: str = Field(description="What takes its place; empty for a deletion.")
+    evidence: list[str] = Field(description="Why the model made the edit.")
+
+
+class Rewrite(BaseModel):
+    source: str = Field(description="The text as it was sent.")
+    text: str = Field(description="The source with the edits applied.")
+    target: str = Field(description="The style that was asked for.")
+    status: Status = Field(
+        description="Whether the text reached that style, already had it, or did not reach it."
+    )
+    confidence: float = Field(description="The model's probability that the text now has that style.")
+    edits: list[Edit] = Field(description="In order, and without overlaps.")
+    steps: list[str] = Field(description="How the method came to the edits.")
+
+
+class TransferResponse(BaseModel):
+    rewrites: list[Rewrite] = Field(description="One for each text, in order.")
+
+
+class Health(BaseModel):
+    status: Literal["ok", "degraded"] = Field(
+        description="Degraded while an older model is served because the one on disk is unusable."
+    )
+    model: str | None = Field(None, description="The name of the model's folder, such as a release's number.")
+    styles: list[str] | None = Field(None, description="The styles that the model writes.")
+    problem: str | None = Field(None, description="Why the status is degraded.")
+
+
+class Refusal(BaseModel):
+    detail: str = Field(description="The cause, in one line that quotes none of the texts.")
+
+
+def describe(error: ValidationError) -> str:
+    """The first fault in a request. Unlike pydantic's own account, this repeats nothing that was sent."""
+    fault = error.errors(include_input=False)[0]
+    if fault["type"] == "json_invalid":
+        return f"the body is not JSON of valid Unicode, in UTF-8: {fault['ctx']['error']}"
+    if fault["type"] == "extra_forbidden":
+        return f"the body has an unknown field; the fields are {', '.join(TransferRequest.model_fields)}"
+    place = "".join(f"[{part}]" if isinstance(part, int) else part for part in fault["loc"])
+    return f"{place or 'the body'}: {fault['msg'].replace(' after validation', '')}"

@@ -1,0 +1,155 @@
+import codecs
+import json
+import socket
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+import pytest
+from staged_model import POISON, STALL, eventually
+
+import restyle
+from restyle.server.schemas import Edit, Rewrite
+
+JSON = {"Content-Type": "application/json"}
+SECRET = "zebrafish"
+
+
+def post(server, *texts, headers=None, **fields):
+    return server.client.post("/transfer", json={"texts": texts, "to": "positive", **fields}, headers=headers)
+
+
+def body(**fields):
+    return json.dumps({"texts": [SECRET], "to": "positive", **fields}).encode()
+
+
+@pytest.mark.parametrize("options", [{}, {"keep": ["rude"]}, {"strength": 0}])
+def test_answers_are_the_librarys(server, options):
+    texts = [
+        "The staff were rude.",
+        "",
+        "🍕 Cold soup!\nStale bread.",
+        "The food was great.",
+        "Bad soup. " * 500,
+    ]
+    expected = restyle.load(server.root / "table").transfer_many(texts, "positive", **options)
+    assert post(server, *texts, **options).json() == {"rewrites": [rewrite.to_dict() for rewrite in expected]}
+
+
+def test_health_names_the_model(server):
+    health = {"status": "ok", "model": "table", "styles": ["negative", "positive"]}
+    assert server.client.get("/health").json() == health
+
+
+def test_openapi_describes_what_is_taken_and_given(server):
+    rewrite = post(server, "Rude staff.").json()["rewrites"][0]
+    assert list(rewrite) == list(Rewrite.model_fields)
+    assert list(rewrite["edits"][0]) == list(Edit.model_fields)
+    operation = server.client.get("/openapi.json").json()["paths"]["/transfer"]["post"]
+    example = operation["requestBody"]["content"]["application/json"]["schema"]["examples"][0]
+    assert server.client.post("/transfer", json=example).json()["rewrites"][0]["status"] == "changed"
+
+
+BAD_BODIES = {
+    "empty": (b"", "not JSON"),
+    "cut short": (body()[:-5], "not JSON"),
+    "not UTF-8": (body().replace(b"zebra", b"\xffzebra"), "UTF-8"),
+    "nested": (b"[" * 100_000, "not JSON"),
+    "lone surrogate": (body(texts=[f"{SECRET} \ud83d"]), "Unicode"),
+    "not an object": (json.dumps([SECRET]).encode(), "the body: Input should be an object"),
+    "no style": (json.dumps({"texts": [SECRET]}).encode(), "to: Field required"),
+    "unknown style": (body(to="polite"), "'negative', 'positive'"),
+    "unknown style, no texts": (body(texts=[], to="polite"), "'negative', 'positive'"),
+    "unknown field": (body(**{SECRET: 1}), "texts, to, strength, keep"),
+    "one string": (body(texts=SECRET), "texts: Input should be a valid array"),
+    "null text": (body(texts=[SECRET, None]), "texts[1]"),
+    "NaN": (body(strength=float("nan")), "strength"),
+    "infinite": (body(strength=float("inf")), "strength"),
+    "too strong": (body(strength=1.01), "strength: Input should be less than or equal to 1"),
+    "too many": (body(texts=[SECRET] * 257), "at most 256"),
+    "too long": (body(texts=["", SECRET.ljust(100_001)]), "texts[1]: String should have at most 100000"),
+}
+
+
+@pytest.mark.parametrize("name", BAD_BODIES)
+def test_a_bad_body_is_refused_by_cause_and_not_quoted(server, name):
+    content, cause = BAD_BODIES[name]
+    response = server.client.post("/transfer", content=content, headers=JSON)
+    assert response.status_code == 422
+    assert cause in response.json()["detail"]
+    assert SECRET not in response.text + server.log.read_text()
+
+
+def test_requests_at_the_limits_are_served(server):
+    assert post(server).json() == {"rewrites": []}
+    assert len(post(server, *["Rude."] * 256).json()["rewrites"]) == 256
+    assert post(server, "Rude.".ljust(100_000)).json()["rewrites"][0]["text"].rstrip() == "Friendly."
+    for content in (body().ljust(2**20), codecs.BOM_UTF8 + body()):
+        assert server.client.post("/transfer", content=content, headers=JSON).status_code == 200
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_a_body_over_one_mebibyte_is_refused(server, chunked):
+    content = body().ljust(2**20 + 1)
+    response = server.client.post("/transfer", content=iter([content]) if chunked else content, headers=JSON)
+    assert ("content-length" not in response.request.headers) == chunked
+    assert (response.status_code, "1 MiB" in response.text) == (413, True)
+
+
+def test_a_form_is_refused(server):
+    response = server.client.post("/transfer", content=body(), headers={"Content-Type": "text/plain"})
+    assert (response.status_code, "application/json" in response.text) == (415, True)
+
+
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [
+        ("localhost:1", 200),
+        ("[::1]:1", 200),
+        ("example.com", 400),
+        ("127.0.0.1.example.com", 400),
+        ("[", 400),
+    ],
+)
+def test_without_a_token_the_host_must_be_this_machine(server, host, status):
+    for route in ("/", "/health"):
+        assert server.client.get(route, headers={"Host": host}).status_code == status
+    assert post(server, "Rude.", headers={"Host": host}).status_code == status
+
+
+def test_a_token_guards_rewriting_and_the_models_details(locked_server):
+    for wrong in (b"", b"Bearer", b"Bearer open", b"Basic open-sesame", "Bearer é".encode()):
+        assert post(locked_server, "Rude.", headers={"Authorization": wrong}).status_code == 401
+    assert locked_server.client.get("/health").json() == {"status": "ok"}
+    right = {"Authorization": "Bearer open-sesame", "Host": "restyle.example"}
+    assert post(locked_server, "Rude.", headers=right).json()["rewrites"][0]["text"] == "Friendly."
+    assert locked_server.client.get("/health", headers=right).json()["model"] == "table"
+
+
+def test_neither_a_crash_nor_a_query_puts_text_in_the_log(server):
+    response = post(server, f"The {SECRET} was {POISON}.")
+    assert response.status_code == 500
+    server.client.get("/transfer", params={"text": SECRET})
+    assert post(server, "Rude.").status_code == 200
+    assert "ValueError" in server.log.read_text()
+    assert SECRET not in response.text + server.log.read_text()
+
+
+def test_a_client_that_hangs_up_leaves_no_traceback(server):
+    before = server.log.read_text()
+    head = b"POST /transfer HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+    with socket.create_connection(("127.0.0.1", server.client.base_url.port)) as connection:
+        connection.sendall(head + b"Content-Length: 99\r\n\r\n{")
+    assert post(server, "Rude.").status_code == 200
+    assert server.log.read_text() == before
+
+
+def test_overload_gets_503_while_the_queue_is_served_in_batches(server):
+    with ThreadPoolExecutor(257) as pool:
+        first = pool.submit(post, server, f"The {STALL} was bad.")
+        eventually(lambda: server.stage.records("stalled"))
+        others = [pool.submit(post, server, "Rude staff.") for _ in range(256)]
+        refused = next(as_completed(others)).result()
+        assert (refused.status_code, refused.headers["Retry-After"]) == (503, "1")
+        assert server.client.get("/health").status_code == 200
+        server.stage.go()
+    assert sorted(answer.result().status_code for answer in [first, *others]) == [200] * 256 + [503]
+    assert [size for _, size in server.stage.records("batch")] == ["1", "255"]
