@@ -36,3 +36,20 @@ def sample_workspace(tmp_path_factory):
             subprocess.run([*restyle, "init", root, "--benchmark", "sample"], check=True)
         subprocess.run([*restyle, "run"], cwd=root, check=True)
     return root
+
+
+@pytest.fixture(scope="session")
+def prefect_server(tmp_path_factory):
+    """The URL of a Prefect server on loopback, for tests that need not pay for starting their own."""
+    from restyle.flows.server import local_server
+
+    with local_server(tmp_path_factory.mktemp("prefect")) as url:
+        yield url
+
+
+@pytest.fixture
+def prefect_url(prefect_server, tmp_path, monkeypatch):
+    """That server, named in the environment as a user would name theirs."""
+    monkeypatch.setenv("PREFECT_API_URL", prefect_server)
+    monkeypatch.setenv("PREFECT_HOME", str(tmp_path / "prefect-home"))
+    return prefect_server

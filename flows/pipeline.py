@@ -1,0 +1,63 @@
+"""`restyle run`: bring a workspace up to date. Prefect loads only if there is something to do."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from restyle.errors import RestyleError
+from restyle.flows.locks import exclusive
+from restyle.flows.plan import make_plan
+from restyle.flows.server import prefect_api
+from restyle.params import Params, load_params
+from restyle.workspace import prepare
+
+_MOST_BY_DEFAULT = 4  # a stage may take gigabytes, so on a large machine memory runs out before cores do
+
+
+def reproduce(
+    targets: Sequence[str] = (),
+    *,
+    upstream: bool = True,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> list[str]:
+    """Run what is stale among the targets and, with `upstream`, what they need. Returns those stages."""
+    with locked_workspace() as params:
+        workers = side_by_side(params, workers)
+        plan = make_plan(targets, upstream=upstream)
+        if not plan.stale:
+            return []
+        with prefect_api():
+            if scheduler:
+                from restyle.flows.remote import run_plan_on_dask
+
+                run_plan_on_dask(plan, workers, params, scheduler)
+            else:
+                from restyle.flows.stages import run_plan
+
+                run_plan(plan, workers)
+        return list(plan.stale)
+
+
+@contextmanager
+def locked_workspace() -> Iterator[Params]:
+    """Check the settings of the workspace in the current folder, and keep other runs out of it."""
+    params = load_params()
+    with exclusive("run"):
+        prepare(Path.cwd())
+        yield params
+
+
+def side_by_side(params: Params, workers: int | None) -> int:
+    """How many stages run at once. More threads than cores would slow all of them down."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    most = max(1, cores // params.threads)
+    if workers is None:
+        return min(most, _MOST_BY_DEFAULT)
+    if workers > most:
+        raise RestyleError(
+            f"--workers {workers} with `threads: {params.threads}` needs {workers * params.threads} cores, "
+            f"and this machine has {cores}"
+        )
+    return workers

@@ -1,0 +1,38 @@
+"""`restyle run`: the pipeline, as a Prefect flow."""
+
+from typing import Annotated
+
+import typer
+
+Workers = Annotated[
+    int | None,
+    typer.Option(min=1, help="Stages to run at once. By default, as many as the cores allow, up to 4."),
+]
+
+
+def run(
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[TARGET]...",
+            help="A stage (train@pto), a kind (train) or a system (pto). By default, all.",
+        ),
+    ] = None,
+    workers: Workers = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS", help="Train on this Dask scheduler's workers; `local` starts a cluster."
+        ),
+    ] = None,
+) -> None:
+    """Train, evaluate and report: whatever is out of date."""
+    from restyle.flows.pipeline import reproduce
+    from restyle.params import load_params
+
+    if not reproduce(targets or (), workers=workers, scheduler=scheduler):
+        print("Everything is up to date.")
+    if not targets or "report" in targets:
+        from restyle.tasks.report.summary import show
+
+        show(load_params())

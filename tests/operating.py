@@ -1,0 +1,125 @@
+"""Running `restyle` as a user does, and a toy workspace whose stages cost nothing."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+ROOT = Path(__file__).parents[1]
+RESTYLE = (sys.executable, "-m", "restyle")
+DVC = (sys.executable, "-m", "dvc")
+PATIENCE = 600
+
+# A stage notes its call and its folder, runs the hook of its name if there is one, and copies its input.
+STAGE = """\
+echo "$DVC_STAGE $PWD" >> "$TOY/calls"
+if [ -e "$TOY/hook-$DVC_STAGE" ]; then . "$TOY/hook-$DVC_STAGE"; fi
+"""
+PIPELINE = """\
+stages:
+  preprocess:
+    cmd: sh -e "$TOY/stage" && sort -u data/raw/rows > data/corpus
+    deps: [data/raw]
+    outs: [data/corpus]
+  train:
+    foreach: [a, b]
+    do:
+      cmd: sh -e "$TOY/stage" && mkdir -p data/weights && cp data/corpus data/weights/${item}
+      deps: [data/corpus, "${code}/models/settings.py"]
+      params: [seed]
+      outs: ["data/weights/${item}"]
+  summary:
+    cmd: sh -e "$TOY/stage" && cat data/weights/* > data/summary
+    deps: [data/weights]
+    outs: [data/summary]
+"""
+
+
+class Toy:
+    def __init__(self, folder):
+        self.folder, self.root = folder, folder / "workspace"
+
+    def create(self):
+        (self.root / "data/raw").mkdir(parents=True)
+        (self.root / "data/raw/rows").write_text("one\n")
+        (self.root / "dvc.yaml").write_text(PIPELINE)
+        params = (ROOT / "params.yaml").read_text().replace("code: restyle", "code: .restyle/code")
+        (self.root / "params.yaml").write_text(params)
+        (self.root / ".dvc").mkdir()
+        for name in (".dvc/config", ".dvcignore"):
+            shutil.copy(ROOT / name, self.root / name)
+        (self.folder / "stage").write_text(STAGE)
+        (self.folder / "calls").touch()
+
+    def hook(self, stage, script):
+        (self.folder / f"hook-{stage}").write_text(script)
+
+    def calls(self):
+        return [line.split()[0] for line in (self.folder / "calls").read_text().splitlines()]
+
+
+def restyle(root, *arguments, env=None):
+    environment = os.environ | (env or {})
+    return subprocess.run(
+        [*RESTYLE, *arguments], cwd=root, env=environment, capture_output=True, text=True, timeout=PATIENCE
+    )
+
+
+@contextmanager
+def started(root, *command, env=None):
+    """A command in a process group of its own, as a terminal starts it. Its output goes to `process.log`."""
+    log = root.parent / "log"
+    with log.open("wb") as file:
+        process = subprocess.Popen(
+            command, cwd=root, env=os.environ | (env or {}), stdout=file, stderr=file, start_new_session=True
+        )
+    process.log = log
+    try:
+        yield process
+    finally:
+        for member in family(process):
+            with suppress(psutil.NoSuchProcess):
+                member.kill()
+        process.wait()
+
+
+def family(process):
+    """A process that we started, and its descendants."""
+    with suppress(psutil.NoSuchProcess):
+        if process.poll() is None:
+            return [parent := psutil.Process(process.pid), *parent.children(recursive=True)]
+    return []
+
+
+def gone(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def wait_until(condition, process=None, seconds=PATIENCE, pause=0.1):
+    """Wait for `condition` to give something, as long as `process` lives."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert process is None or process.poll() is None, process.log.read_text()
+        assert time.monotonic() < deadline, process.log.read_text() if process else "timed out"
+        time.sleep(pause)
+    return result
+
+
+def copy_workspace(source, target):
+    """A workspace's own files, also when it is the checkout."""
+    target.mkdir()
+    for name in ("data", "reports", ".dvc"):
+        shutil.copytree(source / name, target / name, symlinks=True)
+    for name in ("dvc.yaml", "dvc.lock", "params.yaml", ".dvcignore"):
+        shutil.copy(source / name, target / name)
+    if (source / "restyle").exists():
+        (target / "restyle").symlink_to(source / "restyle")
+    return target
