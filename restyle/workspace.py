@@ -54,7 +54,7 @@ def create_workspace(
     text: str | None = None,
     label: str | None = None,
     reference: str | None = None,
-    preset: str = "standard",
+    preset: str | None = None,
 ) -> "Summary":
     """Check the data, then make a workspace for it in `root`. A failure leaves nothing behind."""
     from restyle.corpora.benchmarks import load_benchmark
@@ -68,7 +68,7 @@ def create_workspace(
                 f"{root} already has a {name}, which is not overwritten: choose another folder"
             )
     data = DataConfig.model_construct(benchmark=benchmark, text=text, label=label, reference=reference)
-    params = _params_text(data.model_dump(), preset)
+    params = _params_text(data.model_dump(), preset or ("quick" if benchmark == "sample" else "standard"))
     links = _raw_links(root, files)
     dataset = (
         load_benchmark(benchmark) if benchmark else load_files([links[name] for name in sorted(links)], data)

@@ -31,7 +31,7 @@ def run(params: Params, name: str) -> None:
                 outputs = align_outputs([ADDED / f"{name}.parquet"], cases, styles)
             except RestyleError as error:
                 raise RestyleError(
-                    f"{error}. The test set has changed: add new outputs with `restyle evaluate --name {name}`, "
+                    f"{error}. The test set has changed: run `restyle evaluate --name {name}` again, "
                     f"or remove external.{name} from {layout.PARAMS}."
                 ) from error
     write_outputs(layout.OUTPUTS / f"{name}.parquet", cases, outputs)

@@ -27,7 +27,10 @@ def init(
             help="sample, yelp, amazon, amazon-cross, gyafc, gyafc-music, formality or paradetox.",
         ),
     ] = None,
-    preset: Annotated[str, Option(metavar="P", help="quick, standard or paper.")] = "standard",
+    preset: Annotated[
+        str | None,
+        Option(metavar="P", help="quick, standard or paper. By default standard, but quick for the sample."),
+    ] = None,
 ) -> None:
     """Make a workspace for your own data or for a benchmark."""
     if bool(data) == bool(benchmark) or (more_data and not data):

@@ -104,7 +104,7 @@ def _sentiment(corpus: str, cases: Callable[[int, Origin], list[Case]]) -> Datas
 
 
 def _amazon_cross() -> Dataset:
-    """PTO's setting (section 5.1): systems learn from Yelp with Amazon's vocabulary, and are judged on Amazon."""
+    """PTO section 5.1: systems learn from Yelp with Amazon's vocabulary, and are judged on Amazon."""
     amazon = _sentiment("amazon", _amazon_cases)
     train, dev = (_reviews("yelp", split, amazon.origin) for split in ("train", "dev"))
     return replace(amazon, foreign=(train, dev))

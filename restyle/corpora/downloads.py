@@ -74,7 +74,8 @@ def _download(name: str, pin: Pin) -> Path:
     except requests.RequestException as error:
         cause = "the host is unreachable" if error.response is None else f"HTTP {error.response.status_code}"
         raise RestyleError(
-            f"cannot download {url}: {cause}. Check the network, or set RESTYLE_DATA to a folder that has {name}."
+            f"cannot download {url}: {cause}. "
+            f"Check the network, or set RESTYLE_DATA to a folder that has {name}."
         ) from error
     return path
 

@@ -1,7 +1,8 @@
 """Users' own data: tables of texts and labels, or one plain-text file a style."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 
@@ -42,15 +43,25 @@ def load_files(files: Sequence[Path], config: DataConfig) -> Dataset:
 
 
 def _records(path: Path, config: DataConfig, origin: Origin) -> Iterator[Record]:
-    try:
-        # Spreadsheets also save tables as .txt, so any file may turn out to be one.
-        with open_tables(path, [TEXT.named(config.text), LABEL.named(config.label)]) as tables:
-            for table in tables:
-                yield from _table_records(table, config.reference, origin)
-    except MissingColumn:
-        if is_table(path):
-            raise
-        yield from _line_records(path)
+    with ExitStack() as stack:
+        try:
+            # Spreadsheets also save tables as .txt, so any file may turn out to be one.
+            tables = stack.enter_context(
+                open_tables(path, [TEXT.named(config.text), LABEL.named(config.label)])
+            )
+            records: Iterable[Record] = (
+                record for table in tables for record in _table_records(table, config.reference, origin)
+            )
+        except MissingColumn:
+            if is_table(path):
+                raise
+            records = _line_records(path)
+        has_text = False
+        for record in records:
+            has_text |= bool(record.text)
+            yield record
+    if not has_text:
+        origin.warnings.append(f"{path.name} has no text in it")
 
 
 def _line_records(path: Path) -> Iterator[Record]:

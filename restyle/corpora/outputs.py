@@ -138,14 +138,14 @@ def _source_styles(
         return [None]
     if len(files) != len(present):
         raise RestyleError(
-            f"got {len(files)} files: give one for all the test cases, or one for each of {', '.join(present)}"
+            f"got {len(files)} files: give one for all the cases, or one for each of {', '.join(present)}"
         )
     named = [_style_named_in(path, styles) for path in files]
     return named if set(named) == set(present) else present
 
 
 def _style_named_in(path: Path, styles: Sequence[str]) -> str | None:
-    """The first style in a name such as `negative_to_positive.txt` or `neg2pos`, or the one numbered in `out.0`."""
+    """The source style in a name such as `negative.txt`, `neg2pos`, `negative_to_positive` or `out.0`."""
     name = path.name.casefold()
     if found := [style for style in styles if style.casefold() in (path.stem.casefold(), *name.split("."))]:
         return found[0]

@@ -27,10 +27,11 @@ def open_text(path: Path) -> Iterator[TextIO]:
 
 
 def _encoding(data: bytes, name: object) -> str:
-    # No threshold: people's text may look as chaotic as it likes.
-    match = charset_normalizer.from_bytes(
+    # People's text may look as chaotic as it likes: there is no threshold, and valid UTF-8 is UTF-8.
+    matches = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=float("inf"), preemptive_behaviour=False
-    ).best()
+    )
+    match = min(matches, key=lambda candidate: candidate.encoding != "utf_8", default=None)
     if match is None:
         raise RestyleError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252: save it as UTF-8")
     return "utf-8-sig" if match.bom and match.encoding == "utf_8" else match.encoding

@@ -12,7 +12,7 @@ from restyle.text.tokens import words
 
 STYLES = ("negative", "positive")
 
-# Topic: (negative, positive). Many adjectives have several opposites, and only the topic tells which is right.
+# Topic: (negative, positive). An adjective may have several opposites; the topic tells which is right.
 ANTONYMS = {
     "staff": ("rude", "friendly"),
     "waiter": ("rude", "polite"),

@@ -83,6 +83,12 @@ def _folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def _label_key(label: str) -> str:
+    """A column with gaps often comes back from pandas or a spreadsheet with `1.0` for `1`."""
+    key = _folded(label)
+    return key[:-2] if key.endswith(".0") and key[:-2].lstrip("-").isdigit() else key
+
+
 def _hash(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
 
@@ -96,7 +102,7 @@ class _Labels:
         self.spellings: list[Counter[str]] = []
 
     def add(self, record: Record) -> int:
-        label = self.ids.setdefault(_folded(record.label), len(self.ids))
+        label = self.ids.setdefault(_label_key(record.label), len(self.ids))
         if label == len(self.spellings):
             self.first_places.append(record.place)
             self.spellings.append(Counter())
@@ -219,8 +225,8 @@ def _check_sizes(kept: np.ndarray, labels: _Labels, rows: dict[str, int]) -> lis
     if kept[fewest] < FEWEST_ROWS:
         raise RestyleError(
             f"the style {labels.names[fewest]!r} (first at {labels.first_places[fewest]}) has {kept[fewest]} "
-            f"usable rows of {labels.spellings[fewest].total():,}, and needs {FEWEST_ROWS}. Add rows or correct "
-            "the label; duplicate, conflicting and over-long sentences do not count."
+            f"usable rows of {labels.spellings[fewest].total():,}, and needs {FEWEST_ROWS}. "
+            "Add rows or correct the label; duplicate, conflicting and over-long sentences do not count."
         )
     warnings = []
     if rows["kept"] < ADVISED_ROWS:
@@ -233,7 +239,9 @@ def _check_sizes(kept: np.ndarray, labels: _Labels, rows: dict[str, int]) -> lis
 
 
 def _referenced_case(record: Record, style: str, others: Sequence[str]) -> Case:
-    targets = [other for other in others if len(others) == 1 or _folded(other) == _folded(record.target)]
+    targets = [
+        other for other in others if len(others) == 1 or _label_key(other) == _label_key(record.target)
+    ]
     if not targets:
         raise RestyleError(
             f"{record.place} has a reference, but does not say in which style: "

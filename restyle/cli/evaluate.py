@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+def evaluate(
+    files: Annotated[
+        list[Path],
+        Argument(
+            metavar="FILE...", help="A table with an `output` column, or plain lines, a file a source style."
+        ),
+    ],
+    name: Annotated[str, Option(help="The system's name in the report.")],
+) -> None:
+    """Add someone's outputs to the comparison. Nothing retrains."""
+    from restyle import layout
+    from restyle.corpora.adding import add_outputs
+    from restyle.flows.pipeline import locked_workspace, reproduce
+    from restyle.params import load_params
+    from restyle.tasks.report.summary import show
+
+    if not layout.TEST_CASES.exists():
+        reproduce(["preprocess"])
+    with locked_workspace() as params:
+        add_outputs(params, name, files)
+    judges = [] if layout.JUDGES.exists() else ["judges"]
+    reproduce([*judges, f"external@{name}", f"evaluate@{name}", "report"], upstream=False)
+    show(load_params())
