@@ -68,7 +68,10 @@ class Model:
 
         edits = [document.edits(own) for document, own in zip(documents, drafts, strict=True)]
         texts = [edited(document.text, own) for document, own in zip(documents, edits, strict=True)]
-        sentences = [words_by_piece(text) for text in texts]
+        sentences = [
+            words_by_piece(text) if text != document.text else [piece.words for piece in document.pieces]
+            for document, text in zip(documents, texts, strict=True)
+        ]
         assessor.read([sentence for own in sentences for sentence in own])
 
         rewrites = []

@@ -1,4 +1,4 @@
-"""The model folder: a manifest, a lexicon, and the files that the method's training wrote. Imports no torch."""
+"""The model folder: a manifest, a lexicon, and the method's own files. Imports no torch."""
 
 import hashlib
 import json

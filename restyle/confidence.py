@@ -11,8 +11,8 @@ from restyle.models.rewriter import Rewriter, Words
 from restyle.text.pieces import clauses
 
 _SURE = 0.9
-# On its own a neutral clause or sentence often leans one way, so it takes more for a part to overrule the whole.
-_SURE_OF_PART = 0.98
+# A neutral clause or sentence often leans one way, so it takes more for a part to overrule the whole.
+_SURE_OF_PART = 0.995
 
 
 def style_logits(rewriter: Rewriter, sentences: Sequence[Words]) -> Tensor:
@@ -83,7 +83,7 @@ class Assessor:
 
 
 def _pooled(rows: list[list[float]]) -> list[float]:
-    """The mean of the sentences' logits, as probabilities: a neutral sentence dilutes, but cannot overturn."""
+    """From the mean of the sentences' logits: a neutral sentence dilutes, but cannot overturn."""
     if len(rows) == 1:
         return rows[0]
     return torch.tensor(rows, dtype=torch.double).clamp(min=1e-9).log().mean(0).softmax(0).tolist()

@@ -22,7 +22,7 @@ class Edit:
 
 @dataclass(frozen=True, slots=True)
 class Rewrite:
-    """`text` is `source` with `edits` applied. `confidence` is the probability that it has the style `target`."""
+    """`text` is `source` with `edits` applied. `confidence` is the chance that its style is `target`."""
 
     source: str
     text: str

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+import pyarrow as pa
 import pyarrow.compute as pc
 import torch
 
@@ -21,7 +22,7 @@ from restyle.tables import read_table, write_table
 from restyle.tables.corpus import CASES, SENTENCES, STYLES
 from restyle.tables.outputs import OUTPUTS, SWEEP
 from restyle.tasks.costs import record_cost
-from restyle.text.lexicon import Lexicon
+from restyle.text.lexicon import AFTER_SUBJECTS, Lexicon
 from restyle.text.sentences import split_sentences
 
 SWEEP_STRENGTHS = (0.0, 0.25, 0.5, 0.75, 1.0)
@@ -81,11 +82,14 @@ def _temperature(rewriter: Rewriter, styles: list[str]) -> float:
 
 def _lexicon(styles: list[str]) -> Lexicon:
     train = read_table(layout.TRAIN, SENTENCES)
-    counts = []
-    for style in styles:
-        tally = pc.value_counts(pc.list_flatten(train["words"].filter(pc.equal(train["style"], style))))
-        counts.append(Counter({row["values"]: row["counts"] for row in tally.to_pylist()}))
-    return Lexicon.from_counts(counts)
+    by_style = [pc.list_flatten(train["words"].filter(pc.equal(train["style"], style))) for style in styles]
+    words = pc.list_flatten(train["words"])
+    subjects = words[:-1].filter(pc.is_in(words[1:], pa.array(sorted(AFTER_SUBJECTS))))
+    return Lexicon.from_counts([_count(own) for own in by_style], as_subject=_count(subjects))
+
+
+def _count(words: pa.ChunkedArray) -> Counter[str]:
+    return Counter({row["values"]: row["counts"] for row in pc.value_counts(words).to_pylist()})
 
 
 def _rewrite(

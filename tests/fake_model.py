@@ -1,4 +1,4 @@
-"""A real model folder around a method that is only a table of opposites, for tests of what lies outside methods."""
+"""A real model folder around a method that is only a table of opposites."""
 
 import sys
 import tempfile
@@ -34,7 +34,7 @@ class TableRewriter:
         counts = [
             [sum(word in own for word in words) for own in reversed(self.opposites)] for words in sentences
         ]
-        return 5.0 * torch.tensor(counts)
+        return 6.0 * torch.tensor(counts)
 
     def rewrite(self, requests, strength):
         return [self._draft(request) if strength else Draft() for request in requests]

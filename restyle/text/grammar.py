@@ -1,10 +1,10 @@
-"""Mending English at the seams of an edit: contractions, `a` and `an`, and commas left with nothing to part."""
+"""Mending English at the seams of an edit: contractions, `a` and `an`, and stranded commas."""
 
 import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from restyle.text.tokens import CLITICS
+from restyle.text.tokens import CLITICS, word_set
 
 
 @dataclass(slots=True)
@@ -28,42 +28,18 @@ class Slot:
 _STEMS = {"can": "ca", "will": "wo", "shall": "sha"}
 _VERBS = {stem: verb for verb, stem in _STEMS.items()}
 _BE = {"i": "am", "we": "are", "you": "are", "they": "are"}
-_PRONOUNS = frozenset(["i", "you", "he", "she", "it", "we", "they", "that", "there", "who"])
+_PRONOUNS = word_set("i you he she it we they that there who")
 _HOSTS = {
-    "n't": frozenset(
-        [
-            "do",
-            "does",
-            "did",
-            "is",
-            "are",
-            "was",
-            "were",
-            "has",
-            "have",
-            "had",
-            "would",
-            "could",
-            "should",
-            "must",
-            "need",
-            "ca",
-            "wo",
-            "sha",
-            "ai",
-        ]
-    ),
+    "n't": word_set("do does did is are was were has have had would could should must need ca wo sha ai"),
     "'m": frozenset({"i"}),
-    "'re": frozenset(["you", "we", "they", "who"]),
-    "'ve": frozenset(["i", "you", "we", "they", "who", "would", "could", "should", "might", "must"]),
-    "'s": frozenset(["he", "she", "it", "that", "there", "here", "who", "what", "where", "how", "let"]),
+    "'re": word_set("you we they who"),
+    "'ve": word_set("i you we they who would could should might must"),
+    "'s": word_set("he she it that there here who what where how let"),
     "'d": _PRONOUNS,
     "'ll": _PRONOUNS,
 }
 _IN_FULL = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'s": "is", "'d": "would", "'ll": "will"}
-_NOT_NOUNS = _PRONOUNS.union(
-    _HOSTS["n't"], CLITICS, ["a", "an", "the", "this", "my", "our", "your", "and", "but", "or", "not", "am"]
-)
+_NOT_NOUNS = _PRONOUNS | _HOSTS["n't"] | CLITICS | word_set("a an the this my our your and but or not am")
 
 _VOWEL_SOUND = re.compile(
     r"(?!e[uw]|on(?:c?e\b|eness)|u[bfklrstv][aeiou]|uni(?![mn]|de)|unani|ukr)[aeiouàâéèêîô]"
@@ -72,7 +48,7 @@ _VOWEL_SOUND = re.compile(
 
 
 def mend(slots: list[Slot], source: list[str]) -> list[Slot]:
-    """`source` is the sentence's words before the edits. What they left alone stays as it was, right or wrong."""
+    """`source` is the words before the edits. What those left alone stays as it was, right or wrong."""
     start, end = Slot("", -1, kept=True, locked=True), Slot("", len(source), kept=True, locked=True)
     mended = [start]
     for slot in (*slots, end):
@@ -83,9 +59,8 @@ def mend(slots: list[Slot], source: list[str]) -> list[Slot]:
                 continue
             _contract(mended, slot, source)
         mended.append(slot)
-    for left, right in pairwise(
-        slot for slot in mended if slot.word not in ("``", "(") and slot.word[:1] != "<"
-    ):
+    spoken = [slot for slot in mended if slot.word not in ("``", "(") and not slot.word.startswith("<")]
+    for left, right in pairwise(spoken):
         if left.word in ("a", "an") and right.word[:1].isalpha() and _is_seam(left, right, source):
             left.become("an" if _VOWEL_SOUND.match(right.word) else "a")
     return mended[1:-1]

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+AFTER_SUBJECTS = frozenset({"is", "was", "has", "had", "does", "did", "will", "'s"})
+
 _COMMON_WORDS = 1000
 _MARKED_RATIO = 3.0
+_SUBJECT_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -17,15 +20,18 @@ class Lexicon:
     marked: frozenset[str]  # words that are several times as frequent in one style as in another
 
     @classmethod
-    def from_counts(cls, counts: Sequence[Counter[str]]) -> Self:
-        """From how often each word occurs in each style."""
+    def from_counts(cls, counts: Sequence[Counter[str]], as_subject: Counter[str]) -> Self:
+        """From how often each word occurs in each style, and how often before one of AFTER_SUBJECTS."""
         total = sum(counts, Counter[str]())
         sizes = [max(style.total(), 1) for style in counts]
         prior = len(sizes) / sum(sizes)  # one more occurrence in a style of average size
 
         def is_marked(word: str) -> bool:
             rates = [style[word] / size + prior for style, size in zip(counts, sizes, strict=True)]
-            return max(rates) >= _MARKED_RATIO * min(rates)
+            # Names lean to a style too, as people praise their waiter. But `Amy is`, and `awful` never is.
+            return (
+                max(rates) >= _MARKED_RATIO * min(rates) and as_subject[word] < _SUBJECT_SHARE * total[word]
+            )
 
         words = sorted(
             (w for w, n in total.items() if n > 1 and w[0].isalpha()), key=lambda w: (-total[w], w)

@@ -1,45 +1,16 @@
-"""Which capitalised words are names, and which only begin a sentence or add emphasis. Doubt counts as a name."""
+"""Which capitals mark a name, and which only begin a sentence or add emphasis. Doubt counts as a name."""
 
 from collections.abc import Iterator, Sequence
 
-from restyle.text.lexicon import Lexicon
-from restyle.text.tokens import Token
+from restyle.text.lexicon import AFTER_SUBJECTS, Lexicon
+from restyle.text.tokens import Token, word_set
 
 _INSIDE_NAMES = frozenset({"'s", "&", "of", "de", "la", "van", "von", "-", "."})
-_AFTER_SUBJECTS = frozenset({"is", "was", "has", "had", "does", "did", "will", "'s"})
-_BEFORE_EMPHASIS = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "am",
-        "is",
-        "are",
-        "was",
-        "were",
-        "be",
-        "been",
-        "'s",
-        "'m",
-        "'re",
-        "n't",
-        "not",
-        "so",
-        "very",
-        "too",
-        "really",
-        "just",
-        "and",
-        "but",
-        ",",
-        ":",
-        "--",
-        "...",
-    ]
+_BEFORE_EMPHASIS = word_set(
+    "a an the am is are was were be been 's 'm 're n't not so very too really just and but , : -- ..."
 )
-_LOWER_IN_TITLES = frozenset(
-    ["a", "an", "the", "and", "but", "or", "at", "by", "for", "in", "of", "on", "to", "with", "n't"]
-)
+_LOWER_IN_TITLES = word_set("a an the and but or at by for in of on to with n't")
+_FUNCTION_WORDS = AFTER_SUBJECTS | _BEFORE_EMPHASIS | _LOWER_IN_TITLES
 
 
 def is_title(text: str, tokens: Sequence[Token]) -> bool:
@@ -54,19 +25,24 @@ def is_title(text: str, tokens: Sequence[Token]) -> bool:
 
 def find_names(text: str, tokens: Sequence[Token], lexicon: Lexicon) -> Iterator[int]:
     """The places in one sentence of the tokens that belong to names."""
+    if text[tokens[0].start : tokens[-1].end].islower():
+        return
     words = [token.word for token in tokens] + [""]  # the blank stands before the first and after the last
     first = next((index for index, word in enumerate(words) if word[:1].isalpha()), 0)
     title = is_title(text, tokens)
     for run in _capitalised_runs(text, tokens):
-        subject = words[run.stop] in _AFTER_SUBJECTS
+        subject = words[run.stop] in AFTER_SUBJECTS
         emphatic = not subject and (run.start == first or words[run.start - 1] in _BEFORE_EMPHASIS)
         named = False
         for index in run:
             word, written = words[index], text[tokens[index].start : tokens[index].end]
             if word in _INSIDE_NAMES:
                 pass  # goes with the word before
-            elif title or written.isupper():
+            elif written.isupper():
                 named = not lexicon.is_ordinary(word)
+            elif title:
+                goes_on = (named or words[index - 1] == "at") and word not in _FUNCTION_WORDS
+                named = not lexicon.is_ordinary(word) or (goes_on and word not in lexicon.marked)
             elif not written[1:].partition("-")[0].islower() and written[1:2].isalpha():
                 named = True  # McDonald, iPhone
             elif index == first and subject:

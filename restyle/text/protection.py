@@ -1,4 +1,4 @@
-"""What no rewrite may alter. The tokeniser locks what one token shows; this module adds what takes context."""
+"""What no rewrite may alter. The tokeniser locks what one token shows; here is what takes context."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,16 +10,18 @@ from restyle.text.tokens import Token, tokenize
 
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?\b"
 _MONTH = (
-    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
 )
 
 _PHRASES = re.compile(
     rf"""
-      \b (?: {_MONTH} \.? [ ] (?:{_DAY}|\d{{4}}\b) | {_DAY} [ ] (?:of[ ])? {_MONTH} ) (?: [ ]?,?[ ] \d{{4}}\b )?
+      \b (?: {_MONTH} \.? [ ] (?:{_DAY}|\d{{4}}\b) | {_DAY} [ ] (?:of[ ])? {_MONTH} )
+      (?: [ ]?,?[ ] \d{{4}}\b )?
     | \b (?: (?:mon|tues|wednes|thurs|fri|satur|sun)day | january | february | april | june | july | august
            | september | october | november | december ) \b
-    | (?:\d|_num_) [ ]? (?: [ap]m | o['’]clock | dollars? | bucks | cents? | euros? | pounds? | usd | eur | gbp
-                          | percent | thousand | [mb]illion ) \b
+    | (?:\d|_num_) [ ]? (?: [ap]m | o['’]clock | dollars? | bucks | cents? | euros? | pounds? | usd | eur
+                          | gbp | percent | thousand | [mb]illion ) \b
     | [-.] \d | \d [ ]- (?=[ ]\d)                                     # signs, fractions and ranges
     | (?<!\w) [:;=] ['-]? [()dp/|] (?!\w) | :[a-z_]++:                # emoticons
     | (?<!`) `[^`\s][^`\n]*+` (?!`) | \[ [\w ]++ \] (?!\()            # code, and [First Name]
@@ -29,7 +31,7 @@ _PHRASES = re.compile(
 
 
 def keep_pattern(phrases: Iterable[str]) -> re.Pattern[str] | None:
-    """Matches where any of the phrases begins, in any letter case and spacing; group 1 is the longest there."""
+    """Matches where a phrase begins, in any letter case and spacing. Group 1 is the longest there."""
     patterns = [
         r"\s*+".join(re.sub("['’]", "['’]", re.escape(phrase[token.start : token.end])) for token in tokens)
         for phrase in sorted(set(phrases), key=len, reverse=True)

@@ -56,7 +56,7 @@ def _behind_openers(slots: list[Slot]) -> list[Slot]:
 def _stretches(
     text: str, tokens: Sequence[Token], slots: list[Slot], habits: Habits
 ) -> Iterator[tuple[int, int, str, range]]:
-    """Between each two tokens that stay as written: the offsets, the new text and the places of the tokens."""
+    """Between each two tokens that stay as written: the offsets, the new text and the tokens' places."""
     gaps = ["", *(gap(text, tokens, left, right, habits) for left, right in pairwise(slots))]
     start, first, new = tokens[0].start, 0, ""
     for slot, space, spelling in zip(slots, gaps, spellings(text, tokens, slots, habits), strict=True):
@@ -82,7 +82,7 @@ def _smallest_edit(text: str, start: int, end: int, new: str, evidence: tuple[st
 
 
 def _spares_locked(text: str, tokens: Sequence[Token], changes: Sequence[Edit]) -> bool:
-    """False if closing a gap would run something into a protected token, as `5 stars,6` would become `5,6`."""
+    """False if closing a gap would alter a protected token, as when `5 stars,6` becomes `5,6`."""
     if not any(token.locked for token in tokens):
         return True
     start, end = tokens[0].start, tokens[-1].end

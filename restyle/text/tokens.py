@@ -88,6 +88,10 @@ def spaced(left: str, right: str) -> bool:
     return not closes and left not in ("``", "`", "(", "[", "$", "£", "€", "#")
 
 
+def word_set(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
 def _plain(text: str) -> str:
     """One kind of apostrophe, and opening quotes told from closing ones. No character moves."""
     if not text.isascii() or "`" in text:

@@ -8,7 +8,7 @@ from restyle.text.tokens import Token, tokenize
 
 
 def vetted(tokens: Sequence[Token], edits: Iterable[WordEdit]) -> list[WordEdit]:
-    """The edits of one sentence that do no harm: in order, merged where they touch, and as small as can be."""
+    """One sentence's harmless edits: in order, merged where they touch, and as small as can be."""
     kept: list[WordEdit] = []
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
         if not (kept[-1].end if kept else 0) <= edit.start <= edit.end <= len(tokens):

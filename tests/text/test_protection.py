@@ -29,6 +29,7 @@ def locked(text, keep=()):
         ("the борщ and 拉面 at the café were bad", "борщ 拉面"),
         ("The staff at Zanzibar Grill were RUDE.", "Zanzibar Grill"),
         ("Worst Pizza Ever", ""),
+        ("Zanzibar Grill Is The Worst Place", "Zanzibar Grill"),
         ("THE WORST PIZZA AT IKEA", "IKEA"),
         ("The soup was Awful and I can't go.", ""),
         ("Can't go.", ""),
@@ -56,10 +57,10 @@ def test_keep_matches_whole_words_in_any_case_and_spacing(keep, expected):
 
 def test_marked_words_are_judged_by_rate_and_not_by_count():
     small = Counter({"the": 100, "awful": 20})
-    large = Counter({"the": 1000, "great": 200, "once": 1})
-    found = Lexicon.from_counts([small, large])
+    large = Counter({"the": 1000, "great": 200, "amy": 90, "once": 1})
+    found = Lexicon.from_counts([small, large], as_subject=Counter({"amy": 30, "great": 1}))
     assert found.marked == {"awful", "great"}
-    assert found.common == {"the", "awful", "great"}
+    assert found.common == {"the", "awful", "great", "amy"}
 
 
 def test_a_corpus_in_another_script_may_edit_that_script():

@@ -1,0 +1,42 @@
+"""`--explain`: a diff of each rewrite, with the evidence for its edits."""
+
+import os
+import re
+
+from typer import style
+
+from restyle.results import Rewrite
+
+_CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_STATUS_COLOURS = {"changed": "green", "already": "cyan", "failed": "yellow"}
+
+
+def explanation(rewrite: Rewrite) -> str:
+    """The brackets carry the diff where there is no colour."""
+    diff, position = "", 0
+    for edit in rewrite.edits:
+        diff += _visible(rewrite.source[position : edit.start])
+        diff += _coloured(f"[-{edit.old}-]", "red") if edit.old else ""
+        diff += _coloured(f"{{+{edit.new}+}}", "green") if edit.new else ""
+        position = edit.end
+    status = _coloured(rewrite.status, _STATUS_COLOURS[rewrite.status])
+    lines = [
+        _visible(rewrite.text),
+        f"  {status}: {_visible(rewrite.target)} with confidence {rewrite.confidence:.3f}",
+    ]
+    if rewrite.edits:
+        lines.append(f"  {diff}{_visible(rewrite.source[position:])}")
+    for edit in rewrite.edits:
+        lines.append(_visible(f'  at {edit.start}: "{edit.old}" -> "{edit.new}"'))
+        lines += [_visible(f"    evidence: {evidence}") for evidence in edit.evidence]
+    lines += [_visible(f"  step: {step}") for step in rewrite.steps]
+    return "\n".join(lines) + "\n"
+
+
+def _coloured(text: str, colour: str) -> str:
+    return _visible(text) if os.environ.get("NO_COLOR") else style(_visible(text), fg=colour)
+
+
+def _visible(text: str) -> str:
+    """A control character is shown, never obeyed."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -1,0 +1,120 @@
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option, echo
+
+from restyle.errors import RestyleError
+from restyle.models.rewriter import DEFAULT_STRENGTH
+
+if TYPE_CHECKING:
+    from restyle.results import Rewrite
+    from restyle.streams import Engine, Record
+
+
+def transfer(
+    text: Annotated[
+        str | None, Argument(help="One text. Without it or --input, lines are read from stdin.")
+    ] = None,
+    *,
+    model: Annotated[Path, Option(help="A model folder, such as data/models/graft.")],
+    to: Annotated[str, Option(metavar="STYLE", help="The style to rewrite into.")],
+    file: Annotated[
+        Path | None,
+        Option("--input", help="Lines of text, or a table: CSV, TSV, JSON Lines, Parquet or xlsx."),
+    ] = None,
+    output: Annotated[Path | None, Option(help="The file to write. Its suffix chooses the format.")] = None,
+    column: Annotated[
+        str | None, Option("--text", metavar="COLUMN", help="The table's column of text.")
+    ] = None,
+    strength: Annotated[
+        float, Option(help="From 0 to 1. More reaches the style more often, and keeps less.")
+    ] = DEFAULT_STRENGTH,
+    keep: Annotated[
+        list[str] | None, Option(metavar="WORD", help="A word or phrase to leave as it is. May be repeated.")
+    ] = None,
+    explain: Annotated[bool, Option("--explain", help="Show a diff and the evidence for each edit.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Write one JSON object a line.")] = False,
+    workers: Annotated[
+        int | None, Option(min=1, help="Share the work among this many local processes.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Share the work among the workers of a Dask scheduler.")
+    ] = None,
+) -> None:
+    """Rewrite a text, lines or a table in another style."""
+    from restyle.cli.explain import explanation
+    from restyle.streams import rewrite_records
+    from restyle.streams.sinks import check_output, open_sink
+    from restyle.streams.sources import open_source
+
+    if text is not None and file is not None:
+        raise RestyleError("give a text or --input, not both")
+    file = None if file == Path("-") else file
+    from_stdin = text is None and file is None
+    if output is not None:
+        check_output(output, sys.stdin.fileno() if from_stdin else file)
+    explain = explain and not (as_json and output is None)  # the JSON holds the explanation
+    options = {"to": to, "strength": strength, "keep": keep or []}
+    statuses: Counter[str] = Counter()
+
+    with ExitStack() as stack:
+        source = stack.enter_context(open_source(text, file, column))
+        if workers is None and scheduler is None:
+            engine = _in_process(model, options, typed=from_stdin and sys.stdin.isatty())
+        else:
+            engine = stack.enter_context(_on_dask(model, options, output, workers, scheduler))
+        sinks = (
+            [stack.enter_context(open_sink(source.table, output, as_json=as_json))]
+            if output or not explain
+            else []
+        )
+
+        def write(pairs: list[tuple["Record", "Rewrite"]]) -> None:
+            for sink in sinks:
+                sink(pairs)
+            for _, rewrite in pairs if explain else ():
+                echo(explanation(rewrite))
+            sys.stdout.flush()
+            statuses.update(rewrite.status for record, rewrite in pairs if record.text.strip())
+            if output and not explain and sys.stderr.isatty():
+                echo(f"{statuses.total():,} done\r", err=True, nl=False)
+
+        rewrite_records(source.records, engine, write)
+
+    # Plain lines have no place for a status, and a copy must not pass for a rewrite.
+    if output or not (explain or as_json or statuses.keys() <= {"changed"}):
+        echo(", ".join(f"{statuses[name]:,} {name}" for name in ("changed", "already", "failed")), err=True)
+
+
+def _in_process(folder: Path, options: dict[str, Any], *, typed: bool) -> "Engine":
+    from restyle.api import load
+    from restyle.limits import batches
+
+    rewrite = partial(load(folder).transfer_many, **options)
+    rewrite([])  # checks the options before anything is written
+
+    def engine(texts: Iterable[str], write: Callable[[list["Rewrite"]], None]) -> None:
+        for batch in ([text] for text in texts) if typed else batches(texts):
+            write(rewrite(batch))
+
+    return engine
+
+
+@contextmanager
+def _on_dask(
+    folder: Path, options: dict[str, Any], output: Path | None, workers: int | None, scheduler: str | None
+) -> Iterator["Engine"]:
+    if output is None:
+        raise RestyleError("--workers and --scheduler need --output, beside which finished shards are kept")
+
+    from restyle.flows.shards import shard_folder, transfer_in_shards
+
+    with shard_folder(output) as shards:
+        yield partial(
+            transfer_in_shards, folder, **options, folder=shards, workers=workers, scheduler=scheduler
+        )

@@ -1,0 +1,176 @@
+"""What holds for any text, whatever a method does: against a hostile one, and against each real one."""
+
+import random
+import re
+import subprocess
+import sys
+
+import pytest
+import torch
+from fake_model import lexicon
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import restyle
+from restyle import layout
+from restyle.bundle import Manifest
+from restyle.methods import METHODS
+from restyle.models.rewriter import Draft, WordEdit, apply_edits
+from restyle.tables import read_table
+from restyle.tables.outputs import OUTPUTS, SWEEP
+from restyle.text.tokens import treebank, word_set
+
+PLAIN = sorted(word_set("the a an soup staff was is can will am i it not very good bad awful rude and but"))
+MARKS = ["n't", "'s", "'m", "'ll", "ca", "wo", ",", ".", "!"]
+SPECIAL = ["<unk>", "_num_", "</s>", "num_num", "99", "", "two words", "http://made.up/", "{x}"]
+PROTECTED = [
+    *sorted(
+        word_set("https://example.com/bad?x=1 bad.cook@example.org @rude_cook #awful $12.50 3/4 %s 😕 拉面")
+    ),
+    *[
+        "March 3rd, 2021",
+        '<a title="bad soup">',
+        "{name}",
+        "{{ bad soup }}",
+        "at Zanzibar Grill",
+        "cold bread",
+    ],
+]
+KEEP = ["cold bread"]
+
+words = st.sampled_from([*PLAIN, "The", "RUDE", "wasn’t", "can't", "won't", "I'm", "it's", "(bad)", "“bad”"])
+spaces = st.sampled_from([" ", " ", " ", " ", "  ", ", ", ". ", "! ", "\r\n", "\t", " — "])
+phrases = st.tuples(words | words | st.sampled_from(PROTECTED), spaces).map("".join)
+texts = st.lists(phrases, max_size=14).map("".join)
+
+
+class Hostile:
+    """Pays no heed to locks, order, ranges or special tokens."""
+
+    def style_logits(self, sentences):
+        return torch.tensor([[random.Random(repr(words)).uniform(-2, 4), 0.0] for words in sentences])
+
+    def rewrite(self, requests, strength):
+        return [
+            Draft(tuple(self.edits(request, random.Random(repr((request, strength))))))
+            for request in requests
+        ]
+
+    def edits(self, request, rng):
+        for _ in range(rng.randint(0, 6)):
+            start = rng.randint(-1, len(request.words) + 1)
+            new = rng.choices(PLAIN + MARKS * 2 + SPECIAL, k=rng.randint(0, 2))
+            yield WordEdit(start, start + rng.randint(-1, 3), tuple(new))
+
+
+def model_of(rewriter):
+    return restyle.Model(Manifest("fake", ["negative", "positive"], {}, 1.0, {}), rewriter, lexicon())
+
+
+def check_edits(rewrite):
+    text, limit = rewrite.source, len(rewrite.source)
+    for edit in reversed(rewrite.edits):
+        assert 0 <= edit.start <= edit.end <= limit
+        assert rewrite.source[edit.start : edit.end] == edit.old != edit.new
+        text, limit = text[: edit.start] + edit.new + text[edit.end :], edit.start
+    assert text == rewrite.text
+    assert re.findall(r"[\r\n\t]", text) == re.findall(r"[\r\n\t]", rewrite.source)
+    assert 0 <= rewrite.confidence <= 1
+    assert rewrite.status != ("already" if rewrite.edits else "changed")
+
+
+def check_promises(model, batch, strength):
+    options = {"to": model.styles[1], "strength": strength, "keep": KEEP}
+    rewrites = model.transfer_many(batch, **options)
+    assert rewrites == [model.transfer(text, **options) for text in batch]
+    for rewrite in rewrites:
+        check_edits(rewrite)
+        for span in (span.removeprefix("at ") for span in PROTECTED):
+            assert rewrite.text.count(span) == rewrite.source.count(span)
+        assert not any(special in rewrite.text for special in filter(None, SPECIAL))
+        assert not re.search(r"(?i)\b(ca|wo)\b|\bn['’]t|\b(am|can|will)n['’]t", rewrite.text)
+
+
+@settings(max_examples=200)
+@given(st.lists(texts, max_size=3), st.floats(0, 1))
+def test_promises_hold_against_a_hostile_method(batch, strength):
+    check_promises(model_of(Hostile()), batch, strength)
+
+
+@settings(max_examples=200)
+@given(st.lists(st.text(max_size=4) | words | spaces | st.sampled_from(MARKS)).map("".join), st.floats(0, 1))
+def test_edits_are_exact_on_any_text(text, strength):
+    check_edits(model_of(Hostile()).transfer(text, "positive", strength=strength))
+
+
+@given(
+    st.lists(st.sampled_from([*PLAIN, "n't", "'s", "ca", ","]), min_size=2, max_size=12),
+    st.lists(st.sampled_from(PLAIN + MARKS), max_size=3),
+    st.integers(0, 12),
+    st.integers(0, 2),
+)
+def test_tokenised_text_gets_the_methods_own_words(middle, new, start, length):
+    source = (*middle, "soup", ".")
+    start = min(start, len(middle))
+    edits = (WordEdit(start, min(start + length, len(middle)), tuple(new)),)
+
+    class Given:
+        def style_logits(self, sentences):
+            return torch.zeros(len(sentences), 2)
+
+        def rewrite(self, requests, strength):
+            return [Draft(edits)]
+
+    text = model_of(Given()).transfer(" ".join(source), "positive").text
+    assert text == treebank(text) == " ".join(apply_edits(source, edits))
+
+
+@pytest.fixture(scope="module", params=METHODS)
+def system(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def real_model(sample_workspace, system):
+    return restyle.load(sample_workspace / layout.MODELS / system)
+
+
+@pytest.mark.slow
+@settings(max_examples=15)
+@given(batch=st.lists(texts, min_size=1, max_size=3), strength=st.floats(0, 1))
+def test_promises_hold_for_each_method(real_model, batch, strength):
+    check_promises(real_model, batch, strength)
+
+
+@pytest.mark.slow
+def test_the_library_gives_the_outputs_that_were_evaluated(sample_workspace, system, real_model):
+    for row in read_table(sample_workspace / layout.OUTPUTS / f"{system}.parquet", OUTPUTS).to_pylist()[::10]:
+        rewrite = real_model.transfer(row["source"], row["target"])
+        assert (rewrite.text, rewrite.status, rewrite.confidence) == (
+            row["output"],
+            row["status"],
+            row["confidence"],
+        )
+
+
+@pytest.mark.slow
+def test_more_strength_changes_no_fewer_texts(sample_workspace, system):
+    rows = read_table(sample_workspace / layout.SWEEPS / f"{system}.parquet", SWEEP).to_pylist()
+    weakest, strongest = (sum(r["output"] != r["source"] for r in rows if r["strength"] == s) for s in (0, 1))
+    assert weakest <= strongest > 0
+
+
+@pytest.mark.slow
+def test_a_first_rewrite_imports_none_of_the_pipeline(sample_workspace):
+    program = f"""
+import sys, restyle
+assert "torch" not in sys.modules
+for name in {METHODS}:
+    model = restyle.load("data/models/" + name)
+    model.transfer("The soup was cold.", model.styles[1])
+print(*{{"prefect", "dvc", "pyserini", "duckdb", "transformers"}} & set(sys.modules))
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=sample_workspace, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stdout.strip()) == (0, ""), done.stderr

@@ -1,0 +1,225 @@
+import csv
+import io
+import json
+import os
+import subprocess
+import sys
+from datetime import date
+from pathlib import Path
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from restyle import RestyleError
+from restyle.cli.transfer import transfer
+from restyle.corpora.rows import Row
+from restyle.limits import BATCH, batches
+from restyle.streams import Record, rewrite_records
+
+app = typer.Typer()
+app.command()(transfer)
+
+
+@pytest.fixture
+def run(fake_folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments, stdin=None, color=False):
+        arguments = ["--model", str(fake_folder), "--to", "positive", *arguments]
+        return CliRunner().invoke(app, arguments, input=stdin, catch_exceptions=False, color=color)
+
+    return invoke
+
+
+def rows_of(path):
+    if path.endswith("xlsx"):
+        return [list(row) for row in openpyxl.load_workbook(path).active.values]
+    return list(csv.reader(io.StringIO(Path(path).read_bytes().decode(), newline="")))
+
+
+def test_an_argument(run):
+    result = run("The soup was cold and awful.", "--keep", "cold")
+    assert result.stdout == "The soup was cold and great.\n"
+    assert result.stderr == "0 changed, 0 already, 1 failed\n"
+    assert run("Awful.").stderr == ""
+
+
+def test_lines_keep_their_number_and_their_ends(run):
+    assert (
+        run(stdin=b"Awful.\r\n\n  \nbad\xe2\x80\xa8bad").stdout_bytes
+        == b"Great.\r\n\n  \ngood\xe2\x80\xa8good\n"
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_text_file_in_any_usual_encoding(run, encoding):
+    Path("in.txt").write_bytes("The café wasn’t bad.\r\n\r\nAwful".encode(encoding))
+    run("--input", "in.txt", "--output", "out.txt")
+    assert Path("out.txt").read_bytes().decode() == "The café wasn’t good.\r\n\r\nGreat"
+
+
+def test_json_is_the_librarys_answer(run, model):
+    lines = run("--json", stdin="Awful soup.\n\nGreat\u2028soup.\n").stdout.splitlines()
+    expected = model.transfer_many(["Awful soup.", "", "Great\u2028soup."], "positive")
+    assert [json.loads(line) for line in lines] == [rewrite.to_dict() for rewrite in expected]
+
+
+def test_explain_shows_the_diff_and_obeys_no_escape(run):
+    plain = run("[red]\x1b[2J Awful", "--explain").stdout
+    assert "[red]\\x1b[2J [-Awful-]{+Great+}" in plain
+    assert "evidence: the opposite of awful" in plain
+    assert "step: swapped 1" in plain
+    coloured = run("\x1b[2J awful", "--explain", color=True).stdout
+    assert "\x1b[31m[-awful-]" in coloured
+    assert "\x1b[2J" not in coloured
+
+
+def test_a_csv_keeps_its_dialect_and_its_other_columns(run):
+    Path("in.csv").write_bytes(b'Survey\r\nid;Review;status\r\n007;"Bad;\nawful";-5\r\n\r\n1.10;;NA\r\n')
+    run("--input", "in.csv", "--output", "out.csv")
+    assert Path("out.csv").read_bytes() == (
+        b"Survey\r\nid;Review;status;output;status_2;confidence\r\n"
+        b'007;"Bad;\nawful";-5;"Good;\ngreat";changed;0.998\r\n;;;;;\r\n1.10;;NA;;already;0.5\r\n'
+    )
+
+
+def test_a_raw_tsv_stays_raw(run):
+    Path("in.tsv").write_text('id\ttext\n1\t"Bad soup\n2\tbad\n')
+    assert run("--input", "in.tsv").stdout.splitlines()[1] == '1\t"Bad soup\t"Good soup\tchanged\t0.998'
+
+
+def test_json_lines_keep_every_key(run):
+    Path("in.jsonl").write_text(
+        '{"text": "bad", "a": [1, {"b": null}]}\n\n{"text": "x", "output": "\\ud83d"}\n'
+    )
+    first, blank, last = run("--input", "in.jsonl").stdout.splitlines()
+    assert json.loads(first) == {
+        "text": "bad",
+        "a": [1, {"b": None}],
+        "output_2": "good",
+        "status": "changed",
+        "confidence": 0.998,
+    }
+    assert (blank, json.loads(last)["output"]) == ("", "\ud83d")
+
+
+def test_parquet_keeps_its_types(run):
+    table = pa.table({"n": pa.array([1, None], pa.int8()), "text": ["bad", None], "tags": [["a"], []]})
+    pq.write_table(table, "in.parquet")
+    run("--input", "in.parquet", "--output", "out.parquet")
+    written = pq.read_table("out.parquet")
+    assert written.select(table.column_names).equals(table)
+    assert written["output"].to_pylist() == ["good", ""]
+
+
+def test_xlsx_keeps_its_values(run):
+    book = openpyxl.Workbook()
+    for row in (["text", "day", "n"], ["bad", date(2020, 1, 2), 1.5, "a note"]):
+        book.active.append(row)
+    book.save("in.xlsx")
+    run("--input", "in.xlsx", "--output", "out.xlsx")
+    row = rows_of("out.xlsx")[1]
+    assert (row[0], row[1].date(), row[2]) == ("bad", date(2020, 1, 2), 1.5)
+    assert {"a note", "good", "changed"} <= set(row)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "jsonl", "json", "parquet", "xlsx"])
+@pytest.mark.parametrize("count", [0, BATCH + 1])
+def test_every_format_can_be_written_and_read_again(run, suffix, count):
+    texts = [
+        f'bad, "{index}"\r\n\x01\t_x0041_' if suffix != "xlsx" else f"bad\r\n\x01{index}"
+        for index in range(count)
+    ]
+    pq.write_table(pa.table({"text": pa.array(texts, pa.string())}), "in.parquet")
+    run("--input", "in.parquet", "--output", f"out.{suffix}")
+    if count or "json" not in suffix:
+        lines = run("--input", f"out.{suffix}", "--text", "output", "--json").stdout.splitlines()
+        assert [json.loads(line)["source"] for line in lines] == [
+            text.replace("bad", "good") for text in texts
+        ]
+
+
+def test_cells_stay_text_in_a_spreadsheet(run):
+    Path("in.csv").write_text("text,a,b,c\n=1+1 bad,=A1,@SUM(A1),-5\n- bad,+44 20,@maria,#N/A\n")
+    run("--input", "in.csv", "--output", "out.csv")
+    assert [row[:5] for row in rows_of("out.csv")[1:]] == [
+        ["'=1+1 bad", "'=A1", "'@SUM(A1)", "-5", "'=1+1 good"],
+        ["'- bad", "+44 20", "@maria", "#N/A", "'- good"],
+    ]
+    run("--input", "in.csv", "--output", "out.xlsx")
+    sheet = openpyxl.load_workbook("out.xlsx").active
+    assert {cell.data_type for row in sheet["A:E"] for cell in row} == {"s"}
+    assert sheet["E2"].value == "=1+1 good"
+
+
+@pytest.mark.parametrize("link", [None, os.symlink, os.link])
+def test_the_input_is_never_overwritten(run, link):
+    Path("in.txt").write_text("bad\n")
+    if link:
+        link("in.txt", "out.txt")
+    with pytest.raises(RestyleError, match="is the input"):
+        run("--input", "in.txt", "--output", "out.txt" if link else "./in.txt")
+    assert Path("in.txt").read_text() == "bad\n"
+
+
+@pytest.mark.parametrize("output", ["out.txt", "out.xlsx", "out.parquet"])
+def test_a_long_line_is_refused_by_number_and_the_old_output_stays(run, output):
+    Path("in.txt").write_text("bad\n" * 299 + "a" * 100_001)
+    Path(output).write_text("old")
+    with pytest.raises(RestyleError, match=r"in\.txt, line 300 is longer than the limit of 100,000"):
+        run("--input", "in.txt", "--output", output)
+    assert Path(output).read_text() == "old"
+    assert {path.name for path in Path().iterdir()} == {"in.txt", output}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["bad", "--input", "in.csv"], "not both"),
+        (["bad", "--text", "review"], "give the table's file"),
+        (["--input", "in.csv", "--text", "review"], "no column 'review'. Its columns are 'text'"),
+        (["--input", "in.csv", "--output", "."], "ordinary file"),
+        (["--input", "in.csv", "--output", "out.xlsx", "--json"], "JSON Lines"),
+        (["--input", "in.csv", "--strength", "2"], "from 0 to 1"),
+        (["--input", "in.csv", "--workers", "2"], "need --output"),
+        ([], "save it as UTF-8"),
+    ],
+)
+def test_mistakes_are_named(run, arguments, message):
+    Path("in.csv").write_text("text\nbad\n")
+    with pytest.raises(RestyleError, match=message):
+        run(*arguments, stdin=b"caf\xe9\n")
+
+
+def test_no_more_than_a_batch_is_read_ahead(model):
+    read, written = [], []
+
+    def records():
+        for index in range(3 * BATCH):
+            read.append(index)
+            assert len(read) - len(written) <= BATCH
+            yield Record("bad", Row(index, []))
+
+    def engine(texts, write):
+        for batch in batches(texts):
+            write(model.transfer_many(batch, "positive"))
+
+    rewrite_records(records(), engine, written.extend)
+    assert [record.row.number for record, _ in written] == read
+
+
+def test_a_closed_pipe_ends_the_command_quietly(fake_folder, tmp_path):
+    (tmp_path / "in.txt").write_text("The soup was awful.\n" * 50_000)
+    program = "import fake_model; fake_model.install(); from restyle.cli.app import main; main()"
+    arguments = ["transfer", "--model", fake_folder, "--to", "positive", "--input", tmp_path / "in.txt"]
+    tests, pipe = Path(__file__).parents[1], subprocess.PIPE
+    with subprocess.Popen(
+        [sys.executable, "-c", program, *arguments], cwd=tests, stdout=pipe, stderr=pipe
+    ) as job:
+        assert job.stdout.readline() == b"The soup was great.\n"
+        job.stdout.close()
+        assert job.stderr.read() == b""
