@@ -10,7 +10,7 @@ from restyle.files import atomic
 
 
 def write_tensors(path: Path, tensors: Mapping[str, Tensor]) -> None:
-    # Copies, since safetensors refuses tensors that share memory. Written by us, so a full disk is an OSError.
+    # Copies, as safetensors refuses tensors that share memory. We write, so a full disk is an OSError.
     copies = {name: tensor.detach().cpu().contiguous().clone() for name, tensor in tensors.items()}
     with atomic(path) as draft:
         draft.write_bytes(safetensors.torch.save(copies))

@@ -1,5 +1,12 @@
-from pydantic import BaseModel
+from pydantic import NonNegativeFloat, PositiveInt
+
+from restyle.models.graft.core.config import Score, Shortlists
+from restyle.models.settings import Settings
 
 
-class Decoding(BaseModel, extra="allow"):
-    pass
+class Decoding(Settings):
+    beam: PositiveInt
+    candidates: PositiveInt  # of the beam's rewrites, which the critic reads
+    shortlists: Shortlists
+    least_lean: NonNegativeFloat  # a sentence with no word that leans this far has nothing to turn
+    score: Score

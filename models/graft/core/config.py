@@ -1,5 +1,49 @@
-from pydantic import BaseModel
+"""Settings of graft's training."""
+
+from typing import Annotated
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
+
+from restyle.models.common.config import ClassifierConfig
+from restyle.models.settings import Budget, Settings
+
+# How many of the best candidates so far the forward language model reads, and then the backward one.
+Shortlists = Annotated[tuple[PositiveInt, ...], Field(max_length=2)]
 
 
-class Config(BaseModel, extra="allow"):
-    pass
+class Score(Settings):
+    """How much each term of a rewrite's score counts. `scoring.py` defines them."""
+
+    fluency: NonNegativeFloat
+    length: float
+    awkward: NonNegativeFloat
+    style: NonNegativeFloat
+    clauses: NonNegativeFloat
+    editor: NonNegativeFloat
+    removed: NonNegativeFloat
+    rare_removed: NonNegativeFloat
+    added: NonNegativeFloat
+    unlike: NonNegativeFloat
+    changed: NonNegativeFloat
+    marks: NonNegativeFloat
+    gain: NonNegativeFloat
+
+
+class Search(Settings):
+    sentences: PositiveInt  # searched in each round
+    proposals: PositiveInt  # for each sentence, from the swaps at first and later from the editor
+    mutations: NonNegativeInt  # of the best proposal
+    shortlists: Shortlists
+
+
+class Config(Settings):
+    vectors: str | None  # the pretrained model that gives word vectors
+    general_words: NonNegativeInt  # of that model's words, read even if the corpus lacks them
+    phrases: PositiveInt
+    embedding: PositiveInt
+    hidden: PositiveInt
+    critic: ClassifierConfig
+    search: Search
+    rounds: NonNegativeInt
+    editor: Budget  # for each round, and once before the first
+    score: Score

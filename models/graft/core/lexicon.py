@@ -1,0 +1,141 @@
+"""What graft knows about single words. V: words, S: styles, D: vector size."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from restyle.models.common.corpus import Corpus
+from restyle.models.common.vocabulary import SPECIALS, Vocabulary, is_writable
+
+Sentence = tuple[int, ...]
+
+MAX_SENTENCES = 400_000  # of the corpus, for word weights, mining and evidence
+_MAX_RARE_WORDS = 10_000
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """The shared vocabulary, under the same ids, and after it the words that only have a vector."""
+
+    vocabulary: Vocabulary
+    vectors: Tensor  # [V, D], of length 1, or 0 without a pretrained model
+    weights: Tensor  # [V, S], how far the word itself speaks for each style
+    counts: Tensor  # [V], in the corpus
+    _leans: dict[tuple[int, int], np.ndarray] = field(default_factory=dict, init=False)
+
+    def lean(self, source: int, target: int) -> np.ndarray:
+        """[V] log-odds that a word adds for `source` against `target`."""
+        if (source, target) not in self._leans:
+            self._leans[source, target] = (self.weights[:, source] - self.weights[:, target]).numpy()
+        return self._leans[source, target]
+
+    @cached_property
+    def surprisal(self) -> np.ndarray:
+        """[V] nats: how rare each word is."""
+        return -((self.counts + 1) / (self.counts.sum() + len(self.counts))).log().numpy()
+
+    def encode(self, words: Sequence[str]) -> Sentence:
+        return tuple(self.vocabulary.encode(words))
+
+
+def extended_vocabulary(corpus: Corpus, general: Sequence[str]) -> Vocabulary:
+    known = corpus.vocabulary
+    rare = Counter(word for words in corpus.train.words for word in words if word not in known)
+    extra = [word for word, _ in rare.most_common() if is_writable(word)][:_MAX_RARE_WORDS]
+    return Vocabulary(dict.fromkeys([*known.words, *extra, *general]))
+
+
+def usable_rows(corpus: Corpus) -> list[int]:
+    """Training rows, evenly thinned in the styles that have more than their share of MAX_SENTENCES."""
+    styles, share = np.asarray(corpus.train.styles), MAX_SENTENCES // len(corpus.styles)
+    groups = [np.flatnonzero(styles == style) for style in range(len(corpus.styles))]
+    kept = [rows[np.linspace(0, len(rows) - 1, min(len(rows), share), dtype=int)] for rows in groups]
+    return np.concatenate(kept).tolist()
+
+
+def fit_lexicon(corpus: Corpus, vocabulary: Vocabulary, vectors: Tensor) -> Lexicon:
+    """Weigh words by a logistic regression, which credits "rude" and not the "manager" that it comes with.
+
+    A weight is a linear function of the word's vector plus a part of its own, so that a word that the corpus
+    hardly has gets the weight of words like it.
+    """
+    from scipy import optimize, sparse, special
+
+    rows = usable_rows(corpus)
+    sentences = [vocabulary.encode(corpus.train.words[row]) for row in rows]
+    words, ends = np.concatenate(sentences), np.cumsum([0, *map(len, sentences)])
+    counts = np.bincount(words, minlength=len(vocabulary))
+    bags = sparse.csr_array((words >= len(SPECIALS), words, ends), (len(rows), len(vocabulary)), np.float64)
+    bags.sum_duplicates()
+    bags.data = bags.data.clip(max=1)
+    labels = np.eye(len(corpus.styles))[[corpus.train.styles[row] for row in rows]]
+    balance = labels @ (labels.sum(0).mean() / labels.sum(0))[:, None]
+    features = 3 * vectors.double().numpy()  # scaled, so that one penalty suits both parts
+    # Steps in units of a word's own spread, or the commonest words would hold back all the others.
+    unit = np.concatenate(
+        [(1 + counts / 30) ** -0.5, np.full(features.shape[1], (1 + len(rows) / 100) ** -0.5)]
+    )
+
+    def unpack(flat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        parts = flat.reshape(len(unit), -1) * unit[:, None]
+        return parts, parts[: len(vocabulary)] + features @ parts[len(vocabulary) :]
+
+    def objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        parts, weights = unpack(flat)
+        log_p = special.log_softmax(bags @ weights, 1)
+        slope = bags.T @ (balance * (np.exp(log_p) - labels))
+        gradient = np.concatenate([slope, features.T @ slope]) + 2 * parts
+        return (parts**2).sum() - (balance * labels * log_p).sum(), (gradient * unit[:, None]).ravel()
+
+    start = np.zeros(len(unit) * len(corpus.styles))
+    best = optimize.minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": 80})
+    weights = discounted(unpack(best.x)[1], bags.T @ (balance * labels))
+    weights[: len(SPECIALS)] = 0
+    bound, partners = bound_words(words, counts)
+    weights[bound] += weights[partners]
+    return Lexicon(vocabulary, vectors, torch.tensor(weights, dtype=torch.float32), torch.tensor(counts))
+
+
+def discounted(weights: np.ndarray, uses: np.ndarray) -> np.ndarray:
+    """Shrink the weight of a word that every style uses freely, such as "was" or "!". Both are [V, S]."""
+    weights = weights - weights.mean(1, keepdims=True)
+    # A word that is seldom seen is taken to be used as its weight says.
+    skew = np.log(uses + 5 * np.exp(weights) / np.exp(weights).sum(1, keepdims=True))
+    skew -= skew.mean(1, keepdims=True)
+    return weights * (skew * weights / (weights**2 + 1e-9)).clip(0, 1) ** 0.4
+
+
+def bound_words(text: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Words that are hardly ever seen without one next word ("wo" and "n't"), and those next words.
+
+    The regression splits such a pair's weight at will, but they come and go together.
+    """
+    pairs, together = np.unique(text[:-1] * len(counts) + text[1:], return_counts=True)
+    first, second = np.divmod(pairs, len(counts))
+    bound = (together >= 10) & (together > 0.95 * counts[first]) & (first >= len(SPECIALS))
+    return first[bound], second[bound]
+
+
+class WordFeatures(nn.Module):
+    """An embedding: a projection of what the lexicon knows, plus a learnt part for the corpus's own words."""
+
+    known: Tensor
+
+    def __init__(self, known: Tensor, learnt_words: int, size: int) -> None:
+        super().__init__()
+        self.register_buffer("known", known, persistent=False)
+        self.projection = nn.Linear(known.shape[1], size)
+        nn.init.normal_(self.projection.weight, std=0.2)
+        self.learnt = nn.Embedding(learnt_words, size, padding_idx=0)
+        nn.init.normal_(self.learnt.weight[1:], std=0.03)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        own = ids < self.learnt.num_embeddings
+        if self.training:  # so that a word's vector alone is enough, as it has to be for an unseen word
+            own &= torch.rand(ids.shape, device=ids.device) > 0.15
+        return self.projection(self.known[ids]) + self.learnt(ids * own)

@@ -1,0 +1,149 @@
+"""How good a rewrite is. The search that makes training pairs and the final choice both go by this score."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from restyle.models.common.classifier import AttentionClassifier
+from restyle.models.common.language_model import LanguageModel
+from restyle.models.common.vocabulary import UNK
+from restyle.models.graft.core.config import Score
+from restyle.models.graft.core.edits import Edits, Problem, edited
+from restyle.models.graft.core.lexicon import Lexicon, Sentence
+
+Terms = dict[str, np.ndarray]  # by their names in `Score`, a value a candidate; higher is better
+
+_CLAUSE_MARKS = (",", ";", "and", "but", "...", "-")
+_CLAUSE_SLACK = 1.0  # nats below even odds: a clause that says nothing either way is not a fault
+_STYLED = 1.8  # log-odds at which a word is as likely to carry a style as not
+_CONTENT_TERMS = ("removed", "rare_removed", "added", "unlike", "changed", "marks", "gain")
+
+
+class Candidate(NamedTuple):
+    edits: Edits
+    log_probability: float = 0.0  # under the editor, if it made the proposal
+
+
+class Choice(NamedTuple):
+    edits: Edits
+    score: float
+    style: float  # log p(target)
+    clauses: float
+
+
+class Scorer:
+    def __init__(self, lexicon: Lexicon, critic: AttentionClassifier, lms: Sequence[LanguageModel]) -> None:
+        self._lexicon, self._critic, self._lms = lexicon, critic, lms
+        self._marks = set(lexicon.encode(_CLAUSE_MARKS)) - {UNK}
+        self._weigh_swap = lru_cache(200_000)(self._weigh)
+
+    def choose(
+        self,
+        problems: Sequence[Problem],
+        candidates: Sequence[Sequence[Candidate]],
+        score: Score,
+        shortlists: Sequence[int],
+    ) -> list[Choice | None]:
+        """Each problem's best candidate. The language models, being slow, read only `shortlists`."""
+        chosen: list[Choice | None] = [None] * len(problems)
+        flat = [candidate for own in candidates for candidate in own]
+        if not flat:
+            return chosen
+        owners = np.repeat(np.arange(len(problems)), [len(own) for own in candidates])
+        asked = [problems[owner] for owner in owners.tolist()]
+        outputs = [edited(problem.sentence, c.edits) for problem, c in zip(asked, flat, strict=True)]
+        terms = self.style_terms(asked, outputs) | self.content_terms(asked, flat)
+        totals = others = weighted(terms, score)
+        running, fluency = np.arange(len(flat)), np.zeros(len(flat))
+        for readers, (lm, size) in enumerate(zip(self._lms, shortlists, strict=False), 1):
+            running = best_of_each(running, owners, totals, size)
+            read = fluency_terms(lm, [asked[row] for row in running], [outputs[row] for row in running])
+            fluency[running] += weighted(read, score)
+            totals = others + fluency / readers
+        for row in best_of_each(running, owners, totals, 1):
+            chosen[owners[row]] = Choice(
+                flat[row].edits, totals[row], terms["style"][row], terms["clauses"][row]
+            )
+        return chosen
+
+    def style_terms(self, problems: Sequence[Problem], outputs: Sequence[Sentence]) -> Terms:
+        """The whole must have the target style, and no clause may still be firmly in another."""
+        targets = np.array([problem.target for problem in problems])
+        rows: dict[Sentence, int] = {}
+        wholes = [rows.setdefault(output, len(rows)) for output in outputs]
+        parts = [
+            (owner, rows.setdefault(clause, len(rows)))
+            for owner, output in enumerate(outputs)
+            for clause in self._clauses(output)
+        ]
+        log_p = self._critic.logits(list(rows)).log_softmax(1).cpu().numpy()
+        owners, clauses = np.array(parts, dtype=int).reshape(-1, 2).T
+        shortfall = np.minimum(log_p[clauses, targets[owners]] + np.log(log_p.shape[1]) + _CLAUSE_SLACK, 0)
+        return {"style": log_p[wholes, targets], "clauses": np.bincount(owners, shortfall, len(outputs))}
+
+    def _clauses(self, sentence: Sentence) -> list[Sentence]:
+        cuts = [place for place, word in enumerate(sentence) if word in self._marks]
+        return [sentence[a + 1 : b] for a, b in pairwise([-1, *cuts, len(sentence)]) if cuts and b > a + 1]
+
+    def content_terms(self, problems: Sequence[Problem], candidates: Sequence[Candidate]) -> Terms:
+        rows = [
+            self._weigh_swap(sentence[start:end], new, source, target)
+            for (sentence, source, target, _), candidate in zip(problems, candidates, strict=True)
+            for start, end, new in candidate.edits
+        ]
+        starts = np.cumsum([0, *(len(candidate.edits) for candidate in candidates[:-1])])
+        terms = dict(zip(_CONTENT_TERMS, np.add.reduceat(np.array(rows), starts).T, strict=True))
+        return terms | {"editor": np.array([candidate.log_probability for candidate in candidates])}
+
+    def _weigh(self, old: Sentence, new: Sentence, source: int, target: int) -> tuple[float, ...]:
+        """A word costs most to remove or to add when it is rare and carries no style."""
+        lean, surprisal = self._lexicon.lean(source, target), self._lexicon.surprisal
+        vectors, words = self._lexicon.vectors.numpy(), self._lexicon.vocabulary.words
+        gone, come = [w for w in old if w not in new], [w for w in new if w not in old]
+        removed = rare_removed = unlike = 0.0
+        for word in gone:
+            neutral, rarity = _neutrality(lean[word]), max(surprisal[word] - 4, 0)
+            likeness = max([0, *(vectors[word] @ vectors[other] for other in come)])
+            removed += neutral
+            rare_removed += neutral * rarity
+            unlike += (1 - likeness) * rarity
+        added = sum(_neutrality(-lean[word]) * max(surprisal[word] - 2, 0) for word in come)
+        marks = sum(not words[word][-1].isalnum() for word in gone + come)
+        gain = sum(min(max(-lean[word], -3), 3) for word in come)
+        return -removed, -rare_removed, -added, -unlike, -len(gone + come), -marks, gain
+
+
+def _neutrality(lean: float) -> float:
+    """Near 1 for a word that leans to no style, and near 0 for one that plainly does."""
+    return 0.5 - 0.5 * math.tanh(lean - _STYLED)
+
+
+def fluency_terms(lm: LanguageModel, problems: Sequence[Problem], outputs: Sequence[Sentence]) -> Terms:
+    """Each output under the target style's language model, against its source under the source style's."""
+    known = lm.embedding.num_embeddings
+    rows: dict[tuple[Sentence, int], int] = {}
+    after = [rows.setdefault((o, p.target), len(rows)) for p, o in zip(problems, outputs, strict=True)]
+    before = [rows.setdefault((p.sentence, p.source), len(rows)) for p in problems]
+    sentences = [[word if word < known else UNK for word in sentence] for sentence, _ in rows]
+    log_p = lm.score(sentences, [style for _, style in rows]).cpu().numpy()
+    lengths = np.array([len(sentence) + 1 for sentence in sentences])
+    return {
+        "fluency": log_p[after] - log_p[before],
+        "length": lengths[after] - lengths[before],
+        # Past being as likely as the source, word for word, more fluency only buys blander words.
+        "awkward": np.minimum((log_p / lengths)[after] - (log_p / lengths)[before], 0),
+    }
+
+
+def weighted(terms: Terms, score: Score) -> np.ndarray:
+    return np.sum([getattr(score, name) * values for name, values in terms.items()], axis=0)
+
+
+def best_of_each(rows: np.ndarray, owners: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:
+    """Of `rows`, each owner's `count` best. The earlier wins a tie."""
+    ranked = rows[np.lexsort((-scores[rows], owners[rows]))]
+    return ranked[np.arange(len(ranked)) - np.searchsorted(owners[ranked], owners[ranked]) < count]

@@ -1,0 +1,78 @@
+"""Rewriting with graft: the editor proposes, the score chooses, and the corpus gives the evidence."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from torch import Tensor
+
+from restyle.models.common.classifier import AttentionClassifier
+from restyle.models.common.language_model import LanguageModel
+from restyle.models.graft.core.beam import propose
+from restyle.models.graft.core.concordance import Concordance
+from restyle.models.graft.core.config import Score
+from restyle.models.graft.core.editor import Editor
+from restyle.models.graft.core.edits import Edits, Problem, edited, undoing
+from restyle.models.graft.core.lexicon import Lexicon
+from restyle.models.graft.core.scoring import Scorer
+from restyle.models.graft.settings import Decoding
+from restyle.models.rewriter import DEFAULT_STRENGTH, Draft, Request, WordEdit, Words
+
+_EXAMPLES = 2
+
+
+class Evidence(NamedTuple):
+    concordance: Concordance
+    text: Callable[[int], str]  # of a sentence, by its number
+
+
+class GraftRewriter:
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        critic: AttentionClassifier,
+        editor: Editor,
+        language_models: Sequence[LanguageModel],
+        evidence: Sequence[Evidence],
+        decoding: Decoding,
+    ) -> None:
+        self._lexicon, self._critic, self._editor = lexicon, critic, editor
+        self._evidence, self._decoding = evidence, decoding
+        self._scorer = Scorer(lexicon, critic, language_models)
+
+    def style_logits(self, sentences: Sequence[Words]) -> Tensor:
+        return self._critic.logits([self._lexicon.encode(words) for words in sentences]).cpu()
+
+    def rewrite(self, requests: Sequence[Request], strength: float) -> list[Draft]:
+        decoding, drafts = self._decoding, [Draft(steps=("nothing to turn",))] * len(requests)
+        every = (Problem(self._lexicon.encode(r.words), r.source, r.target, r.locked) for r in requests)
+        open_ones = {
+            row: problem for row, problem in enumerate(every) if self._has_something_to_turn(problem)
+        }
+        problems = list(open_ones.values())
+        candidates = propose(self._editor, problems, decoding.beam, decoding.candidates)
+        score = at_strength(decoding.score, strength)
+        choices = self._scorer.choose(problems, candidates, score, decoding.shortlists)
+        for (row, problem), choice in zip(open_ones.items(), choices, strict=True):
+            if choice:
+                drafts[row] = self._draft(requests[row], problem, choice.edits)
+        return drafts
+
+    def _has_something_to_turn(self, problem: Problem) -> bool:
+        lean = self._lexicon.lean(problem.source, problem.target)
+        return any(lean[word] >= self._decoding.least_lean for word in problem.sentence)
+
+    def _draft(self, request: Request, problem: Problem, edits: Edits) -> Draft:
+        output, (concordance, text) = edited(problem.sentence, edits), self._evidence[problem.target]
+        word_edits, steps = [], []
+        for edit, placed in zip(edits, undoing(problem.sentence, edits), strict=True):
+            new = self._lexicon.vocabulary.decode(edit.new)
+            examples = concordance.examples(output, placed.start, placed.end, _EXAMPLES)
+            word_edits.append(WordEdit(edit.start, edit.end, new, tuple(map(text, examples))))
+            steps.append(f"[{' '.join(request.words[edit.start : edit.end])}] -> [{' '.join(new)}]")
+        return Draft(tuple(word_edits), tuple(steps))
+
+
+def at_strength(score: Score, strength: float) -> Score:
+    """Scale the terms for style against all the others."""
+    factor = 30 ** (2 * (strength - DEFAULT_STRENGTH))
+    return score.model_copy(update={name: factor * getattr(score, name) for name in ("style", "clauses")})
