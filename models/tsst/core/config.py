@@ -1,5 +1,73 @@
-from pydantic import BaseModel
+"""All that decides how TSST trains."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+
+from restyle.models.common.config import Share
+from restyle.models.settings import Budget, Settings
+
+Fraction = Annotated[float, Field(ge=0, le=1)]
 
 
-class Config(BaseModel, extra="allow"):
-    pass
+class Bm25Config(Settings):
+    engine: Literal["bm25s", "lucene"]
+    k1: NonNegativeFloat
+    b: Fraction
+
+
+class NetworkConfig(Settings):
+    """The embedding and the decoder have the sizes of the forward language model, which they start from."""
+
+    encoder: PositiveInt
+    attention: PositiveInt
+    dropout: Share
+    style_embedding: bool
+    copy_gate: bool
+    own_words: Annotated[int, Field(ge=8)]
+    sample_gradient: bool
+
+
+class DiscriminatorConfig(Settings):
+    widths: Annotated[tuple[PositiveInt, ...], Field(min_length=1)]
+    filters: PositiveInt
+    rate: PositiveFloat
+
+
+class LossWeights(Settings):
+    """The generator's five losses (Eq. 7) and the discriminator's two (Eq. 11). Zero removes one."""
+
+    rec: NonNegativeFloat
+    cyc: NonNegativeFloat
+    adv: NonNegativeFloat
+    ret: NonNegativeFloat
+    bow: NonNegativeFloat
+    c1: NonNegativeFloat
+    c2: NonNegativeFloat
+
+
+class PowerDecay(Settings):
+    """The authors' learning rate: a linear warm-up, then a power of the step, down to a floor."""
+
+    warm_up: PositiveInt
+    generator: PositiveFloat
+    discriminator: PositiveFloat
+    floor: NonNegativeFloat
+
+
+class Config(Settings):
+    retriever: Literal["dense", "sparse", "random"]
+    k: Annotated[int, Field(ge=1, le=50)]
+    pool: Annotated[int, Field(ge=3)]
+    refresh: PositiveInt
+    bm25: Bm25Config
+    network: NetworkConfig
+    discriminator: DiscriminatorConfig
+    losses: LossWeights
+    teacher_forcing: bool
+    temperature: NonNegativeFloat
+    noise: Fraction
+    warm_start: Budget
+    budget: Budget
+    power_decay: PowerDecay | None
+    checks: PositiveInt

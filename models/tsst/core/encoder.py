@@ -1,0 +1,61 @@
+"""The encoder and the query. B: batch, T: words, D: 2 x hidden, V: vocabulary, S: styles."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+
+from restyle.models.common.vocabulary import PAD
+from restyle.models.tsst.core.padding import trim
+
+_SENTENCES_AT_A_TIME = 96
+
+
+def initial_word_weights(counts: Tensor) -> Tensor:
+    """Alpha of Eq. 3, [V], from counts [V, S]: 1 for a word spread evenly, less as it keeps to one style."""
+    even = 1 / counts.shape[1]
+    shares = (counts / counts.sum(1, keepdim=True)).nan_to_num(even)
+    return 1 - (shares - even).abs().sum(1)
+
+
+class Encoder(nn.Module):
+    """A BiLSTM as two LSTMs: padding then never reaches a word, and packing, which is slow, is not needed."""
+
+    def __init__(self, words: int, embedding: int, hidden: int) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(words, embedding)
+        self.rightward = nn.LSTM(embedding, hidden, batch_first=True)
+        self.leftward = nn.LSTM(embedding, hidden, batch_first=True)
+        self.word_weights = nn.Parameter(torch.ones(words))
+
+    def forward(self, ids: Tensor, dropout: float = 0.0) -> Tensor:
+        """Eq. 1: states [B, T, D]."""
+        vectors = nn.functional.dropout(self.embedding(ids), dropout)
+        lengths, places = (ids != PAD).sum(1, keepdim=True), torch.arange(ids.shape[1], device=ids.device)
+        mirror = torch.where(places < lengths, lengths - 1 - places, places)[:, :, None]
+        leftward, _ = self.leftward(vectors.gather(1, mirror.expand_as(vectors)))
+        return torch.cat([self.rightward(vectors)[0], leftward.gather(1, mirror.expand_as(leftward))], 2)
+
+    def query(self, ids: Tensor, states: Tensor) -> Tensor:
+        """Eq. 3: the style-independent embedding q(x), [B, D]."""
+        alpha = self.word_weights.gather(0, ids.flatten()).view_as(ids)
+        return (alpha.masked_fill(ids == PAD, -torch.inf).softmax(1)[:, None] @ states).squeeze(1)
+
+    def queries(self, ids: Tensor) -> Tensor:
+        """q(x), [B, D], for any number of sentences."""
+        return self._by_length(self.query, ids)
+
+    def finals(self, ids: Tensor) -> Tensor:
+        """Each direction's last state, [B, D]: the rows of U (section 3.2)."""
+        return self._by_length(_final_states, ids)
+
+    def _by_length(self, summarise: Callable[[Tensor, Tensor], Tensor], ids: Tensor) -> Tensor:
+        order = (ids != PAD).sum(1).argsort(stable=True)
+        parts = (trim(ids[rows]) for rows in order.split(_SENTENCES_AT_A_TIME))
+        return torch.cat([summarise(part, self(part)) for part in parts])[order.argsort()]
+
+
+def _final_states(ids: Tensor, states: Tensor) -> Tensor:
+    rightward, leftward = states.chunk(2, 2)
+    last = (ids != PAD).sum(1) - 1
+    return torch.cat([rightward[torch.arange(len(ids), device=ids.device), last], leftward[:, 0]], 1)

@@ -1,0 +1,83 @@
+"""One batch's losses (section 3.4). x is real, of style i; y is its rewrite into style j."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from restyle.models.common.vocabulary import PAD
+from restyle.models.tsst.core.config import Config
+from restyle.models.tsst.core.discriminator import Discriminator
+from restyle.models.tsst.core.generator import Generator, choose
+from restyle.models.tsst.core.losses import bag_of_words_loss, class_loss, reconstruction_loss, retrieval_loss
+from restyle.models.tsst.core.padding import with_end
+from restyle.models.tsst.core.retrieval import Samples
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The sentences that a batch gives the discriminator to learn from, as padded ids."""
+
+    x: Tensor
+    i: Tensor
+    j: Tensor
+    rebuilt: Tensor  # G(x, s_i)
+    y: Tensor
+    samples_there: Tensor  # [B, K, L], of style j
+    samples_back: Tensor  # of style i
+
+
+def generator_losses(
+    config: Config,
+    generator: Generator,
+    discriminator: Discriminator,
+    samples: Samples,
+    x: Tensor,
+    noisy: Tensor,
+    i: Tensor,
+    j: Tensor,
+) -> tuple[dict[str, Tensor], Evidence]:
+    """The five terms of Eq. 7, unweighted. Reconstruction reads `noisy`, which in the paper is x itself."""
+    targets = with_end(x)
+    same = generator.read(noisy, samples.find(noisy, i, x), i)
+    rebuilt = generator.follow(same, x, teacher_forcing=config.teacher_forcing)
+
+    samples_there = samples.find(x, j)
+    there = generator.read(x, samples_there, j)
+    y, written = generator.generate(there, config.temperature)
+
+    samples_back = samples.find(y, i, x)
+    back = generator.read(y, samples_back, i)
+    returned = generator.follow(back, x, teacher_forcing=config.teacher_forcing)
+
+    # The discriminator's gradient reaches the generator through the choice of words, not their embeddings.
+    table = generator.encoder.embedding.weight.detach()
+    vectors = there.slots.expected(written, table)
+    if config.temperature:  # straight through: the sample goes forward, and the mean's gradient comes back
+        vectors = table[y] + (vectors - vectors.detach())
+
+    bow_there = bag_of_words_loss(written, there.slots, y != PAD, x, samples_there)
+    bow_back = bag_of_words_loss(returned[:, :-1], back.slots, x != PAD, y, samples_back)
+    losses = {
+        "rec": reconstruction_loss(rebuilt, same.slots, targets),
+        "cyc": reconstruction_loss(returned, back.slots, targets),
+        "adv": class_loss(discriminator(vectors, y != PAD), j),
+        "ret": retrieval_loss(there.query, back.query),
+        "bow": (bow_there + bow_back) / 2,
+    }
+    return losses, Evidence(x, i, j, choose(same.slots, rebuilt[:, :-1]), y, samples_there, samples_back)
+
+
+def discriminator_losses(discriminator: Discriminator, table: Tensor, seen: Evidence) -> dict[str, Tensor]:
+    """The two terms of Eq. 11. `table` is the encoder's embeddings, which the discriminator only reads."""
+
+    def loss(ids: Tensor, classes: Tensor) -> Tensor:
+        if ids.dim() == 3:
+            ids, classes = ids.flatten(0, 1), classes.repeat_interleave(ids.shape[1])
+        return class_loss(discriminator(table.detach()[ids], ids != PAD), classes)
+
+    fake = torch.full_like(seen.i, discriminator.fake)
+    return {
+        "c1": loss(seen.x, seen.i) + loss(seen.rebuilt, seen.i) + loss(seen.y, fake),
+        "c2": loss(seen.samples_there, seen.j) + loss(seen.samples_back, seen.i),
+    }

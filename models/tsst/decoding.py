@@ -1,0 +1,107 @@
+"""Rewriting with a trained TSST model: retrieve, search, align, and choose among the beam's outputs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from restyle.models.common.batching import by_length, device_of
+from restyle.models.common.classifier import AttentionClassifier
+from restyle.models.common.language_model import LanguageModel
+from restyle.models.common.vocabulary import UNK, Vocabulary
+from restyle.models.rewriter import DEFAULT_STRENGTH, Draft, Request, WordEdit, Words, apply_edits
+from restyle.models.tsst.alignment import align, repeats_itself
+from restyle.models.tsst.core.generator import Generator
+from restyle.models.tsst.core.retrieval import Samples
+from restyle.models.tsst.evidence import explain
+from restyle.models.tsst.search import beam_search
+from restyle.models.tsst.settings import Decoding
+
+_SENTENCES_AT_A_TIME = 64
+_STRENGTH_RANGE = 2500  # the style's weight at strength 1 over that at 0
+_LENGTH_CREDIT = 2.5  # nats a word, or the language model would always favour a shorter sentence
+
+
+@dataclass(frozen=True)
+class Candidate:
+    edits: tuple[WordEdit, ...]
+    words: Words
+    search_score: float
+
+
+@dataclass(frozen=True)
+class TsstRewriter:
+    generator: Generator
+    samples: Samples
+    classifier: AttentionClassifier
+    language_model: LanguageModel
+    leanings: Tensor
+    vocabulary: Vocabulary
+    writable: Tensor
+    decoding: Decoding
+
+    def style_logits(self, sentences: Sequence[Words]) -> Tensor:
+        return self.classifier.logits([self.vocabulary.encode(words) for words in sentences]).cpu()
+
+    @torch.inference_mode()
+    def rewrite(self, requests: Sequence[Request], strength: float) -> list[Draft]:
+        drafts = [Draft()] * len(requests)
+        for group in by_length([request.words for request in requests], _SENTENCES_AT_A_TIME):
+            batch = [requests[index] for index in group]
+            sources = [self.vocabulary.encode(request.words) for request in batch]
+            retrieved = self.samples.rows(sources, [request.target for request in batch])
+            chosen = self._choose(batch, self._propose(batch, sources, retrieved), strength)
+            for index, candidate, rows in zip(group, chosen, retrieved, strict=True):
+                drafts[index] = explain(candidate.edits, [self.samples.pool.texts[row] for row in rows])
+        return drafts
+
+    def _propose(
+        self, requests: Sequence[Request], sources: list[list[int]], retrieved: list[list[int]]
+    ) -> list[list[Candidate]]:
+        device = device_of(self.generator)
+        own, targets = torch.tensor([(r.source, r.target) for r in requests], device=device).T
+        memory = self.generator.read(
+            torch.tensor(sources, device=device), self.samples.ids(retrieved, device), targets
+        )
+        words = memory.slots.words
+        against = (self.leanings[words, own[:, None]] - self.leanings[words, targets[:, None]]).relu()
+        beams = beam_search(
+            self.generator, memory, self.decoding.beam, self.writable, -self.decoding.steer * against
+        )
+        return [self._candidates(*each) for each in zip(requests, sources, beams, strict=True)]
+
+    def _candidates(
+        self, request: Request, source: list[int], beam: list[tuple[list[int], float]]
+    ) -> list[Candidate]:
+        """The beam's outputs as they can be used, and last the input itself, as likely as the best of them."""
+        fixed = [locked or word == UNK for locked, word in zip(request.locked, source, strict=True)]
+        candidates: dict[Words, Candidate] = {}
+        for output, score in beam:
+            edits = align(source, output, fixed, self.vocabulary)
+            words = apply_edits(request.words, edits)
+            if words and words != request.words and not repeats_itself(request.words, words):
+                candidates.setdefault(words, Candidate(edits, words, score))
+        return [*candidates.values(), Candidate((), request.words, beam[0][1] if beam else 0.0)]
+
+    def _choose(
+        self, requests: Sequence[Request], candidates: list[list[Candidate]], strength: float
+    ) -> list[Candidate]:
+        """Strength moves only the style's weight, so more of it can never pick a less styled candidate."""
+        flat = [(r, candidate) for r, group in zip(requests, candidates, strict=True) for candidate in group]
+        ids = [self.vocabulary.encode(candidate.words) for _, candidate in flat]
+        targets = [request.target for request, _ in flat]
+        style = -nn.functional.cross_entropy(
+            self.classifier.logits(ids).cpu(), torch.tensor(targets), reduction="none"
+        )
+        scores = torch.tensor([c.search_score - self.decoding.content * _removed(c.edits) for _, c in flat])
+        scores += self.decoding.style * _STRENGTH_RANGE ** (strength - DEFAULT_STRENGTH) * style
+        if self.decoding.fluency:
+            credit = _LENGTH_CREDIT * torch.tensor([len(sentence) for sentence in ids])
+            scores += self.decoding.fluency * (self.language_model.score(ids, targets).cpu() + credit)
+        parts = scores.split([len(group) for group in candidates])
+        return [group[int(part.argmax())] for group, part in zip(candidates, parts, strict=True)]
+
+
+def _removed(edits: Sequence[WordEdit]) -> int:
+    return sum(edit.end - edit.start for edit in edits)
