@@ -1,56 +1,25 @@
 """Masked multi-step inference (Algorithm 2), with all sentences of a batch taking each step together."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 
 from restyle.models.common.batching import by_length, device_of
 from restyle.models.common.pretraining import Pretrained
-from restyle.models.common.vocabulary import Vocabulary
+from restyle.models.common.vocabulary import UNK, Vocabulary
 from restyle.models.errors import RestyleError
 from restyle.models.pto.core.networks import FORBIDDEN, Agents
 from restyle.models.pto.core.operations import WRITERS, Operation, Operator
+from restyle.models.pto.criterion import Candidate, fluency_gains, rival_probability, shortlist
 from restyle.models.pto.revision import Revision
 from restyle.models.pto.settings import Decoding
 from restyle.models.rewriter import Draft, Request, Words
 
 _SENTENCES_AT_A_TIME = 256
 
-
-@dataclass(slots=True)
-class Candidate:
-    """One way to operate at the pointed word."""
-
-    operation: Operation
-    word: int | None = None
-    log_policy: float = 0.0  # log M(word|x, i)
-    log_style: float = 0.0  # log p(target|operated)
-    log_fluency: float = 0.0  # log LM(operated)
-    loss: float = 0.0  # how much content the removed word held
-
-    @property
-    def ids(self) -> tuple[int, ...]:
-        return self.operation.apply(self.word)
-
-    def promise(self, decoding: Decoding) -> float:
-        """The criterion without the language models, which are the slow part."""
-        return (
-            decoding.eta * self.log_style + decoding.policy * self.log_policy - decoding.content * self.loss
-        )
-
-    def criterion(self, decoding: Decoding) -> float:
-        """The logarithm of Eq. 12, when `per_word` and the three added terms are off."""
-        length = len(self.ids)
-        fluency = self.log_fluency / (length + 1) if decoding.per_word else self.log_fluency
-        return fluency + decoding.word_bonus * length + self.promise(decoding)
-
-
-def rival_probability(logits: Tensor, targets: Tensor) -> Tensor:
-    """[B] probability of the likeliest other style against the target alone: p(s1|x) with two styles."""
-    own = logits.gather(1, targets[:, None])
-    return (logits.scatter(1, targets[:, None], -torch.inf).amax(1) - own[:, 0]).sigmoid()
+Pointed = tuple[Revision, int, float]  # with the chosen position and the pointer's attention to it
 
 
 class PointThenOperate:
@@ -64,7 +33,6 @@ class PointThenOperate:
     ) -> None:
         self._agents, self._pretrained, self._vocabulary = agents, pretrained, vocabulary
         self._decoding, self._device = decoding, device_of(agents)
-        self._surprisal = agents.surprisal.tolist()
         self._operators = [op for op in Operator if op in trained and op in decoding.operators]
         if not set(self._operators) - {Operator.SKIP}:
             raise RestyleError(
@@ -81,86 +49,73 @@ class PointThenOperate:
     def rewrite(self, requests: Sequence[Request], strength: float) -> list[Draft]:
         decoding = self._decoding.at(strength)
         revisions = [Revision(request, self._vocabulary) for request in requests]
-        # Sentences of like length go together, since the networks read one length at a time.
+        # Sentences of like length go together, since the classifiers read one length at a time.
         queue = sorted(revisions, key=lambda revision: len(revision.request.words))
         for first in range(0, len(queue), _SENTENCES_AT_A_TIME):
             active = queue[first : first + _SENTENCES_AT_A_TIME]
             for _ in range(decoding.steps):
-                if not (active := self._unfinished(active, decoding)):
+                if not (pointed := self._point(active, decoding)):
                     break
-                self._step(active, decoding)
+                self._operate(pointed, decoding)
+                active = [revision for revision, _, _ in pointed]
         return [revision.draft() for revision in revisions]
 
-    def _unfinished(self, revisions: Sequence[Revision], decoding: Decoding) -> list[Revision]:
-        """Those whose unmasked words still show another style, or that do not yet read as the target."""
-        targets = torch.tensor([revision.request.target for revision in revisions], device=self._device)
-        masked = self._pretrained.stop.logits([revision.masked_ids for revision in revisions])
-        whole = self._agents.pointer.logits([revision.ids for revision in revisions])
-        going = rival_probability(masked, targets) > decoding.p_stop
-        going |= 1 - rival_probability(whole, targets) < decoding.p_target
-        return [
-            revision
-            for revision, go in zip(revisions, going.tolist(), strict=True)
-            if go and revision.options
-        ]
+    def _point(self, revisions: Sequence[Revision], decoding: Decoding) -> list[Pointed]:
+        """The best unmasked position of each sentence that is not finished (lines 3 to 5).
 
-    def _step(self, revisions: Sequence[Revision], decoding: Decoding) -> None:
-        attentions = self._attend(revisions)
-        positions = [max(r.options, key=mu.__getitem__) for r, mu in zip(revisions, attentions, strict=True)]
-        choices = self._candidates(revisions, positions, decoding.words)
-        self._score_style([candidate for choice in choices for candidate in choice])
-        for choice in choices:
-            for candidate in choice:
-                operation = candidate.operation
-                if operation.end > operation.start and operation.operator is not Operator.REP:
-                    candidate.loss = self._surprisal[operation.ids[operation.start]]
-            choice.sort(key=lambda candidate: -candidate.promise(decoding))
-            choice[decoding.shortlist :] = [
-                c for c in choice[decoding.shortlist :] if c.operation.operator is Operator.SKIP
-            ]
-        self._score_fluency([candidate for choice in choices for candidate in choice])
-        for revision, choice, mu in zip(revisions, choices, attentions, strict=True):
+        Only the stop classifier reads the masked copy. The pointer reads the words themselves.
+        """
+        pointed = []
+        for rows in by_length([revision.ids for revision in revisions], _SENTENCES_AT_A_TIME):
+            group = [revisions[row] for row in rows]
+            targets = self._tensor([revision.request.target for revision in group])
+            whole, attention = self._agents.pointer(self._tensor([revision.ids for revision in group]))
+            masked, _ = self._pretrained.stop(self._tensor([revision.masked_ids for revision in group]))
+            unfinished = rival_probability(masked, targets) > decoding.p_stop
+            unfinished |= 1 - rival_probability(whole, targets) < decoding.p_target
+            for revision, going, mu in zip(group, unfinished.tolist(), attention.tolist(), strict=True):
+                if going and (options := revision.options):
+                    position = max(options, key=mu.__getitem__)
+                    pointed.append((revision, position, math.exp(mu[position])))
+        return pointed
+
+    def _operate(self, pointed: Sequence[Pointed], decoding: Decoding) -> None:
+        """Apply each sentence's best operator (lines 6 to 8)."""
+        choices = self._candidates(pointed, decoding.words)
+        candidates = [candidate for choice in choices for candidate in choice]
+        self._score_style(candidates)
+        self._score_content([c for c in candidates if c.operation.removed is not None])
+        choices = [shortlist(choice, decoding) for choice in choices]
+        self._score_fluency([candidate for choice in choices for candidate in choice], decoding.reach)
+        for (revision, _, attention), choice in zip(pointed, choices, strict=True):
             best = max(choice, key=lambda candidate: candidate.criterion(decoding))
-            reason = f"attention {mu[best.operation.position]:.2f}"
+            reason = f"attention {attention:.0%}, then {math.exp(best.log_style):.0%} in the target style"
             revision.apply(best.operation, best.word, decoding.window, reason)
 
-    def _attend(self, revisions: Sequence[Revision]) -> list[list[float]]:
-        """mu(i|x) for each sentence. The pointer reads the words themselves, never the masked copy."""
-        sentences = [revision.ids for revision in revisions]
-        attentions = {}
-        for group in by_length(sentences, _SENTENCES_AT_A_TIME):
-            _, attention = self._agents.pointer(
-                torch.tensor([sentences[n] for n in group], device=self._device)
-            )
-            attentions.update(zip(group, attention.exp().tolist(), strict=True))
-        return [attentions[n] for n in range(len(sentences))]
-
-    def _candidates(
-        self, revisions: Sequence[Revision], positions: Sequence[int], words: int
-    ) -> list[list[Candidate]]:
+    def _candidates(self, pointed: Sequence[Pointed], words: int) -> list[list[Candidate]]:
         """For each sentence, every operator that is allowed at its position, with its likeliest words."""
         allowed = []
-        for revision, position in zip(revisions, positions, strict=True):
+        for revision, position, _ in pointed:
             skip = Operation(revision.ids, Operator.SKIP, position, revision.request.target)
             operations = (skip._replace(operator=operator) for operator in self._operators)
-            allowed.append([operation for operation in operations if revision.allows(operation)] or [skip])
-        writes = [operation for own in allowed for operation in own if operation.operator in WRITERS]
+            allowed.append((skip, list(filter(revision.allows, operations))))
+        writes = [operation for _, own in allowed for operation in own if operation.operator in WRITERS]
         proposals = iter(self._likeliest_words(writes, words))
-        return [
-            [
-                candidate
-                for operation in own
-                for candidate in (
-                    next(proposals) if operation.operator in WRITERS else [Candidate(operation)]
-                )
-            ]
-            for own in allowed
-        ]
+        choices = []
+        for skip, own in allowed:
+            # Two operators can give one sentence. Keeping both would leave the choice to rounding errors.
+            distinct: dict[tuple[int, ...], Candidate] = {}
+            for operation in own:
+                for candidate in next(proposals) if operation.operator in WRITERS else [Candidate(operation)]:
+                    distinct.setdefault(candidate.ids, candidate)
+            choices.append(list(distinct.values()) or [Candidate(skip)])
+        return choices
 
     def _likeliest_words(self, writes: Sequence[Operation], count: int) -> list[list[Candidate]]:
         if not writes:
             return []
-        scores, words = (policy := self._agents.operators(writes)).topk(min(count, policy.shape[1]))
+        policy = self._agents.operators(writes)
+        scores, words = policy.topk(min(count, policy.shape[1]))
         return [
             [
                 Candidate(write, word, score)
@@ -175,9 +130,23 @@ class PointThenOperate:
         for candidate, row in zip(candidates, styles.tolist(), strict=True):
             candidate.log_style = row[candidate.operation.style]
 
-    def _score_fluency(self, candidates: Sequence[Candidate]) -> None:
-        sentences, styles = [c.ids for c in candidates], [c.operation.style for c in candidates]
-        forward = self._pretrained.forward_lm.score(sentences, styles)
-        backward = self._pretrained.backward_lm.score(sentences, styles)
-        for candidate, score in zip(candidates, ((forward + backward) / 2).tolist(), strict=True):
-            candidate.log_fluency = score
+    def _score_content(self, removals: Sequence[Candidate]) -> None:
+        """A word's rarity, discounted as far as the word shows another style when it stands alone."""
+        keys = [(candidate.operation.removed, candidate.operation.style) for candidate in removals]
+        if not (distinct := list(dict.fromkeys(keys))):
+            return
+        words, targets = self._tensor(distinct).T
+        logits, _ = self._pretrained.stop(torch.nn.functional.pad(words[:, None], (1, 1), value=UNK))
+        neutrality = (2 * (1 - rival_probability(logits, targets))).clamp(max=1)
+        content = dict(zip(distinct, (self._agents.surprisal[words] * neutrality).tolist(), strict=True))
+        for candidate, key in zip(removals, keys, strict=True):
+            candidate.content = content[key]
+
+    def _score_fluency(self, candidates: Sequence[Candidate], reach: int) -> None:
+        forward = fluency_gains(self._pretrained.forward_lm, candidates, reach)
+        backward = fluency_gains(self._pretrained.backward_lm, candidates, reach)
+        for candidate, *gains in zip(candidates, forward, backward, strict=True):
+            candidate.fluency = sum(gains) / 2
+
+    def _tensor(self, data: Sequence[object]) -> Tensor:
+        return torch.tensor(data, device=self._device)

@@ -20,7 +20,7 @@ class Decoding(Settings):
     words: PositiveInt
     shortlist: PositiveInt
     eta: NonNegativeFloat
-    per_word: bool
+    reach: PositiveInt
     word_bonus: float
     policy: NonNegativeFloat
     content: NonNegativeFloat

@@ -1,0 +1,87 @@
+"""Choosing among the operators at a position (section 4.5.3)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from restyle.models.common.batching import Ids
+from restyle.models.common.language_model import LanguageModel
+from restyle.models.common.vocabulary import BOS, EOS
+from restyle.models.pto.core.operations import Operation, Operator
+from restyle.models.pto.core.reading import last_states
+from restyle.models.pto.settings import Decoding
+
+
+@dataclass(slots=True)
+class Candidate:
+    """An operation with its word, and the terms of the criterion as they become known."""
+
+    operation: Operation
+    word: int | None = None
+    log_policy: float = 0.0  # log M(word|x, i)
+    log_style: float = 0.0  # log p(target|operated)
+    content: float = 0.0  # what the removed word said besides its style
+    fluency: float = 0.0  # log LM(operated) - log LM(x)
+
+    @property
+    def ids(self) -> tuple[int, ...]:
+        return self.operation.apply(self.word)
+
+    def promise(self, decoding: Decoding) -> float:
+        """The criterion without the language models, which are the slow part."""
+        return (
+            decoding.eta * self.log_style
+            + decoding.policy * self.log_policy
+            - decoding.content * self.content
+        )
+
+    def criterion(self, decoding: Decoding) -> float:
+        """The logarithm of Eq. 12, less a constant, when `policy`, `content` and `word_bonus` are 0."""
+        growth = (self.word is not None) - (self.operation.removed is not None)
+        return self.fluency + decoding.word_bonus * growth + self.promise(decoding)
+
+
+def shortlist(candidates: Sequence[Candidate], decoding: Decoding) -> list[Candidate]:
+    """The most promising candidates, and Skip, which costs nothing to score."""
+    ranked = sorted(candidates, key=lambda candidate: -candidate.promise(decoding))
+    rest = ranked[decoding.shortlist :]
+    return ranked[: decoding.shortlist] + [c for c in rest if c.operation.operator is Operator.SKIP]
+
+
+def rival_probability(logits: Tensor, targets: Tensor) -> Tensor:
+    """[B] probability of the likeliest other style against the target alone: p(s1|x) with two styles."""
+    own = logits.gather(1, targets[:, None])[:, 0]
+    return (logits.scatter(1, targets[:, None], -torch.inf).amax(1) - own).sigmoid()
+
+
+def fluency_gains(model: LanguageModel, candidates: Sequence[Candidate], reach: int) -> list[float]:
+    """log LM(operated) - log LM(x). Words more than `reach` past the edit are taken to be as likely as before."""
+    terms: dict[tuple[int, Ids, int], int] = {}
+
+    def rows(style: int, ids: Ids, start: int, end: int) -> Iterator[int]:
+        if model.backward:
+            ids, start, end = ids[::-1], len(ids) - end, len(ids) - start
+        read = (BOS, *ids, EOS)
+        for place in range(start + 1, min(end + reach + 1, len(read))):
+            yield terms.setdefault((style, read[:place], read[place]), len(terms))
+
+    pairs = []
+    for candidate in candidates:
+        ids, operator, _, style = operation = candidate.operation
+        start, end = operation.start, operation.end
+        if operator is Operator.SKIP:
+            pairs.append(([], []))
+        else:
+            new_end = start + (candidate.word is not None)
+            pairs.append(([*rows(style, candidate.ids, start, new_end)], [*rows(style, ids, start, end)]))
+    if not terms:
+        return [0.0] * len(candidates)
+    states = last_states(
+        model.lstm.all_weights[0], model.embedding, model.style, [term[:2] for term in terms]
+    )
+    scores = model.output(
+        states, torch.tensor([term[2] for term in terms], device=states.device)
+    ).output.tolist()
+    return [sum(scores[row] for row in new) - sum(scores[row] for row in old) for new, old in pairs]
