@@ -35,9 +35,7 @@ SURPRISALS = pa.schema([("text", pa.string()), ("nats", pa.float64()), ("tokens"
 WORD_COUNTS = pa.schema([("style", pa.string()), ("word", pa.string()), ("count", pa.int64())])
 
 # Which systems wrote each item of a rating sheet. Raters never see this.
-RATING_KEY = pa.schema(
-    [("item", pa.string()), ("system", pa.string()), ("source", pa.string()), ("output", pa.string())]
-)
+RATING_KEY = pa.schema([(name, pa.string()) for name in ("item", "system", "source", "target", "output")])
 
 ASPECTS = {"style": range(1, 6), "content": range(1, 6), "fluency": range(1, 6), "consistency": range(3)}
 RATINGS = pa.schema([("rater", pa.string()), ("item", pa.string()), *((name, pa.int8()) for name in ASPECTS)])

@@ -1,0 +1,168 @@
+"""Human evaluation: blinded sheets go out to raters, and their ratings come back.
+
+An item's code is a hash of its rewrite. So systems that agree share one item, and a sheet that was handed out
+stays valid whatever is retrained or exported later.
+"""
+
+import hashlib
+import json
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from restyle import layout
+from restyle.corpora.columns import Column
+from restyle.corpora.rows import open_table
+from restyle.errors import RestyleError
+from restyle.files import atomic
+from restyle.tables import read_table, write_table
+from restyle.tables.outputs import OUTPUTS
+from restyle.tables.scores import ASPECTS, RATING_KEY, RATINGS
+
+FOLDER = Path("ratings")
+_KEY, _RATINGS = FOLDER / "key.parquet", FOLDER / "ratings.parquet"
+
+_ADVICE = "Keep the headings that `restyle ratings export` wrote."
+_WANTED = [Column(name, (name,), _ADVICE) for name in ("item", "rater", *ASPECTS)]
+_WIDTHS = {"item": 14, "rater": 9, "wanted": 14, "original": 55, "rewrite": 55} | dict.fromkeys(ASPECTS, 12)
+_GUIDE = (
+    "Each row has a wanted style, an original sentence and a rewrite. Fill in the last four columns.",
+    "Style, 1 to 5: how fully the rewrite has the wanted style. 5 is best.",
+    "Content, 1 to 5: how much of the original's meaning it keeps, apart from the style.",
+    "Fluency, 1 to 5: how grammatical and natural it is.",
+    "Consistency, 0 to 2: whether the changed words fit the rest. 0 no, 1 unsure, 2 yes.",
+    "Leave a cell empty to skip it. Do not change the first two columns.",
+)
+
+
+def read_key() -> pa.Table:
+    return read_table(_KEY, RATING_KEY) if _KEY.exists() else RATING_KEY.empty_table()
+
+
+def read_ratings() -> pa.Table:
+    return read_table(_RATINGS, RATINGS) if _RATINGS.exists() else RATINGS.empty_table()
+
+
+def export_sheets(systems: Sequence[str], sentences: int, raters: int, seed: int, folder: Path) -> list[Path]:
+    """Write a sheet for each rater: the same rewrites of the same sentences, each in an order of its own."""
+    paths = [folder / f"rater-{number}.xlsx" for number in range(1, raters + 1)]
+    if existing := next((path for path in paths if path.exists()), None):
+        raise RestyleError(f"{existing} exists and may hold ratings: choose another folder with --output")
+    outputs = {system: _outputs(system) for system in systems}
+    cases = [[(row["source"], row["target"]) for row in rows] for rows in outputs.values()]
+    if any(own != cases[0] for own in cases):
+        raise RestyleError(
+            "these systems rewrote different test sets: bring them up to date with `restyle run`"
+        )
+    chosen = _draw([target for _, target in cases[0]], sentences, seed)
+    key = [_item(system, rows[case]) for system, rows in outputs.items() for case in chosen]
+    known = {(row["item"], row["system"]): row for row in [*read_key().to_pylist(), *key]}
+    write_table(_KEY, RATING_KEY, list(known.values()))
+    items = sorted({row["item"]: row for row in key}.values(), key=lambda row: row["item"])
+    for path in paths:
+        _write_sheet(path, random.Random(f"{seed} {path.stem}").sample(items, len(items)))
+    return paths
+
+
+def import_sheets(paths: Sequence[Path], *, replace: bool) -> int:
+    """Store the sheets' ratings, all or none, and return how many rows had any."""
+    items = set(read_key()["item"].to_pylist())
+    if not items:
+        raise RestyleError("no sheets have been made in this workspace: start with `restyle ratings export`")
+    stored = {(row["rater"], row["item"]): row for row in read_ratings().to_pylist()}
+    new: dict[tuple[str, str], dict[str, Any]] = {}
+    for place, row in (found for path in paths for found in _read_sheet(path)):
+        if row["item"] not in items:
+            raise RestyleError(f"{place}: item {row['item']!r} is not on any sheet of this workspace")
+        key = row["rater"], row["item"]
+        twice = (
+            f"{place}: {row['rater']} has already rated this item otherwise. Give each person their own name"
+        )
+        if new.setdefault(key, row) != row:
+            raise RestyleError(f"{twice} in the rater column.")
+        if not replace and any(value not in (None, row[name]) for name, value in stored.get(key, {}).items()):
+            raise RestyleError(
+                f"{twice} in the rater column, or use --replace to correct the earlier ratings."
+            )
+    if not new:
+        raise RestyleError(
+            f"there are no ratings in {', '.join(map(str, paths))}: was it saved after filling in?"
+        )
+    write_table(_RATINGS, RATINGS, list((stored | new).values()))
+    return len(new)
+
+
+def _outputs(system: str) -> list[dict[str, Any]]:
+    path = layout.OUTPUTS / f"{system}.parquet"
+    if not path.exists():
+        raise RestyleError(f"{system} has no outputs yet: make them with `restyle run`")
+    return read_table(path, OUTPUTS).to_pylist()
+
+
+def _draw(targets: Sequence[str], count: int, seed: int) -> list[int]:
+    """Cases at random, taken from each target style in turn."""
+    by_target = defaultdict(list)
+    for case in random.Random(seed).sample(range(len(targets)), len(targets)):
+        by_target[targets[case]].append(case)
+    return [case for turn in zip_longest(*by_target.values()) for case in turn if case is not None][:count]
+
+
+def _item(system: str, row: Mapping[str, Any]) -> dict[str, str]:
+    texts = {name: row[name] or "" for name in ("source", "target", "output")}
+    # It starts with a letter, so that no spreadsheet takes it for a number.
+    return {
+        "item": "r" + hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:10],
+        "system": system,
+    } | texts
+
+
+def _write_sheet(path: Path, items: Sequence[Mapping[str, str]]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Alignment, Font
+
+    book = Workbook()
+    sheet = book.active
+    sheet.title, sheet.freeze_panes = "Ratings", "A2"
+    sheet.append(list(_WIDTHS))
+    for heading in sheet[1]:
+        heading.font = Font(bold=True)
+        sheet.column_dimensions[heading.column_letter].width = _WIDTHS[heading.value]
+    for line, item in enumerate(items, 2):
+        for column, text in enumerate(
+            [item["item"], path.stem, item["target"], item["source"], item["output"]], 1
+        ):
+            cell = sheet.cell(line, column, ILLEGAL_CHARACTERS_RE.sub(" ", text))
+            cell.data_type, cell.alignment = "s", Alignment(wrap_text=True, vertical="top")  # never a formula
+    guide = book.create_sheet("How to rate")
+    for advice in _GUIDE:
+        guide.append([advice])
+    with atomic(path) as draft:
+        book.save(draft)
+
+
+def _read_sheet(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    with open_table(path, _WANTED) as table:
+        for row in table.rows:
+            item, rater, *cells = (table.text(row, position).strip() for position in table.found)
+            if any(cells):
+                place = table.place(row)
+                given = {
+                    aspect: _rating(cell, aspect, place) for aspect, cell in zip(ASPECTS, cells, strict=True)
+                }
+                yield place, {"rater": rater.casefold() or path.stem, "item": item.lower(), **given}
+
+
+def _rating(cell: str, aspect: str, place: str) -> int | None:
+    scale = ASPECTS[aspect]
+    whole, _, fraction = cell.replace(",", ".").partition(".")
+    if cell and (whole not in map(str, scale) or fraction.strip("0")):
+        raise RestyleError(
+            f"{place}: {aspect} must be a whole number from {scale[0]} to {scale[-1]}, not {cell!r}"
+        )
+    return int(whole) if cell else None

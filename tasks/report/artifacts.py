@@ -1,0 +1,138 @@
+"""The workspace's artifacts as DuckDB tables.
+
+They are chosen by `params.yaml`, since a removed system's files stay on disk, and handed over as Arrow
+tables, since DuckDB would read a path as a pattern.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from restyle import layout
+from restyle.errors import RestyleError
+from restyle.files import read_json
+from restyle.metrics import ratings
+from restyle.metrics.database import connect
+from restyle.metrics.facts import HUMAN_SCORES, SWEPT_SCORES
+from restyle.metrics.summary import flags
+from restyle.models.common.config import PretrainConfig
+from restyle.params import Params
+from restyle.tables import read_table
+from restyle.tables.corpus import CASES
+from restyle.tables.outputs import OUTPUTS
+from restyle.tables.scores import SCORES, SWEEP_SCORES
+from restyle.tables.training import CURVES
+from restyle.tasks.report.entries import ENTRIES, entries
+from restyle.tasks.report.estimates import by_strength, estimate
+
+_QUERIES = Path(__file__).parent / "queries"
+_STAGES = pa.schema(
+    [
+        ("stage", pa.string()),
+        ("position", pa.int32()),
+        ("step", pa.string()),
+        ("owner", pa.string()),
+        *((name, pa.float64()) for name in ("cpu_seconds", "peak_megabytes", "sentences_per_cpu_second")),
+    ]
+)
+
+
+class Artifacts:
+    def __init__(self, params: Params) -> None:
+        if not layout.TEST_CASES.exists():
+            raise _nothing_scored()
+        cases, wanted = read_table(layout.TEST_CASES, CASES), entries(params)
+        scores = {entry["system"]: table for entry in wanted if (table := _scores(entry, cases))}
+        if not scores:
+            raise _nothing_scored()
+        self.unscored = [e["system"] for e in wanted if e["system"] not in scores and e["kind"] != "human"]
+        scored = [e | {"flags": flags(scores[e["system"]])} for e in wanted if e["system"] in scores]
+        ours = [entry["system"] for entry in scored if entry["kind"] == "ours"]
+        directions = _directions(cases)
+        stages = _stages(params, ours)
+        tables = {
+            "cases": cases.append_column("case", pa.array(range(len(cases)), pa.int32())),
+            "entries": pa.Table.from_pylist(scored, ENTRIES),
+            "directions": pa.table(
+                {"direction": range(len(directions)), "label": [d[0] for d in directions]}
+            ),
+            "scores": _stacked(scores, SCORES),
+            "outputs": _stacked(_existing(layout.OUTPUTS, ours, OUTPUTS), OUTPUTS),
+            "estimates": estimate(
+                scored, scores, [d[1] for d in directions], params.report.resamples, params.seed
+            ),
+            "strengths": by_strength(_existing(SWEPT_SCORES, ours, SWEEP_SCORES)),
+            "stages": stages,
+            "curves": _stacked(
+                _existing(layout.CURVES, stages["stage"].to_pylist(), CURVES), CURVES, "stage"
+            ),
+            "rating_key": ratings.read_key(),
+            "ratings": ratings.read_ratings(),
+        }
+        self._database = connect()
+        for name, table in tables.items():
+            self._database.register(name, table)
+
+    def query(self, name: str, **parameters: Any) -> list[dict[str, Any]]:
+        """The rows of `queries/NAME.sql`."""
+        result = self._database.execute((_QUERIES / f"{name}.sql").read_text(encoding="utf-8"), parameters)
+        columns = [column[0] for column in result.description]
+        return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+
+
+def _nothing_scored() -> RestyleError:
+    return RestyleError("there are no scores to report yet: make them with `restyle run`")
+
+
+def _scores(entry: Mapping[str, Any], cases: pa.Table) -> pa.Table | None:
+    """None if they are missing, or of another test set."""
+    is_human = entry["kind"] == "human"
+    path = HUMAN_SCORES if is_human else layout.SCORES / f"{entry['system']}.parquet"
+    if not path.exists():
+        return None
+    scores, key = read_table(path, SCORES), ["source", "target"]
+    if is_human:
+        cases = cases.filter(np.array([bool(references) for references in cases["references"].to_pylist()]))
+    return scores if scores.select(key).equals(cases.select(key)) else None
+
+
+def _directions(cases: pa.Table) -> list[tuple[str, np.ndarray]]:
+    """A label and a mask for all the cases, then for each direction if there are several."""
+    pairs = list(zip(cases["style"].to_pylist(), cases["target"].to_pylist(), strict=True))
+    apart = [(" → ".join(pair), np.array([own == pair for own in pairs])) for pair in sorted(set(pairs))]
+    return apart if len(apart) == 1 else [("All directions", np.ones(len(cases), bool)), *apart]
+
+
+def _stages(params: Params, ours: list[str]) -> pa.Table:
+    trained = dict.fromkeys(map(params.system_of, ours))
+    extras = [f"extra-{name}" for name in params.evaluation.extra_judges]
+    stages = [
+        *(("pretrain", name) for name in PretrainConfig.model_fields if ours),
+        *(("judges", name) for name in ("style", "ngram", *extras)),
+        *((step, system) for system in trained for step in ("index", "train")),
+        *(("transfer", name) for name in ours),
+    ]
+    rows = []
+    for position, (step, owner) in enumerate(stages):
+        path = layout.COSTS / f"{step}-{owner}.json"
+        cost = read_json(path) if path.exists() else {}
+        rows.append(cost | {"stage": f"{step}-{owner}", "position": position, "step": step, "owner": owner})
+    return pa.Table.from_pylist(rows, _STAGES)
+
+
+def _existing(folder: Path, names: list[str], schema: pa.Schema) -> dict[str, pa.Table]:
+    paths = {name: folder / f"{name}.parquet" for name in names}
+    return {name: read_table(path, schema) for name, path in paths.items() if path.exists()}
+
+
+def _stacked(tables: Mapping[str, pa.Table], schema: pa.Schema, key: str = "system") -> pa.Table:
+    """One table, with each part's name under `key` and its rows' numbers under `line`."""
+    return pa.concat_tables(
+        table.append_column(key, pa.repeat(name, len(table))).append_column(
+            "line", pa.array(range(len(table)), pa.int32())
+        )
+        for name, table in (tables or {"": schema.empty_table()}).items()
+    )

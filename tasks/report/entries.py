@@ -1,0 +1,94 @@
+"""The rows of the comparison, and which of them is an ablation of which, as `params.yaml` has them."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+
+from restyle.models.settings import Budget, Settings
+from restyle.params import Params, System
+
+ENTRIES = pa.schema(
+    [
+        ("system", pa.string()),
+        ("position", pa.int32()),
+        ("kind", pa.string()),  # ours, published, added, baseline, copy or human
+        ("method", pa.string()),
+        ("weights", pa.string()),  # the system that was trained for it
+        ("parent", pa.string()),  # what it differs from by `changes`
+        ("changes", pa.string()),
+        ("changed", pa.list_(pa.string())),  # the settings' names
+        ("k", pa.int32()),
+        ("budget", pa.float64()),  # examples read in training, as a share of the preset's
+        ("flags", pa.list_(pa.string())),
+    ]
+)
+
+Changes = dict[str, str]
+
+
+def entries(params: Params) -> list[dict[str, Any]]:
+    """A row of ENTRIES for each name in the settings, and one for the human rewrites. No flags yet."""
+    changes = {name: _changes(_preset(params, name), params.training_of(name)) for name in params.systems}
+    rows = [_ours(params, name, *_parent(params, name, changes)) for name in params.systems]
+    for name, variant in params.variants.items():
+        own = _changes(params.decoding_of(variant.system), params.decoding_of(name))
+        rows.append(_ours(params, name, variant.system, own))
+    for name, external in params.external.items():
+        rows.append({"system": name, "kind": "baseline" if external.kind == "deletion" else external.kind})
+    is_taken = any(row["system"] == "human" for row in rows)
+    rows.append({"system": "human (references)" if is_taken else "human", "kind": "human"})
+    return [row | {"position": position} for position, row in enumerate(rows)]
+
+
+def _ours(params: Params, name: str, parent: str | None, changes: Changes) -> dict[str, Any]:
+    system = params.system_of(name)
+    training, full = params.training_of(system), _examples(_preset(params, system))
+    return {
+        "system": name,
+        "kind": "ours",
+        "method": params.method_of(name),
+        "weights": system,
+        "parent": parent,
+        "changes": "; ".join(f"{key}: {value}" for key, value in changes.items()),
+        "changed": list(changes),
+        "k": getattr(training, "k", None),
+        "budget": _examples(training) / full if full else 1.0,
+    }
+
+
+def _parent(params: Params, name: str, changes: dict[str, Changes]) -> tuple[str | None, Changes]:
+    """The system that departs from the preset in the most of the same ways, and in no other."""
+    own = changes[name].items()
+    relatives = [
+        other
+        for other in params.systems
+        if params.method_of(other) == params.method_of(name) and changes[other].items() < own
+    ]
+    parent = max(relatives, key=lambda other: len(changes[other]), default=None)
+    return parent, {key: value for key, value in own if parent is None or key not in changes[parent]}
+
+
+def _preset(params: Params, system: str) -> Settings:
+    plain = {system: System(method=params.method_of(system))}
+    return params.model_copy(update={"systems": plain}).training_of(system)
+
+
+def _changes(base: Settings, changed: Settings) -> Changes:
+    before = dict(_flat(base.model_dump(mode="json")))
+    return {key: value for key, value in _flat(changed.model_dump(mode="json")) if before.get(key) != value}
+
+
+def _flat(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, json.dumps(value).replace('"', "")
+
+
+def _examples(settings: Settings) -> int:
+    if isinstance(settings, Budget):
+        return settings.steps * settings.batch
+    return sum(_examples(value) for _, value in settings if isinstance(value, Settings))

@@ -1,0 +1,101 @@
+"""What produced the figures, and what a reader must know before trusting them."""
+
+from collections.abc import Iterator
+from importlib.metadata import version
+from platform import python_version
+
+import yaml
+
+from restyle import layout
+from restyle.files import read_json
+from restyle.metrics import bleu, joint
+from restyle.metrics.facts import EXTRA, FACTS, judge_facts
+from restyle.params import Params
+
+_PACKAGES = ("restyle", "torch", "transformers", "sacrebleu", "kenlm", "duckdb", "pyarrow", "dvc")
+
+
+class Provenance:
+    def __init__(self, params: Params) -> None:
+        self._params = params
+        self.data = read_json(layout.SUMMARY)
+        self.judge = judge_facts(layout.JUDGES)
+        self.extra_judges = {
+            name: judge_facts(layout.JUDGES / EXTRA, name)
+            for name in params.evaluation.extra_judges
+            if (layout.JUDGES / EXTRA / name / FACTS).exists()
+        }
+        self.name = self.data["name"] or "your data"
+        self.test_sentences = sum(self.data["counts"]["test_cases"].values())
+
+    def warnings(self) -> list[str]:
+        found = []
+        if self.data["synthetic"]:
+            found.append("The data is synthetic: these figures show that the pipeline works, and no more.")
+        if self.data["official_training_files"] is False:
+            found.append("The training files are not the benchmark's official ones.")
+        for judge in (self.judge, *self.extra_judges.values()):
+            if judge["weak"]:
+                found.append(
+                    f"The style judge {judge['model']} is weak: it is right on only "
+                    f"{judge['dev_accuracy']:.1f}% of the dev sentences, so read its scores with care."
+                )
+        if self.data["references"] < 2:
+            lacking = "one human rewrite a sentence" if self.data["references"] else "no human rewrites"
+            found.append(f"With {lacking}, Kept relies on the words that lean to no style.")
+        return found
+
+    def caption(self) -> list[str]:
+        """What must stay with a table when it is pasted elsewhere."""
+        return [
+            f"Data: {self.name}, {self.test_sentences:,} test sentences; preset {self._params.preset}. "
+            f"Style judge: {self.judge['model']}, fine-tuned, {self.judge['dev_accuracy']:.1f}% on dev. "
+            + " ".join(self.warnings())
+        ]
+
+    def facts(self) -> Iterator[tuple[str, str]]:
+        params, data = self._params, self.data
+        yield "Data", f"{self.name}, hash {data['data_hash']}"
+        for name, checksum in data["files"].items():
+            yield f"File {name}", f"SHA-256 {checksum}"
+        for split, title in (("train", "Training"), ("dev", "Dev"), ("test_cases", "Test")):
+            yield (
+                f"{title} sentences",
+                ", ".join(f"{style}: {n:,}" for style, n in data["counts"][split].items()),
+            )
+        yield "Settings", f"preset {params.preset}, seed {params.seed}, threads {params.threads}"
+        judges = {"Style judge": self.judge} | {f"Extra judge {n}": j for n, j in self.extra_judges.items()}
+        for title, judge in judges.items():
+            yield (
+                title,
+                f"{judge['model']}: {judge['dev_accuracy']:.2f}% of {judge['dev_sentences']:,} dev sentences",
+            )
+        yield "Style test", f"the judge picks the target; no clause has p(source) > {joint.CLAUSE_CERTAINTY}"
+        yield (
+            "Fluent test",
+            f"{params.evaluation.fluency_model}: within {joint.NATS_A_TOKEN} nats a token of the source, "
+            f"or {joint.NATS_IN_ALL} in all",
+        )
+        yield (
+            "Kept test",
+            "half the source remains, with every word that all references keep (or that leans to no style)",
+        )
+        for references in sorted({1, max(1, data["references"])}):
+            yield f"BLEU-{references}ref", f"{bleu.signature(references)}, on Treebank tokens"
+        yield (
+            "Perplexity",
+            f"KenLM, order {params.judges.ngram.order}, modified Kneser-Ney, of the target style",
+        )
+        yield (
+            "Bootstrap",
+            f"{params.report.resamples:,} resamples of the test sentences, percentile intervals",
+        )
+        yield "Versions", ", ".join([f"Python {python_version()}", *(f"{p} {version(p)}" for p in _PACKAGES)])
+
+    def settings(self) -> str:
+        """`params.yaml`, less the presets that were not used."""
+        settings = self._params.model_dump(mode="json", exclude={"code", "release"})
+        settings["presets"] = {self._params.preset: settings["presets"][self._params.preset]}
+        return yaml.safe_dump(
+            settings, sort_keys=False, default_flow_style=None, allow_unicode=True, width=100
+        )

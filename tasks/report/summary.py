@@ -1,0 +1,29 @@
+"""The last words of a run: a few rewrites, and where the report is."""
+
+from restyle import layout
+from restyle.params import Params
+from restyle.tables import read_table
+from restyle.tables.outputs import OUTPUTS
+
+PAGE = layout.REPORTS / "index.html"
+
+_SHOWN = 5
+_README_EXAMPLE = "The staff were rude."
+
+
+def show(params: Params) -> None:
+    paths = (layout.OUTPUTS / f"{system}.parquet" for system in params.systems)
+    if path := next((path for path in paths if path.exists()), None):
+        rows = read_table(path, OUTPUTS).to_pylist()
+        example = [row for row in rows if row["source"] == _README_EXAMPLE][:1]
+        spaced = [row for row in rows[:: max(1, len(rows) // _SHOWN)] if row not in example]
+        print(f"\nSome rewrites by {path.stem}:")
+        for row in [*example, *spaced][:_SHOWN]:
+            print(
+                f"  {_one_line(row['source'])}\n    -> {_one_line(row['target'])}: {_one_line(row['output'])}"
+            )
+    print(f"\nReport: {PAGE.resolve()}")
+
+
+def _one_line(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,111 @@
+"""A workspace of made-up scores, from which a report can be built without training anything."""
+
+import random
+from contextlib import chdir
+from pathlib import Path
+
+import yaml
+
+from restyle import layout
+from restyle.files import write_json
+from restyle.metrics import bleu, facts
+from restyle.params import load_params
+from restyle.tables import write_table
+from restyle.tables.corpus import CASES
+from restyle.tables.outputs import OUTPUTS
+from restyle.tables.scores import SCORES, SWEEP_SCORES
+from restyle.tables.training import CURVES
+
+TEMPLATE = Path(__file__).parents[1] / "params.yaml"
+WORDS = ("soup", "staff", "room", "table", "waiter", "bread", "price", "music", "salad", "queue", "chair")
+
+
+def made_up_cases(count, styles=("negative", "positive"), references=2):
+    draw = random.Random(0)
+    sources = [" ".join([f"case{number}", *draw.choices(WORDS, k=7), "."]) for number in range(count)]
+    return [
+        {
+            "source": source,
+            "style": styles[number % len(styles)],
+            "target": styles[(number + 1) % len(styles)],
+            "references": [source.replace(".", f"way{way} .") for way in range(references)],
+        }
+        for number, source in enumerate(sources)
+    ]
+
+
+def write_workspace(root, cases, *, outputs=None, judge_accuracy=97.0, **settings):
+    """The first system is not fluent on cases 1, 11, 21..., the second on 1, 2, 11, 12..., and so on."""
+    sections = {"variants": {}, "external": {}} | settings
+    (root / layout.PARAMS).write_text(
+        yaml.safe_dump(yaml.safe_load(TEMPLATE.read_bytes()) | sections, sort_keys=False)
+    )
+    with chdir(root):
+        params = load_params()
+        _write_corpus(cases, judge_accuracy)
+        for rank, name in enumerate([*params.systems, *params.variants, *params.external], 1):
+            texts = (outputs or {}).get(name) or [
+                c["source"].replace(".", f"way0 edit{rank} .") for c in cases
+            ]
+            _write_system(name, cases, texts, failures=rank % 10, is_ours=name not in params.external)
+        others = [case | {"references": case["references"][1:]} for case in cases]
+        human = [
+            _score(n, others[n], case["references"][0], True)
+            for n, case in enumerate(cases)
+            if case["references"]
+        ]
+        write_table(facts.HUMAN_SCORES, SCORES, human)
+    return params
+
+
+def _write_corpus(cases, judge_accuracy):
+    styles = sorted({case[key] for case in cases for key in ("style", "target")})
+    counts = {style: sum(case["style"] == style for case in cases) for style in styles}
+    write_table(layout.TEST_CASES, CASES, cases)
+    summary = {"name": "made up", "synthetic": True, "official_training_files": False, "data_hash": "c0ffee"}
+    summary |= {"files": {}, "styles": styles, "references": max(len(case["references"]) for case in cases)}
+    write_json(layout.SUMMARY, summary | {"counts": dict.fromkeys(("train", "dev", "test_cases"), counts)})
+    judge = {"model": "a-bert", "styles": styles, "dev_accuracy": judge_accuracy, "dev_sentences": 300}
+    write_json(layout.JUDGES / facts.STYLE / facts.FACTS, judge)
+    write_json(layout.COSTS / "pretrain-forward.json", {"cpu_seconds": 60, "peak_megabytes": 500})
+
+
+def _write_system(name, cases, texts, failures, is_ours):
+    rows = [_score(n, case, texts[n], not 0 < n % 10 <= failures) for n, case in enumerate(cases)]
+    write_table(layout.SCORES / f"{name}.parquet", SCORES, rows)
+    explained = {"steps": [f"a step of {name}"], "evidence": ["a retrieved sentence"]} if is_ours else {}
+    write_table(layout.OUTPUTS / f"{name}.parquet", OUTPUTS, [row | explained for row in rows])
+    if is_ours:
+        sweep = [
+            row | {"strength": s, "accurate": row["case"] % 4 < 4 * s}
+            for s in (0, 0.5, 1)
+            for row in rows[:200]
+        ]
+        write_table(facts.SWEPT_SCORES / f"{name}.parquet", SWEEP_SCORES, sweep)
+        curve = [
+            {"phase": "policy", "step": n, "metric": "loss", "value": failures / n} for n in range(1, 41)
+        ]
+        write_table(layout.CURVES / f"train-{name}.parquet", CURVES, curve)
+        write_json(layout.COSTS / f"train-{name}.json", {"cpu_seconds": 120, "peak_megabytes": 900})
+        write_json(
+            layout.COSTS / f"transfer-{name}.json", {"cpu_seconds": 9, "sentences_per_cpu_second": 250}
+        )
+
+
+def _score(number, case, output, fluent):
+    return case | {
+        "case": number,
+        "output": output,
+        "probability": 0.9,
+        **dict.fromkeys(("accurate", "styled", "kept"), bool(output)),
+        "fluent": fluent and bool(output),
+        "joint": fluent and bool(output),
+        "copied": output == case["source"],
+        "log10_probability": -2.0 * (len(output.split()) + 1),
+        "words": len(output.split()),
+        "unknown": 0,
+        "self_bleu": bleu.statistics(output, [case["source"]]),
+        "ref_bleu": bleu.statistics(output, case["references"][:1]),
+        "multi_bleu": bleu.statistics(output, case["references"]),
+        "opinions": [],
+    }

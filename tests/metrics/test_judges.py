@@ -1,0 +1,131 @@
+"""The judges' and the evaluation's stages, with the real models, on a small corpus."""
+
+from contextlib import chdir
+from itertools import product
+
+import pytest
+import torch
+import yaml
+from made_up_workspace import TEMPLATE
+
+from restyle import layout
+from restyle.errors import RestyleError
+from restyle.metrics import facts
+from restyle.metrics.judges import Case, Judges
+from restyle.metrics.style import TransformerJudge
+from restyle.metrics.summary import summarise
+from restyle.params import load_params
+from restyle.tables import read_table, write_table
+from restyle.tables.corpus import CASES, SENTENCES, STYLES
+from restyle.tables.outputs import OUTPUTS, SWEEP
+from restyle.tables.scores import SCORES, SWEEP_SCORES
+from restyle.tasks import evaluate, judges
+from restyle.text.tokens import words
+
+CPU = torch.device("cpu")
+ADJECTIVES = {"a/bad": ("awful", "terrible", "rude"), "good": ("great", "lovely", "friendly")}
+NOUNS = ("food", "waiter", "room", "soup", "manager", "place")
+CASE = Case("The waiter was awful.", "a/bad", "good")
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    with chdir(tmp_path_factory.mktemp("judges")):
+        settings = yaml.safe_load(TEMPLATE.read_bytes())
+        budget = {"steps": 50, "epochs": 50, "batch": 12, "rate": 0.001}
+        settings["presets"][settings["preset"]]["judges"]["style"]["budget"] = budget
+        settings["evaluation"]["extra_judges"] = {"cnn": {"textcnn": budget}}
+        layout.PARAMS.write_text(yaml.safe_dump(settings))
+        rows = [
+            {"text": (text := f"The {noun} was {adjective}."), "words": words(text), "style": style}
+            for style, adjectives in ADJECTIVES.items()
+            for noun, adjective in product(NOUNS, adjectives)
+        ]
+        write_table(layout.STYLES, STYLES, {"style": list(ADJECTIVES)})
+        write_table(layout.JUDGE_TRAIN, SENTENCES, rows)
+        write_table(layout.JUDGE_DEV, SENTENCES, rows[::3])
+        params = load_params()
+        for stage in (["style"], ["ngram"], ["extra", "cnn"]):
+            judges.run(params, *stage)
+        yield params
+
+
+@pytest.fixture(scope="module")
+def panel(workspace):
+    return Judges.load(layout.JUDGES, workspace.evaluation, CPU)
+
+
+def test_the_judges_learn_and_know_their_accuracy(workspace):
+    for found in (facts.judge_facts(layout.JUDGES), facts.judge_facts(layout.JUDGES / facts.EXTRA, "cnn")):
+        assert (found["dev_accuracy"], found["dev_sentences"], found["weak"]) == (100, 12, False)
+
+
+def test_each_test_catches_its_own_fault(panel):
+    expected = {
+        "The waiter was great.": [],
+        "the waiter was great .": [],
+        "The waiter was awful.": ["styled"],
+        "Great waiter the was.": ["fluent"],
+        "The food was great.": ["kept"],
+        "": ["styled", "fluent", "kept"],
+    }
+    scores = panel.score([CASE] * len(expected), list(expected))
+    rows = scores.to_pylist()
+    assert {
+        r["output"]: [test for test in ("styled", "fluent", "kept") if not r[test]] for r in rows
+    } == expected
+    assert [row["copied"] for row in rows] == [False, False, True, False, False, False]
+    assert rows[0]["log10_probability"] == rows[1]["log10_probability"] > rows[2]["log10_probability"]
+    found = summarise(scores)
+    assert found["joint"] == found["joint_cnn"] == pytest.approx(100 / 3)
+
+
+def test_fluency_is_the_language_models_own_loss(panel):
+    from transformers import AutoTokenizer
+
+    from restyle.hub import from_pretrained
+
+    ids = from_pretrained(AutoTokenizer, "distilbert/distilgpt2")(
+        "<|endoftext|>No, I didn't.", return_tensors="pt"
+    ).input_ids
+    [(nats, tokens)] = panel.fluency.surprisals(["no , i did n't ."])
+    assert nats / tokens == pytest.approx(panel.fluency._model(ids, labels=ids).loss.item(), abs=1e-4)
+
+
+def test_a_ready_made_classifier_must_have_the_styles_labels(workspace):
+    folder = str(layout.JUDGES / facts.STYLE)
+    assert (
+        TransformerJudge.load(folder, ["GOOD", "a/bad"], CPU).probabilities([words(CASE.source)]).argmax()
+        == 1
+    )
+    with pytest.raises(RestyleError, match="no label 'formal', only a/bad, good"):
+        TransformerJudge.load(folder, ["formal", "good"], CPU)
+
+
+def test_the_stages_score_humans_outputs_and_sweeps(workspace, panel):
+    cases = [
+        CASE,
+        Case("The soup was great.", "good", "a/bad", ["The soup was awful.", "The soup was terrible."]),
+    ]
+    write_table(layout.TEST_CASES, CASES, [case._asdict() for case in cases])
+    evaluate.score_cases(panel, cases)
+    [human] = read_table(facts.HUMAN_SCORES, SCORES).to_pylist()
+    assert (human["case"], human["output"], human["joint"]) == (1, "The soup was awful.", True)
+    assert human["multi_bleu"][2] == 4  # of its five words: it is not its own reference
+
+    copies = [case._asdict() | {"output": case.source} for case in cases]
+    write_table(layout.OUTPUTS / "pto.parquet", OUTPUTS, copies)
+    sweep = [copies[1] | {"strength": 0}, copies[1] | {"strength": 1, "output": "The soup was awful."}]
+    write_table(layout.SWEEPS / "pto.parquet", SWEEP, sweep)
+    # A model that cannot load shows that the sources' fluency is not worked out again.
+    unloadable = workspace.evaluation.model_copy(update={"fluency_model": "data"})
+    evaluate.run(workspace.model_copy(update={"evaluation": unloadable}), "pto")
+    found = summarise(read_table(layout.SCORES / "pto.parquet", SCORES))
+    assert [found[name] for name in ("accuracy", "fluent", "self_bleu")] == pytest.approx([0, 100, 100])
+    assert read_table(facts.SWEPT_SCORES / "pto.parquet", SWEEP_SCORES)["accurate"].to_pylist() == [
+        False,
+        True,
+    ]
+
+    with pytest.raises(RestyleError, match="not of today's test set"):
+        evaluate.score_outputs(panel, cases[::-1], "pto")

@@ -1,0 +1,124 @@
+import csv
+import json
+
+import pytest
+from made_up_workspace import made_up_cases, write_workspace
+
+from restyle import layout
+from restyle.errors import RestyleError
+from restyle.tables import write_table
+from restyle.tables.corpus import CASES
+from restyle.tasks.report.artifacts import Artifacts
+from restyle.tasks.report.summary import show
+
+
+def table(reports, name):
+    with (reports / "tables" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_metrics_has_the_systems_of_the_settings_and_the_promised_measures(comparison):
+    metrics = json.loads((comparison / "metrics.json").read_text())
+    assert list(metrics) == ["human", "tsst", "short", "short-k1", "short-no-bow", "wide", "copy"]
+    assert list(metrics["tsst"]) == [
+        "joint",
+        "accuracy",
+        "self_bleu",
+        "ref_bleu",
+        "multi_bleu",
+        "ppl",
+        "ppl_paper",
+        "gm",
+    ]
+    assert [metrics[name]["joint"] for name in ("tsst", "short", "copy")] == [90, 80, 40]
+    assert (metrics["copy"]["self_bleu"], metrics["copy"]["ppl"]) == (100, 100)
+    assert "Left out, for want of scores on this test set: lost." in (comparison / "index.html").read_text()
+
+
+def test_the_leaderboard_has_intervals_tests_costs_and_remarks(comparison):
+    rows = {row["system"]: row for row in table(comparison, "leaderboard")}
+    assert float(rows["tsst"]["joint_low"]) == pytest.approx(84, abs=1.5)  # 90 - 1.96 * 3
+    assert float(rows["tsst"]["joint_high"]) == pytest.approx(96, abs=1.5)
+    assert rows["tsst"]["p"] == rows["human"]["p"] == ""
+    assert float(rows["short"]["p"]) < 0.01  # though their intervals overlap: the test is paired
+    assert (rows["wide"]["minutes"], rows["wide"]["speed"]) == ("3.0", "250.0")
+    assert (rows["copy"]["remarks"], rows["short"]["remarks"]) == ("only copies its input", "shorter budget")
+    markdown = (comparison / "tables/leaderboard.md").read_text()
+    assert "| tsst | **90.0** [" in markdown
+    assert "synthetic" in markdown
+    assert "not the benchmark's official" in markdown
+
+
+def test_each_direction_is_scored_apart(comparison):
+    joint = {
+        row["direction"]: row["joint"] for row in table(comparison, "directions") if row["system"] == "tsst"
+    }
+    assert joint == {"negative → positive": "100.0", "positive → negative": "80.0"}
+
+
+def test_an_ablation_is_compared_with_the_system_on_its_own_budget(comparison):
+    rows = [(row["system"], row["changes"], row["gain"]) for row in table(comparison, "ablations")]
+    assert rows == [
+        ("tsst", "", ""),
+        ("short", "budget.steps: 1", "-10.0"),
+        ("wide", "beam: 9", "-40.0"),
+        ("short", "", ""),
+        ("short-no-bow", "losses.bow: 0.0", "-20.0"),
+    ]
+    assert [row["system"] for row in table(comparison, "neighbours")] == ["short-k1", "short"]
+    assert "trained for less than the preset" in (comparison / "tables/neighbours.tex").read_text()
+
+
+def test_charts_and_curves_are_files_beside_the_page(comparison):
+    charts = {path.stem for path in (comparison / "charts").glob("*.svg")}
+    assert charts == {"joint", "tradeoff", "strengths", "neighbours", "ablations", "training-tsst"}
+    assert (
+        (comparison / "curves/train-short.policy.loss.csv").read_text().startswith("step,value\n1,2\n2,1\n")
+    )
+    assert [row["accuracy"] for row in table(comparison, "strengths")[:3]] == ["0.0", "50.0", "100.0"]
+    assert (comparison / "benchmarks/kept.md").read_text() == "kept"
+
+
+def test_only_the_page_holds_sentences(comparison):
+    holding = [path.name for path in comparison.rglob("*.*") if b"case17" in path.read_bytes()]
+    assert holding == ["index.html"]
+
+
+def test_without_references_their_measures_are_null(awkward):
+    metrics = json.loads((awkward / "metrics.json").read_text())
+    assert list(metrics) == ["pto"]
+    assert [name for name, value in metrics["pto"].items() if value is None] == [
+        "ref_bleu",
+        "multi_bleu",
+        "gm",
+    ]
+    assert "is weak: it is right on only 61.0%" in (awkward / "index.html").read_text()
+
+
+def test_styles_names_stay_text_in_every_format(awkward):
+    directions = [row["direction"] for row in table(awkward, "directions")]
+    assert len(directions) == 10
+    assert "'=1+1 → a|b" in directions
+    markdown = (awkward / "tables/directions.md").read_text()
+    assert "<script>" not in markdown
+    assert r"a\|b" in markdown
+    assert r"\$x\textasciicircum{}\{ 100\% $\to$ e" in (awkward / "tables/directions.tex").read_text()
+
+
+def test_scores_of_another_test_set_are_not_reported(tmp_path, monkeypatch):
+    params = write_workspace(tmp_path, made_up_cases(6), systems={"pto": {"method": "pto"}})
+    monkeypatch.chdir(tmp_path)
+    write_table(layout.TEST_CASES, CASES, made_up_cases(6)[::-1])
+    with pytest.raises(RestyleError, match="no scores to report"):
+        Artifacts(params)
+
+
+def test_a_run_ends_with_rewrites_and_the_path(tmp_path, monkeypatch, capsys):
+    cases = made_up_cases(20)
+    cases[13]["source"] = "The staff were rude."
+    params = write_workspace(tmp_path, cases, systems={"pto": {"method": "pto"}})
+    monkeypatch.chdir(tmp_path)
+    show(params)
+    lines = capsys.readouterr().out.strip().splitlines()
+    assert lines[:2] == ["Some rewrites by pto:", "  The staff were rude."]
+    assert lines[-1] == f"Report: {tmp_path / 'reports/index.html'}"
