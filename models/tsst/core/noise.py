@@ -18,14 +18,14 @@ from restyle.models.tsst.core.trigrams import Trigrams, extend_hash
 
 _SPAN = 3
 _MARGIN = (BOS, BOS)  # stands between sentences, as wide as the widest context
-_CONTEXT_BONUS = {2: 2.0, 1: 0.0, 0: -3.0}  # by the number of neighbours that match on each side
+_CONTEXT_BONUS = {2: 2.5, 1: 0.0, 0: -4.0}  # by the number of neighbours that match on each side
 _MOST_WORDS = 3_500_000  # of the corpus, which bounds the table's memory
-_TRIES, _MOST_SWAPS = 4, 4
+_TRIES, _MOST_SWAPS = 8, 4
 
 # In units of a word's leaning, that is, of log-odds.
 _STYLED = 2.0  # a word, or a swap, that counts
 _ENOUGH = 6.0  # a swap that gains more is no better
-_MOST_COST = 3.5
+_MOST_COST = 4.0
 
 
 class Noise:
@@ -35,7 +35,7 @@ class Noise:
         self._surprisal = -(counts / counts.sum()).log()
         # To add or remove a word costs most when it is rare and carries no style: that is content.
         strength = leanings.amax(1) - leanings.amin(1)
-        self._costs = (0.55 * self._surprisal.clamp(max=7) - strength).clamp(min=0.5)
+        self._costs = (0.55 * self._surprisal.clamp(max=7) - strength).clamp(min=1)
         self._costs[~corpus.vocabulary.writable()] = torch.inf
         self._costs[PAD] = self._surprisal[PAD] = 0
 
@@ -58,7 +58,7 @@ class Noise:
         by_words = (self._leanings[tries, other[:, None]] - self._leanings[tries, own[:, None]]).sum(1)
         odds = (by_words + fit - self._trigrams.score(tries, own)) / 2
         # Fit counts against the words' own rarity, or only the commonest styled words would ever be seen.
-        scores = fit + 0.8 * self._surprisal[tries].sum(1) + 3 * nn.functional.logsigmoid(odds - 1) - costs
+        scores = fit + 0.7 * self._surprisal[tries].sum(1) + 3 * nn.functional.logsigmoid(odds - 1) - costs
         best = scores.view(-1, _TRIES).argmax(1) + _TRIES * torch.arange(len(ids))
         return trim(tries[best]).to(ids.device), odds[best].to(ids.device)
 
