@@ -95,12 +95,12 @@ def _in_process(folder: Path, options: dict[str, Any], *, typed: bool) -> "Engin
     from restyle.api import load
     from restyle.limits import batches
 
-    rewrite = partial(load(folder).transfer_many, **options)
-    rewrite([])  # checks the options before anything is written
+    model = load(folder)
+    model.transfer_many([], **options)  # checks the options before anything is written
 
     def engine(texts: Iterable[str], write: Callable[[list["Rewrite"]], None]) -> None:
         for batch in ([text] for text in texts) if typed else batches(texts):
-            write(rewrite(batch))
+            write(model.transfer_many(batch, **options))
 
     return engine
 

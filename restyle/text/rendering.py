@@ -17,10 +17,7 @@ _OPENERS = ("``", "(", "-", "*", "•", ">", "#")
 
 def render(text: str, tokens: Sequence[Token], edits: Sequence[WordEdit], habits: Habits) -> list[Edit]:
     """One sentence's vetted edits as edits of `text`, or none if together they would do it harm."""
-    slots = _slots(tokens, edits)
-    # Benchmarks are tokenised and in lower case. There a method answers for its own words, unmended.
-    if habits.cased or not habits.tokenised:
-        slots = mend(_behind_openers(slots), [token.word for token in tokens])
+    slots = mend(_behind_openers(_slots(tokens, edits)), [token.word for token in tokens])
     if not has_word([slot.word for slot in slots]):
         return []
     evidence = {edit.start: edit.evidence for edit in edits}

@@ -103,14 +103,17 @@ def test_edits_are_exact_on_any_text(text, strength):
     check_edits(model_of(Hostile()).transfer(text, "positive", strength=strength))
 
 
+needing_no_repair = st.sampled_from([word for word in PLAIN if word not in ("a", "an")])
+
+
 @given(
-    st.lists(st.sampled_from([*PLAIN, "n't", "'s", "ca", ","]), min_size=2, max_size=12),
-    st.lists(st.sampled_from(PLAIN + MARKS), max_size=3),
+    st.lists(needing_no_repair, min_size=2, max_size=12),
+    st.lists(needing_no_repair, max_size=3),
     st.integers(0, 12),
     st.integers(0, 2),
 )
 def test_tokenised_text_gets_the_methods_own_words(middle, new, start, length):
-    source = (*middle, "soup", ".")
+    source = (*middle, "soup", ",", "it", "'s", "$", "_num_", ".")
     start = min(start, len(middle))
     edits = (WordEdit(start, min(start + length, len(middle)), tuple(new)),)
 

@@ -124,7 +124,7 @@ def test_contractions_come_out_right(text, changes, expected):
         ("# Bad soup", "bad>good", "# Good soup"),
         ("It was bad.The end.", ".>", "It was bad The end."),
         ("It was n't an awful meal .", "n't>|awful>great|.>!", "It was a great meal !"),
-        ("i wo n't eat an awful meal .", "n't>|awful>great", "i wo eat an great meal ."),
+        ("i wo n't eat an awful meal .", "n't>|awful>great", "i will eat a great meal ."),
         ("it was good .", "was>was n't", "it was n't good ."),
     ],
 )
