@@ -1,0 +1,45 @@
+"""What runs on a Dask worker that rewrites shards. It needs none of the client's files."""
+
+import json
+import shutil
+import tempfile
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from distributed import Worker, WorkerPlugin, get_worker
+
+import restyle
+
+
+class ModelCopy(WorkerPlugin):
+    """A model folder's files. The scheduler hands them to every worker, also to one that joins later."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._files = files
+
+    def setup(self, worker: Worker) -> None:
+        self._folder = Path(tempfile.mkdtemp(prefix="model-", dir=worker.local_directory))
+        for name, data in self._files.items():
+            (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self._folder / name).write_bytes(data)
+        self._files = {}
+        self._model: restyle.Model | None = None
+        self._lock = threading.Lock()
+
+    def teardown(self, worker: Worker) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def rewrite(self, texts: list[str], options: Mapping[str, Any]) -> list[dict[str, Any]]:
+        with self._lock:
+            if self._model is None:  # not in `setup`, which holds up the worker's heartbeat
+                self._model = restyle.load(self._folder)
+            return [rewrite.to_dict() for rewrite in self._model.transfer_many(texts, **options)]
+
+
+def rewrite_shard(plugin: str, texts: bytes, options: Mapping[str, Any]) -> bytes:
+    """Texts and rewrites travel as JSON, which Prefect and Dask pass on without looking at each row."""
+    model = get_worker().plugins[plugin]
+    assert isinstance(model, ModelCopy)
+    return json.dumps(model.rewrite(json.loads(texts), options)).encode()
