@@ -70,13 +70,21 @@ def create_workspace(
     data = DataConfig.model_construct(benchmark=benchmark, text=text, label=label, reference=reference)
     params = _params_text(data.model_dump(), preset or ("quick" if benchmark == "sample" else "standard"))
     links = _raw_links(root, files)
-    dataset = (
-        load_benchmark(benchmark) if benchmark else load_files([links[name] for name in sorted(links)], data)
-    )
+    in_order = [links[name] for name in sorted(links)]  # as the stage will read them
+    dataset = load_benchmark(benchmark) if benchmark else load_files(in_order, data)
     summary = summarise(benchmark, dataset, corpus_tables(dataset, None, 0))
 
-    made = [layout.PARAMS, "dvc.yaml", ".gitignore", ".dvcignore", ".dvc", ".git", CODE, *links]
-    with _undone_on_failure([root / name for name in (*made, layout.RAW / ".gitkeep")]):
+    made: list[Path | str] = [
+        layout.PARAMS,
+        "dvc.yaml",
+        ".gitignore",
+        ".dvcignore",
+        ".dvc",
+        ".git",
+        CODE,
+        *links,
+    ]
+    with _undone_on_failure([root / layout.RAW / ".gitkeep", *(root / name for name in made)]):
         (root / layout.RAW).mkdir(parents=True, exist_ok=True)
         (root / layout.RAW / ".gitkeep").touch()
         for name, file in links.items():
@@ -128,7 +136,7 @@ def _params_text(data: dict[str, Any], preset: str) -> str:
     if benchmark == "paradetox":
         external["deletion"] = {"kind": "deletion"}
     external |= {name: {"kind": "published"} for name in published_files(benchmark)}
-    changes = {"code": str(CODE), "preset": preset, "external": external}
+    changes: dict[str, Any] = {"code": str(CODE), "preset": preset, "external": external}
     if benchmark != "sample":  # the sample shows every system
         changes["systems"] = {name: {"method": name} for name in DEFAULT_SYSTEMS}
     for key, value in changes.items():

@@ -24,6 +24,8 @@ def evaluate(
         reproduce(["preprocess"])
     with locked_workspace() as params:
         add_outputs(params, name, files)
-    judges = [] if layout.JUDGES.exists() else ["judges"]
-    reproduce([*judges, f"external@{name}", f"evaluate@{name}", "report"], upstream=False)
+    stages = [f"external@{name}", "evaluate-cases", f"evaluate-external@{name}", "report"]
+    if not layout.JUDGES.exists():
+        stages += ["judges", *(f"judges-extra@{judge}" for judge in params.evaluation.extra_judges)]
+    reproduce(stages, upstream=False)
     show(load_params())

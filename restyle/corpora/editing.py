@@ -9,7 +9,7 @@ import yaml
 
 def set_value(text: str, keys: Sequence[str], value: Any) -> str:
     """The YAML `text` with `value` at `keys`. The last key is added if it is new."""
-    parent = yaml.compose(text, yaml.SafeLoader)
+    parent: Any = yaml.compose(text, yaml.SafeLoader)
     for name in keys[:-1]:
         _, parent = _entries(parent)[name]
     if keys[-1] in (entries := _entries(parent)):

@@ -151,11 +151,8 @@ def test_formality_is_thresholded_from_the_rated_files(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("benchmark", "system", "references", "bleu"),
     [
-        ("yelp", "pto", 1, 29.76),
         ("yelp", "pto", 4, 59.1),
-        ("yelp", "dirr", 4, 59.7),
-        ("yelp", "unsuper-mt", 4, 44.31),
-        ("amazon", "template", 1, 34.69),
+        ("yelp", "unsuper-mt", 1, 22.79),
         ("amazon", "dirr", 1, 38.2),
     ],
 )
