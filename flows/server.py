@@ -93,7 +93,7 @@ def _wait_until_up(port: int, home: Path) -> None:
     except OSError as error:
         raise RestyleError(
             f"the local Prefect server did not start; {home / 'server.log'} says why. "
-            "Check that the disk is not full. That folder holds only the log of past runs, and may be deleted."
+            "Check that the disk is not full. That folder holds only records of past runs, and may go."
         ) from error
     finally:
         connection.close()

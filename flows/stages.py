@@ -1,12 +1,13 @@
 """The flow that runs a plan: a task for each stage, and independent stages side by side."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any, Protocol
 
-from prefect import State, flow, task
+from prefect import State, Task, flow
 from prefect.futures import PrefectFuture, as_completed
 from prefect.task_runners import ThreadPoolTaskRunner
 
@@ -32,68 +33,83 @@ class Elsewhere(Protocol):
 
 def run_plan(plan: Plan, workers: int, dvc: Dvc | None = None, elsewhere: Elsewhere | None = None) -> None:
     """Run the stale stages, at most `workers` at a time on this machine. The first failure stops the rest."""
-    commands = dvc or Dvc(Path.cwd())
-
-    @flow(name="restyle-run", task_runner=ThreadPoolTaskRunner(len(plan.stale)), persist_result=False)
-    def run(stages: list[str]) -> None:
-        with Display(len(stages)) as display:
-            try:
-                _dispatch(plan, workers, commands, elsewhere, display)
-            finally:
-                commands.stop()
-                if elsewhere:
-                    elsewhere.stop()
-
-    run(list(plan.stale))
+    with Display(len(plan.stale)) as display:
+        execution = _Execution(plan, workers, dvc or Dvc(Path.cwd()), elsewhere, display)
+        threads = ThreadPoolTaskRunner(len(plan.stale))
+        flow(execution.run, name="restyle-run", task_runner=threads, persist_result=False)()
 
 
-def _dispatch(plan: Plan, workers: int, dvc: Dvc, elsewhere: Elsewhere | None, display: Display) -> None:
-    """Submit a stage only when it can start: a task that waits for others would hold a worker meanwhile."""
-    order = TopologicalSorter({stage: plan.waits_for(stage) for stage in plan.stale})
-    order.prepare()
-    ready: list[str] = []
-    here: set[str] = set()
-    futures: dict[str, PrefectFuture[None]] = {}
-    running: dict[PrefectFuture[None], str] = {}
-    while order.is_active():
-        ready = sorted([*ready, *order.get_ready()], key=plan.stale.index)
-        for stage in tuple(ready):
-            if elsewhere and elsewhere.takes(stage):
-                work = elsewhere.run
-            elif len(here) < workers:
-                work = partial(reproduce_stage, dvc)
-                here.add(stage)
-            else:
-                continue
-            ready.remove(stage)
-            display.started(stage)
-            futures[stage] = _stage.with_options(task_run_name=stage).submit(
-                partial(work, stage),
-                partial(display.line, stage),
-                wait_for=[futures[name] for name in plan.needs(stage) if name in futures],
-            )
-            running[futures[stage]] = stage
-        stage = running.pop(next(as_completed(list(running))))
+@dataclass(eq=False)
+class _Execution:
+    plan: Plan
+    workers: int
+    dvc: Dvc
+    elsewhere: Elsewhere | None
+    display: Display
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Prefect sends a Dask worker the flow and task that a job belongs to; their names are enough."""
+        return {}
+
+    def run(self) -> None:
         try:
-            futures[stage].result()
+            self._dispatch()
+        finally:
+            self.dvc.stop()
+            if self.elsewhere:
+                self.elsewhere.stop()
+
+    def _dispatch(self) -> None:
+        """Submit a stage only when it can start: a task that waits for others would hold a worker."""
+        order = TopologicalSorter({stage: self.plan.waits_for(stage) for stage in self.plan.stale})
+        order.prepare()
+        ready: set[str] = set()
+        futures: dict[str, PrefectFuture[None]] = {}
+        running: dict[PrefectFuture[None], str] = {}
+        while order.is_active():
+            ready.update(order.get_ready())
+            for stage in sorted(ready, key=self.plan.stale.index):
+                if not self._runs_here(stage) or sum(map(self._runs_here, running.values())) < self.workers:
+                    ready.remove(stage)
+                    futures[stage] = self._submit(stage, futures)
+                    running[futures[stage]] = stage
+            stage = running.pop(next(as_completed(list(running))))
+            try:
+                futures[stage].result()
+            except Crash as crash:
+                raise RestyleError(f"{stage} crashed {RETRIES + 1} times: {crash}") from crash
+            self.display.finished(stage)
+            order.done(stage)
+
+    def _runs_here(self, stage: str) -> bool:
+        return not (self.elsewhere and self.elsewhere.takes(stage))
+
+    def _submit(self, stage: str, earlier: Mapping[str, PrefectFuture[None]]) -> PrefectFuture[None]:
+        self.display.started(stage)
+        return Task(
+            self._attempt,
+            name="stage",
+            task_run_name=stage,
+            retries=RETRIES,
+            retry_delay_seconds=1,
+            retry_condition_fn=_crashed,
+            persist_result=False,
+        ).submit(stage, wait_for=[earlier[name] for name in self.plan.needs(stage) if name in earlier])
+
+    def _attempt(self, stage: str) -> None:
+        listener = partial(self.display.line, stage)
+        try:
+            if self.elsewhere and self.elsewhere.takes(stage):
+                self.elsewhere.run(stage, listener)
+            else:
+                reproduce_stage(self.dvc, stage, listener)
         except Crash as crash:
-            raise RestyleError(f"{stage} crashed {RETRIES + 1} times: {crash}") from crash
-        display.finished(stage)
-        here.discard(stage)
-        order.done(stage)
+            listener(f"crashed: {crash}")
+            raise
 
 
 def _crashed(task: Any, run: Any, state: State) -> bool:
     return isinstance(state.data, Crash)
-
-
-@task(name="stage", retries=RETRIES, retry_delay_seconds=1, retry_condition_fn=_crashed, persist_result=False)
-def _stage(work: Callable[[Listener], None], listener: Listener) -> None:
-    try:
-        work(listener)
-    except Crash as crash:
-        listener(f"crashed: {crash}")
-        raise
 
 
 def reproduce_stage(dvc: Dvc, stage: str, listener: Listener) -> None:

@@ -39,11 +39,16 @@ def sample_workspace(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def prefect_server(tmp_path_factory):
+def prefect_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("prefect")
+
+
+@pytest.fixture(scope="session")
+def prefect_server(prefect_home):
     """The URL of a Prefect server on loopback, for tests that need not pay for starting their own."""
     from restyle.flows.server import local_server
 
-    with local_server(tmp_path_factory.mktemp("prefect")) as url:
+    with local_server(prefect_home) as url:
         yield url
 
 

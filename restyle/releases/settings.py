@@ -4,13 +4,14 @@ from pydantic import Field, PositiveInt
 
 from restyle.models.settings import Settings
 
-Share = Annotated[float, Field(ge=0, le=1)]
+
+class GateConfig(Settings):
+    significance: Annotated[float, Field(gt=0, le=1)]
+    min_rows: PositiveInt
+    min_judge_accuracy: Annotated[float, Field(ge=0, le=100)]
 
 
 class ReleaseConfig(Settings):
     system: str
     keep: PositiveInt
-    significance: Share
-    min_rows: PositiveInt
-    min_judge_accuracy: Share
-    max_copied: Share
+    gate: GateConfig

@@ -1,5 +1,7 @@
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 from operating import DVC, Toy
@@ -37,3 +39,18 @@ def _built_once(tmp_path_factory):
 def built(_built_once, tmp_path, monkeypatch):
     """A toy workspace that is up to date, as the current folder."""
     return enter(Toy(shutil.copytree(_built_once.folder, tmp_path / "toy", symlinks=True)), monkeypatch)
+
+
+@pytest.fixture
+def seed_prefect(prefect_server, prefect_home):
+    """Give a workspace a ready database, since making one takes most of a server's first start."""
+
+    def seed(root):
+        (home := root / ".restyle/prefect").mkdir(parents=True)
+        with (
+            closing(sqlite3.connect(prefect_home / "prefect.db")) as ready,
+            closing(sqlite3.connect(home / "prefect.db")) as copy,
+        ):
+            ready.backup(copy)
+
+    return seed

@@ -64,6 +64,8 @@ def test_a_users_fault_is_one_line_and_is_not_retried(toy, prefect_url):
 def test_a_second_run_is_refused_and_a_stopped_one_leaves_no_process(toy, stop, request):
     if stop == signal.SIGKILL:
         request.getfixturevalue("prefect_url")  # the test of the schedule kills a run that has its own server
+    else:
+        request.getfixturevalue("seed_prefect")(toy.root)
     toy.hook("preprocess", "echo half > data/corpus; sleep 600")
     with started(toy.root, *RESTYLE, "run", "summary") as run:
         wait_until(Path("data/corpus").exists, run)

@@ -1,0 +1,100 @@
+"""Training on Dask workers. DVC's locks know no hosts, so each has its own workspace; they share a remote."""
+
+import os
+import socket
+import tempfile
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from dvc.config import Config
+from dvc.lock import make_lock
+from prefect_dask import PrefectDaskClient
+
+from restyle import layout
+from restyle.errors import RestyleError
+from restyle.flows.cluster import dask_client, result_of
+from restyle.flows.commands import Dvc, Listener
+from restyle.flows.plan import DVC_LOCK, Plan, system_trained_by
+from restyle.flows.stages import run_plan
+from restyle.flows.worker import Job, code_hash, run_job
+from restyle.params import Params
+
+LOCAL = "local"
+
+
+def run_plan_on_dask(plan: Plan, workers: int, params: Params, scheduler: str) -> None:
+    """Systems are indexed and trained on the cluster. The stages before and after them run here."""
+    with (
+        _shared_remote(needed=scheduler != LOCAL) as (remote, env),
+        dask_client(workers) if scheduler == LOCAL else dask_client(scheduler=scheduler) as client,
+    ):
+        dvc = Dvc(Path.cwd(), env)
+        run_plan(plan, workers, dvc, Cluster(client, dvc, plan, params, remote))
+
+
+class Cluster:
+    def __init__(
+        self, client: PrefectDaskClient, dvc: Dvc, plan: Plan, params: Params, remote: dict[str, Any]
+    ) -> None:
+        self._client, self._dvc, self._plan, self._params, self._remote = client, dvc, plan, params, remote
+        self._futures: list[Any] = []
+
+    def takes(self, stage: str) -> bool:
+        return system_trained_by(stage) is not None
+
+    def run(self, stage: str, listener: Listener) -> None:
+        if self._dvc.is_fresh(stage):  # what came before it ran again, and gave the same files
+            return
+        job = self._job(stage)
+        self._dvc.run("push", *job.inputs)
+        self._client.subscribe_topic(job.topic, lambda event: listener(event[1]))
+        future = self._client.submit(
+            run_job.with_options(task_run_name=f"{stage} on a worker"), job, pure=False
+        )
+        self._futures.append(future)
+        try:
+            result_of(future)
+        finally:
+            self._client.unsubscribe_topic(job.topic)
+        # The worker pushed its run cache, in which DVC finds these inputs, and so fetches the outputs.
+        self._dvc.run("repro", "--single-item", "--pull", stage, listener=listener)
+
+    def stop(self) -> None:
+        self._client.cancel(self._futures)
+
+    def _job(self, stage: str) -> Job:
+        with make_lock(".dvc/tmp/lock", wait=True):  # other stages rewrite dvc.lock in place
+            files = {str(path): path.read_bytes() for path in (Path("dvc.yaml"), DVC_LOCK, layout.PARAMS)}
+        return Job(
+            stage=stage,
+            inputs=self._plan.needs(stage),
+            files=files,
+            code=self._params.code,
+            code_hash=code_hash(),
+            remote=self._remote,
+            origin=f"{socket.gethostname()}:{Path.cwd()}",
+            topic=uuid.uuid4().hex,
+        )
+
+
+@contextmanager
+def _shared_remote(*, needed: bool) -> Iterator[tuple[dict[str, Any], dict[str, str]]]:
+    """The default remote's settings, and what DVC's environment needs to use it."""
+    config = Config(str(Path(".dvc").absolute()))
+    if name := config["core"].get("remote"):
+        # Only what is committed, and the address: secrets in config.local stay on this machine.
+        committed = config.read("repo")["remote"].get(name, {})
+        yield {**committed, "url": config["remote"][name]["url"]}, {}
+    elif needed:
+        raise RestyleError(
+            "--scheduler needs a DVC remote that every worker can reach: `dvc remote add --default shared URL`"
+        )
+    else:  # a folder will do, named in DVC's lowest layer of settings so that the user's stay as they are
+        with tempfile.TemporaryDirectory(
+            dir=layout.STATE.resolve(), prefix=f".partial-{os.getpid()}-"
+        ) as folder:
+            Path(folder, "config").write_text("[core]\nremote = local\n['remote \"local\"']\nurl = remote\n")
+            yield {"url": str(Path(folder, "remote"))}, {"DVC_SYSTEM_CONFIG_DIR": folder}

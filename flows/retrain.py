@@ -1,0 +1,45 @@
+"""`restyle retrain`: what a run has to do, which is often nothing. That much needs no Prefect."""
+
+from pathlib import Path
+
+from restyle.errors import RestyleError
+from restyle.flows.pipeline import locked_workspace, side_by_side
+from restyle.flows.plan import Plan, make_plan, system_trained_by
+from restyle.flows.server import has_own_server, prefect_api
+from restyle.params import Params
+from restyle.releases import wording
+from restyle.releases.candidate import describe_candidate
+from restyle.releases.records import Event
+from restyle.releases.store import Releases
+
+
+def retrain_now(workers: int | None) -> None:
+    if not has_own_server():  # a server of the user's should have a record of every run
+        with locked_workspace() as params:
+            side_by_side(params, workers)
+            if not release_plan(params).stale and (event := earlier_decision(params)):
+                print(wording.nothing_new(event, Releases().live()))
+                return
+    with prefect_api():
+        from restyle.flows.release import retrain
+
+        retrain(str(Path.cwd()), workers)
+
+
+def release_plan(params: Params) -> Plan:
+    """All that is stale, but for the training of other systems and what needs it."""
+    check_system(params)
+    plan, released = make_plan(), params.system_of(params.release.system)
+    return plan.without(stage for stage in plan.stale if system_trained_by(stage) not in (None, released))
+
+
+def check_system(params: Params) -> None:
+    if params.release.system not in (names := [*params.systems, *params.variants]):
+        raise RestyleError(
+            f"params.yaml: release.system: must be one of {', '.join(names)}, not {params.release.system!r}"
+        )
+
+
+def earlier_decision(params: Params) -> Event | None:
+    releases = Releases()
+    return releases.earlier_decision(describe_candidate(params, first=releases.live() is None))

@@ -1,0 +1,92 @@
+"""One stage on a Dask worker: make a workspace, pull the inputs, run the stage and push the result."""
+
+import hashlib
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from distributed import Worker, get_worker
+from dvc.config import Config
+from filelock import FileLock
+from prefect import task
+
+import restyle
+from restyle.errors import RestyleError
+from restyle.flows.commands import Dvc
+
+_PACKAGE = Path(restyle.__file__).parent
+
+
+@dataclass(frozen=True)
+class Job:
+    stage: str
+    inputs: list[str]  # the stages whose outputs it reads
+    files: dict[str, bytes]  # the pipeline's definition and lock
+    code: str  # where the pipeline expects the package
+    code_hash: str
+    remote: dict[str, Any]
+    origin: str  # the workspace that sent it
+    topic: str  # where its progress goes
+
+
+def code_hash() -> str:
+    """Of the code that training depends on. With other code, DVC would not recognise a worker's result."""
+    files = [file for part in ("models", "methods") for file in sorted((_PACKAGE / part).rglob("*.py"))]
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
+
+
+@task(name="stage-on-worker", persist_result=False)
+def run_job(job: Job) -> None:
+    worker = get_worker()
+    if code_hash() != job.code_hash:
+        raise RestyleError(f"the worker {worker.address} has other restyle code than this machine")
+    # Beside the worker's own folder, which goes when it dies: its successor resumes from the checkpoints.
+    name = hashlib.sha256(f"{job.origin} {job.stage}".encode()).hexdigest()[:16]
+    root = Path(worker.local_directory).parent / f"restyle-{name}"
+
+    def say(line: str) -> None:
+        worker.log_event(job.topic, line)
+
+    with FileLock(root.with_suffix(".lock")), _cancellable(Dvc(root), worker) as dvc:
+        say(f"on the worker {worker.name}")
+        _make_workspace(root, job)
+        dvc.run("pull", "--force", *job.inputs)
+        dvc.run("repro", "--single-item", "--pull", job.stage, listener=say)
+        dvc.run("push", "--run-cache", job.stage)
+        shutil.rmtree(root)
+
+
+def _make_workspace(root: Path, job: Job) -> None:
+    shutil.rmtree(root / ".dvc" / "tmp", ignore_errors=True)  # the locks of an attempt that was killed
+    (root / ".dvc").mkdir(parents=True, exist_ok=True)
+    (root / ".dvcignore").write_text("__pycache__\n.partial-*\n")
+    for name, content in job.files.items():
+        (root / name).write_bytes(content)
+    link = root / job.code
+    link.parent.mkdir(parents=True, exist_ok=True)
+    link.unlink(missing_ok=True)
+    link.symlink_to(_PACKAGE)
+    with Config(str(root / ".dvc")).edit() as config:
+        config["core"] = {"no_scm": True, "analytics": False, "check_update": False, "remote": "shared"}
+        config["remote"] = {"shared": dict(job.remote)}
+
+
+@contextmanager
+def _cancellable(dvc: Dvc, worker: Worker) -> Iterator[Dvc]:
+    """Dask cannot interrupt a task. It only marks one that nobody waits for any more, so we look."""
+    key, done = worker.get_current_task(), threading.Event()
+
+    def watch() -> None:
+        while not done.wait(0.5):
+            if worker.state.tasks[key].state == "cancelled":
+                dvc.stop()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield dvc
+    finally:
+        done.set()

@@ -1,0 +1,32 @@
+"""The model that the pipeline has just built, with what a release records about it."""
+
+import hashlib
+import json
+
+from restyle import layout
+from restyle.bundle import read_manifest
+from restyle.files import read_json, sha256
+from restyle.params import Params
+from restyle.releases.store import Candidate
+
+
+def describe_candidate(params: Params, *, first: bool) -> Candidate:
+    """`first` says that no model is live."""
+    name = params.release.system
+    folder = layout.MODELS / name
+    model = read_manifest(folder).checksum
+    settings = params.model_dump(
+        mode="json", include={"seed", "threads", "data", "preset", "evaluation", "release"}
+    )
+    sections = {
+        "pretrain": params.pretrain,
+        "training": params.training_of(params.system_of(name)),
+        "decoding": params.decoding_of(name),
+        "judges": params.judges,
+    }
+    settings |= {key: section.model_dump(mode="json") for key, section in sections.items()}
+    # Not which release is live: a rollback must not let in a candidate that was refused before it.
+    grounds = [model, first, sha256(layout.TEST_CASES), settings["release"]["gate"]]
+    grounds += [settings["judges"], settings["evaluation"]]
+    trial = hashlib.sha256(json.dumps(grounds).encode()).hexdigest()
+    return Candidate(name, folder, model, read_json(layout.SUMMARY)["data_hash"], settings, trial)

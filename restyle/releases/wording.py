@@ -1,0 +1,64 @@
+"""Decisions as people read them: a sentence, and a table that is both plain text and Markdown."""
+
+from collections.abc import Sequence
+
+from restyle.releases.records import Event, Scores, Verdict
+
+_MEASURES = ("joint", "style", "fluent", "kept", "self_bleu")
+
+
+def headline(event: Event) -> str:
+    if event.verdict and event.verdict.reasons:
+        return f"Refused: {'; '.join(event.verdict.reasons)}."
+    return f"Release {event.release} is live."
+
+
+def nothing_new(earlier: Event, live: int | None) -> str:
+    if earlier.release is None:
+        past = f"was refused on {earlier.time:%Y-%m-%d}"
+    else:
+        past = f"is release {earlier.release}"
+    return f"Nothing new: this model {past}. " + (
+        f"Release {live} is live." if live else "No release is live."
+    )
+
+
+def comparison(event: Event) -> str:
+    if (verdict := event.verdict) is None:
+        return ""
+    models = {"candidate": verdict.candidate, f"release {event.previous}": verdict.live}
+    rows = [[name, *(_score(scores, m) for m in _MEASURES)] for name, scores in models.items() if scores]
+    return f"{table(['model', *_MEASURES], rows)}\n\n{_grounds(verdict)}" if rows else _grounds(verdict)
+
+
+def history(events: Sequence[Event], live: int | None, on_disk: Sequence[int]) -> str:
+    rows = []
+    for event in events:
+        if event.verdict and event.verdict.reasons:
+            note = "; ".join(event.verdict.reasons)
+        elif event.release == live:
+            note = "live"
+        else:
+            note = "" if event.release in on_disk else "removed"
+        scores = (event.verdict.candidate, event.verdict.live) if event.verdict else (None, None)
+        when, joints = f"{event.time:%Y-%m-%d %H:%M}", [_score(s, "joint") for s in scores]
+        rows.append([when, event.action, str(event.release or ""), event.data_hash[:8], *joints, note])
+    return table(["time (UTC)", "event", "release", "data", "joint", "against", "note"], rows)
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """The last column is not padded to its longest cell, which may be a sentence."""
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    widths[-1] = len(header[-1])
+    lines = [header, ["-" * width for width in widths], *rows]
+    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
+
+
+def _grounds(verdict: Verdict) -> str:
+    test = "" if verdict.p is None else f" Paired test of the joint score: p = {verdict.p:.3f}."
+    return f"{verdict.rows} held-out rows. The judge's accuracy is {verdict.judge_accuracy:.1f}%.{test}"
+
+
+def _score(scores: Scores | None, measure: str) -> str:
+    value = scores.get(measure) if scores else None
+    return "" if value is None else f"{value:.1f}"
