@@ -57,7 +57,7 @@ def rival_probability(logits: Tensor, targets: Tensor) -> Tensor:
 
 
 def fluency_gains(model: LanguageModel, candidates: Sequence[Candidate], reach: int) -> list[float]:
-    """log LM(operated) - log LM(x). Words more than `reach` past the edit are taken to be as likely as before."""
+    """log LM(operated) - log LM(x), as if the edit swayed only the next `reach` words."""
     terms: dict[tuple[int, Ids, int], int] = {}
 
     def rows(style: int, ids: Ids, start: int, end: int) -> Iterator[int]:

@@ -10,7 +10,7 @@ from restyle.models.common.batching import by_length, device_of
 from restyle.models.common.pretraining import Pretrained
 from restyle.models.common.vocabulary import UNK, Vocabulary
 from restyle.models.errors import RestyleError
-from restyle.models.pto.core.networks import FORBIDDEN, Agents
+from restyle.models.pto.core.networks import Agents
 from restyle.models.pto.core.operations import WRITERS, Operation, Operator
 from restyle.models.pto.criterion import Candidate, fluency_gains, rival_probability, shortlist
 from restyle.models.pto.revision import Revision
@@ -18,6 +18,7 @@ from restyle.models.pto.settings import Decoding
 from restyle.models.rewriter import Draft, Request, Words
 
 _SENTENCES_AT_A_TIME = 256
+_CAUTION = 3.0  # a classifier is too sure of a lone word: it takes "donuts" for praise
 
 Pointed = tuple[Revision, int, float]  # with the chosen position and the pointer's attention to it
 
@@ -70,9 +71,10 @@ class PointThenOperate:
             group = [revisions[row] for row in rows]
             targets = self._tensor([revision.request.target for revision in group])
             whole, attention = self._agents.pointer(self._tensor([revision.ids for revision in group]))
-            masked, _ = self._pretrained.stop(self._tensor([revision.masked_ids for revision in group]))
-            unfinished = rival_probability(masked, targets) > decoding.p_stop
-            unfinished |= 1 - rival_probability(whole, targets) < decoding.p_target
+            unfinished = 1 - rival_probability(whole, targets) < decoding.p_target
+            if (rest := ~unfinished).any():
+                masked, _ = self._pretrained.stop(self._tensor([r.masked_ids for r in group])[rest])
+                unfinished[rest] = rival_probability(masked, targets[rest]) > decoding.p_stop
             for revision, going, mu in zip(group, unfinished.tolist(), attention.tolist(), strict=True):
                 if going and (options := revision.options):
                     position = max(options, key=mu.__getitem__)
@@ -116,11 +118,12 @@ class PointThenOperate:
             return []
         policy = self._agents.operators(writes)
         scores, words = policy.topk(min(count, policy.shape[1]))
+        writable = self._agents.operators.writable
         return [
             [
-                Candidate(write, word, score)
-                for word, score in zip(*best, strict=True)
-                if score > FORBIDDEN / 2
+                Candidate(write, w, score)
+                for w, score in zip(*best, strict=True)
+                if w in writable and w != write.removed
             ]
             for write, *best in zip(writes, words.tolist(), scores.tolist(), strict=True)
         ]
@@ -137,7 +140,7 @@ class PointThenOperate:
             return
         words, targets = self._tensor(distinct).T
         logits, _ = self._pretrained.stop(torch.nn.functional.pad(words[:, None], (1, 1), value=UNK))
-        neutrality = (2 * (1 - rival_probability(logits, targets))).clamp(max=1)
+        neutrality = (2 * (1 - rival_probability(logits / _CAUTION, targets))).clamp(max=1)
         content = dict(zip(distinct, (self._agents.surprisal[words] * neutrality).tolist(), strict=True))
         for candidate, key in zip(removals, keys, strict=True):
             candidate.content = content[key]

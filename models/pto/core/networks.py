@@ -15,7 +15,7 @@ from restyle.models.pto.core.operations import WRITERS, Operation
 from restyle.models.pto.core.reading import last_states
 
 # Finite, so that a vocabulary with nothing to write still gives numbers.
-FORBIDDEN = -1e9
+_FORBIDDEN = -1e9
 
 
 class WordGenerator(nn.Module):
@@ -55,7 +55,7 @@ class Operators(nn.Module):
         super().__init__()
         count = styles * len(WRITERS) if config.separate else 1
         self.generators = nn.ModuleList(WordGenerator(config, len(writable), styles) for _ in range(count))
-        self.register_buffer("forbidden", FORBIDDEN * ~writable[: config.vocabulary], persistent=False)
+        self.register_buffer("forbidden", _FORBIDDEN * ~writable[: config.vocabulary], persistent=False)
         self.writable = frozenset(writable[: config.vocabulary].nonzero()[:, 0].tolist())
 
     def forward(self, operations: Sequence[Operation]) -> Tensor:
@@ -73,7 +73,7 @@ class Operators(nn.Module):
         """Log-probabilities over the writable words, without the one that Rep is replacing."""
         replaced = [o.removed if o.removed in self.writable else PAD for o in operations]
         logits = logits[:, : len(self.forbidden)] + self.forbidden
-        logits.scatter_(1, torch.tensor(replaced, device=logits.device)[:, None], FORBIDDEN)
+        logits.scatter_(1, torch.tensor(replaced, device=logits.device)[:, None], _FORBIDDEN)
         return logits.log_softmax(1)
 
 

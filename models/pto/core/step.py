@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
+from restyle.models.common.batching import device_of
 from restyle.models.common.language_model import LanguageModel
 from restyle.models.common.pretraining import Pretrained
 from restyle.models.common.vocabulary import BOS
@@ -29,53 +30,38 @@ class Step:
 
     def policy(self, ids: Tensor, sources: Tensor) -> tuple[Named, Named]:
         """The losses to minimise, and mean rewards to log."""
-        config, weights = self.config, self.config.rewards
+        config = self.config
         logits, attention = self.agents.pointer(ids)
         before = logits.detach().softmax(1)
         operations = self.sample_operations(ids, sources, attention, config.operators)
         losses = {"classification": nn.functional.cross_entropy(logits, sources)}  # Eq. 6
-        logged: Named = {}
-        gains = torch.zeros(len(ids), device=ids.device)
+        parts: Named = {}
+        gains = before.new_zeros(len(ids))
         reconstructions = []
 
         if rows := _rows(operations, DELETERS):
             deletions = [operations[row] for row in rows]
-            gains[rows] = self._gains(deletions, [[None]] * len(rows), before[rows])[:, 0]
-            if config.reconstruction_loss and (undos := self.undos(deletions, None, sources[rows])):
-                reconstructions.append(self._reconstruction(undos))
+            gains[rows] = self._gains(deletions, None, before[rows])[:, 0]
+            reconstructions.append(self._reconstruction(self.undos(deletions, None, sources[rows])))
 
         if rows := _rows(operations, WRITERS):
             writes = [operations[row] for row in rows]
             policy = self.agents.operators(writes)
-            words = _sample(policy, config.samples)
-            gain = self._gains(writes, words.tolist(), before[rows])
+            words = _draw(policy, config.samples)
+            gain = self._gains(writes, words, before[rows])
             gains[rows] = gain.mean(1)
-            inserts = torch.tensor([write.operator in INSERTERS for write in writes], device=ids.device)
-            parts = {
-                "confidence reward": rewards.confidence_reward(weights.confidence, gain, inserts),
-                "language reward": rewards.language_reward(weights.language, *self.fluency(writes, words)),
-                "reconstruction reward": torch.zeros_like(gain),
-            }
-            undoable = [
-                n
-                for n in _rows(writes, [Operator.REP])
-                if writes[n].removed in self.agents.operators.writable
-            ]
-            if undoable and (config.reconstruction_loss or weights.reconstruction.weight):
-                undos = self.undos([writes[n] for n in undoable], words[undoable], sources[rows][undoable])
-                loss = self._reconstruction(undos).view(-1, config.samples)
-                reconstructions.append(loss.mean(1))
-                reward = rewards.reconstruction_reward(weights.reconstruction, loss.detach())
-                parts["reconstruction reward"][undoable] = reward
+            parts, reconstruction = self._word_rewards(writes, words, gain, sources[rows])
+            reconstructions.append(reconstruction)
             total = torch.stack(list(parts.values())).sum(0)  # Eq. 10
             losses["operators"] = rewards.policy_loss(rewards.advantages(total), policy.gather(1, words))
-            logged = {name: part.mean() for name, part in parts.items()}
 
         pointed = attention[range(len(ids)), [operation.position for operation in operations]]
-        losses["pointer"] = rewards.policy_loss(rewards.pointer_reward(weights.pointer, gains), pointed)
-        if reconstructions and config.reconstruction_loss:
+        losses["pointer"] = rewards.policy_loss(
+            rewards.pointer_reward(config.rewards.pointer, gains), pointed
+        )
+        if config.reconstruction_loss and any(map(len, reconstructions)):
             losses["reconstruction"] = config.reconstruction_loss * torch.cat(reconstructions).mean()
-        return losses, logged | {"confidence gain": gains.mean()}
+        return losses, {name: part.mean() for name, part in (parts | {"confidence gain": gains}).items()}
 
     def warm_start(self, ids: Tensor, sources: Tensor) -> Named:
         """Eq. 7 alone. The language models stand in for Rep, which has not learnt anything yet."""
@@ -109,9 +95,9 @@ class Step:
 
     def undos(self, operations: Sequence[Operation], words: Tensor | None, sources: Tensor) -> list[Undo]:
         """Self-supervised examples (Table 2): one for each deletion, or each of Rep's `words` [N, K]."""
-        samples = [[None]] * len(operations) if words is None else words.tolist()
         coins = torch.randint(2, (len(operations),)).tolist()
         undos = []
+        samples = _samples(operations, words)
         for operation, own, source, coin in zip(operations, samples, sources.tolist(), coins, strict=True):
             for word in own:
                 ways = [
@@ -129,18 +115,35 @@ class Step:
             for model, states in self._contexts(operations)
         ]
 
+    def _word_rewards(
+        self, writes: Sequence[Operation], words: Tensor, gain: Tensor, sources: Tensor
+    ) -> tuple[Named, Tensor]:
+        """The three rewards [N, K] of the sampled words, and each replacement's reconstruction loss."""
+        weights, writable = self.config.rewards, self.agents.operators.writable
+        inserts = torch.tensor([write.operator in INSERTERS for write in writes], device=words.device)
+        rows = [row for row, write in enumerate(writes) if write.removed in writable]
+        undos = self.undos([writes[row] for row in rows], words[rows], sources[rows])
+        loss = self._reconstruction(undos).view(len(rows), words.shape[1])
+        reconstruction = torch.zeros_like(gain)
+        reconstruction[rows] = rewards.reconstruction_reward(weights.reconstruction, loss.detach())
+        parts = {
+            "confidence reward": rewards.confidence_reward(weights.confidence, gain, inserts),
+            "language reward": rewards.language_reward(weights.language, *self.fluency(writes, words)),
+            "reconstruction reward": reconstruction,
+        }
+        return parts, loss.mean(1)
+
     def _reconstruction(self, undos: Sequence[Undo]) -> Tensor:
         """Eq. 7, for each example."""
+        words = torch.tensor([word for _, word in undos], device=device_of(self.agents))
+        if not undos or not (self.config.reconstruction_loss or self.config.rewards.reconstruction.weight):
+            return torch.zeros(len(undos), device=words.device)
         policy = self.agents.operators([operation for operation, _ in undos])
-        words = torch.tensor([word for _, word in undos], device=policy.device)
         return nn.functional.nll_loss(policy, words, reduction="none")
 
-    def _gains(
-        self, operations: Sequence[Operation], words: Sequence[Sequence[int | None]], before: Tensor
-    ) -> Tensor:
-        operated = [
-            operation.apply(word) for operation, own in zip(operations, words, strict=True) for word in own
-        ]
+    def _gains(self, operations: Sequence[Operation], words: Tensor | None, before: Tensor) -> Tensor:
+        samples = zip(operations, _samples(operations, words), strict=True)
+        operated = [operation.apply(word) for operation, own in samples for word in own]
         after = self.agents.pointer.logits(operated).softmax(1).unflatten(0, (len(operations), -1))
         targets = torch.tensor([operation.style for operation in operations], device=before.device)
         return rewards.confidence_gain(before, after, targets)
@@ -154,7 +157,7 @@ class Step:
         likeness = vectors[[r.ids[r.position] for r in replacements]] @ vectors[:size].T
         # Each direction holds the word's frequency, so it is taken out once.
         logits = fit + self.agents.surprisal[:size] + self.config.likeness * likeness
-        return _sample(self.agents.operators.normalise(logits, replacements), 1)
+        return _draw(self.agents.operators.normalise(logits, replacements), 1)
 
     def _contexts(self, operations: Sequence[Operation]) -> list[tuple[LanguageModel, Tensor]]:
         """Each language model, with its states on reaching the operated spans from its side."""
@@ -175,11 +178,16 @@ def undoable_operators(config: Config) -> list[Operator]:
     return [*deleters, *([Operator.REP] if Operator.REP in config.operators else [])]
 
 
-def _sample(log_probabilities: Tensor, count: int) -> Tensor:
+def _draw(log_probabilities: Tensor, count: int) -> Tensor:
     """[N, count] words, by inverting the distribution: `multinomial` draws a number for every word."""
     cumulative = log_probabilities.detach().exp().cumsum(1)
     draws = 1 - torch.rand(len(cumulative), count, device=cumulative.device)
     return torch.searchsorted(cumulative, draws * cumulative[:, -1:])
+
+
+def _samples(operations: Sequence[Operation], words: Tensor | None) -> Sequence[Sequence[int | None]]:
+    """Each operation's words. A deletion has one sample, with no word."""
+    return [[None]] * len(operations) if words is None else words.tolist()
 
 
 def _rows(operations: Sequence[Operation], operators: Collection[Operator]) -> list[int]:
