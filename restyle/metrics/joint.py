@@ -4,11 +4,15 @@ The thresholds are constants and not settings: they were fixed on published outp
 ours was scored, and scores under other thresholds would not be comparable.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
+from pathlib import Path
+from typing import Self
 
 from restyle.models.rewriter import Words
+from restyle.tables import read_table
+from restyle.tables.scores import WORD_COUNTS
 
 CLAUSE_CERTAINTY = 0.995  # a clause that the judge gives to the source's style more surely than this fails
 NATS_A_TOKEN = 0.75
@@ -44,6 +48,13 @@ class Leanings:
     def __init__(self, counts: Mapping[str, Counter[str]]) -> None:
         self._counts = counts
         self._totals = {style: counter.total() for style, counter in counts.items()}
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for row in read_table(path, WORD_COUNTS).to_pylist():
+            counts[row["style"]][row["word"]] = row["count"]
+        return cls(counts)
 
     def leans(self, word: str, one: str, other: str) -> bool:
         """Whether one of the styles uses the word half as often again as the other, and not by chance."""

@@ -1,6 +1,5 @@
 """All the judges together: from cases and their rewrites to a table of scores."""
 
-from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,8 +14,7 @@ from restyle.metrics.perplexity import NgramModel
 from restyle.metrics.settings import EvaluationConfig, ExtraJudge
 from restyle.metrics.style import StyleJudge, TransformerJudge
 from restyle.metrics.textcnn import TextCNN
-from restyle.tables import read_table
-from restyle.tables.scores import SCORES, SWEEP_SCORES, WORD_COUNTS
+from restyle.tables.scores import SCORES, SWEEP_SCORES
 from restyle.text.tokens import treebank, words
 
 
@@ -45,9 +43,6 @@ class Judges:
     @classmethod
     def load(cls, folder: Path, config: EvaluationConfig, device: torch.device) -> Self:
         styles = facts.judge_facts(folder)["styles"]
-        counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for row in read_table(folder / facts.NGRAM / facts.COUNTS, WORD_COUNTS).to_pylist():
-            counts[row["style"]][row["word"]] = row["count"]
         return cls(
             styles,
             TransformerJudge.load(str(folder / facts.STYLE), styles, device),
@@ -56,7 +51,7 @@ class Judges:
                 for name, extra in config.extra_judges.items()
             },
             {style: NgramModel(folder / facts.NGRAM / facts.arpa_name(n)) for n, style in enumerate(styles)},
-            joint.Leanings(counts),
+            joint.Leanings.read(folder / facts.NGRAM / facts.COUNTS),
             FluencyModel(config.fluency_model, device),
         )
 

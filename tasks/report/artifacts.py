@@ -44,13 +44,14 @@ class Artifacts:
     def __init__(self, params: Params) -> None:
         if not layout.TEST_CASES.exists():
             raise _nothing_scored()
-        cases, wanted = read_table(layout.TEST_CASES, CASES), entries(params)
+        cases = read_table(layout.TEST_CASES, CASES)
+        wanted = entries(params, sum(read_json(layout.SUMMARY)["counts"]["train"].values()))
         scores = {entry["system"]: table for entry in wanted if (table := _scores(entry, cases))}
         if not scores:
             raise _nothing_scored()
         self.unscored = [e["system"] for e in wanted if e["system"] not in scores and e["kind"] != "human"]
         scored = [e | {"flags": flags(scores[e["system"]])} for e in wanted if e["system"] in scores]
-        ours = [entry["system"] for entry in scored if entry["kind"] == "ours"]
+        ours = [e["system"] for e in wanted if e["system"] in scores and e["kind"] == "ours"]
         directions = _directions(cases)
         stages = _stages(params, ours)
         tables = {

@@ -16,7 +16,7 @@ from restyle.tasks.report.labels import place_labels
 from restyle.tasks.report.tables import Column
 
 # Matplotlib's settings while charts are drawn and saved.
-LOOK: dict[str, Any] = {
+LOOK: dict[Any, Any] = {
     "font.size": 9,
     "text.parse_math": False,
     "svg.hashsalt": "restyle",  # the same scores give the same file
@@ -54,7 +54,7 @@ def results(contents: Contents) -> Iterator[Chart]:
     caption = f"Style against content: better is up and to the right.{curves}"
     yield Chart("tradeoff", caption, _tradeoff(rows, strengths, content))
     if strengths:
-        yield Chart("strengths", "More strength buys style with content.", _strengths(strengths, content))
+        yield Chart("strengths", "Style and content by strength.", _strengths(strengths, content))
     if rows := contents.neighbours.rows:
         caption = "The number of sentences that TSST retrieves, with 95% intervals."
         yield Chart("neighbours", caption + _budget_remark(rows), _neighbours(rows, content))
@@ -213,9 +213,7 @@ def _palette(count: int) -> list[Any]:
 
 
 def _budget_remark(rows: Rows) -> str:
-    return (
-        " Some trained on a shorter budget than the preset's." if any(r["budget"] < 1 for r in rows) else ""
-    )
+    return " Some used a shorter budget." if any(r["budget"] < 1 for r in rows) else ""
 
 
 def _grouped(rows: Rows, *keys: str) -> dict[Any, list[Mapping[str, Any]]]:

@@ -76,13 +76,13 @@ class Contents:
 
     def _rows(self, query: str) -> Rows:
         rows = self._artifacts.query(query)
-        is_shortened = any((row.get("budget") or 1) < 1 for row in rows)
+        is_shortened = any(map(_is_shortened, rows))
         for row in rows:
             row |= row.get("measures", {})
             if is_shortened and row["budget"] is not None:
                 row["budget_share"] = 100 * row["budget"]
             if "flags" in row:
-                shorter = ["shorter budget"] if row["budget"] is not None and row["budget"] < 1 else []
+                shorter = ["shorter budget"] if _is_shortened(row) else []
                 row["remarks"] = "; ".join(row["flags"] + shorter)
         return rows
 
@@ -149,3 +149,7 @@ class Contents:
             f"Krippendorff's alpha (ordinal): {agreement or 'undefined for these ratings'}.",
         ]
         return Table("ratings", "Human ratings", columns, self._rows("ratings"), notes)
+
+
+def _is_shortened(row: Mapping[str, Any]) -> bool:
+    return row.get("budget") is not None and row["budget"] < 1

@@ -28,13 +28,18 @@ ENTRIES = pa.schema(
 Changes = dict[str, str]
 
 
-def entries(params: Params) -> list[dict[str, Any]]:
+def entries(params: Params, training_sentences: int) -> list[dict[str, Any]]:
     """A row of ENTRIES for each name in the settings, and one for the human rewrites. No flags yet."""
     changes = {name: _changes(_preset(params, name), params.training_of(name)) for name in params.systems}
     rows = [_ours(params, name, *_parent(params, name, changes)) for name in params.systems]
     for name, variant in params.variants.items():
         own = _changes(params.decoding_of(variant.system), params.decoding_of(name))
         rows.append(_ours(params, name, variant.system, own))
+    for row in rows:
+        full = _examples(_preset(params, row["weights"]), training_sentences)
+        row["budget"] = (
+            _examples(params.training_of(row["weights"]), training_sentences) / full if full else 1.0
+        )
     for name, external in params.external.items():
         rows.append({"system": name, "kind": "baseline" if external.kind == "deletion" else external.kind})
     is_taken = any(row["system"] == "human" for row in rows)
@@ -44,7 +49,6 @@ def entries(params: Params) -> list[dict[str, Any]]:
 
 def _ours(params: Params, name: str, parent: str | None, changes: Changes) -> dict[str, Any]:
     system = params.system_of(name)
-    training, full = params.training_of(system), _examples(_preset(params, system))
     return {
         "system": name,
         "kind": "ours",
@@ -53,8 +57,7 @@ def _ours(params: Params, name: str, parent: str | None, changes: Changes) -> di
         "parent": parent,
         "changes": "; ".join(f"{key}: {value}" for key, value in changes.items()),
         "changed": list(changes),
-        "k": getattr(training, "k", None),
-        "budget": _examples(training) / full if full else 1.0,
+        "k": getattr(params.training_of(system), "k", None),
     }
 
 
@@ -88,7 +91,7 @@ def _flat(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str
             yield prefix + key, json.dumps(value).replace('"', "")
 
 
-def _examples(settings: Settings) -> int:
+def _examples(settings: Settings, sentences: int) -> int:
     if isinstance(settings, Budget):
-        return settings.steps * settings.batch
-    return sum(_examples(value) for _, value in settings if isinstance(value, Settings))
+        return settings.steps_for(sentences) * settings.batch
+    return sum(_examples(value, sentences) for _, value in settings if isinstance(value, Settings))

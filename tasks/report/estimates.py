@@ -66,17 +66,18 @@ def _compared(
     sign = -1 if measure in _LOWER_IS_BETTER else 1
     best = max(rivals, key=lambda system: sign * draws[system][0]) if len(rivals) > 1 else None
     for entry in measured:
-        system, parent = entry["system"], entry.get("parent")
+        system, parent = entry["system"], entry.get("parent", "")
         own = draws[system]
         low, high = interval(own)
+        against_best = compare(own, draws[best]) if best and system in rivals else None
         yield {
             "system": system,
             "measure": measure,
             "value": own[0],
             "low": low,
             "high": high,
-            "is_best": system == best,
-            "p": compare(own, draws[best]).p if best and system != best and system in rivals else None,
+            "is_best": against_best is not None and against_best.difference == 0,
+            "p": against_best.p if against_best and system != best else None,
             "gain": tuple(compare(own, draws[parent])) if parent in draws else None,
         }
 

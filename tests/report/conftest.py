@@ -5,7 +5,7 @@ from made_up_workspace import made_up_cases, write_workspace
 
 from restyle.tasks.report.build import build
 
-SHORT = {"method": "tsst", "budget": {"steps": 1}}
+SHORT = {"method": "tsst", "budget": {"steps": 0}}
 
 
 @pytest.fixture(scope="session")

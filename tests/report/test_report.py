@@ -60,7 +60,7 @@ def test_an_ablation_is_compared_with_the_system_on_its_own_budget(comparison):
     rows = [(row["system"], row["changes"], row["gain"]) for row in table(comparison, "ablations")]
     assert rows == [
         ("tsst", "", ""),
-        ("short", "budget.steps: 1", "-10.0"),
+        ("short", "budget.steps: 0", "-10.0"),
         ("wide", "beam: 9", "-40.0"),
         ("short", "", ""),
         ("short-no-bow", "losses.bow: 0.0", "-20.0"),
