@@ -74,7 +74,7 @@ class TsstRewriter:
     def _candidates(
         self, request: Request, source: list[int], beam: list[tuple[list[int], float]]
     ) -> list[Candidate]:
-        """The beam's outputs as they can be used, and last the input itself, as likely as the best of them."""
+        """The beam's outputs as they can be used, and last the input itself, as likely as their best."""
         fixed = [locked or word == UNK for locked, word in zip(request.locked, source, strict=True)]
         candidates: dict[Words, Candidate] = {}
         for output, score in beam:

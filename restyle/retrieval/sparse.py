@@ -12,7 +12,7 @@ from restyle.models.tsst.core.retrieval import Pool
 
 class Bm25Index(Protocol):
     def search(self, query: Words, count: int) -> list[tuple[int, float]]:
-        """Up to `count` documents that share a word with the query, and their scores. Ties go to the first."""
+        """Up to `count` documents that share a word with the query, and their scores. The first wins ties."""
 
 
 def documents(pool: Pool, vocabulary: Vocabulary, style: int) -> list[Words]:

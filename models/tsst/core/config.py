@@ -21,6 +21,7 @@ class NetworkConfig(Settings):
 
     encoder: PositiveInt
     attention: PositiveInt
+    rarity: NonNegativeFloat
     dropout: Share
     style_embedding: bool
     copy_gate: bool

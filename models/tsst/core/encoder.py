@@ -9,13 +9,18 @@ from restyle.models.common.vocabulary import PAD
 from restyle.models.tsst.core.padding import trim
 
 _SENTENCES_AT_A_TIME = 96
+_MOST_SURPRISAL = 7.0
 
 
-def initial_word_weights(counts: Tensor) -> Tensor:
-    """Alpha of Eq. 3, [V], from counts [V, S]: 1 for a word spread evenly, less as it keeps to one style."""
-    even = 1 / counts.shape[1]
-    shares = (counts / counts.sum(1, keepdim=True)).nan_to_num(even)
-    return 1 - (shares - even).abs().sum(1)
+def initial_word_weights(counts: Tensor, rarity: float = 0.0) -> Tensor:
+    """Alpha of Eq. 3, [V], from counts [V, S]: 1 for a word spread evenly, less as it keeps to one style.
+
+    `rarity`, which the paper lacks, scales it up for rarer words, so that a topic outweighs "the".
+    """
+    even, totals = 1 / counts.shape[1], counts.sum(1)
+    shares = (counts / totals[:, None]).nan_to_num(even)
+    surprisal = -(totals / totals.sum()).log()
+    return (1 - (shares - even).abs().sum(1)) * (1 + rarity * surprisal.clamp(max=_MOST_SURPRISAL))
 
 
 class Encoder(nn.Module):

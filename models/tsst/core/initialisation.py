@@ -32,7 +32,7 @@ def new_generator(config: NetworkConfig, corpus: Corpus, model: LanguageModel, r
     )
     encoder, decoder = generator.to(run.device).encoder, generator.decoder
     encoder.embedding.weight.copy_(model.embedding.weight)
-    encoder.word_weights.copy_(initial_word_weights(count_words(corpus)))
+    encoder.word_weights.copy_(initial_word_weights(count_words(corpus), config.rarity))
 
     # The language model adds a style's vector to each word. Their mean goes into the bias.
     mean_style = model.style.weight.mean(0)
@@ -56,7 +56,7 @@ def _copy_leading_units(ours: Tensor, theirs: Tensor) -> None:
 
 
 def _flatten_softmax(ours: nn.Linear, theirs: nn.AdaptiveLogSoftmaxWithLoss) -> None:
-    """Exact for the commonest words. A rarer one's score is its cluster's plus its own, roughly normalised."""
+    """Exact for the commonest words. A rarer one scores its cluster's plus its own, roughly normalised."""
     head, common = theirs.head, theirs.shortlist_size
     weights, biases = [head.weight[:common]], [head.bias[:common]]
     for cluster, tail in enumerate(theirs.tail, common):

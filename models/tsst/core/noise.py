@@ -20,7 +20,7 @@ _SPAN = 3
 _MARGIN = (BOS, BOS)  # stands between sentences, as wide as the widest context
 _CONTEXT_BONUS = {2: 2.5, 1: 0.0, 0: -4.0}  # by the number of neighbours that match on each side
 _MOST_WORDS = 3_500_000  # of the corpus, which bounds the table's memory
-_TRIES, _MOST_SWAPS = 8, 4
+_TRIES, _MOST_SWAPS = 6, 4
 
 # In units of a word's leaning, that is, of log-odds.
 _STYLED = 2.0  # a word, or a swap, that counts
@@ -50,17 +50,20 @@ class Noise:
         self._keys, self._fillers = self._tabulate(styles)
 
     def __call__(self, ids: Tensor, styles: Tensor, disguises: Tensor) -> tuple[Tensor, Tensor]:
-        """Sentences [B, T] of `styles` as padded ones of `disguises`, and the log-odds that each passes."""
-        own, other = (labels.cpu().repeat_interleave(_TRIES) for labels in (styles, disguises))
-        sentences, costs = self._swap(ids.cpu(), styles.cpu(), disguises.cpu())
+        """Sentences [B, T] of `styles` as padded ones of `disguises`, and how good each disguise is, [B]."""
+        device, (ids, styles, disguises) = ids.device, (part.cpu() for part in (ids, styles, disguises))
+        sentences, costs = self._swap(ids, styles, disguises)
         tries = pad(sentences)
-        fit = self._trigrams.score(tries, other)
-        by_words = (self._leanings[tries, other[:, None]] - self._leanings[tries, own[:, None]]).sum(1)
-        odds = (by_words + fit - self._trigrams.score(tries, own)) / 2
-        # Fit counts against the words' own rarity, or only the commonest styled words would ever be seen.
-        scores = fit + 0.7 * self._surprisal[tries].sum(1) + 3 * nn.functional.logsigmoid(odds - 1) - costs
-        best = scores.view(-1, _TRIES).argmax(1) + _TRIES * torch.arange(len(ids))
-        return trim(tries[best]).to(ids.device), odds[best].to(ids.device)
+        own, other = (labels.repeat_interleave(_TRIES)[:, None] for labels in (styles, disguises))
+        odds = (self._leanings[tries, other] - self._leanings[tries, own]).sum(1)
+        scores = self._fit(tries, other[:, 0]) + 4 * nn.functional.logsigmoid(odds - 1) - 0.7 * costs
+        best, place = scores.view(-1, _TRIES).max(1)
+        chosen = trim(tries[place + _TRIES * torch.arange(len(ids))])
+        return chosen.to(device), (best - self._fit(ids, disguises)).to(device)
+
+    def _fit(self, ids: Tensor, styles: Tensor) -> Tensor:
+        """Fluency that partly forgives rare words, or only the commonest styled ones would ever be seen."""
+        return self._trigrams.score(ids, styles) + 0.6 * self._surprisal[ids].sum(1)
 
     def _tabulate(self, styles: Tensor) -> tuple[Tensor, Tensor]:
         """Every cheap span of the text, as `start x (_SPAN + 1) + length`, sorted by style and context."""

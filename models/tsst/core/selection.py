@@ -45,7 +45,7 @@ def overlap(source: Ids, output: Ids) -> float:
 def dev_scores(
     generator: Generator, samples: Samples, corpus: Corpus, pretrained: Pretrained
 ) -> dict[str, float]:
-    """Of greedy rewrites. The score is the mean overlap, counting 0 for a wrong style or a loss of fluency."""
+    """Of greedy rewrites. The score is the mean overlap, with 0 for a wrong style or lost fluency."""
     stride, styles, device = -(-len(corpus.dev) // _DEV_SENTENCES), len(corpus.styles), device_of(generator)
     sources, own = corpus.dev.ids[::stride], corpus.dev.styles[::stride]
     targets = [(style + 1 + row % (styles - 1)) % styles for row, style in enumerate(own)]

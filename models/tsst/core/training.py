@@ -1,5 +1,6 @@
 """Training: a denoising warm start, then the paper's objective."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -18,6 +19,9 @@ from restyle.models.tsst.core.objective import discriminator_losses, generator_l
 from restyle.models.tsst.core.padding import pad, trim, unpad, with_end
 from restyle.models.tsst.core.retrieval import Samples
 from restyle.models.tsst.core.selection import Best, dev_scores
+
+# Of a warm-start batch. The rest would teach the generator to leave its input alone, or to mend gibberish.
+_BEST_DISGUISES = 0.6
 
 
 @dataclass(frozen=True)
@@ -46,9 +50,8 @@ class Training:
             if step and step % self.config.refresh == 0:
                 self.samples.retriever.refresh()
             x, i = train.tensors(batches[step], self.run.device)
-            noisy, odds = noise(x, i, self._other_styles(i))
-            # A disguise that fools no one would teach the generator to leave its input alone.
-            kept = odds >= odds.median().clamp(max=0)
+            noisy, quality = noise(x, i, self._other_styles(i))
+            kept = quality.topk(math.ceil(_BEST_DISGUISES * len(x))).indices
             x, noisy, i = x[kept], trim(noisy[kept]), i[kept]
             memory = generator.read(noisy, self.samples.find(noisy, i, x), i)
             probabilities = generator.follow(memory, x, teacher_forcing=True)

@@ -20,6 +20,7 @@ class Trigrams:
         self._counts = torch.zeros(self._cells)
         for cells in self._grams(text, styles[1:-1]):  # a sentence's end is the next one's first BOS
             self._counts.index_add_(0, cells, torch.ones(len(cells)))
+        self._counts.sub_(1).clamp_(min=0)  # what was seen once may be the very sentence being judged
         self._totals = styles.bincount(minlength=style_count)
 
     def score(self, ids: Tensor, styles: Tensor) -> Tensor:
