@@ -1,11 +1,10 @@
 """The commands, gathered under one name."""
 
-import importlib
-import importlib.util
 from typing import Annotated
 
 import typer
 
+from restyle.cli import doctor, evaluate, init, ratings, releases, report, retrain, run, serve, transfer
 from restyle.errors import one_line_errors
 
 # Plain help: loading Rich to draw boxes would take longer than all the rest.
@@ -17,13 +16,19 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for name in "init run transfer evaluate report ratings retrain releases serve doctor".split():
-    if importlib.util.find_spec(f"restyle.cli.{name}"):
-        module = importlib.import_module(f"restyle.cli.{name}")
-        if hasattr(module, "app"):
-            app.add_typer(module.app, name=name)
-        else:
-            app.command()(getattr(module, name))
+for command in (
+    init.init,
+    run.run,
+    transfer.transfer,
+    evaluate.evaluate,
+    report.report,
+    retrain.retrain,
+    serve.serve,
+    doctor.doctor,
+):
+    app.command()(command)
+app.add_typer(releases.app, name="releases")
+app.add_typer(ratings.app, name="ratings")
 
 
 def _print_version(asked: bool) -> None:

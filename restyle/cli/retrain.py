@@ -17,7 +17,7 @@ def retrain(
     ] = None,
     workers: Workers = None,
 ) -> None:
-    """Retrain on new data, and release the model if it passes the gate."""
+    """Retrain on new data, and release what passes the gate."""
     if cron is not None:
         from restyle.flows.schedule import serve_schedule
 

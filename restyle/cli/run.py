@@ -14,7 +14,7 @@ def run(
     targets: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[TARGET]...",
+            metavar="TARGET",
             help="A stage (train@pto), a kind (train) or a system (pto). By default, all.",
         ),
     ] = None,
