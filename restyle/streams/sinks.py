@@ -25,6 +25,8 @@ _FORMATS = {
 
 def check_output(output: Path, source: Path | int | None) -> None:
     """`source` is the input's path or file descriptor."""
+    if output.suffix.lower() in (".xls", ".xlsm", ".xlsb", ".ods", ".gz", ".zip"):
+        raise RestyleError(f"cannot write {output}: choose .txt, .csv, .tsv, .jsonl, .parquet or .xlsx")
     if not output.exists():
         return
     if not output.is_file():

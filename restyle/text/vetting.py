@@ -9,19 +9,26 @@ from restyle.text.tokens import Token, tokenize
 
 def vetted(tokens: Sequence[Token], edits: Iterable[WordEdit]) -> list[WordEdit]:
     """One sentence's harmless edits: in order, merged where they touch, and as small as can be."""
-    kept: list[WordEdit] = []
+    runs: list[list[WordEdit]] = []
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
-        if not (kept[-1].end if kept else 0) <= edit.start <= edit.end <= len(tokens):
+        reached = runs[-1][-1].end if runs else 0
+        if not reached <= edit.start <= edit.end <= len(tokens):
             continue
         edit = _trimmed(tokens, edit)
         if _harms(tokens, edit):
             continue
-        if kept and kept[-1].end == edit.start:
-            last = kept.pop()
-            edit = WordEdit(last.start, edit.end, last.new + edit.new, last.evidence + edit.evidence)
-        kept.append(edit)
-    smallest = (_trimmed(tokens, edit) for edit in kept)
+        if runs and edit.start == reached:
+            runs[-1].append(edit)
+        else:
+            runs.append([edit])
+    smallest = (_trimmed(tokens, _merged(run)) for run in runs)
     return [edit for edit in smallest if edit.new or edit.start < edit.end]
+
+
+def _merged(run: Sequence[WordEdit]) -> WordEdit:
+    new = tuple(word for edit in run for word in edit.new)
+    evidence = tuple(reason for edit in run for reason in edit.evidence)
+    return WordEdit(run[0].start, run[-1].end, new, evidence)
 
 
 def _trimmed(tokens: Sequence[Token], edit: WordEdit) -> WordEdit:

@@ -184,6 +184,7 @@ def test_a_long_line_is_refused_by_number_and_the_old_output_stays(run, output):
         (["--input", "in.csv", "--text", "review"], "no column 'review'. Its columns are 'text'"),
         (["--input", "in.csv", "--output", "."], "ordinary file"),
         (["--input", "in.csv", "--output", "out.xlsx", "--json"], "JSON Lines"),
+        (["--input", "in.csv", "--output", "out.xls"], "cannot write out.xls"),
         (["--input", "in.csv", "--strength", "2"], "from 0 to 1"),
         (["--input", "in.csv", "--workers", "2"], "need --output"),
         ([], "save it as UTF-8"),
