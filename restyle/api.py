@@ -8,6 +8,7 @@ from numbers import Real
 from pathlib import Path
 
 import torch
+from pydantic import ValidationError
 
 from restyle import bundle
 from restyle.confidence import Assessor
@@ -127,13 +128,11 @@ def load(path: str | os.PathLike[str], *, device: str = "cpu") -> Model:
     folder = Path(os.path.realpath(Path(path).expanduser()))
     manifest = bundle.read_manifest(folder)
     bundle.verify(folder, manifest)
+    method, decoding = method_named(manifest.method), settings_of(manifest.method)[1]
     try:
-        decoding = settings_of(manifest.method)[1].model_validate(manifest.decoding)
-    except ValueError as error:
-        raise RestyleError(
-            f"the model {folder} has decoding settings that this restyle does not know"
-        ) from error
-    rewriter = method_named(manifest.method).load(folder / bundle.WEIGHTS, decoding, choose_device(device))
+        rewriter = method.load(folder / bundle.WEIGHTS, decoding(**manifest.decoding), choose_device(device))
+    except ValidationError as error:
+        raise RestyleError(f"the model {folder} has the settings of another version of restyle") from error
     return Model(manifest, rewriter, bundle.read_lexicon(folder))
 
 

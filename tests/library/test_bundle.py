@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import asdict, replace
 
 import pytest
 from fake_model import write_fake_model
@@ -37,6 +38,13 @@ def test_a_newer_format_is_refused_before_anything_else_is_read(folder):
     shutil.rmtree(folder / "weights")
     write_json(folder / "model.json", {"format": bundle.FORMAT + 1})
     with pytest.raises(RestyleError, match="needs a newer restyle"):
+        restyle.load(folder)
+
+
+def test_settings_that_this_version_lacks_are_refused(folder):
+    manifest = replace(bundle.read_manifest(folder), decoding={"later": 1})
+    write_json(folder / "model.json", {"format": 1, **asdict(manifest), "checksum": manifest.checksum})
+    with pytest.raises(RestyleError, match="another version"):
         restyle.load(folder)
 
 
