@@ -6,19 +6,20 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from restyle.models.common.batching import by_length, device_of
+from restyle.models.common.batching import device_of
 from restyle.models.common.classifier import AttentionClassifier
 from restyle.models.common.language_model import LanguageModel
 from restyle.models.common.vocabulary import UNK, Vocabulary
 from restyle.models.rewriter import DEFAULT_STRENGTH, Draft, Request, WordEdit, Words, apply_edits
 from restyle.models.tsst.alignment import align, repeats_itself
 from restyle.models.tsst.core.generator import Generator
+from restyle.models.tsst.core.padding import pad
 from restyle.models.tsst.core.retrieval import Samples
 from restyle.models.tsst.evidence import explain
 from restyle.models.tsst.search import beam_search
 from restyle.models.tsst.settings import Decoding
 
-_SENTENCES_AT_A_TIME = 64
+_REQUESTS_AT_A_TIME, _SEARCHES_AT_A_TIME = 256, 32
 _STRENGTH_RANGE = 2500  # the style's weight at strength 1 over that at 0
 _LENGTH_CREDIT = 2.5  # nats a word, or the language model would always favour a shorter sentence
 
@@ -46,24 +47,35 @@ class TsstRewriter:
 
     @torch.inference_mode()
     def rewrite(self, requests: Sequence[Request], strength: float) -> list[Draft]:
-        drafts = [Draft()] * len(requests)
-        for group in by_length([request.words for request in requests], _SENTENCES_AT_A_TIME):
-            batch = [requests[index] for index in group]
-            sources = [self.vocabulary.encode(request.words) for request in batch]
-            retrieved = self.samples.rows(sources, [request.target for request in batch])
-            chosen = self._choose(batch, self._propose(batch, sources, retrieved), strength)
-            for index, candidate, rows in zip(group, chosen, retrieved, strict=True):
-                drafts[index] = explain(candidate.edits, [self.samples.pool.texts[row] for row in rows])
-        return drafts
+        return [
+            draft
+            for first in range(0, len(requests), _REQUESTS_AT_A_TIME)
+            for draft in self._rewrite(requests[first : first + _REQUESTS_AT_A_TIME], strength)
+        ]
+
+    def _rewrite(self, requests: Sequence[Request], strength: float) -> list[Draft]:
+        sources = [self.vocabulary.encode(request.words) for request in requests]
+        retrieved = self.samples.rows(sources, [request.target for request in requests])
+        order = sorted(range(len(requests)), key=lambda index: len(sources[index]))
+        proposed: dict[int, list[Candidate]] = {}
+        for first in range(0, len(order), _SEARCHES_AT_A_TIME):
+            group = order[first : first + _SEARCHES_AT_A_TIME]
+            found = self._propose(
+                [requests[i] for i in group], [sources[i] for i in group], [retrieved[i] for i in group]
+            )
+            proposed.update(zip(group, found, strict=True))
+        chosen = self._choose(requests, [proposed[index] for index in range(len(requests))], strength)
+        return [
+            explain(candidate.edits, [self.samples.pool.texts[row] for row in rows])
+            for candidate, rows in zip(chosen, retrieved, strict=True)
+        ]
 
     def _propose(
         self, requests: Sequence[Request], sources: list[list[int]], retrieved: list[list[int]]
     ) -> list[list[Candidate]]:
         device = device_of(self.generator)
         own, targets = torch.tensor([(r.source, r.target) for r in requests], device=device).T
-        memory = self.generator.read(
-            torch.tensor(sources, device=device), self.samples.ids(retrieved, device), targets
-        )
+        memory = self.generator.read(pad(sources, device), self.samples.ids(retrieved, device), targets)
         words = memory.slots.words
         against = (self.leanings[words, own[:, None]] - self.leanings[words, targets[:, None]]).relu()
         beams = beam_search(

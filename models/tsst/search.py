@@ -12,7 +12,7 @@ _HOPELESS = 12.0  # nats behind a sentence's best hypothesis
 def beam_search(
     generator: Generator, memory: Memory, width: int, writable: Tensor, bias: Tensor
 ) -> list[list[tuple[list[int], float]]]:
-    """For inputs of one length, up to `width` outputs each with their scores, best first.
+    """For each input, up to `width` outputs with their scores, best first.
 
     `bias` [B, slots] is added to each word's log-probability. An output has only `writable` [V] words and the
     input's own, and is dropped unless it ends by itself within EXTRA_WORDS of the input's length.
@@ -21,7 +21,7 @@ def beam_search(
     allowed = writable[slots.words].scatter(1, slots.of(source), True)
     bias = bias.masked_fill(~allowed, -torch.inf)[:, None]
     rows = torch.arange(len(source), device=source.device)[:, None]
-    step = generator.start(memory)
+    step, lengths = generator.start(memory), (source != PAD).sum(1, keepdim=True)
     scores, history = bias.new_zeros(len(source), 1), source.new_zeros(len(source), 1, 0)
     ended = torch.zeros_like(scores, dtype=torch.bool)
     for place in range(source.shape[1] + EXTRA_WORDS):
@@ -29,7 +29,7 @@ def beam_search(
         if place == 0:
             options[:, :, EOS] = -torch.inf
         else:
-            expected = slots.of(source.gather(1, step.cursor.clamp(max=source.shape[1] - 1)))
+            expected = slots.of(source.gather(1, step.cursor.minimum(lengths - 1)))
             options.scatter_(2, _repeats(history, expected), -torch.inf)
         options[ended] = -torch.inf
         options[:, :, PAD] = torch.where(ended, 0.0, -torch.inf)
@@ -39,6 +39,7 @@ def beam_search(
         parents, slot = best // options.shape[2], best % options.shape[2]
         history = torch.cat([history[rows, parents], slot[:, :, None]], 2)
         ended = ended[rows, parents] | (slot == EOS)
+        scores = scores.masked_fill(~ended & (place + 1 >= lengths + EXTRA_WORDS), -torch.inf)
         if (ended | scores.isinf()).all():
             break
         step = generator.step(memory, Step(*(part[rows, parents] for part in step)), slots.words[rows, slot])

@@ -10,11 +10,11 @@ from torch import nn
 
 from restyle.files import read_json, write_json
 from restyle.models.common.classifier import AttentionClassifier
-from restyle.models.common.config import PretrainConfig
+from restyle.models.common.config import ClassifierConfig, LanguageModelConfig
 from restyle.models.common.language_model import LanguageModel
 from restyle.models.common.loop import section
 from restyle.models.common.vocabulary import Vocabulary
-from restyle.models.tsst.core.config import Config
+from restyle.models.tsst.core.config import Architecture, Config, RetrievalConfig
 from restyle.models.tsst.core.generator import Generator
 from restyle.models.tsst.core.initialisation import new_generator
 from restyle.models.tsst.core.leanings import learn_leanings
@@ -31,18 +31,19 @@ if TYPE_CHECKING:
     from restyle.models.tsst.settings import Decoding
 
 _DESCRIPTION, _WEIGHTS = "tsst.json", "tsst.safetensors"
+_SHARED = ("forward", "backward", "classifier")
 
 
 def index(config: Config, corpus: Corpus, pretrained: Pretrained, run: Run, folder: Path) -> None:
     pool = draw_pool(corpus, config.pool, run.seed_for("pool"))
-    encoder = new_generator(config.network, corpus, pretrained.forward_lm, run).encoder
+    encoder = new_generator(config, corpus, pretrained.forward_lm, run).encoder
     write_index(folder, config, pool, corpus.vocabulary, encoder)
 
 
 def train(
     config: Config, corpus: Corpus, pretrained: Pretrained, index: Path, run: Run, folder: Path
 ) -> None:
-    generator = new_generator(config.network, corpus, pretrained.forward_lm, run)
+    generator = new_generator(config, corpus, pretrained.forward_lm, run)
     pool = read_pool(index)
     retriever = open_index(index, config, pool, corpus.vocabulary, generator.encoder, run.seed)
     leanings = learn_leanings(corpus, run)
@@ -51,9 +52,12 @@ def train(
     save_retriever(folder, pool, retriever)
     networks = _networks(generator, pretrained.classifier, pretrained.backward_lm)
     write_tensors(folder / _WEIGHTS, {"leanings": leanings, **networks.state_dict(prefix="networks.")})
+    # Only what loading needs, so that a new training setting cannot break an old model.
+    shared = pretrained.config.model_dump(include={name: {"embedding", "hidden"} for name in _SHARED})
     description = {
-        "config": config.model_dump(),
-        "pretrain": pretrained.config.model_dump(),
+        "retrieval": config.model_dump(include=set(RetrievalConfig.model_fields)),
+        "network": config.network.model_dump(),
+        **shared,
         "seed": run.seed,
         "vocabulary": corpus.vocabulary.words,
     }
@@ -62,12 +66,15 @@ def train(
 
 def load(folder: Path, decoding: Decoding, device: torch.device) -> TsstRewriter:
     description, tensors = read_json(folder / _DESCRIPTION), read_tensors(folder / _WEIGHTS)
-    config, shared = Config(**description["config"]), PretrainConfig(**description["pretrain"])
+    config = RetrievalConfig(**description["retrieval"])
     vocabulary, leanings = Vocabulary(description["vocabulary"]), tensors["leanings"].to(device)
     words, styles = leanings.shape
-    generator = Generator(config.network, words, styles, shared.forward.embedding, shared.forward.hidden)
-    classifier = AttentionClassifier(shared.classifier, words, styles)
-    language_model = LanguageModel(shared.backward, words, styles, backward=True)
+    generator = Generator(Architecture(**description["network"]), words, styles, **description["forward"])
+    classifier = AttentionClassifier(
+        ClassifierConfig.model_construct(**description["classifier"]), words, styles
+    )
+    backward = LanguageModelConfig.model_construct(dropout=0.0, **description["backward"])
+    language_model = LanguageModel(backward, words, styles, backward=True)
     networks = _networks(generator, classifier, language_model)
     networks.load_state_dict(section(tensors, "networks."))
     networks.to(device).eval().requires_grad_(False)

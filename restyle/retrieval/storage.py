@@ -4,7 +4,7 @@ from pathlib import Path
 
 from restyle.files import read_json, write_json
 from restyle.models.common.vocabulary import Vocabulary
-from restyle.models.tsst.core.config import Config
+from restyle.models.tsst.core.config import RetrievalConfig
 from restyle.models.tsst.core.encoder import Encoder
 from restyle.models.tsst.core.retrieval import Pool, Retriever
 from restyle.retrieval.chance import RandomRetriever
@@ -27,7 +27,9 @@ def save_retriever(folder: Path, pool: Pool, retriever: Retriever | None = None)
         write_tensors(folder / _VECTORS, {"vectors": retriever.vectors.half()})
 
 
-def write_index(folder: Path, config: Config, pool: Pool, vocabulary: Vocabulary, encoder: Encoder) -> None:
+def write_index(
+    folder: Path, config: RetrievalConfig, pool: Pool, vocabulary: Vocabulary, encoder: Encoder
+) -> None:
     """Write all that training retrieves from."""
     save_retriever(folder, pool, DenseRetriever(pool, encoder) if config.retriever == "dense" else None)
     for style in pool.styles if config.retriever == "sparse" else ():
@@ -43,7 +45,7 @@ def write_index(folder: Path, config: Config, pool: Pool, vocabulary: Vocabulary
 
 
 def open_index(
-    folder: Path, config: Config, pool: Pool, vocabulary: Vocabulary, encoder: Encoder, seed: int
+    folder: Path, config: RetrievalConfig, pool: Pool, vocabulary: Vocabulary, encoder: Encoder, seed: int
 ) -> Retriever:
     """The retriever for training, from what `write_index` wrote."""
     if config.retriever != "sparse":
@@ -59,7 +61,7 @@ def open_index(
 
 
 def open_saved(
-    folder: Path, config: Config, pool: Pool, vocabulary: Vocabulary, encoder: Encoder, seed: int
+    folder: Path, config: RetrievalConfig, pool: Pool, vocabulary: Vocabulary, encoder: Encoder, seed: int
 ) -> Retriever:
     """A trained model's retriever. BM25 is indexed afresh in bm25s, whichever engine it trained with."""
     if config.retriever == "dense":
@@ -72,5 +74,5 @@ def open_saved(
     return SparseRetriever(pool, vocabulary, indexes)
 
 
-def _bm25_folder(folder: Path, config: Config, style: int) -> Path:
+def _bm25_folder(folder: Path, config: RetrievalConfig, style: int) -> Path:
     return folder / f"{config.bm25.engine}-{style}"

@@ -16,17 +16,22 @@ class Bm25Config(Settings):
     b: Fraction
 
 
-class NetworkConfig(Settings):
+class RetrievalConfig(Settings):
+    """Stored in a trained model, as is `Architecture`: a new field needs a default."""
+
+    retriever: Literal["dense", "sparse", "random"]
+    k: Annotated[int, Field(ge=1, le=50)]
+    bm25: Bm25Config
+
+
+class Architecture(Settings):
     """The embedding and the decoder have the sizes of the forward language model, which they start from."""
 
     encoder: PositiveInt
     attention: PositiveInt
-    rarity: NonNegativeFloat
-    dropout: Share
     style_embedding: bool
     copy_gate: bool
     own_words: Annotated[int, Field(ge=8)]
-    sample_gradient: bool
 
 
 class DiscriminatorConfig(Settings):
@@ -56,13 +61,13 @@ class PowerDecay(Settings):
     floor: NonNegativeFloat
 
 
-class Config(Settings):
-    retriever: Literal["dense", "sparse", "random"]
-    k: Annotated[int, Field(ge=1, le=50)]
+class Config(RetrievalConfig):
     pool: Annotated[int, Field(ge=3)]
     refresh: PositiveInt
-    bm25: Bm25Config
-    network: NetworkConfig
+    network: Architecture
+    dropout: Share
+    rarity: NonNegativeFloat
+    sample_gradient: bool
     discriminator: DiscriminatorConfig
     losses: LossWeights
     teacher_forcing: bool

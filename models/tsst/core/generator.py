@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from restyle.models.common.vocabulary import BOS, EOS, PAD
 from restyle.models.tsst.core.attention import Attention
-from restyle.models.tsst.core.config import NetworkConfig
+from restyle.models.tsst.core.config import Architecture
 from restyle.models.tsst.core.copying import CopyGate, Offer, advance, offsets
 from restyle.models.tsst.core.encoder import Encoder
 from restyle.models.tsst.core.padding import trim, with_end
@@ -47,10 +47,20 @@ class Step(NamedTuple):
 
 
 class Generator(nn.Module):
-    def __init__(self, config: NetworkConfig, words: int, styles: int, embedding: int, hidden: int) -> None:
+    def __init__(
+        self,
+        config: Architecture,
+        words: int,
+        styles: int,
+        embedding: int,
+        hidden: int,
+        *,
+        dropout: float = 0.0,
+        sample_gradient: bool = True,
+    ) -> None:
         super().__init__()
         encoded, gist = 2 * config.encoder, 2 * config.attention
-        self.config = config
+        self.dropout, self.sample_gradient = dropout, sample_gradient
         self.encoder = Encoder(words, embedding, config.encoder)
         self.end = nn.Parameter(torch.zeros(encoded))  # the state of the input's end
         self.style = nn.Embedding(styles, embedding) if config.style_embedding else None
@@ -64,14 +74,14 @@ class Generator(nn.Module):
 
     @property
     def _dropout(self) -> float:
-        return self.config.dropout if self.training else 0.0
+        return self.dropout if self.training else 0.0
 
     def read(self, ids: Tensor, samples: Tensor, styles: Tensor) -> Memory:
         """Encode padded inputs [B, T], and their samples [B, K, L] of the styles [B] to be written."""
         states = self.encoder(ids, self._dropout)
         query, source = self.encoder.query(ids, states), with_end(ids)
         states = torch.where((source == EOS)[:, :, None], self.end, nn.functional.pad(states, (0, 0, 0, 1)))
-        with torch.set_grad_enabled(torch.is_grad_enabled() and self.config.sample_gradient):
+        with torch.set_grad_enabled(torch.is_grad_enabled() and self.sample_gradient):
             finals = self.encoder.finals(samples.flatten(0, 1)).unflatten(0, samples.shape[:2])
         values = self.sample_value(finals)
         offered = torch.cat([source, samples.flatten(1)], 1) if self.copy else source[:, :1]

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from restyle.models.common.corpus import Corpus
 from restyle.models.common.language_model import LanguageModel
 from restyle.models.common.loop import Run
-from restyle.models.tsst.core.config import NetworkConfig
+from restyle.models.tsst.core.config import Config
 from restyle.models.tsst.core.encoder import initial_word_weights
 from restyle.models.tsst.core.generator import Generator
 
@@ -24,11 +24,12 @@ def count_words(corpus: Corpus) -> Tensor:
 
 
 @torch.no_grad()
-def new_generator(config: NetworkConfig, corpus: Corpus, model: LanguageModel, run: Run) -> Generator:
+def new_generator(config: Config, corpus: Corpus, model: LanguageModel, run: Run) -> Generator:
     torch.manual_seed(run.seed_for("generator"))
     lstm = model.lstm
+    sizes = len(corpus.vocabulary), len(corpus.styles), lstm.input_size, lstm.hidden_size
     generator = Generator(
-        config, len(corpus.vocabulary), len(corpus.styles), lstm.input_size, lstm.hidden_size
+        config.network, *sizes, dropout=config.dropout, sample_gradient=config.sample_gradient
     )
     encoder, decoder = generator.to(run.device).encoder, generator.decoder
     encoder.embedding.weight.copy_(model.embedding.weight)

@@ -7,7 +7,8 @@ from restyle.models.common.loop import Run, minimise
 from restyle.models.common.vocabulary import SPECIALS
 from restyle.models.settings import Budget
 
-_BUDGET = Budget(steps=1500, epochs=10, batch=256, rate=0.05)
+_STEPS, _EPOCHS, _BATCH, _RATE = 1500, 10, 256, 0.05
+_FEWEST_STEPS = 150  # the weights need these to grow to their size, however small the corpus
 _SHRINKAGE = 0.5  # the precision of a Gaussian prior on each weight
 
 
@@ -16,14 +17,16 @@ def learn_leanings(corpus: Corpus, run: Run) -> Tensor:
     train = corpus.train
     weights = nn.Embedding(len(corpus.vocabulary), len(corpus.styles), device=run.device)
     nn.init.zeros_(weights.weight)
-    batches = train.batches(_BUDGET.batch, run.seed_for("leanings"))
+    epochs = max(_EPOCHS, _FEWEST_STEPS * _BATCH / len(train))
+    budget = Budget(steps=_STEPS, epochs=epochs, batch=_BATCH, rate=_RATE)
+    batches = train.batches(_BATCH, run.seed_for("leanings"))
 
     def losses(step: int) -> dict[str, Tensor]:
         ids, styles = train.tensors(batches[step], run.device)
         prior = _SHRINKAGE / 2 * weights.weight.square().sum() / len(train)
         return {"loss": nn.functional.cross_entropy(weights(ids).sum(1), styles) + prior}
 
-    minimise(run, "word leanings", weights, _BUDGET, len(train), losses)
+    minimise(run, "word leanings", weights, budget, len(train), losses)
     leanings = weights.weight.detach().cpu()
     leanings[: len(SPECIALS)] = 0
     return leanings
