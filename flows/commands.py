@@ -33,15 +33,19 @@ class Dvc:
         self._lock = threading.Lock()
         self._stopped = False
 
-    def run(self, *arguments: str, listener: Listener = lambda line: None) -> None:
+    def run(self, *arguments: str, listener: Listener = lambda line: None, stdout: bool = True) -> None:
         """Run a command to its end, handing `listener` each line that is worth showing."""
-        pipes = {
-            "stdout": subprocess.PIPE,
-            "stderr": subprocess.STDOUT,
-            "encoding": "utf-8",
-            "errors": "replace",
-        }
-        with child("dvc", "--wait-for-lock", *arguments, env=self._env, cwd=self._root, **pipes) as process:
+        with child(
+            "dvc",
+            "--wait-for-lock",
+            *arguments,
+            env=self._env,
+            cwd=self._root,
+            stdout=subprocess.PIPE if stdout else subprocess.DEVNULL,
+            stderr=subprocess.STDOUT if stdout else subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+        ) as process:
             with self._lock:
                 if self._stopped:
                     raise RestyleError("the run was stopped")
@@ -51,10 +55,10 @@ class Dvc:
             finally:
                 with self._lock:
                     self._running.remove(process)
+        if self._stopped:
+            raise RestyleError("the run was stopped")
         if process.returncode:
-            raise (
-                RestyleError("the run was stopped") if self._stopped else _explain(faults, process.returncode)
-            )
+            raise _explain(faults, process.returncode)
 
     def is_fresh(self, stage: str) -> bool:
         lines: list[str] = []
@@ -71,7 +75,7 @@ class Dvc:
 
 def _follow(process: subprocess.Popen, listener: Listener) -> list[str]:
     faults = []
-    for line in map(str.rstrip, process.stdout or ()):
+    for line in map(str.rstrip, process.stdout or process.stderr or ()):
         if line.startswith(("error: ", "ERROR: ")) or _DISK_FULL.search(line):
             faults.append(line)
         elif not _BOOKKEEPING.match(line):

@@ -60,7 +60,7 @@ def _release(candidate: Candidate, verdict: Verdict, live: int | None, keep: int
 
 @task(name="report", persist_result=False)
 def _report(params: Params) -> None:
-    """If untrained systems hold the report's stage back, write it without them: their scores are of old rows."""
+    """If untrained systems hold the report's stage back, write it without their outdated scores."""
     if behind := {stage.partition("@")[2] for stage in make_plan().stale}:
         from restyle.tasks.report.build import build
 

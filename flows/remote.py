@@ -90,7 +90,7 @@ def _shared_remote(*, needed: bool) -> Iterator[tuple[dict[str, Any], dict[str, 
         yield {**committed, "url": config["remote"][name]["url"]}, {}
     elif needed:
         raise RestyleError(
-            "--scheduler needs a DVC remote that every worker can reach: `dvc remote add --default shared URL`"
+            "--scheduler needs a DVC remote that every worker can reach: `dvc remote add -d shared URL`"
         )
     else:  # a folder will do, named in DVC's lowest layer of settings so that the user's stay as they are
         with tempfile.TemporaryDirectory(

@@ -33,6 +33,7 @@ def prefect_api(home: Path = layout.STATE / "prefect", *, schedules: bool = Fals
             stack.enter_context(_environment(_client_settings(home, local)))
         url = os.environ["PREFECT_API_URL"]
 
+        import httpx
         from prefect import get_client
         from prefect.events.worker import EventsWorker
         from prefect.logging.handlers import APILogWorker
@@ -44,6 +45,8 @@ def prefect_api(home: Path = layout.STATE / "prefect", *, schedules: bool = Fals
             raise RestyleError(f"cannot reach the Prefect server in PREFECT_API_URL, {url}: {cause}")
         try:
             yield url
+        except httpx.HTTPError as error:
+            raise _first_fault(error, url) from error
         finally:
             APILogWorker.drain_all(timeout=_STOP_SECONDS)
             EventsWorker.drain_all(timeout=_STOP_SECONDS)
@@ -78,6 +81,16 @@ def local_server(home: Path, *, schedules: bool = False) -> Iterator[str]:
             server.terminate()
             with suppress(subprocess.TimeoutExpired):
                 server.wait(_STOP_SECONDS)
+
+
+def _first_fault(error: BaseException, url: str) -> RestyleError:
+    """A full disk fails a stage, and then the server that is told of it. The stage names the cause."""
+    earlier: BaseException | None = error
+    while earlier := earlier and earlier.__context__:
+        if isinstance(earlier, RestyleError):
+            return RestyleError(str(earlier))
+    cause = str(error).partition("\n")[0]
+    return RestyleError(f"the Prefect server at {url} failed ({cause}). Check that its disk is not full.")
 
 
 def _client_settings(home: Path, url: str) -> dict[str, str]:

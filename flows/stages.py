@@ -114,7 +114,8 @@ def _crashed(task: Any, run: Any, state: State) -> bool:
 
 def reproduce_stage(dvc: Dvc, stage: str, listener: Listener) -> None:
     raw = snapshot(layout.RAW) if stage == READS_RAW_DATA else None
-    dvc.run("repro", "--single-item", stage, listener=listener)
+    # What the report prints is shown after the run, whether or not its stage ran.
+    dvc.run("repro", "--single-item", stage, listener=listener, stdout=stage != "report")
     # The stage checks this too, but cannot see a change between its own end and DVC's look at the files.
     while raw is not None and raw != (raw := snapshot(layout.RAW)):
         dvc.run("repro", "--single-item", "--force", stage, listener=listener)

@@ -82,7 +82,7 @@ def _cancellable(dvc: Dvc, worker: Worker) -> Iterator[Dvc]:
 
     def watch() -> None:
         while not done.wait(0.5):
-            if worker.state.tasks[key].state == "cancelled":
+            if (state := worker.state.tasks.get(key)) and state.state == "cancelled":
                 dvc.stop()
 
     threading.Thread(target=watch, daemon=True).start()

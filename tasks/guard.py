@@ -31,7 +31,7 @@ def guarded(stage: str) -> Iterator[None]:
     end_with_parent()
     settings = layout.PARAMS.read_bytes()
     with _only_writer(stage):
-        sweep_drafts(layout.DATA, layout.REPORTS, layout.STATE / "checkpoints")
+        sweep_drafts(layout.DATA, layout.REPORTS, layout.STATE)
         raw = snapshot(layout.RAW) if stage == READS_RAW_DATA else None
         try:
             yield

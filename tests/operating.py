@@ -1,5 +1,6 @@
 """Running `restyle` as a user does, and a toy workspace whose stages cost nothing."""
 
+import csv
 import os
 import shutil
 import subprocess
@@ -9,6 +10,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
+
+from restyle.corpora.editing import set_value
+from restyle.corpora.sample import load_sample
 
 ROOT = Path(__file__).parents[1]
 RESTYLE = (sys.executable, "-m", "restyle")
@@ -123,3 +127,26 @@ def copy_workspace(source, target):
     if (source / "restyle").exists():
         (target / "restyle").symlink_to(source / "restyle")
     return target
+
+
+def change_settings(root, changes):
+    text = (root / "params.yaml").read_text()
+    for key, value in changes.items():
+        text = set_value(text, key.split("."), value)
+    (root / "params.yaml").write_text(text)
+
+
+def train_only_a_small_graft(root):
+    small = {"method": "graft", "general_words": 100, "search": {"sentences": 300}}
+    change_settings(root, {"systems": {"graft": small}, "variants": {}, "decoding.graft.beam": 3})
+
+
+def sample_rows(count):
+    train = load_sample().train.slice(0, count)
+    return list(zip(train["text"].to_pylist(), train["style"].to_pylist(), strict=True))
+
+
+def write_rows(path, rows):
+    with path.with_name("draft").open("w", newline="") as file:
+        csv.writer(file).writerows([("text", "label"), *rows])
+    path.with_name("draft").replace(path)
