@@ -107,6 +107,11 @@ def main() -> None:
     started = time.perf_counter()
     cases = model.transfer_many(texts, to)
     library = len(texts) / (time.perf_counter() - started)
+    # Each client waits for its answer, so no server could make larger batches than these.
+    started = time.perf_counter()
+    for start in range(0, len(texts), args.clients):
+        model.transfer_many(texts[start : start + args.clients], to)
+    in_batches = len(texts) / (time.perf_counter() - started)
 
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
@@ -123,7 +128,9 @@ def main() -> None:
     percentiles = statistics.quantiles([1000 * seconds for seconds, _ in results], n=100)
     print(f"{len(results):,} requests from {args.clients} clients, with a release: {errors} errors")
     print(f"latency: p50 {percentiles[49]:.0f} ms, p95 {percentiles[94]:.0f} ms")
-    print(f"sentences a second: server {served:.0f}, library {library:.0f} ({served / library:.0%})")
+    print(f"server: {served:.0f} sentences a second")
+    for how, rate in (("all in one call", library), (f"{args.clients} a call", in_batches)):
+        print(f"library, {how}: {rate:.0f} a second, of which the server reaches {served / rate:.0%}")
     sys.exit(errors > 0)
 
 

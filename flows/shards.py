@@ -115,7 +115,7 @@ def _shard_task() -> Iterator[Callable[..., bytes]]:
     """Each shard is a Prefect task run if there is a server to record it; none is started just for that."""
     if has_own_server():
         with prefect_api():
-            yield task(rewrite_shard, persist_result=False, cache_policy=NO_CACHE)
+            yield task(persist_result=False, cache_policy=NO_CACHE)(rewrite_shard)
     else:
         yield rewrite_shard
 

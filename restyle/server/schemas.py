@@ -58,9 +58,11 @@ class Health(BaseModel):
     status: Literal["ok", "degraded"] = Field(
         description="Degraded while an older model is served because the one on disk is unusable."
     )
-    model: str | None = Field(None, description="The name of the model's folder, such as a release's number.")
-    styles: list[str] | None = Field(None, description="The styles that the model writes.")
-    problem: str | None = Field(None, description="Why the status is degraded.")
+    model: str | None = Field(
+        default=None, description="The name of the model's folder, such as a release's number."
+    )
+    styles: list[str] | None = Field(default=None, description="The styles that the model writes.")
+    problem: str | None = Field(default=None, description="Why the status is degraded.")
 
 
 class Refusal(BaseModel):
