@@ -11,13 +11,14 @@ from typing import Any
 from distributed import Worker, WorkerPlugin, get_worker
 
 import restyle
+from restyle.errors import RestyleError
 
 
 class ModelCopy(WorkerPlugin):
     """A model folder's files. The scheduler hands them to every worker, also to one that joins later."""
 
-    def __init__(self, files: Mapping[str, bytes]) -> None:
-        self._files = files
+    def __init__(self, origin: str, files: Mapping[str, bytes]) -> None:
+        self._origin, self._files = origin, files
 
     def setup(self, worker: Worker) -> None:
         self._folder = Path(tempfile.mkdtemp(prefix="model-", dir=worker.local_directory))
@@ -34,8 +35,14 @@ class ModelCopy(WorkerPlugin):
     def rewrite(self, texts: list[str], options: Mapping[str, Any]) -> list[dict[str, Any]]:
         with self._lock:
             if self._model is None:  # not in `setup`, which holds up the worker's heartbeat
-                self._model = restyle.load(self._folder)
+                self._model = self._load()
             return [rewrite.to_dict() for rewrite in self._model.transfer_many(texts, **options)]
+
+    def _load(self) -> "restyle.Model":
+        try:
+            return restyle.load(self._folder)
+        except RestyleError as error:  # name the user's folder, not this copy
+            raise RestyleError(str(error).replace(str(self._folder.resolve()), self._origin)) from error
 
 
 def rewrite_shard(plugin: str, texts: bytes, options: Mapping[str, Any]) -> bytes:

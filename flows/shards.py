@@ -135,7 +135,7 @@ def _pack(model: Path) -> tuple[str, ModelCopy]:
     manifest = read_manifest(folder)
     verify(folder, manifest)
     files = {name: (folder / name).read_bytes() for name in (MANIFEST, *manifest.files)}
-    return manifest.checksum, ModelCopy(files)
+    return manifest.checksum, ModelCopy(str(folder), files)
 
 
 def _split(texts: Iterable[str]) -> Iterator[list[str]]:
