@@ -186,7 +186,11 @@ stages:
   evaluate-cases:
     cmd: python -m restyle.tasks evaluate
     deps:
-      - ${code}/metrics
+      - ${code}/metrics/bleu.py
+      - ${code}/metrics/fluency.py
+      - ${code}/metrics/joint.py
+      - ${code}/metrics/judges.py
+      - ${code}/metrics/perplexity.py
       - ${code}/text/tokens.py
       - ${code}/tasks/evaluate.py
       - data/corpus/test_cases.parquet
@@ -201,7 +205,11 @@ stages:
     do:
       cmd: python -m restyle.tasks evaluate ${key}
       deps:
-        - ${code}/metrics
+        - ${code}/metrics/bleu.py
+        - ${code}/metrics/fluency.py
+        - ${code}/metrics/joint.py
+        - ${code}/metrics/judges.py
+        - ${code}/metrics/perplexity.py
         - ${code}/text/tokens.py
         - ${code}/tasks/evaluate.py
         - data/corpus/test_cases.parquet
@@ -219,7 +227,11 @@ stages:
     do:
       cmd: python -m restyle.tasks evaluate ${key}
       deps:
-        - ${code}/metrics
+        - ${code}/metrics/bleu.py
+        - ${code}/metrics/fluency.py
+        - ${code}/metrics/joint.py
+        - ${code}/metrics/judges.py
+        - ${code}/metrics/perplexity.py
         - ${code}/text/tokens.py
         - ${code}/tasks/evaluate.py
         - data/corpus/test_cases.parquet
@@ -237,7 +249,11 @@ stages:
     do:
       cmd: python -m restyle.tasks evaluate ${key}
       deps:
-        - ${code}/metrics
+        - ${code}/metrics/bleu.py
+        - ${code}/metrics/fluency.py
+        - ${code}/metrics/joint.py
+        - ${code}/metrics/judges.py
+        - ${code}/metrics/perplexity.py
         - ${code}/text/tokens.py
         - ${code}/tasks/evaluate.py
         - data/corpus/test_cases.parquet

@@ -36,20 +36,20 @@ decoding:
     candidates: 12
     shortlists: [6, 3]
     least_lean: 0.5
-    score: {fluency: 1, length: 2.2, awkward: 3, style: 5, clauses: 3, editor: 0.7, removed: 6, rare_removed: 2, added: 0.5, unlike: 0.6, changed: 1.2, marks: 3, gain: 0.3}
+    score: {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0.7, removed: 6, rare_removed: 2, added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
   pto:
-    p_stop: 0.8  # go on while the words not yet visited show another style with more than this probability
-    p_target: 0.6  # or while the whole sentence has the target style with less than this; 0 is the paper's rule
-    steps: 5  # at most
+    p_stop: 0.9  # go on while the words not yet visited show another style with more than this probability
+    p_target: 0.8  # or while the whole sentence has the target style with less than this; 0 is the paper's rule
+    steps: 4  # at most
     window: 1  # words masked on each side of one that was written or skipped
     operators: [IF, IB, Rep, DC, DF, DB, Skip]  # of these, it uses the ones that it was trained with
     words: 3  # proposed by each writing operator
-    shortlist: 6  # candidates a step that the language models score, besides Skip
+    shortlist: 4  # candidates a step that the language models score, besides DC and Skip
     reach: 2  # words on each side of an edit that they score again
-    eta: 2.0  # the weight of style against fluency (Eq. 12)
-    word_bonus: 1.0  # for each word, since a language model favours short sentences
-    policy: 0.3  # the weight of the operator's own log-probability of its word
-    content: 0.6  # the cost of removing a word that is rare and shows no style
+    eta: 3.0  # the weight of style against fluency (Eq. 12)
+    word_bonus: 0.5  # for each word, since a language model favours short sentences
+    policy: 0.4  # the weight of the operator's own log-probability of its word
+    content: 0.35  # the cost of removing a word that is rare and shows no style
   tsst:
     beam: 4
     steer: 0.5  # in the search, the penalty on a word for leaning to the source style
@@ -104,7 +104,7 @@ presets:
       search: {sentences: 2000, proposals: 8, mutations: 4, shortlists: [5, 3]}
       rounds: 1
       editor: {steps: 300, epochs: 6, batch: 32, rate: 0.008}
-      score: {fluency: 1, length: 2.2, awkward: 3, style: 5, clauses: 3, editor: 0, removed: 6, rare_removed: 2, added: 0.5, unlike: 0.6, changed: 1.2, marks: 3, gain: 0.3}
+      score: {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0, removed: 6, rare_removed: 2, added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
     pto:
       embedding: 48  # the forward language model's size, so that its embeddings are the starting point
       hidden: 64
@@ -116,9 +116,9 @@ presets:
       samples: 4  # words tried for each operation; each is judged against the others
       rewards:  # each is weight x (value - baseline)
         pointer: {weight: 0.1, baseline: 0.3, absolute: false}  # absolute: a change either way counts
-        language: {weight: 2.0, baseline: 0.0}
+        language: {weight: 7.0, baseline: 0.0}
         confidence: {weight: 1.0, baseline: 0.0, inserts: 1.0}  # inserts: a factor for IF and IB
-        reconstruction: {weight: 0.1, baseline: 0.0}
+        reconstruction: {weight: 0.15, baseline: 0.0}
       reconstruction_loss: 0.3  # its weight; 0 also skips the warm start
       likeness: 8.0  # how much the warm start's stand-in words resemble those that they replace
       beta1: 0.9
@@ -133,18 +133,19 @@ presets:
       network:
         encoder: 32  # units a direction; the other sizes are the forward language model's
         attention: 16
-        dropout: 0.0
         style_embedding: true  # false: only the retrieved sentences tell the decoder the style
         copy_gate: true  # lets it copy a word from the input or borrow one from a retrieved sentence
-        own_words: 600  # with the gate, the commonest words that it can write without either
-        sample_gradient: false  # whether the encoder also learns through the retrieved sentences
+        own_words: 100  # with the gate, the commonest words that it can write without either
+      rarity: 3.0  # how much more a rare word counts in a dense query at first
+      dropout: 0.0
+      sample_gradient: false  # whether the encoder also learns through the retrieved sentences
       discriminator: {widths: [1, 2, 3], filters: 16, rate: 0.005}
       losses: {rec: 1.0, cyc: 0.3, adv: 0.05, ret: 0.05, bow: 0.005, c1: 1.0, c2: 1.0}  # 0 removes one
       teacher_forcing: true
       temperature: 0.7  # of rewrites sampled in training; 0 is greedy, and shows the discriminator soft words
       noise: 0.9  # the share of reconstructions that start from a disguised sentence
-      warm_start: {steps: 320, epochs: 6, batch: 40, rate: 0.01}  # on disguised sentences alone
-      budget: {steps: 40, epochs: 1, batch: 32, rate: 0.001}  # on all the losses
+      warm_start: {steps: 200, epochs: 6, batch: 48, rate: 0.01}  # on the best-disguised 60% of each batch
+      budget: {steps: 16, epochs: 1, batch: 24, rate: 0.001}  # on all the losses
       power_decay: null  # null: a warm-up, then linear decay
       checks: 2  # times the model is tried on dev; the best is kept
 
@@ -169,11 +170,11 @@ presets:
       embedding: 128
       hidden: 128
       critic:
-        {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 4000, epochs: 5, batch: 96, rate: 0.004}}
-      search: {sentences: 16000, proposals: 12, mutations: 6, shortlists: [7, 3]}
-      rounds: 0
-      editor: {steps: 2500, epochs: 5, batch: 64, rate: 0.003}
-      score: {fluency: 1, length: 2.2, awkward: 3, style: 5, clauses: 3, editor: 0, removed: 6, rare_removed: 2, added: 0.5, unlike: 0.6, changed: 1.2, marks: 3, gain: 0.3}
+        {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 3000, epochs: 5, batch: 96, rate: 0.004}}
+      search: {sentences: 21000, proposals: 10, mutations: 8, shortlists: [6, 3]}
+      rounds: 3
+      editor: {steps: 1600, epochs: 4, batch: 64, rate: 0.003}
+      score: {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0, removed: 6, rare_removed: 2, added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
     pto:
       embedding: 128
       hidden: 128
@@ -185,9 +186,9 @@ presets:
       samples: 4
       rewards:
         pointer: {weight: 0.1, baseline: 0.3, absolute: false}
-        language: {weight: 2.0, baseline: 0.0}
+        language: {weight: 7.0, baseline: 0.0}
         confidence: {weight: 1.0, baseline: 0.0, inserts: 1.0}
-        reconstruction: {weight: 0.1, baseline: 0.0}
+        reconstruction: {weight: 0.15, baseline: 0.0}
       reconstruction_loss: 0.3
       likeness: 8.0
       beta1: 0.9
@@ -202,20 +203,21 @@ presets:
       network:
         encoder: 96
         attention: 32
-        dropout: 0.0
         style_embedding: true
         copy_gate: true
         own_words: 1000
-        sample_gradient: false
+      rarity: 0.5
+      dropout: 0.0
+      sample_gradient: false
       discriminator: {widths: [1, 2, 3], filters: 32, rate: 0.003}
       losses: {rec: 1.0, cyc: 0.3, adv: 0.05, ret: 0.05, bow: 0.005, c1: 1.0, c2: 1.0}
       teacher_forcing: true
       temperature: 0.7
       noise: 0.9
-      warm_start: {steps: 3300, epochs: 8, batch: 64, rate: 0.003}
-      budget: {steps: 300, epochs: 1, batch: 48, rate: 0.0004}
+      warm_start: {steps: 3000, epochs: 12, batch: 100, rate: 0.003}
+      budget: {steps: 200, epochs: 1, batch: 48, rate: 0.0004}
       power_decay: null
-      checks: 3
+      checks: 4
 
   paper:
     pretrain:
@@ -234,15 +236,15 @@ presets:
     graft:
       vectors: sentence-transformers/all-MiniLM-L6-v2
       general_words: 16000
-      phrases: 2000
+      phrases: 4000
       embedding: 128
-      hidden: 128
+      hidden: 256
       critic:
-        {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 4000, epochs: 5, batch: 96, rate: 0.004}}
-      search: {sentences: 16000, proposals: 12, mutations: 6, shortlists: [7, 3]}
-      rounds: 0
-      editor: {steps: 2500, epochs: 5, batch: 64, rate: 0.003}
-      score: {fluency: 1, length: 2.2, awkward: 3, style: 5, clauses: 3, editor: 0, removed: 6, rare_removed: 2, added: 0.5, unlike: 0.6, changed: 1.2, marks: 3, gain: 0.3}
+        {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 8000, epochs: 5, batch: 96, rate: 0.004}}
+      search: {sentences: 100000, proposals: 10, mutations: 8, shortlists: [6, 3]}
+      rounds: 3
+      editor: {steps: 8000, epochs: 4, batch: 64, rate: 0.003}
+      score: {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0, removed: 6, rare_removed: 2, added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
     pto:
       embedding: 100
       hidden: 512
@@ -271,11 +273,12 @@ presets:
       network:
         encoder: 512
         attention: 512
-        dropout: 0.1
         style_embedding: false
         copy_gate: false
         own_words: 1000000
-        sample_gradient: true
+      rarity: 0.0
+      dropout: 0.1
+      sample_gradient: true
       discriminator: {widths: [2, 4, 6, 8], filters: 64, rate: 0.0008}
       losses: {rec: 1.0, cyc: 1.0, adv: 1.0, ret: 1.0, bow: 1.0, c1: 1.0, c2: 1.0}
       teacher_forcing: false

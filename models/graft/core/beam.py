@@ -12,6 +12,8 @@ from restyle.models.graft.core.scoring import Candidate
 
 _MAX_EDITS = 8
 _PHRASES_A_SPAN = 6
+# Nats. Every edit has many good phrases, so by probability alone half-done rewrites would crowd the beam.
+EDIT_BONUS = 1.0
 _WORDS_IN_A_BATCH = 600
 
 
@@ -49,7 +51,7 @@ def _search(
 
         # The likeliest places over all hypotheses. A sentence is done once they cannot beat what it has.
         scores, place = choices[:, :, :stop].flatten(1).topk(min((beam + 1) // 2, stop))
-        going = scores[:, 0] - 1 > ended[:, -1]  # a phrase and the stop seldom cost less than a nat
+        going = scores[:, 0] > ended[:, -1]
         if not going.any():
             break
         live = going.nonzero()[:, 0].tolist()
@@ -66,7 +68,7 @@ def _search(
 
         logits = editor.phrase_logits(spans[batch, span], state[batch, parent], table).add_(unsaid[:, None])
         phrase_scores, phrases = logits.log_softmax(2).topk(min(_PHRASES_A_SPAN, logits.shape[2]))
-        joint = (scores[:, :, None] + phrase_scores).flatten(1)
+        joint = (scores[:, :, None] + phrase_scores + EDIT_BONUS).flatten(1)
         scores, best = joint.topk(min(beam, joint.shape[1]))
         slot, phrase = best // phrases.shape[2], phrases.flatten(1)[batch, best]
         parent, span = parent[batch, slot], span[batch, slot]

@@ -24,8 +24,9 @@ class Score(Settings):
     rare_removed: NonNegativeFloat
     added: NonNegativeFloat
     unlike: NonNegativeFloat
-    changed: NonNegativeFloat
     marks: NonNegativeFloat
+    bolted_on: NonNegativeFloat
+    repeated: NonNegativeFloat
     gain: NonNegativeFloat
 
 

@@ -11,7 +11,7 @@ from restyle.models.graft.core.lexicon import Lexicon, Sentence
 
 _INSERTION_SHARE = 0.15
 _STYLED = 1.5  # log-odds from which a word that is left standing calls for another edit
-_DRAWS = 12  # of options for one set
+_DRAWS = 20  # of options for one set
 
 
 class Bigrams:
@@ -41,10 +41,9 @@ class Options:
             start, end = self._places[index]
             yield Edit(start, end, self._news[index])
 
-    def sample(self, random: np.random.Generator) -> Edits:
-        """One edit, and mostly further ones for the styled words that it leaves."""
-        edits: list[Edit] = []
-        left = set(self._styled)
+    def sample(self, random: np.random.Generator, begun: Edits = ()) -> Edits:
+        """An edit, unless there are some already, and mostly further ones for the styled words still left."""
+        edits, left = list(begun), self._left_by(begun)
         for edit in self._draw(random, _DRAWS):
             span = set(range(edit.start, edit.end))
             if edits and (not span & left or any(clash(edit, other) for other in edits)):
@@ -56,12 +55,18 @@ class Options:
         return tuple(sorted(edits))
 
     def mutate(self, edits: Edits, random: np.random.Generator) -> Edits:
-        """Drop one edit, or bring in another in place of those that it clashes with."""
-        if len(edits) > 1 and random.random() < 0.15:
+        """Finish the edits, drop one, or bring in another in place of those that it clashes with."""
+        luck = random.random()
+        if luck < 0.4 and self._left_by(edits):
+            return self.sample(random, edits)
+        if luck > 0.85 and len(edits) > 1:
             dropped = random.integers(len(edits))
             return edits[:dropped] + edits[dropped + 1 :]
         (new,) = self._draw(random, 1)
         return tuple(sorted([new, *(edit for edit in edits if not clash(edit, new))]))
+
+    def _left_by(self, edits: Edits) -> set[int]:
+        return self._styled.difference(*(range(edit.start, edit.end) for edit in edits))
 
 
 class Proposer:

@@ -1,8 +1,6 @@
 """How good a rewrite is. The search that makes training pairs and the final choice both go by this score."""
 
-import math
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,20 +10,19 @@ from restyle.models.common.classifier import AttentionClassifier
 from restyle.models.common.language_model import LanguageModel
 from restyle.models.common.vocabulary import UNK
 from restyle.models.graft.core.config import Score
+from restyle.models.graft.core.content import Content
 from restyle.models.graft.core.edits import Edits, Problem, edited
 from restyle.models.graft.core.lexicon import Lexicon, Sentence
 
 Terms = dict[str, np.ndarray]  # by their names in `Score`, a value a candidate; higher is better
 
 _CLAUSE_MARKS = (",", ";", "and", "but", "...", "-")
-_CLAUSE_SLACK = 1.0  # nats below even odds: a clause that says nothing either way is not a fault
-_STYLED = 1.8  # log-odds at which a word is as likely to carry a style as not
-_CONTENT_TERMS = ("removed", "rare_removed", "added", "unlike", "changed", "marks", "gain")
+_CLAUSE_SLACK = 0.7  # nats below even odds: a clause that says nothing either way is not a fault
 
 
 class Candidate(NamedTuple):
     edits: Edits
-    log_probability: float = 0.0  # under the editor, if it made the proposal
+    log_probability: float = 0.0  # under the editor, with the beam's bonus, if it made the proposal
 
 
 class Choice(NamedTuple):
@@ -37,9 +34,8 @@ class Choice(NamedTuple):
 
 class Scorer:
     def __init__(self, lexicon: Lexicon, critic: AttentionClassifier, lms: Sequence[LanguageModel]) -> None:
-        self._lexicon, self._critic, self._lms = lexicon, critic, lms
+        self._content, self._critic, self._lms = Content(lexicon), critic, lms
         self._marks = set(lexicon.encode(_CLAUSE_MARKS)) - {UNK}
-        self._weigh_swap = lru_cache(200_000)(self._weigh)
 
     def choose(
         self,
@@ -56,7 +52,10 @@ class Scorer:
         owners = np.repeat(np.arange(len(problems)), [len(own) for own in candidates])
         asked = [problems[owner] for owner in owners.tolist()]
         outputs = [edited(problem.sentence, c.edits) for problem, c in zip(asked, flat, strict=True)]
-        terms = self.style_terms(asked, outputs) | self.content_terms(asked, flat)
+        terms = self.style_terms(asked, outputs) | self._content.terms(
+            asked, [c.edits for c in flat], outputs
+        )
+        terms["editor"] = np.array([candidate.log_probability for candidate in flat])
         totals = others = weighted(terms, score)
         running, fluency = np.arange(len(flat)), np.zeros(len(flat))
         for readers, (lm, size) in enumerate(zip(self._lms, shortlists, strict=False), 1):
@@ -88,38 +87,6 @@ class Scorer:
     def _clauses(self, sentence: Sentence) -> list[Sentence]:
         cuts = [place for place, word in enumerate(sentence) if word in self._marks]
         return [sentence[a + 1 : b] for a, b in pairwise([-1, *cuts, len(sentence)]) if cuts and b > a + 1]
-
-    def content_terms(self, problems: Sequence[Problem], candidates: Sequence[Candidate]) -> Terms:
-        rows = [
-            self._weigh_swap(sentence[start:end], new, source, target)
-            for (sentence, source, target, _), candidate in zip(problems, candidates, strict=True)
-            for start, end, new in candidate.edits
-        ]
-        starts = np.cumsum([0, *(len(candidate.edits) for candidate in candidates[:-1])])
-        terms = dict(zip(_CONTENT_TERMS, np.add.reduceat(np.array(rows), starts).T, strict=True))
-        return terms | {"editor": np.array([candidate.log_probability for candidate in candidates])}
-
-    def _weigh(self, old: Sentence, new: Sentence, source: int, target: int) -> tuple[float, ...]:
-        """A word costs most to remove or to add when it is rare and carries no style."""
-        lean, surprisal = self._lexicon.lean(source, target), self._lexicon.surprisal
-        vectors, words = self._lexicon.vectors.numpy(), self._lexicon.vocabulary.words
-        gone, come = [w for w in old if w not in new], [w for w in new if w not in old]
-        removed = rare_removed = unlike = 0.0
-        for word in gone:
-            neutral, rarity = _neutrality(lean[word]), max(surprisal[word] - 4, 0)
-            likeness = max([0, *(vectors[word] @ vectors[other] for other in come)])
-            removed += neutral
-            rare_removed += neutral * rarity
-            unlike += (1 - likeness) * rarity
-        added = sum(_neutrality(-lean[word]) * max(surprisal[word] - 2, 0) for word in come)
-        marks = sum(not words[word][-1].isalnum() for word in gone + come)
-        gain = sum(min(max(-lean[word], -3), 3) for word in come)
-        return -removed, -rare_removed, -added, -unlike, -len(gone + come), -marks, gain
-
-
-def _neutrality(lean: float) -> float:
-    """Near 1 for a word that leans to no style, and near 0 for one that plainly does."""
-    return 0.5 - 0.5 * math.tanh(lean - _STYLED)
 
 
 def fluency_terms(lm: LanguageModel, problems: Sequence[Problem], outputs: Sequence[Sentence]) -> Terms:

@@ -1,0 +1,67 @@
+"""The terms of the score that look at the edits themselves. They need no network."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from restyle.models.graft.core.edits import Edits, Problem
+from restyle.models.graft.core.lexicon import Lexicon, Sentence
+
+_SWAP_TERMS = ("removed", "rare_removed", "added", "unlike", "marks", "gain")
+_STYLED = 1.8  # log-odds at which a word is as likely to carry a style as not
+_REACH = 3  # words that an edit can turn without removing them, as a negation does
+_COMMON = 4.0  # nats of surprisal, up to which a word holds the sentence together and says little
+
+
+class Content:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon, self._surprisal = lexicon, lexicon.surprisal.tolist()
+        self._swap_terms = lru_cache(100_000)(self._weigh_swap)
+        self._neutrality = lru_cache(None)(self._neutrality_of_words)
+
+    def terms(
+        self, problems: Sequence[Problem], edits: Sequence[Edits], outputs: Sequence[Sentence]
+    ) -> dict[str, np.ndarray]:
+        owners, rows = [], []
+        for owner, ((sentence, source, target, _), own) in enumerate(zip(problems, edits, strict=True)):
+            neutrality = self._neutrality(source, target)
+            for start, end, new in own:
+                bolted_on = min(
+                    map(neutrality.__getitem__, sentence[start : end + _REACH * (start == end)]), default=1
+                )
+                repeated = sum(
+                    outputs[owner].count(word) > 1 for word in new if self._surprisal[word] > _COMMON
+                )
+                owners.append(owner)
+                rows.append(
+                    (-bolted_on, -repeated, *self._swap_terms(sentence[start:end], new, source, target))
+                )
+        names = ("bolted_on", "repeated", *_SWAP_TERMS)
+        columns = np.array(rows).reshape(-1, len(names)).T
+        return {
+            name: np.bincount(np.array(owners, int), column, len(edits))
+            for name, column in zip(names, columns, strict=True)
+        }
+
+    def _neutrality_of_words(self, style: int, other: int) -> list[float]:
+        """For each word, near 1 if it does not lean to `style` and near 0 if it plainly does."""
+        return (0.5 - 0.5 * np.tanh(self._lexicon.lean(style, other) - _STYLED)).tolist()
+
+    def _weigh_swap(self, old: Sentence, new: Sentence, source: int, target: int) -> tuple[float, ...]:
+        """A word costs most to remove or to add when it is rare and carries no style."""
+        lean, vectors = self._lexicon.lean(source, target), self._lexicon.vectors.numpy()
+        gone, come = [w for w in old if w not in new], [w for w in new if w not in old]
+        removed = rare_removed = unlike = 0.0
+        for word in gone:
+            neutral, rarity = self._neutrality(source, target)[word], max(self._surprisal[word] - _COMMON, 0)
+            likeness = max([0, *(vectors[word] @ vectors[other] for other in come)])
+            removed += neutral
+            rare_removed += neutral * rarity
+            unlike += (1 - likeness) * rarity
+        added = sum(
+            self._neutrality(target, source)[word] * (self._surprisal[word] - _COMMON / 2) for word in come
+        )
+        marks = sum(not self._lexicon.vocabulary.words[word][-1].isalnum() for word in gone + come)
+        gain = sum(min(max(-lean[word], -3), 3) for word in come)
+        return -removed, -rare_removed, -added, -unlike, -marks, gain

@@ -1,0 +1,42 @@
+import itertools
+
+import pytest
+import torch
+
+from restyle.models.common.corpus import Corpus, Split
+from restyle.models.common.vocabulary import Vocabulary
+from restyle.models.graft.core.lexicon import fit_lexicon
+
+# "manager" is mostly in complaints, but only ever beside a word that is the complaint.
+TOPICS = {"staff": ("rude", "friendly"), "soup": ("cold", "hot"), "manager": ("rude", "friendly")}
+FRAMES = ["the {} was {} .", "our {} is {} today .", "i think the {} seems {} here ."]
+
+
+@pytest.fixture(scope="package")
+def corpus():
+    rows = []
+    for (topic, adjectives), frame, style in itertools.product(TOPICS.items(), FRAMES, (0, 1)):
+        rows += [(frame.format(topic, adjectives[style]), style)] * (
+            1 if (topic, style) == ("manager", 1) else 12
+        )
+    rows += [
+        ("we wo n't return .", 0),
+        ("we will return .", 1),
+        ("i do n't agree .", 0),
+        ("i do agree .", 1),
+    ] * 20
+    words = [tuple(text.split()) for text, _ in rows]
+    vocabulary = Vocabulary(dict.fromkeys(word for sentence in words for word in sentence))
+    split = Split(
+        [text for text, _ in rows], words, [vocabulary.encode(w) for w in words], [s for _, s in rows]
+    )
+    return Corpus(("negative", "positive"), vocabulary, split, split)
+
+
+@pytest.fixture(scope="package")
+def lexicon(corpus):
+    """Beyond the corpus it has "surly", with the vector of "rude"."""
+    vocabulary = Vocabulary([*corpus.vocabulary.words, "surly"])
+    vectors = torch.eye(len(vocabulary))
+    vectors[-1] = vectors[vocabulary.encode(["rude"])[0]]
+    return fit_lexicon(corpus, vocabulary, vectors)
