@@ -13,6 +13,8 @@ from restyle.models.pto.core.operations import Operation, Operator
 from restyle.models.pto.core.reading import last_states
 from restyle.models.pto.settings import Decoding
 
+_COMMON = 6.0  # nats: about one word in 400, as negations and other function words are
+
 
 @dataclass(slots=True)
 class Candidate:
@@ -44,16 +46,24 @@ class Candidate:
 
 
 def shortlist(candidates: Sequence[Candidate], decoding: Decoding) -> list[Candidate]:
-    """The most promising candidates, and Skip, which costs nothing to score."""
+    """The most promising candidates, with DC and Skip, which win on fluency when they win."""
     ranked = sorted(candidates, key=lambda candidate: -candidate.promise(decoding))
     rest = ranked[decoding.shortlist :]
-    return ranked[: decoding.shortlist] + [c for c in rest if c.operation.operator is Operator.SKIP]
+    return ranked[: decoding.shortlist] + [
+        c for c in rest if c.operation.operator in (Operator.DC, Operator.SKIP)
+    ]
 
 
 def rival_probability(logits: Tensor, targets: Tensor) -> Tensor:
     """[B] probability of the likeliest other style against the target alone: p(s1|x) with two styles."""
     own = logits.gather(1, targets[:, None])[:, 0]
     return (logits.scatter(1, targets[:, None], -torch.inf).amax(1) - own).sigmoid()
+
+
+def content_cost(surprisal: float, rival: float, *, deleted: bool) -> float:
+    """A word's rarity, as far as it shows no other style. Deleting a rare word costs, whatever it shows."""
+    neutrality = min(1.0, 2 * (1 - rival))
+    return surprisal * neutrality + (3 * max(0.0, surprisal - _COMMON) if deleted else 0.0)
 
 
 def fluency_gains(model: LanguageModel, candidates: Sequence[Candidate], reach: int) -> list[float]:

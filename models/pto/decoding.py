@@ -12,13 +12,12 @@ from restyle.models.common.vocabulary import UNK, Vocabulary
 from restyle.models.errors import RestyleError
 from restyle.models.pto.core.networks import Agents
 from restyle.models.pto.core.operations import WRITERS, Operation, Operator
-from restyle.models.pto.criterion import Candidate, fluency_gains, rival_probability, shortlist
+from restyle.models.pto.criterion import Candidate, content_cost, fluency_gains, rival_probability, shortlist
 from restyle.models.pto.revision import Revision
 from restyle.models.pto.settings import Decoding
 from restyle.models.rewriter import Draft, Request, Words
 
 _SENTENCES_AT_A_TIME = 256
-_CAUTION = 3.0  # a classifier is too sure of a lone word: it takes "donuts" for praise
 
 Pointed = tuple[Revision, int, float]  # with the chosen position and the pointer's attention to it
 
@@ -134,16 +133,16 @@ class PointThenOperate:
             candidate.log_style = row[candidate.operation.style]
 
     def _score_content(self, removals: Sequence[Candidate]) -> None:
-        """A word's rarity, discounted as far as the word shows another style when it stands alone."""
+        """Only the stop classifier is used to reading a word amid unknown ones, so it judges the word."""
         keys = [(candidate.operation.removed, candidate.operation.style) for candidate in removals]
         if not (distinct := list(dict.fromkeys(keys))):
             return
         words, targets = self._tensor(distinct).T
         logits, _ = self._pretrained.stop(torch.nn.functional.pad(words[:, None], (1, 1), value=UNK))
-        neutrality = (2 * (1 - rival_probability(logits / _CAUTION, targets))).clamp(max=1)
-        content = dict(zip(distinct, (self._agents.surprisal[words] * neutrality).tolist(), strict=True))
+        facts = torch.stack([self._agents.surprisal[words], rival_probability(logits, targets)], 1)
+        facts_of = dict(zip(distinct, facts.tolist(), strict=True))
         for candidate, key in zip(removals, keys, strict=True):
-            candidate.content = content[key]
+            candidate.content = content_cost(*facts_of[key], deleted=candidate.word is None)
 
     def _score_fluency(self, candidates: Sequence[Candidate], reach: int) -> None:
         forward = fluency_gains(self._pretrained.forward_lm, candidates, reach)

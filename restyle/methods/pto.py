@@ -1,19 +1,21 @@
-"""Point-Then-Operate on disk: its settings and vocabulary as JSON, and all its networks in one file."""
+"""Point-Then-Operate on disk: its sizes and vocabulary as JSON, and all its networks in one file."""
 
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import nn
 
 from restyle.errors import RestyleError
 from restyle.files import read_json, write_json
-from restyle.models.common.config import PretrainConfig
+from restyle.models.common.config import ClassifierConfig, LanguageModelConfig, PretrainConfig
 from restyle.models.common.corpus import Corpus
 from restyle.models.common.loop import Run
 from restyle.models.common.pretraining import Pretrained
 from restyle.models.common.vocabulary import Vocabulary
-from restyle.models.pto.core.config import Config
+from restyle.models.pto.core.config import Config, Sizes
 from restyle.models.pto.core.networks import Agents
+from restyle.models.pto.core.operations import Operator
 from restyle.models.pto.core.training import train_agents
 from restyle.models.pto.decoding import PointThenOperate
 from restyle.models.pto.settings import Decoding
@@ -35,28 +37,44 @@ def train(
 ) -> None:
     agents = train_agents(config, corpus, pretrained, run)
     write_tensors(folder / _NETWORKS, _networks(agents, pretrained).state_dict())
-    description = {
-        "format": FORMAT,
-        "config": config.model_dump(mode="json"),
-        "pretrain": pretrained.config.model_dump(mode="json"),
-        "styles": len(corpus.styles),
-        "words": corpus.vocabulary.words,
-    }
-    write_json(folder / _DESCRIPTION, description)
+    write_json(folder / _DESCRIPTION, _describe(config, corpus, pretrained.config))
 
 
 def load(folder: Path, decoding: Decoding, device: torch.device) -> PointThenOperate:
     description = read_json(folder / _DESCRIPTION)
     if description["format"] > FORMAT:
         raise RestyleError(f"{folder} has PTO format {description['format']}, which needs a newer restyle")
-    config, vocabulary = Config.model_validate(description["config"]), Vocabulary(description["words"])
-    shared = PretrainConfig.model_validate(description["pretrain"])
-    pretrained = Pretrained(shared, len(vocabulary), description["styles"])
-    agents = Agents(config, pretrained.classifier, vocabulary.writable())
+    vocabulary = Vocabulary(description["words"])
+    pretrained = Pretrained(_untrainable(description["shared"]), len(vocabulary), description["styles"])
+    agents = Agents(Sizes(**description["sizes"]), pretrained.classifier, vocabulary.writable())
     networks = _networks(agents, pretrained)
     networks.load_state_dict(read_tensors(folder / _NETWORKS))
     networks.to(device).eval().requires_grad_(False)
-    return PointThenOperate(agents, pretrained, vocabulary, config.operators, decoding)
+    return PointThenOperate(
+        agents, pretrained, vocabulary, [*map(Operator, description["operators"])], decoding
+    )
+
+
+def _describe(config: Config, corpus: Corpus, shared: PretrainConfig) -> dict[str, Any]:
+    """No training settings, so that a new one never stops an old model from loading."""
+    return {
+        "format": FORMAT,
+        "sizes": config.model_dump(include=set(Sizes.model_fields)),
+        "shared": {name: network.model_dump(include={"embedding", "hidden"}) for name, network in shared},
+        "operators": config.operators,
+        "styles": len(corpus.styles),
+        "words": corpus.vocabulary.words,
+    }
+
+
+def _untrainable(sizes: dict[str, Any]) -> PretrainConfig:
+    """Enough of the shared networks' settings to build them."""
+    return PretrainConfig.model_construct(
+        forward=LanguageModelConfig.model_construct(**sizes["forward"], dropout=0.0),
+        backward=LanguageModelConfig.model_construct(**sizes["backward"], dropout=0.0),
+        classifier=ClassifierConfig.model_construct(**sizes["classifier"]),
+        stop=ClassifierConfig.model_construct(**sizes["stop"]),
+    )
 
 
 def _networks(agents: Agents, pretrained: Pretrained) -> nn.Module:

@@ -32,11 +32,16 @@ class Rewards(Settings):
     reconstruction: Reward
 
 
-class Config(Settings):
+class Sizes(Settings):
+    """The shape of the operators' networks, which is all of these settings that a saved model keeps."""
+
     embedding: PositiveInt
     hidden: PositiveInt
     vocabulary: Annotated[int, Field(ge=10)]
     separate: bool
+
+
+class Config(Sizes):
     operators: OperatorSet
     mix: dict[Operator, NonNegativeFloat]
     temperature: PositiveFloat

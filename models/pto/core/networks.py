@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from restyle.models.common.batching import device_of
 from restyle.models.common.classifier import AttentionClassifier
 from restyle.models.common.vocabulary import PAD
-from restyle.models.pto.core.config import Config
+from restyle.models.pto.core.config import Sizes
 from restyle.models.pto.core.operations import WRITERS, Operation
 from restyle.models.pto.core.reading import last_states
 
@@ -21,15 +21,15 @@ _FORBIDDEN = -1e9
 class WordGenerator(nn.Module):
     """Eq. 2, with W as the product of the word embeddings and a projection for each style and operator."""
 
-    def __init__(self, config: Config, words: int, styles: int) -> None:
+    def __init__(self, sizes: Sizes, words: int, styles: int) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(words, config.embedding)
-        self.style = nn.Embedding(styles, config.embedding)
+        self.embedding = nn.Embedding(words, sizes.embedding)
+        self.style = nn.Embedding(styles, sizes.embedding)
         nn.init.normal_(self.embedding.weight, std=0.3)
         nn.init.normal_(self.style.weight, std=0.3)
-        self.encoder = nn.LSTM(config.embedding, config.hidden, batch_first=True, bidirectional=True)
-        self.projections = nn.Linear(2 * config.hidden, styles * len(WRITERS) * config.embedding)
-        self.bias = nn.Parameter(torch.zeros(min(words, config.vocabulary)))
+        self.encoder = nn.LSTM(sizes.embedding, sizes.hidden, batch_first=True, bidirectional=True)
+        self.projections = nn.Linear(2 * sizes.hidden, styles * len(WRITERS) * sizes.embedding)
+        self.bias = nn.Parameter(torch.zeros(min(words, sizes.vocabulary)))
 
     def forward(self, operations: Sequence[Operation]) -> Tensor:
         """Word logits [N, V]."""
@@ -51,12 +51,12 @@ class Operators(nn.Module):
 
     forbidden: Tensor
 
-    def __init__(self, config: Config, writable: Tensor, styles: int) -> None:
+    def __init__(self, sizes: Sizes, writable: Tensor, styles: int) -> None:
         super().__init__()
-        count = styles * len(WRITERS) if config.separate else 1
-        self.generators = nn.ModuleList(WordGenerator(config, len(writable), styles) for _ in range(count))
-        self.register_buffer("forbidden", _FORBIDDEN * ~writable[: config.vocabulary], persistent=False)
-        self.writable = frozenset(writable[: config.vocabulary].nonzero()[:, 0].tolist())
+        count = styles * len(WRITERS) if sizes.separate else 1
+        self.generators = nn.ModuleList(WordGenerator(sizes, len(writable), styles) for _ in range(count))
+        self.register_buffer("forbidden", _FORBIDDEN * ~writable[: sizes.vocabulary], persistent=False)
+        self.writable = frozenset(writable[: sizes.vocabulary].nonzero()[:, 0].tolist())
 
     def forward(self, operations: Sequence[Operation]) -> Tensor:
         """log M(w|x, i), [N, V], for operations that write a word."""
@@ -82,10 +82,10 @@ class Agents(nn.Module):
 
     surprisal: Tensor  # -log of each word's share of the corpus
 
-    def __init__(self, config: Config, classifier: AttentionClassifier, writable: Tensor) -> None:
+    def __init__(self, sizes: Sizes, classifier: AttentionClassifier, writable: Tensor) -> None:
         super().__init__()
         self.pointer = copy.deepcopy(classifier).requires_grad_()
-        self.operators = Operators(config, writable, classifier.output.out_features)
+        self.operators = Operators(sizes, writable, classifier.output.out_features)
         self.register_buffer("surprisal", torch.zeros(len(writable)))
 
 

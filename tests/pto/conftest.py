@@ -1,0 +1,90 @@
+"""A made-up corpus of three styles, and one small PTO trained on it with the `quick` preset's settings."""
+
+import itertools
+from pathlib import Path
+
+import pytest
+import torch
+import yaml
+
+from restyle.methods import pto
+from restyle.models.common.config import PretrainConfig
+from restyle.models.common.corpus import Corpus, Split
+from restyle.models.common.loop import Run
+from restyle.models.common.pretraining import Pretrained, train_classifier, train_language_model
+from restyle.models.common.vocabulary import Vocabulary
+from restyle.models.pto.core.config import Config
+from restyle.models.pto.settings import Decoding
+
+STYLES = ("negative", "positive", "middling")
+ADJECTIVES = {
+    "staff": ("rude", "friendly", "civil"),
+    "soup": ("cold", "hot", "tepid"),
+    "bread": ("stale", "fresh", "plain"),
+}
+
+
+def changed(settings, changes):
+    return settings | {
+        key: changed(settings[key], value) if isinstance(value, dict) else value
+        for key, value in changes.items()
+    }
+
+
+@pytest.fixture(scope="package")
+def stated():
+    return yaml.load((Path(__file__).parents[2] / "params.yaml").read_bytes(), yaml.CSafeLoader)
+
+
+@pytest.fixture(scope="package")
+def config(stated):
+    """`config(preset, **changes)`"""
+    return lambda preset="quick", **changes: Config(**changed(stated["presets"][preset]["pto"], changes))
+
+
+@pytest.fixture(scope="package")
+def decoding(stated):
+    return lambda **changes: Decoding(**stated["decoding"]["pto"] | changes)
+
+
+@pytest.fixture(scope="package")
+def corpus():
+    rows = []
+    for style in range(len(STYLES)):
+        clauses = [f"the {topic} was {words[style]}" for topic, words in ADJECTIVES.items()]
+        rows += [(f"{clause} {end}", style) for clause in clauses for end in (".", "!", "today", "_num_")]
+        rows += [(f"{one} and {other} .", style) for one, other in itertools.permutations(clauses, 2)]
+    texts, styles = zip(*rows * 8, strict=True)
+    words = [tuple(text.split()) for text in texts]
+    vocabulary = Vocabulary(dict.fromkeys(itertools.chain(*words)))
+    split = Split(texts, words, [vocabulary.encode(sentence) for sentence in words], styles)
+    return Corpus(STYLES, vocabulary, split, split)
+
+
+@pytest.fixture(scope="package")
+def pretrained(stated, corpus):
+    sizes = stated["presets"]["quick"]["pretrain"]
+    small = {"hidden": 24, "budget": {"steps": 70, "epochs": 20, "batch": 16, "rate": 0.03}}
+    settings = PretrainConfig(**changed(sizes, dict.fromkeys(sizes, small)))
+    networks = Pretrained(settings, len(corpus.vocabulary), len(STYLES))
+    networks.forward_lm = train_language_model(settings.forward, corpus, Run(), backward=False)
+    networks.backward_lm = train_language_model(settings.backward, corpus, Run(), backward=True)
+    networks.classifier = train_classifier(settings.classifier, corpus, Run())
+    networks.stop = train_classifier(settings.stop, corpus, Run())
+    return networks.eval().requires_grad_(False)
+
+
+@pytest.fixture(scope="package")
+def folder(config, corpus, pretrained, tmp_path_factory):
+    path = tmp_path_factory.mktemp("pto")
+    settings = config(
+        hidden=16, warm_start={"steps": 60, "batch": 16, "rate": 0.03}, policy={"steps": 8, "batch": 16}
+    )
+    pto.train(settings, corpus, pretrained, path, Run(), path)
+    return path
+
+
+@pytest.fixture(scope="package")
+def rewriter(folder, decoding):
+    """`rewriter(**changes to decoding)`, loaded from the files."""
+    return lambda **changes: pto.load(folder, decoding(**changes), torch.device("cpu"))
