@@ -13,6 +13,7 @@ from restyle.models.pto.core.operations import Operation, Operator
 from restyle.models.pto.core.reading import last_states
 from restyle.models.pto.settings import Decoding
 
+_HOPELESS = 6.0  # nats behind the best, which fluency seldom makes up
 _COMMON = 6.0  # nats: about one word in 400, as negations and other function words are
 
 
@@ -46,11 +47,16 @@ class Candidate:
 
 
 def shortlist(candidates: Sequence[Candidate], decoding: Decoding) -> list[Candidate]:
-    """The most promising candidates, with DC and Skip, which win on fluency when they win."""
+    """The most promising, with DC and Skip, which win on fluency; but none that is too far behind."""
+    if len(candidates) <= decoding.shortlist:
+        return list(candidates)
     ranked = sorted(candidates, key=lambda candidate: -candidate.promise(decoding))
-    rest = ranked[decoding.shortlist :]
-    return ranked[: decoding.shortlist] + [
-        c for c in rest if c.operation.operator in (Operator.DC, Operator.SKIP)
+    least = ranked[0].promise(decoding) - _HOPELESS
+    return [
+        candidate
+        for rank, candidate in enumerate(ranked)
+        if candidate.promise(decoding) >= least
+        and (rank < decoding.shortlist or candidate.operation.operator in (Operator.DC, Operator.SKIP))
     ]
 
 

@@ -87,7 +87,8 @@ class PointThenOperate:
         self._score_style(candidates)
         self._score_content([c for c in candidates if c.operation.removed is not None])
         choices = [shortlist(choice, decoding) for choice in choices]
-        self._score_fluency([candidate for choice in choices for candidate in choice], decoding.reach)
+        contested = [candidate for choice in choices if len(choice) > 1 for candidate in choice]
+        self._score_fluency(contested, decoding.reach)
         for (revision, _, attention), choice in zip(pointed, choices, strict=True):
             best = max(choice, key=lambda candidate: candidate.criterion(decoding))
             reason = f"attention {attention:.0%}, then {math.exp(best.log_style):.0%} in the target style"

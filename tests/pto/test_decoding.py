@@ -66,10 +66,14 @@ def test_a_reach_of_one_scores_the_new_word_and_the_next(corpus, pretrained):
     assert fluency_gains(pretrained.forward_lm, [replacement], 1) == approx([expected], abs=1e-4)
 
 
-def test_dc_and_skip_are_always_on_the_shortlist(decoding):
-    operations = (Operation([4, 5, 6], operator, 1, 1) for operator in (SKIP, DC, DF, DB))
-    skip, dc, poor, good = (Candidate(operation, log_style=n - 4) for n, operation in enumerate(operations))
-    assert shortlist([skip, dc, poor, good], decoding(shortlist=1)) == [good, dc, skip]
+def test_the_shortlist_has_the_best_with_dc_and_skip_unless_they_are_hopeless(decoding):
+    styles = {SKIP: -2, DC: -3, DF: -1, DB: 0}
+    skip, dc, poor, good = every = [
+        Candidate(Operation([4, 5, 6], op, 1, 1), log_style=p) for op, p in styles.items()
+    ]
+    assert shortlist(every, decoding(shortlist=1, eta=1)) == [good, skip, dc]
+    assert shortlist(every, decoding(shortlist=2, eta=4)) == [good, poor]
+    assert shortlist(every, decoding(shortlist=4, eta=4)) == every
 
 
 @pytest.mark.parametrize(
