@@ -10,7 +10,7 @@ from torch import tensor
 from restyle.models.common.loop import Run
 from restyle.models.common.vocabulary import BOS, EOS, PAD, UNK
 from restyle.models.tsst.core.attention import Attention
-from restyle.models.tsst.core.copying import REACH, advance
+from restyle.models.tsst.core.copying import REACH, advance, nearness
 from restyle.models.tsst.core.discriminator import Discriminator
 from restyle.models.tsst.core.encoder import Encoder, initial_word_weights
 from restyle.models.tsst.core.generator import Generator
@@ -168,6 +168,11 @@ def test_a_words_probability_is_all_in_its_first_slot():
 def test_the_cursor_passes_the_nearest_copy_in_reach(word, cursor):
     source = tensor([[4, 5, 6, 5, 7, *[8] * REACH, EOS]])
     assert advance(source, tensor([[2]]), tensor([[word]]))[0].item() == cursor
+
+
+def test_nearness_falls_away_from_an_input_word_within_its_own_sample():
+    beside = nearness(tensor([[4, 9]]), tensor([[[5, 4, 6, 7], [5, 6, 7, 8]]]))
+    assert beside.tolist() == [[[7 / 8, 1, 7 / 8, 6 / 8, 0, 0, 0, 0], [0] * 8]]
 
 
 @pytest.mark.parametrize("copy_gate", [True, False])

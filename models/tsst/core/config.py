@@ -32,6 +32,7 @@ class Architecture(Settings):
     style_embedding: bool
     copy_gate: bool
     own_words: Annotated[int, Field(ge=8)]
+    affinity: NonNegativeFloat
 
 
 class DiscriminatorConfig(Settings):

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from restyle.models.common.vocabulary import PAD, SPECIALS
+from restyle.models.tsst.core.encoder import Encoder
 
 REACH = 4  # how far the cursor moves in one step
 _OFFSETS = 2 * REACH + 3  # those within reach, and one for all beyond it on each side
@@ -23,6 +24,8 @@ class Offer(NamedTuple):
     sample_keys: Tensor  # [B, K x L, 2 x embedding]: a word and the one before it
     before: Tensor  # [B, K x L]
     fresh: Tensor  # [B, K x L], True for a word that may be borrowed
+    weights: Tensor  # [B, T]: alpha of Eq. 3
+    beside: Tensor  # [B, T, K x L]: how near a sample's word is to the input's word in that sample, 0 to 1
 
 
 def is_fresh(words: Tensor, source: Tensor) -> Tensor:
@@ -44,13 +47,22 @@ def offsets(source: Tensor, cursor: Tensor) -> Tensor:
     return _distances(source, cursor).clamp(-REACH - 1, REACH + 1) + REACH + 1
 
 
+def nearness(source: Tensor, samples: Tensor) -> Tensor:
+    """`Offer.beside`."""
+    places = torch.arange(samples.shape[2], device=samples.device)
+    near = (1 - (places[:, None] - places).abs() / (2 * REACH)).clamp(min=0)
+    occurs = (source[:, :, None, None] == samples[:, None]).float()
+    return (occurs @ near).clamp(max=1).flatten(2)
+
+
 def _distances(source: Tensor, cursor: Tensor) -> Tensor:
     return torch.arange(source.shape[1], device=source.device) - cursor[:, :, None]
 
 
 class CopyGate(nn.Module):
-    def __init__(self, embedding: int, encoded: int, hidden: int, attention: int) -> None:
+    def __init__(self, embedding: int, encoded: int, hidden: int, attention: int, affinity: float) -> None:
         super().__init__()
+        self.affinity = affinity
         self.move = nn.Embedding(_NEW_WORD + 1, embedding)
         self.gate = nn.Linear(hidden + encoded, 1)
         self.jump = nn.Linear(hidden + encoded, _OFFSETS)
@@ -66,10 +78,13 @@ class CopyGate(nn.Module):
             self.jump.bias.copy_(at_the_cursor)
             self.borrow.bias.copy_(torch.tensor([-2.0, 2.0]))
 
-    def offer(self, source: Tensor, states: Tensor, samples: Tensor, embedding: nn.Embedding) -> Offer:
+    def offer(self, source: Tensor, states: Tensor, samples: Tensor, encoder: Encoder) -> Offer:
         words, before = samples.flatten(1), nn.functional.pad(samples[:, :, :-1], (1, 0)).flatten(1)
-        keys = embedding(torch.stack([words, before], 2)).flatten(2)
-        return Offer(self.source_key(states), keys, before, is_fresh(words, source))
+        keys = encoder.embedding(torch.stack([words, before], 2)).flatten(2)
+        weights = encoder.weights_of(source)
+        return Offer(
+            self.source_key(states), keys, before, is_fresh(words, source), weights, nearness(source, samples)
+        )
 
     def copied(
         self, offer: Offer, source: Tensor, hidden: Tensor, context: Tensor, cursor: Tensor
@@ -83,12 +98,16 @@ class CopyGate(nn.Module):
         return gate.sigmoid() * places, (-gate).sigmoid()
 
     def borrowed(
-        self, offer: Offer, hidden: Tensor, last: Tensor, attention: Tensor
+        self, offer: Offer, hidden: Tensor, last: Tensor, cursor: Tensor, attention: Tensor
     ) -> tuple[Tensor, Tensor]:
         """The probabilities that a new word is each word of the samples [B, W, K x L], or none [B, W, 1]."""
         base, follows = self.borrow(hidden).split(1, 2)
         scores = self.sample_query(hidden) @ offer.sample_keys.mT + base
         scores = scores + follows * (offer.before[:, None] == last[:, :, None])
+        if self.affinity:
+            # Favour what a sample says next to the topic: the input's weightiest word near the cursor.
+            topic = (offer.weights[:, None] - _distances(offer.weights, cursor).abs() / REACH).softmax(2)
+            scores = scores + self.affinity * (topic @ offer.beside)
         length = scores.shape[2] // attention.shape[2]
         scores = scores + (attention + 1e-6).log().repeat_interleave(length, 2)
         shares = nn.functional.pad(scores.masked_fill(~offer.fresh[:, None], -torch.inf), (0, 1)).softmax(2)

@@ -43,8 +43,11 @@ class Encoder(nn.Module):
 
     def query(self, ids: Tensor, states: Tensor) -> Tensor:
         """Eq. 3: the style-independent embedding q(x), [B, D]."""
-        alpha = self.word_weights.gather(0, ids.flatten()).view_as(ids)
-        return (alpha.masked_fill(ids == PAD, -torch.inf).softmax(1)[:, None] @ states).squeeze(1)
+        return (self.weights_of(ids).softmax(1)[:, None] @ states).squeeze(1)
+
+    def weights_of(self, ids: Tensor) -> Tensor:
+        """Alpha, [B, T], and minus infinity for padding."""
+        return self.word_weights.gather(0, ids.flatten()).view_as(ids).masked_fill(ids == PAD, -torch.inf)
 
     def queries(self, ids: Tensor) -> Tensor:
         """q(x), [B, D], for any number of sentences."""

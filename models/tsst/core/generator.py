@@ -70,7 +70,11 @@ class Generator(nn.Module):
         self.sample_value = nn.Linear(encoded, gist, bias=False)  # W_u
         self.decoder = nn.LSTMCell(embedding + encoded + gist, hidden)
         self.output = nn.Linear(hidden, min(config.own_words, words) if config.copy_gate else words)
-        self.copy = CopyGate(embedding, encoded, hidden, config.attention) if config.copy_gate else None
+        self.copy = (
+            CopyGate(embedding, encoded, hidden, config.attention, config.affinity)
+            if config.copy_gate
+            else None
+        )
 
     @property
     def _dropout(self) -> float:
@@ -93,7 +97,7 @@ class Generator(nn.Module):
             sample_keys=self.sample_attention.key(values),
             style=self.style(styles)[:, None] if self.style else 0.0,
             query=query,
-            offer=self.copy.offer(source, states, samples, self.encoder.embedding) if self.copy else None,
+            offer=self.copy.offer(source, states, samples, self.encoder) if self.copy else None,
             slots=Slots(self.output.out_features, offered),
         )
 
@@ -124,7 +128,9 @@ class Generator(nn.Module):
         if self.copy is None or memory.offer is None:
             return nn.functional.pad(own, (0, 1))
         copied, new = self.copy.copied(memory.offer, memory.source, hidden, step.context, step.cursor)
-        borrowed, unborrowed = self.copy.borrowed(memory.offer, hidden, step.word, step.attention)
+        borrowed, unborrowed = self.copy.borrowed(
+            memory.offer, hidden, step.word, step.cursor, step.attention
+        )
         return memory.slots.merge(own * (new * unborrowed), torch.cat([copied, new * borrowed], 2))
 
     def follow(self, memory: Memory, targets: Tensor, *, teacher_forcing: bool) -> Tensor:
