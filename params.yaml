@@ -35,21 +35,22 @@ decoding:
     beam: 12
     candidates: 12
     shortlists: [6, 3]
-    least_lean: 0.5
+    least_lean: 0.75
+    boldness: 8
     score: {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0.7, removed: 6, rare_removed: 2, added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
   pto:
-    p_stop: 0.9  # go on while the words not yet visited show another style with more than this probability
-    p_target: 0.8  # or while the whole sentence has the target style with less than this; 0 is the paper's rule
-    steps: 4  # at most
+    p_stop: 0.97  # go on while the words not yet visited show another style with more than this probability
+    p_target: 0.7  # or while the whole sentence has the target style with less than this; 0 is the paper's rule
+    steps: 3  # at most
     window: 1  # words masked on each side of one that was written or skipped
     operators: [IF, IB, Rep, DC, DF, DB, Skip]  # of these, it uses the ones that it was trained with
-    words: 3  # proposed by each writing operator
-    shortlist: 4  # candidates a step that the language models score, besides DC and Skip
+    words: 2  # proposed by each writing operator
+    shortlist: 3  # candidates a step that the language models score, besides DC and Skip
     reach: 2  # words on each side of an edit that they score again
-    eta: 3.0  # the weight of style against fluency (Eq. 12)
-    word_bonus: 0.5  # for each word, since a language model favours short sentences
+    eta: 4.0  # the weight of style against fluency (Eq. 12)
+    word_bonus: 1.25  # for each word, since a language model favours short sentences
     policy: 0.4  # the weight of the operator's own log-probability of its word
-    content: 0.35  # the cost of removing a word that is rare and shows no style
+    content: 0.4  # the cost of removing a word that is rare and shows no style
   tsst:
     beam: 4
     steer: 0.5  # in the search, the penalty on a word for leaning to the source style
@@ -135,8 +136,9 @@ presets:
         attention: 16
         style_embedding: true  # false: only the retrieved sentences tell the decoder the style
         copy_gate: true  # lets it copy a word from the input or borrow one from a retrieved sentence
-        own_words: 100  # with the gate, the commonest words that it can write without either
-      rarity: 3.0  # how much more a rare word counts in a dense query at first
+        own_words: 600  # with the gate, the commonest words that it can write without either
+        affinity: 20.0  # with the gate, the bonus for borrowing a word that stands next to the input's topic
+      rarity: 2.0  # how much more a rare word counts in a dense query at first
       dropout: 0.0
       sample_gradient: false  # whether the encoder also learns through the retrieved sentences
       discriminator: {widths: [1, 2, 3], filters: 16, rate: 0.005}
@@ -206,6 +208,7 @@ presets:
         style_embedding: true
         copy_gate: true
         own_words: 1000
+        affinity: 0.0
       rarity: 0.5
       dropout: 0.0
       sample_gradient: false
@@ -276,6 +279,7 @@ presets:
         style_embedding: false
         copy_gate: false
         own_words: 1000000
+        affinity: 0.0
       rarity: 0.0
       dropout: 0.1
       sample_gradient: true

@@ -1,11 +1,13 @@
-"""Batches of equal length, so that no network here has to deal with padding."""
+"""Training takes batches of equal length, which need no padding; rewriting pads what it is given."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence, Sized
+from itertools import chain
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 Ids = Sequence[int]
 
@@ -32,6 +34,34 @@ def map_by_length(
     results = [function(torch.tensor([sentences[i] for i in group], device=device)) for group in groups]
     order = torch.tensor([index for group in groups for index in group], device=device)
     return torch.cat(results)[order.argsort()]
+
+
+def alike_in_length(sentences: Sequence[Sized], words: int) -> Iterator[list[int]]:
+    """Indices of the sentences, longest first, in groups that hold about `words` words when padded."""
+    order = sorted(range(len(sentences)), key=lambda index: -len(sentences[index]))
+    start = 0
+    while start < len(order):
+        size = words // len(sentences[order[start]]) + 1
+        yield order[start : start + size]
+        start += size
+
+
+def padded(sentences: Sequence[Ids], device: torch.device) -> tuple[Tensor, Tensor]:
+    """Ids [B, T], padded with 0, and the lengths [B], which stay on the CPU."""
+    lengths = np.fromiter(map(len, sentences), np.int64)
+    ids = np.zeros((len(sentences), lengths.max()), np.int64)
+    ids[np.arange(ids.shape[1]) < lengths[:, None]] = np.fromiter(chain.from_iterable(sentences), np.int64)
+    return torch.from_numpy(ids).to(device), torch.from_numpy(lengths)
+
+
+def read_both_ways(lstm: nn.LSTM, inputs: Tensor, lengths: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    """A BiLSTM's states [B, T, H] and its two final ones [B, H]. Padded inputs must come longest first."""
+    if lengths is None:
+        states, (last, _) = lstm(inputs)
+    else:
+        packed, (last, _) = lstm(pack_padded_sequence(inputs, lengths, batch_first=True))
+        states, _ = pad_packed_sequence(packed, batch_first=True)
+    return states, torch.cat([last[0], last[1]], 1)
 
 
 class Batches:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from restyle.models.common.batching import Ids, device_of, map_by_length
+from restyle.models.common.batching import Ids, alike_in_length, device_of, padded, read_both_ways
 from restyle.models.common.config import ClassifierConfig
 from restyle.models.common.vocabulary import UNK
+
+_WORDS_IN_A_BATCH = 2000
 
 
 class AttentionClassifier(nn.Module):
@@ -22,18 +24,24 @@ class AttentionClassifier(nn.Module):
         self.energy = nn.Linear(config.hidden, 1, bias=False)
         self.output = nn.Linear(width, styles)
 
-    def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
-        """Style logits [B, S] (PTO Eq. 5) and log mu(i|x) [B, T] (PTO Eq. 1) for unpadded ids [B, T]."""
-        states, (last, _) = self.encoder(self.embedding(ids))
-        sentence = torch.cat([last[0], last[1]], 1)
-        energies = self.energy(torch.tanh(self.query(sentence)[:, None] + self.key(states)))
-        attention = energies.squeeze(2).log_softmax(1)
+    def forward(self, ids: Tensor, lengths: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """Style logits [B, S] (PTO Eq. 5) and log mu(i|x) [B, T] (PTO Eq. 1). Padded ids need `lengths`."""
+        states, sentence = read_both_ways(self.encoder, self.embedding(ids), lengths)
+        energies = self.energy(torch.tanh(self.query(sentence)[:, None] + self.key(states))).squeeze(2)
+        if lengths is not None:
+            padding = torch.arange(ids.shape[1]) >= lengths[:, None]
+            energies = energies.masked_fill(padding.to(ids.device), -torch.inf)
+        attention = energies.log_softmax(1)
         return self.output((attention.exp()[:, :, None] * states).sum(1)), attention
 
     @torch.no_grad()
     def logits(self, sentences: Sequence[Ids]) -> Tensor:
         """[B, S] for sentences of any length but zero."""
-        return map_by_length(lambda ids: self(ids)[0], sentences, device_of(self))
+        device = device_of(self)
+        logits = torch.empty(len(sentences), self.output.out_features, device=device)
+        for rows in alike_in_length(sentences, _WORDS_IN_A_BATCH):
+            logits[rows] = self(*padded([sentences[row] for row in rows], device))[0]
+        return logits
 
 
 def hide_words(ids: Tensor, share: float) -> Tensor:

@@ -13,7 +13,7 @@ from restyle.models.graft.core.config import Score
 from restyle.models.graft.core.editor import Editor
 from restyle.models.graft.core.edits import Edits, Problem, edited, undoing
 from restyle.models.graft.core.lexicon import Lexicon
-from restyle.models.graft.core.scoring import Scorer
+from restyle.models.graft.core.scoring import Candidate, Scorer
 from restyle.models.graft.settings import Decoding
 from restyle.models.rewriter import DEFAULT_STRENGTH, Draft, Request, WordEdit, Words
 
@@ -50,10 +50,12 @@ class GraftRewriter:
         }
         problems = list(open_ones.values())
         candidates = propose(self._editor, problems, decoding.beam, decoding.candidates)
+        for own in candidates:
+            own.append(Candidate((), -decoding.boldness))
         score = at_strength(decoding.score, strength)
         choices = self._scorer.choose(problems, candidates, score, decoding.shortlists)
         for (row, problem), choice in zip(open_ones.items(), choices, strict=True):
-            if choice:
+            if choice and choice.edits:
                 drafts[row] = self._draft(requests[row], problem, choice.edits)
         return drafts
 
@@ -74,5 +76,5 @@ class GraftRewriter:
 
 def at_strength(score: Score, strength: float) -> Score:
     """Scale the terms for style against all the others."""
-    factor = 30 ** (2 * (strength - DEFAULT_STRENGTH))
+    factor = 4 ** (2 * (strength - DEFAULT_STRENGTH))
     return score.model_copy(update={name: factor * getattr(score, name) for name in ("style", "clauses")})

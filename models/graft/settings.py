@@ -9,4 +9,5 @@ class Decoding(Settings):
     candidates: PositiveInt  # of the beam's rewrites, which the critic reads
     shortlists: Shortlists
     least_lean: NonNegativeFloat  # a sentence with no word that leans this far has nothing to turn
+    boldness: float  # leaving the sentence alone is a candidate too, with minus this as its log-probability
     score: Score

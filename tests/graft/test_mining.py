@@ -20,7 +20,7 @@ def test_a_bound_word_leans_with_its_partner(lexicon):
 
 
 def test_fillers_are_counted_in_their_contexts():
-    fillers = count_fillers([[4, 5], [4, 5], [4, 6]], 1, np.arange(7) >= 4)
+    fillers = count_fillers([[4, 5], [4, 5], [4, 6]], [1], np.arange(7) >= 4)
     counts = {phrase: fillers.counts[fillers.phrases == phrase].tolist() for phrase in (5, 6, 4 << 21 | 5)}
     assert counts == {5: [2], 6: [1], 4 << 21 | 5: [2]}
     assert sorted(fillers.counts[fillers.phrases == 0]) == [1, 1, 2, 2, 3]  # the gaps: 4|6, 6|, 4|5, 5|, |4

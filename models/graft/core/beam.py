@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from restyle.models.common.batching import by_length
+from restyle.models.common.batching import alike_in_length
 from restyle.models.graft.core.editor import NEVER, WIDTHS, Editor, first_span_after
 from restyle.models.graft.core.edits import Edit, Edits, Problem, edited
 from restyle.models.graft.core.scoring import Candidate
@@ -22,12 +22,10 @@ def propose(editor: Editor, problems: Sequence[Problem], beam: int, count: int) 
     """Up to `count` different rewrites of each sentence, likeliest first."""
     table = editor.phrase_table()
     found: list[list[Candidate]] = [[] for _ in problems]
-    for group in by_length([problem.sentence for problem in problems], len(problems) + 1):
-        size = _WORDS_IN_A_BATCH // len(problems[group[0]].sentence)
-        for rows in (group[start : start + size] for start in range(0, len(group), size)):
-            finished = _search(editor, table, [problems[row] for row in rows], beam, count)
-            for row, candidates in zip(rows, finished, strict=True):
-                found[row] = _distinct(problems[row], candidates, count)
+    for rows in alike_in_length([problem.sentence for problem in problems], _WORDS_IN_A_BATCH):
+        finished = _search(editor, table, [problems[row] for row in rows], beam, count)
+        for row, candidates in zip(rows, finished, strict=True):
+            found[row] = _distinct(problems[row], candidates, count)
     return found
 
 

@@ -11,7 +11,7 @@ from restyle.models.graft.core.edits import MAX_SPAN
 from restyle.models.graft.core.lexicon import Sentence
 
 _DEPTH = MAX_SPAN + 2  # a phrase and a word on each side
-_COMPARED = 12
+_COMPARED = 8
 
 
 class Concordance:
@@ -21,6 +21,7 @@ class Concordance:
         self.text, self.order = text, order
         self._bytes = text.astype(">u4").tobytes()  # big-endian, so that bytes compare as the ids do
         self._places, self._words = order.data, text.data
+        self._firsts = [0, *np.bincount(text).cumsum().tolist()]  # where each word's part of `order` begins
         self._starts = [*np.flatnonzero(text == BOS).tolist(), len(text)]
 
     @classmethod
@@ -32,13 +33,16 @@ class Concordance:
 
     def matches(self, phrase: Sentence) -> range:
         """The part of `order` whose places begin with the phrase."""
+        if not phrase:
+            return range(len(self.order))
+        low, high = self._firsts[phrase[0] : phrase[0] + 2] if phrase[0] + 1 < len(self._firsts) else (0, 0)
         wanted = pack(f">{len(phrase)}I", *phrase)
 
         def following(place: int) -> bytes:
             return self._bytes[4 * place : 4 * place + len(wanted)]
 
-        first = bisect_left(self._places, wanted, key=following)
-        return range(first, bisect_right(self._places, wanted, first, key=following))
+        first = bisect_left(self._places, wanted, low, high, key=following)
+        return range(first, bisect_right(self._places, wanted, first, high, key=following))
 
     def examples(self, sentence: Sentence, start: int, end: int, count: int) -> list[int]:
         """Numbers of sentences that have `sentence[start:end]`, beside the same neighbours if any do."""

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad, relu
 
-from restyle.models.common.batching import device_of
+from restyle.models.common.batching import device_of, padded, read_both_ways
 from restyle.models.common.vocabulary import BOS, EOS
 from restyle.models.graft.core.edits import MAX_SPAN, Edits, Problem
 from restyle.models.graft.core.lexicon import Lexicon, Sentence, WordFeatures
@@ -46,19 +46,20 @@ class Editor(nn.Module):
         self.phrase_projection = nn.Linear(known.shape[1], hidden, bias=False)
         for table in (self.source, self.target, self.width):
             nn.init.normal_(table.weight, std=0.1)
-        padded = torch.tensor([phrase + (0,) * (MAX_SPAN - len(phrase)) for phrase in phrases])
-        vectors = (known[padded] * (padded > 0)[:, :, None]).sum(1)
+        ids = torch.tensor([phrase + (0,) * (MAX_SPAN - len(phrase)) for phrase in phrases])
+        vectors = (known[ids] * (ids > 0)[:, :, None]).sum(1)
         self.register_buffer("phrase_vectors", vectors, persistent=False)
         # True where no training sentence of a style has the phrase, so that every edit has evidence.
         self.register_buffer("unsaid", torch.zeros(styles, len(phrases), dtype=torch.bool))
 
     def read(self, problems: Sequence[Problem]) -> tuple[Tensor, Tensor, Tensor]:
-        """Spans [B, N, H], which of them are barred [B, N], and a state [B, H]. All have one length."""
+        """Spans [B, N, H], which of them are barred [B, N], and a state [B, H]. The longest comes first."""
         device, length = device_of(self), len(problems[0].sentence)
-        ids = torch.tensor([(BOS, *problem.sentence, EOS) for problem in problems], device=device)
+        ids, lengths = padded([(BOS, *problem.sentence, EOS) for problem in problems], device)
         source, target = torch.tensor([(p.source, p.target) for p in problems], device=device).T
         words = self.dropout(self.words(ids))
-        states, (last, _) = self.encoder(words + (self.source(source) + self.target(target))[:, None])
+        inputs = words + (self.source(source) + self.target(target))[:, None]
+        states, sentence = read_both_ways(self.encoder, inputs, None if self.training else lengths)
         left, member, right = self.sides(self.dropout(states)).chunk(3, 2)
         running = (member + self.member(words)).cumsum(1)
         spans = torch.stack(
@@ -71,11 +72,11 @@ class Editor(nn.Module):
             ],
             2,
         )
-        locked = torch.tensor([p.locked or (False,) * length for p in problems], device=device)
-        closed = pad(locked, (0, WIDTHS), value=True).unfold(1, MAX_SPAN, 1)[:, : length + 1].cumsum(2) > 0
-        barred = pad(closed, (1, 0))
-        state = torch.tanh(self.start(torch.cat([last[0], last[1]], 1)))
-        return spans.flatten(1, 2), barred.flatten(1), state
+        free, _ = padded([[not w for w in p.locked or (False,) * len(p.sentence)] for p in problems], device)
+        closed = pad(free == 0, (0, WIDTHS), value=True).unfold(1, MAX_SPAN, 1)[:, : length + 1].cumsum(2) > 0
+        past_the_end = (torch.arange(length + 1) > lengths[:, None] - 2).to(device)
+        barred = torch.cat([past_the_end[:, :, None], closed], 2)
+        return spans.flatten(1, 2), barred.flatten(1), torch.tanh(self.start(sentence))
 
     def span_logits(self, spans: Tensor, barred: Tensor, state: Tensor, first: Tensor) -> Tensor:
         """[B, K, N + 1] for states [B, K, H], which may choose no span before `first` [B, K]."""

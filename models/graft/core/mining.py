@@ -14,7 +14,7 @@ from restyle.models.graft.core.edits import MAX_SPAN, Swap
 from restyle.models.graft.core.lexicon import Lexicon, Sentence, usable_rows
 
 _BITS = 21  # for a word in a packed phrase
-_WIDE_CONTEXT_FROM = 50_000  # sentences; fewer seldom share two words on each side
+_WIDE_CONTEXT_FROM = 50_000  # sentences; fewer too seldom share two words on each side
 _FILLERS_A_CONTEXT = 15
 _LEAST_GAP = 1.7  # log-odds that a swap must move towards the target
 _STYLED = 1.0  # log-odds from which a word counts as carrying a style
@@ -42,10 +42,10 @@ class Fillers:
 def mine_swaps(corpus: Corpus, lexicon: Lexicon) -> Iterator[Swap]:
     """For each ordered pair of styles and each old phrase, its likeliest new ones."""
     rows, styles = usable_rows(corpus), range(len(corpus.styles))
-    width = 2 if len(rows) >= _WIDE_CONTEXT_FROM else 1
+    widths = (2,) if len(rows) >= _WIDE_CONTEXT_FROM else (1, 2)
     sentences = [[corpus.train.ids[row] for row in rows if corpus.train.styles[row] == s] for s in styles]
     writable = corpus.vocabulary.writable().numpy()
-    fillers = [count_fillers(own, width, writable) for own in sentences]
+    fillers = [count_fillers(own, widths, writable) for own in sentences]
     for target in styles:
         in_target = np.bincount(np.concatenate(sentences[target]), minlength=len(writable)) * writable
         for source in (style for style in styles if style != target):
@@ -56,18 +56,19 @@ def mine_swaps(corpus: Corpus, lexicon: Lexicon) -> Iterator[Swap]:
                 yield from _blend(source, target, old, mined.get(old, {}), analogies.get(old, {}), lexicon)
 
 
-def count_fillers(sentences: Sequence[Sequence[int]], width: int, writable: np.ndarray) -> Fillers:
-    """Every phrase of 0 to MAX_SPAN words, with the `width` words on each side of it."""
+def count_fillers(sentences: Sequence[Sequence[int]], widths: Sequence[int], writable: np.ndarray) -> Fillers:
+    """Every phrase of 0 to MAX_SPAN words, with the words on each side of it, in each of `widths`."""
     text = np.array([word for ids in sentences for word in (BOS, BOS, *ids, EOS, EOS)] + [BOS] * 4, np.uint64)
     starts = np.flatnonzero((text[1:] != BOS) & (text[:-1] != EOS)) + 1
     packed = np.zeros(len(starts), np.uint64)
     contexts, phrases = [], []
     for length in range(MAX_SPAN + 1):
-        context = np.zeros(len(starts), np.uint64)
-        for offset in (*range(-width, 0), *range(length, length + width)):
-            context = context * np.uint64(1_000_003) + text[starts + offset]
-        contexts.append(context)
-        phrases.append(packed)
+        for width in widths:
+            context = np.zeros(len(starts), np.uint64)
+            for offset in (*range(-width, 0), *range(length, length + width)):
+                context = context * np.uint64(1_000_003) + text[starts + offset]
+            contexts.append(context)
+            phrases.append(packed)
         longer = writable[text[starts + length]]
         starts = starts[longer]
         packed = packed[longer] << np.uint64(_BITS) | text[starts + length]
