@@ -64,12 +64,9 @@ def _report(params: Params) -> None:
     if behind := {stage.partition("@")[2] for stage in make_plan().stale}:
         from restyle.tasks.report.build import build
 
-        sections = {"systems": params.systems, "variants": params.variants}
-        fresh = {
-            key: {name: names[name] for name in names if name not in behind}
-            for key, names in sections.items()
-        }
-        build(params.model_copy(update=fresh))
+        systems = {name: entry for name, entry in params.systems.items() if name not in behind}
+        variants = {name: entry for name, entry in params.variants.items() if name not in behind}
+        build(params.model_copy(update={"systems": systems, "variants": variants}))
 
 
 def _finish(name: str, message: str, event: Event) -> State:

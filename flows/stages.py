@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any, Protocol
 
-from prefect import State, Task, flow
+from prefect import Flow, State, Task
 from prefect.futures import PrefectFuture, as_completed
 from prefect.task_runners import ThreadPoolTaskRunner
 
@@ -35,8 +35,8 @@ def run_plan(plan: Plan, workers: int, dvc: Dvc | None = None, elsewhere: Elsewh
     """Run the stale stages, at most `workers` at a time on this machine. The first failure stops the rest."""
     with Display(len(plan.stale)) as display:
         execution = _Execution(plan, workers, dvc or Dvc(Path.cwd()), elsewhere, display)
-        threads = ThreadPoolTaskRunner(len(plan.stale))
-        flow(execution.run, name="restyle-run", task_runner=threads, persist_result=False)()
+        threads: ThreadPoolTaskRunner[Any] = ThreadPoolTaskRunner(len(plan.stale))
+        Flow(execution.run, name="restyle-run", task_runner=threads, persist_result=False)()
 
 
 @dataclass(eq=False)
@@ -86,6 +86,7 @@ class _Execution:
 
     def _submit(self, stage: str, earlier: Mapping[str, PrefectFuture[None]]) -> PrefectFuture[None]:
         self.display.started(stage)
+        needs = [earlier[name] for name in self.plan.needs(stage) if name in earlier]
         return Task(
             self._attempt,
             name="stage",
@@ -94,7 +95,7 @@ class _Execution:
             retry_delay_seconds=1,
             retry_condition_fn=_crashed,
             persist_result=False,
-        ).submit(stage, wait_for=[earlier[name] for name in self.plan.needs(stage) if name in earlier])
+        ).submit(stage, wait_for=needs, return_state=False)
 
     def _attempt(self, stage: str) -> None:
         listener = partial(self.display.line, stage)

@@ -88,13 +88,13 @@ class Releases:
         with self._locked():
             live = self.live()
             number = self._previous(live) if number is None else number
-            kept = [kept for kept in self.on_disk() if kept != live]
-            if number not in kept:
-                problem = "is already live" if number == live else "is not on disk"
-                which = (
-                    "no release came before the live one" if number is None else f"release {number} {problem}"
-                )
-                raise RestyleError(f"{which}; others kept: {', '.join(map(str, kept)) or 'none'}")
+            others = [other for other in self.on_disk() if other != live]
+            choices = f"others kept: {', '.join(map(str, others)) or 'none'}"
+            if number is None:
+                raise RestyleError(f"no release came before the live one; {choices}")
+            if number not in others:
+                problem = "already live" if number == live else "not on disk"
+                raise RestyleError(f"release {number} is {problem}; {choices}")
             verify(self.folder(number), read_manifest(self.folder(number)))
             release = Release.read(self.folder(number) / RECORD)
             event = Event(
@@ -119,9 +119,8 @@ class Releases:
 
     def _previous(self, number: int | None) -> int | None:
         """From the history, since the release that is being left may be damaged."""
-        return next(
-            (e.previous for e in self.events() if e.action == "released" and e.release == number), None
-        )
+        replaced = {event.release: event.previous for event in self.events() if event.action == "released"}
+        return replaced.get(number)
 
     def _next_number(self) -> int:
         return max([0, *self.on_disk(), *(event.release or 0 for event in self.events())]) + 1
