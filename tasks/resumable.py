@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 
@@ -34,7 +34,7 @@ class ResumableRun(Run):
         self._interval = float(os.environ.get("RESTYLE_CHECKPOINT_SECONDS", 30))
         self._saved = time.monotonic()
         notes = folder / "notes.json"
-        earlier = read_json(notes) if notes.exists() else {"curves": [], "cpu_seconds": 0.0}
+        earlier: Any = read_json(notes) if notes.exists() else {"curves": [], "cpu_seconds": 0.0}
         self.curves, self._earlier_seconds = earlier["curves"], earlier["cpu_seconds"]
 
     @property

@@ -83,7 +83,7 @@ def fluency_gains(model: LanguageModel, candidates: Sequence[Candidate], reach: 
         for place in range(start + 1, min(end + reach + 1, len(read))):
             yield terms.setdefault((style, read[:place], read[place]), len(terms))
 
-    pairs = []
+    pairs: list[tuple[list[int], list[int]]] = []
     for candidate in candidates:
         ids, operator, _, style = operation = candidate.operation
         start, end = operation.start, operation.end

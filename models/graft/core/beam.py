@@ -82,7 +82,8 @@ def _search(
 
 
 def _distinct(problem: Problem, candidates: list[Candidate], count: int) -> list[Candidate]:
-    seen, distinct = {problem.sentence, ()}, []
+    seen = {problem.sentence, ()}
+    distinct: list[Candidate] = []
     for candidate in sorted(candidates, key=lambda candidate: -candidate.log_probability):
         output = edited(problem.sentence, candidate.edits)
         if output not in seen and len(distinct) < count:

@@ -63,7 +63,7 @@ class Scorer:
             read = fluency_terms(lm, [asked[row] for row in running], [outputs[row] for row in running])
             fluency[running] += weighted(read, score)
             totals = others + fluency / readers
-        for row in best_of_each(running, owners, totals, 1):
+        for row in best_of_each(running, owners, totals, 1).tolist():
             chosen[owners[row]] = Choice(
                 flat[row].edits, totals[row], terms["style"][row], terms["clauses"][row]
             )
