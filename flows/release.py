@@ -60,13 +60,15 @@ def _release(candidate: Candidate, verdict: Verdict, live: int | None, keep: int
 
 @task(name="report", persist_result=False)
 def _report(params: Params) -> None:
-    """If untrained systems hold the report's stage back, write it without their outdated scores."""
+    """If other systems hold the report's stage back, write it without their outdated scores."""
     if behind := {stage.partition("@")[2] for stage in make_plan().stale}:
         from restyle.tasks.report.build import build
 
-        systems = {name: entry for name, entry in params.systems.items() if name not in behind}
-        variants = {name: entry for name, entry in params.variants.items() if name not in behind}
-        build(params.model_copy(update={"systems": systems, "variants": variants}))
+        current = {
+            section: {name: entry for name, entry in getattr(params, section).items() if name not in behind}
+            for section in ("systems", "variants", "external")
+        }
+        build(params.model_copy(update=current))
 
 
 def _finish(name: str, message: str, event: Event) -> State:

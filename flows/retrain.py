@@ -27,10 +27,12 @@ def retrain_now(workers: int | None) -> None:
 
 
 def release_plan(params: Params) -> Plan:
-    """All that is stale, but for the training of other systems and what needs it."""
+    """All that is stale but other systems' training and added outputs, which new rows would make fail."""
     check_system(params)
     plan, released = make_plan(), params.system_of(params.release.system)
-    return plan.without(stage for stage in plan.stale if system_trained_by(stage) not in (None, released))
+    added = {f"external@{name}" for name, external in params.external.items() if external.kind == "added"}
+    others = (stage for stage in plan.stale if system_trained_by(stage) not in (None, released))
+    return plan.without(added.intersection(plan.stale).union(others))
 
 
 def check_system(params: Params) -> None:

@@ -26,3 +26,21 @@ def track(items: Iterable[T], label: str, total: int) -> Iterator[T]:
             left = timedelta(seconds=round((now - started) * max(total - done, 0) / done))
             print(f"{label}: {done}/{total}, {left} left", file=sys.stderr, flush=True)
             reported = now
+
+
+class Tally:
+    """Progress through a stream, whose length is not known."""
+
+    def __init__(self) -> None:
+        self._started = self._reported = time.monotonic()
+
+    def show(self, done: int) -> None:
+        now, in_terminal = time.monotonic(), sys.stderr.isatty()
+        if in_terminal or now - self._reported >= _SECONDS_BETWEEN_LINES:
+            line = f"{done:,} done, {done / max(now - self._started, 1):,.0f} a second"
+            print(line, end="\r" if in_terminal else "\n", file=sys.stderr, flush=True)
+            self._reported = now
+
+    def clear(self) -> None:
+        if sys.stderr.isatty():
+            print("\x1b[K", end="", file=sys.stderr)

@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
+from operating import DVC, RESTYLE, ROOT
 
+from restyle.params import load_params
 from restyle.privacy import disable_telemetry
 
 disable_telemetry()
@@ -23,18 +25,24 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def checkout_has_run():
+    """Whether ./quickstart has left the checkout up to date on the sample."""
+    if not (ROOT / "dvc.lock").exists() or load_params(ROOT / "params.yaml").data.benchmark != "sample":
+        return False
+    return subprocess.run([*DVC, "--wait-for-lock", "status", "--quiet"], cwd=ROOT).returncode == 0
+
+
 @pytest.fixture(scope="session")
 def sample_workspace(tmp_path_factory):
     """A workspace in which the real pipeline has run on the sample, with every system. Read only."""
-    if built := os.environ.get("RESTYLE_TEST_WORKSPACE"):
-        return Path(built).resolve()
+    if checkout_has_run():
+        return ROOT
     base = tmp_path_factory.getbasetemp()
     root = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "sample"
-    restyle = [sys.executable, "-m", "restyle"]
     with FileLock(root.with_suffix(".lock")):
         if not root.exists():
-            subprocess.run([*restyle, "init", root, "--benchmark", "sample"], check=True)
-        subprocess.run([*restyle, "run"], cwd=root, check=True)
+            subprocess.run([*RESTYLE, "init", root, "--benchmark", "sample"], check=True)
+        subprocess.run([*RESTYLE, "run"], cwd=root, check=True)
     return root
 
 

@@ -48,6 +48,7 @@ def transfer(
 ) -> None:
     """Rewrite a text, lines or a table in another style."""
     from restyle.cli.explain import explanation
+    from restyle.progress import Tally
     from restyle.streams import rewrite_records
     from restyle.streams.sinks import check_output, open_sink
     from restyle.streams.sources import open_source
@@ -61,6 +62,7 @@ def transfer(
     explain = explain and not (as_json and output is None)  # the JSON holds the explanation
     options = {"to": to, "strength": strength, "keep": keep or []}
     statuses: Counter[str] = Counter()
+    tally = Tally()
 
     with ExitStack() as stack:
         source = stack.enter_context(open_source(text, file, column))
@@ -81,10 +83,11 @@ def transfer(
                 echo(explanation(rewrite))
             sys.stdout.flush()
             statuses.update(rewrite.status for record, rewrite in pairs if record.text.strip())
-            if output and not explain and sys.stderr.isatty():
-                echo(f"{statuses.total():,} done\r", err=True, nl=False)
+            if output and not explain:
+                tally.show(statuses.total())
 
         rewrite_records(source.records, engine, write)
+    tally.clear()
 
     # Plain lines have no place for a status, and a copy must not pass for a rewrite.
     if output or not (explain or as_json or statuses.keys() <= {"changed"}):
