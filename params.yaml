@@ -33,11 +33,13 @@ external:
 decoding:
   graft:
     beam: 12
-    candidates: 12
-    shortlists: [6, 3]
-    least_lean: 0.75
-    boldness: 8
-    score: {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0.7, removed: 6, rare_removed: 2, added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
+    candidates: 12  # of the beam's rewrites, which the critic reads
+    shortlists: [6, 3]  # how many of the best the forward language model reads, and then the backward one
+    least_lean: 0.75  # a sentence with no word that leans this far to its style has nothing to turn
+    boldness: 8  # how unwilling it is to leave a sentence alone, in nats
+    score:  # the weight of each term; docs/graft.md defines them
+      {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0.7, removed: 6, rare_removed: 2,
+       added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
   pto:
     p_stop: 0.97  # go on while the words not yet visited show another style with more than this probability
     p_target: 0.7  # or while the whole sentence has the target style with less than this; 0 is the paper's rule
@@ -95,17 +97,19 @@ presets:
         {model: google/bert_uncased_L-2_H-128_A-2, budget: {steps: 400, epochs: 4, batch: 32, rate: 0.0005}}
       ngram: {order: 5, sentences: 20000}  # Kneser-Ney models for perplexity, from at most so many sentences a style
     graft:
-      vectors: sentence-transformers/all-MiniLM-L6-v2
-      general_words: 1500
-      phrases: 500
-      embedding: 48
+      vectors: sentence-transformers/all-MiniLM-L6-v2  # gives word vectors; null learns from the corpus alone
+      general_words: 1500  # of that model's words, read even if the corpus lacks them
+      phrases: 500  # that the editor can write
+      embedding: 48  # the editor's sizes
       hidden: 64
-      critic:
+      critic:  # graft's own style classifier
         {embedding: 32, hidden: 32, unknown: 0.03, budget: {steps: 300, epochs: 6, batch: 48, rate: 0.01}}
-      search: {sentences: 2000, proposals: 8, mutations: 4, shortlists: [5, 3]}
-      rounds: 1
-      editor: {steps: 300, epochs: 6, batch: 32, rate: 0.008}
-      score: {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0, removed: 6, rare_removed: 2, added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
+      search: {sentences: 2000, proposals: 8, mutations: 4, shortlists: [5, 3]}  # in each round
+      rounds: 1  # of search with the editor's help, after one without
+      editor: {steps: 300, epochs: 6, batch: 32, rate: 0.008}  # after each search
+      score:  # what the search goes by
+        {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0, removed: 6, rare_removed: 2,
+         added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
     pto:
       embedding: 48  # the forward language model's size, so that its embeddings are the starting point
       hidden: 64
@@ -176,7 +180,9 @@ presets:
       search: {sentences: 21000, proposals: 10, mutations: 8, shortlists: [6, 3]}
       rounds: 3
       editor: {steps: 1600, epochs: 4, batch: 64, rate: 0.003}
-      score: {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0, removed: 6, rare_removed: 2, added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
+      score:
+        {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0, removed: 6, rare_removed: 2,
+         added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
     pto:
       embedding: 128
       hidden: 128
@@ -247,7 +253,9 @@ presets:
       search: {sentences: 100000, proposals: 10, mutations: 8, shortlists: [6, 3]}
       rounds: 3
       editor: {steps: 8000, epochs: 4, batch: 64, rate: 0.003}
-      score: {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0, removed: 6, rare_removed: 2, added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
+      score:
+        {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0, removed: 6, rare_removed: 2,
+         added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
     pto:
       embedding: 100
       hidden: 512

@@ -15,6 +15,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from restyle.garbage import collect_seldom
+
 
 @contextmanager
 def child(module: str, *arguments: str, env: Mapping[str, str], **options: Any) -> Iterator[subprocess.Popen]:
@@ -46,5 +48,6 @@ def _end_with_pipe() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_end_with_pipe, daemon=True).start()
+    collect_seldom()
     del sys.argv[0]
     runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)

@@ -5,6 +5,7 @@ import os
 import sys
 
 from restyle.errors import one_line_errors
+from restyle.garbage import collect_seldom
 from restyle.params import load_params
 from restyle.tasks.guard import guarded
 
@@ -20,4 +21,5 @@ def main(stage: str, *names: str) -> None:
 
 
 if __name__ == "__main__":
+    collect_seldom()
     main(*sys.argv[1:])

@@ -33,15 +33,14 @@ def run(params: Params, name: str | None = None) -> None:
 
 
 def score_cases(judges: Judges, cases: Sequence[Case]) -> None:
-    """The sources' fluency, once for all systems, and each case's first reference against its others."""
+    """Each case's first reference against its others, and their fluency and the sources' for all systems."""
     judges.fluency.surprisals([case.source for case in cases])
-    known = [{"text": text, **surprisal._asdict()} for text, surprisal in judges.fluency.known.items()]
-    write_table(SOURCE_SURPRISALS, SURPRISALS, known)
-
     rewritten = {row: case for row, case in enumerate(cases) if case.references}
     others = [case._replace(references=case.references[1:]) for case in rewritten.values()]
     scores = judges.score(others, [case.references[0] for case in rewritten.values()])
     write_table(HUMAN_SCORES, SCORES, scores.set_column(0, "case", pa.array(list(rewritten), pa.int32())))
+    known = [{"text": text, **surprisal._asdict()} for text, surprisal in judges.fluency.known.items()]
+    write_table(SOURCE_SURPRISALS, SURPRISALS, known)
 
 
 def score_outputs(judges: Judges, cases: Sequence[Case], name: str) -> None:

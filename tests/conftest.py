@@ -8,9 +8,11 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 from operating import DVC, RESTYLE, ROOT
 
+from restyle.garbage import collect_seldom
 from restyle.params import load_params
 from restyle.privacy import disable_telemetry
 
+collect_seldom()
 disable_telemetry()
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 # Tests start their own Prefect servers, and must never reach the developer's.
@@ -23,6 +25,14 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "sample_workspace" in item.fixturenames:
+            item.add_marker("sample")
+            item.add_marker("slow")
 
 
 def checkout_has_run():

@@ -6,6 +6,7 @@ import typer
 
 from restyle.cli import doctor, evaluate, init, ratings, releases, report, retrain, run, serve, transfer
 from restyle.errors import one_line_errors
+from restyle.garbage import collect_seldom
 
 # Plain help: loading Rich to draw boxes would take longer than all the rest.
 app = typer.Typer(
@@ -49,5 +50,6 @@ def restyle(
 
 
 def main() -> None:
+    collect_seldom()
     with one_line_errors():
         app(prog_name="restyle")

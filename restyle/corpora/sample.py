@@ -56,7 +56,7 @@ GENERAL = (("awful", "great"), ("bad", "good"), ("terrible", "excellent"), ("hor
 
 _PLURAL = {"staff", "chips", "croissants", "pillows", "peaches", "portions", "fries", "pancakes", "prices"}
 _SEED = 2019
-_SIZES = {"test": 200, "dev": 300, "train": 4000}
+_SIZES = {"test": 100, "dev": 300, "train": 4000}
 
 # In a pattern, [this|that] is negative and positive.
 _CLAUSES = {

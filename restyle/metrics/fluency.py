@@ -14,7 +14,7 @@ from restyle.text.tokens import detokenize, treebank
 
 _MAX_TOKENS = 256
 _BATCH = 48
-_LOGIT_ROWS = 512  # a row is as wide as the vocabulary
+_WORDS_AT_A_TIME = 2048  # of the vocabulary, so that their logits stay in the cache
 
 
 class Surprisal(NamedTuple):
@@ -56,15 +56,11 @@ class FluencyModel:
     @torch.no_grad()
     def _nats(self, ids: Tensor) -> Tensor:
         states = self._model.base_model(input_ids=ids[:, :-1], use_cache=False).last_hidden_state
-        head = self._model.get_output_embeddings()
-        parts = zip(
-            states.flatten(0, 1).split(_LOGIT_ROWS), ids[:, 1:].flatten().split(_LOGIT_ROWS), strict=True
-        )
-        nats = [
-            nn.functional.cross_entropy(head(state), following, reduction="none")
-            for state, following in parts
-        ]
-        return torch.cat(nats).view(len(ids), -1).sum(1)
+        head, following = self._model.get_output_embeddings(), ids[:, 1:]
+        bias = head.weight.new_zeros(len(head.weight)) if head.bias is None else head.bias
+        slices = zip(head.weight.split(_WORDS_AT_A_TIME), bias.split(_WORDS_AT_A_TIME), strict=True)
+        totals = torch.stack([nn.functional.linear(states, *part).logsumexp(2) for part in slices])
+        return (totals.logsumexp(0) - (states * head.weight[following]).sum(2) - bias[following]).sum(1)
 
     @cached_property
     def _model(self) -> Any:
