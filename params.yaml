@@ -39,7 +39,7 @@ decoding:
     boldness: 8  # how unwilling it is to leave a sentence alone, in nats
     score:  # the weight of each term; docs/graft.md defines them
       {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0.7, removed: 6, rare_removed: 2,
-       added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
+       added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15, company: 0}
   pto:
     p_stop: 0.97  # go on while the words not yet visited show another style with more than this probability
     p_target: 0.7  # or while the whole sentence has the target style with less than this; 0 is the paper's rule
@@ -109,7 +109,7 @@ presets:
       editor: {steps: 300, epochs: 6, batch: 32, rate: 0.008}  # after each search
       score:  # what the search goes by
         {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0, removed: 6, rare_removed: 2,
-         added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
+         added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15, company: 1.5}
     pto:
       embedding: 48  # the forward language model's size, so that its embeddings are the starting point
       hidden: 64
@@ -182,7 +182,7 @@ presets:
       editor: {steps: 1600, epochs: 4, batch: 64, rate: 0.003}
       score:
         {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0, removed: 6, rare_removed: 2,
-         added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
+         added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15, company: 0}
     pto:
       embedding: 128
       hidden: 128
@@ -255,7 +255,7 @@ presets:
       editor: {steps: 8000, epochs: 4, batch: 64, rate: 0.003}
       score:
         {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0, removed: 6, rare_removed: 2,
-         added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15}
+         added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15, company: 0}
     pto:
       embedding: 100
       hidden: 512

@@ -37,7 +37,7 @@ class GraftRewriter:
     ) -> None:
         self._lexicon, self._critic, self._editor = lexicon, critic, editor
         self._evidence, self._decoding = evidence, decoding
-        self._scorer = Scorer(lexicon, critic, language_models)
+        self._scorer = Scorer(lexicon, critic, language_models, [own.concordance for own in evidence])
 
     def style_logits(self, sentences: Sequence[Words]) -> Tensor:
         return self._critic.logits([self._lexicon.encode(words) for words in sentences]).cpu()

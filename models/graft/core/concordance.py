@@ -31,18 +31,29 @@ class Concordance:
         order = np.lexsort([padded[offset : offset + len(text)] for offset in reversed(range(_DEPTH))])
         return cls(text, order.astype(np.int32))
 
+    def uses(self, word: int) -> range:
+        """The part of `order` whose places have the word."""
+        return range(*self._firsts[word : word + 2]) if word + 1 < len(self._firsts) else range(0)
+
+    def around(self, word: int, reach: int, most: int) -> np.ndarray:
+        """The words within `reach` of up to `most` uses of the word, in the same sentence."""
+        uses = self.uses(word)
+        places = self.order[uses.start : uses.stop : len(uses) // most + 1]
+        steps = np.arange(1, reach + 1)
+        sides = self.text.take(places[:, None, None] + np.stack([-steps, steps]), mode="clip")
+        return sides[((sides == BOS) | (sides == EOS)).cumsum(2) == 0]
+
     def matches(self, phrase: Sentence) -> range:
         """The part of `order` whose places begin with the phrase."""
         if not phrase:
             return range(len(self.order))
-        low, high = self._firsts[phrase[0] : phrase[0] + 2] if phrase[0] + 1 < len(self._firsts) else (0, 0)
-        wanted = pack(f">{len(phrase)}I", *phrase)
+        uses, wanted = self.uses(phrase[0]), pack(f">{len(phrase)}I", *phrase)
 
         def following(place: int) -> bytes:
             return self._bytes[4 * place : 4 * place + len(wanted)]
 
-        first = bisect_left(self._places, wanted, low, high, key=following)
-        return range(first, bisect_right(self._places, wanted, first, high, key=following))
+        first = bisect_left(self._places, wanted, uses.start, uses.stop, key=following)
+        return range(first, bisect_right(self._places, wanted, first, uses.stop, key=following))
 
     def examples(self, sentence: Sentence, start: int, end: int, count: int) -> list[int]:
         """Numbers of sentences that have `sentence[start:end]`, beside the same neighbours if any do."""

@@ -28,6 +28,7 @@ class Score(Settings):
     bolted_on: NonNegativeFloat
     repeated: NonNegativeFloat
     gain: NonNegativeFloat
+    company: NonNegativeFloat
 
 
 class Search(Settings):

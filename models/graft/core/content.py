@@ -6,12 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from restyle.models.graft.core.edits import Edits, Problem
-from restyle.models.graft.core.lexicon import Lexicon, Sentence
+from restyle.models.graft.core.lexicon import COMMON, STYLED, Lexicon, Sentence
 
 _SWAP_TERMS = ("removed", "rare_removed", "added", "unlike", "marks", "gain")
-_STYLED = 1.8  # log-odds at which a word is as likely to carry a style as not
 _REACH = 3  # words that an edit can turn without removing them, as a negation does
-_COMMON = 4.0  # nats of surprisal, up to which a word holds the sentence together and says little
 
 
 class Content:
@@ -31,7 +29,7 @@ class Content:
                     map(neutrality.__getitem__, sentence[start : end + _REACH * (start == end)]), default=1
                 )
                 repeated = sum(
-                    outputs[owner].count(word) > 1 for word in new if self._surprisal[word] > _COMMON
+                    outputs[owner].count(word) > 1 for word in new if self._surprisal[word] > COMMON
                 )
                 owners.append(owner)
                 rows.append(
@@ -46,7 +44,7 @@ class Content:
 
     def _neutrality_of_words(self, style: int, other: int) -> list[float]:
         """For each word, near 1 if it does not lean to `style` and near 0 if it plainly does."""
-        return (0.5 - 0.5 * np.tanh(self._lexicon.lean(style, other) - _STYLED)).tolist()
+        return (0.5 - 0.5 * np.tanh(self._lexicon.lean(style, other) - STYLED)).tolist()
 
     def _weigh_swap(self, old: Sentence, new: Sentence, source: int, target: int) -> tuple[float, ...]:
         """A word costs most to remove or to add when it is rare and carries no style."""
@@ -54,13 +52,13 @@ class Content:
         gone, come = [w for w in old if w not in new], [w for w in new if w not in old]
         removed = rare_removed = unlike = 0.0
         for word in gone:
-            neutral, rarity = self._neutrality(source, target)[word], max(self._surprisal[word] - _COMMON, 0)
+            neutral, rarity = self._neutrality(source, target)[word], max(self._surprisal[word] - COMMON, 0)
             likeness = max([0, *(vectors[word] @ vectors[other] for other in come)])
             removed += neutral
             rare_removed += neutral * rarity
             unlike += (1 - likeness) * rarity
         added = sum(
-            self._neutrality(target, source)[word] * (self._surprisal[word] - _COMMON / 2) for word in come
+            self._neutrality(target, source)[word] * (self._surprisal[word] - COMMON / 2) for word in come
         )
         marks = sum(not self._lexicon.vocabulary.words[word][-1].isalnum() for word in gone + come)
         gain = sum(min(max(-lean[word], -3), 3) for word in come)

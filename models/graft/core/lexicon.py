@@ -15,6 +15,8 @@ from restyle.models.common.vocabulary import SPECIALS, Vocabulary, is_writable
 Sentence = tuple[int, ...]
 
 MAX_SENTENCES = 400_000  # of the corpus, for word weights, mining and evidence
+STYLED = 1.8  # log-odds at which a word is as likely to carry a style as not
+COMMON = 4.0  # nats of surprisal, up to which a word holds the sentence together and says little
 _MAX_RARE_WORDS = 10_000
 
 

@@ -9,6 +9,8 @@ import numpy as np
 from restyle.models.common.classifier import AttentionClassifier
 from restyle.models.common.language_model import LanguageModel
 from restyle.models.common.vocabulary import UNK
+from restyle.models.graft.core.company import Company
+from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.core.config import Score
 from restyle.models.graft.core.content import Content
 from restyle.models.graft.core.edits import Edits, Problem, edited
@@ -33,8 +35,15 @@ class Choice(NamedTuple):
 
 
 class Scorer:
-    def __init__(self, lexicon: Lexicon, critic: AttentionClassifier, lms: Sequence[LanguageModel]) -> None:
-        self._content, self._critic, self._lms = Content(lexicon), critic, lms
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        critic: AttentionClassifier,
+        lms: Sequence[LanguageModel],
+        concordances: Sequence[Concordance],
+    ) -> None:
+        self._content, self._company = Content(lexicon), Company(lexicon, concordances)
+        self._critic, self._lms = critic, lms
         self._marks = set(lexicon.encode(_CLAUSE_MARKS)) - {UNK}
 
     def choose(
@@ -56,6 +65,8 @@ class Scorer:
             asked, [c.edits for c in flat], outputs
         )
         terms["editor"] = np.array([candidate.log_probability for candidate in flat])
+        if score.company:
+            terms["company"] = np.array([*map(self._company.of, asked, (c.edits for c in flat))])
         totals = others = weighted(terms, score)
         running, fluency = np.arange(len(flat)), np.zeros(len(flat))
         for readers, (lm, size) in enumerate(zip(self._lms, shortlists, strict=False), 1):
