@@ -137,6 +137,12 @@ class WordFeatures(nn.Module):
         nn.init.normal_(self.learnt.weight[1:], std=0.03)
 
     def forward(self, ids: Tensor) -> Tensor:
+        if not self.training:  # candidates share most of their words, so each word is projected once
+            words, places = ids.unique(return_inverse=True)
+            return self._embed(words)[places]
+        return self._embed(ids)
+
+    def _embed(self, ids: Tensor) -> Tensor:
         own = ids < self.learnt.num_embeddings
         if self.training:  # so that a word's vector alone is enough, as it has to be for an unseen word
             own &= torch.rand(ids.shape, device=ids.device) > 0.15
