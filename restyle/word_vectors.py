@@ -1,4 +1,4 @@
-"""General knowledge of words, read out of a pretrained encoder once, so that a saved model does not need it."""
+"""General knowledge of words, read once from a pretrained encoder, which a saved model then does without."""
 
 from collections.abc import Sequence
 

@@ -2,8 +2,8 @@
 
 import pyarrow as pa
 
-# `old` and `new` are words joined by spaces, and may be empty. `contexts` counts the surroundings that the two
-# share in the corpus; it is 0 for a swap that only the word vectors suggest.
+# `old` and `new` are words joined by spaces, and may be empty. `contexts` counts the surroundings that the
+# two share in the corpus; it is 0 for a swap that only the word vectors suggest.
 SWAPS = pa.schema(
     [
         ("source", pa.string()),
