@@ -35,11 +35,11 @@ decoding:
     beam: 12
     candidates: 12  # of the beam's rewrites, which the critic reads
     shortlists: [6, 3]  # how many of the best the forward language model reads, and then the backward one
-    least_lean: 0.75  # a sentence with no word that leans this far to its style has nothing to turn
-    boldness: 8  # how unwilling it is to leave a sentence alone, in nats
+    least_lean: 1.6  # a sentence that leans less than this to its style has nothing to turn
+    boldness: 5  # how unwilling it is to leave a sentence alone, in nats
     score:  # the weight of each term; docs/graft.md defines them
-      {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0.7, removed: 6, rare_removed: 2,
-       added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15, company: 0}
+      {fluency: 0.8, length: 2, awkward: 9, style: 5.5, clauses: 4, editor: 0.8, removed: 9, rare_removed: 0.7,
+       added: 1.3, unlike: 1.8, marks: 3, inserted: 5, bolted_on: 1.5, repeated: 2, gain: 0.7, company: 0.7}
   pto:
     p_stop: 0.97  # go on while the words not yet visited show another style with more than this probability
     p_target: 0.7  # or while the whole sentence has the target style with less than this; 0 is the paper's rule
@@ -108,8 +108,8 @@ presets:
       rounds: 1  # of search with the editor's help, after one without
       editor: {steps: 300, epochs: 6, batch: 32, rate: 0.008}  # after each search
       score:  # what the search goes by
-        {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0, removed: 6, rare_removed: 2,
-         added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15, company: 1.5}
+        {fluency: 0.8, length: 2, awkward: 9, style: 5.5, clauses: 4, editor: 0, removed: 9, rare_removed: 0.7,
+         added: 1.3, unlike: 1.8, marks: 3, inserted: 5, bolted_on: 1.5, repeated: 2, gain: 0.7, company: 1.5}
     pto:
       embedding: 48  # the forward language model's size, so that its embeddings are the starting point
       hidden: 64
@@ -181,8 +181,8 @@ presets:
       rounds: 3
       editor: {steps: 1600, epochs: 4, batch: 64, rate: 0.003}
       score:
-        {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0, removed: 6, rare_removed: 2,
-         added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15, company: 0}
+        {fluency: 0.8, length: 2, awkward: 9, style: 5.5, clauses: 4, editor: 0, removed: 9, rare_removed: 0.7,
+         added: 1.3, unlike: 1.8, marks: 3, inserted: 5, bolted_on: 1.5, repeated: 2, gain: 0.7, company: 0.7}
     pto:
       embedding: 128
       hidden: 128
@@ -254,8 +254,8 @@ presets:
       rounds: 3
       editor: {steps: 8000, epochs: 4, batch: 64, rate: 0.003}
       score:
-        {fluency: 1, length: 1.5, awkward: 3, style: 4, clauses: 3.5, editor: 0, removed: 6, rare_removed: 2,
-         added: 0.5, unlike: 0.6, marks: 3, bolted_on: 3, repeated: 4, gain: 0.15, company: 0}
+        {fluency: 0.8, length: 2, awkward: 9, style: 5.5, clauses: 4, editor: 0, removed: 9, rare_removed: 0.7,
+         added: 1.3, unlike: 1.8, marks: 3, inserted: 5, bolted_on: 1.5, repeated: 2, gain: 0.7, company: 0.7}
     pto:
       embedding: 100
       hidden: 512

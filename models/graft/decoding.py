@@ -1,6 +1,7 @@
 """Rewriting with graft: the editor proposes, the score chooses, and the corpus gives the evidence."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from torch import Tensor
@@ -18,6 +19,7 @@ from restyle.models.graft.settings import Decoding
 from restyle.models.rewriter import DEFAULT_STRENGTH, Draft, Request, WordEdit, Words
 
 _EXAMPLES = 2
+_CRITIC_SHARE = 0.25  # it also finds a style in a topic, so a word's own lean counts for more
 
 
 class Evidence(NamedTuple):
@@ -44,24 +46,28 @@ class GraftRewriter:
 
     def rewrite(self, requests: Sequence[Request], strength: float) -> list[Draft]:
         decoding, drafts = self._decoding, [Draft(steps=("nothing to turn",))] * len(requests)
-        every = (Problem(self._lexicon.encode(r.words), r.source, r.target, r.locked) for r in requests)
-        open_ones = {
-            row: problem for row, problem in enumerate(every) if self._has_something_to_turn(problem)
-        }
+        every = [Problem(self._lexicon.encode(r.words), r.source, r.target, r.locked) for r in requests]
+        force = 4 ** (2 * (strength - DEFAULT_STRENGTH))
+        least = decoding.least_lean / force
+        open_ones = {row: every[row] for row, lean in enumerate(self._leans(every)) if lean >= least}
         problems = list(open_ones.values())
         candidates = propose(self._editor, problems, decoding.beam, decoding.candidates)
         for own in candidates:
             own.append(Candidate((), -decoding.boldness))
-        score = at_strength(decoding.score, strength)
+        score = forced(decoding.score, force)
         choices = self._scorer.choose(problems, candidates, score, decoding.shortlists)
         for (row, problem), choice in zip(open_ones.items(), choices, strict=True):
             if choice and choice.edits:
                 drafts[row] = self._draft(requests[row], problem, choice.edits)
         return drafts
 
-    def _has_something_to_turn(self, problem: Problem) -> bool:
-        lean = self._lexicon.lean(problem.source, problem.target)
-        return any(lean[word] >= self._decoding.least_lean for word in problem.sentence)
+    def _leans(self, problems: Sequence[Problem]) -> Iterator[float]:
+        """How much each sentence has to turn: its most styled free word, and the critic's view of it all."""
+        logits = self._critic.logits([problem.sentence for problem in problems]).tolist()
+        for (sentence, source, target, locked), own in zip(problems, logits, strict=True):
+            lean = self._lexicon.lean(source, target)
+            free = (lean[word] for word, fixed in zip(sentence, locked, strict=True) if not fixed)
+            yield max(free, default=-math.inf) + _CRITIC_SHARE * (own[source] - own[target])
 
     def _draft(self, request: Request, problem: Problem, edits: Edits) -> Draft:
         output, (concordance, text) = edited(problem.sentence, edits), self._evidence[problem.target]
@@ -74,7 +80,6 @@ class GraftRewriter:
         return Draft(tuple(word_edits), tuple(steps))
 
 
-def at_strength(score: Score, strength: float) -> Score:
+def forced(score: Score, force: float) -> Score:
     """Scale the terms for style against all the others."""
-    factor = 4 ** (2 * (strength - DEFAULT_STRENGTH))
-    return score.model_copy(update={name: factor * getattr(score, name) for name in ("style", "clauses")})
+    return score.model_copy(update={name: force * getattr(score, name) for name in ("style", "clauses")})

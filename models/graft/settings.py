@@ -8,6 +8,6 @@ class Decoding(Settings):
     beam: PositiveInt
     candidates: PositiveInt  # of the beam's rewrites, which the critic reads
     shortlists: Shortlists
-    least_lean: NonNegativeFloat  # a sentence with no word that leans this far has nothing to turn
+    least_lean: NonNegativeFloat  # a sentence that leans less than this to its style has nothing to turn
     boldness: float  # leaving the sentence alone is a candidate too, with minus this as its log-probability
     score: Score

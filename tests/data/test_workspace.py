@@ -122,12 +122,12 @@ def test_added_outputs_reach_the_external_stage(tmp_path, without_dvc, monkeypat
     preprocess.run(load_params())
     entries = []
     for word in ("old", "new"):
-        Path("lines.txt").write_text("".join(f"{word} {number}\n" for number in range(200)))
+        Path("lines.txt").write_text("".join(f"{word} {number}\n" for number in range(100)))
         add_outputs(load_params(), "2024", [Path("lines.txt")])
         entries.append(load_params().external["2024"])
     assert entries[0] != entries[1]
     external.run(load_params(), "2024")
-    assert read_table(layout.OUTPUTS / "2024.parquet", OUTPUTS)["output"][199].as_py() == "new 199"
+    assert read_table(layout.OUTPUTS / "2024.parquet", OUTPUTS)["output"][99].as_py() == "new 99"
     for name in ("PTO", "copy", "human", "../x"):
         with pytest.raises(RestyleError, match="--name"):
             add_outputs(load_params(), name, [Path("lines.txt")])

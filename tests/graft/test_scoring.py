@@ -21,6 +21,7 @@ def parse(lexicon):
     ("term", "better", "worse"),
     [
         ("removed", (3, 4, "friendly"), (1, 2, "friendly")),
+        ("inserted", (3, 4, "friendly"), (3, 3, "friendly")),
         ("bolted_on", (3, 4, "friendly"), (0, 0, "friendly")),
         ("added", (3, 4, "friendly"), (3, 4, "friendly today")),
         ("marks", (3, 4, "friendly"), (3, 5, "friendly")),

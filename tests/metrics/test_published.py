@@ -16,7 +16,8 @@ pytestmark = pytest.mark.skipif("RESTYLE_DATA" not in os.environ, reason="needs 
 
 def lines(name, styles="01"):
     files = (Path(os.environ["RESTYLE_DATA"], f"{name}.{style}") for style in styles)
-    return [line.split("\t")[-1] for file in files for line in file.read_text(encoding="utf-8").splitlines()]
+    texts = (file.read_text(encoding="utf-8", errors="replace") for file in files)
+    return [line.split("\t")[-1] for text in texts for line in text.splitlines()]
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,7 @@ class Score(Settings):
     added: NonNegativeFloat
     unlike: NonNegativeFloat
     marks: NonNegativeFloat
+    inserted: NonNegativeFloat
     bolted_on: NonNegativeFloat
     repeated: NonNegativeFloat
     gain: NonNegativeFloat

@@ -32,10 +32,9 @@ class Content:
                     outputs[owner].count(word) > 1 for word in new if self._surprisal[word] > COMMON
                 )
                 owners.append(owner)
-                rows.append(
-                    (-bolted_on, -repeated, *self._swap_terms(sentence[start:end], new, source, target))
-                )
-        names = ("bolted_on", "repeated", *_SWAP_TERMS)
+                of_swap = self._swap_terms(sentence[start:end], new, source, target)
+                rows.append((-(start == end), -bolted_on, -repeated, *of_swap))
+        names = ("inserted", "bolted_on", "repeated", *_SWAP_TERMS)
         columns = np.array(rows).reshape(-1, len(names)).T
         return {
             name: np.bincount(np.array(owners, int), column, len(edits))

@@ -14,7 +14,7 @@ from restyle.models.graft.core.scoring import Candidate, Choice, Scorer
 
 _LEAST_STYLE = math.log(0.6)
 _MOST_SHORTFALL = 2.0
-_DROPPED_SHARE = 0.12  # of the rewrites that reach the style: the worst would teach the editor bad habits
+_DROPPED_SHARE = 0.2  # of the rewrites that reach the style: the worst would teach the editor bad habits
 
 
 def search(
