@@ -24,7 +24,7 @@ systems:
 
 # A system's weights, decoded another way. Other keys override `decoding`.
 variants:
-  graft-fast: {system: graft, beam: 4, candidates: 4, shortlists: [2]}
+  graft-fast: {system: graft, beam: 3, candidates: 3, shortlists: [], score: {company: 0}}
 
 # Outputs made elsewhere, to score beside ours.
 external:
@@ -32,9 +32,9 @@ external:
 
 decoding:
   graft:
-    beam: 12
-    candidates: 12  # of the beam's rewrites, which the critic reads
-    shortlists: [6, 3]  # how many of the best the forward language model reads, and then the backward one
+    beam: 8
+    candidates: 6  # of the beam's rewrites, which the critic reads
+    shortlists: [3, 2]  # how many of the best the forward language model reads, and then the backward one
     least_lean: 1.6  # a sentence that leans less than this to its style has nothing to turn
     boldness: 5  # how unwilling it is to leave a sentence alone, in nats
     score:  # the weight of each term; docs/graft.md defines them

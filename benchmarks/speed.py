@@ -5,6 +5,7 @@ that one could use instead: greedy, in batches of like length, and made to write
 """
 
 import argparse
+import gc
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -58,6 +59,7 @@ def ours(name: str) -> Work:
 
 def sentences_per_cpu_second(work: Work, cases: Sequence[Case]) -> float:
     work([case | {"source": "A first call is slower than the rest."} for case in cases[:1]])
+    gc.collect()  # of what loading left, which is no part of rewriting
     start = time.process_time()
     work(cases)
     return len(cases) / (time.process_time() - start)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+import torch
 from torch import Tensor
 
 from restyle.models.common.classifier import AttentionClassifier
@@ -13,12 +14,13 @@ from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.core.config import Score
 from restyle.models.graft.core.editor import Editor
 from restyle.models.graft.core.edits import Edits, Problem, edited, undoing
-from restyle.models.graft.core.lexicon import Lexicon
+from restyle.models.graft.core.lexicon import Lexicon, Sentence
 from restyle.models.graft.core.scoring import Candidate, Scorer
 from restyle.models.graft.settings import Decoding
 from restyle.models.rewriter import DEFAULT_STRENGTH, Draft, Request, WordEdit, Words
 
 _EXAMPLES = 2
+_REMEMBERED = 20_000  # sentences
 _CRITIC_SHARE = 0.25  # it also finds a style in a topic, so a word's own lean counts for more
 
 
@@ -39,10 +41,19 @@ class GraftRewriter:
     ) -> None:
         self._lexicon, self._critic, self._editor = lexicon, critic, editor
         self._evidence, self._decoding = evidence, decoding
-        self._scorer = Scorer(lexicon, critic, language_models, [own.concordance for own in evidence])
+        self._scorer = Scorer(lexicon, self._logits, language_models, [own.concordance for own in evidence])
+        self._known: dict[Sentence, list[float]] = {}
 
     def style_logits(self, sentences: Sequence[Words]) -> Tensor:
-        return self._critic.logits([self._lexicon.encode(words) for words in sentences]).cpu()
+        return self._logits([self._lexicon.encode(words) for words in sentences])
+
+    def _logits(self, sentences: Sequence[Sentence]) -> Tensor:
+        """Remembered, since one sentence is asked about as a source, as a candidate and as an output."""
+        if len(self._known) > _REMEMBERED:
+            self._known.clear()
+        if new := [sentence for sentence in dict.fromkeys(sentences) if sentence not in self._known]:
+            self._known.update(zip(new, self._critic.logits(new).tolist(), strict=True))
+        return torch.tensor([self._known[sentence] for sentence in sentences])
 
     def rewrite(self, requests: Sequence[Request], strength: float) -> list[Draft]:
         decoding, drafts = self._decoding, [Draft(steps=("nothing to turn",))] * len(requests)
@@ -63,7 +74,7 @@ class GraftRewriter:
 
     def _leans(self, problems: Sequence[Problem]) -> Iterator[float]:
         """How much each sentence has to turn: its most styled free word, and the critic's view of it all."""
-        logits = self._critic.logits([problem.sentence for problem in problems]).tolist()
+        logits = self._logits([problem.sentence for problem in problems]).tolist()
         for (sentence, source, target, locked), own in zip(problems, logits, strict=True):
             lean = self._lexicon.lean(source, target)
             free = (lean[word] for word, fixed in zip(sentence, locked, strict=True) if not fixed)

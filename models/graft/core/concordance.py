@@ -11,7 +11,7 @@ from restyle.models.graft.core.edits import MAX_SPAN
 from restyle.models.graft.core.lexicon import Sentence
 
 _DEPTH = MAX_SPAN + 2  # a phrase and a word on each side
-_COMPARED = 8
+_COMPARED = 5
 
 
 class Concordance:
@@ -48,11 +48,14 @@ class Concordance:
         if not phrase:
             return range(len(self.order))
         uses, wanted = self.uses(phrase[0]), pack(f">{len(phrase)}I", *phrase)
+        text, size = self._bytes, len(wanted)
 
         def following(place: int) -> bytes:
-            return self._bytes[4 * place : 4 * place + len(wanted)]
+            return text[4 * place : 4 * place + size]
 
         first = bisect_left(self._places, wanted, uses.start, uses.stop, key=following)
+        if first == uses.stop or following(self._places[first]) != wanted:
+            return range(0)
         return range(first, bisect_right(self._places, wanted, first, uses.stop, key=following))
 
     def examples(self, sentence: Sentence, start: int, end: int, count: int) -> list[int]:
@@ -69,4 +72,4 @@ class Concordance:
     def _overlap(self, number: int, words: set[int]) -> float:
         """Ids grow with rarity, so a shared topic word counts for more than a shared "the"."""
         other = self._words[self._starts[number] : self._starts[number + 1]]
-        return sum(word.bit_length() for word in words.intersection(other)) - len(other) / 2
+        return sum(map(int.bit_length, words.intersection(other))) - len(other) / 2

@@ -1,12 +1,12 @@
 """How good a rewrite is. The search that makes training pairs and the final choice both go by this score."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from torch import Tensor
 
-from restyle.models.common.classifier import AttentionClassifier
 from restyle.models.common.language_model import LanguageModel
 from restyle.models.common.vocabulary import UNK
 from restyle.models.graft.core.company import Company
@@ -38,12 +38,12 @@ class Scorer:
     def __init__(
         self,
         lexicon: Lexicon,
-        critic: AttentionClassifier,
+        style_logits: Callable[[Sequence[Sentence]], Tensor],
         lms: Sequence[LanguageModel],
         concordances: Sequence[Concordance],
     ) -> None:
         self._content, self._company = Content(lexicon), Company(lexicon, concordances)
-        self._critic, self._lms = critic, lms
+        self._style_logits, self._lms = style_logits, lms
         self._marks = set(lexicon.encode(_CLAUSE_MARKS)) - {UNK}
 
     def choose(
@@ -90,7 +90,7 @@ class Scorer:
             for owner, output in enumerate(outputs)
             for clause in self._clauses(output)
         ]
-        log_p = self._critic.logits(list(rows)).log_softmax(1).cpu().numpy()
+        log_p = self._style_logits(list(rows)).log_softmax(1).cpu().numpy()
         owners, clauses = np.array(parts, dtype=int).reshape(-1, 2).T
         shortfall = np.minimum(log_p[clauses, targets[owners]] + np.log(log_p.shape[1]) + _CLAUSE_SLACK, 0)
         return {"style": log_p[wholes, targets], "clauses": np.bincount(owners, shortfall, len(outputs))}

@@ -48,7 +48,7 @@ def train(
     sentences = [[lexicon.encode(corpus.train.words[row]) for row in own] for own in rows]
     concordances = [Concordance.of(own) for own in sentences]
     critic = train_critic(config.critic, lexicon, corpus, run)
-    scorer = Scorer(lexicon, critic, [pretrained.forward_lm, pretrained.backward_lm], concordances)
+    scorer = Scorer(lexicon, critic.logits, [pretrained.forward_lm, pretrained.backward_lm], concordances)
 
     torch.manual_seed(run.seed_for("editor"))
     phrases = commonest_phrases(swaps, lexicon, config.phrases)
