@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -65,3 +66,13 @@ def test_a_broken_file_is_named(tmp_path, text, message):
     (tmp_path / "params.yaml").write_text(text)
     with pytest.raises(RestyleError, match=message):
         load_params(tmp_path / "params.yaml")
+
+
+@pytest.mark.parametrize("page", sorted((SHIPPED.parent / "docs").glob("*.md")), ids=lambda page: page.name)
+def test_the_settings_in_the_docs_are_valid(tmp_path, page):
+    raw = yaml.safe_load(SHIPPED.read_bytes())
+    for block in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL):
+        for section, lines in yaml.safe_load(block).items():
+            raw[section] |= lines
+    (tmp_path / "params.yaml").write_text(yaml.safe_dump(raw))
+    assert set(load_params(tmp_path / "params.yaml").systems) == set(raw["systems"])
