@@ -24,7 +24,7 @@ systems:
 
 # A system's weights, decoded another way. Other keys override `decoding`.
 variants:
-  graft-fast: {system: graft, beam: 3, candidates: 3, shortlists: [], score: {style: 5, editor: 1.5, company: 0}}
+  graft-fast: {system: graft, beam: 3, candidates: 3, shortlists: [], score: {style: 5, margin: 0, editor: 1.5, inserted: 2, company: 0}}
 
 # Outputs made elsewhere, to score beside ours.
 external:
@@ -32,14 +32,15 @@ external:
 
 decoding:
   graft:
-    beam: 8
-    candidates: 6  # of the beam's rewrites, which the critic reads
-    shortlists: [5, 2]  # how many of the best the forward language model reads, and then the backward one
+    beam: 10
+    candidates: 8  # of the beam's rewrites, which the critic reads
+    shortlists: [6, 2]  # how many of the best the forward language model reads, and then the backward one
     least_lean: 1.1  # a sentence that leans less than this to its style has nothing to turn
     boldness: 15  # how unwilling it is to leave a sentence alone, in nats
     score:  # the weight of each term; docs/graft.md defines them
-      {fluency: 0.9, length: 1.4, awkward: 25, style: 9, clauses: 3.5, editor: 1, removed: 10, rare_removed: 0.3,
-       added: 0.8, unlike: 1.8, marks: 3, inserted: 2, bolted_on: 1.5, repeated: 1, gain: 0.7, company: 1.3}
+      {fluency: 1.2, length: 2.2, awkward: 35, style: 8, margin: 1.7, clauses: 3.5, editor: 0.5, removed: 10,
+       rare_removed: 0.3, added: 0.3, unlike: 1.8, marks: 3, inserted: 2.5, bolted_on: 1.5, repeated: 1, gain: 0.2,
+       company: 1.3}
   pto:
     p_stop: 0.97  # go on while the words not yet visited show another style with more than this probability
     p_target: 0.7  # or while the whole sentence has the target style with less than this; 0 is the paper's rule
@@ -108,8 +109,9 @@ presets:
       rounds: 1  # of search with the editor's help, after one without
       editor: {steps: 300, epochs: 6, batch: 32, rate: 0.008}  # after each search
       score:  # what the search goes by
-        {fluency: 0.8, length: 2, awkward: 9, style: 5.5, clauses: 4, editor: 0, removed: 9, rare_removed: 0.7,
-         added: 1.3, unlike: 1.8, marks: 3, inserted: 5, bolted_on: 1.5, repeated: 2, gain: 0.7, company: 1.5}
+        {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9,
+         rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, inserted: 4, bolted_on: 1.5, repeated: 1.5, gain: 0.4,
+         company: 1.5}
     pto:
       embedding: 48  # the forward language model's size, so that its embeddings are the starting point
       hidden: 64
@@ -181,8 +183,9 @@ presets:
       rounds: 3
       editor: {steps: 1600, epochs: 4, batch: 64, rate: 0.003}
       score:
-        {fluency: 0.8, length: 2, awkward: 9, style: 5.5, clauses: 4, editor: 0, removed: 9, rare_removed: 0.7,
-         added: 1.3, unlike: 1.8, marks: 3, inserted: 5, bolted_on: 1.5, repeated: 2, gain: 0.7, company: 0.7}
+        {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9,
+         rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, inserted: 4, bolted_on: 1.5, repeated: 1.5, gain: 0.4,
+         company: 1}
     pto:
       embedding: 128
       hidden: 128
@@ -254,8 +257,9 @@ presets:
       rounds: 3
       editor: {steps: 8000, epochs: 4, batch: 64, rate: 0.003}
       score:
-        {fluency: 0.8, length: 2, awkward: 9, style: 5.5, clauses: 4, editor: 0, removed: 9, rare_removed: 0.7,
-         added: 1.3, unlike: 1.8, marks: 3, inserted: 5, bolted_on: 1.5, repeated: 2, gain: 0.7, company: 0.7}
+        {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9,
+         rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, inserted: 4, bolted_on: 1.5, repeated: 1.5, gain: 0.4,
+         company: 1}
     pto:
       embedding: 100
       hidden: 512

@@ -1,11 +1,15 @@
 """Each term of the score prefers the rewrite that a reader would."""
 
+import math
+
 import pytest
+import torch
 
 from restyle.models.graft.core.company import Company
 from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.core.content import Content
 from restyle.models.graft.core.edits import Edit, Problem, edited
+from restyle.models.graft.core.scoring import Scorer
 
 
 @pytest.fixture
@@ -15,6 +19,17 @@ def parse(lexicon):
         return Problem(lexicon.encode(text.split()), 0, 1), encoded
 
     return parse
+
+
+@pytest.fixture
+def concordances(corpus):
+    rows = list(zip(corpus.train.ids, corpus.train.styles, strict=True))
+    return [Concordance.of([ids for ids, own in rows if own == style]) for style in (0, 1)]
+
+
+@pytest.fixture
+def content(lexicon, concordances):
+    return Content(lexicon, concordances)
 
 
 @pytest.mark.parametrize(
@@ -29,16 +44,30 @@ def parse(lexicon):
         ("repeated", (3, 4, "friendly"), (2, 4, "surly surly")),
     ],
 )
-def test_content_terms(lexicon, parse, term, better, worse):
+def test_content_terms(content, parse, term, better, worse):
     problems, edits = zip(*(parse("the manager was rude .", edit) for edit in (better, worse)), strict=True)
     outputs = [edited(problem.sentence, own) for problem, own in zip(problems, edits, strict=True)]
-    first, second = Content(lexicon).terms(problems, edits, outputs)[term]
+    first, second = content.terms(problems, edits, outputs)[term]
     assert first > second + 0.3
 
 
-def test_a_new_word_should_keep_company_with_the_topic(corpus, lexicon, parse, monkeypatch):
+def test_a_word_may_go_with_the_styled_word_that_it_belongs_to(content, parse):
+    def cost(*edit):
+        problem, edits = parse("i do n't agree .", edit)
+        return -content.terms([problem], [edits], [edited(problem.sentence, edits)])["removed"][0]
+
+    assert cost(1, 3, "") < 2 * cost(2, 3, "") + 0.01 < cost(1, 2, "")
+
+
+def test_a_margin_is_taken_off_the_targets_log_odds(lexicon, concordances, parse):
+    scorer = Scorer(lexicon, lambda rows: torch.tensor([[0.0, 3.0]] * len(rows)), [], concordances)
+    problem, _ = parse("the soup was cold")
+    (style,) = scorer.style_terms([problem], [problem.sentence], 3.0)["style"]
+    assert style == pytest.approx(math.log(0.5), abs=1e-5)
+
+
+def test_a_new_word_should_keep_company_with_the_topic(concordances, lexicon, parse, monkeypatch):
     monkeypatch.setattr("restyle.models.graft.core.company.COMMON", 3.0)  # in so few words, none is rare
-    positive = [ids for ids, style in zip(corpus.train.ids, corpus.train.styles, strict=True) if style]
-    company = Company(lexicon, [None, Concordance.of(positive)])
+    company = Company(lexicon, concordances)
     hot, friendly = (company.of(*parse("soup cold", (1, 2, word))) for word in ("hot", "friendly"))
     assert hot > 0 > friendly

@@ -18,6 +18,7 @@ class Score(Settings):
     length: float
     awkward: NonNegativeFloat
     style: NonNegativeFloat
+    margin: NonNegativeFloat  # not a weight: log-odds taken off the target before `style` is reckoned
     clauses: NonNegativeFloat
     editor: NonNegativeFloat
     removed: NonNegativeFloat

@@ -2,19 +2,23 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
+from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.core.edits import Edits, Problem
 from restyle.models.graft.core.lexicon import COMMON, STYLED, Lexicon, Sentence
 
 _SWAP_TERMS = ("removed", "rare_removed", "added", "unlike", "marks", "gain")
 _REACH = 3  # words that an edit can turn without removing them, as a negation does
+_BOUND = 0.35  # the share of its uses that a word spends beside another, from which it belongs to that one
 
 
 class Content:
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, concordances: Sequence[Concordance]) -> None:
         self._lexicon, self._surprisal = lexicon, lexicon.surprisal.tolist()
+        self._concordances = concordances
         self._swap_terms = lru_cache(100_000)(self._weigh_swap)
         self._neutrality = lru_cache(None)(self._neutrality_of_words)
 
@@ -45,13 +49,24 @@ class Content:
         """For each word, near 1 if it does not lean to `style` and near 0 if it plainly does."""
         return (0.5 - 0.5 * np.tanh(self._lexicon.lean(style, other) - STYLED)).tolist()
 
+    def _neutrality_together(self, phrase: Sentence, style: int, other: int) -> dict[int, float]:
+        """A word that belongs to a styled neighbour may go with it, as "do" does with "n't"."""
+        alone, concordance = self._neutrality(style, other), self._concordances[style]
+        neutrality = {word: alone[word] for word in phrase}
+        for pair in pairwise(phrase):
+            styled, plain = sorted(pair, key=alone.__getitem__)
+            share = len(concordance.matches(pair)) / (len(concordance.uses(plain)) + 10)
+            neutrality[plain] -= min(share / _BOUND, 1) ** 2 * max(neutrality[plain] - alone[styled], 0)
+        return neutrality
+
     def _weigh_swap(self, old: Sentence, new: Sentence, source: int, target: int) -> tuple[float, ...]:
         """A word costs most to remove or to add when it is rare and carries no style."""
         lean, vectors = self._lexicon.lean(source, target), self._lexicon.vectors.numpy()
         gone, come = [w for w in old if w not in new], [w for w in new if w not in old]
         removed = rare_removed = unlike = 0.0
+        neutrality = self._neutrality_together(old, source, target)
         for word in gone:
-            neutral, rarity = self._neutrality(source, target)[word], max(self._surprisal[word] - COMMON, 0)
+            neutral, rarity = neutrality[word], max(self._surprisal[word] - COMMON, 0)
             likeness = max([0, *(vectors[word] @ vectors[other] for other in come)])
             removed += neutral
             rare_removed += neutral * rarity

@@ -42,7 +42,7 @@ class Scorer:
         lms: Sequence[LanguageModel],
         concordances: Sequence[Concordance],
     ) -> None:
-        self._content, self._company = Content(lexicon), Company(lexicon, concordances)
+        self._content, self._company = Content(lexicon, concordances), Company(lexicon, concordances)
         self._style_logits, self._lms = style_logits, lms
         self._marks = set(lexicon.encode(_CLAUSE_MARKS)) - {UNK}
 
@@ -61,9 +61,8 @@ class Scorer:
         owners = np.repeat(np.arange(len(problems)), [len(own) for own in candidates])
         asked = [problems[owner] for owner in owners.tolist()]
         outputs = [edited(problem.sentence, c.edits) for problem, c in zip(asked, flat, strict=True)]
-        terms = self.style_terms(asked, outputs) | self._content.terms(
-            asked, [c.edits for c in flat], outputs
-        )
+        terms = self.style_terms(asked, outputs, score.margin)
+        terms |= self._content.terms(asked, [c.edits for c in flat], outputs)
         terms["editor"] = np.array([candidate.log_probability for candidate in flat])
         if score.company:
             terms["company"] = np.array([*map(self._company.of, asked, (c.edits for c in flat))])
@@ -80,7 +79,7 @@ class Scorer:
             )
         return chosen
 
-    def style_terms(self, problems: Sequence[Problem], outputs: Sequence[Sentence]) -> Terms:
+    def style_terms(self, problems: Sequence[Problem], outputs: Sequence[Sentence], margin: float) -> Terms:
         """The whole must have the target style, and no clause may still be firmly in another."""
         targets = np.array([problem.target for problem in problems])
         rows: dict[Sentence, int] = {}
@@ -93,7 +92,10 @@ class Scorer:
         log_p = self._style_logits(list(rows)).log_softmax(1).cpu().numpy()
         owners, clauses = np.array(parts, dtype=int).reshape(-1, 2).T
         shortfall = np.minimum(log_p[clauses, targets[owners]] + np.log(log_p.shape[1]) + _CLAUSE_SLACK, 0)
-        return {"style": log_p[wholes, targets], "clauses": np.bincount(owners, shortfall, len(outputs))}
+        style = log_p[wholes, targets]
+        if margin:
+            style = style - margin - np.log1p(np.exp(style) * np.expm1(-margin))
+        return {"style": style, "clauses": np.bincount(owners, shortfall, len(outputs))}
 
     def _clauses(self, sentence: Sentence) -> list[Sentence]:
         cuts = [place for place, word in enumerate(sentence) if word in self._marks]
