@@ -1,0 +1,77 @@
+"""What users stored with an earlier release must keep opening.
+
+Each `format-N` folder is a workspace that a release wrote, with toy networks trained on the synthetic sample.
+Never write one again: when a format changes, add a folder.
+"""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+import yaml
+from operating import ROOT
+
+import restyle
+from restyle.params import load_params
+from restyle.releases.records import Release
+from restyle.releases.seen import unseen
+from restyle.releases.store import RECORD, SEEN, Releases
+
+
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("format-*")), ids=lambda path: path.name)
+def stored(request, tmp_path):
+    return shutil.copytree(request.param, tmp_path / "stored", symlinks=True)
+
+
+@pytest.mark.parametrize("preset", ["quick", "standard", "paper"])
+def test_settings_open_with_their_values(stored, preset):
+    load_params(stored / "params.yaml")
+    raw = yaml.safe_load((stored / "params.yaml").read_bytes())
+    raw |= {"preset": preset, "systems": {method: {"method": method} for method in raw["decoding"]}}
+    (stored / "params.yaml").write_text(yaml.safe_dump(raw))
+    params = load_params(stored / "params.yaml")
+    for method, written in raw["decoding"].items():
+        assert holds(params.decoding_of(method).model_dump(mode="json"), written)
+        assert holds(params.training_of(method).model_dump(mode="json"), raw["presets"][preset][method])
+
+
+def holds(read, written):
+    if isinstance(written, dict):
+        return all(holds(read[key], value) for key, value in written.items())
+    return read == written
+
+
+def test_the_pipeline_finds_its_stages_and_the_code_that_they_depend_on(stored):
+    pipeline = (stored / "pipeline.yaml").read_text()  # as dvc.yaml, DVC would take it for the checkout's own
+    paths = re.findall(r"\$\{code}/(\S+)", pipeline)
+    methods = yaml.safe_load((stored / "params.yaml").read_bytes())["decoding"]
+    needed = {path.replace("${item.method}", method) for path in paths for method in methods}
+    assert needed and [path for path in needed if not (ROOT / "restyle" / path).exists()] == []
+    for stage in re.findall(r"restyle\.tasks (\w+)", pipeline):
+        assert list((ROOT / "tasks").glob(f"{stage}*")), stage
+
+
+def test_models_give_the_same_rewrites(stored):
+    for folder, rewrites in json.loads((stored / "rewrites.json").read_text()).items():
+        model = restyle.load(stored / folder)
+        for expected in map(restyle.Rewrite.from_dict, rewrites):
+            rewrite = model.transfer(expected.source, expected.target)
+            assert (rewrite.text, rewrite.status) == (expected.text, expected.status)
+            assert rewrite.edits == expected.edits != ()
+            assert rewrite.confidence == pytest.approx(expected.confidence, abs=0.002)
+
+
+def test_the_release_history_opens_whole(stored):
+    releases = Releases(stored / "releases")
+    written = json.loads((stored / "releases/history.json").read_text())["events"]
+    assert len(releases.events()) == len(written) > 0
+    for event, raw in zip(releases.events(), written, strict=True):
+        assert holds(event.model_dump(mode="json"), raw)
+    folder = releases.folder(releases.live())
+    assert holds(
+        Release.read(folder / RECORD).model_dump(mode="json"), json.loads((folder / RECORD).read_text())
+    )
+    learnt = restyle.load(folder).transfer("The food was awful.", "positive").edits[0].evidence[0]
+    assert unseen([learnt, "Nobody wrote this."], [folder / SEEN]) == [False, True]
