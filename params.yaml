@@ -24,7 +24,7 @@ systems:
 
 # A system's weights, decoded another way. Other keys override `decoding`.
 variants:
-  graft-fast: {system: graft, beam: 3, candidates: 3, shortlists: [], score: {style: 5, margin: 0, editor: 1.5, inserted: 2, company: 0}}
+  graft-fast: {system: graft, beam: 3, candidates: 3, shortlists: [], score: {editor: 1.5, company: 0}}
 
 # Outputs made elsewhere, to score beside ours.
 external:
@@ -32,15 +32,15 @@ external:
 
 decoding:
   graft:
-    beam: 10
-    candidates: 8  # of the beam's rewrites, which the critic reads
-    shortlists: [6, 2]  # how many of the best the forward language model reads, and then the backward one
+    beam: 8
+    candidates: 7  # of the beam's rewrites, which the critic reads
+    shortlists: [4, 2]  # how many of the best the forward language model reads, and then the backward one
     least_lean: 1.1  # a sentence that leans less than this to its style has nothing to turn
     boldness: 15  # how unwilling it is to leave a sentence alone, in nats
     score:  # the weight of each term; docs/graft.md defines them
-      {fluency: 1.2, length: 2.2, awkward: 35, style: 8, margin: 1.7, clauses: 3.5, editor: 0.5, removed: 10,
-       rare_removed: 0.3, added: 0.3, unlike: 1.8, marks: 3, inserted: 2.5, bolted_on: 1.5, repeated: 1, gain: 0.2,
-       company: 1.3}
+      {fluency: 0.9, length: 1.5, awkward: 16, style: 6, margin: 2.2, clauses: 3.5, editor: 0.8, removed: 14,
+       rare_removed: 0.3, added: 2.3, unlike: 2, marks: 3, inserted: 3.5, bolted_on: 1.5, repeated: 1, gain: 0.3,
+       company: 0.7}
   pto:
     p_stop: 0.97  # go on while the words not yet visited show another style with more than this probability
     p_target: 0.7  # or while the whole sentence has the target style with less than this; 0 is the paper's rule
