@@ -40,7 +40,7 @@ decoding:
     score:  # the weight of each term; docs/graft.md defines them
       {fluency: 0.9, length: 1.5, awkward: 16, style: 6, margin: 2.2, clauses: 3.5, editor: 0.8, removed: 14,
        rare_removed: 0.3, added: 2.3, unlike: 2, marks: 3, inserted: 3.5, bolted_on: 1.5, repeated: 1, gain: 0.3,
-       company: 0.7}
+       company: 0.7, stranded: 14}
   pto:
     p_stop: 0.97  # go on while the words not yet visited show another style with more than this probability
     p_target: 0.7  # or while the whole sentence has the target style with less than this; 0 is the paper's rule
@@ -57,9 +57,9 @@ decoding:
   tsst:
     beam: 4
     steer: 0.5  # in the search, the penalty on a word for leaning to the source style
-    style: 3.0  # in choosing among the beam's outputs, the weight of the classifier
+    style: 5.0  # in choosing among the beam's outputs, the weight of the classifier
     fluency: 0.3  # of the backward language model
-    content: 0.5  # and of each word removed
+    content: 3.0  # and of each word removed
 
 evaluation:
   fluency_model: distilbert/distilgpt2  # the joint score's fluency thresholds were set for this model

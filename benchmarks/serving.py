@@ -108,6 +108,8 @@ def main() -> None:
     cases = model.transfer_many(texts, to)
     library = len(texts) / (time.perf_counter() - started)
     # Each client waits for its answer, so no server could make larger batches than these.
+    model = restyle.load(args.model)  # afresh, since a model may remember what it has read
+    model.transfer("This warms it up.", to)
     started = time.perf_counter()
     for start in range(0, len(texts), args.clients):
         model.transfer_many(texts[start : start + args.clients], to)

@@ -59,6 +59,16 @@ def test_a_word_may_go_with_the_styled_word_that_it_belongs_to(content, parse):
     assert cost(1, 3, "") < 2 * cost(2, 3, "") + 0.01 < cost(1, 2, "")
 
 
+def test_a_styled_word_is_not_left_beside_a_new_one(content, parse, monkeypatch):
+    monkeypatch.setattr("restyle.models.graft.core.content._RARE", 0)  # in so few words, none is rare
+
+    def stranded(*edit):
+        problem, edits = parse("the staff was rude and cold .", edit)
+        return content.stranded(problem, edits, edited(problem.sentence, edits))
+
+    assert stranded(3, 4, "friendly") < stranded(3, 6, "friendly") == stranded(3, 3, "n't") == 0
+
+
 def test_a_margin_is_taken_off_the_targets_log_odds(lexicon, concordances, parse):
     scorer = Scorer(lexicon, lambda rows: torch.tensor([[0.0, 3.0]] * len(rows)), [], concordances)
     problem, _ = parse("the soup was cold")

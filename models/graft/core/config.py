@@ -31,6 +31,7 @@ class Score(Settings):
     repeated: NonNegativeFloat
     gain: NonNegativeFloat
     company: NonNegativeFloat
+    stranded: NonNegativeFloat = 0
 
 
 class Search(Settings):

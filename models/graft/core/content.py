@@ -6,19 +6,22 @@ from itertools import pairwise
 
 import numpy as np
 
+from restyle.models.common.vocabulary import UNK
 from restyle.models.graft.core.concordance import Concordance
-from restyle.models.graft.core.edits import Edits, Problem
+from restyle.models.graft.core.edits import Edits, Problem, undoing
 from restyle.models.graft.core.lexicon import COMMON, STYLED, Lexicon, Sentence
 
 _SWAP_TERMS = ("removed", "rare_removed", "added", "unlike", "marks", "gain")
 _REACH = 3  # words that an edit can turn without removing them, as a negation does
+_RARE = COMMON + 2.5
+_NEUTRAL = 0.65
 _BOUND = 0.35  # the share of its uses that a word spends beside another, from which it belongs to that one
 
 
 class Content:
     def __init__(self, lexicon: Lexicon, concordances: Sequence[Concordance]) -> None:
         self._lexicon, self._surprisal = lexicon, lexicon.surprisal.tolist()
-        self._concordances = concordances
+        self._concordances, self._joints = concordances, set(lexicon.encode([",", "and"])) - {UNK}
         self._swap_terms = lru_cache(100_000)(self._weigh_swap)
         self._neutrality = lru_cache(None)(self._neutrality_of_words)
 
@@ -44,6 +47,24 @@ class Content:
             name: np.bincount(np.array(owners, int), column, len(edits))
             for name, column in zip(names, columns, strict=True)
         }
+
+    def stranded(self, problem: Problem, edits: Edits, output: Sentence) -> float:
+        """Styled words left beside a new one, as in "good watery", unless real sentences say the same."""
+        neutrality, total = self._neutrality(problem.source, problem.target), 0.0
+        for start, end, old in undoing(problem.sentence, edits):
+            if not old or start == end:
+                continue
+            for edge, step in ((start, -1), (end - 1, 1)):
+                place = edge + step
+                if 0 <= place < len(output) and output[place] in self._joints:
+                    place += step
+                if not 0 <= place < len(output):
+                    continue
+                word, phrase = output[place], output[min(edge, place) : max(edge, place) + 1]
+                is_styled = neutrality[word] < _NEUTRAL and self._surprisal[word] > _RARE
+                if is_styled and not self._concordances[problem.target].matches(phrase):
+                    total -= min(2 * (1 - neutrality[word]), 1)
+        return total
 
     def _neutrality_of_words(self, style: int, other: int) -> list[float]:
         """For each word, near 1 if it does not lean to `style` and near 0 if it plainly does."""

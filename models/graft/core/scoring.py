@@ -66,6 +66,10 @@ class Scorer:
         terms["editor"] = np.array([candidate.log_probability for candidate in flat])
         if score.company:
             terms["company"] = np.array([*map(self._company.of, asked, (c.edits for c in flat))])
+        if score.stranded:
+            terms["stranded"] = np.array(
+                [*map(self._content.stranded, asked, (c.edits for c in flat), outputs)]
+            )
         totals = others = weighted(terms, score)
         running, fluency = np.arange(len(flat)), np.zeros(len(flat))
         for readers, (lm, size) in enumerate(zip(self._lms, shortlists, strict=False), 1):
