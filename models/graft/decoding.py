@@ -1,6 +1,5 @@
 """Rewriting with graft: the editor proposes, the score chooses, and the corpus gives the evidence."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -78,7 +77,9 @@ class GraftRewriter:
         for (sentence, source, target, locked), own in zip(problems, logits, strict=True):
             lean = self._lexicon.lean(source, target)
             free = (lean[word] for word, fixed in zip(sentence, locked, strict=True) if not fixed)
-            yield max(free, default=-math.inf) + _CRITIC_SHARE * (own[source] - own[target])
+            most = max(free, default=0.0)
+            # No more than the word's own: the critic can be sure of a sentence in which no word has a style.
+            yield most + min(_CRITIC_SHARE * (own[source] - own[target]), most)
 
     def _draft(self, request: Request, problem: Problem, edits: Edits) -> Draft:
         output, (concordance, text) = edited(problem.sentence, edits), self._evidence[problem.target]

@@ -63,10 +63,10 @@ def test_a_styled_word_is_not_left_beside_a_new_one(content, parse, monkeypatch)
     monkeypatch.setattr("restyle.models.graft.core.content._RARE", 0)  # in so few words, none is rare
 
     def stranded(*edit):
-        problem, edits = parse("the staff was rude and cold .", edit)
+        problem, edits = parse("the staff was rude cold .", edit)
         return content.stranded(problem, edits, edited(problem.sentence, edits))
 
-    assert stranded(3, 4, "friendly") < stranded(3, 6, "friendly") == stranded(3, 3, "n't") == 0
+    assert stranded(3, 4, "friendly") < stranded(3, 5, "friendly") == stranded(3, 3, "n't") == 0
 
 
 def test_a_margin_is_taken_off_the_targets_log_odds(lexicon, concordances, parse):
