@@ -55,10 +55,10 @@ decoding:
     policy: 0.4  # the weight of the operator's own log-probability of its word
     content: 0.4  # the cost of removing a word that is rare and shows no style
   tsst:
-    beam: 4
-    steer: 0.5  # in the search, the penalty on a word for leaning to the source style
-    style: 5.0  # in choosing among the beam's outputs, the weight of the classifier
-    fluency: 0.3  # of the backward language model
+    beam: 2
+    steer: 0.9  # in the search, the penalty on a word for leaning to the source style
+    style: 6.0  # in choosing among the beam's outputs, the weight of the classifier
+    fluency: 0.0  # of the backward language model, which slows rewriting by a sixth
     content: 3.0  # and of each word removed
 
 evaluation:

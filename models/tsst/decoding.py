@@ -19,7 +19,7 @@ from restyle.models.tsst.evidence import explain
 from restyle.models.tsst.search import beam_search
 from restyle.models.tsst.settings import Decoding
 
-_REQUESTS_AT_A_TIME, _SEARCHES_AT_A_TIME = 256, 32
+_REQUESTS_AT_A_TIME, _SEARCHES_AT_A_TIME = 256, 64
 _STRENGTH_RANGE = 2500  # the style's weight at strength 1 over that at 0
 _LENGTH_CREDIT = 2.5  # nats a word, or the language model would always favour a shorter sentence
 
@@ -35,6 +35,7 @@ class Candidate:
 class TsstRewriter:
     generator: Generator
     samples: Samples
+    gists: Tensor  # of the pool's sentences
     classifier: AttentionClassifier
     language_model: LanguageModel
     leanings: Tensor
@@ -75,7 +76,8 @@ class TsstRewriter:
     ) -> list[list[Candidate]]:
         device = device_of(self.generator)
         own, targets = torch.tensor([(r.source, r.target) for r in requests], device=device).T
-        memory = self.generator.read(pad(sources, device), self.samples.ids(retrieved, device), targets)
+        samples, gists = self.samples.ids(retrieved, device), self.gists[torch.tensor(retrieved)].float()
+        memory = self.generator.read(pad(sources, device), samples, targets, gists)
         words = memory.slots.words
         against = (self.leanings[words, own[:, None]] - self.leanings[words, targets[:, None]]).relu()
         beams = beam_search(

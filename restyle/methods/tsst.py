@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from restyle.models.tsst.settings import Decoding
 
 _DESCRIPTION, _WEIGHTS = "tsst.json", "tsst.safetensors"
+_SENTENCES_AT_A_TIME = 16_384
 _SHARED = ("forward", "backward", "classifier")
 
 
@@ -51,7 +52,14 @@ def train(
 
     save_retriever(folder, pool, retriever)
     networks = _networks(generator, pretrained.classifier, pretrained.backward_lm)
-    write_tensors(folder / _WEIGHTS, {"leanings": leanings, **networks.state_dict(prefix="networks.")})
+    with torch.no_grad():
+        gists = torch.cat(
+            [generator.gists(ids.to(run.device).long()) for ids in pool.ids.split(_SENTENCES_AT_A_TIME)]
+        )
+    write_tensors(
+        folder / _WEIGHTS,
+        {"leanings": leanings, "gists": gists.half(), **networks.state_dict(prefix="networks.")},
+    )
     # Only what loading needs, so that a new training setting cannot break an old model.
     shared = pretrained.config.model_dump(include={name: {"embedding", "hidden"} for name in _SHARED})
     description = {
@@ -83,7 +91,15 @@ def load(folder: Path, decoding: Decoding, device: torch.device) -> TsstRewriter
     retriever = open_saved(folder, config, pool, vocabulary, generator.encoder, description["seed"])
     samples, writable = Samples(pool, retriever, config.k), vocabulary.writable().to(device)
     return TsstRewriter(
-        generator, samples, classifier, language_model, leanings, vocabulary, writable, decoding
+        generator,
+        samples,
+        tensors["gists"].to(device),
+        classifier,
+        language_model,
+        leanings,
+        vocabulary,
+        writable,
+        decoding,
     )
 
 

@@ -80,14 +80,22 @@ class Generator(nn.Module):
     def _dropout(self) -> float:
         return self.dropout if self.training else 0.0
 
-    def read(self, ids: Tensor, samples: Tensor, styles: Tensor) -> Memory:
-        """Encode padded inputs [B, T], and their samples [B, K, L] of the styles [B] to be written."""
+    def gists(self, samples: Tensor) -> Tensor:
+        """U W_u of Eq. 5 for padded sentences [N, L]: all that the attention over them sees."""
+        with torch.set_grad_enabled(torch.is_grad_enabled() and self.sample_gradient):
+            finals = self.encoder.finals(samples)
+        return self.sample_value(finals)
+
+    def read(self, ids: Tensor, samples: Tensor, styles: Tensor, values: Tensor | None = None) -> Memory:
+        """Encode padded inputs [B, T], and their samples [B, K, L] of the styles [B] to be written.
+
+        `values` are the samples' `gists`, if they are at hand.
+        """
         states = self.encoder(ids, self._dropout)
         query, source = self.encoder.query(ids, states), with_end(ids)
         states = torch.where((source == EOS)[:, :, None], self.end, nn.functional.pad(states, (0, 0, 0, 1)))
-        with torch.set_grad_enabled(torch.is_grad_enabled() and self.sample_gradient):
-            finals = self.encoder.finals(samples.flatten(0, 1)).unflatten(0, samples.shape[:2])
-        values = self.sample_value(finals)
+        if values is None:
+            values = self.gists(samples.flatten(0, 1)).unflatten(0, samples.shape[:2])
         offered = torch.cat([source, samples.flatten(1)], 1) if self.copy else source[:, :1]
         return Memory(
             source=source,
