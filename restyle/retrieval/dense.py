@@ -28,7 +28,8 @@ class DenseRetriever(nn.Module):
         self.vectors = self._embed_pool()
 
     def rank(self, queries: Sequence[Ids], styles: Sequence[int], count: int) -> list[list[int]]:
-        vectors, found = self._embed(pad(queries)), {}
+        vectors = self._embed(pad(queries))
+        found: dict[int, list[int]] = {}
         for style in set(styles):
             for group in (torch.tensor(styles) == style).nonzero()[:, 0].split(_QUERIES_AT_A_TIME):
                 nearest = self._nearest(vectors[group], self._pool.rows(style), count)
