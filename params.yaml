@@ -133,7 +133,7 @@ presets:
       policy: {steps: 150, epochs: 3, batch: 48, rate: 0.003}
     tsst:
       retriever: dense  # dense, sparse (BM25) or random
-      k: 5  # sentences retrieved for each input
+      k: 12  # sentences retrieved for each input
       pool: 5000  # sentences of each style that can be retrieved
       refresh: 100  # steps between rebuilds of the dense index
       bm25: {engine: bm25s, k1: 0.9, b: 0.4}  # engine: bm25s, or lucene (needs Pyserini and Java 21)
