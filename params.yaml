@@ -64,7 +64,7 @@ decoding:
 evaluation:
   fluency_model: distilbert/distilgpt2  # the joint score's fluency thresholds were set for this model
   # Second opinions on style, each a column in the report. For example:
-  #   textcnn: {textcnn: {steps: 3000, epochs: 5, batch: 96, rate: 0.002}}
+  #   textcnn: {textcnn: {steps: 2000, epochs: 5, batch: 96, rate: 0.002}}
   #   sst2: {model: distilbert/distilbert-base-uncased-finetuned-sst-2-english}
   extra_judges: {}
 
