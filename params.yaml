@@ -24,7 +24,7 @@ systems:
 
 # A system's weights, decoded another way. Other keys override `decoding`.
 variants:
-  graft-fast: {system: graft, beam: 3, candidates: 3, shortlists: [], score: {editor: 1.5, company: 0}}
+  graft-fast: {system: graft, beam: 2, candidates: 2, shortlists: [], score: {editor: 1.5, company: 0}}
 
 # Outputs made elsewhere, to score beside ours.
 external:
