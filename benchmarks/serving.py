@@ -22,6 +22,7 @@ from pathlib import Path
 from typing import Any
 
 import restyle
+from restyle.bundle import read_manifest
 
 RELEASE_SECONDS = 120
 
@@ -90,6 +91,16 @@ def load(root: Path, port: int, cases: list[restyle.Rewrite], clients: int) -> l
     return [result for future in running for result in future.result()]
 
 
+def time_library(path: Path, texts: list[str], to: str, batch: int) -> tuple[list[restyle.Rewrite], float]:
+    """The rewrites, and texts a second. It loads afresh, since a model may remember what it has read."""
+    model = restyle.load(path)
+    model.transfer("This warms it up.", to)
+    rewrites, started = [], time.perf_counter()
+    for start in range(0, len(texts), batch):
+        rewrites += model.transfer_many(texts[start : start + batch], to)
+    return rewrites, len(texts) / (time.perf_counter() - started)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("model", type=Path)
@@ -101,19 +112,10 @@ def main() -> None:
 
     lines = filter(str.strip, args.sentences.read_text(encoding="utf-8").splitlines())
     texts = list(itertools.islice(itertools.cycle(lines), args.requests))
-    model = restyle.load(args.model)
-    to = args.to or model.styles[-1]
-    model.transfer("This warms it up.", to)
-    started = time.perf_counter()
-    cases = model.transfer_many(texts, to)
-    library = len(texts) / (time.perf_counter() - started)
+    to = args.to or read_manifest(args.model).styles[-1]
+    cases, library = time_library(args.model, texts, to, len(texts))
     # Each client waits for its answer, so no server could make larger batches than these.
-    model = restyle.load(args.model)  # afresh, since a model may remember what it has read
-    model.transfer("This warms it up.", to)
-    started = time.perf_counter()
-    for start in range(0, len(texts), args.clients):
-        model.transfer_many(texts[start : start + args.clients], to)
-    in_batches = len(texts) / (time.perf_counter() - started)
+    _, in_batches = time_library(args.model, texts, to, args.clients)
 
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
