@@ -53,7 +53,7 @@ def test_a_locked_word_stays_while_another_turns(rewriter):
 def test_the_evidence_is_retrieved_sentences_with_the_borrowed_word_marked(rewriter, corpus):
     (draft,) = rewriter.rewrite([request("the staff was rude .")], 0.5)
     (edit,) = draft.edits
-    assert len(draft.steps) == rewriter.samples.k and edit.evidence
+    assert len(draft.steps) == 12 and edit.evidence
     for text in edit.evidence:
         assert "[friendly]" in text and f"retrieved: {text}" in draft.steps
         assert text.replace("[friendly]", "friendly") in corpus.train.texts
