@@ -1,13 +1,26 @@
-# The pipeline. Every workspace has this same file; what differs between them is in params.yaml.
+# restyle pipeline 91319e396351 for [graft, pto, tsst], checksum 6ee6208fbcba
+# restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:
+  # Both outputs are links, which dangle once the package or the data is no longer where it was.
+  setup:
+    cmd: python -m restyle.tasks setup
+    outs:
+      - .restyle/ready/code: {cache: false}
+      - .restyle/ready/data: {cache: false}
+
   preprocess:
     cmd: python -m restyle.tasks preprocess
     deps:
       - ${code}/corpora
-      - ${code}/text/tokens.py
-      - ${code}/text/sentences.py
+      - ${code}/files/columns.py
+      - ${code}/files/delimited.py
+      - ${code}/files/reading.py
+      - ${code}/files/rows.py
       - ${code}/tasks/preprocess.py
+      - ${code}/text/sentences.py
+      - ${code}/text/tokens.py
+      - .restyle/ready/code
       - data/raw
     params: [seed, data]
     outs:
@@ -26,7 +39,15 @@ stages:
     do:
       cmd: python -m restyle.tasks pretrain ${item}
       deps:
-        - ${code}/models/common
+        - ${code}/models/common/batching.py
+        - ${code}/models/common/classifier.py
+        - ${code}/models/common/corpus.py
+        - ${code}/models/common/language_model.py
+        - ${code}/models/common/loop.py
+        - ${code}/models/common/pretraining.py
+        - ${code}/models/common/vocabulary.py
+        - ${code}/models/words.py
+        - ${code}/tasks/inputs.py
         - ${code}/tasks/pretrain.py
         - data/corpus/styles.parquet
         - data/corpus/vocabulary.parquet
@@ -38,17 +59,58 @@ stages:
         - data/curves/pretrain-${item}.parquet
         - data/costs/pretrain-${item}.json
 
+  needs-graft:
+    cmd: python -m restyle.tasks needs graft
+    deps:
+      - ${code}/tasks/needs.py
+      - data/corpus/styles.parquet
+      - data/pretrained/forward.safetensors
+      - data/pretrained/backward.safetensors
+    outs:
+      - data/needs/graft
+
+  needs-pto:
+    cmd: python -m restyle.tasks needs pto
+    deps:
+      - ${code}/tasks/needs.py
+      - data/corpus/styles.parquet
+      - data/pretrained/forward.safetensors
+      - data/pretrained/backward.safetensors
+      - data/pretrained/classifier.safetensors
+      - data/pretrained/stop.safetensors
+    outs:
+      - data/needs/pto
+
+  needs-tsst:
+    cmd: python -m restyle.tasks needs tsst
+    deps:
+      - ${code}/tasks/needs.py
+      - data/corpus/styles.parquet
+      - data/pretrained/forward.safetensors
+      - data/pretrained/backward.safetensors
+      - data/pretrained/classifier.safetensors
+    outs:
+      - data/needs/tsst
+
   judges:
     foreach: [style, ngram]
     do:
       cmd: python -m restyle.tasks judges ${item}
       deps:
-        - ${code}/metrics/style.py
+        - ${code}/metrics/database.py
+        - ${code}/metrics/extra.py
+        - ${code}/metrics/facts.py
         - ${code}/metrics/kneser_ney.py
-        - ${code}/models/common/loop.py
+        - ${code}/metrics/style.py
+        - ${code}/metrics/textcnn.py
         - ${code}/models/common/batching.py
-        - ${code}/text/tokens.py
+        - ${code}/models/common/loop.py
+        - ${code}/models/common/vocabulary.py
+        - ${code}/models/words.py
+        - ${code}/runtime/hub.py
         - ${code}/tasks/judges.py
+        - ${code}/text/tokens.py
+        - ${code}/text/wording.py
         - data/corpus/styles.parquet
         - data/corpus/judge_train.parquet
         - data/corpus/judge_dev.parquet
@@ -63,9 +125,20 @@ stages:
     do:
       cmd: python -m restyle.tasks judges extra ${key}
       deps:
+        - ${code}/metrics/database.py
+        - ${code}/metrics/extra.py
+        - ${code}/metrics/facts.py
+        - ${code}/metrics/kneser_ney.py
         - ${code}/metrics/style.py
         - ${code}/metrics/textcnn.py
+        - ${code}/models/common/batching.py
+        - ${code}/models/common/loop.py
+        - ${code}/models/common/vocabulary.py
+        - ${code}/models/words.py
+        - ${code}/runtime/hub.py
         - ${code}/tasks/judges.py
+        - ${code}/text/tokens.py
+        - ${code}/text/wording.py
         - data/corpus/styles.parquet
         - data/corpus/judge_train.parquet
         - data/corpus/judge_dev.parquet
@@ -80,15 +153,18 @@ stages:
     do:
       cmd: python -m restyle.tasks index ${key}
       deps:
-        - ${code}/models/common
+        - ${code}/methods/${item.method}/core
         - ${code}/models/${item.method}/core
-        - ${code}/methods/${item.method}.py
-        - ${code}/retrieval
+        - ${code}/models/common
+        - ${code}/models/words.py
+        - ${code}/runtime/hub.py
+        - ${code}/tasks/index.py
+        - ${code}/tasks/inputs.py
         - data/corpus/styles.parquet
         - data/corpus/vocabulary.parquet
         - data/corpus/train.parquet
         - data/corpus/dev.parquet
-        - data/pretrained
+        - data/needs/${item.method}
       params: [seed, threads, device, "systems.${key}", "presets.${preset}.${item.method}"]
       outs:
         - data/indexes/${key}
@@ -100,15 +176,18 @@ stages:
     do:
       cmd: python -m restyle.tasks train ${key}
       deps:
-        - ${code}/models/common
+        - ${code}/methods/${item.method}/core
         - ${code}/models/${item.method}/core
-        - ${code}/methods/${item.method}.py
-        - ${code}/retrieval
+        - ${code}/models/common
+        - ${code}/models/words.py
+        - ${code}/runtime/hub.py
+        - ${code}/tasks/inputs.py
+        - ${code}/tasks/train.py
         - data/corpus/styles.parquet
         - data/corpus/vocabulary.parquet
         - data/corpus/train.parquet
         - data/corpus/dev.parquet
-        - data/pretrained
+        - data/needs/${item.method}
         - data/indexes/${key}
       params: [seed, threads, device, "systems.${key}", "presets.${preset}.${item.method}"]
       outs:
@@ -122,18 +201,21 @@ stages:
       cmd: python -m restyle.tasks transfer ${key}
       deps:
         - ${code}/api.py
-        - ${code}/bundle.py
-        - ${code}/confidence.py
-        - ${code}/text
-        - ${code}/retrieval
+        - ${code}/limits.py
+        - ${code}/methods/protocol.py
+        - ${code}/methods/words
         - ${code}/models/common
-        - ${code}/models/${item.method}
-        - ${code}/methods/${item.method}.py
+        - ${code}/models/words.py
+        - ${code}/results.py
+        - ${code}/rewriting
         - ${code}/tasks/transfer.py
+        - ${code}/text
         - data/corpus/styles.parquet
         - data/corpus/train.parquet
         - data/corpus/dev.parquet
         - data/corpus/test_cases.parquet
+        - ${code}/methods/${item.method}
+        - ${code}/models/${item.method}
         - data/weights/${key}
       params: [threads, "decoding.${item.method}"]
       outs:
@@ -146,20 +228,28 @@ stages:
     foreach: ${variants}
     do:
       cmd: python -m restyle.tasks transfer ${key}
-      # DVC cannot look up a variant's method. Its system's manifest holds that method's `decoding`, and no other's.
       deps:
         - ${code}/api.py
-        - ${code}/bundle.py
-        - ${code}/confidence.py
-        - ${code}/text
-        - ${code}/retrieval
-        - ${code}/models
-        - ${code}/methods
+        - ${code}/limits.py
+        - ${code}/methods/protocol.py
+        - ${code}/methods/words
+        - ${code}/models/common
+        - ${code}/models/words.py
+        - ${code}/results.py
+        - ${code}/rewriting
         - ${code}/tasks/transfer.py
+        - ${code}/text
         - data/corpus/styles.parquet
         - data/corpus/train.parquet
         - data/corpus/dev.parquet
         - data/corpus/test_cases.parquet
+        # DVC cannot look up a variant's method. Its system's manifest holds that method's `decoding`.
+        - ${code}/methods/graft
+        - ${code}/models/graft
+        - ${code}/methods/pto
+        - ${code}/models/pto
+        - ${code}/methods/tsst
+        - ${code}/models/tsst
         - data/weights/${item.system}
         - data/models/${item.system}/model.json
       params: [threads, "variants.${key}"]
@@ -175,7 +265,13 @@ stages:
       cmd: python -m restyle.tasks external ${key}
       deps:
         - ${code}/corpora
+        - ${code}/files/columns.py
+        - ${code}/files/delimited.py
+        - ${code}/files/reading.py
+        - ${code}/files/rows.py
         - ${code}/tasks/external.py
+        - ${code}/text/sentences.py
+        - ${code}/text/tokens.py
         - data/corpus/styles.parquet
         - data/corpus/train.parquet
         - data/corpus/test_cases.parquet
@@ -187,12 +283,24 @@ stages:
     cmd: python -m restyle.tasks evaluate
     deps:
       - ${code}/metrics/bleu.py
+      - ${code}/metrics/database.py
+      - ${code}/metrics/extra.py
+      - ${code}/metrics/facts.py
       - ${code}/metrics/fluency.py
       - ${code}/metrics/joint.py
       - ${code}/metrics/judges.py
+      - ${code}/metrics/kneser_ney.py
       - ${code}/metrics/perplexity.py
-      - ${code}/text/tokens.py
+      - ${code}/metrics/style.py
+      - ${code}/metrics/textcnn.py
+      - ${code}/models/common/batching.py
+      - ${code}/models/common/loop.py
+      - ${code}/models/common/vocabulary.py
+      - ${code}/models/words.py
+      - ${code}/runtime/hub.py
       - ${code}/tasks/evaluate.py
+      - ${code}/text/tokens.py
+      - ${code}/text/wording.py
       - data/corpus/test_cases.parquet
       - data/judges
     params: [threads, device, evaluation]
@@ -206,12 +314,24 @@ stages:
       cmd: python -m restyle.tasks evaluate ${key}
       deps:
         - ${code}/metrics/bleu.py
+        - ${code}/metrics/database.py
+        - ${code}/metrics/extra.py
+        - ${code}/metrics/facts.py
         - ${code}/metrics/fluency.py
         - ${code}/metrics/joint.py
         - ${code}/metrics/judges.py
+        - ${code}/metrics/kneser_ney.py
         - ${code}/metrics/perplexity.py
-        - ${code}/text/tokens.py
+        - ${code}/metrics/style.py
+        - ${code}/metrics/textcnn.py
+        - ${code}/models/common/batching.py
+        - ${code}/models/common/loop.py
+        - ${code}/models/common/vocabulary.py
+        - ${code}/models/words.py
+        - ${code}/runtime/hub.py
         - ${code}/tasks/evaluate.py
+        - ${code}/text/tokens.py
+        - ${code}/text/wording.py
         - data/corpus/test_cases.parquet
         - data/judges
         - data/scores/cases/surprisals.parquet
@@ -228,12 +348,24 @@ stages:
       cmd: python -m restyle.tasks evaluate ${key}
       deps:
         - ${code}/metrics/bleu.py
+        - ${code}/metrics/database.py
+        - ${code}/metrics/extra.py
+        - ${code}/metrics/facts.py
         - ${code}/metrics/fluency.py
         - ${code}/metrics/joint.py
         - ${code}/metrics/judges.py
+        - ${code}/metrics/kneser_ney.py
         - ${code}/metrics/perplexity.py
-        - ${code}/text/tokens.py
+        - ${code}/metrics/style.py
+        - ${code}/metrics/textcnn.py
+        - ${code}/models/common/batching.py
+        - ${code}/models/common/loop.py
+        - ${code}/models/common/vocabulary.py
+        - ${code}/models/words.py
+        - ${code}/runtime/hub.py
         - ${code}/tasks/evaluate.py
+        - ${code}/text/tokens.py
+        - ${code}/text/wording.py
         - data/corpus/test_cases.parquet
         - data/judges
         - data/scores/cases/surprisals.parquet
@@ -250,12 +382,24 @@ stages:
       cmd: python -m restyle.tasks evaluate ${key}
       deps:
         - ${code}/metrics/bleu.py
+        - ${code}/metrics/database.py
+        - ${code}/metrics/extra.py
+        - ${code}/metrics/facts.py
         - ${code}/metrics/fluency.py
         - ${code}/metrics/joint.py
         - ${code}/metrics/judges.py
+        - ${code}/metrics/kneser_ney.py
         - ${code}/metrics/perplexity.py
-        - ${code}/text/tokens.py
+        - ${code}/metrics/style.py
+        - ${code}/metrics/textcnn.py
+        - ${code}/models/common/batching.py
+        - ${code}/models/common/loop.py
+        - ${code}/models/common/vocabulary.py
+        - ${code}/models/words.py
+        - ${code}/runtime/hub.py
         - ${code}/tasks/evaluate.py
+        - ${code}/text/tokens.py
+        - ${code}/text/wording.py
         - data/corpus/test_cases.parquet
         - data/judges
         - data/scores/cases/surprisals.parquet
@@ -267,8 +411,22 @@ stages:
   report:
     cmd: python -m restyle.tasks report
     deps:
-      - ${code}/metrics
+      - ${code}/files/columns.py
+      - ${code}/files/delimited.py
+      - ${code}/files/reading.py
+      - ${code}/files/rows.py
+      - ${code}/metrics/agreement.py
+      - ${code}/metrics/bleu.py
+      - ${code}/metrics/bootstrap.py
+      - ${code}/metrics/database.py
+      - ${code}/metrics/facts.py
+      - ${code}/metrics/joint.py
+      - ${code}/metrics/ratings.py
+      - ${code}/metrics/summary.py
+      - ${code}/models/words.py
       - ${code}/tasks/report
+      - ${code}/text/tokens.py
+      - ${code}/text/wording.py
       - data/corpus/summary.json
       - data/corpus/test_cases.parquet
       - data/outputs

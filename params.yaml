@@ -24,7 +24,7 @@ systems:
 
 # A system's weights, decoded another way. Other keys override `decoding`.
 variants:
-  graft-fast: {system: graft, beam: 2, candidates: 2, shortlists: [], score: {editor: 1.5, company: 0}}
+  graft-fast: {system: graft, beam: 2, candidates: 2, shortlists: [], score: {editor: 1.5}}
 
 # Outputs made elsewhere, to score beside ours.
 external:
@@ -37,10 +37,8 @@ decoding:
     shortlists: [4, 2]  # how many of the best the forward language model reads, and then the backward one
     least_lean: 1.1  # a sentence that leans less than this to its style has nothing to turn
     boldness: 15  # how unwilling it is to leave a sentence alone, in nats
-    score:  # the weight of each term; docs/graft.md defines them
-      {fluency: 0.9, length: 1.5, awkward: 16, style: 6, margin: 2.2, clauses: 3.5, editor: 0.8, removed: 14,
-       rare_removed: 0.3, added: 2.3, unlike: 2, marks: 3, inserted: 3.5, bolted_on: 1.5, repeated: 1, gain: 0.3,
-       company: 0.7, stranded: 14}
+    # the weight of each term; docs/graft.md defines them
+    score: {fluency: 0.9, length: 1.5, awkward: 16, style: 6, margin: 2.2, clauses: 3.5, editor: 0.8, removed: 14, rare_removed: 0.3, added: 2.3, unlike: 2, marks: 3, gain: 0.3, stranded: 14}
   pto:
     p_stop: 0.97  # go on while the words not yet visited show another style with more than this probability
     p_target: 0.7  # or while the whole sentence has the target style with less than this; 0 is the paper's rule
@@ -85,17 +83,13 @@ release:
 presets:
   quick:
     pretrain:
-      forward:
-        {embedding: 48, hidden: 96, dropout: 0.1, budget: {steps: 500, epochs: 8, batch: 48, rate: 0.01}}
-      backward:
-        {embedding: 48, hidden: 96, dropout: 0.1, budget: {steps: 500, epochs: 8, batch: 48, rate: 0.01}}
-      classifier:
-        {embedding: 32, hidden: 32, unknown: 0.02, budget: {steps: 400, epochs: 6, batch: 48, rate: 0.01}}
-      stop:
-        {embedding: 32, hidden: 32, unknown: 0.15, budget: {steps: 400, epochs: 6, batch: 48, rate: 0.01}}
+      forward: {embedding: 48, hidden: 96, dropout: 0.1, budget: {steps: 500, epochs: 8, batch: 48, rate: 0.01}}
+      backward: {embedding: 48, hidden: 96, dropout: 0.1, budget: {steps: 500, epochs: 8, batch: 48, rate: 0.01}}
+      classifier: {embedding: 32, hidden: 32, unknown: 0.02, budget: {steps: 400, epochs: 6, batch: 48, rate: 0.01}}
+      stop: {embedding: 32, hidden: 32, unknown: 0.15, budget: {steps: 400, epochs: 6, batch: 48, rate: 0.01}}
     judges:
-      style:  # fine-tuned on the corpus; a name on the Hugging Face hub, or a local folder
-        {model: google/bert_uncased_L-2_H-128_A-2, budget: {steps: 400, epochs: 4, batch: 32, rate: 0.0005}}
+      # fine-tuned on the corpus; a name on the Hugging Face hub, or a local folder
+      style: {model: google/bert_uncased_L-2_H-128_A-2, budget: {steps: 400, epochs: 4, batch: 32, rate: 0.0005}}
       ngram: {order: 5, sentences: 20000}  # Kneser-Ney models for perplexity, from at most so many sentences a style
     graft:
       vectors: sentence-transformers/all-MiniLM-L6-v2  # gives word vectors; null learns from the corpus alone
@@ -103,15 +97,13 @@ presets:
       phrases: 500  # that the editor can write
       embedding: 48  # the editor's sizes
       hidden: 64
-      critic:  # graft's own style classifier
-        {embedding: 32, hidden: 32, unknown: 0.03, budget: {steps: 300, epochs: 6, batch: 48, rate: 0.01}}
+      # graft's own style classifier
+      critic: {embedding: 32, hidden: 32, unknown: 0.03, budget: {steps: 300, epochs: 6, batch: 48, rate: 0.01}}
       search: {sentences: 2000, proposals: 8, mutations: 4, shortlists: [5, 3]}  # in each round
       rounds: 1  # of search with the editor's help, after one without
       editor: {steps: 300, epochs: 6, batch: 32, rate: 0.008}  # after each search
-      score:  # what the search goes by
-        {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9,
-         rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, inserted: 4, bolted_on: 1.5, repeated: 1.5, gain: 0.4,
-         company: 1.5}
+      # what the search goes by
+      score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4}
     pto:
       embedding: 48  # the forward language model's size, so that its embeddings are the starting point
       hidden: 64
@@ -159,17 +151,12 @@ presets:
 
   standard:
     pretrain:
-      forward:
-        {embedding: 128, hidden: 256, dropout: 0.35, budget: {steps: 5600, epochs: 10, batch: 96, rate: 0.005}}
-      backward:
-        {embedding: 128, hidden: 256, dropout: 0.35, budget: {steps: 5600, epochs: 10, batch: 96, rate: 0.005}}
-      classifier:
-        {embedding: 64, hidden: 64, unknown: 0.02, budget: {steps: 4000, epochs: 5, batch: 96, rate: 0.004}}
-      stop:
-        {embedding: 64, hidden: 64, unknown: 0.15, budget: {steps: 3000, epochs: 5, batch: 96, rate: 0.004}}
+      forward: {embedding: 128, hidden: 256, dropout: 0.35, budget: {steps: 5600, epochs: 10, batch: 96, rate: 0.005}}
+      backward: {embedding: 128, hidden: 256, dropout: 0.35, budget: {steps: 5600, epochs: 10, batch: 96, rate: 0.005}}
+      classifier: {embedding: 64, hidden: 64, unknown: 0.02, budget: {steps: 4000, epochs: 5, batch: 96, rate: 0.004}}
+      stop: {embedding: 64, hidden: 64, unknown: 0.15, budget: {steps: 3000, epochs: 5, batch: 96, rate: 0.004}}
     judges:
-      style:
-        {model: google/bert_uncased_L-2_H-128_A-2, budget: {steps: 3300, epochs: 6, batch: 96, rate: 0.0005}}
+      style: {model: google/bert_uncased_L-2_H-128_A-2, budget: {steps: 3300, epochs: 6, batch: 96, rate: 0.0005}}
       ngram: {order: 5, sentences: 300000}
     graft:
       vectors: sentence-transformers/all-MiniLM-L6-v2
@@ -177,15 +164,11 @@ presets:
       phrases: 2000
       embedding: 128
       hidden: 128
-      critic:
-        {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 3000, epochs: 5, batch: 96, rate: 0.004}}
+      critic: {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 3000, epochs: 5, batch: 96, rate: 0.004}}
       search: {sentences: 21000, proposals: 10, mutations: 8, shortlists: [6, 3]}
       rounds: 3
       editor: {steps: 1600, epochs: 4, batch: 64, rate: 0.003}
-      score:
-        {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9,
-         rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, inserted: 4, bolted_on: 1.5, repeated: 1.5, gain: 0.4,
-         company: 1}
+      score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4}
     pto:
       embedding: 128
       hidden: 128
@@ -233,17 +216,12 @@ presets:
 
   paper:
     pretrain:
-      forward:
-        {embedding: 256, hidden: 512, dropout: 0.1, budget: {steps: 60000, epochs: 15, batch: 128, rate: 0.001}}
-      backward:
-        {embedding: 256, hidden: 512, dropout: 0.1, budget: {steps: 60000, epochs: 15, batch: 128, rate: 0.001}}
-      classifier:
-        {embedding: 100, hidden: 512, unknown: 0.0, budget: {steps: 20000, epochs: 5, batch: 128, rate: 0.0005}}
-      stop:
-        {embedding: 100, hidden: 512, unknown: 0.3, budget: {steps: 20000, epochs: 5, batch: 128, rate: 0.0005}}
+      forward: {embedding: 256, hidden: 512, dropout: 0.1, budget: {steps: 60000, epochs: 15, batch: 128, rate: 0.001}}
+      backward: {embedding: 256, hidden: 512, dropout: 0.1, budget: {steps: 60000, epochs: 15, batch: 128, rate: 0.001}}
+      classifier: {embedding: 100, hidden: 512, unknown: 0.0, budget: {steps: 20000, epochs: 5, batch: 128, rate: 0.0005}}
+      stop: {embedding: 100, hidden: 512, unknown: 0.3, budget: {steps: 20000, epochs: 5, batch: 128, rate: 0.0005}}
     judges:
-      style:
-        {model: google-bert/bert-base-uncased, budget: {steps: 30000, epochs: 3, batch: 32, rate: 0.00002}}
+      style: {model: google-bert/bert-base-uncased, budget: {steps: 30000, epochs: 3, batch: 32, rate: 0.00002}}
       ngram: {order: 5, sentences: 300000}
     graft:
       vectors: sentence-transformers/all-MiniLM-L6-v2
@@ -251,15 +229,11 @@ presets:
       phrases: 4000
       embedding: 128
       hidden: 256
-      critic:
-        {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 8000, epochs: 5, batch: 96, rate: 0.004}}
+      critic: {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 8000, epochs: 5, batch: 96, rate: 0.004}}
       search: {sentences: 100000, proposals: 10, mutations: 8, shortlists: [6, 3]}
       rounds: 3
       editor: {steps: 8000, epochs: 4, batch: 64, rate: 0.003}
-      score:
-        {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9,
-         rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, inserted: 4, bolted_on: 1.5, repeated: 1.5, gain: 0.4,
-         company: 1}
+      score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4}
     pto:
       embedding: 100
       hidden: 512

@@ -13,7 +13,7 @@ from itertools import accumulate, islice, product
 from pathlib import Path
 from random import Random
 
-from restyle.workspace import create_workspace
+from restyle.workspace.creating import create_workspace
 
 _WORDS = ["".join(parts) for parts in product(map("".join, product("bdklmnrs", "aeiou")), repeat=3)]
 _ZIPF = list(accumulate(1 / rank for rank in range(1, len(_WORDS) + 1)))

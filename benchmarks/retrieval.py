@@ -9,14 +9,15 @@ from collections.abc import Sequence
 
 import torch
 
-from restyle import layout
 from restyle.corpora.sample import ANTONYMS, STYLES
 from restyle.errors import RestyleError, one_line_errors
-from restyle.methods import method_named
-from restyle.models.rewriter import DEFAULT_STRENGTH, MAX_WORDS, Draft, Request, apply_edits
-from restyle.params import load_params
-from restyle.tables import corpus, read_table
+from restyle.methods.tsst.loading import load_editor
+from restyle.models.words import DEFAULT_STRENGTH, MAX_WORDS, Draft, Request, apply_edits
+from restyle.storage.parquet import read_table
 from restyle.text.tokens import words
+from restyle.workspace import layout
+from restyle.workspace.params import load_params
+from restyle.workspace.schemas import corpus
 
 
 def read_requests(limit: int) -> tuple[list[str], list[Request]]:
@@ -81,7 +82,7 @@ def main() -> None:
         print(f"{'system':24}{'new words retrieved':>22}{'right antonym':>22}")
         for name in names:
             folder = layout.WEIGHTS / params.system_of(name)
-            rewriter = method_named("tsst").load(folder, params.decoding_of(name), torch.device("cpu"))
+            rewriter = load_editor(folder, params.decoding_of(name), torch.device("cpu"))
             drafts = rewriter.rewrite(requests, DEFAULT_STRENGTH)
             right = right_antonyms(styles, requests, drafts) if params.data.benchmark == "sample" else []
             print(f"{name:24}{share(borrowed(drafts)):>22}{share(right):>22}", flush=True)

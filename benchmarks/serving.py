@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import Any
 
 import restyle
-from restyle.bundle import read_manifest
+from restyle.rewriting.folder import read_manifest
 
 RELEASE_SECONDS = 120
 

@@ -14,12 +14,12 @@ import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 import restyle
-from restyle import layout
 from restyle.errors import RestyleError, one_line_errors
-from restyle.files import read_json
-from restyle.hub import from_pretrained
-from restyle.tables import read_table
-from restyle.tables.corpus import CASES
+from restyle.runtime.hub import from_pretrained
+from restyle.storage.disk import read_json
+from restyle.storage.parquet import read_table
+from restyle.workspace import layout
+from restyle.workspace.schemas.corpus import CASES
 
 BASELINE = "google/flan-t5-small"
 BASELINE_BATCH = 64

@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from restyle.garbage import collect_seldom
+from restyle.runtime.garbage import collect_seldom
 
 
 @contextmanager

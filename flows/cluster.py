@@ -13,11 +13,10 @@ from typing import Any
 import distributed
 from dask.system import CPU_COUNT
 from distributed.comm import CommClosedError
-from prefect import get_client
-from prefect.context import SettingsContext, serialize_context
 from prefect_dask import PrefectDaskClient
 
 from restyle.errors import RestyleError
+from restyle.flows.prefect_internals import current_settings, reaches_api
 
 CONNECT_SECONDS = 10
 CHECK_SECONDS = 15
@@ -117,17 +116,12 @@ def _check_versions(client: distributed.Client) -> None:
 
 def _check_prefect_api(client: distributed.Client) -> None:
     if url := os.environ.get("PREFECT_API_URL"):
-        for address, reached in client.run(_reaches_api, serialize_context()["settings_context"]).items():
+        for address, reached in client.run(reaches_api, current_settings()).items():
             if not reached:
                 raise RestyleError(
                     f"the worker {address} cannot reach Prefect at {url}; "
                     "set PREFECT_API_URL to a server that every worker can reach"
                 )
-
-
-def _reaches_api(settings: dict[str, Any]) -> bool:
-    with SettingsContext(**settings), get_client(sync_client=True) as api:
-        return api.api_healthcheck() is None
 
 
 def _wait_for_a_worker(client: distributed.Client) -> None:

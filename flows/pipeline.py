@@ -9,8 +9,9 @@ from restyle.errors import RestyleError
 from restyle.flows.locks import exclusive
 from restyle.flows.plan import make_plan
 from restyle.flows.server import prefect_api
-from restyle.params import Params, load_params
-from restyle.workspace import prepare
+from restyle.workspace.params import Params
+from restyle.workspace.repository import initialise_repository
+from restyle.workspace.upgrading import upgrade
 
 _MOST_BY_DEFAULT = 4  # a stage may take gigabytes, so on a large machine memory runs out before cores do
 
@@ -42,10 +43,10 @@ def reproduce(
 
 @contextmanager
 def locked_workspace() -> Iterator[Params]:
-    """Check the settings of the workspace in the current folder, and keep other runs out of it."""
-    params = load_params()
+    """Bring the workspace in the current folder up to date, and keep other runs out of it."""
+    params = upgrade(Path.cwd())
     with exclusive("run"):
-        prepare(Path.cwd())
+        initialise_repository(Path.cwd())
         yield params
 
 

@@ -7,17 +7,17 @@ from prefect import State, flow, task
 from prefect.artifacts import create_markdown_artifact
 from prefect.states import Completed
 
-from restyle import layout
 from restyle.flows.pipeline import locked_workspace, side_by_side
 from restyle.flows.plan import make_plan
 from restyle.flows.retrain import earlier_decision, release_plan
 from restyle.flows.stages import run_plan
-from restyle.params import Params
 from restyle.releases import wording
 from restyle.releases.candidate import describe_candidate
 from restyle.releases.records import Event, Verdict
 from restyle.releases.store import Candidate, Releases
 from restyle.tasks.guard import sweep_drafts
+from restyle.workspace import layout
+from restyle.workspace.params import Params
 
 _SEEN = layout.STATE / "candidate-seen.parquet"
 
@@ -60,15 +60,15 @@ def _release(candidate: Candidate, verdict: Verdict, live: int | None, keep: int
 
 @task(name="report", persist_result=False)
 def _report(params: Params) -> None:
-    """If other systems hold the report's stage back, write it without their outdated scores."""
-    if behind := {stage.partition("@")[2] for stage in make_plan().stale}:
-        from restyle.tasks.report.build import build
+    """Of the scores that are up to date. Other systems may hold back the report's own stage."""
+    from restyle.tasks.report.build import build
 
-        current = {
-            section: {name: entry for name, entry in getattr(params, section).items() if name not in behind}
-            for section in ("systems", "variants", "external")
-        }
-        build(params.model_copy(update=current))
+    behind = {stage.partition("@")[2] for stage in make_plan().stale}
+    current = {
+        section: {name: entry for name, entry in getattr(params, section).items() if name not in behind}
+        for section in ("systems", "variants", "external")
+    }
+    build(params.model_copy(update=current))
 
 
 def _finish(name: str, message: str, event: Event) -> State:

@@ -9,18 +9,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from dvc.config import Config
-from dvc.lock import make_lock
 from prefect_dask import PrefectDaskClient
 
-from restyle import layout
 from restyle.errors import RestyleError
 from restyle.flows.cluster import dask_client, result_of
 from restyle.flows.commands import Dvc, Listener
-from restyle.flows.plan import DVC_LOCK, Plan, system_trained_by
+from restyle.flows.plan import Plan, system_trained_by
 from restyle.flows.stages import run_plan
 from restyle.flows.worker import Job, code_hash, run_job
-from restyle.params import Params
+from restyle.workspace import layout
+from restyle.workspace.dvc_internals import DVC_LOCK, default_remote, dvc_lock
+from restyle.workspace.params import Params
 
 LOCAL = "local"
 
@@ -66,8 +65,8 @@ class Cluster:
         self._client.cancel(self._futures)
 
     def _job(self, stage: str) -> Job:
-        with make_lock(".dvc/tmp/lock", wait=True):  # other stages rewrite dvc.lock in place
-            files = {str(path): path.read_bytes() for path in (Path("dvc.yaml"), DVC_LOCK, layout.PARAMS)}
+        with dvc_lock():  # other stages rewrite dvc.lock in place
+            files = {str(path): path.read_bytes() for path in (layout.PIPELINE, DVC_LOCK, layout.PARAMS)}
         return Job(
             stage=stage,
             inputs=self._plan.needs(stage),
@@ -83,11 +82,8 @@ class Cluster:
 @contextmanager
 def _shared_remote(*, needed: bool) -> Iterator[tuple[dict[str, Any], dict[str, str]]]:
     """The default remote's settings, and what DVC's environment needs to use it."""
-    config = Config(str(Path(".dvc").absolute()))
-    if name := config["core"].get("remote"):
-        # Only what is committed, and the address: secrets in config.local stay on this machine.
-        committed = config.read("repo")["remote"].get(name, {})
-        yield {**committed, "url": config["remote"][name]["url"]}, {}
+    if remote := default_remote():
+        yield remote, {}
     elif needed:
         raise RestyleError(
             "--scheduler needs a DVC remote that every worker can reach: `dvc remote add -d shared URL`"

@@ -4,13 +4,13 @@ from pathlib import Path
 
 from restyle.errors import RestyleError
 from restyle.flows.pipeline import locked_workspace, side_by_side
-from restyle.flows.plan import Plan, make_plan, system_trained_by
+from restyle.flows.plan import Plan, make_plan
 from restyle.flows.server import has_own_server, prefect_api
-from restyle.params import Params
 from restyle.releases import wording
 from restyle.releases.candidate import describe_candidate
 from restyle.releases.records import Event
 from restyle.releases.store import Releases
+from restyle.workspace.params import Params
 
 
 def retrain_now(workers: int | None) -> None:
@@ -27,12 +27,11 @@ def retrain_now(workers: int | None) -> None:
 
 
 def release_plan(params: Params) -> Plan:
-    """All that is stale but other systems' training and added outputs, which new rows would make fail."""
+    """What the released system needs, and its scores, with those of a copy to measure them against."""
     check_system(params)
-    plan, released = make_plan(), params.system_of(params.release.system)
-    added = {f"external@{name}" for name, external in params.external.items() if external.kind == "added"}
-    others = (stage for stage in plan.stale if system_trained_by(stage) not in (None, released))
-    return plan.without(added.intersection(plan.stale).union(others))
+    name = params.release.system
+    copies = [f"evaluate-external@{own}" for own, entry in params.external.items() if entry.kind == "copy"]
+    return make_plan([f"evaluate-variant@{name}" if name in params.variants else f"evaluate@{name}", *copies])
 
 
 def check_system(params: Params) -> None:

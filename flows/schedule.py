@@ -17,8 +17,8 @@ from restyle.flows.pipeline import side_by_side
 from restyle.flows.release import retrain
 from restyle.flows.retrain import check_system
 from restyle.flows.server import prefect_api
-from restyle.params import load_params
-from restyle.tasks.lifetime import end_with_parent
+from restyle.runtime.lifetime import end_with_parent
+from restyle.workspace.params import load_params
 
 
 def serve_schedule(cron: str, timezone: str, workers: int | None) -> None:

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from restyle import layout
 from restyle.errors import RestyleError
 from restyle.flows.children import child
+from restyle.flows.prefect_internals import SERVER_FACTORY, WITHOUT_SCHEDULER, send_pending_records
+from restyle.workspace import layout
 
 _HOST = "127.0.0.1"
 _START_SECONDS = 300
@@ -35,8 +36,6 @@ def prefect_api(home: Path = layout.STATE / "prefect", *, schedules: bool = Fals
 
         import httpx
         from prefect import get_client
-        from prefect.events.worker import EventsWorker
-        from prefect.logging.handlers import APILogWorker
         from prefect.settings import PREFECT_API_URL, temporary_settings
 
         stack.enter_context(temporary_settings({PREFECT_API_URL: url}))  # in case Prefect was loaded before
@@ -48,8 +47,7 @@ def prefect_api(home: Path = layout.STATE / "prefect", *, schedules: bool = Fals
         except httpx.HTTPError as error:
             raise _first_fault(error, url) from error
         finally:
-            APILogWorker.drain_all(timeout=_STOP_SECONDS)
-            EventsWorker.drain_all(timeout=_STOP_SECONDS)
+            send_pending_records(_STOP_SECONDS)
 
 
 @contextmanager
@@ -66,9 +64,9 @@ def local_server(home: Path, *, schedules: bool = False) -> Iterator[str]:
                 "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": origin,
                 "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
                 "PREFECT_SERVER_UI_ENABLED": "false",
-                "PREFECT__SERVER_EPHEMERAL": "" if schedules else "1",  # leaves out the scheduler
+                WITHOUT_SCHEDULER: "" if schedules else "1",
             }
-            command = ("uvicorn", "--factory", "prefect.server.api.server:create_app", f"--fd={descriptor}")
+            command = ("uvicorn", "--factory", SERVER_FACTORY, f"--fd={descriptor}")
             server = stack.enter_context(
                 child(
                     *command, "--log-level=error", env=settings, pass_fds=[descriptor], stdout=log, stderr=log

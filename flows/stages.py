@@ -11,12 +11,12 @@ from prefect import Flow, State, Task
 from prefect.futures import PrefectFuture, as_completed
 from prefect.task_runners import ThreadPoolTaskRunner
 
-from restyle import layout
 from restyle.errors import RestyleError
 from restyle.flows.commands import Crash, Dvc, Listener
 from restyle.flows.display import Display
 from restyle.flows.plan import Plan
 from restyle.tasks.guard import READS_RAW_DATA, snapshot
+from restyle.workspace import layout
 
 RETRIES = 2
 

@@ -10,15 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from distributed import Worker, get_worker
-from dvc.config import Config
 from filelock import FileLock
 from prefect import task
 
-import restyle
 from restyle.errors import RestyleError
 from restyle.flows.commands import Dvc
-
-_PACKAGE = Path(restyle.__file__).parent
+from restyle.storage.disk import write_link
+from restyle.workspace import layout
+from restyle.workspace.dvc_internals import configure_without_git
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class Job:
 
 def code_hash() -> str:
     """Of the code that training depends on. With other code, DVC would not recognise a worker's result."""
-    files = [file for part in ("models", "methods") for file in sorted((_PACKAGE / part).rglob("*.py"))]
+    files = [file for part in ("models", "methods") for file in sorted((layout.PACKAGE / part).rglob("*.py"))]
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
@@ -66,13 +65,8 @@ def _make_workspace(root: Path, job: Job) -> None:
     (root / ".dvcignore").write_text("__pycache__\n.partial-*\n")
     for name, content in job.files.items():
         (root / name).write_bytes(content)
-    link = root / job.code
-    link.parent.mkdir(parents=True, exist_ok=True)
-    link.unlink(missing_ok=True)
-    link.symlink_to(_PACKAGE)
-    with Config(str(root / ".dvc")).edit() as config:
-        config["core"] = {"no_scm": True, "analytics": False, "check_update": False, "remote": "shared"}
-        config["remote"] = {"shared": dict(job.remote)}
+    write_link(root / job.code, layout.PACKAGE)
+    configure_without_git(root, job.remote)
 
 
 @contextmanager

@@ -1,12 +1,19 @@
 """The base of every settings class. Imports no torch, so that checking `params.yaml` is quick."""
 
 import math
+from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt
 
 
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class MethodConfig(Settings):
+    """How a method trains. It is given the shared networks that it `needs`, and waits for no others."""
+
+    needs: ClassVar[tuple[str, ...]] = ()  # of `common.config.PretrainConfig`'s fields
 
 
 class Budget(Settings):

@@ -7,7 +7,7 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from restyle.privacy import disable_telemetry
+from restyle.runtime.privacy import disable_telemetry
 
 disable_telemetry()
 

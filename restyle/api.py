@@ -3,22 +3,23 @@
 import os
 import threading
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from numbers import Real
 from pathlib import Path
 
 import torch
 from pydantic import ValidationError
 
-from restyle import bundle
-from restyle.confidence import Assessor
-from restyle.devices import choose_device
 from restyle.errors import RestyleError
-from restyle.limits import BATCH, batches, check_text
-from restyle.methods import method_named, settings_of
-from restyle.models.rewriter import DEFAULT_STRENGTH, Draft, Request, Rewriter, Words
-from restyle.results import Edit, Rewrite, Status, edited
-from restyle.text.document import Document, Piece, words_by_piece
+from restyle.limits import batches, check_text
+from restyle.methods import decoding_class, loading_of
+from restyle.methods.protocol import Rewriter
+from restyle.models.words import DEFAULT_STRENGTH
+from restyle.results import Rewrite
+from restyle.rewriting import folder as model_folder
+from restyle.rewriting.document import Document
+from restyle.rewriting.engine import Engine
+from restyle.runtime.devices import choose_device
 from restyle.text.lexicon import Lexicon
 from restyle.text.protection import keep_pattern
 
@@ -26,10 +27,11 @@ from restyle.text.protection import keep_pattern
 class Model:
     """Rewrites text into any of its `styles`. Made by `restyle.load`; threads may share one."""
 
-    def __init__(self, manifest: bundle.Manifest, rewriter: Rewriter, lexicon: Lexicon) -> None:
+    def __init__(self, manifest: model_folder.Manifest, rewriter: Rewriter, lexicon: Lexicon) -> None:
         self.styles: tuple[str, ...] = tuple(manifest.styles)
         self.method: str = manifest.method
-        self._temperature, self._rewriter, self._lexicon = manifest.temperature, rewriter, lexicon
+        self._engine = Engine(rewriter, self.styles, manifest.temperature, lexicon.language)
+        self._lexicon = lexicon
         self._lock = threading.Lock()  # a method may keep caches
 
     def __repr__(self) -> str:
@@ -59,59 +61,8 @@ class Model:
         for batch in batches(texts):
             documents = [Document(text, self._lexicon, pattern) for text in batch]
             with self._lock, torch.no_grad():
-                rewrites += self._rewrite(documents, target, float(strength))
+                rewrites += self._engine.rewrite(documents, target, float(strength))
         return rewrites
-
-    def _rewrite(self, documents: list[Document], target: int, strength: float) -> list[Rewrite]:
-        assessor = Assessor(self._rewriter, self._temperature, target)
-        assessor.read([piece.words for document in documents for piece in document.pieces])
-        drafts = self._drafts(documents, assessor, target, strength)
-
-        edits = [document.edits(own) for document, own in zip(documents, drafts, strict=True)]
-        texts = [edited(document.text, own) for document, own in zip(documents, edits, strict=True)]
-        sentences = [
-            words_by_piece(text) if text != document.text else [piece.words for piece in document.pieces]
-            for document, text in zip(documents, texts, strict=True)
-        ]
-        assessor.read([sentence for own in sentences for sentence in own])
-
-        rewrites = []
-        for index, document in enumerate(documents):
-            status, confidence = self._outcome(texts[index], edits[index], sentences[index], assessor)
-            steps = tuple(step for draft in drafts[index].values() for step in draft.steps)
-            style = self.styles[target]
-            rewrites.append(
-                Rewrite(document.text, texts[index], style, status, confidence, edits[index], steps)
-            )
-        return rewrites
-
-    def _drafts(
-        self, documents: list[Document], assessor: Assessor, target: int, strength: float
-    ) -> list[dict[Piece, Draft]]:
-        """For each document, what the method makes of the pieces that are not surely in the style already."""
-        drafts: list[dict[Piece, Draft]] = [{} for _ in documents]
-        work = [
-            (own, piece)
-            for own, document in zip(drafts, documents, strict=True)
-            for piece in document.pieces
-            if piece.editable and not assessor.verdict([piece.words]).sure
-        ]
-        for start in range(0, len(work), BATCH):
-            batch = work[start : start + BATCH]
-            requests = [Request(p.words, p.locked, assessor.source_style(p.words), target) for _, p in batch]
-            for (own, piece), draft in zip(batch, self._rewriter.rewrite(requests, strength), strict=True):
-                own[piece] = draft
-        return drafts
-
-    def _outcome(
-        self, text: str, edits: Sequence[Edit], sentences: list[Words], assessor: Assessor
-    ) -> tuple[Status, float]:
-        if not sentences:
-            return "failed" if text.strip() else "already", round(1 / len(self.styles), 3)
-        verdict = assessor.verdict(sentences)
-        if edits:
-            return "changed" if verdict.reached else "failed", verdict.confidence
-        return "already" if verdict.sure else "failed", verdict.confidence
 
     def _style_named(self, name: str) -> int:
         if name in self.styles:
@@ -126,14 +77,16 @@ def load(path: str | os.PathLike[str], *, device: str = "cpu") -> Model:
     """Load a model folder, such as `data/models/graft`. `device` may also be `auto`, `cuda` or `mps`."""
     # Resolved once, so that every file comes from one model even if a link is switched meanwhile.
     folder = Path(os.path.realpath(Path(path).expanduser()))
-    manifest = bundle.read_manifest(folder)
-    bundle.verify(folder, manifest)
-    method, decoding = method_named(manifest.method), settings_of(manifest.method)[1]
+    manifest = model_folder.read_manifest(folder)
+    model_folder.verify(folder, manifest)
+    method, decoding = loading_of(manifest.method), decoding_class(manifest.method)
     try:
-        rewriter = method.load(folder / bundle.WEIGHTS, decoding(**manifest.decoding), choose_device(device))
+        rewriter = method.load(
+            folder / model_folder.WEIGHTS, decoding(**manifest.decoding), choose_device(device)
+        )
     except ValidationError as error:
         raise RestyleError(f"the model {folder} has the settings of another version of restyle") from error
-    return Model(manifest, rewriter, bundle.read_lexicon(folder))
+    return Model(manifest, rewriter, model_folder.read_lexicon(folder))
 
 
 def _strings(values: Iterable[str], name: str) -> list[str]:

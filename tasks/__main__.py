@@ -5,14 +5,19 @@ import os
 import sys
 
 from restyle.errors import one_line_errors
-from restyle.garbage import collect_seldom
-from restyle.params import load_params
+from restyle.runtime.garbage import collect_seldom
 from restyle.tasks.guard import guarded
+from restyle.workspace.params import load_params
+from restyle.workspace.pipeline import check_pipeline
 
 
 def main(stage: str, *names: str) -> None:
     with one_line_errors():
+        if "DVC_STAGE" in os.environ:
+            check_pipeline()
         params = load_params()
+        if "DVC_STAGE" in os.environ and stage == "index":
+            check_pipeline([params.method_of(*names)])
         # Set before torch loads. The thread count changes results, so it is a setting and not the machine's.
         for variable in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
             os.environ[variable] = str(params.threads)

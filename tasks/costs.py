@@ -5,8 +5,8 @@ import sys
 import time
 from typing import Any
 
-from restyle import layout
-from restyle.files import write_json
+from restyle.storage.disk import write_json
+from restyle.workspace import layout
 
 
 def record_cost(stage: str, **facts: Any) -> None:

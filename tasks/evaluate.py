@@ -5,23 +5,23 @@ from collections.abc import Sequence
 import pyarrow as pa
 import torch
 
-from restyle import layout
-from restyle.devices import choose_device
 from restyle.errors import RestyleError
 from restyle.metrics.facts import HUMAN_SCORES, SOURCE_SURPRISALS, SWEPT_SCORES
 from restyle.metrics.fluency import Surprisal
-from restyle.metrics.judges import Case, Judges
-from restyle.params import Params
-from restyle.tables import read_table, write_table
-from restyle.tables.corpus import CASES
-from restyle.tables.outputs import OUTPUTS, SWEEP
-from restyle.tables.scores import SCORES, SURPRISALS, SWEEP_SCORES
+from restyle.metrics.judges import Judges
+from restyle.runtime.devices import choose_device
+from restyle.storage.parquet import read_table, write_table
+from restyle.workspace import layout
+from restyle.workspace.params import Params
+from restyle.workspace.schemas.corpus import Case, read_cases
+from restyle.workspace.schemas.outputs import OUTPUTS, SWEEP
+from restyle.workspace.schemas.scores import SCORES, SURPRISALS, SWEEP_SCORES
 
 
 def run(params: Params, name: str | None = None) -> None:
     torch.set_num_threads(params.threads)
     judges = Judges.load(layout.JUDGES, params.evaluation, choose_device(params.device))
-    cases = [Case(**row) for row in read_table(layout.TEST_CASES, CASES).to_pylist()]
+    cases = read_cases()
     if name is None:
         score_cases(judges, cases)
         return

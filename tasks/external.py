@@ -1,18 +1,18 @@
 """Outputs that none of our systems made: a baseline's, a published system's, or a user's."""
 
-from restyle import layout
 from restyle.corpora.benchmarks import published_files
 from restyle.corpora.deletion import delete_marked_words
 from restyle.corpora.downloads import fetch
-from restyle.corpora.outputs import ADDED, align_outputs, read_test_set, write_outputs
+from restyle.corpora.outputs import align_outputs, write_outputs
 from restyle.errors import RestyleError
-from restyle.params import Params
-from restyle.tables import read_table
-from restyle.tables.corpus import SENTENCES
+from restyle.storage.parquet import read_table
+from restyle.workspace import layout
+from restyle.workspace.params import Params
+from restyle.workspace.schemas.corpus import SENTENCES, read_cases, read_styles
 
 
 def run(params: Params, name: str) -> None:
-    cases, styles = read_test_set()
+    cases, styles = read_cases(), read_styles()
     match params.external[name].kind:
         case "copy":
             outputs = [case.source for case in cases]
@@ -28,7 +28,7 @@ def run(params: Params, name: str) -> None:
             outputs = align_outputs([fetch(file) for file in published[name]], cases, styles)
         case "added":
             try:
-                outputs = align_outputs([ADDED / f"{name}.parquet"], cases, styles)
+                outputs = align_outputs([layout.ADDED / f"{name}.parquet"], cases, styles)
             except RestyleError as error:
                 raise RestyleError(
                     f"{error}. The test set has changed: run `restyle evaluate --name {name}` again, "

@@ -12,9 +12,9 @@ from typing import Any
 import yaml
 from filelock import FileLock, Timeout
 
-from restyle import layout
 from restyle.errors import RestyleError
-from restyle.tasks.lifetime import end_with_parent, is_running
+from restyle.runtime.lifetime import end_with_parent, is_running
+from restyle.workspace import layout
 
 READS_RAW_DATA = "preprocess"
 
@@ -80,16 +80,13 @@ def _changed_setting(before: bytes) -> str | None:
     """A setting that this stage depends on and that has changed. Others may be edited freely."""
     if "DVC_STAGE" not in os.environ:
         return None
-    from dvc.exceptions import DvcException
-    from dvc.repo import Repo
+    from restyle.workspace.dvc_internals import settings_of
 
     try:
         old, new = yaml.safe_load(before), yaml.safe_load(layout.PARAMS.read_bytes())
-        with Repo() as repo:
-            stage = repo.stage.get_target(os.environ["DVC_STAGE"])
-    except (yaml.YAMLError, DvcException) as error:
+        keys = settings_of(os.environ["DVC_STAGE"])
+    except (yaml.YAMLError, RestyleError) as error:
         raise _changed_in_mid_run(layout.PARAMS, os.environ["DVC_STAGE"]) from error
-    keys = [key for file in stage.params for key in file.params]
     return next((key for key in keys if _value(old, key) != _value(new, key)), None)
 
 

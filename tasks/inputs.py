@@ -4,14 +4,16 @@ from pathlib import Path
 
 import torch
 
-from restyle import layout
+from restyle.methods import config_class
 from restyle.models.common.config import PretrainConfig
 from restyle.models.common.corpus import Corpus, Split
 from restyle.models.common.pretraining import Pretrained
 from restyle.models.common.vocabulary import Vocabulary
-from restyle.tables import read_table
-from restyle.tables.corpus import SENTENCES, STYLES, VOCABULARY
-from restyle.weights import read_tensors
+from restyle.storage.parquet import read_table
+from restyle.storage.tensors import read_tensors
+from restyle.workspace import layout
+from restyle.workspace.params import Params
+from restyle.workspace.schemas.corpus import SENTENCES, VOCABULARY, read_styles
 
 CORPUS_FILES = (layout.STYLES, layout.VOCABULARY, layout.TRAIN, layout.DEV)
 
@@ -19,7 +21,7 @@ _ROWS_AT_A_TIME = 50_000
 
 
 def read_corpus() -> Corpus:
-    styles = tuple(read_table(layout.STYLES, STYLES)["style"].to_pylist())
+    styles = tuple(read_styles())
     vocabulary = Vocabulary(read_table(layout.VOCABULARY, VOCABULARY)["word"].to_pylist())
     train, dev = (_read_split(path, styles, vocabulary) for path in (layout.TRAIN, layout.DEV))
     return Corpus(styles, vocabulary, train, dev)
@@ -37,8 +39,11 @@ def _read_split(path: Path, styles: tuple[str, ...], vocabulary: Vocabulary) -> 
     return Split(table["text"].to_pylist(), words, [vocabulary.encode(w) for w in words], style_ids)
 
 
-def read_pretrained(config: PretrainConfig, corpus: Corpus, device: torch.device) -> Pretrained:
-    pretrained = Pretrained(config, len(corpus.vocabulary), len(corpus.styles))
-    for name, network in zip(PretrainConfig.model_fields, pretrained.children(), strict=True):
-        network.load_state_dict(read_tensors(layout.PRETRAINED / f"{name}.safetensors"))
+def read_needs(params: Params, system: str, corpus: Corpus, device: torch.device) -> Pretrained:
+    method = params.method_of(system)
+    needs, folder = config_class(method).needs, layout.NEEDS / method
+    pretrained = Pretrained(params.pretrain, len(corpus.vocabulary), len(corpus.styles), needs)
+    names = [name for name in PretrainConfig.model_fields if name in needs]
+    for name, network in zip(names, pretrained.children(), strict=True):
+        network.load_state_dict(read_tensors(folder / f"{name}.safetensors"))
     return pretrained.to(device).eval().requires_grad_(False)

@@ -10,29 +10,31 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from restyle import layout, progress
-from restyle.files import atomic, write_json
 from restyle.metrics import facts
 from restyle.metrics.kneser_ney import write_arpa
-from restyle.models.rewriter import Words
 from restyle.models.settings import Budget
-from restyle.params import Params
-from restyle.tables import read_table, write_table
-from restyle.tables.corpus import SENTENCES, STYLES
-from restyle.tables.scores import WORD_COUNTS
-from restyle.tables.training import CURVES
+from restyle.runtime import progress
+from restyle.storage.disk import atomic, write_json
+from restyle.storage.parquet import read_table, write_table
 from restyle.tasks.costs import record_cost
 from restyle.text.tokens import treebank
+from restyle.text.wording import Wording
+from restyle.workspace import layout
+from restyle.workspace.params import Params
+from restyle.workspace.schemas.corpus import SENTENCES, read_styles
+from restyle.workspace.schemas.scores import WORD_COUNTS
+from restyle.workspace.schemas.training import CURVES
 
 if TYPE_CHECKING:
     from restyle.metrics.style import StyleJudge
 
 _INPUTS = (layout.STYLES, layout.JUDGE_TRAIN)
 _DEV_SENTENCES = 2000  # of each style
+_LEAST_CASED = 0.01  # of the sentences
 
 
 def run(params: Params, kind: str, *name: str) -> None:
-    styles = read_table(layout.STYLES, STYLES)["style"].to_pylist()
+    styles = read_styles()
     train = {facts.STYLE: _style, facts.NGRAM: _ngram, facts.EXTRA: _extra}[kind]
     with atomic(layout.JUDGES.joinpath(kind, *name)) as folder:
         folder.mkdir()
@@ -58,44 +60,52 @@ def _style(params: Params, styles: list[str], folder: Path) -> None:
     from restyle.metrics.style import TransformerJudge
     from restyle.tasks.resumable import resumable
 
-    config = params.judges.style
+    config, cased = params.judges.style, _is_cased(styles)
     with resumable("judges-style", params, config, _INPUTS) as training:
         sentences, labels = _training_set(styles, config.budget)
-        judge = TransformerJudge.fine_tune(config.model, styles, sentences, labels, config.budget, training)
+        judge = TransformerJudge.fine_tune(
+            config.model, styles, sentences, labels, config.budget, training, cased=cased
+        )
         judge.save(folder)
-        _examine(judge, config.model, styles, folder)
+        _examine(judge, config.model, styles, folder, cased)
 
 
 def _extra(params: Params, styles: list[str], folder: Path, name: str) -> None:
-    from restyle.metrics.judges import load_extra_judge
+    from restyle.metrics.extra import load_extra_judge
     from restyle.metrics.textcnn import TextCNN
     from restyle.tasks.resumable import resumable
 
-    config = params.evaluation.extra_judges[name]
+    config, cased = params.evaluation.extra_judges[name], _is_cased(styles)
     with resumable(f"judges-extra-{name}", params, config, _INPUTS) as training:
         if budget := config.textcnn:
             TextCNN.trained(len(styles), *_training_set(styles, budget), budget, training).save(folder)
-        judge = load_extra_judge(folder, config, styles, training.device)
-        _examine(judge, config.model or "TextCNN", styles, folder)
+        judge = load_extra_judge(folder, config, styles, training.device, cased=cased)
+        _examine(judge, config.model or "TextCNN", styles, folder, cased)
 
 
-def _examine(judge: StyleJudge, model: str, styles: list[str], folder: Path) -> None:
+def _examine(judge: StyleJudge, model: str, styles: list[str], folder: Path, cased: bool) -> None:
     sentences, labels = _labelled(_sample(layout.JUDGE_DEV, styles, _DEV_SENTENCES), styles)
     accuracy = 100 * float(np.mean(judge.probabilities(sentences).argmax(1) == labels))
     found = {"model": model, "styles": styles, "dev_accuracy": accuracy, "dev_sentences": len(labels)}
-    write_json(folder / facts.FACTS, {"format": 1} | found)
+    write_json(folder / facts.FACTS, {"format": 1, "cased": cased} | found)
     warning = ", which is weak: read its scores with care" if accuracy < facts.WEAK_BELOW else ""
     print(f"The style judge {model} is right on {accuracy:.1f}% of the dev sentences{warning}.")
 
 
-def _training_set(styles: list[str], budget: Budget) -> tuple[list[Words], list[int]]:
+def _is_cased(styles: list[str]) -> bool:
+    """Whether the corpus kept its capitals. If not, a judge cannot learn them and reads lower-case tokens."""
+    texts = _sample(layout.JUDGE_TRAIN, styles, _DEV_SENTENCES)["text"].to_pylist()
+    return sum(text != text.lower() for text in texts) >= _LEAST_CASED * len(texts)
+
+
+def _training_set(styles: list[str], budget: Budget) -> tuple[list[Wording], list[int]]:
     """No more of the corpus than the budget can read."""
     return _labelled(_sample(layout.JUDGE_TRAIN, styles, max(1, budget.steps) * budget.batch), styles)
 
 
-def _labelled(table: pa.Table, styles: list[str]) -> tuple[list[Words], list[int]]:
+def _labelled(table: pa.Table, styles: list[str]) -> tuple[list[Wording], list[int]]:
     labels = [styles.index(style) for style in table["style"].to_pylist()]
-    return [tuple(words) for words in table["words"].to_pylist()], labels
+    return list(map(Wording, table["text"].to_pylist(), map(tuple, table["words"].to_pylist()))), labels
 
 
 def _sample(path: Path, styles: list[str], most: int) -> pa.Table:

@@ -12,17 +12,17 @@ from typing import Any, TypeVar
 
 import torch
 
-import restyle
-from restyle import layout, progress
-from restyle.devices import choose_device
-from restyle.files import read_json, sha256, write_json
 from restyle.models.common.loop import Run, State
 from restyle.models.settings import Settings
-from restyle.params import Params
-from restyle.tables import write_table
-from restyle.tables.training import CURVES
+from restyle.runtime import progress
+from restyle.runtime.devices import choose_device
+from restyle.storage.disk import read_json, sha256, write_json
+from restyle.storage.parquet import write_table
+from restyle.storage.tensors import read_tensors, write_tensors
 from restyle.tasks.costs import record_cost
-from restyle.weights import read_tensors, write_tensors
+from restyle.workspace import layout
+from restyle.workspace.params import Params
+from restyle.workspace.schemas.training import CURVES
 
 T = TypeVar("T")
 
@@ -84,7 +84,7 @@ def resumable(stage: str, params: Params, config: Settings, inputs: Iterable[Pat
 
 
 def _fingerprint(settings: list[object], inputs: Iterable[Path]) -> str:
-    code = sorted((Path(restyle.__file__).parent / "models").resolve().rglob("*.py"))
+    code = sorted((layout.PACKAGE / "models").resolve().rglob("*.py"))
     files = [file for path in inputs for file in ([path] if path.is_file() else sorted(path.rglob("*")))]
     hashes = [sha256(file) for file in (*files, *code) if file.is_file()]
     return hashlib.sha256(json.dumps([settings, hashes]).encode()).hexdigest()[:16]

@@ -5,10 +5,13 @@ import tempfile
 from pathlib import Path
 from types import SimpleNamespace
 
-from restyle import bundle
-from restyle.files import read_json, write_json
-from restyle.models.rewriter import Draft, WordEdit
+import restyle
+from restyle.methods.words.adapter import WordAdapter
 from restyle.models.settings import Settings
+from restyle.models.words import Draft, WordEdit
+from restyle.rewriting import folder as model_folder
+from restyle.storage.disk import read_json, write_json
+from restyle.text.languages import ENGLISH
 from restyle.text.lexicon import Lexicon
 
 STYLES = ("negative", "positive")
@@ -50,25 +53,34 @@ class TableRewriter:
 
 
 def lexicon():
-    return Lexicon(frozenset(COMMON.split()), frozenset({*OPPOSITES, *OPPOSITES.values()}))
+    return Lexicon(frozenset(COMMON.split()), frozenset({*OPPOSITES, *OPPOSITES.values()}), ENGLISH)
+
+
+def model_of(rewriter, styles=STYLES, words=None):
+    return restyle.Model(
+        model_folder.Manifest("fake", list(styles), {}, 1.0, {}), rewriter, words or lexicon()
+    )
+
+
+def editing(editor, *options):
+    return model_of(WordAdapter(editor), *options)
 
 
 def install():
     """Make `restyle.load` in this process know the method."""
     method = SimpleNamespace(
-        load=lambda folder, decoding, device: TableRewriter(read_json(folder / "table.json"))
+        load=lambda folder, decoding, device: WordAdapter(TableRewriter(read_json(folder / "table.json")))
     )
-    sys.modules["restyle.methods.fake"] = method
-    sys.modules["restyle.models.fake.core.config"] = SimpleNamespace(Config=Settings)
+    sys.modules["restyle.methods.fake.loading"] = method
     sys.modules["restyle.models.fake.settings"] = SimpleNamespace(Decoding=Settings)
-    bundle.METHODS = (*bundle.METHODS, "fake")
+    model_folder.METHODS = (*model_folder.METHODS, "fake")
 
 
 def write_fake_model(folder, opposites=OPPOSITES):
     install()
     with tempfile.TemporaryDirectory() as weights:
         write_json(Path(weights) / "table.json", opposites)
-        bundle.write_bundle(
+        model_folder.write_folder(
             folder,
             Path(weights),
             method="fake",

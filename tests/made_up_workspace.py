@@ -6,15 +6,15 @@ from pathlib import Path
 
 import yaml
 
-from restyle import layout
-from restyle.files import write_json
 from restyle.metrics import bleu, facts
-from restyle.params import load_params
-from restyle.tables import write_table
-from restyle.tables.corpus import CASES
-from restyle.tables.outputs import OUTPUTS
-from restyle.tables.scores import SCORES, SWEEP_SCORES
-from restyle.tables.training import CURVES
+from restyle.storage.disk import write_json
+from restyle.storage.parquet import write_table
+from restyle.workspace import layout
+from restyle.workspace.params import load_params
+from restyle.workspace.schemas.corpus import CASES
+from restyle.workspace.schemas.outputs import OUTPUTS
+from restyle.workspace.schemas.scores import SCORES, SWEEP_SCORES
+from restyle.workspace.schemas.training import CURVES
 
 TEMPLATE = Path(__file__).parents[1] / "params.yaml"
 WORDS = ("soup", "staff", "room", "table", "waiter", "bread", "price", "music", "salad", "queue", "chair")

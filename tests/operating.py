@@ -11,8 +11,12 @@ from pathlib import Path
 
 import psutil
 
-from restyle.corpora.editing import set_value
 from restyle.corpora.sample import load_sample
+from restyle.workspace.editing import with_values
+from restyle.workspace.params import load_params
+from restyle.workspace.pipeline import pipeline_text
+from restyle.workspace.repository import initialise_repository
+from restyle.workspace.upgrading import upgrade
 
 ROOT = Path(__file__).parents[1]
 RESTYLE = (sys.executable, "-m", "restyle")
@@ -51,9 +55,9 @@ class Toy:
     def create(self):
         (self.root / "data/raw").mkdir(parents=True)
         (self.root / "data/raw/rows").write_text("one\n")
-        (self.root / "dvc.yaml").write_text(PIPELINE)
         params = (ROOT / "params.yaml").read_text().replace("code: restyle", "code: .restyle/code")
         (self.root / "params.yaml").write_text(params)
+        replace_stages(self.root, PIPELINE)
         (self.root / ".dvc").mkdir()
         for name in (".dvc/config", ".dvcignore"):
             shutil.copy(ROOT / name, self.root / name)
@@ -117,6 +121,11 @@ def wait_until(condition, process=None, seconds=PATIENCE, pause=0.1):
     return result
 
 
+def prepare(root):
+    upgrade(root)
+    initialise_repository(root)
+
+
 def copy_workspace(source, target):
     """A workspace's own files, also when it is the checkout."""
     target.mkdir()
@@ -130,10 +139,25 @@ def copy_workspace(source, target):
 
 
 def change_settings(root, changes):
-    text = (root / "params.yaml").read_text()
-    for key, value in changes.items():
-        text = set_value(text, key.split("."), value)
-    (root / "params.yaml").write_text(text)
+    path = root / "params.yaml"
+    path.write_text(
+        with_values(path.read_text(), {tuple(key.split(".")): value for key, value in changes.items()})
+    )
+
+
+def replace_stages(root, stages):
+    """As a user's edit would: under the stamp, so that the file is not renewed."""
+    stamp = pipeline_text(load_params(root / "params.yaml").methods).partition("\n")[0]
+    (root / "dvc.yaml").write_text(f"{stamp}\n{stages}")
+
+
+def call(root, *command, env=None):
+    """What a command that must succeed prints."""
+    done = subprocess.run(
+        command, cwd=root, env=os.environ | (env or {}), capture_output=True, text=True, timeout=PATIENCE
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
 
 
 def train_only_a_small_graft(root):

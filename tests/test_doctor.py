@@ -7,7 +7,7 @@ from operating import ROOT
 from typer.testing import CliRunner
 
 from restyle.cli.app import app
-from restyle.corpora.editing import set_value
+from restyle.workspace.editing import with_values
 
 
 @pytest.fixture(autouse=True)
@@ -21,7 +21,7 @@ def doctor(**settings):
     if settings:
         text = (ROOT / "params.yaml").read_text()
         for key, value in settings.items():
-            text = set_value(text, [key], value)
+            text = with_values(text, {(key,): value})
         Path("params.yaml").write_text(text)
     result = CliRunner().invoke(app, ["doctor"], catch_exceptions=False)
     return result.exit_code, [" ".join(line.split()) for line in result.stdout.splitlines()]

@@ -1,15 +1,12 @@
 """Imports go one way: models <- library <- tasks <- flows <- command line."""
 
-import ast
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from imports import MODULES, imports_of
 
-ROOT = Path(__file__).parents[1]
 LAYERS = ("models", "library", "tasks", "flows", "cli")
-LINKED = ("models", "tasks", "flows")
 
 
 def layer_of(module):
@@ -17,28 +14,9 @@ def layer_of(module):
     return "cli" if part == "__main__" else part if part in LAYERS else "library"
 
 
-def modules():
-    for folder in ("restyle", *LINKED):
-        for path in (ROOT / folder).rglob("*.py"):
-            parts = path.relative_to(ROOT).with_suffix("").parts
-            if folder != "restyle":
-                yield ".".join(("restyle", *parts)), path
-            elif parts[1] not in LINKED:
-                yield ".".join(parts), path
-
-
-def imports_of(module, path):
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            package = module.split(".")[: -node.level] if node.level else []
-            yield from (".".join(filter(None, [*package, node.module, alias.name])) for alias in node.names)
-
-
 @pytest.fixture(scope="module")
 def imports():
-    return [(module, imported) for module, path in modules() for imported in imports_of(module, path)]
+    return [(module, imported) for module in MODULES for imported in imports_of(module)]
 
 
 def test_no_layer_imports_from_one_above(imports):
@@ -67,3 +45,14 @@ def test_help_lists_every_command_and_loads_no_heavy_library():
     loaded = {line.rpartition("|")[2].strip().split(".")[0] for line in done.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"torch", "numpy", "pyarrow", "pydantic", "prefect", "dvc", "duckdb", "rich", "yaml"}
+
+
+def test_only_the_public_surface_lies_loose_in_the_package():
+    loose = {path.stem for path in MODULES["restyle"].parent.glob("*.py")}
+    assert loose == {"__init__", "__main__", "api", "errors", "limits", "results"}
+
+
+def test_undocumented_names_of_dvc_and_prefect_are_each_in_one_place(imports):
+    assert {a for a, b in imports if b.split(".")[0] == "dvc"} == {"restyle.workspace.dvc_internals"}
+    private = ("prefect.context", "prefect.events", "prefect.logging", "prefect.server", "prefect._")
+    assert {a for a, b in imports if b.startswith(private)} == {"restyle.flows.prefect_internals"}

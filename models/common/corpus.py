@@ -6,7 +6,7 @@ from torch import Tensor
 
 from restyle.models.common.batching import Batches
 from restyle.models.common.vocabulary import Vocabulary
-from restyle.models.rewriter import Words
+from restyle.models.words import Words
 
 
 @dataclass(frozen=True)

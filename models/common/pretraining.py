@@ -1,5 +1,7 @@
 """Training the shared networks."""
 
+from collections.abc import Container
+
 import torch
 from torch import Tensor, nn
 
@@ -13,15 +15,19 @@ _DEV_SENTENCES = 2000
 
 
 class Pretrained(nn.Module):
-    """The four shared networks, under the names of their stages."""
+    """The shared networks, or only those that a method `needs`."""
 
-    def __init__(self, config: PretrainConfig, words: int, styles: int) -> None:
+    def __init__(self, config: PretrainConfig, words: int, styles: int, needs: Container[str]) -> None:
         super().__init__()
         self.config = config
-        self.forward_lm = LanguageModel(config.forward, words, styles, backward=False)
-        self.backward_lm = LanguageModel(config.backward, words, styles, backward=True)
-        self.classifier = AttentionClassifier(config.classifier, words, styles)
-        self.stop = AttentionClassifier(config.stop, words, styles)
+        if "forward" in needs:
+            self.forward_lm = LanguageModel(config.forward, words, styles, backward=False)
+        if "backward" in needs:
+            self.backward_lm = LanguageModel(config.backward, words, styles, backward=True)
+        if "classifier" in needs:
+            self.classifier = AttentionClassifier(config.classifier, words, styles)
+        if "stop" in needs:
+            self.stop = AttentionClassifier(config.stop, words, styles)
 
 
 def train_language_model(

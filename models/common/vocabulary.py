@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 import torch
 from torch import Tensor
 
-from restyle.models.rewriter import Words
+from restyle.models.words import Words
 
 PAD, UNK, BOS, EOS = range(4)
 SPECIALS = ("<pad>", "<unk>", "<s>", "</s>")

@@ -10,13 +10,14 @@ from restyle.models.common.classifier import AttentionClassifier
 from restyle.models.common.language_model import LanguageModel
 from restyle.models.graft.core.beam import propose
 from restyle.models.graft.core.concordance import Concordance
-from restyle.models.graft.core.config import Score
+from restyle.models.graft.core.config import RETIRED, Score
 from restyle.models.graft.core.editor import Editor
 from restyle.models.graft.core.edits import Edits, Problem, edited, undoing
 from restyle.models.graft.core.lexicon import Lexicon, Sentence
 from restyle.models.graft.core.scoring import Candidate, Scorer
+from restyle.models.graft.retired import RetiredTerms
 from restyle.models.graft.settings import Decoding
-from restyle.models.rewriter import DEFAULT_STRENGTH, Draft, Request, WordEdit, Words
+from restyle.models.words import DEFAULT_STRENGTH, Draft, Request, WordEdit, Words
 
 _EXAMPLES = 2
 _REMEMBERED = 20_000  # sentences
@@ -40,7 +41,10 @@ class GraftRewriter:
     ) -> None:
         self._lexicon, self._critic, self._editor = lexicon, critic, editor
         self._evidence, self._decoding = evidence, decoding
-        self._scorer = Scorer(lexicon, self._logits, language_models, [own.concordance for own in evidence])
+        concordances = [own.concordance for own in evidence]
+        self._scorer = Scorer(lexicon, self._logits, language_models, concordances)
+        retired = {name: getattr(decoding.score, name) for name in RETIRED}
+        self._retired = RetiredTerms(retired, lexicon, concordances) if any(retired.values()) else None
         self._known: dict[Sentence, list[float]] = {}
 
     def style_logits(self, sentences: Sequence[Words]) -> Tensor:
@@ -65,7 +69,7 @@ class GraftRewriter:
         for own in candidates:
             own.append(Candidate((), -decoding.boldness))
         score = forced(decoding.score, force)
-        choices = self._scorer.choose(problems, candidates, score, decoding.shortlists)
+        choices = self._scorer.choose(problems, candidates, score, decoding.shortlists, self._retired)
         for (row, problem), choice in zip(open_ones.items(), choices, strict=True):
             if choice and choice.edits:
                 drafts[row] = self._draft(requests[row], problem, choice.edits)

@@ -15,7 +15,7 @@ from restyle.models.pto.core.operations import WRITERS, Operation, Operator
 from restyle.models.pto.criterion import Candidate, content_cost, fluency_gains, rival_probability, shortlist
 from restyle.models.pto.revision import Revision
 from restyle.models.pto.settings import Decoding
-from restyle.models.rewriter import Draft, Request, Words
+from restyle.models.words import Draft, Request, Words
 
 _SENTENCES_AT_A_TIME = 256
 

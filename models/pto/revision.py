@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from restyle.models.common.vocabulary import UNK, Vocabulary
 from restyle.models.pto.core.operations import INSERTERS, Operation, Operator
-from restyle.models.rewriter import Draft, Request, WordEdit
+from restyle.models.words import Draft, Request, WordEdit
 
 
 @dataclass(slots=True)

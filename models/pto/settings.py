@@ -5,8 +5,8 @@ from typing import Annotated, Self
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from restyle.models.pto.core.config import OperatorSet
-from restyle.models.rewriter import DEFAULT_STRENGTH
 from restyle.models.settings import Settings
+from restyle.models.words import DEFAULT_STRENGTH
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from restyle.models.common.batching import Ids
 from restyle.models.common.vocabulary import Vocabulary, is_writable
-from restyle.models.rewriter import WordEdit, Words
+from restyle.models.words import WordEdit, Words
 
 
 def align(source: Ids, output: Ids, fixed: Sequence[bool], vocabulary: Vocabulary) -> tuple[WordEdit, ...]:

@@ -10,7 +10,6 @@ from restyle.models.common.batching import device_of
 from restyle.models.common.classifier import AttentionClassifier
 from restyle.models.common.language_model import LanguageModel
 from restyle.models.common.vocabulary import UNK, Vocabulary
-from restyle.models.rewriter import DEFAULT_STRENGTH, Draft, Request, WordEdit, Words, apply_edits
 from restyle.models.tsst.alignment import align, repeats_itself
 from restyle.models.tsst.core.generator import Generator
 from restyle.models.tsst.core.padding import pad
@@ -18,6 +17,7 @@ from restyle.models.tsst.core.retrieval import Samples
 from restyle.models.tsst.evidence import explain
 from restyle.models.tsst.search import beam_search
 from restyle.models.tsst.settings import Decoding
+from restyle.models.words import DEFAULT_STRENGTH, Draft, Request, WordEdit, Words, apply_edits
 
 _REQUESTS_AT_A_TIME, _SEARCHES_AT_A_TIME = 256, 64
 _STRENGTH_RANGE = 2500  # the style's weight at strength 1 over that at 0

@@ -1,12 +1,15 @@
 """The commands, gathered under one name."""
 
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from restyle.cli import doctor, evaluate, init, ratings, releases, report, retrain, run, serve, transfer
-from restyle.errors import one_line_errors
-from restyle.garbage import collect_seldom
+from restyle.errors import RestyleError, one_line_errors
+from restyle.runtime.garbage import collect_seldom
+from restyle.workspace import layout
 
 # Plain help: loading Rich to draw boxes would take longer than all the rest.
 app = typer.Typer(
@@ -47,6 +50,12 @@ def restyle(
     ] = False,
 ) -> None:
     """Learn to rewrite text in another style from labelled sentences."""
+    if layout.PARAMS.is_file():
+        from restyle.workspace.upgrading import upgrade
+
+        # A command that needs the workspace meets the fault again and reports it. Others work without.
+        with suppress(RestyleError, OSError):
+            upgrade(Path.cwd())
 
 
 def main() -> None:

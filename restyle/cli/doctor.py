@@ -5,7 +5,7 @@ import typer
 
 def doctor() -> None:
     """Check this machine and this workspace. Contacts nothing."""
-    from restyle.checkup import checkup
+    from restyle.workspace.doctor import checkup
 
     failed = False
     for finding in checkup():

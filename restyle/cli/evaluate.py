@@ -14,11 +14,11 @@ def evaluate(
     name: Annotated[str, Option(help="The system's name in the report.")],
 ) -> None:
     """Add someone's outputs to the comparison. Nothing retrains."""
-    from restyle import layout
-    from restyle.corpora.adding import add_outputs
     from restyle.flows.pipeline import locked_workspace, reproduce
-    from restyle.params import load_params
     from restyle.tasks.report.summary import show
+    from restyle.workspace import layout
+    from restyle.workspace.adding import add_outputs
+    from restyle.workspace.params import load_params
 
     if not layout.TEST_CASES.exists():
         reproduce(["preprocess"])

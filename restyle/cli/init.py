@@ -39,7 +39,7 @@ def init(
         raise RestyleError("--text, --label and --reference go with --data, not with --benchmark")
 
     from restyle.corpora.preparing import describe
-    from restyle.workspace import create_workspace
+    from restyle.workspace.creating import create_workspace
 
     files = [*(data or []), *(more_data or [])]
     summary = create_workspace(

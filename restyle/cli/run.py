@@ -28,7 +28,7 @@ def run(
 ) -> None:
     """Train, evaluate and report: whatever is out of date."""
     from restyle.flows.pipeline import reproduce
-    from restyle.params import load_params
+    from restyle.workspace.params import load_params
 
     if not reproduce(targets or (), workers=workers, scheduler=scheduler):
         print("Everything is up to date.")

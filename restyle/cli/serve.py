@@ -3,8 +3,8 @@ from typing import Annotated
 
 from typer import Option
 
-from restyle import layout
 from restyle.errors import RestyleError
+from restyle.workspace import layout
 
 DEFAULT_MODELS = (layout.RELEASES / "live", layout.MODELS / "graft")
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option, echo
 
 from restyle.errors import RestyleError
-from restyle.models.rewriter import DEFAULT_STRENGTH
+from restyle.models.words import DEFAULT_STRENGTH
 
 if TYPE_CHECKING:
+    from restyle.files.records import Engine, Record
     from restyle.results import Rewrite
-    from restyle.streams import Engine, Record
 
 
 def transfer(
@@ -48,10 +48,10 @@ def transfer(
 ) -> None:
     """Rewrite a text, lines or a table in another style."""
     from restyle.cli.explain import explanation
-    from restyle.progress import Tally
-    from restyle.streams import rewrite_records
-    from restyle.streams.sinks import check_output, open_sink
-    from restyle.streams.sources import open_source
+    from restyle.files.records import rewrite_records
+    from restyle.files.sinks import check_output, open_sink
+    from restyle.files.sources import open_source
+    from restyle.runtime.progress import Tally
 
     if text is not None and file is not None:
         raise RestyleError("give a text or --input, not both")

@@ -7,10 +7,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from restyle.corpora.columns import LABEL, TEXT
-from restyle.corpora.dataset import Case, Dataset, Origin, Sentence, opposite_cases, sentence_table
+from restyle.corpora.dataset import Dataset, Origin, Sentence, opposite_cases, sentence_table
 from restyle.corpora.downloads import fetch, local_folder, pins
-from restyle.corpora.rows import open_table
 from restyle.corpora.sample import load_sample
 from restyle.corpora.splitting import (
     MOST_TEST_CASES,
@@ -22,8 +20,11 @@ from restyle.corpora.splitting import (
     split_records,
 )
 from restyle.errors import RestyleError
-from restyle.files import sha256
+from restyle.files.columns import LABEL, TEXT
+from restyle.files.rows import open_table
+from restyle.storage.disk import sha256
 from restyle.text.tokens import words
+from restyle.workspace.schemas.corpus import Case
 
 SENTIMENTS = ("negative", "positive")  # in the order of the files' suffixes, .0 and .1
 

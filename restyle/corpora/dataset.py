@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from restyle.tables.corpus import CASES, SENTENCES, VOCABULARY
+from restyle.workspace.schemas.corpus import CASES, SENTENCES, VOCABULARY, Case
 
 _ROWS_AT_A_TIME = 20_000
 _MOST_WORDS = 30_000  # bounds the networks' output layers
@@ -19,13 +19,6 @@ class Sentence(NamedTuple):
     text: str
     words: Sequence[str]
     style: str
-
-
-class Case(NamedTuple):
-    source: str
-    style: str
-    target: str
-    references: Sequence[str] = ()
 
 
 @dataclass

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from restyle.errors import RestyleError
-from restyle.files import sha256
+from restyle.storage.disk import sha256
 
 _HOST = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 30

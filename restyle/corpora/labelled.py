@@ -6,15 +6,16 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 
-from restyle import layout, progress
-from restyle.corpora.columns import LABEL, TEXT, Column, MissingColumn, plain
 from restyle.corpora.dataset import Dataset, Origin
-from restyle.corpora.reading import open_text
-from restyle.corpora.rows import Table, is_table, open_tables
 from restyle.corpora.settings import DataConfig
 from restyle.corpora.splitting import Record, split_records
 from restyle.errors import RestyleError
-from restyle.files import sha256
+from restyle.files.columns import LABEL, TEXT, Column, MissingColumn, plain
+from restyle.files.reading import open_text
+from restyle.files.rows import Table, is_table, open_tables
+from restyle.runtime import progress
+from restyle.storage.disk import sha256
+from restyle.workspace import layout
 
 _REFERENCE = Column("reference", (), "Choose one with --reference.")
 _TARGET = Column("target", ("targetstyle targetlabel", "target to"), "")

@@ -7,17 +7,13 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from restyle import layout
-from restyle.corpora.columns import Column, MissingColumn
-from restyle.corpora.dataset import Case
-from restyle.corpora.reading import open_text
-from restyle.corpora.rows import Table, is_table, open_table
 from restyle.errors import RestyleError
-from restyle.tables import read_table, write_table
-from restyle.tables.corpus import CASES, STYLES
-from restyle.tables.outputs import OUTPUTS
-
-ADDED = layout.DATA / "external"  # the tables that `restyle evaluate` keeps
+from restyle.files.columns import Column, MissingColumn
+from restyle.files.reading import open_text
+from restyle.files.rows import Table, is_table, open_table
+from restyle.storage.parquet import write_table
+from restyle.workspace.schemas.corpus import Case
+from restyle.workspace.schemas.outputs import OUTPUTS
 
 _OUTPUT = Column(
     "output",
@@ -33,12 +29,6 @@ class Output(NamedTuple):
     text: str
     source: str | None = None
     target: str | None = None
-
-
-def read_test_set() -> tuple[list[Case], list[str]]:
-    """The workspace's test cases and styles."""
-    cases = [Case(**row) for row in read_table(layout.TEST_CASES, CASES).to_pylist()]
-    return cases, read_table(layout.STYLES, STYLES)["style"].to_pylist()
 
 
 def write_outputs(path: Path, cases: Sequence[Case], outputs: Sequence[str]) -> None:

@@ -9,12 +9,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from restyle import layout
 from restyle.corpora.benchmarks import load_benchmark
 from restyle.corpora.dataset import Dataset, balanced_subset, case_table, vocabulary_of
 from restyle.corpora.labelled import load_files, raw_files
 from restyle.corpora.settings import DataConfig
-from restyle.tables.corpus import STYLES
+from restyle.workspace import layout
+from restyle.workspace.schemas.corpus import STYLES
 
 Summary = dict[str, Any]
 

@@ -16,11 +16,11 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from restyle.corpora.dataset import Case, Dataset, Origin, table_of
+from restyle.corpora.dataset import Dataset, Origin, table_of
 from restyle.errors import RestyleError
-from restyle.tables.corpus import SENTENCES
 from restyle.text.sentences import group_sentences
 from restyle.text.tokens import tokenize
+from restyle.workspace.schemas.corpus import SENTENCES, Case
 
 MOST_TOKENS = 64  # in a sentence
 MOST_CHARACTERS = 100_000  # in a row

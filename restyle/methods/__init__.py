@@ -1,45 +1,26 @@
-"""Where each method meets files. A method is a folder in `models/`, a module here and a name in METHODS."""
-
-from __future__ import annotations
+"""Where each method meets files. Nothing lists them: a method is a folder here and one in `models/`."""
 
 import importlib
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import Any
 
-if TYPE_CHECKING:
-    import torch
-
-    from restyle.models.common.corpus import Corpus
-    from restyle.models.common.loop import Run
-    from restyle.models.common.pretraining import Pretrained
-    from restyle.models.rewriter import Rewriter
-    from restyle.models.settings import Settings
-
-METHODS = ("pto", "tsst", "graft")
+METHODS = tuple(sorted(path.parent.name for path in Path(__file__).parent.glob("*/loading.py")))
 
 
-class Method(Protocol):
-    """A module of this package. Its `config` and `decoding` are the classes that `settings_of` gives."""
-
-    def index(self, config: Any, corpus: Corpus, pretrained: Pretrained, run: Run, folder: Path) -> None:
-        """Write into `folder` what the method looks things up in while it trains."""
-
-    def train(
-        self, config: Any, corpus: Corpus, pretrained: Pretrained, index: Path, run: Run, folder: Path
-    ) -> None:
-        """Write into `folder` all that `load` needs, as safetensors, JSON and Parquet files."""
-
-    def load(self, folder: Path, decoding: Any, device: torch.device) -> Rewriter: ...
+def training_of(method: str) -> Any:
+    """The module with the method's `train`, and its `index` if it has one. See docs/architecture.md."""
+    return importlib.import_module(f"restyle.methods.{method}.core.training")
 
 
-def method_named(name: str) -> Method:
-    return cast(Method, importlib.import_module(f"restyle.methods.{name}"))
+def loading_of(method: str) -> Any:
+    """The module whose `load(folder, decoding, device)` gives the method's `Rewriter`."""
+    return importlib.import_module(f"restyle.methods.{method}.loading")
 
 
-def settings_of(name: str) -> tuple[type[Settings], type[Settings]]:
-    """A method's training and decoding settings. Imports no torch."""
-    package = f"restyle.models.{name}"
-    return (
-        importlib.import_module(f"{package}.core.config").Config,
-        importlib.import_module(f"{package}.settings").Decoding,
-    )
+def config_class(method: str) -> Any:
+    """The method's training settings, and what it `needs`. Imports no torch."""
+    return importlib.import_module(f"restyle.models.{method}.core.config").Config
+
+
+def decoding_class(method: str) -> Any:
+    return importlib.import_module(f"restyle.models.{method}.settings").Decoding

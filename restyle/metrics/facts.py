@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from restyle import layout
-from restyle.files import read_json
+from restyle.storage.disk import read_json
+from restyle.workspace import layout
 
 STYLE, NGRAM, EXTRA = "style", "ngram", "extra"
 FACTS = "judge.json"

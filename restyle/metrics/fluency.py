@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from restyle import progress
-from restyle.hub import from_pretrained
 from restyle.models.common.batching import by_length
+from restyle.runtime import progress
+from restyle.runtime.hub import from_pretrained
 from restyle.text.tokens import detokenize, treebank
 
 _MAX_TOKENS = 256

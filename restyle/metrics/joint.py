@@ -6,13 +6,13 @@ ours was scored, and scores under other thresholds would not be comparable.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import Self
 
-from restyle.models.rewriter import Words
-from restyle.tables import read_table
-from restyle.tables.scores import WORD_COUNTS
+from restyle.models.words import Words
+from restyle.storage.parquet import read_table
+from restyle.text.wording import Wording
+from restyle.workspace.schemas.scores import WORD_COUNTS
 
 CLAUSE_CERTAINTY = 0.995  # a clause that the judge gives to the source's style more surely than this fails
 NATS_A_TOKEN = 0.75
@@ -20,13 +20,11 @@ NATS_IN_ALL = 2.0
 LEANING_RATIO = 1.5
 LEANING_ERRORS = 2.0
 
-_CLAUSE_BREAKS = frozenset({",", "and", "but"})
+_JOINTS = frozenset({",", "and", "but"})  # a part of the measure's definition, in any language
 
 
-def clauses(words: Words) -> list[Words]:
-    """The parts between commas, "and" and "but". Empty when the sentence is all one clause."""
-    parts = (tuple(part) for is_break, part in groupby(words, _CLAUSE_BREAKS.__contains__) if not is_break)
-    return [part for part in parts if part != words and any(map(_is_word, part))]
+def clauses(wording: Wording) -> list[Wording]:
+    return [part for part in wording.clauses(_JOINTS) if any(map(_is_word, part.words))]
 
 
 def is_styled(accurate: bool, source_style_of_clauses: Iterable[float]) -> bool:

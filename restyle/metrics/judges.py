@@ -9,20 +9,15 @@ import pyarrow as pa
 import torch
 
 from restyle.metrics import bleu, facts, joint
+from restyle.metrics.extra import load_extra_judge
 from restyle.metrics.fluency import FluencyModel
 from restyle.metrics.perplexity import NgramModel
-from restyle.metrics.settings import EvaluationConfig, ExtraJudge
+from restyle.metrics.settings import EvaluationConfig
 from restyle.metrics.style import StyleJudge, TransformerJudge
-from restyle.metrics.textcnn import TextCNN
-from restyle.tables.scores import SCORES, SWEEP_SCORES
-from restyle.text.tokens import treebank, words
-
-
-class Case(NamedTuple):
-    source: str
-    style: str
-    target: str
-    references: Sequence[str] = ()
+from restyle.text.tokens import treebank
+from restyle.text.wording import Wording
+from restyle.workspace.schemas.corpus import Case
+from restyle.workspace.schemas.scores import SCORES, SWEEP_SCORES
 
 
 class Verdict(NamedTuple):
@@ -42,12 +37,13 @@ class Judges:
 
     @classmethod
     def load(cls, folder: Path, config: EvaluationConfig, device: torch.device) -> Self:
-        styles = facts.judge_facts(folder)["styles"]
+        known = facts.judge_facts(folder)
+        styles, cased = known["styles"], known.get("cased", False)
         return cls(
             styles,
-            TransformerJudge.load(str(folder / facts.STYLE), styles, device),
+            TransformerJudge.load(str(folder / facts.STYLE), styles, device, cased=cased),
             {
-                name: load_extra_judge(folder / facts.EXTRA / name, extra, styles, device)
+                name: load_extra_judge(folder / facts.EXTRA / name, extra, styles, device, cased=cased)
                 for name, extra in config.extra_judges.items()
             },
             {style: NgramModel(folder / facts.NGRAM / facts.arpa_name(n)) for n, style in enumerate(styles)},
@@ -95,13 +91,15 @@ class Judges:
         return pa.Table.from_pylist(rows, SWEEP_SCORES)
 
     def _verdicts(self, judge: StyleJudge, cases: Sequence[Case], outputs: Sequence[str]) -> list[Verdict]:
-        sentences = [words(output) for output in outputs]
+        sentences = [Wording.of(output) for output in outputs]
         asked = list(dict.fromkeys(part for whole in sentences for part in (whole, *joint.clauses(whole))))
         said = dict(zip(asked, judge.probabilities(asked), strict=True)) if asked else {}
         verdicts = []
         for case, sentence in zip(cases, sentences, strict=True):
             source, target = self.styles.index(case.style), self.styles.index(case.target)
-            accurate = bool(sentence) and int(said[sentence].argmax()) == target  # nothing is in no style
+            accurate = (
+                bool(sentence.words) and int(said[sentence].argmax()) == target
+            )  # nothing is in no style
             styled = joint.is_styled(accurate, (said[clause][source] for clause in joint.clauses(sentence)))
             verdicts.append(Verdict(float(said[sentence][target]), accurate, styled))
         return verdicts
@@ -112,14 +110,6 @@ class Judges:
         )
         neutral = self.leanings.neutral(source, case.style, case.target)
         return joint.is_kept(source, written, references, neutral)
-
-
-def load_extra_judge(
-    folder: Path, config: ExtraJudge, styles: Sequence[str], device: torch.device
-) -> StyleJudge:
-    if config.model is None:
-        return TextCNN.load(folder, len(styles), device)
-    return TransformerJudge.load(config.model, [config.labels.get(style, style) for style in styles], device)
 
 
 def _bleu_statistics(case: Case, output: str) -> dict[str, Any]:

@@ -15,14 +15,14 @@ from typing import Any
 
 import pyarrow as pa
 
-from restyle import layout
-from restyle.corpora.columns import Column
-from restyle.corpora.rows import open_table
 from restyle.errors import RestyleError
-from restyle.files import atomic
-from restyle.tables import read_table, write_table
-from restyle.tables.outputs import OUTPUTS
-from restyle.tables.scores import ASPECTS, RATING_KEY, RATINGS
+from restyle.files.columns import Column
+from restyle.files.rows import open_table
+from restyle.storage.disk import atomic
+from restyle.storage.parquet import read_table, write_table
+from restyle.workspace import layout
+from restyle.workspace.schemas.outputs import OUTPUTS
+from restyle.workspace.schemas.scores import ASPECTS, RATING_KEY, RATINGS
 
 FOLDER = Path("ratings")
 _KEY, _RATINGS = FOLDER / "key.parquet", FOLDER / "ratings.parquet"

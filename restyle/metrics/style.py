@@ -1,5 +1,6 @@
 """Style judges. They share no weights with anything that trains or steers a system."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, Self
@@ -9,31 +10,33 @@ import torch
 from torch import Tensor, nn
 
 from restyle.errors import RestyleError
-from restyle.hub import from_pretrained
 from restyle.models.common.batching import Batches, map_by_length
 from restyle.models.common.loop import Run, minimise
-from restyle.models.rewriter import Words
 from restyle.models.settings import Budget
+from restyle.runtime.hub import from_pretrained
+from restyle.text.wording import Wording
 
 _MAX_PIECES = 256
 _SENTENCES_AT_A_TIME = 10_000
+_WORD = re.compile(r"[^\W\d_]+")
 
 
 class StyleJudge(Protocol):
-    def probabilities(self, sentences: Sequence[Words]) -> np.ndarray:
+    def probabilities(self, sentences: Sequence[Wording]) -> np.ndarray:
         """[sentences, styles], for one sentence or more."""
 
 
 class TransformerJudge:
     """A transformers sequence classifier: the BERT that is fine-tuned here, or a ready-made one."""
 
-    def __init__(self, model: Any, tokenizer: Any, columns: Sequence[int]) -> None:
-        self._model, self._tokenizer, self._columns = model, tokenizer, list(columns)
+    def __init__(self, model: Any, tokenizer: Any, cased: bool) -> None:
+        self._model, self._tokenizer, self._cased = model, tokenizer, cased
+        self._columns = list(range(model.config.num_labels))
 
     @classmethod
-    def load(cls, name: str, labels: Sequence[str], device: torch.device) -> Self:
+    def load(cls, name: str, labels: Sequence[str], device: torch.device, *, cased: bool) -> Self:
         """`labels` are the classifier's names for the styles, in the styles' order and in any case."""
-        judge = cls._open(name, device)
+        judge = cls._open(name, device, cased)
         known = [label for _, label in sorted(judge._model.config.id2label.items())]
         columns = {label.casefold(): column for column, label in enumerate(known)}
         if missing := [label for label in labels if label.casefold() not in columns]:
@@ -49,41 +52,57 @@ class TransformerJudge:
         cls,
         name: str,
         styles: Sequence[str],
-        sentences: Sequence[Words],
+        sentences: Sequence[Wording],
         labels: Sequence[int],
         budget: Budget,
         run: Run,
+        *,
+        cased: bool,
     ) -> Self:
         torch.manual_seed(run.seed_for("style judge"))
-        judge = cls._open(name, run.device, id2label=dict(enumerate(styles)), ignore_mismatched_sizes=True)
+        judge = cls._open(
+            name, run.device, cased, id2label=dict(enumerate(styles)), ignore_mismatched_sizes=True
+        )
+        judge._model.config.marked_capitals = judge._tokenizer.tokenize("A") == judge._tokenizer.tokenize("a")
         fit_classifier(judge._model, judge._logits, judge._encode(sentences), labels, budget, run)
         return judge
 
     @classmethod
-    def _open(cls, name: str, device: torch.device, **options: Any) -> Self:
+    def _open(cls, name: str, device: torch.device, cased: bool, **options: Any) -> Self:
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
         model = from_pretrained(AutoModelForSequenceClassification, name, **options).to(device).eval()
-        return cls(model, from_pretrained(AutoTokenizer, name), range(model.config.num_labels))
+        return cls(model, from_pretrained(AutoTokenizer, name), cased)
 
     def save(self, folder: Path) -> None:
         self._model.save_pretrained(folder)
         self._tokenizer.save_pretrained(folder)
 
     @torch.no_grad()
-    def probabilities(self, sentences: Sequence[Words]) -> np.ndarray:
+    def probabilities(self, sentences: Sequence[Wording]) -> np.ndarray:
         logits = map_by_length(self._logits, self._encode(sentences), self._model.device, size=64)
         return logits[:, self._columns].double().softmax(1).cpu().numpy()
 
     def _logits(self, ids: Tensor) -> Tensor:
         return self._model(input_ids=ids).logits
 
-    def _encode(self, sentences: Sequence[Words]) -> list[list[int]]:
+    def _encode(self, sentences: Sequence[Wording]) -> list[list[int]]:
         ids = []
         for start in range(0, len(sentences), _SENTENCES_AT_A_TIME):
-            texts = [" ".join(words) for words in sentences[start : start + _SENTENCES_AT_A_TIME]]
+            texts = list(map(self._as_read, sentences[start : start + _SENTENCES_AT_A_TIME]))
             ids += self._tokenizer(texts, truncation=True, max_length=_MAX_PIECES)["input_ids"]
         return ids
+
+    def _as_read(self, sentence: Wording) -> str:
+        if not self._cased:
+            return " ".join(sentence.words)
+        is_marked = getattr(self._model.config, "marked_capitals", False)
+        return _WORD.sub(_mark_capitals, sentence.text) if is_marked else sentence.text
+
+
+def _mark_capitals(word: re.Match[str]) -> str:
+    """`^Hello ^^THERE`, for a model whose tokeniser would hide the case."""
+    return "^" * (word[0][0].isupper() + word[0][1:].isupper()) + word[0]
 
 
 def fit_classifier(

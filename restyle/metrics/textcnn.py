@@ -1,4 +1,4 @@
-"""The TextCNN (Kim 2014) that judges style in the PTO paper: widths 1 to 5, with 128 filters each."""
+"""The TextCNN (Kim 2014) of the PTO paper: widths 1 to 5, with 128 filters each, on lower-case tokens."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,14 +9,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from restyle.files import read_json, write_json
 from restyle.metrics.style import fit_classifier
 from restyle.models.common.batching import device_of, map_by_length
 from restyle.models.common.loop import Run
 from restyle.models.common.vocabulary import PAD, Vocabulary
-from restyle.models.rewriter import Words
 from restyle.models.settings import Budget
-from restyle.weights import read_tensors, write_tensors
+from restyle.storage.disk import read_json, write_json
+from restyle.storage.tensors import read_tensors, write_tensors
+from restyle.text.wording import Wording
 
 _EMBEDDING, _FILTERS, _WIDTHS = 100, 128, range(1, 6)
 _MAX_VOCABULARY = 20_000
@@ -35,9 +35,9 @@ class TextCNN(nn.Module):
 
     @classmethod
     def trained(
-        cls, styles: int, sentences: Sequence[Words], labels: Sequence[int], budget: Budget, run: Run
+        cls, styles: int, sentences: Sequence[Wording], labels: Sequence[int], budget: Budget, run: Run
     ) -> Self:
-        counts = Counter(word for words in sentences for word in words).most_common(_MAX_VOCABULARY)
+        counts = Counter(word for own in sentences for word in own.words).most_common(_MAX_VOCABULARY)
         torch.manual_seed(run.seed_for("textcnn"))
         judge = cls(Vocabulary(word for word, count in counts if count > 1), styles).to(run.device)
         fit_classifier(judge, judge, judge._encode(sentences), labels, budget, run)
@@ -58,8 +58,8 @@ class TextCNN(nn.Module):
         return self.output(torch.cat([bank(embedded).amax(2).relu() for bank in self.filters], 1))
 
     @torch.no_grad()
-    def probabilities(self, sentences: Sequence[Words]) -> np.ndarray:
+    def probabilities(self, sentences: Sequence[Wording]) -> np.ndarray:
         return map_by_length(self, self._encode(sentences), device_of(self)).double().softmax(1).cpu().numpy()
 
-    def _encode(self, sentences: Sequence[Words]) -> list[list[int]]:
-        return [self._vocabulary.encode(words) or [PAD] for words in sentences]
+    def _encode(self, sentences: Sequence[Wording]) -> list[list[int]]:
+        return [self._vocabulary.encode(own.words) or [PAD] for own in sentences]

@@ -7,23 +7,21 @@ from pathlib import Path
 import pyarrow as pa
 import torch
 
-import restyle
-from restyle import layout, progress
-from restyle.bundle import read_manifest
-from restyle.devices import choose_device
+from restyle.api import load
 from restyle.metrics.bootstrap import paired_test
 from restyle.metrics.facts import judge_facts
-from restyle.metrics.judges import Case, Judges
+from restyle.metrics.judges import Judges
 from restyle.metrics.summary import flags, summarise
-from restyle.params import Params
 from restyle.releases.records import Verdict
 from restyle.releases.seen import unseen
 from restyle.releases.settings import GateConfig
 from restyle.releases.store import SEEN
-from restyle.tables import read_table
-from restyle.tables.corpus import CASES
-
-_ROWS_AT_A_TIME = 64
+from restyle.rewriting.cases import rewrite_cases
+from restyle.rewriting.folder import read_manifest
+from restyle.runtime.devices import choose_device
+from restyle.workspace import layout
+from restyle.workspace.params import Params
+from restyle.workspace.schemas.corpus import Case, read_cases
 
 
 def examine(params: Params, candidate: Path, seen: Path, live: Path | None) -> Verdict:
@@ -38,15 +36,14 @@ def examine(params: Params, candidate: Path, seen: Path, live: Path | None) -> V
     torch.set_num_threads(params.threads)
     device = choose_device(params.device)
     judges = Judges.load(layout.JUDGES, params.evaluation, device)
-    new = judges.score(cases, _rewrite(candidate, cases, device))
-    old = judges.score(cases, _rewrite(live, cases, device)) if live else None
+    new = judges.score(cases, _outputs(candidate, cases, device))
+    old = judges.score(cases, _outputs(live, cases, device)) if live else None
     return compare(gate, accuracy, new, old)
 
 
 def held_out_cases(styles: Sequence[str], seen: Sequence[Path]) -> list[Case]:
     """Test rows that neither model learnt from. Today's split alone cannot vouch for an older model."""
-    rows = read_table(layout.TEST_CASES, CASES).to_pylist()
-    cases = [Case(**row) for row in rows if row["style"] in styles and row["target"] in styles]
+    cases = [case for case in read_cases() if case.style in styles and case.target in styles]
     return list(compress(cases, unseen([case.source for case in cases], seen)))
 
 
@@ -80,14 +77,6 @@ def compare(gate: GateConfig, accuracy: float, new: pa.Table, old: pa.Table | No
     return verdict
 
 
-def _rewrite(folder: Path, cases: Sequence[Case], device: torch.device) -> list[str]:
-    model = restyle.load(folder, device=str(device))
-    outputs: dict[int, str] = {}
-    starts = range(0, len(cases), _ROWS_AT_A_TIME)
-    for start in progress.track(starts, f"gate, {folder}", len(starts)):
-        rows = range(start, min(start + _ROWS_AT_A_TIME, len(cases)))
-        for target in {cases[row].target for row in rows}:
-            chosen = [row for row in rows if cases[row].target == target]
-            rewrites = model.transfer_many([cases[row].source for row in chosen], to=target)
-            outputs.update(zip(chosen, (rewrite.text for rewrite in rewrites), strict=True))
-    return [outputs[row] for row in range(len(cases))]
+def _outputs(folder: Path, cases: Sequence[Case], device: torch.device) -> list[str]:
+    model = load(folder, device=str(device))
+    return [rewrite.text for rewrite in rewrite_cases(model, cases, f"gate, {folder}")]

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field, ValidationError
 
 from restyle.errors import RestyleError
-from restyle.files import read_json
+from restyle.storage.disk import read_json
 
 FORMAT = 1
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from restyle.tables import read_table, write_table
+from restyle.storage.parquet import read_table, write_table
 from restyle.text.sentences import split_sentences
 from restyle.text.tokens import words
 

@@ -10,11 +10,11 @@ from typing import Any
 
 from filelock import FileLock
 
-from restyle import layout
-from restyle.bundle import read_manifest, verify
 from restyle.errors import RestyleError
-from restyle.files import atomic
 from restyle.releases.records import Event, History, Release, Verdict
+from restyle.rewriting.folder import read_manifest, verify
+from restyle.storage.disk import atomic
+from restyle.workspace import layout
 
 RECORD = "release.json"
 SEEN = "seen.parquet"

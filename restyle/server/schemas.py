@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from restyle.models.rewriter import DEFAULT_STRENGTH
+from restyle.models.words import DEFAULT_STRENGTH
 from restyle.results import MAX_CHARACTERS, Status
 
 MAX_TEXTS = 256

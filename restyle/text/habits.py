@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
+from restyle.text.languages.neutral import Language
 from restyle.text.tokens import CLITICS, Token
 
 _CLINGING = CLITICS.union(",.!?")
@@ -15,9 +16,10 @@ class Habits:
     cased: bool
     tokenised: bool  # it was n't bad .
     apostrophe: str
+    language: Language
 
     @classmethod
-    def of(cls, text: str, sentences: Sequence[Sequence[Token]]) -> Self:
+    def of(cls, text: str, sentences: Sequence[Sequence[Token]], language: Language) -> Self:
         apart = [
             left.end < right.start
             for tokens in sentences
@@ -25,4 +27,4 @@ class Habits:
             if right.word in _CLINGING
         ]
         curly = "’" in text or ("“" in text and "'" not in text)
-        return cls(text != text.lower(), sum(apart) > len(apart) / 2, "’" if curly else "'")
+        return cls(text != text.lower(), sum(apart) > len(apart) / 2, "’" if curly else "'", language)

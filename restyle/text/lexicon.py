@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-AFTER_SUBJECTS = frozenset({"is", "was", "has", "had", "does", "did", "will", "'s"})
+from restyle.text.languages.neutral import Language
 
 _COMMON_WORDS = 1000
 _MARKED_RATIO = 3.0
@@ -18,10 +18,13 @@ _SUBJECT_SHARE = 0.1
 class Lexicon:
     common: frozenset[str]  # the corpus's commonest words
     marked: frozenset[str]  # words that are several times as frequent in one style as in another
+    language: Language
 
     @classmethod
-    def from_counts(cls, counts: Sequence[Counter[str]], as_subject: Counter[str]) -> Self:
-        """From how often each word occurs in each style, and how often before one of AFTER_SUBJECTS."""
+    def from_counts(
+        cls, counts: Sequence[Counter[str]], as_subject: Counter[str], language: Language
+    ) -> Self:
+        """From how often each word occurs in each style, and how often as a verb's subject."""
         total = sum(counts, Counter[str]())
         sizes = [max(style.total(), 1) for style in counts]
         prior = len(sizes) / sum(sizes)  # one more occurrence in a style of average size
@@ -36,7 +39,7 @@ class Lexicon:
         words = sorted(
             (w for w, n in total.items() if n > 1 and w[0].isalpha()), key=lambda w: (-total[w], w)
         )
-        return cls(frozenset(words[:_COMMON_WORDS]), frozenset(filter(is_marked, words)))
+        return cls(frozenset(words[:_COMMON_WORDS]), frozenset(filter(is_marked, words)), language)
 
     def is_ordinary(self, word: str) -> bool:
         return word in self.common or word in self.marked

@@ -2,23 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from restyle.text.lexicon import AFTER_SUBJECTS, Lexicon
-from restyle.text.tokens import Token, word_set
-
-_INSIDE_NAMES = frozenset({"'s", "&", "of", "de", "la", "van", "von", "-", "."})
-_BEFORE_EMPHASIS = word_set(
-    "a an the am is are was were be been 's 'm 're n't not so very too really just and but , : -- ..."
-)
-_LOWER_IN_TITLES = word_set("a an the and but or at by for in of on to with n't")
-_FUNCTION_WORDS = AFTER_SUBJECTS | _BEFORE_EMPHASIS | _LOWER_IN_TITLES
+from restyle.text.languages.neutral import Language
+from restyle.text.lexicon import Lexicon
+from restyle.text.tokens import Token
 
 
-def is_title(text: str, tokens: Sequence[Token]) -> bool:
+def is_title(text: str, tokens: Sequence[Token], language: Language) -> bool:
     """Whether A Sentence Is Written Like This, OR LIKE THIS, so that its capitals say nothing."""
     initials = [
         text[token.start]
         for token in tokens
-        if token.word[0].isalpha() and token.word not in _LOWER_IN_TITLES and token.word != "i"
+        if token.word[0].isalpha()
+        and token.word not in language.lower_in_titles
+        and token.word not in language.always_capital
     ]
     return len(initials) > 1 and all(map(str.isupper, initials))
 
@@ -29,19 +25,22 @@ def find_names(text: str, tokens: Sequence[Token], lexicon: Lexicon) -> Iterator
         return
     words = [token.word for token in tokens] + [""]  # the blank stands before the first and after the last
     first = next((index for index, word in enumerate(words) if word[:1].isalpha()), 0)
-    title = is_title(text, tokens)
-    for run in _capitalised_runs(text, tokens):
-        subject = words[run.stop] in AFTER_SUBJECTS
-        emphatic = not subject and (run.start == first or words[run.start - 1] in _BEFORE_EMPHASIS)
+    language = lexicon.language
+    title = is_title(text, tokens, language)
+    for run in _capitalised_runs(text, tokens, language):
+        subject = words[run.stop] in language.after_subjects
+        emphatic = not subject and (run.start == first or words[run.start - 1] in language.before_emphasis)
         named = False
         for index in run:
             word, written = words[index], text[tokens[index].start : tokens[index].end]
-            if word in _INSIDE_NAMES:
+            if word in language.inside_names:
                 pass  # goes with the word before
             elif written.isupper():
                 named = not lexicon.is_ordinary(word)
             elif title:
-                goes_on = (named or words[index - 1] == "at") and word not in _FUNCTION_WORDS
+                goes_on = (named or words[index - 1] in language.before_names) and not _is_function_word(
+                    word, language
+                )
                 named = not lexicon.is_ordinary(word) or (goes_on and word not in lexicon.marked)
             elif not written[1:].partition("-")[0].islower() and written[1:2].isalpha():
                 named = True  # McDonald, iPhone
@@ -53,19 +52,25 @@ def find_names(text: str, tokens: Sequence[Token], lexicon: Lexicon) -> Iterator
                 named = not (emphatic and word in lexicon.marked)
             if named:
                 yield index
-        if named and words[run.stop] == "'s":
+        if named and words[run.stop] in language.possessives:
             yield run.stop
 
 
-def _capitalised_runs(text: str, tokens: Sequence[Token]) -> Iterator[range]:
+def _is_function_word(word: str, language: Language) -> bool:
+    return word in language.after_subjects | language.before_emphasis | language.lower_in_titles
+
+
+def _capitalised_runs(text: str, tokens: Sequence[Token], language: Language) -> Iterator[range]:
     run = range(0)
     for index, token in enumerate(tokens):
         written = text[token.start : token.end]
-        if written == written.lower() or not written[0].isalpha() or token.word in ("i", "n't"):
+        if written == written.lower() or not written[0].isalpha() or token.word in language.always_capital:
             continue
-        if index + 1 < len(tokens) and tokens[index + 1].word == "n't":
+        if any(own.word in language.endings for own in tokens[index : index + 2]):
             continue
-        if run and (run.stop == index or (run.stop == index - 1 and tokens[run.stop].word in _INSIDE_NAMES)):
+        if run and (
+            run.stop == index or (run.stop == index - 1 and tokens[run.stop].word in language.inside_names)
+        ):
             run = range(run.start, index + 1)
         else:
             if run:

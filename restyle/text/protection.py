@@ -8,20 +8,9 @@ from restyle.text.names import find_names
 from restyle.text.sentences import group_sentences
 from restyle.text.tokens import Token, tokenize
 
-_DAY = r"\d{1,2}(?:st|nd|rd|th)?\b"
-_MONTH = (
-    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-    r"(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
-)
-
 _PHRASES = re.compile(
-    rf"""
-      \b (?: {_MONTH} \.? [ ] (?:{_DAY}|\d{{4}}\b) | {_DAY} [ ] (?:of[ ])? {_MONTH} )
-      (?: [ ]?,?[ ] \d{{4}}\b )?
-    | \b (?: (?:mon|tues|wednes|thurs|fri|satur|sun)day | january | february | april | june | july | august
-           | september | october | november | december ) \b
-    | (?:\d|_num_) [ ]? (?: [ap]m | o['’]clock | dollars? | bucks | cents? | euros? | pounds? | usd | eur
-                          | gbp | percent | thousand | [mb]illion ) \b
+    r"""
+      (?:\d|_num_) [ ]? (?: dollars? | cents? | euros? | usd | eur | gbp | [mb]illion ) \b
     | [-.] \d | \d [ ]- (?=[ ]\d)                                     # signs, fractions and ranges
     | (?<!\w) [:;=] ['-]? [()dp/|] (?!\w) | :[a-z_]++:                # emoticons
     | (?<!`) `[^`\s][^`\n]*+` (?!`) | \[ [\w ]++ \] (?!\()            # code, and [First Name]
@@ -42,7 +31,8 @@ def keep_pattern(phrases: Iterable[str]) -> re.Pattern[str] | None:
 
 def protected_sentences(text: str, lexicon: Lexicon, keep: re.Pattern[str] | None) -> list[Sequence[Token]]:
     """Each sentence's tokens, with all that is protected locked."""
-    spans = [match.span() for match in _PHRASES.finditer(text)]
+    patterns = filter(None, (_PHRASES, lexicon.language.protected))
+    spans = [match.span() for pattern in patterns for match in pattern.finditer(text)]
     if keep:
         spans += [match.span(1) for match in keep.finditer(text)]
     covered = bytearray(len(text))

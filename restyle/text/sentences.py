@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from restyle.text.tokens import Token, tokenize
 
-_BREAK = re.compile(r"[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+BREAK = re.compile(r"[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _STOPS = frozenset(".!?。！？؟।")
 _BLOCK = re.compile(r"<(?:br|/(?:p|div|li|td|h\d))/?>")
 # Shortened words whose full stop seldom ends a sentence. Titles such as `dr.` are single tokens already.
@@ -27,7 +27,7 @@ def group_sentences(text: str, tokens: Sequence[Token]) -> Iterator[Sequence[Tok
             stop = None
         if (
             (stop and _opens(text, stop, previous, token))
-            or _BREAK.search(text, previous.end, token.start)
+            or BREAK.search(text, previous.end, token.start)
             or (previous.locked and _BLOCK.fullmatch(previous.word))
         ):
             yield tokens[first:index]

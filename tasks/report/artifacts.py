@@ -11,22 +11,22 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from restyle import layout
 from restyle.errors import RestyleError
-from restyle.files import read_json
 from restyle.metrics import ratings
 from restyle.metrics.database import connect
 from restyle.metrics.facts import HUMAN_SCORES, SWEPT_SCORES
 from restyle.metrics.summary import flags
 from restyle.models.common.config import PretrainConfig
-from restyle.params import Params
-from restyle.tables import read_table
-from restyle.tables.corpus import CASES
-from restyle.tables.outputs import OUTPUTS
-from restyle.tables.scores import SCORES, SWEEP_SCORES
-from restyle.tables.training import CURVES
+from restyle.storage.disk import read_json
+from restyle.storage.parquet import read_table
 from restyle.tasks.report.entries import ENTRIES, entries
 from restyle.tasks.report.estimates import by_strength, estimate
+from restyle.workspace import layout
+from restyle.workspace.params import Params
+from restyle.workspace.schemas.corpus import CASES
+from restyle.workspace.schemas.outputs import OUTPUTS
+from restyle.workspace.schemas.scores import SCORES, SWEEP_SCORES
+from restyle.workspace.schemas.training import CURVES
 
 _QUERIES = Path(__file__).parent / "queries"
 _STAGES = pa.schema(
@@ -109,9 +109,10 @@ def _directions(cases: pa.Table) -> list[tuple[str, np.ndarray]]:
 
 def _stages(params: Params, ours: list[str]) -> pa.Table:
     trained = dict.fromkeys(map(params.system_of, ours))
+    needed = {name for system in trained for name in params.training_of(system).needs}
     extras = [f"extra-{name}" for name in params.evaluation.extra_judges]
     stages = [
-        *(("pretrain", name) for name in PretrainConfig.model_fields if ours),
+        *(("pretrain", name) for name in PretrainConfig.model_fields if name in needed),
         *(("judges", name) for name in ("style", "ngram", *extras)),
         *((step, system) for system in trained for step in ("index", "train")),
         *(("transfer", name) for name in ours),

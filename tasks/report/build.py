@@ -9,15 +9,15 @@ from typing import Any
 import jinja2
 import matplotlib
 
-from restyle import layout
-from restyle.files import atomic, write_json
-from restyle.params import Params
+from restyle.storage.disk import atomic, write_json
 from restyle.tasks.report import charts
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.contents import Contents, Rows
 from restyle.tasks.report.provenance import Provenance
 from restyle.tasks.report.summary import PAGE
 from restyle.tasks.report.tables import Table, as_csv, as_latex, as_markdown
+from restyle.workspace import layout
+from restyle.workspace.params import Params
 
 METRICS = ("joint", "accuracy", "self_bleu", "ref_bleu", "multi_bleu", "ppl", "ppl_paper", "gm")
 

@@ -34,7 +34,7 @@ LOOK: dict[Any, Any] = {
 }
 
 _WIDTH = 8.5
-_METHOD_COLOURS = dict(zip(METHODS, ("#d55e00", "#009e73", "#0b6bcb", "#cc79a7", "#e69f00"), strict=False))
+_METHOD_COLOURS = dict(zip(METHODS, ("#0b6bcb", "#d55e00", "#009e73", "#cc79a7", "#e69f00"), strict=False))
 _KIND_COLOURS = {"human": "#8e5bb5", "added": "#b8860b"}
 _GREY, _INK = "#8b95a1", "#2b333b"
 

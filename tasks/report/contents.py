@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from restyle.metrics.agreement import ordinal_alpha
-from restyle.tables.scores import ASPECTS
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.provenance import Provenance
 from restyle.tasks.report.tables import Column, Table
+from restyle.workspace.schemas.scores import ASPECTS
 
 Rows = Sequence[Mapping[str, Any]]
 

@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from restyle.models.settings import Budget, Settings
-from restyle.params import Params, System
+from restyle.workspace.params import Params, System
 
 ENTRIES = pa.schema(
     [
@@ -19,6 +19,7 @@ ENTRIES = pa.schema(
         ("parent", pa.string()),  # what it differs from by `changes`
         ("changes", pa.string()),
         ("changed", pa.list_(pa.string())),  # the settings' names
+        ("needs", pa.list_(pa.string())),  # the shared networks that it was trained with
         ("k", pa.int32()),
         ("budget", pa.float64()),  # examples read in training, as a share of the preset's
         ("flags", pa.list_(pa.string())),
@@ -57,6 +58,7 @@ def _ours(params: Params, name: str, parent: str | None, changes: Changes) -> di
         "parent": parent,
         "changes": "; ".join(f"{key}: {value}" for key, value in changes.items()),
         "changed": list(changes),
+        "needs": params.training_of(system).needs,
         "k": getattr(params.training_of(system), "k", None),
     }
 

@@ -6,11 +6,11 @@ from platform import python_version
 
 import yaml
 
-from restyle import layout
-from restyle.files import read_json
 from restyle.metrics import bleu, joint
 from restyle.metrics.facts import EXTRA, FACTS, judge_facts
-from restyle.params import Params
+from restyle.storage.disk import read_json
+from restyle.workspace import layout
+from restyle.workspace.params import Params
 
 _PACKAGES = ("restyle", "torch", "transformers", "sacrebleu", "kenlm", "duckdb", "pyarrow", "dvc")
 

@@ -1,9 +1,9 @@
 """The last words of a run: a few rewrites, and where the report is."""
 
-from restyle import layout
-from restyle.params import Params
-from restyle.tables import read_table
-from restyle.tables.outputs import OUTPUTS
+from restyle.storage.parquet import read_table
+from restyle.workspace import layout
+from restyle.workspace.params import Params
+from restyle.workspace.schemas.outputs import OUTPUTS
 
 PAGE = layout.REPORTS / "index.html"
 

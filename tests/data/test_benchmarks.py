@@ -7,7 +7,6 @@ from threading import Thread
 import pytest
 import sacrebleu
 
-from restyle import layout
 from restyle.corpora import downloads
 from restyle.corpora.benchmarks import load_benchmark, published_files
 from restyle.corpora.outputs import align_outputs
@@ -16,6 +15,7 @@ from restyle.corpora.sample import ANTONYMS
 from restyle.corpora.splitting import fingerprint
 from restyle.errors import RestyleError
 from restyle.text.tokens import treebank, words
+from restyle.workspace import layout
 
 real = pytest.mark.skipif(not os.environ.get("RESTYLE_DATA"), reason="RESTYLE_DATA is not set")
 loaded = cache(load_benchmark)

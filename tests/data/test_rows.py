@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from restyle.corpora.columns import LABEL, TEXT
-from restyle.corpora.reading import decode, open_text
-from restyle.corpora.rows import open_table
 from restyle.errors import RestyleError
+from restyle.files.columns import LABEL, TEXT
+from restyle.files.reading import decode, open_text
+from restyle.files.rows import open_table
 
 ROWS = [
     ["The café wasn’t bad, really.", "NA"],

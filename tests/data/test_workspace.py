@@ -8,16 +8,17 @@ from pathlib import Path
 import pytest
 import yaml
 
-from restyle import layout, workspace
-from restyle.corpora.adding import add_outputs
-from restyle.corpora.editing import set_value
 from restyle.errors import RestyleError
-from restyle.files import read_json
-from restyle.params import load_params
-from restyle.tables import read_table
-from restyle.tables.outputs import OUTPUTS
+from restyle.storage.disk import read_json
+from restyle.storage.parquet import read_table
 from restyle.tasks import external, preprocess
-from restyle.workspace import create_workspace, prepare
+from restyle.workspace import creating, layout
+from restyle.workspace.adding import add_outputs
+from restyle.workspace.creating import create_workspace
+from restyle.workspace.editing import with_values
+from restyle.workspace.params import load_params
+from restyle.workspace.schemas.outputs import OUTPUTS
+from restyle.workspace.upgrading import upgrade
 
 
 def run(*command, cwd):
@@ -37,7 +38,7 @@ def no_git_identity(monkeypatch, tmp_path):
 @pytest.fixture
 def without_dvc(monkeypatch):
     """For tests of the files alone: starting DVC takes seconds."""
-    monkeypatch.setattr(workspace, "_initialise_repository", lambda root: None)
+    monkeypatch.setattr(creating, "initialise_repository", lambda root: None)
 
 
 @pytest.mark.slow
@@ -90,7 +91,7 @@ def test_files_with_one_name_are_both_kept(tmp_path, reviews, write_csv, without
     assert promised["rows"]["kept"] == 200
     files[0].unlink()
     with pytest.raises(RestyleError, match=r"links to .*reviews\.csv, which is gone"):
-        prepare(Path.cwd())
+        upgrade(Path.cwd())
 
 
 @pytest.mark.parametrize(
@@ -141,7 +142,7 @@ def test_added_outputs_reach_the_external_stage(tmp_path, without_dvc, monkeypat
 def test_setting_a_value_keeps_the_rest(section, key):
     text = f"a: 1\nexternal:{section}\n\n# two\nb: 2\n"
     value = {"kind": "très: #1", "n": None}
-    edited, expected = set_value(text, ["external", key], value), yaml.safe_load(text)
+    edited, expected = with_values(text, {("external", key): value}), yaml.safe_load(text)
     expected["external"] = (expected["external"] or {}) | {key: value}
     assert json.dumps(yaml.safe_load(edited)) == json.dumps(expected)
     assert "# one" in edited

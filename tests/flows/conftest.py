@@ -4,9 +4,7 @@ import subprocess
 from contextlib import closing
 
 import pytest
-from operating import DVC, Toy
-
-from restyle.workspace import prepare
+from operating import DVC, Toy, prepare
 
 
 def enter(toy, monkeypatch):

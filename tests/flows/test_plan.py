@@ -5,7 +5,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from operating import DVC
+from operating import DVC, replace_stages
 
 from restyle.errors import RestyleError
 from restyle.flows.pipeline import side_by_side
@@ -27,7 +27,6 @@ def test_only_what_changed_and_what_follows_it_is_stale(built):
     plan = make_plan()
     assert (plan.stale[0], len(plan.stale)) == ("preprocess", 4)
     assert plan.waits_for("summary") == {"preprocess", "train@a", "train@b"}
-    assert plan.without(["train@b"]).stale == ("preprocess", "train@a")
 
 
 def test_a_target_is_a_stage_a_kind_or_a_system(toy):
@@ -60,7 +59,7 @@ def test_a_damaged_lock_file_is_set_aside_and_nothing_runs_again(built, capsys):
 
 
 def test_a_fault_in_the_pipeline_file_leaves_the_lock_file_alone(built):
-    Path("dvc.yaml").write_text("stages: [")
+    replace_stages(built.root, "stages: [")
     with pytest.raises(RestyleError, match=r"dvc\.yaml"):
         make_plan()
     assert Path("dvc.lock").exists()

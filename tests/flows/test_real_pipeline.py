@@ -6,10 +6,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from operating import DVC, change_settings, copy_workspace, restyle, started, wait_until
+from operating import DVC, change_settings, copy_workspace, prepare, restyle, started, wait_until
 
 from restyle.flows.plan import make_plan
-from restyle.workspace import prepare
 
 pytestmark = pytest.mark.slow
 

@@ -10,6 +10,7 @@ from operating import (
     RESTYLE,
     family,
     gone,
+    replace_stages,
     sample_rows,
     started,
     train_only_a_small_graft,
@@ -20,7 +21,7 @@ from operating import (
 from restyle.errors import RestyleError
 from restyle.flows.schedule import serve_schedule
 from restyle.releases.store import Releases
-from restyle.workspace import create_workspace
+from restyle.workspace.creating import create_workspace
 
 pytestmark = pytest.mark.slow
 
@@ -36,11 +37,11 @@ STAGES = """\
 from restyle.tasks.__main__ import main
 
 main("preprocess")
-for network in ("forward", "backward", "classifier", "stop"):
+for network in ("forward", "backward"):
     main("pretrain", network)
 for judge in ("style", "ngram"):
     main("judges", judge)
-for stage in ("index", "train", "transfer"):
+for stage in ("needs", "index", "train", "transfer"):
     main(stage, "graft")
 """
 
@@ -52,7 +53,7 @@ def test_new_rows_give_a_release_no_change_does_nothing_and_shuffled_labels_are_
     write_rows(table, rows[:700])
     create_workspace(root, files=[table], preset="quick")
     train_only_a_small_graft(root)
-    (root / "dvc.yaml").write_text(PIPELINE)
+    replace_stages(root, PIPELINE)
     (root / "stages.py").write_text(STAGES)
     seed_prefect(root)
     releases = Releases(root / "releases")

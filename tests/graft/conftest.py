@@ -5,6 +5,8 @@ import torch
 
 from restyle.models.common.corpus import Corpus, Split
 from restyle.models.common.vocabulary import Vocabulary
+from restyle.models.graft.core.concordance import Concordance
+from restyle.models.graft.core.edits import Edit, Problem
 from restyle.models.graft.core.lexicon import fit_lexicon
 
 # "manager" is mostly in complaints, but only ever beside a word that is the complaint.
@@ -40,3 +42,18 @@ def lexicon(corpus):
     vectors = torch.eye(len(vocabulary))
     vectors[-1] = vectors[vocabulary.encode(["rude"])[0]]
     return fit_lexicon(corpus, vocabulary, vectors)
+
+
+@pytest.fixture
+def parse(lexicon):
+    def parse(text, *edits):
+        encoded = tuple(Edit(start, end, lexicon.encode(new.split())) for start, end, new in edits)
+        return Problem(lexicon.encode(text.split()), 0, 1), encoded
+
+    return parse
+
+
+@pytest.fixture
+def concordances(corpus):
+    rows = list(zip(corpus.train.ids, corpus.train.styles, strict=True))
+    return [Concordance.of([ids for ids, own in rows if own == style]) for style in (0, 1)]

@@ -37,9 +37,3 @@ def test_evidence_has_the_same_neighbours_if_any_has():
     assert concordance.examples((4, 5, 7), 1, 2, 3) == [1, 2]
     assert concordance.examples((4, 6), 1, 1, 3) == [3]  # for a deletion, the words that it brings together
     assert concordance.examples((4, 7), 1, 2, 3) == []
-
-
-def test_a_words_neighbours_stop_at_the_sentences_ends():
-    concordance = Concordance.of([(9, 5, 6, 7, 8), (5, 4), (8, 8)])
-    assert sorted(concordance.around(5, 2, 10)) == [4, 6, 7, 9]
-    assert len(concordance.around(99, 2, 10)) == 0

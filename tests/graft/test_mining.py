@@ -33,3 +33,8 @@ def test_mined_swaps_turn_styled_words_and_leave_topics(corpus, lexicon):
     assert {(("rude",), ("friendly",)), (("cold",), ("hot",))} <= pairs
     assert not any(old == ("manager",) for old, _ in pairs)
     assert all(swap.contexts >= 2 and 0 < swap.probability < 1 for swap in swaps)
+
+
+def test_a_word_that_is_bound_to_a_styled_one_shares_its_weight(lexicon):
+    wo, negation = lexicon.lean(0, 1)[list(lexicon.encode(["wo", "n't"]))]
+    assert wo > negation > 1

@@ -5,26 +5,9 @@ import math
 import pytest
 import torch
 
-from restyle.models.graft.core.company import Company
-from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.core.content import Content
-from restyle.models.graft.core.edits import Edit, Problem, edited
+from restyle.models.graft.core.edits import edited
 from restyle.models.graft.core.scoring import Scorer
-
-
-@pytest.fixture
-def parse(lexicon):
-    def parse(text, *edits):
-        encoded = tuple(Edit(start, end, lexicon.encode(new.split())) for start, end, new in edits)
-        return Problem(lexicon.encode(text.split()), 0, 1), encoded
-
-    return parse
-
-
-@pytest.fixture
-def concordances(corpus):
-    rows = list(zip(corpus.train.ids, corpus.train.styles, strict=True))
-    return [Concordance.of([ids for ids, own in rows if own == style]) for style in (0, 1)]
 
 
 @pytest.fixture
@@ -36,25 +19,21 @@ def content(lexicon, concordances):
     ("term", "better", "worse"),
     [
         ("removed", (3, 4, "friendly"), (1, 2, "friendly")),
-        ("inserted", (3, 4, "friendly"), (3, 3, "friendly")),
-        ("bolted_on", (3, 4, "friendly"), (0, 0, "friendly")),
         ("added", (3, 4, "friendly"), (3, 4, "friendly today")),
         ("marks", (3, 4, "friendly"), (3, 5, "friendly")),
         ("gain", (3, 4, "friendly"), (3, 4, "here")),
-        ("repeated", (3, 4, "friendly"), (2, 4, "surly surly")),
     ],
 )
 def test_content_terms(content, parse, term, better, worse):
     problems, edits = zip(*(parse("the manager was rude .", edit) for edit in (better, worse)), strict=True)
-    outputs = [edited(problem.sentence, own) for problem, own in zip(problems, edits, strict=True)]
-    first, second = content.terms(problems, edits, outputs)[term]
+    first, second = content.terms(problems, edits)[term]
     assert first > second + 0.3
 
 
 def test_a_word_may_go_with_the_styled_word_that_it_belongs_to(content, parse):
     def cost(*edit):
         problem, edits = parse("i do n't agree .", edit)
-        return -content.terms([problem], [edits], [edited(problem.sentence, edits)])["removed"][0]
+        return -content.terms([problem], [edits])["removed"][0]
 
     assert cost(1, 3, "") < 2 * cost(2, 3, "") + 0.01 < cost(1, 2, "")
 
@@ -74,10 +53,3 @@ def test_a_margin_is_taken_off_the_targets_log_odds(lexicon, concordances, parse
     problem, _ = parse("the soup was cold")
     (style,) = scorer.style_terms([problem], [problem.sentence], 3.0)["style"]
     assert style == pytest.approx(math.log(0.5), abs=1e-5)
-
-
-def test_a_new_word_should_keep_company_with_the_topic(concordances, lexicon, parse, monkeypatch):
-    monkeypatch.setattr("restyle.models.graft.core.company.COMMON", 3.0)  # in so few words, none is rare
-    company = Company(lexicon, concordances)
-    hot, friendly = (company.of(*parse("soup cold", (1, 2, word))) for word in ("hot", "friendly"))
-    assert hot > 0 > friendly

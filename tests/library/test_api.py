@@ -3,14 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
-from fake_model import OPPOSITES, TableRewriter, lexicon
+from fake_model import OPPOSITES, TableRewriter, editing
 
 import restyle
 from restyle import RestyleError
-from restyle.bundle import Manifest
-from restyle.confidence import fit_temperature
 from restyle.limits import BATCH
-from restyle.models.rewriter import MAX_WORDS, Draft
+from restyle.models.words import MAX_WORDS, Draft
+from restyle.rewriting.confidence import fit_temperature
 
 
 @pytest.mark.parametrize(
@@ -64,9 +63,7 @@ def test_a_text_at_the_limit_goes_to_the_method_in_bounded_pieces():
             assert all(0 < len(request.words) <= MAX_WORDS for request in requests)
             return super().rewrite(requests, strength)
 
-    model = restyle.Model(
-        Manifest("fake", ["negative", "positive"], {}, 1.0, {}), Watched(OPPOSITES), lexicon()
-    )
+    model = editing(Watched(OPPOSITES))
     text = "bad " * 25_000
     assert model.transfer(text, "positive").text == text.replace("bad", "good")
 
@@ -82,7 +79,7 @@ def test_the_source_style_is_the_likeliest_other_than_the_target():
             seen.extend((request.source, request.target) for request in requests)
             return [Draft()] * len(requests)
 
-    model = restyle.Model(Manifest("fake", ["a", "b", "c"], {}, 1.0, {}), Fixed(), lexicon())
+    model = editing(Fixed(), "abc")
     for style in "abc":
         model.transfer("soup", style)
     assert seen == [(1, 0), (2, 1), (1, 2)]

@@ -7,18 +7,19 @@ import sys
 
 import pytest
 import torch
-from fake_model import lexicon
+from fake_model import editing, model_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import restyle
-from restyle import layout
-from restyle.bundle import Manifest
+from restyle import Edit
 from restyle.methods import METHODS
-from restyle.models.rewriter import Draft, WordEdit, apply_edits
-from restyle.tables import read_table
-from restyle.tables.outputs import OUTPUTS, SWEEP
-from restyle.text.tokens import treebank, word_set
+from restyle.methods.protocol import Candidate
+from restyle.models.words import Draft, WordEdit, apply_edits
+from restyle.storage.parquet import read_table
+from restyle.text.tokens import tokenize, treebank, word_set
+from restyle.workspace import layout
+from restyle.workspace.schemas.outputs import OUTPUTS, SWEEP
 
 PLAIN = sorted(word_set("the a an soup staff was is can will am i it not very good bad awful rude and but"))
 MARKS = ["n't", "'s", "'m", "'ll", "ca", "wo", ",", ".", "!"]
@@ -63,8 +64,32 @@ class Hostile:
             yield WordEdit(start, start + rng.randint(-1, 3), tuple(new))
 
 
-def model_of(rewriter):
-    return restyle.Model(Manifest("fake", ["negative", "positive"], {}, 1.0, {}), rewriter, lexicon())
+class Reckless:
+    """Rewrites whole sentences, and loses, doubles, moves, shouts or makes up any part of them."""
+
+    long_sentences = False
+
+    def style_logits(self, sentences):
+        return Hostile().style_logits([sentence.text for sentence in sentences])
+
+    def rewrite(self, passages, strength):
+        return [
+            [self.candidate(p.text, random.Random(f"{p.text} {strength} {n}")) for n in range(3)]
+            for p in passages
+        ]
+
+    def candidate(self, text, rng):
+        parts = re.split(r"(\W)", text)
+        for _ in range(rng.randint(1, 3)):
+            place, made_up = (
+                rng.randrange(len(parts)),
+                f" {rng.choice([*PLAIN, *SPECIAL[:5], *SPECIAL[7:]])} ",
+            )
+            parts[place] = rng.choice(["", "\n", parts[place].upper(), made_up, made_up, rng.choice(parts)])
+        start = rng.randint(-1, len(text))
+        return Candidate(
+            "".join(parts), stretches=[Edit(start, start + 3, "a", "lie", ("why",))] * rng.randint(0, 2)
+        )
 
 
 def check_edits(rewrite):
@@ -77,6 +102,10 @@ def check_edits(rewrite):
     assert re.findall(r"[\r\n\t]", text) == re.findall(r"[\r\n\t]", rewrite.source)
     assert 0 <= rewrite.confidence <= 1
     assert rewrite.status != ("already" if rewrite.edits else "changed")
+
+
+def facts(text):
+    return [text[token.start : token.end] for token in tokenize(text) if token.locked]
 
 
 def check_promises(model, batch, strength):
@@ -94,13 +123,23 @@ def check_promises(model, batch, strength):
 @settings(max_examples=200)
 @given(st.lists(texts, max_size=3), st.floats(0, 1))
 def test_promises_hold_against_a_hostile_method(batch, strength):
-    check_promises(model_of(Hostile()), batch, strength)
+    check_promises(editing(Hostile()), batch, strength)
 
 
 @settings(max_examples=200)
 @given(st.lists(st.text(max_size=4) | words | spaces | st.sampled_from(MARKS)).map("".join), st.floats(0, 1))
 def test_edits_are_exact_on_any_text(text, strength):
-    check_edits(model_of(Hostile()).transfer(text, "positive", strength=strength))
+    check_edits(editing(Hostile()).transfer(text, "positive", strength=strength))
+
+
+@settings(max_examples=300)
+@given(st.lists(texts, max_size=3), st.floats(0, 1))
+def test_promises_hold_against_a_method_that_rewrites_whole_sentences(batch, strength):
+    for rewrite in model_of(Reckless()).transfer_many(batch, "positive", strength=strength, keep=KEEP):
+        check_edits(rewrite)
+        for span in (span.removeprefix("at ") for span in PROTECTED):
+            assert rewrite.text.count(span) >= rewrite.source.count(span)
+        assert facts(rewrite.text) == facts(rewrite.source)
 
 
 needing_no_repair = st.sampled_from([word for word in PLAIN if word not in ("a", "an")])
@@ -124,7 +163,7 @@ def test_tokenised_text_gets_the_methods_own_words(middle, new, start, length):
         def rewrite(self, requests, strength):
             return [Draft(edits)]
 
-    text = model_of(Given()).transfer(" ".join(source), "positive").text
+    text = editing(Given()).transfer(" ".join(source), "positive").text
     assert text == treebank(text) == " ".join(apply_edits(source, edits))
 
 

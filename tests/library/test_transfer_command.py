@@ -16,9 +16,9 @@ from typer.testing import CliRunner
 
 from restyle import RestyleError
 from restyle.cli.transfer import transfer
-from restyle.corpora.rows import Row
+from restyle.files.records import Record, rewrite_records
+from restyle.files.rows import Row
 from restyle.limits import BATCH, batches
-from restyle.streams import Record, rewrite_records
 
 app = typer.Typer()
 app.command()(transfer)

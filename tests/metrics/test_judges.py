@@ -8,19 +8,22 @@ import torch
 import yaml
 from made_up_workspace import TEMPLATE
 
-from restyle import layout
 from restyle.errors import RestyleError
 from restyle.metrics import facts
-from restyle.metrics.judges import Case, Judges
+from restyle.metrics.judges import Judges
 from restyle.metrics.style import TransformerJudge
 from restyle.metrics.summary import summarise
-from restyle.params import load_params
-from restyle.tables import read_table, write_table
-from restyle.tables.corpus import CASES, SENTENCES, STYLES
-from restyle.tables.outputs import OUTPUTS, SWEEP
-from restyle.tables.scores import SCORES, SWEEP_SCORES
+from restyle.models.common.loop import Run
+from restyle.models.settings import Budget
+from restyle.storage.parquet import read_table, write_table
 from restyle.tasks import evaluate, judges
 from restyle.text.tokens import words
+from restyle.text.wording import Wording
+from restyle.workspace import layout
+from restyle.workspace.params import load_params
+from restyle.workspace.schemas.corpus import CASES, SENTENCES, STYLES, Case
+from restyle.workspace.schemas.outputs import OUTPUTS, SWEEP
+from restyle.workspace.schemas.scores import SCORES, SWEEP_SCORES
 
 CPU = torch.device("cpu")
 ADJECTIVES = {"a/bad": ("awful", "terrible", "rude"), "good": ("great", "lovely", "friendly")}
@@ -83,7 +86,7 @@ def test_each_test_catches_its_own_fault(panel):
 def test_fluency_is_the_language_models_own_loss(panel):
     from transformers import AutoTokenizer
 
-    from restyle.hub import from_pretrained
+    from restyle.runtime.hub import from_pretrained
 
     ids = from_pretrained(AutoTokenizer, "distilbert/distilgpt2")(
         "<|endoftext|>No, I didn't.", return_tensors="pt"
@@ -92,14 +95,35 @@ def test_fluency_is_the_language_models_own_loss(panel):
     assert nats / tokens == pytest.approx(panel.fluency._model(ids, labels=ids).loss.item(), abs=1e-4)
 
 
+@pytest.mark.parametrize("cased", [True, False])
+def test_a_style_that_is_all_in_the_capitals_reaches_the_judge(workspace, tmp_path, cased):
+    texts = [
+        shape(f"the {noun} was {word}")
+        for noun, word in product(NOUNS, ADJECTIVES["good"])
+        for shape in (str.lower, str.capitalize)
+    ]
+    budget, styles = Budget(steps=40, epochs=40, batch=12, rate=0.001), ["chat", "prose"]
+    sentences = list(map(Wording.of, texts))
+    TransformerJudge.fine_tune(
+        workspace.judges.style.model, styles, sentences, [0, 1] * 18, budget, Run(), cased=cased
+    ).save(tmp_path)
+    found = TransformerJudge.load(str(tmp_path), styles, CPU, cased=cased).probabilities(
+        [Wording.of("our tea is fine"), Wording.of("Our tea is fine")]
+    )
+    assert found.argmax(1).tolist() == [0, 1] if cased else found[0] == pytest.approx(found[1])
+    assert facts.judge_facts(layout.JUDGES)["cased"]
+
+
 def test_a_ready_made_classifier_must_have_the_styles_labels(workspace):
     folder = str(layout.JUDGES / facts.STYLE)
     assert (
-        TransformerJudge.load(folder, ["GOOD", "a/bad"], CPU).probabilities([words(CASE.source)]).argmax()
+        TransformerJudge.load(folder, ["GOOD", "a/bad"], CPU, cased=True)
+        .probabilities([Wording.of(CASE.source)])
+        .argmax()
         == 1
     )
     with pytest.raises(RestyleError, match="no label 'formal', only a/bad, good"):
-        TransformerJudge.load(folder, ["formal", "good"], CPU)
+        TransformerJudge.load(folder, ["formal", "good"], CPU, cased=True)
 
 
 def test_the_stages_score_humans_outputs_and_sweeps(workspace, panel):

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from restyle.metrics import bleu, joint
 from restyle.metrics.bootstrap import paired_test
 from restyle.metrics.summary import flags, geometric_mean, summarise
-from restyle.tables.scores import SCORES
+from restyle.text.wording import Wording
+from restyle.workspace.schemas.scores import SCORES
 
 texts = st.lists(st.sampled_from("abcd"), max_size=8).map(" ".join)
 
@@ -66,11 +67,11 @@ def test_the_paired_test_sees_a_steady_gain_and_not_a_lucky_one():
 
 
 def test_a_clause_left_in_the_sources_style_fails():
-    assert joint.clauses(("nice", "staff", ",", "but", "awful", "food", "and", "...")) == [
-        ("nice", "staff"),
-        ("awful", "food"),
+    assert joint.clauses(Wording.of("Nice staff, but AWFUL food and...")) == [
+        Wording("Nice staff...", ("nice", "staff")),
+        Wording("AWFUL food...", ("awful", "food")),
     ]
-    assert joint.clauses(("nice", "staff", ".")) == []
+    assert joint.clauses(Wording.of("Nice staff.")) == []
     assert joint.is_styled(True, [0.01, 0.995])
     assert not joint.is_styled(True, [0.01, 0.996])
     assert not joint.is_styled(False, [])

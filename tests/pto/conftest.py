@@ -7,7 +7,8 @@ import pytest
 import torch
 import yaml
 
-from restyle.methods import pto
+from restyle.methods.pto.core import training as pto
+from restyle.methods.pto.loading import load_editor
 from restyle.models.common.config import PretrainConfig
 from restyle.models.common.corpus import Corpus, Split
 from restyle.models.common.loop import Run
@@ -66,7 +67,7 @@ def pretrained(stated, corpus):
     sizes = stated["presets"]["quick"]["pretrain"]
     small = {"hidden": 24, "budget": {"steps": 70, "epochs": 20, "batch": 16, "rate": 0.03}}
     settings = PretrainConfig(**changed(sizes, dict.fromkeys(sizes, small)))
-    networks = Pretrained(settings, len(corpus.vocabulary), len(STYLES))
+    networks = Pretrained(settings, len(corpus.vocabulary), len(STYLES), Config.needs)
     networks.forward_lm = train_language_model(settings.forward, corpus, Run(), backward=False)
     networks.backward_lm = train_language_model(settings.backward, corpus, Run(), backward=True)
     networks.classifier = train_classifier(settings.classifier, corpus, Run())
@@ -87,4 +88,4 @@ def folder(config, corpus, pretrained, tmp_path_factory):
 @pytest.fixture(scope="package")
 def rewriter(folder, decoding):
     """`rewriter(**changes to decoding)`, loaded from the files."""
-    return lambda **changes: pto.load(folder, decoding(**changes), torch.device("cpu"))
+    return lambda **changes: load_editor(folder, decoding(**changes), torch.device("cpu"))

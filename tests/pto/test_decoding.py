@@ -11,7 +11,7 @@ from pytest import approx
 from restyle.models.common.vocabulary import UNK, is_writable
 from restyle.models.pto.core.operations import WRITERS, Operation, Operator
 from restyle.models.pto.criterion import Candidate, content_cost, fluency_gains, rival_probability, shortlist
-from restyle.models.rewriter import MAX_WORDS, Request, apply_edits
+from restyle.models.words import MAX_WORDS, Request, apply_edits
 
 IF, IB, REP, DC, DF, DB, SKIP = Operator
 NEGATIVE, POSITIVE, MIDDLING = range(3)

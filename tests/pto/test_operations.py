@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from restyle.models.common.vocabulary import UNK, Vocabulary
 from restyle.models.pto.core.operations import DELETERS, WRITERS, Operation, Operator
 from restyle.models.pto.revision import Revision
-from restyle.models.rewriter import Request, WordEdit, apply_edits
+from restyle.models.words import Request, WordEdit, apply_edits
 
 IF, IB, REP, DC, DF, DB, SKIP = Operator
 VOCABULARY = Vocabulary("abcdefgx")

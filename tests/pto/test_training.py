@@ -7,13 +7,15 @@ import torch
 from pydantic import ValidationError
 
 from restyle.errors import RestyleError
-from restyle.methods import pto
+from restyle.methods.pto.core import training as pto
+from restyle.methods.pto.loading import load_editor
 from restyle.models.common.loop import Run
 from restyle.models.common.pretraining import Pretrained
+from restyle.models.pto.core.config import Config
 from restyle.models.pto.core.operations import DELETERS, Operation, Operator
 from restyle.models.pto.core.step import Step
 from restyle.models.pto.core.training import new_agents, train_agents
-from restyle.models.rewriter import Request
+from restyle.models.words import Request
 
 IF, IB, REP, DC, DF, DB, SKIP = Operator
 CPU = torch.device("cpu")
@@ -68,14 +70,14 @@ def test_a_resumed_run_equals_an_unbroken_one(config, corpus, pretrained):
 def test_the_trained_weights_are_the_saved_ones(config, decoding, corpus, pretrained, tmp_path):
     pto.train(config(**BRIEF), corpus, pretrained, tmp_path, Run(), tmp_path)
     trained = train_agents(config(**BRIEF), corpus, pretrained, Run())
-    assert same(pto.load(tmp_path, decoding(), CPU)._agents, trained)
+    assert same(load_editor(tmp_path, decoding(), CPU)._agents, trained)
     assert not same(trained.pointer, pretrained.classifier)
 
 
 def test_a_newer_format_is_refused(decoding, tmp_path):
     (tmp_path / "pto.json").write_text(json.dumps({"format": pto.FORMAT + 1}))
     with pytest.raises(RestyleError, match="newer restyle"):
-        pto.load(tmp_path, decoding(), CPU)
+        load_editor(tmp_path, decoding(), CPU)
 
 
 def test_each_loss_reaches_only_its_agent(config, corpus, pretrained):
@@ -167,7 +169,7 @@ def test_ablations_train_and_decode(config, decoding, corpus, pretrained, tmp_pa
     settings, run = config(**BRIEF, **changes), Run()
     pto.train(settings, corpus, pretrained, tmp_path, run, tmp_path)
     assert {point["phase"] for point in run.curves} == phases
-    (draft,) = pto.load(tmp_path, decoding(), CPU).rewrite([REQUEST], 0.5)
+    (draft,) = load_editor(tmp_path, decoding(), CPU).rewrite([REQUEST], 0.5)
     assert draft.edits
     assert {step.split()[0] for step in draft.steps} <= {*settings.operators, SKIP}
     if not settings.reconstruction_loss:
@@ -188,9 +190,14 @@ def test_operators_that_could_never_run_are_refused(config, rewriter):
 def test_ten_styles(config, decoding, corpus, pretrained, tmp_path, device):
     train = replace(corpus.train, styles=[row % 10 for row in range(len(corpus.train))])
     ten = replace(corpus, styles=tuple("abcdefghij"), train=train)
-    shared = Pretrained(pretrained.config, len(ten.vocabulary), 10).to(device).eval().requires_grad_(False)
+    shared = (
+        Pretrained(pretrained.config, len(ten.vocabulary), 10, Config.needs)
+        .to(device)
+        .eval()
+        .requires_grad_(False)
+    )
     pto.train(config(**BRIEF), ten, shared, tmp_path, Run(device=device), tmp_path)
-    model = pto.load(tmp_path, decoding(), torch.device(device))
+    model = load_editor(tmp_path, decoding(), torch.device(device))
     logits = model.style_logits([WORDS])
     assert (logits.shape, logits.device) == ((1, 10), CPU)
     assert model.rewrite([replace(REQUEST, target=9)], 0.5)[0].steps

@@ -2,14 +2,14 @@ import pyarrow as pa
 import pytest
 from operating import ROOT
 
-from restyle import layout
-from restyle.params import load_params
 from restyle.releases.gate import compare, held_out_cases, reasons_not_to_compare
 from restyle.releases.seen import record_seen
-from restyle.tables import read_table, write_table
-from restyle.tables.corpus import CASES, SENTENCES
-from restyle.tables.scores import SCORES
+from restyle.storage.parquet import read_table, write_table
 from restyle.text.tokens import words
+from restyle.workspace import layout
+from restyle.workspace.params import load_params
+from restyle.workspace.schemas.corpus import CASES, SENTENCES
+from restyle.workspace.schemas.scores import SCORES
 
 
 @pytest.fixture(scope="module")

@@ -8,11 +8,11 @@ import pytest
 from fake_model import write_fake_model
 from typer.testing import CliRunner
 
-from restyle.bundle import read_manifest
 from restyle.cli.app import app
 from restyle.errors import RestyleError
 from restyle.releases.records import History, Verdict
 from restyle.releases.store import Candidate, Releases
+from restyle.rewriting.folder import read_manifest
 
 LIVE = Path("releases/live")
 

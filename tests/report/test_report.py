@@ -4,12 +4,12 @@ import json
 import pytest
 from made_up_workspace import made_up_cases, write_workspace
 
-from restyle import layout
 from restyle.errors import RestyleError
-from restyle.tables import write_table
-from restyle.tables.corpus import CASES
+from restyle.storage.parquet import write_table
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.summary import show
+from restyle.workspace import layout
+from restyle.workspace.schemas.corpus import CASES
 
 
 def table(reports, name):

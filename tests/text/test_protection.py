@@ -3,8 +3,10 @@ from collections import Counter
 import pytest
 from fake_model import lexicon
 
+from restyle.text.languages import ENGLISH, OTHER, language_among, language_of
 from restyle.text.lexicon import Lexicon
 from restyle.text.protection import keep_pattern, protected_sentences
+from restyle.text.tokens import words
 
 
 def locked(text, keep=()):
@@ -58,12 +60,33 @@ def test_keep_matches_whole_words_in_any_case_and_spacing(keep, expected):
 def test_marked_words_are_judged_by_rate_and_not_by_count():
     small = Counter({"the": 100, "awful": 20})
     large = Counter({"the": 1000, "great": 200, "amy": 90, "once": 1})
-    found = Lexicon.from_counts([small, large], as_subject=Counter({"amy": 30, "great": 1}))
+    found = Lexicon.from_counts([small, large], as_subject=Counter({"amy": 30, "great": 1}), language=ENGLISH)
     assert found.marked == {"awful", "great"}
     assert found.common == {"the", "awful", "great", "amy"}
 
 
 def test_a_corpus_in_another_script_may_edit_that_script():
-    russian = Lexicon(frozenset({"суп", "плохой"}), frozenset())
+    russian = Lexicon(frozenset({"суп", "плохой"}), frozenset(), OTHER)
     assert not russian.is_foreign("борщ")
     assert russian.is_foreign("soup")
+
+
+@pytest.mark.parametrize(
+    ("corpus", "language"),
+    [
+        ("The soup was cold. Great staff!", ENGLISH),
+        ("lol u r so right, just do it", ENGLISH),
+        ("Il a aimé le plat, on a bien mangé.", OTHER),
+        ("Was will er? Das war so an dem Tag in Bonn.", OTHER),
+        ("Het was koud en we had honger, dat is jammer.", OTHER),
+        ("Суп был холодный.", OTHER),
+    ],
+)
+def test_a_corpus_tells_its_language(corpus, language):
+    assert language_of(Counter(words(corpus))) is language_among(set(words(corpus))) is language
+
+
+def test_a_few_english_rows_do_not_make_a_corpus_english():
+    assert (
+        language_of(Counter(words("Il a aimé le plat. " * 19 + "The soup and the bread were cold."))) is OTHER
+    )

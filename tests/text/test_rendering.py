@@ -1,26 +1,45 @@
 """Word edits, put back onto raw text. `old>new` replaces the first `old`; `^` and `$` are the two ends."""
 
+from dataclasses import replace
+
 import pytest
-from fake_model import lexicon
+import torch
+from fake_model import STYLES, editing, lexicon
 
-from restyle.models.rewriter import Draft, WordEdit
+from restyle.models.words import Draft, WordEdit
 from restyle.results import edited
-from restyle.text.document import Document
+from restyle.text.languages import ENGLISH, OTHER
 
 
-def edits_of(text, *changes):
-    document = Document(text, lexicon(), None)
-    piece = document.pieces[0]
-    edits = []
-    for change in changes:
+class Given:
+    """Makes the changes in the first sentence."""
+
+    def __init__(self, changes):
+        self.changes = changes
+
+    def style_logits(self, sentences):
+        return torch.zeros(len(sentences), 2)
+
+    def rewrite(self, requests, strength):
+        edits = tuple(self.edit(requests[0].words, change) for change in self.changes)
+        return [Draft(edits), *[Draft()] * (len(requests) - 1)]
+
+    def edit(self, words, change):
         old, new = (tuple(side.split()) for side in change.split(">", 1))
         if old in (("^",), ("$",)):
-            start = end = 0 if old == ("^",) else len(piece.words)
+            start = end = 0 if old == ("^",) else len(words)
         else:
-            start = next(i for i in range(len(piece.words)) if piece.words[i : i + len(old)] == old)
+            start = next(i for i in range(len(words)) if words[i : i + len(old)] == old)
             end = start + len(old)
-        edits.append(WordEdit(start, end, new, (change,)))
-    return document.edits({piece: Draft(tuple(edits))})
+        return WordEdit(start, end, new, (change,))
+
+
+def edits_of(text, *changes, language=ENGLISH):
+    return (
+        editing(Given(changes), STYLES, replace(lexicon(), language=language))
+        .transfer(text, "positive")
+        .edits
+    )
 
 
 def check(text, changes, expected):
@@ -151,3 +170,17 @@ def test_an_edit_covers_its_repairs_and_carries_its_evidence():
     first, second = edits_of("An awful and cold meal.", "awful>great", "cold>hot")
     assert (first.start, first.old, first.new, first.evidence) == (0, "An awful", "A great", ("awful>great",))
     assert (second.start, second.old, second.new, second.evidence) == (13, "cold", "hot", ("cold>hot",))
+
+
+@pytest.mark.parametrize(
+    ("text", "changes", "expected"),
+    [
+        ("Il a détesté ce plat.", "détesté>aimé", "Il a aimé ce plat."),
+        ("Un an perdu.", "perdu>gagné", "Un an gagné."),
+        ("Er weiß, wer kommt.", "wer>wo", "Er weiß, wo kommt."),
+        ("Tutti gli amici.", "gli>i", "Tutti i amici."),
+        ("Il pleut, hélas.", "hélas>", "Il pleut."),
+    ],
+)
+def test_english_rules_do_not_run_on_another_language(text, changes, expected):
+    assert edited(text, edits_of(text, changes, language=OTHER)) == expected

@@ -6,7 +6,7 @@ import sacrebleu
 from hypothesis import given
 from hypothesis import strategies as st
 
-from restyle.models.rewriter import MAX_WORDS
+from restyle.models.words import MAX_WORDS
 from restyle.text.pieces import pieces
 from restyle.text.sentences import split_sentences
 from restyle.text.tokens import detokenize, tokenize, treebank, words
@@ -69,7 +69,7 @@ def test_sentences(marked):
 @given(st.integers(1, 400), st.sets(st.integers(0, 400)))
 def test_pieces_cover_a_sentence_of_any_length(length, commas):
     sentence = ["," if index in commas else str(index) for index in range(length)]
-    parts = [sentence[piece] for piece in pieces(sentence)]
+    parts = [sentence[piece] for piece in pieces(sentence, {","})]
     assert [word for part in parts for word in part] == sentence
     assert all(0 < len(part) <= MAX_WORDS for part in parts)
 

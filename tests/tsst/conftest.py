@@ -7,7 +7,8 @@ import pytest
 import torch
 import yaml
 
-from restyle.methods import tsst
+from restyle.methods.tsst.core import training as tsst
+from restyle.methods.tsst.loading import load_editor
 from restyle.models.common.config import PretrainConfig
 from restyle.models.common.corpus import Corpus, Split
 from restyle.models.common.loop import Run
@@ -74,7 +75,7 @@ def pretrained(stated, corpus):
     short = {"budget": {"steps": 50, "epochs": 20, "batch": 16}}
     sizes = stated["presets"]["quick"]["pretrain"]
     settings = PretrainConfig(**changed(sizes, dict.fromkeys(sizes, short)))
-    networks = Pretrained(settings, len(corpus.vocabulary), len(STYLES))
+    networks = Pretrained(settings, len(corpus.vocabulary), len(STYLES), Config.needs)
     networks.forward_lm = train_language_model(settings.forward, corpus, Run(), backward=False)
     networks.backward_lm = train_language_model(settings.backward, corpus, Run(), backward=True)
     networks.classifier = train_classifier(settings.classifier, corpus, Run())
@@ -112,7 +113,7 @@ def load(stated):
     """`load(folder, **changes to decoding)`"""
 
     def load(folder, device="cpu", **changes):
-        return tsst.load(folder, Decoding(**stated["decoding"]["tsst"] | changes), torch.device(device))
+        return load_editor(folder, Decoding(**stated["decoding"]["tsst"] | changes), torch.device(device))
 
     return load
 

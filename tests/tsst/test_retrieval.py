@@ -9,18 +9,18 @@ import pytest
 import torch
 from pytest import approx
 
-from restyle.checkup import _java_version
 from restyle.errors import RestyleError
+from restyle.methods.tsst.core.retrieval import dense
+from restyle.methods.tsst.core.retrieval.chance import RandomRetriever
+from restyle.methods.tsst.core.retrieval.embedded import EmbeddedIndex
+from restyle.methods.tsst.core.retrieval.lucene import LuceneIndex, java_class, write_lucene_index
+from restyle.methods.tsst.core.retrieval.storage import open_index, read_pool, write_index
 from restyle.models.common.vocabulary import UNK
 from restyle.models.tsst.core.config import Bm25Config
 from restyle.models.tsst.core.encoder import Encoder
 from restyle.models.tsst.core.padding import pad
 from restyle.models.tsst.core.retrieval import Samples, draw_pool
-from restyle.retrieval import dense
-from restyle.retrieval.chance import RandomRetriever
-from restyle.retrieval.embedded import EmbeddedIndex
-from restyle.retrieval.lucene import LuceneIndex, java_class, write_lucene_index
-from restyle.retrieval.storage import open_index, read_pool, write_index
+from restyle.workspace.doctor import _java_version
 
 needs_lucene = pytest.mark.skipif(
     not find_spec("pyserini") or _java_version() < 21, reason="needs Pyserini and Java 21"
@@ -146,9 +146,9 @@ def test_a_model_trains_and_is_saved_with_each_retriever(brief, train, load, enc
 def test_loading_imports_no_search_engine(folder, stated):
     code = f"""
 import sys, pathlib, torch
-from restyle.methods import tsst
+from restyle.methods.tsst.loading import load_editor
 from restyle.models.tsst.settings import Decoding
-tsst.load(pathlib.Path(sys.argv[1]), Decoding(**{stated["decoding"]["tsst"]}), torch.device("cpu"))
+load_editor(pathlib.Path(sys.argv[1]), Decoding(**{stated["decoding"]["tsst"]}), torch.device("cpu"))
 sys.exit(", ".join({{"pyserini", "jnius", "bm25s", "transformers", "pyarrow"}} & set(sys.modules)) or 0)
 """
     subprocess.run([sys.executable, "-c", code, folder], check=True)

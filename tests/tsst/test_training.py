@@ -3,12 +3,13 @@ import torch
 from torch import tensor
 
 from restyle.errors import RestyleError
+from restyle.methods.tsst.core.retrieval.dense import DenseRetriever
 from restyle.models.common.config import PretrainConfig
 from restyle.models.common.loop import Run
 from restyle.models.common.pretraining import Pretrained
 from restyle.models.common.vocabulary import PAD, UNK
 from restyle.models.tsst.core import training
-from restyle.models.tsst.core.config import LossWeights
+from restyle.models.tsst.core.config import Config, LossWeights
 from restyle.models.tsst.core.discriminator import Discriminator
 from restyle.models.tsst.core.generator import EXTRA_WORDS
 from restyle.models.tsst.core.initialisation import new_generator
@@ -17,8 +18,7 @@ from restyle.models.tsst.core.objective import discriminator_losses, generator_l
 from restyle.models.tsst.core.padding import unpad
 from restyle.models.tsst.core.retrieval import Samples
 from restyle.models.tsst.core.selection import overlap
-from restyle.retrieval.dense import DenseRetriever
-from restyle.weights import read_tensors
+from restyle.storage.tensors import read_tensors
 
 
 class Killed(Exception):
@@ -177,7 +177,9 @@ def test_a_loss_that_is_not_a_number_stops_training(brief, train, monkeypatch):
 
 
 def test_the_paper_preset_trains_at_the_papers_sizes(stated, config, corpus, train):
-    shared = Pretrained(PretrainConfig(**stated["presets"]["paper"]["pretrain"]), len(corpus.vocabulary), 3)
+    shared = Pretrained(
+        PretrainConfig(**stated["presets"]["paper"]["pretrain"]), len(corpus.vocabulary), 3, Config.needs
+    )
     paper, run = config("paper", budget={"steps": 2, "batch": 2}, checks=1), Run()
     assert set(paper.losses.model_dump().values()) == {1} and (paper.k, paper.refresh) == (5, 200)
     weights = read_tensors(train(paper, run, shared.eval()) / "tsst.safetensors")
@@ -191,5 +193,5 @@ def test_the_paper_preset_trains_at_the_papers_sizes(stated, config, corpus, tra
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
 def test_it_trains_on_a_gpu(brief, train, corpus, pretrained, load):
-    shared = Pretrained(pretrained.config, len(corpus.vocabulary), 3).cuda().eval()
+    shared = Pretrained(pretrained.config, len(corpus.vocabulary), 3, Config.needs).cuda().eval()
     assert load(train(brief(), Run(device="cuda"), shared)).style_logits([("soup",)]).isfinite().all()

@@ -35,14 +35,6 @@ class Concordance:
         """The part of `order` whose places have the word."""
         return range(*self._firsts[word : word + 2]) if word + 1 < len(self._firsts) else range(0)
 
-    def around(self, word: int, reach: int, most: int) -> np.ndarray:
-        """The words within `reach` of up to `most` uses of the word, in the same sentence."""
-        uses = self.uses(word)
-        places = self.order[uses.start : uses.stop : len(uses) // most + 1]
-        steps = np.arange(1, reach + 1)
-        sides = self.text.take(places[:, None, None] + np.stack([-steps, steps]), mode="clip")
-        return sides[((sides == BOS) | (sides == EOS)).cumsum(2) == 0]
-
     def matches(self, phrase: Sentence) -> range:
         """The part of `order` whose places begin with the phrase."""
         if not phrase:

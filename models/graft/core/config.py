@@ -5,10 +5,13 @@ from typing import Annotated
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from restyle.models.common.config import ClassifierConfig
-from restyle.models.settings import Budget, Settings
+from restyle.models.settings import Budget, MethodConfig, Settings
 
 # How many of the best candidates so far the forward language model reads, and then the backward one.
 Shortlists = Annotated[tuple[PositiveInt, ...], Field(max_length=2)]
+# Read, so that older settings load, but never written: no new model has the term. See `retired.py`.
+Retired = Annotated[NonNegativeFloat, Field(exclude=True)]
+RETIRED = ("inserted", "bolted_on", "repeated", "company")
 
 
 class Score(Settings):
@@ -26,12 +29,12 @@ class Score(Settings):
     added: NonNegativeFloat
     unlike: NonNegativeFloat
     marks: NonNegativeFloat
-    inserted: NonNegativeFloat
-    bolted_on: NonNegativeFloat
-    repeated: NonNegativeFloat
     gain: NonNegativeFloat
-    company: NonNegativeFloat
     stranded: NonNegativeFloat = 0
+    inserted: Retired = 0
+    bolted_on: Retired = 0
+    repeated: Retired = 0
+    company: Retired = 0
 
 
 class Search(Settings):
@@ -41,7 +44,9 @@ class Search(Settings):
     shortlists: Shortlists
 
 
-class Config(Settings):
+class Config(MethodConfig):
+    needs = ("forward", "backward")
+
     vectors: str | None  # the pretrained model that gives word vectors
     general_words: NonNegativeInt  # of that model's words, read even if the corpus lacks them
     phrases: PositiveInt

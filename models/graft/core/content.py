@@ -12,7 +12,6 @@ from restyle.models.graft.core.edits import Edits, Problem, undoing
 from restyle.models.graft.core.lexicon import COMMON, STYLED, Lexicon, Sentence
 
 _SWAP_TERMS = ("removed", "rare_removed", "added", "unlike", "marks", "gain")
-_REACH = 3  # words that an edit can turn without removing them, as a negation does
 _RARE = COMMON + 2.5
 _NEUTRAL = 0.65
 _BOUND = 0.35  # the share of its uses that a word spends beside another, from which it belongs to that one
@@ -23,34 +22,22 @@ class Content:
         self._lexicon, self._surprisal = lexicon, lexicon.surprisal.tolist()
         self._concordances, self._joints = concordances, set(lexicon.encode([",", "and"])) - {UNK}
         self._swap_terms = lru_cache(100_000)(self._weigh_swap)
-        self._neutrality = lru_cache(None)(self._neutrality_of_words)
+        self.neutrality = lru_cache(None)(self._neutrality_of_words)
 
-    def terms(
-        self, problems: Sequence[Problem], edits: Sequence[Edits], outputs: Sequence[Sentence]
-    ) -> dict[str, np.ndarray]:
+    def terms(self, problems: Sequence[Problem], edits: Sequence[Edits]) -> dict[str, np.ndarray]:
         owners, rows = [], []
         for owner, ((sentence, source, target, _), own) in enumerate(zip(problems, edits, strict=True)):
-            neutrality = self._neutrality(source, target)
-            for start, end, new in own:
-                bolted_on = min(
-                    map(neutrality.__getitem__, sentence[start : end + _REACH * (start == end)]), default=1
-                )
-                repeated = sum(
-                    outputs[owner].count(word) > 1 for word in new if self._surprisal[word] > COMMON
-                )
-                owners.append(owner)
-                of_swap = self._swap_terms(sentence[start:end], new, source, target)
-                rows.append((-(start == end), -bolted_on, -repeated, *of_swap))
-        names = ("inserted", "bolted_on", "repeated", *_SWAP_TERMS)
-        columns = np.array(rows).reshape(-1, len(names)).T
+            owners += [owner] * len(own)
+            rows += [self._swap_terms(sentence[start:end], new, source, target) for start, end, new in own]
+        columns = np.array(rows).reshape(-1, len(_SWAP_TERMS)).T
         return {
             name: np.bincount(np.array(owners, int), column, len(edits))
-            for name, column in zip(names, columns, strict=True)
+            for name, column in zip(_SWAP_TERMS, columns, strict=True)
         }
 
     def stranded(self, problem: Problem, edits: Edits, output: Sentence) -> float:
         """Styled words left beside a new one, as in "good watery", unless real sentences say the same."""
-        neutrality, total = self._neutrality(problem.source, problem.target), 0.0
+        neutrality, total = self.neutrality(problem.source, problem.target), 0.0
         for start, end, old in undoing(problem.sentence, edits):
             if not old or start == end:
                 continue
@@ -72,7 +59,7 @@ class Content:
 
     def _neutrality_together(self, phrase: Sentence, style: int, other: int) -> dict[int, float]:
         """A word that belongs to a styled neighbour may go with it, as "do" does with "n't"."""
-        alone, concordance = self._neutrality(style, other), self._concordances[style]
+        alone, concordance = self.neutrality(style, other), self._concordances[style]
         neutrality = {word: alone[word] for word in phrase}
         for pair in pairwise(phrase):
             styled, plain = sorted(pair, key=alone.__getitem__)
@@ -93,7 +80,7 @@ class Content:
             rare_removed += neutral * rarity
             unlike += (1 - likeness) * rarity
         added = sum(
-            self._neutrality(target, source)[word] * (self._surprisal[word] - COMMON / 2) for word in come
+            self.neutrality(target, source)[word] * (self._surprisal[word] - COMMON / 2) for word in come
         )
         marks = sum(not self._lexicon.vocabulary.words[word][-1].isalnum() for word in gone + come)
         gain = sum(min(max(-lean[word], -3), 3) for word in come)

@@ -61,42 +61,14 @@ def usable_rows(corpus: Corpus) -> list[int]:
 
 
 def fit_lexicon(corpus: Corpus, vocabulary: Vocabulary, vectors: Tensor) -> Lexicon:
-    """Weigh words by a logistic regression, which credits "rude" and not the "manager" that it comes with.
-
-    A weight is a linear function of the word's vector plus a part of its own, so that a word that the corpus
-    hardly has gets the weight of words like it.
-    """
-    from scipy import optimize, sparse, special
+    from restyle.models.common.regression import weigh_words  # SciPy is slow to import; rewriting needs none
 
     rows = usable_rows(corpus)
     sentences = [vocabulary.encode(corpus.train.words[row]) for row in rows]
-    words, ends = np.concatenate(sentences), np.cumsum([0, *map(len, sentences)])
+    styles = [corpus.train.styles[row] for row in rows]
+    weights = discounted(*weigh_words(sentences, styles, vectors.double().numpy(), penalty=1.0))
+    words = np.concatenate(sentences)
     counts = np.bincount(words, minlength=len(vocabulary))
-    bags = sparse.csr_array((words >= len(SPECIALS), words, ends), (len(rows), len(vocabulary)), np.float64)
-    bags.sum_duplicates()
-    bags.data = bags.data.clip(max=1)
-    labels = np.eye(len(corpus.styles))[[corpus.train.styles[row] for row in rows]]
-    balance = labels @ (labels.sum(0).mean() / labels.sum(0))[:, None]
-    features = 3 * vectors.double().numpy()  # scaled, so that one penalty suits both parts
-    # Steps in units of a word's own spread, or the commonest words would hold back all the others.
-    unit = np.concatenate(
-        [(1 + counts / 30) ** -0.5, np.full(features.shape[1], (1 + len(rows) / 100) ** -0.5)]
-    )
-
-    def unpack(flat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        parts = flat.reshape(len(unit), -1) * unit[:, None]
-        return parts, parts[: len(vocabulary)] + features @ parts[len(vocabulary) :]
-
-    def objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        parts, weights = unpack(flat)
-        log_p = special.log_softmax(bags @ weights, 1)
-        slope = bags.T @ (balance * (np.exp(log_p) - labels))
-        gradient = np.concatenate([slope, features.T @ slope]) + 2 * parts
-        return (parts**2).sum() - (balance * labels * log_p).sum(), (gradient * unit[:, None]).ravel()
-
-    start = np.zeros(len(unit) * len(corpus.styles))
-    best = optimize.minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": 80})
-    weights = discounted(unpack(best.x)[1], bags.T @ (balance * labels))
     weights[: len(SPECIALS)] = 0
     bound, partners = bound_words(words, counts)
     weights[bound] += weights[partners]

@@ -1,7 +1,6 @@
 """How good a rewrite is. The search that makes training pairs and the final choice both go by this score."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +8,12 @@ from torch import Tensor
 
 from restyle.models.common.language_model import LanguageModel
 from restyle.models.common.vocabulary import UNK
-from restyle.models.graft.core.company import Company
 from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.core.config import Score
 from restyle.models.graft.core.content import Content
 from restyle.models.graft.core.edits import Edits, Problem, edited
 from restyle.models.graft.core.lexicon import Lexicon, Sentence
+from restyle.models.words import clauses
 
 Terms = dict[str, np.ndarray]  # by their names in `Score`, a value a candidate; higher is better
 
@@ -42,7 +41,7 @@ class Scorer:
         lms: Sequence[LanguageModel],
         concordances: Sequence[Concordance],
     ) -> None:
-        self._content, self._company = Content(lexicon, concordances), Company(lexicon, concordances)
+        self._content = Content(lexicon, concordances)
         self._style_logits, self._lms = style_logits, lms
         self._marks = set(lexicon.encode(_CLAUSE_MARKS)) - {UNK}
 
@@ -52,6 +51,7 @@ class Scorer:
         candidates: Sequence[Sequence[Candidate]],
         score: Score,
         shortlists: Sequence[int],
+        bonus: Callable[[Problem, Edits, Sentence], float] | None = None,
     ) -> list[Choice | None]:
         """Each problem's best candidate. The language models, being slow, read only `shortlists`."""
         chosen: list[Choice | None] = [None] * len(problems)
@@ -62,15 +62,15 @@ class Scorer:
         asked = [problems[owner] for owner in owners.tolist()]
         outputs = [edited(problem.sentence, c.edits) for problem, c in zip(asked, flat, strict=True)]
         terms = self.style_terms(asked, outputs, score.margin)
-        terms |= self._content.terms(asked, [c.edits for c in flat], outputs)
+        terms |= self._content.terms(asked, [c.edits for c in flat])
         terms["editor"] = np.array([candidate.log_probability for candidate in flat])
-        if score.company:
-            terms["company"] = np.array([*map(self._company.of, asked, (c.edits for c in flat))])
         if score.stranded:
             terms["stranded"] = np.array(
                 [*map(self._content.stranded, asked, (c.edits for c in flat), outputs)]
             )
         totals = others = weighted(terms, score)
+        if bonus:
+            totals = others = others + np.array([*map(bonus, asked, (c.edits for c in flat), outputs)])
         running, fluency = np.arange(len(flat)), np.zeros(len(flat))
         for readers, (lm, size) in enumerate(zip(self._lms, shortlists, strict=False), 1):
             running = best_of_each(running, owners, totals, size)
@@ -89,21 +89,17 @@ class Scorer:
         rows: dict[Sentence, int] = {}
         wholes = [rows.setdefault(output, len(rows)) for output in outputs]
         parts = [
-            (owner, rows.setdefault(clause, len(rows)))
+            (owner, rows.setdefault(output[clause], len(rows)))
             for owner, output in enumerate(outputs)
-            for clause in self._clauses(output)
+            for clause in clauses(output, self._marks)
         ]
         log_p = self._style_logits(list(rows)).log_softmax(1).cpu().numpy()
-        owners, clauses = np.array(parts, dtype=int).reshape(-1, 2).T
-        shortfall = np.minimum(log_p[clauses, targets[owners]] + np.log(log_p.shape[1]) + _CLAUSE_SLACK, 0)
+        owners, places = np.array(parts, dtype=int).reshape(-1, 2).T
+        shortfall = np.minimum(log_p[places, targets[owners]] + np.log(log_p.shape[1]) + _CLAUSE_SLACK, 0)
         style = log_p[wholes, targets]
         if margin:
             style = style - margin - np.log1p(np.exp(style) * np.expm1(-margin))
         return {"style": style, "clauses": np.bincount(owners, shortfall, len(outputs))}
-
-    def _clauses(self, sentence: Sentence) -> list[Sentence]:
-        cuts = [place for place, word in enumerate(sentence) if word in self._marks]
-        return [sentence[a + 1 : b] for a, b in pairwise([-1, *cuts, len(sentence)]) if cuts and b > a + 1]
 
 
 def fluency_terms(lm: LanguageModel, problems: Sequence[Problem], outputs: Sequence[Sentence]) -> Terms:

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from restyle.models.pto.core.operations import Operator
-from restyle.models.settings import Budget, Settings
+from restyle.models.settings import Budget, MethodConfig, Settings
 
 OperatorSet = Annotated[tuple[Operator, ...], Field(min_length=1)]
 
@@ -41,7 +41,9 @@ class Sizes(Settings):
     separate: bool
 
 
-class Config(Sizes):
+class Config(Sizes, MethodConfig):
+    needs = ("forward", "backward", "classifier", "stop")
+
     operators: OperatorSet
     mix: dict[Operator, NonNegativeFloat]
     temperature: PositiveFloat

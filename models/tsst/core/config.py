@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from restyle.models.common.config import Share
-from restyle.models.settings import Budget, Settings
+from restyle.models.settings import Budget, MethodConfig, Settings
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 
@@ -62,7 +62,9 @@ class PowerDecay(Settings):
     floor: NonNegativeFloat
 
 
-class Config(RetrievalConfig):
+class Config(RetrievalConfig, MethodConfig):
+    needs = ("forward", "backward", "classifier")
+
     pool: Annotated[int, Field(ge=3)]
     refresh: PositiveInt
     network: Architecture

@@ -9,14 +9,12 @@ WITH measured AS (
     FROM estimates
     GROUP BY direction, system
 ),
--- Every method starts from the shared networks, so each is charged for them.
+-- A system is charged in full for each shared network that it needs.
 training AS (
-    SELECT
-        owner AS weights,
-        (sum(cpu_seconds) + (SELECT coalesce(sum(cpu_seconds), 0) FROM stages WHERE step = 'pretrain')) / 60 AS minutes
-    FROM stages
-    WHERE step IN ('index', 'train')
-    GROUP BY owner
+    SELECT system, sum(cpu_seconds) / 60 AS minutes
+    FROM entries, stages
+    WHERE step IN ('index', 'train') AND owner = weights OR step = 'pretrain' AND list_contains(needs, owner)
+    GROUP BY system
 )
 SELECT
     label AS direction, direction AS direction_number, system, kind, method, parent, flags, budget, measures, p, minutes,
@@ -24,6 +22,6 @@ SELECT
 FROM measured
 JOIN entries USING (system)
 JOIN directions USING (direction)
-LEFT JOIN training USING (weights)
+LEFT JOIN training USING (system)
 LEFT JOIN stages ON step = 'transfer' AND owner = system
 ORDER BY direction_number, joint DESC, entries.position

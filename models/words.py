@@ -1,0 +1,67 @@
+"""What a word editor offers. It sees one sentence's words at a time; `methods/words` brings it text."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+T = TypeVar("T")
+Words = tuple[str, ...]
+
+MAX_WORDS = 64
+DEFAULT_STRENGTH = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """One sentence of 1 to MAX_WORDS lower-case words, to take from style `source` to style `target`."""
+
+    words: Words
+    locked: tuple[bool, ...]  # True where a word must stay as it is
+    source: int
+    target: int
+
+
+@dataclass(frozen=True, slots=True)
+class WordEdit:
+    """Replace `words[start:end]` by `new`. Either side may be empty."""
+
+    start: int
+    end: int
+    new: Words
+    evidence: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A request's edits, in order, without overlaps and clear of locked words, and how they came about."""
+
+    edits: tuple[WordEdit, ...] = ()
+    steps: tuple[str, ...] = ()
+
+
+class WordEditor(Protocol):
+    """Results are deterministic, and do not depend on what else is in the batch."""
+
+    def style_logits(self, sentences: Sequence[Words]) -> Tensor:
+        """Uncalibrated scores, [sentences, styles], on the CPU."""
+
+    def rewrite(self, requests: Sequence[Request], strength: float) -> list[Draft]:
+        """More `strength`, from 0 to 1, buys style with content; DEFAULT_STRENGTH decodes as configured."""
+
+
+def apply_edits(words: Words, edits: Sequence[WordEdit]) -> Words:
+    for edit in reversed(edits):
+        words = words[: edit.start] + edit.new + words[edit.end :]
+    return words
+
+
+def clauses(words: Sequence[T], joints: Container[T]) -> list[slice]:
+    """The stretches between `joints`, of words or of their ids. Nothing if the sentence is all one clause."""
+    cuts = [place for place, word in enumerate(words) if word in joints]
+    return [slice(a + 1, b) for a, b in pairwise([-1, *cuts, len(words)]) if b > a + 1] if cuts else []

@@ -1,0 +1,1 @@
+"""Users' tables and lines, in and out."""

@@ -1,0 +1,91 @@
+"""Where rewrites go: standard output or a file, as lines, JSON objects or a table."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from restyle.errors import RestyleError
+from restyle.files import writers as tables
+from restyle.files.records import Record, Write
+from restyle.files.rows import Table
+from restyle.results import Rewrite
+from restyle.storage.disk import atomic
+
+_FORMATS = {
+    **dict.fromkeys([".csv", ".tsv", ".tab"], "csv"),
+    **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
+    **dict.fromkeys([".parquet", ".pq"], "parquet"),
+    ".json": "json",
+    ".xlsx": "xlsx",
+}
+
+
+def check_output(output: Path, source: Path | int | None) -> None:
+    """`source` is the input's path or file descriptor."""
+    if output.suffix.lower() in (".xls", ".xlsm", ".xlsb", ".ods", ".gz", ".zip"):
+        raise RestyleError(f"cannot write {output}: choose .txt, .csv, .tsv, .jsonl, .parquet or .xlsx")
+    if not output.exists():
+        return
+    if not output.is_file():
+        raise RestyleError(f"--output must be an ordinary file, which {output} is not")
+    if source is not None and os.path.samestat(output.stat(), os.stat(source)):  # noqa: PTH116
+        raise RestyleError(f"--output {output} is the input: choose another file")
+
+
+@contextmanager
+def open_sink(table: Table, output: Path | None, *, as_json: bool) -> Iterator[Write]:
+    """The format goes by the output's suffix, or else is the input's. A file appears whole or not at all."""
+    suffix = output.suffix.lower() if output else ""
+    kind = _FORMATS.get(suffix, table.format)
+    if as_json and suffix in _FORMATS and kind not in ("jsonl", "json"):
+        raise RestyleError(f"--json writes JSON Lines, which {output} would not be: leave one of them out")
+    if kind in ("parquet", "xlsx") and suffix not in _FORMATS:
+        kind = "csv"
+
+    with _open_bytes(output) as file, ExitStack() as stack:
+        if kind in ("parquet", "xlsx"):
+            writer = tables.parquet if kind == "parquet" else tables.xlsx
+            yield stack.enter_context(writer(file, table))
+            return
+        # Spreadsheets take a CSV for UTF-8 only if it has a byte-order mark.
+        marked = (
+            output and kind == "csv" and table.dialect and table.dialect.encoding not in ("utf_8", "ascii")
+        )
+        stream = stack.enter_context(_as_text(file, "utf-8-sig" if marked and not as_json else "utf-8"))
+        if as_json:
+            yield lambda pairs: stream.writelines(tables.as_json(r.to_dict()) + "\n" for _, r in pairs)
+        elif kind == "text":
+            yield lambda pairs: _write_lines(stream, pairs, "" if output else "\n")
+        elif kind == "csv":
+            yield tables.delimited(stream, table, suffix)
+        else:
+            yield stack.enter_context(tables.json_records(stream, table, array=kind == "json"))
+
+
+def _write_lines(stream: TextIO, pairs: list[tuple[Record, Rewrite]], last_ending: str) -> None:
+    stream.writelines(rewrite.text + (record.ending or last_ending) for record, rewrite in pairs)
+
+
+@contextmanager
+def _open_bytes(output: Path | None) -> Iterator[BinaryIO]:
+    if output is None:
+        yield sys.stdout.buffer
+    else:
+        with atomic(output.resolve()) as draft, draft.open("wb") as file:
+            yield file
+            if output.exists():
+                draft.chmod(output.stat().st_mode)
+
+
+@contextmanager
+def _as_text(file: BinaryIO, encoding: str) -> Iterator[TextIO]:
+    # Half an emoji, which JSON can hold and UTF-8 cannot, is written as JSON's escape for it.
+    stream = io.TextIOWrapper(file, encoding, errors="backslashreplace", newline="", write_through=True)
+    try:
+        yield stream
+    finally:
+        stream.detach()

@@ -1,0 +1,77 @@
+"""Graft's two stages: mining swaps, and training on them."""
+
+from pathlib import Path
+
+import torch
+
+from restyle.methods.graft.core.files import EXAMPLES, SWAPS, read_lexicon, saved_networks, write_lexicon
+from restyle.methods.graft.core.word_vectors import WordVectors
+from restyle.models.common.corpus import Corpus
+from restyle.models.common.loop import Run
+from restyle.models.common.pretraining import Pretrained
+from restyle.models.graft.core import training
+from restyle.models.graft.core.config import Config
+from restyle.models.graft.core.edits import Swap
+from restyle.models.graft.core.lexicon import Lexicon, extended_vocabulary, fit_lexicon
+from restyle.models.graft.core.mining import mine_swaps
+from restyle.storage.disk import write_json
+from restyle.storage.parquet import read_table, write_table
+from restyle.storage.tensors import write_tensors
+
+
+def index(config: Config, corpus: Corpus, pretrained: Pretrained, run: Run, folder: Path) -> None:
+    if config.vectors is None:
+        vocabulary = corpus.vocabulary
+        vectors = torch.zeros(len(vocabulary), 1)
+    else:
+        model = WordVectors(config.vectors, run.device)
+        vocabulary = extended_vocabulary(corpus, model.whole_words()[: config.general_words])
+        vectors = model.of(vocabulary.words)
+    print("graft: weighing words and mining phrase swaps", flush=True)
+    lexicon = fit_lexicon(corpus, vocabulary, vectors)
+    write_lexicon(folder, lexicon)
+    rows = [
+        swap._asdict()
+        | {"source": corpus.styles[swap.source], "target": corpus.styles[swap.target]}
+        | {"old": " ".join(vocabulary.decode(swap.old)), "new": " ".join(vocabulary.decode(swap.new))}
+        for swap in mine_swaps(corpus, lexicon)
+    ]
+    write_table(folder / "swaps.parquet", SWAPS, rows)
+
+
+def train(
+    config: Config, corpus: Corpus, pretrained: Pretrained, index: Path, run: Run, folder: Path
+) -> None:
+    lexicon = read_lexicon(index)
+    trained = training.train(config, corpus, pretrained, lexicon, _read_swaps(index, lexicon, corpus), run)
+    write_lexicon(folder, lexicon)
+    sizes = {
+        "corpus_words": len(corpus.vocabulary),
+        "embedding": config.embedding,
+        "hidden": config.hidden,
+        "critic": config.critic.model_dump(),
+        "forward": pretrained.config.forward.model_dump(),
+        "backward": pretrained.config.backward.model_dump(),
+        "phrases": trained.editor.phrases,
+    }
+    write_json(folder / "graft.json", sizes)
+    networks = saved_networks(trained.critic, trained.editor, pretrained.forward_lm, pretrained.backward_lm)
+    write_tensors(folder / "networks.safetensors", networks.state_dict())
+    for style, (concordance, texts) in enumerate(zip(trained.concordances, trained.texts, strict=True)):
+        arrays = {"text": torch.from_numpy(concordance.text), "order": torch.from_numpy(concordance.order)}
+        write_tensors(folder / f"examples-{style}.safetensors", arrays)
+        write_table(folder / f"examples-{style}.parquet", EXAMPLES, {"text": texts})
+
+
+def _read_swaps(folder: Path, lexicon: Lexicon, corpus: Corpus) -> list[Swap]:
+    return [
+        Swap(
+            corpus.styles.index(row["source"]),
+            corpus.styles.index(row["target"]),
+            lexicon.encode(row["old"].split()),
+            lexicon.encode(row["new"].split()),
+            row["probability"],
+            row["contexts"],
+        )
+        for row in read_table(folder / "swaps.parquet", SWAPS).to_pylist()
+    ]

@@ -1,0 +1,60 @@
+"""What a trained method offers the library: text in, candidate texts out. Imports no torch."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from restyle.results import Edit
+    from restyle.text.habits import Habits
+    from restyle.text.tokens import Token
+    from restyle.text.wording import Wording
+
+
+class Piece(NamedTuple):
+    """At most MAX_WORDS of a passage's tokens that are not in the target style, and their likeliest style."""
+
+    tokens: slice
+    source: int
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A sentence as it was written, or one piece of a very long one, to put in the style `target`."""
+
+    text: str
+    tokens: Sequence[Token]
+    pieces: Sequence[Piece]  # one that covers it all, unless the rewriter takes `long_sentences`
+    target: int
+    habits: Habits  # of the whole text that it comes from
+
+    @property
+    def protected(self) -> list[tuple[int, int]]:
+        """The spans of `text` that a candidate must bring back as they are, and in this order."""
+        runs = (list(run) for locked, run in groupby(self.tokens, lambda token: token.locked) if locked)
+        return [(run[0].start, run[-1].end) for run in runs]
+
+
+class Candidate(NamedTuple):
+    text: str
+    steps: tuple[str, ...] = ()  # how it came about
+    evidence: tuple[str, ...] = ()  # for all of its edits
+    # Evidence for single stretches of the passage. If these are all its changes, they are its diff.
+    stretches: Sequence[Edit] = ()
+
+
+class Rewriter(Protocol):
+    """Results are deterministic, and do not depend on what else is in the batch."""
+
+    long_sentences: bool  # whether it wants a sentence whole however long, to mend across its pieces
+
+    def style_logits(self, sentences: Sequence[Wording]) -> Tensor:
+        """Uncalibrated scores, [sentences, styles], on the CPU."""
+
+    def rewrite(self, passages: Sequence[Passage], strength: float) -> list[list[Candidate]]:
+        """Each passage's candidates, best first. More `strength`, from 0 to 1, buys style with content."""

@@ -1,0 +1,1 @@
+"""The adapter that lets a word editor take text and give text."""

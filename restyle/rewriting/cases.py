@@ -1,0 +1,22 @@
+"""Rewriting cases, each into its own target style, as a user would."""
+
+from collections.abc import Sequence
+
+from restyle.api import Model
+from restyle.limits import BATCH
+from restyle.models.words import DEFAULT_STRENGTH
+from restyle.results import Rewrite
+from restyle.runtime.progress import track
+from restyle.workspace.schemas.corpus import Case
+
+
+def rewrite_cases(
+    model: Model, cases: Sequence[Case], label: str, strength: float = DEFAULT_STRENGTH
+) -> list[Rewrite]:
+    by_target = [[i for i, case in enumerate(cases) if case.target == style] for style in model.styles]
+    batches = [own[start : start + BATCH] for own in by_target for start in range(0, len(own), BATCH)]
+    rewrites: dict[int, Rewrite] = {}
+    for batch in track(batches, label, len(batches)):
+        texts, target = [cases[index].source for index in batch], cases[batch[0]].target
+        rewrites.update(zip(batch, model.transfer_many(texts, target, strength=strength), strict=True))
+    return [rewrites[index] for index in range(len(cases))]

@@ -1,0 +1,98 @@
+"""How far a text has a style, by a method's own classifier, calibrated on dev."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from restyle.limits import BATCH
+from restyle.methods.protocol import Rewriter
+from restyle.text.languages.neutral import Language
+from restyle.text.pieces import has_word
+from restyle.text.wording import Wording
+
+_SURE = 0.9
+# A neutral clause or sentence often leans one way, so it takes more for a part to overrule the whole.
+_SURE_OF_PART = 0.995
+
+
+def style_logits(rewriter: Rewriter, sentences: Sequence[Wording]) -> Tensor:
+    starts = range(0, len(sentences), BATCH)
+    with torch.no_grad():
+        return torch.cat([rewriter.style_logits(sentences[i : i + BATCH]) for i in starts]).double()
+
+
+def fit_temperature(logits: Tensor, styles: Tensor) -> float:
+    """The divisor of the logits under which `styles` are likeliest (Guo et al. 2017)."""
+    # Platt's smoothing: without it, a small dev set with no error in it would call for certainty.
+    smoothing = 2 / (len(styles) + 2)
+    candidates = torch.logspace(-1, 2, 301).tolist()
+    losses = [
+        torch.nn.functional.cross_entropy(logits / t, styles, label_smoothing=smoothing) for t in candidates
+    ]
+    return round(candidates[int(torch.stack(losses).argmin())], 3)
+
+
+class Verdict(NamedTuple):
+    confidence: float
+    reached: bool  # the target is the likeliest style, and no part is surely in another
+
+    @property
+    def sure(self) -> bool:
+        return self.reached and self.confidence >= _SURE
+
+
+class Assessor:
+    """Judges sentences against one target style. `read` them first, all together; each is scored once."""
+
+    def __init__(self, rewriter: Rewriter, temperature: float, target: int, language: Language) -> None:
+        self._rewriter, self._temperature, self._target = rewriter, temperature, target
+        self._probabilities: dict[Wording, list[float]] = {}
+        self._joints = language.joints
+        self._clauses: dict[Wording, list[Wording]] = {}
+
+    def read(self, sentences: Sequence[Wording]) -> None:
+        self._score(sentences)
+        # A sentence that misses the style as a whole is decided without its clauses.
+        parts = {
+            sentence: [part for part in sentence.clauses(self._joints) if has_word(part.words)]
+            for sentence in sentences
+            if sentence not in self._clauses and self._leads(self._probabilities[sentence])
+        }
+        self._clauses |= parts
+        self._score(part for own in parts.values() for part in own)
+
+    def source_style(self, sentence: Wording) -> int | None:
+        """The likeliest style other than the target, or None if the sentence surely has the target."""
+        if self.verdict([sentence]).sure:
+            return None
+        probabilities = self._probabilities[sentence]
+        return max((s for s in range(len(probabilities)) if s != self._target), key=probabilities.__getitem__)
+
+    def verdict(self, sentences: Sequence[Wording]) -> Verdict:
+        """On a text of one or more sentences. A part that is surely in another style decides it."""
+        rows = [self._probabilities[sentence] for sentence in sentences]
+        parts = [self._probabilities[part] for own in sentences for part in self._clauses.get(own, ())]
+        against = [row for row in (*rows, *parts) if self._opposes(row)]
+        whole = min(against, key=lambda row: row[self._target]) if against else _pooled(rows)
+        # Rounded, since the last digits of a network's scores depend on what else is in the batch.
+        return Verdict(round(whole[self._target], 3), self._leads(whole))
+
+    def _score(self, sentences: Iterable[Wording]) -> None:
+        if new := [sentence for sentence in dict.fromkeys(sentences) if sentence not in self._probabilities]:
+            rows = (style_logits(self._rewriter, new) / self._temperature).softmax(1).tolist()
+            self._probabilities.update(zip(new, rows, strict=True))
+
+    def _leads(self, row: list[float]) -> bool:
+        return all(row[self._target] > p for style, p in enumerate(row) if style != self._target)
+
+    def _opposes(self, row: list[float]) -> bool:
+        return 1 - row[self._target] >= _SURE_OF_PART
+
+
+def _pooled(rows: list[list[float]]) -> list[float]:
+    """From the mean of the sentences' logits: a neutral sentence dilutes, but cannot overturn."""
+    if len(rows) == 1:
+        return rows[0]
+    return torch.tensor(rows, dtype=torch.double).clamp(min=1e-9).log().mean(0).softmax(0).tolist()

@@ -1,0 +1,73 @@
+"""One text, cut into the passages that a method rewrites and the pieces that a classifier reads."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from restyle.methods.protocol import Passage, Piece
+from restyle.text.habits import Habits
+from restyle.text.languages.neutral import Language
+from restyle.text.lexicon import Lexicon
+from restyle.text.pieces import has_word, pieces
+from restyle.text.protection import protected_sentences
+from restyle.text.sentences import group_sentences
+from restyle.text.tokens import Token, tokenize
+from restyle.text.wording import Wording
+
+
+class Document:
+    def __init__(self, text: str, lexicon: Lexicon, keep: re.Pattern[str] | None) -> None:
+        self.text, self._language = text, lexicon.language
+        self._sentences = protected_sentences(text, lexicon, keep)
+        self._pieces = [_pieces(text, tokens, self._language) for tokens in self._sentences]
+        self.wordings = [wording for own in self._pieces for _, wording in own]
+
+    def passages(
+        self, target: int, source_of: Callable[[Wording], int | None], *, long_sentences: bool
+    ) -> Iterator[tuple[int, Passage]]:
+        """What there is to rewrite, each with its offset. `source_of` gives None for a piece to leave."""
+        habits = Habits.of(self.text, self._sentences, self._language)
+
+        def passage(tokens: Sequence[Token], own: list[Piece]) -> tuple[int, Passage]:
+            start, end = tokens[0].start, tokens[-1].end
+            moved = (
+                [Token(t.start - start, t.end - start, t.word, t.locked) for t in tokens] if start else tokens
+            )
+            return start, Passage(self.text[start:end], moved, own, target, habits)
+
+        for tokens, cut in zip(self._sentences, self._pieces, strict=True):
+            wanted = [
+                Piece(part, source)
+                for part, wording in cut
+                if _is_editable(tokens[part]) and (source := source_of(wording)) is not None
+            ]
+            if not long_sentences:
+                for part, source in wanted:
+                    own = _clear_of_split_spans(tokens, part)
+                    yield passage(own, [Piece(slice(0, len(own)), source)])
+            elif wanted:
+                yield passage(tokens, wanted)
+
+
+def wordings_of(text: str, language: Language) -> list[Wording]:
+    sentences = group_sentences(text, tokenize(text))
+    return [wording for tokens in sentences for _, wording in _pieces(text, tokens, language)]
+
+
+def _pieces(text: str, tokens: Sequence[Token], language: Language) -> list[tuple[slice, Wording]]:
+    words = [token.word for token in tokens]
+    parts = pieces(words, language.joints)
+    return [(part, Wording.of(text, tokens[part])) for part in parts if has_word(words[part])]
+
+
+def _clear_of_split_spans(tokens: Sequence[Token], part: slice) -> Sequence[Token]:
+    """Without any protected span that goes on in the next piece, or words could be put inside it."""
+    start, stop = part.start, part.stop
+    while start and tokens[start - 1].locked and tokens[start].locked:
+        start += 1
+    while stop < len(tokens) and tokens[stop].locked and tokens[stop - 1].locked:
+        stop -= 1
+    return tokens[start:stop]
+
+
+def _is_editable(tokens: Sequence[Token]) -> bool:
+    return any(token.word[0].isalpha() and not token.locked for token in tokens)

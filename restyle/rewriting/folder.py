@@ -1,0 +1,103 @@
+"""The model folder: a manifest, a lexicon, and the method's own files. Imports no torch."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from restyle.errors import RestyleError
+from restyle.methods import METHODS
+from restyle.storage.disk import atomic, read_json, sha256, write_json
+from restyle.text.languages import language_among, language_named
+from restyle.text.lexicon import Lexicon
+
+FORMAT = 1
+
+MANIFEST = "model.json"
+LEXICON = "lexicon.json"
+WEIGHTS = "weights"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    method: str
+    styles: list[str]
+    decoding: dict[str, Any]
+    temperature: float
+    files: dict[str, str]  # each file's SHA-256, by its path in the folder
+
+    @property
+    def checksum(self) -> str:
+        """Covers the settings and, through their own checksums, the files."""
+        return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()
+
+
+def write_folder(
+    folder: Path,
+    weights: Path,
+    *,
+    method: str,
+    styles: Sequence[str],
+    decoding: Mapping[str, Any],
+    temperature: float,
+    lexicon: Lexicon,
+) -> None:
+    with atomic(folder) as draft:
+        shutil.copytree(weights, draft / WEIGHTS, copy_function=shutil.copyfile)
+        words = {"common": sorted(lexicon.common), "marked": sorted(lexicon.marked)}
+        write_json(draft / LEXICON, {"language": lexicon.language.code, **words})
+        paths = sorted(path for path in draft.rglob("*") if path.is_file())
+        files = {path.relative_to(draft).as_posix(): sha256(path) for path in paths}
+        manifest = Manifest(method, list(styles), dict(decoding), temperature, files)
+        write_json(draft / MANIFEST, {"format": FORMAT, **asdict(manifest), "checksum": manifest.checksum})
+
+
+def read_manifest(folder: Path) -> Manifest:
+    if not (folder / MANIFEST).is_file():
+        raise RestyleError(_why_no_model(folder))
+    try:
+        fields = read_json(folder / MANIFEST)
+        # The number comes first: a later format may have other fields.
+        if (number := fields["format"]) > FORMAT:
+            raise RestyleError(f"the model {folder} has format {number}, which needs a newer restyle")
+        manifest = Manifest(**{name: fields[name] for name in Manifest.__annotations__})
+        intact = number == FORMAT and fields["checksum"] == manifest.checksum
+    except (ValueError, KeyError, TypeError) as error:
+        raise _damaged(folder, f"{MANIFEST} cannot be read") from error
+    if not intact:
+        raise _damaged(folder, f"{MANIFEST} does not match its checksum")
+    if manifest.method not in METHODS:
+        raise RestyleError(
+            f"the model {folder} has the method {manifest.method}, which needs a newer restyle"
+        )
+    return manifest
+
+
+def verify(folder: Path, manifest: Manifest) -> None:
+    for name, checksum in manifest.files.items():
+        if not (folder / name).is_file():
+            raise _damaged(folder, f"{name} is missing")
+        if sha256(folder / name) != checksum:
+            raise _damaged(folder, f"{name} does not match its checksum")
+
+
+def read_lexicon(folder: Path) -> Lexicon:
+    words = read_json(folder / LEXICON)
+    common = frozenset(words["common"])
+    language = language_named(words["language"]) if "language" in words else language_among(common)
+    return Lexicon(common, frozenset(words["marked"]), language)
+
+
+def _why_no_model(folder: Path) -> str:
+    if not folder.exists():
+        return f"there is no model at {folder}: `restyle run` writes models to data/models"
+    if inside := sorted(path.parent.name for path in folder.glob(f"[!.]*/{MANIFEST}")):
+        return f"{folder} is not a model, but holds these: {', '.join(inside)}"
+    return f"{folder} is not a model folder: it has no {MANIFEST}"
+
+
+def _damaged(folder: Path, fault: str) -> RestyleError:
+    return RestyleError(f"the model {folder} is damaged: {fault}")

@@ -1,0 +1,1 @@
+"""The process and its machine: devices, the model hub, progress and privacy."""

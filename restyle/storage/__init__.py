@@ -1,0 +1,1 @@
+"""Our own files on disk: JSON, Parquet and tensors, each written whole or not at all."""

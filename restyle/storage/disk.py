@@ -1,0 +1,66 @@
+"""Writing so that a crash leaves the old file or the new one, never half of either."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+
+@contextmanager
+def atomic(target: Path) -> Iterator[Path]:
+    """Yield a path beside `target`. The file or folder written there replaces it if the block succeeds."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = _draft_of(target)
+    try:
+        yield draft
+        if draft.is_dir() and target.is_dir():
+            shutil.rmtree(target)
+        draft.replace(target)
+    finally:
+        _remove(draft)
+
+
+def _draft_of(target: Path) -> Path:
+    draft = target.with_name(f".partial-{os.getpid()}-{target.name}")
+    _remove(draft)  # left by a killed process that had our id
+    return draft
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    """A file that is there already keeps its permissions, and stays a link if it is one."""
+    with atomic(path.resolve()) as draft:
+        draft.write_text(text, "utf-8", "surrogateescape")
+        if path.exists():
+            shutil.copymode(path, draft)
+
+
+def write_json(path: Path, value: Any) -> None:
+    with atomic(path) as draft:
+        draft.write_text(json.dumps(value, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def write_link(path: Path, target: Path | str) -> None:
+    if not path.is_symlink() or path.readlink() != Path(target):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = _draft_of(path)
+        draft.symlink_to(target)
+        draft.replace(path)
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,35 @@
+"""Parquet with declared schemas. The schemas are in this package's modules, by subject."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from restyle.errors import RestyleError
+from restyle.storage.disk import atomic
+
+
+def write_table(path: Path, schema: pa.Schema, data: pa.Table | Mapping[str, Any] | Sequence[Any]) -> None:
+    """Write a table, a mapping of columns or a list of row dictionaries, atomically."""
+    if isinstance(data, pa.Table):
+        table = data.select(schema.names).cast(schema)
+    elif isinstance(data, Mapping):
+        table = pa.Table.from_pydict(dict(data), schema)
+    else:
+        table = pa.Table.from_pylist(list(data), schema)
+    with atomic(path) as draft, draft.open("wb") as file:
+        pq.write_table(table, file, compression="zstd")
+
+
+def read_table(path: Path, schema: pa.Schema) -> pa.Table:
+    # An open file, since pyarrow reads a folder named `a=b` in a path as a column.
+    with path.open("rb") as file:
+        try:
+            table = pq.ParquetFile(file).read()
+        except pa.ArrowInvalid as error:
+            raise RestyleError(f"{path} is damaged: {error}") from error
+    if missing := [name for name in schema.names if name not in table.schema.names]:
+        raise RestyleError(f"{path} lacks the columns {', '.join(missing)}")
+    return table.select(schema.names).cast(schema)

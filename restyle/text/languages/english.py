@@ -1,0 +1,88 @@
+"""Every rule that knows English: contractions, `a` and `an`, dates, and the words around names."""
+
+import re
+
+from restyle.text.languages.neutral import Language, Slot
+from restyle.text.tokens import CLITICS, word_set
+
+# Common in English, and not in its neighbours, which also have "a", "in", "is" and "was".
+TELLING_WORDS = word_set(
+    "the and it you this that with were are not n't they have but very your our what would there from "
+    "his she him been just about can when them their how who does did please"
+)
+
+_STEMS = {"can": "ca", "will": "wo", "shall": "sha"}
+_VERBS = {stem: verb for verb, stem in _STEMS.items()}
+_BE = {"i": "am", "we": "are", "you": "are", "they": "are"}
+_PRONOUNS = word_set("i you he she it we they that there who")
+_HOSTS = {
+    "n't": word_set("do does did is are was were has have had would could should must need ca wo sha ai"),
+    "'m": frozenset({"i"}),
+    "'re": word_set("you we they who"),
+    "'ve": word_set("i you we they who would could should might must"),
+    "'s": word_set("he she it that there here who what where how let"),
+    "'d": _PRONOUNS,
+    "'ll": _PRONOUNS,
+}
+_IN_FULL = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'s": "is", "'d": "would", "'ll": "will"}
+_NOT_NOUNS = _PRONOUNS | _HOSTS["n't"] | CLITICS | word_set("a an the this my our your and but or not am")
+
+_VOWEL_SOUND = re.compile(
+    r"(?!e[uw]|on(?:c?e\b|eness)|u[bfklrstv][aeiou]|uni(?![mn]|de)|unani|ukr)[aeiouàâéèêîô]"
+    r"|h(?:our|onest|onou?r|eir)|x-"
+)
+
+_DAY = r"\d{1,2}(?:st|nd|rd|th)?\b"
+_MONTH = (
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b"
+)
+_DATES_AND_AMOUNTS = rf"""
+      \b (?: {_MONTH} \.? [ ] (?:{_DAY}|\d{{4}}\b) | {_DAY} [ ] (?:of[ ])? {_MONTH} )
+      (?: [ ]?,?[ ] \d{{4}}\b )?
+    | \b (?: (?:mon|tues|wednes|thurs|fri|satur|sun)day | january | february | april | june | july | august
+           | september | october | november | december ) \b
+    | (?:\d|_num_) [ ]? (?: [ap]m | o['’]clock | bucks | pounds? | percent | thousand ) \b
+"""
+
+
+class English(Language):
+    code = "en"
+    joints = Language.joints | word_set("and but although though however yet")
+    protected = re.compile(_DATES_AND_AMOUNTS, re.VERBOSE | re.IGNORECASE)
+
+    always_capital = word_set("i")
+    endings = word_set("n't")
+    possessives = word_set("'s")
+    inside_names = Language.inside_names | word_set("'s of")
+    before_names = word_set("at")
+    after_subjects = word_set("is was has had does did will 's")
+    before_emphasis = Language.before_emphasis | word_set(
+        "a an the am is are was were be been 's 'm 're n't not so very too really just and but"
+    )
+    lower_in_titles = word_set("a an the and but or at by for in of on to with n't")
+
+    def agreeing(self, word: str, following: str) -> str:
+        if word not in ("a", "an") or not following[:1].isalpha():
+            return word
+        return "an" if _VOWEL_SOUND.match(following) else "a"
+
+    def is_orphan(self, previous: Slot, slot: Slot, source: list[str]) -> bool:
+        """A possessive `'s` whose owner was deleted."""
+        if slot.word == "'s" and slot.kept and previous.kept and slot.place:
+            return source[slot.place - 1] not in _HOSTS["'s"]
+        return False
+
+    def join(self, before: list[Slot], slot: Slot, source: list[str]) -> None:
+        host = before[-1]
+        if slot.word == "n't":
+            host.become(_STEMS.get(host.word, host.word))
+        elif host.place is None or not host.kept or source[host.place + 1 : host.place + 2] == ["n't"]:
+            subject = before[-2].word if len(before) > 1 else ""
+            host.become(_BE.get(subject, "is") if host.word == "ai" else _VERBS.get(host.word, host.word))
+        if slot.word in CLITICS and (host.locked or not _takes(host.word, slot.word)):
+            slot.become(_IN_FULL[slot.word])
+
+
+def _takes(host: str, clitic: str) -> bool:
+    return host in _HOSTS[clitic] or (clitic == "'s" and host.isalpha() and host not in _NOT_NOUNS)

@@ -1,0 +1,119 @@
+"""Making a workspace."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, get_args
+
+from restyle.corpora.benchmarks import load_benchmark, published_files
+from restyle.corpora.labelled import load_files, raw_files
+from restyle.corpora.preparing import Summary, corpus_tables, summarise
+from restyle.corpora.settings import Benchmark, DataConfig
+from restyle.errors import RestyleError
+from restyle.workspace import layout
+from restyle.workspace.editing import with_values
+from restyle.workspace.links import link_to
+from restyle.workspace.params import read_params
+from restyle.workspace.repository import REPOSITORY_FILES, initialise_repository
+from restyle.workspace.upgrading import DEFAULTS, upgrade
+
+DEFAULT_SYSTEMS = ("graft", "pto", "tsst")
+
+
+def create_workspace(
+    root: Path,
+    *,
+    benchmark: str | None = None,
+    files: Sequence[Path] = (),
+    text: str | None = None,
+    label: str | None = None,
+    reference: str | None = None,
+    preset: str | None = None,
+) -> Summary:
+    """Check the data, then make a workspace for it in `root`. A failure leaves nothing behind."""
+    for name in (layout.PARAMS, layout.PIPELINE):
+        if (root / name).exists():
+            raise RestyleError(
+                f"{root} already has a {name}, which is not overwritten: choose another folder"
+            )
+    data = DataConfig.model_construct(benchmark=benchmark, text=text, label=label, reference=reference)
+    params = _params_text(data.model_dump(), preset or ("quick" if benchmark == "sample" else "standard"))
+    links = _raw_links(root, files)
+    in_order = [links[name] for name in sorted(links)]  # as the stage will read them
+    dataset = load_benchmark(benchmark) if benchmark else load_files(in_order, data)
+    summary = summarise(benchmark, dataset, corpus_tables(dataset, None, 0))
+
+    made = [
+        layout.PARAMS,
+        layout.PIPELINE,
+        layout.ORIGINS,
+        layout.STATE,
+        layout.NEEDS,
+        layout.RAW / ".gitkeep",
+    ]
+    with _undone_on_failure([root / name for name in (*made, *links, *REPOSITORY_FILES)]):
+        (root / layout.RAW).mkdir(parents=True, exist_ok=True)
+        (root / layout.RAW / ".gitkeep").touch()
+        for name, file in links.items():
+            if not (root / name).exists():
+                link_to(root / name, file.absolute())
+        (root / layout.PARAMS).write_text(params, encoding="utf-8")
+        upgrade(root)
+        initialise_repository(root)
+    return summary
+
+
+def _params_text(data: dict[str, Any], preset: str) -> str:
+    presets, benchmark = read_params(DEFAULTS)["presets"], data["benchmark"]
+    if benchmark not in (None, *get_args(Benchmark)):
+        raise RestyleError(f"no benchmark {benchmark!r}: choose one of {', '.join(get_args(Benchmark))}")
+    if preset not in presets:
+        raise RestyleError(f"no preset {preset!r}: choose one of {', '.join(presets)}")
+    external = {"copy": {"kind": "copy"}}
+    if benchmark == "paradetox":
+        external["deletion"] = {"kind": "deletion"}
+    external |= {name: {"kind": "published"} for name in published_files(benchmark)}
+    changes: dict[tuple[str, ...], Any] = {
+        ("code",): str(layout.CODE),
+        ("preset",): preset,
+        ("external",): external,
+    }
+    if benchmark != "sample":  # the sample shows every system
+        changes["systems",] = {name: {"method": name} for name in DEFAULT_SYSTEMS}
+    changes |= {("data", key): value for key, value in (data | {"train_limit": None}).items()}
+    return with_values(DEFAULTS.read_text(encoding="utf-8"), changes)
+
+
+def _raw_links(root: Path, files: Sequence[Path]) -> dict[Path, Path]:
+    """Where in `data/raw` each file will be, with those that are there already.
+
+    They are linked and not copied, so rows added to the original or through the link are the same rows.
+    """
+    links = {path.relative_to(root): path for path in raw_files(root / layout.RAW)} if files else {}
+    for file in files:
+        if not file.is_file():
+            problem = "is a folder: name the files in it" if file.is_dir() else "does not exist"
+            raise RestyleError(
+                f"{file} {problem}" if file.is_dir() or not file.exists() else f"{file} is not a file"
+            )
+        if not any(map(file.samefile, links.values())):
+            name = file.name.lstrip(".")
+            # The name may be a style's, so a second file with it goes into a folder.
+            folder = layout.RAW / str(len(links) + 1) if layout.RAW / name in links else layout.RAW
+            links[folder / name] = file
+    return links
+
+
+@contextmanager
+def _undone_on_failure(paths: Sequence[Path]) -> Iterator[None]:
+    """If the block fails, remove those of `paths` and their parents that did not exist before it."""
+    new = {place for path in paths for place in (path, *path.parents) if not os.path.lexists(place)}
+    try:
+        yield
+    except BaseException:
+        for path in new:
+            with suppress(OSError):
+                shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+        raise

@@ -1,0 +1,164 @@
+"""What this machine and this workspace lack. Every check is local."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from restyle.corpora.downloads import local_folder, pins
+from restyle.errors import RestyleError
+from restyle.workspace import layout
+from restyle.workspace.params import Params, load_params
+
+_JAVA = 21
+_FREE_GIGABYTES = 2
+
+
+class Finding(NamedTuple):
+    level: Literal["ok", "note", "missing"]  # `missing` would stop a run here; a note would not
+    subject: str
+    text: str
+
+
+def checkup() -> Iterator[Finding]:
+    params, settings = _settings()
+    yield settings
+    yield _git()
+    yield from _lucene(params)
+    yield from map(_pretrained, _pretrained_names(params) if params else ())
+    yield _data_folder()
+    if params and not params.data.benchmark:
+        yield _raw_data()
+    yield _disk()
+    yield _device(params.device if params else "auto")
+
+
+def _settings() -> tuple[Params | None, Finding]:
+    subject = str(layout.PARAMS)
+    if not layout.PARAMS.exists():
+        return None, Finding("note", subject, "this folder is not a workspace; `restyle init` makes one")
+    try:
+        params = load_params()
+    except RestyleError as error:
+        return None, Finding("missing", subject, str(error).removeprefix(f"{subject}: "))
+    return params, Finding("ok", subject, f"preset {params.preset}; systems {', '.join(params.systems)}")
+
+
+def _git() -> Finding:
+    if path := shutil.which("git"):
+        return Finding("ok", "git", path)
+    return Finding("missing", "git", "DVC needs it; install it with your package manager")
+
+
+def _lucene(params: Params | None) -> Iterator[Finding]:
+    users = [
+        name
+        for name, config in _training(params).items()
+        if config.get("retriever") == "sparse" and config["bm25"]["engine"] == "lucene"
+    ]
+
+    def lacking(subject: str, remedy: str) -> Finding:
+        if users:
+            return Finding("missing", subject, f"{', '.join(users)} needs it; {remedy}")
+        return Finding("note", subject, f"only `engine: lucene` needs it; {remedy}")
+
+    if find_spec("pyserini"):
+        yield Finding("ok", "Pyserini", "installed")
+    else:
+        yield lacking("Pyserini", "install restyle with its `lucene` extra")
+    if (version := _java_version()) >= _JAVA:
+        yield Finding("ok", f"Java {_JAVA}", f"found {version}")
+    else:
+        remedy = f"install it (conda-forge has openjdk={_JAVA}) and set JAVA_HOME"
+        yield lacking(f"Java {_JAVA}", f"found {version or 'none'}, so {remedy}")
+
+
+def _java_version() -> int:
+    java = Path(home, "bin", "java") if (home := os.environ.get("JAVA_HOME")) else "java"
+    try:
+        said = subprocess.run([java, "-version"], capture_output=True, text=True, check=False).stderr
+    except OSError:
+        return 0
+    return int(found[1]) if (found := re.search(r'version "(?:1\.)?(\d+)', said)) else 0
+
+
+def _training(params: Params | None) -> dict[str, dict[str, Any]]:
+    return {name: params.training_of(name).model_dump() for name in params.systems} if params else {}
+
+
+def _pretrained_names(params: Params) -> list[str]:
+    names: list[str | None] = [params.judges.style.model, params.evaluation.fluency_model]
+    names += [judge.model for judge in params.evaluation.extra_judges.values()]
+    names += [config.get("vectors") for config in _training(params).values()]
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _pretrained(name: str) -> Finding:
+    from huggingface_hub import constants, try_to_load_from_cache
+
+    if Path(name).is_dir():
+        return Finding("ok", name, "a local folder")
+    try:
+        cached = try_to_load_from_cache(name, "model.safetensors")
+    except ValueError:
+        return Finding("missing", name, "neither a folder nor a name on the Hugging Face hub")
+    if isinstance(cached, str):
+        return Finding("ok", name, "cached")
+    if constants.HF_HUB_OFFLINE:
+        return Finding(
+            "missing", name, "not cached; unset HF_HUB_OFFLINE, or name a local copy in params.yaml"
+        )
+    return Finding("note", name, "not cached yet; the first run downloads it from the Hugging Face hub")
+
+
+def _data_folder() -> Finding:
+    if (folder := local_folder()) is None:
+        return Finding("ok", "RESTYLE_DATA", "not set, so benchmarks are downloaded when needed")
+    if not folder.is_dir():
+        return Finding(
+            "missing", "RESTYLE_DATA", f"{folder} is not a folder; unset it to download benchmarks"
+        )
+    if absent := [name for name in pins() if not (folder / name).is_file()]:
+        return Finding(
+            "note", "RESTYLE_DATA", f"{folder} lacks {len(absent)} benchmark files, like {absent[0]}"
+        )
+    return Finding("ok", "RESTYLE_DATA", str(folder))
+
+
+def _raw_data() -> Finding:
+    paths = [path for path in layout.RAW.rglob("[!.]*") if not path.is_dir()]
+    if broken := [path for path in paths if not path.exists()]:
+        return Finding("missing", str(broken[0]), f"links to {broken[0].readlink()}, which is gone")
+    if not paths:
+        return Finding("missing", str(layout.RAW), "empty; put your labelled files there")
+    return Finding("ok", str(layout.RAW), ", ".join(sorted(path.name for path in paths)))
+
+
+def _disk() -> Finding:
+    free = shutil.disk_usage(".").free / 1e9
+    if free < _FREE_GIGABYTES:
+        return Finding("note", "disk", f"only {free:.1f} GB free; `dvc gc --workspace` drops old results")
+    return Finding("ok", "disk", f"{free:.0f} GB free")
+
+
+def _device(name: str) -> Finding:
+    import torch
+
+    from restyle.runtime.devices import choose_device
+
+    try:
+        device = choose_device(name)
+    except RestyleError as error:
+        return Finding("missing", "device", str(error))
+    if device.type == "cuda":
+        return Finding("ok", "device", f"CUDA, {torch.cuda.get_device_name(device)}")
+    if name != "auto":
+        return Finding("ok", "device", name)
+    cause = "it sees no GPU" if torch.version.cuda else "this build has no CUDA"
+    return Finding(
+        "note", "device", f"torch {torch.__version__} will use the CPU, as {cause}; only `paper` wants a GPU"
+    )

@@ -1,0 +1,106 @@
+"""Every use of DVC that its documented API and commands do not cover.
+
+pyproject.toml holds DVC to the version that these are known to work with, and tests/flows/test_internals.py
+tries each.
+"""
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any
+
+import networkx
+from dvc.config import Config
+from dvc.exceptions import DvcException
+from dvc.lock import make_lock
+from dvc.repo import Repo
+
+from restyle.errors import RestyleError
+from restyle.runtime.lifetime import is_running
+from restyle.workspace import layout
+
+DVC_LOCK = Path("dvc.lock")
+
+
+@contextmanager
+def stage_graph() -> Iterator[tuple[networkx.DiGraph, Callable[[str], bool]]]:
+    """Every stage, with an edge to each that it needs, and a test of whether one has changed."""
+    with _repo() as repo, repo.lock:
+        _drop_dead_claims(Path(repo.tmp_dir, "rwlock"))
+        graph = _load_graph(repo)
+        stages = {stage.addressing: stage for stage in graph}
+        yield (
+            networkx.relabel_nodes(graph, lambda stage: stage.addressing),
+            lambda name: stages[name].changed(),
+        )
+
+
+def settings_of(stage: str) -> list[str]:
+    """The dotted keys of params.yaml that a stage depends on."""
+    with _repo() as repo:
+        return [key for file in repo.stage.get_target(stage).params for key in file.params]
+
+
+def dvc_lock() -> AbstractContextManager[Any]:
+    """While it is held, no `dvc` rewrites dvc.lock."""
+    return make_lock(".dvc/tmp/lock", wait=True)
+
+
+def default_remote() -> dict[str, Any] | None:
+    """Its address and committed settings. Secrets in config.local stay on this machine."""
+    config = Config(str(Path(".dvc").absolute()))
+    name = config["core"].get("remote")
+    return (
+        {**config.read("repo")["remote"].get(name, {}), "url": config["remote"][name]["url"]}
+        if name
+        else None
+    )
+
+
+def configure_without_git(root: Path, remote: Mapping[str, Any]) -> None:
+    with Config(str(root / ".dvc")).edit() as config:
+        config["core"] = {"no_scm": True, "analytics": False, "check_update": False, "remote": "shared"}
+        config["remote"] = {"shared": dict(remote)}
+
+
+@contextmanager
+def _repo() -> Iterator[Any]:
+    try:
+        with Repo(str(Path.cwd()), _wait_for_lock=True) as repo:
+            yield repo
+    except DvcException as error:
+        raise RestyleError(f"DVC: {' '.join(str(error).split())}") from error
+
+
+def _load_graph(repo: Any) -> networkx.DiGraph:
+    """DVC rewrites its lock file in place, so a crash or a full disk can leave half of one."""
+    try:
+        return repo.index.graph
+    except DvcException as error:
+        if Path(getattr(error, "path", None) or "").name != DVC_LOCK.name:
+            raise
+    kept = DVC_LOCK.replace(layout.STATE / "damaged-dvc.lock")
+    print(
+        f"{DVC_LOCK} was damaged and is now {kept}. Finished stages return from the cache.", file=sys.stderr
+    )
+    return repo.index.graph
+
+
+def _drop_dead_claims(rwlock: Path) -> None:
+    """DVC lists the files in use here. It fails on half a list, and trusts any process with a listed id."""
+    if not rwlock.exists():
+        return
+    try:
+        claims = json.loads(rwlock.read_bytes())
+    except ValueError:
+        print(f"{rwlock} was damaged and has been reset. Nothing is lost.", file=sys.stderr)
+        claims = {}
+    readers = [claim for listed in claims.get("read", {}).values() for claim in listed]
+    for claim in (*readers, *claims.get("write", {}).values()):
+        if is_running(claim["pid"], since=rwlock.stat().st_mtime):
+            raise RestyleError(
+                f"DVC is running in this workspace (process {claim['pid']}). Wait for it to end, or stop it."
+            )
+    rwlock.unlink()

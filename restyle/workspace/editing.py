@@ -1,0 +1,69 @@
+"""Changing `params.yaml`, and leaving its comments as they are."""
+
+import io
+from collections.abc import Mapping
+from typing import Any
+
+import yaml
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.representer import RoundTripRepresenter
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString
+from ruamel.yaml.tokens import CommentToken
+
+
+class _Representer(RoundTripRepresenter):
+    pass
+
+
+_Representer.add_representer(
+    type(None), lambda self, _: self.represent_scalar("tag:yaml.org,2002:null", "null")
+)
+
+
+def with_values(text: str, values: Mapping[tuple[str, ...], Any]) -> str:
+    """The YAML `text` with each value at its path of keys. The last key of a path is added if it is new."""
+    editor = YAML()
+    editor.Representer, editor.preserve_quotes, editor.width = _Representer, True, 4096
+    document = editor.load(text)
+    for (*parents, key), value in values.items():
+        section = document
+        for name in parents:
+            if not section[name]:
+                section[name] = _node({})
+            section = section[name]
+        _set(section, key, value)
+    written = io.StringIO()
+    editor.dump(document, written)
+    return written.getvalue()
+
+
+def _set(section: CommentedMap, key: str, value: Any) -> None:
+    """ruamel.yaml keeps the comments that follow a section with its last line, which is about to change."""
+    replaced = key in section
+    comment = _comments_after(section, key if replaced else next(reversed(section), key))
+    token, section[_node(key)] = comment[2], _node(value)
+    if token and not section.fa.flow_style():
+        own, _, following = ("", "", token.value) if replaced else token.value.partition("\n")
+        comment[2] = CommentToken(own + "\n", token.start_mark) if own else None
+        moved = following if replaced else "\n" + following
+        _comments_after(section, key)[2] = CommentToken(moved, token.start_mark) if following else None
+
+
+def _comments_after(section: CommentedMap, key: str) -> list[Any]:
+    """The comment slots of an entry's last line. The third is for what follows its value."""
+    while isinstance(value := section.get(key), CommentedMap) and value and not value.fa.flow_style():
+        section, key = value, next(reversed(value))
+    return section.ca.items.setdefault(key, [None] * 4)
+
+
+def _node(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        node = CommentedMap((_node(key), _node(own)) for key, own in value.items())
+        if not any(isinstance(own, Mapping) for own in value.values()):
+            node.fa.set_flow_style()
+        return node
+    # ruamel.yaml writes YAML 1.2, and would leave bare a column named `no`, which PyYAML reads as false.
+    if isinstance(value, str) and yaml.safe_dump(value).startswith("'"):
+        return DoubleQuotedScalarString(value)
+    return value

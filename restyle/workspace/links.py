@@ -1,0 +1,78 @@
+"""A workspace's links to the installed code and to the user's files, wherever it has been put."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from restyle.errors import RestyleError
+from restyle.methods import METHODS
+from restyle.storage.disk import read_json, write_link, write_text
+from restyle.workspace import layout
+from restyle.workspace.pipeline import TEMPLATE
+
+_READY = layout.STATE / "ready"  # the outputs of the stage `setup`
+
+
+def restore_links(root: Path) -> None:
+    """Quick, and writes nothing, when all is in place. `root` is absolute, with no link in it."""
+    write_link(root / layout.CODE, layout.PACKAGE)
+    # DVC fails on a missing dependency before any stage can say that dvc.yaml lacks a method.
+    for folder in (layout.RAW, *(layout.NEEDS / method for method in METHODS)):
+        (root / folder).mkdir(parents=True, exist_ok=True)
+    home = Path(os.environ.get("DVC_ROOT", root)).resolve()
+    if root.is_relative_to(home / ".dvc"):
+        _borrow_data(root, home)
+    else:
+        _keep_data_in_reach(root)
+    template = layout.CODE / TEMPLATE.relative_to(layout.PACKAGE)
+    for name, target in {"code": template, "data": next(_data_links(root), template)}.items():
+        write_link(root / _READY / name, os.path.relpath(target, _READY))
+
+
+def link_to(link: Path, file: Path) -> None:
+    """Relative, so that a copy of a folder with both in it reads its own file."""
+    write_link(link, os.path.relpath(file, link.parent.resolve()))
+
+
+def _keep_data_in_reach(root: Path) -> None:
+    """A workspace that has left its files behind finds them where they were."""
+    try:
+        before = read_json(root / layout.ORIGINS)
+    except (FileNotFoundError, ValueError):
+        before = {}
+    origins = {}
+    for name in _data_links(root):
+        link, file = root / name, _target_of(root / name)
+        if not link.exists():
+            if not Path(earlier := before.get(str(name), file)).is_file():
+                raise RestyleError(f"{name} links to {file}, which is gone: restore it, or delete the link")
+            print(f"{name} now links to {earlier}, since there is no {file}.", file=sys.stderr)
+            file = Path(earlier)
+        link_to(link, file)
+        origins[str(name)] = str(file)
+    if origins != before:
+        write_text(root / layout.ORIGINS, json.dumps(origins, indent=2) + "\n")
+
+
+def _borrow_data(root: Path, home: Path) -> None:
+    """`dvc exp run --temp` and `--queue` work in a checkout under `home`, which has only what git tracks."""
+    for file in (*(home / layout.RAW).rglob("*"), *(home / layout.ADDED).glob("*")):
+        here = root / file.relative_to(home)
+        if file.is_file() and (here.is_symlink() or not here.exists()):
+            # Not to the link itself: `dvc exp apply` may bring this one back, to take its place.
+            write_link(here, _target_of(file) if file.is_symlink() else file)
+
+
+def _data_links(root: Path) -> Iterator[Path]:
+    """Hidden ones are editors' locks and the like."""
+    paths = (
+        path.relative_to(root) for path in sorted((root / layout.RAW).rglob("[!.]*")) if path.is_symlink()
+    )
+    return (path for path in paths if not (root / path).is_dir())
+
+
+def _target_of(link: Path) -> Path:
+    """One step only: the user's own links stay in the chain."""
+    return Path(os.path.normpath(link.parent.resolve() / link.readlink()))

@@ -1,0 +1,181 @@
+"""`params.yaml`, validated. Each section's class lives beside the code that it configures."""
+
+import difflib
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, ValidationError
+
+from restyle.corpora.settings import DataConfig, External
+from restyle.errors import RestyleError
+from restyle.methods import METHODS, config_class, decoding_class
+from restyle.metrics.settings import EvaluationConfig, JudgesConfig, ReportConfig
+from restyle.models.common.config import PretrainConfig
+from restyle.models.settings import MethodConfig, Settings
+from restyle.releases.settings import ReleaseConfig
+from restyle.workspace import layout
+
+S = TypeVar("S", bound=BaseModel)
+
+FORMAT = 1
+
+# Names become file names, stage names and parts of DVC's dotted parameter paths.
+NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+
+
+class System(BaseModel):
+    """A model to train. Other keys override the preset's settings for its method."""
+
+    model_config = ConfigDict(extra="allow", frozen=True)
+    method: str
+
+
+class Variant(BaseModel):
+    """A system's weights, decoded another way. Other keys override its method's `decoding`."""
+
+    model_config = ConfigDict(extra="allow", frozen=True)
+    system: str
+
+
+class Params(Settings):
+    format: Literal[1]
+    code: str
+    seed: NonNegativeInt
+    threads: PositiveInt
+    device: str
+    data: DataConfig
+    preset: str
+    systems: dict[str, System]
+    variants: dict[str, Variant]
+    external: dict[str, External]
+    decoding: dict[str, dict[str, Any]]
+    evaluation: EvaluationConfig
+    report: ReportConfig
+    release: ReleaseConfig
+    presets: dict[str, dict[str, dict[str, Any]]]
+
+    @property
+    def pretrain(self) -> PretrainConfig:
+        return self._from_preset("pretrain", PretrainConfig)
+
+    @property
+    def judges(self) -> JudgesConfig:
+        return self._from_preset("judges", JudgesConfig)
+
+    @property
+    def methods(self) -> set[str]:
+        return set(map(self.method_of, self.systems))
+
+    def system_of(self, name: str) -> str:
+        """The system whose weights a system or variant uses."""
+        if name in self.variants:
+            return _choose(self.variants[name].system, self.systems, f"variants.{name}.system")
+        return _choose(name, self.systems, "the system")
+
+    def method_of(self, name: str) -> str:
+        system = self.system_of(name)
+        return _choose(self.systems[system].method, METHODS, f"systems.{system}.method")
+
+    def training_of(self, system: str) -> MethodConfig:
+        method = self.method_of(system)
+        base = self._from_preset(method, config_class(method))
+        return _override(base, self.systems[system], f"systems.{system}")
+
+    def decoding_of(self, name: str) -> Settings:
+        method = self.method_of(name)
+        base = _validate(decoding_class(method), self.decoding.get(method, {}), f"decoding.{method}")
+        return _override(base, self.variants[name], f"variants.{name}") if name in self.variants else base
+
+    def _from_preset(self, section: str, kind: type[S]) -> S:
+        preset = self.presets[_choose(self.preset, self.presets, "preset")]
+        return _validate(kind, preset.get(section, {}), f"presets.{self.preset}.{section}")
+
+
+def load_params(path: Path = layout.PARAMS) -> Params:
+    return checked(read_params(path))
+
+
+def read_params(path: Path = layout.PARAMS) -> Any:
+    """The file's values, unchecked."""
+    if not path.is_file():
+        raise RestyleError(f"no {path.name} in {path.resolve().parent}: make a workspace with `restyle init`")
+    try:
+        raw = yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    except yaml.YAMLError as error:
+        raise RestyleError(f"{path.name} is not valid YAML: {' '.join(str(error).split())}") from error
+    if isinstance(raw, dict) and isinstance(raw.get("format"), int) and raw["format"] > FORMAT:
+        raise RestyleError(f"{path.name} has format {raw['format']}, which needs a newer restyle")
+    return raw
+
+
+def checked(raw: Any) -> Params:
+    """Check every setting in use, so that a mistake shows before any training."""
+    params = _validate(Params, raw, "")
+    _check_names([*params.systems, *params.variants, *params.external])
+    if not re.fullmatch(r"auto|cpu|mps|cuda(:\d+)?", params.device):
+        raise _wrong("device", f"must be auto, cpu, mps, cuda or cuda:N, not {params.device!r}")
+    for method in params.decoding:
+        _choose(method, METHODS, "a key of decoding")
+    for section in params.presets[_choose(params.preset, params.presets, "preset")]:
+        _choose(section, ("pretrain", "judges", *METHODS), f"a key of presets.{params.preset}")
+    _ = params.pretrain, params.judges
+    for name in params.systems:
+        params.training_of(name)
+    for name in (*params.systems, *params.variants):
+        params.decoding_of(name)
+    return params
+
+
+def _check_names(names: list[str]) -> None:
+    seen = set()
+    for name in names:
+        if not NAME.fullmatch(name):
+            raise _wrong(repr(name), "a name may have only letters, digits, - and _")
+        if name.lower() in seen:
+            raise _wrong(name, "the name is used twice among systems, variants and external")
+        seen.add(name.lower())
+
+
+def _choose(value: str, choices: Any, where: str) -> str:
+    if value not in choices:
+        raise _wrong(where, f"must be one of {', '.join(choices)}, not {value!r}")
+    return value
+
+
+def _override(base: S, entry: BaseModel, where: str) -> S:
+    return _validate(type(base), _merged(base.model_dump(), entry.model_extra or {}), where)
+
+
+def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        nested = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = _merged(base[key], value) if nested else value
+    return merged
+
+
+def _validate(kind: type[S], raw: Any, where: str) -> S:
+    try:
+        return kind.model_validate(raw)
+    except ValidationError as error:
+        faults = error.errors()
+        # A misspelt key is both unknown and missing; the unknown one is what the user typed.
+        fault = next((f for f in faults if f["type"] == "extra_forbidden"), faults[0])
+        place = ".".join(filter(None, [where, *map(str, fault["loc"])])) or "the file"
+        if fault["type"] == "extra_forbidden":
+            known = [*kind.model_fields, *(str(f["loc"][-1]) for f in faults if f["type"] == "missing")]
+            close = difflib.get_close_matches(str(fault["loc"][-1]), known, n=1)
+            raise _wrong(
+                place, "unknown setting" + (f"; did you mean {close[0]}?" if close else "")
+            ) from error
+        if fault["type"] == "missing":
+            raise _wrong(place, "this setting is missing") from error
+        shown = "" if isinstance(fault["input"], dict) else f" (got {fault['input']!r})"
+        raise _wrong(place, fault["msg"].removeprefix("Value error, ") + shown) from error
+
+
+def _wrong(place: str, problem: str) -> RestyleError:
+    return RestyleError(f"{layout.PARAMS}: {place}: {problem}")

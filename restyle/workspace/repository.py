@@ -1,0 +1,111 @@
+"""Setting up git and DVC in a workspace."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from restyle.errors import RestyleError
+from restyle.storage.disk import atomic
+from restyle.workspace import layout
+
+REPOSITORY_FILES = tuple(map(Path, (".git", ".gitignore", ".dvc", ".dvcignore")))
+
+_GITIGNORE = """\
+/.restyle/
+/data/*
+!/data/raw/
+!/data/external/
+/reports/
+/releases/
+/dvc_plots/
+"""
+_DVCIGNORE = """\
+# None of these is an input: compiled code, files still being written, and what editors leave behind.
+__pycache__
+.partial-*
+.DS_Store
+.~lock.*
+~$*
+"""
+_DVC_CONFIG = """\
+[core]
+    analytics = false
+    check_update = false
+"""
+
+
+def initialise_repository(root: Path) -> None:
+    """Quick when both are there."""
+    if shutil.which("git") is None:
+        raise RestyleError("git is not installed, and DVC needs it")
+    # Inside a user's repository the workspace is a part of it, unless that repository ignores the folder.
+    inside = _run(root, "git", "rev-parse", "--git-dir", check=False) and not _run(
+        root, "git", "check-ignore", "--quiet", "dvc.yaml", check=False
+    )
+    if not inside:
+        _run(root, "git", "init", "--quiet")
+    if not (root / ".dvc").is_dir():
+        _append(root / ".gitignore", _GITIGNORE)
+        _append(root / ".dvcignore", _DVCIGNORE)
+        _run(
+            root,
+            sys.executable,
+            "-m",
+            "dvc",
+            "init",
+            "--quiet",
+            *([] if (root / ".git").exists() else ["--subdir"]),
+        )
+        (root / ".dvc" / "config").write_text(_DVC_CONFIG, encoding="utf-8")
+        if not inside:
+            _first_commit(root)
+
+
+def _first_commit(root: Path) -> None:
+    """`dvc exp` needs a commit. It holds our own files and links but no data, and needs no git identity."""
+    links = [path.relative_to(root) for path in (root / layout.RAW).rglob("*") if path.is_symlink()]
+    ours: list[Path | str] = [
+        ".dvc",
+        ".dvcignore",
+        ".gitignore",
+        layout.PIPELINE,
+        layout.PARAMS,
+        layout.ORIGINS,
+        *links,
+    ]
+    _run(
+        root,
+        "git",
+        "--literal-pathspecs",
+        "add",
+        "--",
+        *(str(name) for name in ours if (root / name).exists()),
+        check=False,
+    )
+    identity = ("-c", "user.name=restyle", "-c", "user.email=restyle@localhost")
+    _run(
+        root,
+        "git",
+        *identity,
+        "commit",
+        "--quiet",
+        "--no-gpg-sign",
+        "-m",
+        "Create the workspace",
+        check=False,
+    )
+
+
+def _append(path: Path, text: str) -> None:
+    old = path.read_bytes() if path.exists() else b""
+    if text.encode() not in old:
+        with atomic(path) as draft:
+            draft.write_bytes(old + b"\n" * bool(old) + text.encode())
+
+
+def _run(root: Path, *command: str, check: bool = True) -> bool:
+    result = subprocess.run(command, cwd=root, capture_output=True, text=True, check=False)
+    if check and result.returncode:
+        raise RestyleError(f"cannot set up git and DVC in {root}: {' '.join(result.stderr.split())}")
+    return result.returncode == 0

@@ -1,0 +1,1 @@
+"""The columns of a workspace's Parquet files, by subject."""

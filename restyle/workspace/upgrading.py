@@ -1,0 +1,81 @@
+"""Bringing a workspace up to date. Each file is replaced whole, and any step can be done twice."""
+
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from restyle.errors import RestyleError
+from restyle.methods import METHODS, config_class, decoding_class
+from restyle.storage.disk import write_text
+from restyle.workspace import layout
+from restyle.workspace.links import restore_links
+from restyle.workspace.params import Params, checked, read_params
+from restyle.workspace.pipeline import renew_pipeline
+
+# A wheel has the file inside the package; a checkout has it beside.
+DEFAULTS = next(
+    filter(Path.exists, (folder / layout.PARAMS for folder in (layout.PACKAGE, layout.PACKAGE.parent)))
+)
+
+_NO_DEFAULT = {("format",), ("code",), ("preset",), ("data",), ("data", "benchmark"), ("systems",)}
+_USERS_OWN = {"variants", "external", "extra_judges", "mix"}  # in which an absent entry is a choice
+
+Key = tuple[str, ...]
+
+
+def upgrade(root: Path) -> Params:
+    """Nothing is written unless the settings are then valid, so a misspelt key gains no twin."""
+    root = root.resolve()
+    path, raw = root / layout.PARAMS, read_params(root / layout.PARAMS)
+    try:
+        lacking = dict(_lacking(raw, _defaults_for(raw)))
+    except (AttributeError, KeyError, TypeError):  # not the shape of our settings, as `checked` will say
+        lacking = {}
+    params = _add(path, lacking) if lacking else checked(raw)
+    renew_pipeline(root, params.methods)
+    restore_links(root)
+    return params
+
+
+def _add(path: Path, values: Mapping[Key, Any]) -> Params:
+    from ruamel.yaml import YAMLError
+
+    from restyle.workspace.editing import with_values
+
+    try:
+        text = with_values(path.read_text(encoding="utf-8"), values)
+    except (YAMLError, UnicodeError) as error:
+        raise RestyleError(f"{path.name} is not valid YAML: {' '.join(str(error).split())}") from error
+    params = checked(yaml.safe_load(text))
+    write_text(path, text)
+    print(f"{path.name} has gained the defaults of {', '.join(map('.'.join, values))}.", file=sys.stderr)
+    return params
+
+
+def _defaults_for(raw: Any) -> dict[str, Any]:
+    """A preset of the user's own follows `standard`. A method that has no entry has its classes' defaults."""
+    defaults = read_params(DEFAULTS)
+    presets = defaults["presets"]
+    presets |= {name: presets["standard"] for name in raw["presets"] if name not in presets}
+    for method in {system["method"] for system in raw["systems"].values()} & {*METHODS} - {
+        *defaults["decoding"]
+    }:
+        defaults["decoding"][method] = decoding_class(method)().model_dump(mode="json")
+        for preset in presets.values():
+            preset[method] = config_class(method)().model_dump(mode="json")
+    return defaults
+
+
+def _lacking(own: Mapping[str, Any], defaults: Mapping[str, Any], at: Key = ()) -> Iterator[tuple[Key, Any]]:
+    for name, default in defaults.items():
+        key = (*at, name)
+        if name not in own:
+            if key not in _NO_DEFAULT:
+                yield key, default
+        elif (
+            isinstance(default, dict) and isinstance(own[name], dict) and name not in {"systems", *_USERS_OWN}
+        ):
+            yield from _lacking(own[name], default, key)

@@ -1,0 +1,167 @@
+"""A whole workspace that release 793c6a4 made, in a project folder beside its table.
+
+It has run on the synthetic sample with toy networks, and has edited settings, added outputs, ratings and one
+release. DVC's cache and the style judge's weights were left out for their size. Never make it again.
+"""
+
+import json
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+import yaml
+from operating import DVC, RESTYLE, call, restyle
+
+import restyle as library
+from restyle.errors import RestyleError
+from restyle.workspace import layout
+from restyle.workspace.pipeline import pipeline_text
+from restyle.workspace.upgrading import upgrade
+
+# Ends the process at the Nth rename, which is when an upgrade's work takes effect.
+KILLED = """
+import os, pathlib, sys
+from restyle.workspace.upgrading import upgrade
+left, replace = iter(range(int(sys.argv[1]))), os.replace
+os.replace = lambda *paths: os._exit(9) if next(left, None) is None else replace(*paths)
+upgrade(pathlib.Path())
+"""
+
+
+@pytest.fixture
+def old(tmp_path):
+    with tarfile.open(Path(__file__).with_name("workspace-1.tar.gz")) as archive:
+        archive.extractall(tmp_path, filter="fully_trusted")
+    root = tmp_path / "project/workspace"
+    # Both links are absolute, and lead to where the package and the table now are.
+    for link, target in {
+        layout.CODE: layout.PACKAGE,
+        layout.RAW / "reviews.csv": root.parent / "reviews.csv",
+    }.items():
+        (root / link).unlink()
+        (root / link).symlink_to(target)
+    return root
+
+
+def users_files(root):
+    folders = (root / name for name in ("data/raw", "data/external", "ratings", "releases"))
+    return {path: path.read_bytes() for folder in folders for path in folder.rglob("[!.]*") if path.is_file()}
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
+def comments(text):
+    return sorted(line.partition("#")[2].strip() for line in text.splitlines() if "#" in line)
+
+
+def check_rewrites(root, folders):
+    for folder, rewrites in json.loads((root.parent / "rewrites.json").read_text()).items():
+        model = library.load(root / folder) if folder.startswith(folders) else None
+        for expected in rewrites if model else ():
+            confidence = pytest.approx(expected["confidence"], abs=0.002)  # its last digit depends on the CPU
+            found = model.transfer(expected["source"], expected["target"]).to_dict()
+            assert found == expected | {"confidence": confidence}
+
+
+def test_its_models_give_the_same_rewrites(old):
+    check_rewrites(old, ("releases", "data"))
+
+
+@pytest.mark.parametrize(
+    "command", [["releases"], ["transfer", "Bad.", "--model", "releases/live", "--to", "positive"]]
+)
+def test_any_command_renews_the_pipeline_and_touches_nothing_of_the_users(old, command):
+    before, settings = users_files(old), (old / "params.yaml").read_bytes()
+    call(old, *RESTYLE, *command)
+    assert (old / "dvc.yaml").read_text() == pipeline_text(["graft", "pto", "tsst"])
+    assert (users_files(old), (old / "params.yaml").read_bytes()) == (before, settings)
+    assert (old / "data/raw/reviews.csv").readlink() == Path("../../../reviews.csv")
+    assert not list(old.glob("dvc.yaml.*"))
+
+
+def test_settings_gain_what_they_lack_and_keep_their_values_and_comments(old, capsys):
+    path = old / "params.yaml"
+    expected = yaml.safe_load(path.read_text())
+    edit(path, "    min_rows: 30", "   ")
+    edit(path, ", stranded: 14", "")
+    edit(path, "mix: {IF: 2, ", "mix: {")
+    del expected["presets"]["quick"]["pto"]["mix"]["IF"]
+    before = path.read_text()
+    assert upgrade(old).seed == 7
+    assert (yaml.safe_load(path.read_text()), comments(path.read_text())) == (expected, comments(before))
+    assert "decoding.graft.score.stranded, release.gate.min_rows" in capsys.readouterr().err
+
+
+def test_a_misspelt_setting_is_named_and_gains_no_twin(old):
+    edit(old / "params.yaml", "seed: 7", "sed: 7")
+    before = (old / "params.yaml").read_bytes()
+    with pytest.raises(RestyleError, match="sed: unknown setting; did you mean seed"):
+        upgrade(old)
+    assert (old / "params.yaml").read_bytes() == before
+
+
+@pytest.mark.parametrize("settings", ["train: {rate: 1}\n", "- 1\n", "presets: {}\nsystems: {}\n", "{"])
+def test_somebody_elses_dvc_project_is_left_alone(tmp_path, settings):
+    files = {"params.yaml": settings, "dvc.yaml": "stages: {}\n"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    call(tmp_path, *RESTYLE, "releases")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
+
+
+def test_an_edited_pipeline_is_saved_aside_whenever_it_must_be_renewed(old, capsys):
+    edit(old / "dvc.yaml", "stages:", "stages:\n  mine: {cmd: echo first}")
+    upgrade(old)
+    assert "yours is now dvc.yaml.edited-1" in capsys.readouterr().err
+    edit(old / "dvc.yaml", "\nstages:", "\nstages:\n  mine: {cmd: echo second}")
+    upgrade(old)
+    assert "echo second" in (old / "dvc.yaml").read_text()
+    edit(old / "params.yaml", "  pto: {method: pto,", "  # pto: {method: pto,")
+    upgrade(old)
+    assert (old / "dvc.yaml").read_text() == pipeline_text(["graft", "tsst"])
+    assert "echo first" in (old / "dvc.yaml.edited-1").read_text()
+    assert "echo second" in (old / "dvc.yaml.edited-2").read_text()
+
+
+@pytest.mark.parametrize("renames", range(6))
+def test_an_upgrade_that_is_killed_loses_nothing(old, renames):
+    edit(old / "dvc.yaml", "stages:", "# mine\nstages:")
+    edit(old / "params.yaml", ", stranded: 14", "")
+    before, settings, pipeline = (
+        users_files(old),
+        (old / "params.yaml").read_text(),
+        (old / "dvc.yaml").read_text(),
+    )
+    assert subprocess.run([sys.executable, "-c", KILLED, str(renames)], cwd=old).returncode == 9
+    assert upgrade(old).decoding["graft"]["score"]["stranded"] == 14
+    assert [path.read_text() for path in old.glob("dvc.yaml.*")] == [pipeline]
+    assert (users_files(old), comments((old / "params.yaml").read_text())) == (before, comments(settings))
+
+
+@pytest.mark.slow
+def test_plain_dvc_says_what_to_run(old):
+    said = subprocess.run([*DVC, "repro"], cwd=old, capture_output=True, text=True).stderr
+    assert said.startswith("error: dvc.yaml is from another version of restyle: run `restyle run`")
+
+
+@pytest.mark.slow
+def test_it_retrains_only_what_graft_needs_and_rolls_back_to_its_old_release(old, prefect_url):
+    before = users_files(old)
+    run = restyle(old, "retrain")
+    assert run.stdout.startswith("Release 2 is live."), run.stdout + run.stderr
+    assert {line.partition(": started")[0] for line in run.stderr.splitlines() if ": started" in line} == {
+        *("setup", "preprocess", "pretrain@forward", "pretrain@backward", "needs-graft"),
+        *("index@graft", "train@graft", "transfer@graft", "judges@style", "judges@ngram"),
+        *("evaluate-cases", "evaluate@graft", "external@copy", "evaluate-external@copy"),
+    }
+    assert "company" not in (old / "releases/live/model.json").read_text()
+    assert "Human ratings" in (old / "reports/index.html").read_text()
+    assert call(old, *RESTYLE, "releases", "rollback") == "Release 1 is live.\n"
+    check_rewrites(old, "releases")
+    del before[old / "releases/history.json"]
+    assert before.items() <= users_files(old).items()

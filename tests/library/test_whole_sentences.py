@@ -1,0 +1,98 @@
+"""What the library makes of a method's candidate texts."""
+
+import pytest
+import torch
+from fake_model import model_of
+
+from restyle import Edit
+from restyle.methods.protocol import Candidate
+from restyle.models.words import MAX_WORDS
+
+
+class Offering:
+    long_sentences = False
+
+    def __init__(self, *offers):
+        self.offers, self.passages, self.read = offers, [], []
+
+    def style_logits(self, sentences):
+        self.read += [sentence.text for sentence in sentences]
+        return torch.tensor([[0.0, 1.0]] * len(sentences))
+
+    def rewrite(self, passages, strength):
+        self.passages += passages
+        offers = [[offer(p.text) if callable(offer) else offer for offer in self.offers] for p in passages]
+        return [[Candidate(offer) if isinstance(offer, str) else offer for offer in own] for own in offers]
+
+
+def rewrite(text, *offers, keep=()):
+    return model_of(Offering(*offers)).transfer(text, "positive", keep=keep)
+
+
+def test_a_method_sees_case_punctuation_and_what_is_protected():
+    method = Offering()
+    model_of(method).transfer("Hi.  SO bad, at Zanzibar Grill for $5!!", "positive", keep=["bad"])
+    passage = method.passages[1]
+    assert passage.text == "SO bad, at Zanzibar Grill for $5!!"
+    assert [passage.text[a:b] for a, b in passage.protected] == ["bad", "Zanzibar Grill", "$5"]
+    assert method.read[1:] == [passage.text, "SO bad!!", "At Zanzibar Grill for $5!!"]
+
+
+def test_edits_are_a_diff_in_whole_words_and_see_case_and_marks():
+    found = rewrite("  hey the soup was bad lol", "The soup was not good.")
+    assert found.text == "  The soup was not good."
+    assert [(edit.old, edit.new) for edit in found.edits] == [("hey the", "The"), ("bad lol", "not good.")]
+
+
+def test_evidence_goes_to_every_edit_or_to_those_in_its_stretch():
+    offer = Candidate("Good soup and fresh bread.", (), ("all",), [Edit(0, 8, "Bad soup", "", ("soup",))])
+    assert [edit.evidence for edit in rewrite("Bad soup and stale bread.", offer).edits] == [
+        ("soup", "all"),
+        ("all",),
+    ]
+
+
+@pytest.mark.parametrize(
+    "offer",
+    [
+        "Good soup at Zanzibar for $5 or $6.",
+        "Good soup at ZANZIBAR GRILL for $5 or $6.",
+        "Good soup at Zanzibar Good Grill for $5 or $6.",
+        "Good soups at Zanzibar Grill for $5 or $6.",
+        "Good soup at Zanzibar Grill for $6 or $5.",
+        "Good soup at Zanzibar Grill for $5 or $60.",
+        "Good soup at Zanzibar Grill for $5 or $6, since 1999.",
+        "Good soup\nat Zanzibar Grill for $5 or $6.",
+        "",
+    ],
+)
+def test_a_candidate_that_breaks_a_promise_gives_way_to_the_next(offer):
+    source, sound = (
+        "Bad soup at Zanzibar Grill for $5 or $6.",
+        "I loved the soup from Zanzibar Grill ; $5 or $6.",
+    )
+    assert rewrite(source, offer, sound, keep=["soup"]).text == sound
+    alone = rewrite(source, offer, keep=["soup"])
+    assert (alone.text, alone.status) == (source, "failed")
+
+
+@pytest.mark.parametrize(
+    ("source", "offer", "expected"),
+    [
+        ("An awful meal.", "An great meal.", "A great meal."),
+        ("It was a very odd meal.", "It was a odd meal.", "It was an odd meal."),
+        ("It was an awful car.", "It was an SUV.", "It was an SUV."),
+    ],
+)
+def test_an_article_before_an_edit_is_repaired(source, offer, expected):
+    assert rewrite(source, offer).text == expected
+
+
+def test_a_long_sentence_comes_in_pieces_and_none_ends_inside_a_protected_span():
+    method, text = (
+        Offering(lambda text: f"so {text} indeed"),
+        "bad " * (MAX_WORDS - 1) + "cold bread" + " bad" * 30,
+    )
+    found = model_of(method).transfer(text, "positive", keep=["cold bread"])
+    assert [len(passage.tokens) for passage in method.passages] == [MAX_WORDS - 1, 30]
+    assert "bad indeed cold bread so bad" in found.text
