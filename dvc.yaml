@@ -1,13 +1,12 @@
-# restyle pipeline 91319e396351 for [graft, pto, tsst], checksum 6ee6208fbcba
+# restyle pipeline 6ccda9c93a46 for [graft, pto, tsst], checksum c6f40f4dbdd2
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:
-  # Both outputs are links, which dangle once the package or the data is no longer where it was.
+  # Makes the links to the code and the data, in a clone, an experiment or a workspace that has moved.
   setup:
     cmd: python -m restyle.tasks setup
     outs:
-      - .restyle/ready/code: {cache: false}
-      - .restyle/ready/data: {cache: false}
+      - .restyle/here/ready: {cache: false}
 
   preprocess:
     cmd: python -m restyle.tasks preprocess
@@ -20,7 +19,8 @@ stages:
       - ${code}/tasks/preprocess.py
       - ${code}/text/sentences.py
       - ${code}/text/tokens.py
-      - .restyle/ready/code
+      - ${code}/workspace/pipeline.yaml.j2  # so that a new version is noticed at the start
+      - .restyle/here/ready
       - data/raw
     params: [seed, data]
     outs:

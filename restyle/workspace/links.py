@@ -2,17 +2,17 @@
 
 import json
 import os
+import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from restyle.errors import RestyleError
 from restyle.methods import METHODS
-from restyle.storage.disk import read_json, write_link, write_text
+from restyle.storage.disk import atomic, read_json, write_link, write_text
 from restyle.workspace import layout
-from restyle.workspace.pipeline import TEMPLATE
 
-_READY = layout.STATE / "ready"  # the outputs of the stage `setup`
+_HERE = layout.STATE / "here"
 
 
 def restore_links(root: Path) -> None:
@@ -26,14 +26,24 @@ def restore_links(root: Path) -> None:
         _borrow_data(root, home)
     else:
         _keep_data_in_reach(root)
-    template = layout.CODE / TEMPLATE.relative_to(layout.PACKAGE)
-    for name, target in {"code": template, "data": next(_data_links(root), template)}.items():
-        write_link(root / _READY / name, os.path.relpath(target, _READY))
+    _mark_place(root)
 
 
 def link_to(link: Path, file: Path) -> None:
     """Relative, so that a copy of a folder with both in it reads its own file."""
     write_link(link, os.path.relpath(file, link.parent.resolve()))
+
+
+def _mark_place(root: Path) -> None:
+    """Write the output of the stage `setup`, by a way that leads out past the data and back in.
+
+    Once the workspace is somewhere else, DVC no longer finds that output, and so runs the stage again.
+    """
+    state, files = root / layout.STATE, [_target_of(root / name) for name in _data_links(root)]
+    outside = Path(os.path.commonpath([root, *files])).parent
+    write_link(root / _HERE, Path(os.path.relpath(outside, state), state.relative_to(outside)))
+    if not (root / _HERE / "ready").exists():
+        (root / _HERE / "ready").touch()
 
 
 def _keep_data_in_reach(root: Path) -> None:
@@ -60,9 +70,12 @@ def _borrow_data(root: Path, home: Path) -> None:
     """`dvc exp run --temp` and `--queue` work in a checkout under `home`, which has only what git tracks."""
     for file in (*(home / layout.RAW).rglob("*"), *(home / layout.ADDED).glob("*")):
         here = root / file.relative_to(home)
-        if file.is_file() and (here.is_symlink() or not here.exists()):
-            # Not to the link itself: `dvc exp apply` may bring this one back, to take its place.
-            write_link(here, _target_of(file) if file.is_symlink() else file)
+        # Never a link to `file` itself: `dvc exp apply` brings back what is here, to take its place.
+        if file.is_symlink():
+            write_link(here, _target_of(file))
+        elif file.is_file() and not here.exists():
+            with atomic(here) as draft:
+                shutil.copyfile(file, draft)
 
 
 def _data_links(root: Path) -> Iterator[Path]:

@@ -12,7 +12,7 @@ from restyle.methods import METHODS, config_class
 from restyle.storage.disk import write_text
 from restyle.workspace import layout
 
-TEMPLATE = Path(__file__).with_name("pipeline.yaml.j2")
+_TEMPLATE = Path(__file__).with_name("pipeline.yaml.j2")
 
 _STAMP = re.compile(r"^# restyle pipeline (\w+) for \[(.*)], checksum (\w+)\n", re.MULTILINE)
 _UNSTAMPED = "229229c3ea5c"  # the checksum of release 793c6a4's file
@@ -23,7 +23,7 @@ def pipeline_text(methods: Iterable[str]) -> str:
     from jinja2 import StrictUndefined, Template
 
     needs = {method: config_class(method).needs for method in sorted(methods)}
-    template = Template(TEMPLATE.read_text(encoding="utf-8"), trim_blocks=True, undefined=StrictUndefined)
+    template = Template(_TEMPLATE.read_text(encoding="utf-8"), trim_blocks=True, undefined=StrictUndefined)
     body = template.render(needs=needs) + "\n"
     return f"# restyle pipeline {_version()} for [{', '.join(needs)}], checksum {_checksum(body)}\n{body}"
 
@@ -63,7 +63,7 @@ def _methods_of(text: str) -> set[str] | None:
 
 def _version() -> str:
     needs = {method: config_class(method).needs for method in METHODS}
-    return _checksum(TEMPLATE.read_text(encoding="utf-8") + repr(needs))
+    return _checksum(_TEMPLATE.read_text(encoding="utf-8") + repr(needs))
 
 
 def _checksum(text: str) -> str:
