@@ -10,28 +10,29 @@ from restyle.results import Edit, edited
 from restyle.text.diffs import diff
 from restyle.text.languages.neutral import Language
 from restyle.text.pieces import has_word
+from restyle.text.protection import Span, protected_phrases
 from restyle.text.sentences import BREAK
 from restyle.text.tokens import Token, tokenize
 
-Span = tuple[int, int]
-
-_LAST_WORD = re.compile(r"(\w+)\s+\Z")
+_LAST_WORD = re.compile(r"(?<!\w)(\w++)\s++\Z")
 
 
 def admitted(passage: Passage, candidate: Candidate) -> Sequence[Edit] | None:
     """The candidate as edits that are clear of the protected spans, or None if it breaks a promise."""
     source, protected, text = passage.text, passage.protected, candidate.text
+    language = passage.habits.language
     if text == source:
         return ()
     # Where a word recurs, several diffs are equally short, and only the method knows which it meant.
     is_aligned = _is_diff(candidate.stretches, source, text, protected)
     if not is_aligned:
-        text = _repaired(source, text.strip(), passage.habits.language)
+        text = _repaired(source, text.strip(), language)
     tokens = tokenize(text)
     places = _places_of([source[start:end] for start, end in protected], text, tokens)
     if (
         places is None
         or _facts(text, tokens) != (_facts(source, tokenize(source)) if protected else [])
+        or (protected and _amounts(text, language) != _amounts(source, language))
         or BREAK.findall(text) != BREAK.findall(source)
         or not has_word([token.word for token in tokens])
     ):
@@ -65,7 +66,8 @@ def _repaired(source: str, text: str, language: Language) -> str:
     for edit in diff(source, 0, len(source), text):
         before = _LAST_WORD.search(source, edits[-1].end if edits else 0, edit.start)
         following = (edit.new + source[edit.end :]).lstrip().partition(" ")[0]
-        if before and following.islower():  # the spelling of a name or an acronym does not tell its sound
+        # A capital in mid-sentence marks a name, as in `Plan A`, or an acronym, whose sound is unknown.
+        if before and (before[1].islower() or not before.start()) and following.islower():
             form = language.agreeing(before[1].lower(), following)
             if form != before[1].lower():
                 edits.append(Edit(*before.span(1), before[1], form.title() if before[1].istitle() else form))
@@ -92,6 +94,12 @@ def _places_of(phrases: Sequence[str], text: str, tokens: Sequence[Token]) -> li
 def _facts(text: str, tokens: Sequence[Token]) -> list[str]:
     """Numbers, addresses and the like. None may be made up, nor two joined as `5 stars,6` into `5,6`."""
     return [text[token.start : token.end] for token in tokens if token.locked]
+
+
+def _amounts(text: str, language: Language) -> list[str]:
+    """A sign or a unit put beside a number makes it another: `-5`, `5 million`."""
+    phrases = (text[start:end] for start, end in protected_phrases(text, language))
+    return [phrase for phrase in phrases if any(map(str.isdigit, phrase))]
 
 
 def _between(spans: list[Span], text: str) -> list[Span]:

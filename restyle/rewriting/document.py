@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from restyle.methods.protocol import Passage, Piece
+from restyle.results import Edit
+from restyle.text.diffs import smallest_edit
 from restyle.text.habits import Habits
 from restyle.text.languages.neutral import Language
 from restyle.text.lexicon import Lexicon
 from restyle.text.pieces import has_word, pieces
-from restyle.text.protection import protected_sentences
+from restyle.text.protection import protected_phrases, protected_sentences
 from restyle.text.sentences import group_sentences
 from restyle.text.tokens import Token, tokenize
 from restyle.text.wording import Wording
@@ -17,7 +20,9 @@ from restyle.text.wording import Wording
 class Document:
     def __init__(self, text: str, lexicon: Lexicon, keep: re.Pattern[str] | None) -> None:
         self.text, self._language = text, lexicon.language
-        self._sentences = protected_sentences(text, lexicon, keep)
+        phrases = protected_phrases(text, lexicon.language, keep)
+        self._inside_phrases = {place for start, end in phrases for place in range(start + 1, end)}
+        self._sentences = protected_sentences(text, lexicon, phrases)
         self._pieces = [_pieces(text, tokens, self._language) for tokens in self._sentences]
         self.wordings = [wording for own in self._pieces for _, wording in own]
 
@@ -46,6 +51,19 @@ class Document:
                     yield passage(own, [Piece(slice(0, len(own)), source)])
             elif wanted:
                 yield passage(tokens, wanted)
+
+    def placed(self, edits: Sequence[Edit], offset: int, passage: Passage) -> list[Edit] | None:
+        """A passage's edits as edits of the text, or None if they part a phrase that goes on beyond it."""
+        placed = [replace(e, start=e.start + offset, end=e.end + offset) if offset else e for e in edits]
+        if not placed or any(edit.start in self._inside_phrases for edit in placed):
+            return None if placed else []
+        # A passage may touch the word before or after it, as in `Bad.The soup`.
+        text, end = self.text, offset + len(passage.text)
+        if (first := placed[0]).start == offset and text[offset - 1 : offset].isalnum():
+            placed[0] = smallest_edit(text, offset, first.end, " " + first.new, first.evidence)
+        if (last := placed[-1]).end == end and text[end : end + 1].isalnum():
+            placed[-1] = smallest_edit(text, last.start, end, last.new + " ", last.evidence)
+        return [edit for edit in placed if edit.old != edit.new]
 
 
 def wordings_of(text: str, language: Language) -> list[Wording]:

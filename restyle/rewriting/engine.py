@@ -1,7 +1,7 @@
 """From documents to rewrites, by any method: passages, candidates, admission, edits and status."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from restyle.limits import BATCH
 from restyle.methods.protocol import Candidate, Passage, Rewriter
@@ -9,7 +9,6 @@ from restyle.results import Edit, Rewrite, Status, edited
 from restyle.rewriting.admission import admitted
 from restyle.rewriting.confidence import Assessor
 from restyle.rewriting.document import Document, wordings_of
-from restyle.text.diffs import smallest_edit
 from restyle.text.languages.neutral import Language
 from restyle.text.wording import Wording
 
@@ -28,8 +27,8 @@ class Engine:
         edits: list[list[Edit]] = [[] for _ in documents]
         steps: list[list[str]] = [[] for _ in documents]
         for owner, offset, passage, candidates in self._proposals(documents, assessor, target, strength):
-            chosen, own = _first_admitted(passage, candidates)
-            edits[owner] += _placed(own, offset, passage, documents[owner].text)
+            chosen, own = _first_admitted(documents[owner], offset, passage, candidates)
+            edits[owner] += own
             steps[owner] += chosen.steps
 
         texts = [edited(document.text, own) for document, own in zip(documents, edits, strict=True)]
@@ -72,17 +71,11 @@ class Engine:
         return "already" if verdict.sure else "failed", verdict.confidence
 
 
-def _first_admitted(passage: Passage, candidates: Sequence[Candidate]) -> tuple[Candidate, Sequence[Edit]]:
+def _first_admitted(
+    document: Document, offset: int, passage: Passage, candidates: Sequence[Candidate]
+) -> tuple[Candidate, Sequence[Edit]]:
     for candidate in candidates:
-        if (edits := admitted(passage, candidate)) is not None:
-            return candidate, edits
+        edits = admitted(passage, candidate)
+        if edits is not None and (placed := document.placed(edits, offset, passage)) is not None:
+            return candidate, placed
     return Candidate(passage.text, candidates[0].steps if candidates else ()), ()
-
-
-def _placed(edits: Sequence[Edit], offset: int, passage: Passage, text: str) -> list[Edit]:
-    """A passage's edits as edits of the whole text, in which it starts at `offset`."""
-    placed = [replace(e, start=e.start + offset, end=e.end + offset) if offset else e for e in edits]
-    end = offset + len(passage.text)
-    if placed and (last := placed[-1]).end == end and text[end : end + 1].isalnum():  # as in `Bad.The soup`
-        placed[-1] = smallest_edit(text, last.start, end, last.new + " ", last.evidence)
-    return placed

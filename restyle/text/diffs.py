@@ -10,7 +10,7 @@ def diff(source: str, start: int, end: int, new: str) -> list[Edit]:
     """The edits that turn `source[start:end]` into `new`. A change of case or spacing is one too."""
     old = source[start:end]
     before, after = ([token[:2] for token in tokenize(text)] for text in (old, new))
-    matcher = SequenceMatcher(None, [old[a:b] for a, b in before], [new[a:b] for a, b in after], False)
+    matcher = SequenceMatcher(None, [old[a:b] for a, b in before], [new[a:b] for a, b in after])
     kept = [
         (before[i + n], after[j + n]) for i, j, size in matcher.get_matching_blocks() for n in range(size)
     ]

@@ -3,11 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from restyle.text.languages.neutral import Language
 from restyle.text.lexicon import Lexicon
 from restyle.text.names import find_names
 from restyle.text.sentences import group_sentences
 from restyle.text.tokens import Token, tokenize
 
+Span = tuple[int, int]
+
+# These units are written alike in many languages.
 _PHRASES = re.compile(
     r"""
       (?:\d|_num_) [ ]? (?: dollars? | cents? | euros? | usd | eur | gbp | [mb]illion ) \b
@@ -29,12 +33,14 @@ def keep_pattern(phrases: Iterable[str]) -> re.Pattern[str] | None:
     return re.compile(rf"(?<!\w)(?=({'|'.join(patterns)})(?!\w))", re.IGNORECASE) if patterns else None
 
 
-def protected_sentences(text: str, lexicon: Lexicon, keep: re.Pattern[str] | None) -> list[Sequence[Token]]:
-    """Each sentence's tokens, with all that is protected locked."""
-    patterns = filter(None, (_PHRASES, lexicon.language.protected))
+def protected_phrases(text: str, language: Language, keep: re.Pattern[str] | None = None) -> list[Span]:
+    patterns = filter(None, (_PHRASES, language.protected))
     spans = [match.span() for pattern in patterns for match in pattern.finditer(text)]
-    if keep:
-        spans += [match.span(1) for match in keep.finditer(text)]
+    return spans + [match.span(1) for match in keep.finditer(text)] if keep else spans
+
+
+def protected_sentences(text: str, lexicon: Lexicon, spans: Iterable[Span]) -> list[Sequence[Token]]:
+    """Each sentence's tokens, with names, foreign words and those in `spans` locked."""
     covered = bytearray(len(text))
     for start, end in spans:
         covered[start:end] = b"\1" * (end - start)

@@ -10,6 +10,7 @@ BREAK = re.compile(r"[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _STOPS = frozenset(".!?。！？؟।")
 _BLOCK = re.compile(r"<(?:br|/(?:p|div|li|td|h\d))/?>")
 # Shortened words whose full stop seldom ends a sentence. Titles such as `dr.` are single tokens already.
+# Like the tokeniser's, these hold in any language: they cut a corpus before its language is known.
 _SHORTENED = re.compile(r"jan|feb|apr|aug|sept?|oct|nov|dec|approx|ave|capt|gen|gov|lt|rep|rev|sen|sgt")
 
 

@@ -26,6 +26,4 @@ def add_outputs(params: Params, name: str, files: Sequence[Path]) -> None:
     table = layout.ADDED / f"{name}.parquet"
     write_outputs(table, cases, align_outputs(files, cases, styles))
     entry = {"kind": "added", "checksum": f"sha256-{sha256(table)[:16]}"}
-    write_text(
-        layout.PARAMS, with_values(layout.PARAMS.read_text(encoding="utf-8"), {("external", name): entry})
-    )
+    write_text(layout.PARAMS, with_values(layout.PARAMS.read_bytes().decode(), {("external", name): entry}))

@@ -1,6 +1,8 @@
 """Changing `params.yaml`, and leaving its comments as they are."""
 
 import io
+import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +12,8 @@ from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.representer import RoundTripRepresenter
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 from ruamel.yaml.tokens import CommentToken
+
+_COMMENT = re.compile(r"(?<!\S)#[^\r\n]*")
 
 
 class _Representer(RoundTripRepresenter):
@@ -25,7 +29,7 @@ def with_values(text: str, values: Mapping[tuple[str, ...], Any]) -> str:
     """The YAML `text` with each value at its path of keys. The last key of a path is added if it is new."""
     editor = YAML()
     editor.Representer, editor.preserve_quotes, editor.width = _Representer, True, 4096
-    document = editor.load(text)
+    document = editor.load(text.replace("\r\n", "\n"))
     for (*parents, key), value in values.items():
         section = document
         for name in parents:
@@ -35,7 +39,10 @@ def with_values(text: str, values: Mapping[tuple[str, ...], Any]) -> str:
         _set(section, key, value)
     written = io.StringIO()
     editor.dump(document, written)
-    return written.getvalue()
+    # It drops a few comments, such as those inside braces. These go to the end.
+    edited, comments = written.getvalue(), Counter(_COMMENT.findall(text))
+    edited += "".join(f"{comment}\n" * (count - edited.count(comment)) for comment, count in comments.items())
+    return edited.replace("\n", "\r\n") if "\r\n" in text else edited
 
 
 def _set(section: CommentedMap, key: str, value: Any) -> None:

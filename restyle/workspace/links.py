@@ -55,11 +55,14 @@ def _keep_data_in_reach(root: Path) -> None:
     origins = {}
     for name in _data_links(root):
         link, file = root / name, _target_of(root / name)
-        if not link.exists():
-            if not Path(earlier := before.get(str(name), file)).is_file():
+        earlier = Path(before.get(str(name), file))
+        if link.exists() and earlier != file:
+            print(f"{name} now leads to {file}, and no longer to {earlier}.", file=sys.stderr)
+        elif not link.exists():
+            if not earlier.is_file():
                 raise RestyleError(f"{name} links to {file}, which is gone: restore it, or delete the link")
             print(f"{name} now links to {earlier}, since there is no {file}.", file=sys.stderr)
-            file = Path(earlier)
+            file = earlier
         link_to(link, file)
         origins[str(name)] = str(file)
     if origins != before:
@@ -88,4 +91,6 @@ def _data_links(root: Path) -> Iterator[Path]:
 
 def _target_of(link: Path) -> Path:
     """One step only: the user's own links stay in the chain."""
-    return Path(os.path.normpath(link.parent.resolve() / link.readlink()))
+    parts = (link.parent.resolve() / link.readlink()).parts
+    climb = max((place + 1 for place, part in enumerate(parts) if part == ".."), default=1)
+    return Path(*parts[:climb]).resolve().joinpath(*parts[climb:])

@@ -104,7 +104,7 @@ def read_params(path: Path = layout.PARAMS) -> Any:
         raise RestyleError(f"no {path.name} in {path.resolve().parent}: make a workspace with `restyle init`")
     try:
         raw = yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, ValueError) as error:
         raise RestyleError(f"{path.name} is not valid YAML: {' '.join(str(error).split())}") from error
     if isinstance(raw, dict) and isinstance(raw.get("format"), int) and raw["format"] > FORMAT:
         raise RestyleError(f"{path.name} has format {raw['format']}, which needs a newer restyle")

@@ -21,7 +21,13 @@ DEFAULTS = next(
 )
 
 _NO_DEFAULT = {("format",), ("code",), ("preset",), ("data",), ("data", "benchmark"), ("systems",)}
-_USERS_OWN = {"variants", "external", "extra_judges", "mix"}  # in which an absent entry is a choice
+_USERS_OWN = {
+    "systems",
+    "variants",
+    "external",
+    "extra_judges",
+    "mix",
+}  # in which an absent entry is a choice
 
 Key = tuple[str, ...]
 
@@ -31,7 +37,7 @@ def upgrade(root: Path) -> Params:
     root = root.resolve()
     path, raw = root / layout.PARAMS, read_params(root / layout.PARAMS)
     try:
-        lacking = dict(_lacking(raw, _defaults_for(raw)))
+        lacking = dict(_lacking(raw, _defaults_for(raw), set()))
     except (AttributeError, KeyError, TypeError):  # not the shape of our settings, as `checked` will say
         lacking = {}
     params = _add(path, lacking) if lacking else checked(raw)
@@ -46,7 +52,7 @@ def _add(path: Path, values: Mapping[Key, Any]) -> Params:
     from restyle.workspace.editing import with_values
 
     try:
-        text = with_values(path.read_text(encoding="utf-8"), values)
+        text = with_values(path.read_bytes().decode(), values)
     except (YAMLError, UnicodeError) as error:
         raise RestyleError(f"{path.name} is not valid YAML: {' '.join(str(error).split())}") from error
     params = checked(yaml.safe_load(text))
@@ -69,13 +75,19 @@ def _defaults_for(raw: Any) -> dict[str, Any]:
     return defaults
 
 
-def _lacking(own: Mapping[str, Any], defaults: Mapping[str, Any], at: Key = ()) -> Iterator[tuple[Key, Any]]:
+def _lacking(
+    own: Mapping[str, Any], defaults: Mapping[str, Any], seen: set[int], at: Key = ()
+) -> Iterator[tuple[Key, Any]]:
+    seen.add(id(own))  # a section that YAML's anchors share is completed once, where it was written
     for name, default in defaults.items():
         key = (*at, name)
         if name not in own:
             if key not in _NO_DEFAULT:
                 yield key, default
         elif (
-            isinstance(default, dict) and isinstance(own[name], dict) and name not in {"systems", *_USERS_OWN}
+            name not in _USERS_OWN
+            and isinstance(default, dict)
+            and isinstance(own[name], dict)
+            and id(own[name]) not in seen
         ):
-            yield from _lacking(own[name], default, key)
+            yield from _lacking(own[name], default, seen, key)

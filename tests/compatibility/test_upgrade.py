@@ -97,6 +97,27 @@ def test_settings_gain_what_they_lack_and_keep_their_values_and_comments(old, ca
     assert "decoding.graft.score.stranded, release.gate.min_rows" in capsys.readouterr().err
 
 
+def test_comments_in_odd_places_line_endings_and_shared_sections_survive(old):
+    path = old / "params.yaml"
+    edit(path, "removed: 14,", "removed: 14,  # tuned in May")
+    edit(path, "  quick:\n", "  quick: &small\n")
+    edit(path, "      phrases: 500", "     ")
+    text = f"# ours\n---\n{path.read_text()}  mine: *small\n"
+    path.write_text(text, newline="\r\n")
+    assert upgrade(old).presets["mine"]["graft"]["phrases"] == 500
+    assert comments(path.read_text()) == comments(text)
+    assert b"\n" not in path.read_bytes().replace(b"\r\n", b"")
+
+
+def test_a_link_through_a_linked_folder_still_leads_to_its_file(old):
+    (old.parent / "store/v2").mkdir(parents=True)
+    (old.parent / "store/more.csv").write_text("right")
+    (old.parent / "current").symlink_to("store/v2")
+    (old / "data/raw/more.csv").symlink_to(old.parent / "current/../more.csv")
+    upgrade(old)
+    assert (old / "data/raw/more.csv").read_text() == "right"
+
+
 def test_a_misspelt_setting_is_named_and_gains_no_twin(old):
     edit(old / "params.yaml", "seed: 7", "sed: 7")
     before = (old / "params.yaml").read_bytes()
@@ -105,7 +126,9 @@ def test_a_misspelt_setting_is_named_and_gains_no_twin(old):
     assert (old / "params.yaml").read_bytes() == before
 
 
-@pytest.mark.parametrize("settings", ["train: {rate: 1}\n", "- 1\n", "presets: {}\nsystems: {}\n", "{"])
+@pytest.mark.parametrize(
+    "settings", ["train: {rate: 1}\n", "- 1\n", "presets: {}\nsystems: {}\n", "{", "day: 2025-02-30"]
+)
 def test_somebody_elses_dvc_project_is_left_alone(tmp_path, settings):
     files = {"params.yaml": settings, "dvc.yaml": "stages: {}\n"}
     for name, text in files.items():

@@ -96,3 +96,26 @@ def test_a_long_sentence_comes_in_pieces_and_none_ends_inside_a_protected_span()
     found = model_of(method).transfer(text, "positive", keep=["cold bread"])
     assert [len(passage.tokens) for passage in method.passages] == [MAX_WORDS - 1, 30]
     assert "bad indeed cold bread so bad" in found.text
+
+
+@pytest.mark.parametrize(
+    "offer", ["It was good at -5 degrees.", "It was good at 5 million degrees.", "It was .5 degrees."]
+)
+def test_a_number_gains_no_sign_or_unit(offer):
+    assert rewrite("It was bad at 5 degrees.", offer).edits == ()
+
+
+def test_a_capital_letter_is_no_article():
+    assert rewrite("Plan A was bad.", "Plan A is good.").text == "Plan A is good."
+
+
+def test_nothing_goes_inside_a_kept_phrase_that_spans_two_sentences():
+    found = rewrite(
+        "we saw Panic! At The Disco and left.", lambda text: f"well, {text}", keep=["Panic! At The Disco"]
+    )
+    assert found.text == "well, we saw Panic! At The Disco and left."
+
+
+def test_a_piece_does_not_run_into_the_address_before_it():
+    text = "bad " * (MAX_WORDS - 1) + "bob@example.com: it was bad" + " bad" * 20
+    assert "bob@example.com it was" in rewrite(text, lambda piece: piece.removeprefix(": ")).text

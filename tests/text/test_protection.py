@@ -5,12 +5,12 @@ from fake_model import lexicon
 
 from restyle.text.languages import ENGLISH, OTHER, language_among, language_of
 from restyle.text.lexicon import Lexicon
-from restyle.text.protection import keep_pattern, protected_sentences
+from restyle.text.protection import keep_pattern, protected_phrases, protected_sentences
 from restyle.text.tokens import words
 
 
 def locked(text, keep=()):
-    sentences = protected_sentences(text, lexicon(), keep_pattern(keep))
+    sentences = protected_sentences(text, lexicon(), protected_phrases(text, ENGLISH, keep_pattern(keep)))
     return " ".join(text[token.start : token.end] for tokens in sentences for token in tokens if token.locked)
 
 
