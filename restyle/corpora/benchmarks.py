@@ -1,5 +1,6 @@
 """The public corpora. docs/benchmarks.md gives their credits and licences."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -29,6 +30,8 @@ from restyle.workspace.schemas.corpus import Case
 SENTIMENTS = ("negative", "positive")  # in the order of the files' suffixes, .0 and .1
 
 _LEAST_FORMALITY = 0.6  # a sentence's mean rating, from -3 to 3, must be this far from neutral
+# Only ParaDetox's toxic side is in lower case and has `don 't`. Either would pass for a style.
+_SPLIT_CONTRACTION = re.compile(r"(?<=\w) '(?=(?:t|s|m|d|re|ve|ll)\b)")
 
 
 def load_benchmark(name: str) -> Dataset:
@@ -178,7 +181,7 @@ def _unpaired(pairs: Sequence[Case], excluded: set[int]) -> pa.Table:
     paired = {fingerprint(text) for pair in toxic for text in (pair.source, *pair.references)}
     rewrites = [pair.references[0] for pair in neutral if fingerprint(pair.references[0]) not in paired]
     return sentence_table(
-        Sentence(text, words(text), style)
+        Sentence((mended := _SPLIT_CONTRACTION.sub("'", text)).lower(), words(mended), style)
         for style, texts in (("toxic", [pair.source for pair in toxic]), ("neutral", rewrites))
         for text in dict.fromkeys(texts)
         if fingerprint(text) not in excluded
