@@ -1,4 +1,4 @@
-# restyle pipeline 6ccda9c93a46 for [graft, pto, tsst], checksum c6f40f4dbdd2
+# restyle pipeline 593caceff6c5 for [graft, pto, tsst], checksum 69295d771891
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:
@@ -18,6 +18,7 @@ stages:
       - ${code}/files/rows.py
       - ${code}/tasks/preprocess.py
       - ${code}/text/sentences.py
+      - ${code}/text/styles.py
       - ${code}/text/tokens.py
       - ${code}/workspace/pipeline.yaml.j2  # so that a new version is noticed at the start
       - .restyle/here/ready
@@ -109,6 +110,7 @@ stages:
         - ${code}/models/words.py
         - ${code}/runtime/hub.py
         - ${code}/tasks/judges.py
+        - ${code}/text/languages
         - ${code}/text/tokens.py
         - ${code}/text/wording.py
         - data/corpus/styles.parquet
@@ -137,6 +139,7 @@ stages:
         - ${code}/models/words.py
         - ${code}/runtime/hub.py
         - ${code}/tasks/judges.py
+        - ${code}/text/languages
         - ${code}/text/tokens.py
         - ${code}/text/wording.py
         - data/corpus/styles.parquet
@@ -148,12 +151,36 @@ stages:
         - data/curves/judges-extra-${key}.parquet
         - data/costs/judges-extra-${key}.json
 
+  checker:
+    cmd: python -m restyle.tasks checker
+    deps:
+      - ${code}/checker/reading.py
+      - ${code}/methods/word_vectors.py
+      - ${code}/models/checker
+      - ${code}/models/common
+      - ${code}/models/words.py
+      - ${code}/runtime/hub.py
+      - ${code}/tasks/checker.py
+      - ${code}/tasks/inputs.py
+      - ${code}/text/tokens.py
+      - ${code}/text/wording.py
+      - data/corpus/styles.parquet
+      - data/corpus/vocabulary.parquet
+      - data/corpus/train.parquet
+      - data/corpus/dev.parquet
+    params: [seed, threads, device, "presets.${preset}.checker"]
+    outs:
+      - data/checker
+      - data/curves/checker.parquet
+      - data/costs/checker.json
+
   index:
     foreach: ${systems}
     do:
       cmd: python -m restyle.tasks index ${key}
       deps:
         - ${code}/methods/${item.method}/core
+        - ${code}/methods/word_vectors.py
         - ${code}/models/${item.method}/core
         - ${code}/models/common
         - ${code}/models/words.py
@@ -177,6 +204,7 @@ stages:
       cmd: python -m restyle.tasks train ${key}
       deps:
         - ${code}/methods/${item.method}/core
+        - ${code}/methods/word_vectors.py
         - ${code}/models/${item.method}/core
         - ${code}/models/common
         - ${code}/models/words.py
@@ -201,9 +229,12 @@ stages:
       cmd: python -m restyle.tasks transfer ${key}
       deps:
         - ${code}/api.py
+        - ${code}/checker
         - ${code}/limits.py
         - ${code}/methods/protocol.py
         - ${code}/methods/words
+        - ${code}/models/checker/network.py
+        - ${code}/models/checker/phrases.py
         - ${code}/models/common
         - ${code}/models/words.py
         - ${code}/results.py
@@ -214,10 +245,11 @@ stages:
         - data/corpus/train.parquet
         - data/corpus/dev.parquet
         - data/corpus/test_cases.parquet
+        - data/checker
         - ${code}/methods/${item.method}
         - ${code}/models/${item.method}
         - data/weights/${key}
-      params: [threads, "decoding.${item.method}"]
+      params: [threads, checking, "decoding.${item.method}"]
       outs:
         - data/models/${key}
         - data/outputs/${key}.parquet
@@ -230,9 +262,12 @@ stages:
       cmd: python -m restyle.tasks transfer ${key}
       deps:
         - ${code}/api.py
+        - ${code}/checker
         - ${code}/limits.py
         - ${code}/methods/protocol.py
         - ${code}/methods/words
+        - ${code}/models/checker/network.py
+        - ${code}/models/checker/phrases.py
         - ${code}/models/common
         - ${code}/models/words.py
         - ${code}/results.py
@@ -243,6 +278,7 @@ stages:
         - data/corpus/train.parquet
         - data/corpus/dev.parquet
         - data/corpus/test_cases.parquet
+        - data/checker
         # DVC cannot look up a variant's method. Its system's manifest holds that method's `decoding`.
         - ${code}/methods/graft
         - ${code}/models/graft
@@ -252,7 +288,7 @@ stages:
         - ${code}/models/tsst
         - data/weights/${item.system}
         - data/models/${item.system}/model.json
-      params: [threads, "variants.${key}"]
+      params: [threads, checking, "variants.${key}"]
       outs:
         - data/models/${key}
         - data/outputs/${key}.parquet
@@ -290,8 +326,11 @@ stages:
       - ${code}/metrics/joint.py
       - ${code}/metrics/judges.py
       - ${code}/metrics/kneser_ney.py
+      - ${code}/metrics/meaning.py
       - ${code}/metrics/perplexity.py
+      - ${code}/metrics/pretrained.py
       - ${code}/metrics/style.py
+      - ${code}/metrics/surprisal.py
       - ${code}/metrics/textcnn.py
       - ${code}/models/common/batching.py
       - ${code}/models/common/loop.py
@@ -299,12 +338,14 @@ stages:
       - ${code}/models/words.py
       - ${code}/runtime/hub.py
       - ${code}/tasks/evaluate.py
+      - ${code}/text/languages
       - ${code}/text/tokens.py
       - ${code}/text/wording.py
       - data/corpus/test_cases.parquet
       - data/judges
-    params: [threads, device, evaluation]
+    params: [threads, device, evaluation, data.benchmark]
     outs:
+      - data/scores/cases/vectors.parquet
       - data/scores/cases/surprisals.parquet
       - data/scores/cases/human.parquet
 
@@ -321,8 +362,11 @@ stages:
         - ${code}/metrics/joint.py
         - ${code}/metrics/judges.py
         - ${code}/metrics/kneser_ney.py
+        - ${code}/metrics/meaning.py
         - ${code}/metrics/perplexity.py
+        - ${code}/metrics/pretrained.py
         - ${code}/metrics/style.py
+        - ${code}/metrics/surprisal.py
         - ${code}/metrics/textcnn.py
         - ${code}/models/common/batching.py
         - ${code}/models/common/loop.py
@@ -330,14 +374,16 @@ stages:
         - ${code}/models/words.py
         - ${code}/runtime/hub.py
         - ${code}/tasks/evaluate.py
+        - ${code}/text/languages
         - ${code}/text/tokens.py
         - ${code}/text/wording.py
         - data/corpus/test_cases.parquet
         - data/judges
         - data/scores/cases/surprisals.parquet
+        - data/scores/cases/vectors.parquet
         - data/outputs/${key}.parquet
         - data/sweeps/${key}.parquet
-      params: [threads, device, evaluation]
+      params: [threads, device, evaluation, data.benchmark]
       outs:
         - data/scores/${key}.parquet
         - data/scores/sweeps/${key}.parquet
@@ -355,8 +401,11 @@ stages:
         - ${code}/metrics/joint.py
         - ${code}/metrics/judges.py
         - ${code}/metrics/kneser_ney.py
+        - ${code}/metrics/meaning.py
         - ${code}/metrics/perplexity.py
+        - ${code}/metrics/pretrained.py
         - ${code}/metrics/style.py
+        - ${code}/metrics/surprisal.py
         - ${code}/metrics/textcnn.py
         - ${code}/models/common/batching.py
         - ${code}/models/common/loop.py
@@ -364,14 +413,16 @@ stages:
         - ${code}/models/words.py
         - ${code}/runtime/hub.py
         - ${code}/tasks/evaluate.py
+        - ${code}/text/languages
         - ${code}/text/tokens.py
         - ${code}/text/wording.py
         - data/corpus/test_cases.parquet
         - data/judges
         - data/scores/cases/surprisals.parquet
+        - data/scores/cases/vectors.parquet
         - data/outputs/${key}.parquet
         - data/sweeps/${key}.parquet
-      params: [threads, device, evaluation]
+      params: [threads, device, evaluation, data.benchmark]
       outs:
         - data/scores/${key}.parquet
         - data/scores/sweeps/${key}.parquet
@@ -389,8 +440,11 @@ stages:
         - ${code}/metrics/joint.py
         - ${code}/metrics/judges.py
         - ${code}/metrics/kneser_ney.py
+        - ${code}/metrics/meaning.py
         - ${code}/metrics/perplexity.py
+        - ${code}/metrics/pretrained.py
         - ${code}/metrics/style.py
+        - ${code}/metrics/surprisal.py
         - ${code}/metrics/textcnn.py
         - ${code}/models/common/batching.py
         - ${code}/models/common/loop.py
@@ -398,13 +452,15 @@ stages:
         - ${code}/models/words.py
         - ${code}/runtime/hub.py
         - ${code}/tasks/evaluate.py
+        - ${code}/text/languages
         - ${code}/text/tokens.py
         - ${code}/text/wording.py
         - data/corpus/test_cases.parquet
         - data/judges
         - data/scores/cases/surprisals.parquet
+        - data/scores/cases/vectors.parquet
         - data/outputs/${key}.parquet
-      params: [threads, device, evaluation]
+      params: [threads, device, evaluation, data.benchmark]
       outs:
         - data/scores/${key}.parquet
 
@@ -425,6 +481,7 @@ stages:
       - ${code}/metrics/summary.py
       - ${code}/models/words.py
       - ${code}/tasks/report
+      - ${code}/text/languages
       - ${code}/text/tokens.py
       - ${code}/text/wording.py
       - data/corpus/summary.json
@@ -433,7 +490,7 @@ stages:
       - data/scores
       - data/curves
       - data/costs
-    params: [seed, data, preset, systems, variants, external, decoding, evaluation, report, "presets.${preset}"]
+    params: [seed, data, preset, systems, variants, external, decoding, checking, evaluation, report, "presets.${preset}"]
     outs:
       - reports/index.html: {cache: false}
       - reports/tables: {cache: false}

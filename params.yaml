@@ -11,6 +11,7 @@ data:
   label: null
   reference: null  # human rewrites, if there are any
   train_limit: null  # systems learn from a balanced subset of this many sentences; the judges keep them all
+  to: null  # the only styles to rewrite into, such as [civil]; null is all
 
 preset: quick  # quick, standard or paper: see `presets` below
 
@@ -34,7 +35,8 @@ decoding:
   graft:
     beam: 8
     candidates: 7  # of the beam's rewrites, which the critic reads
-    shortlists: [4, 2]  # how many of the best the forward language model reads, and then the backward one
+    shortlists: [4, 3]  # how many of the best the forward language model reads, and then the backward one
+    offers: 3  # of the last shortlist, if there is one, for the checker to choose among
     least_lean: 1.1  # a sentence that leans less than this to its style has nothing to turn
     boldness: 15  # how unwilling it is to leave a sentence alone, in nats
     # the weight of each term; docs/graft.md defines them
@@ -59,8 +61,21 @@ decoding:
     fluency: 0.0  # of the backward language model, which slows rewriting by a sixth
     content: 3.0  # and of each word removed
 
+# How each model uses its checker. A change rewrites again, and retrains nothing.
+checking:
+  min_quality: 0.55  # a rewrite under this is `failed`, unless the caller gives another
+  leave_alone: true  # sentences with nothing to turn, or unlike the corpus; false keeps the method's every attempt
+
 evaluation:
-  fluency_model: distilbert/distilgpt2  # the joint score's fluency thresholds were set for this model
+  keeps: null  # what a rewrite must keep: meaning, or topic for a change of sentiment; null is the benchmark's, or else topic
+  # The thresholds of `usable` were set for these very models. Change a name only for the path of a local copy.
+  models:
+    fluency: openai-community/gpt2
+    words: sentence-transformers/all-mpnet-base-v2
+    similarity: cross-encoder/stsb-distilroberta-base
+    entailment: cross-encoder/nli-deberta-v3-small
+    multilingual: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+  fluency_model: distilbert/distilgpt2  # likewise, for the joint score
   # Second opinions on style, each a column in the report. For example:
   #   textcnn: {textcnn: {steps: 2000, epochs: 5, batch: 96, rate: 0.002}}
   #   sst2: {model: distilbert/distilbert-base-uncased-finetuned-sst-2-english}
@@ -75,9 +90,12 @@ release:
   system: graft  # the system or variant that `restyle retrain` trains and releases
   keep: 5  # releases on disk; the live one is never removed
   gate:
-    significance: 0.05  # refuse a joint score below the live model's when the paired test's p is under this
+    significance: 0.05  # a difference in `usable` counts when the paired test's p is under this
     min_rows: 30  # refuse to decide on fewer held-out rows
     min_judge_accuracy: 75  # per cent, on held-out sentences; refuse to trust a weaker style judge
+    # Rewrites that must come out right. For example:
+    #   - {text: Your soup is awful., to: positive, has: [soup], lacks: [awful]}
+    examples: []
 
 # A budget ends at `steps` or after `epochs` passes over the corpus, whichever comes first.
 presets:
@@ -91,6 +109,8 @@ presets:
       # fine-tuned on the corpus; a name on the Hugging Face hub, or a local folder
       style: {model: google/bert_uncased_L-2_H-128_A-2, budget: {steps: 400, epochs: 4, batch: 32, rate: 0.0005}}
       ngram: {order: 5, sentences: 20000}  # Kneser-Ney models for perplexity, from at most so many sentences a style
+    # gives each rewrite its quality; see docs/rewriting.md
+    checker: {vectors: sentence-transformers/all-MiniLM-L6-v2, general_words: 1500, hidden: 48, budget: {steps: 900, epochs: 30, batch: 64, rate: 0.008}}
     graft:
       vectors: sentence-transformers/all-MiniLM-L6-v2  # gives word vectors; null learns from the corpus alone
       general_words: 1500  # of that model's words, read even if the corpus lacks them
@@ -103,7 +123,7 @@ presets:
       rounds: 1  # of search with the editor's help, after one without
       editor: {steps: 300, epochs: 6, batch: 32, rate: 0.008}  # after each search
       # what the search goes by
-      score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4}
+      score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4, inserted: 5}
     pto:
       embedding: 48  # the forward language model's size, so that its embeddings are the starting point
       hidden: 64
@@ -158,6 +178,7 @@ presets:
     judges:
       style: {model: google/bert_uncased_L-2_H-128_A-2, budget: {steps: 3300, epochs: 6, batch: 96, rate: 0.0005}}
       ngram: {order: 5, sentences: 300000}
+    checker: {vectors: sentence-transformers/all-MiniLM-L6-v2, general_words: 16000, hidden: 96, budget: {steps: 9000, epochs: 40, batch: 64, rate: 0.004}}
     graft:
       vectors: sentence-transformers/all-MiniLM-L6-v2
       general_words: 16000
@@ -168,7 +189,7 @@ presets:
       search: {sentences: 21000, proposals: 10, mutations: 8, shortlists: [6, 3]}
       rounds: 3
       editor: {steps: 1600, epochs: 4, batch: 64, rate: 0.003}
-      score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4}
+      score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4, inserted: 5}
     pto:
       embedding: 128
       hidden: 128
@@ -223,6 +244,7 @@ presets:
     judges:
       style: {model: google-bert/bert-base-uncased, budget: {steps: 30000, epochs: 3, batch: 32, rate: 0.00002}}
       ngram: {order: 5, sentences: 300000}
+    checker: {vectors: sentence-transformers/all-MiniLM-L6-v2, general_words: 16000, hidden: 96, budget: {steps: 40000, epochs: 40, batch: 64, rate: 0.003}}
     graft:
       vectors: sentence-transformers/all-MiniLM-L6-v2
       general_words: 16000
@@ -233,7 +255,7 @@ presets:
       search: {sentences: 100000, proposals: 10, mutations: 8, shortlists: [6, 3]}
       rounds: 3
       editor: {steps: 8000, epochs: 4, batch: 64, rate: 0.003}
-      score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4}
+      score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4, inserted: 5}
     pto:
       embedding: 100
       hidden: 512

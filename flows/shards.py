@@ -73,13 +73,14 @@ def transfer_in_shards(
     to: str,
     strength: float,
     keep: Sequence[str],
+    min_quality: float | None = None,
     folder: Path,
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> None:
     """Pass the rewrites of `texts` to `write` in order, reading only a few shards a worker ahead of it."""
     checksum, copy = _pack(model)
-    options = {"to": to, "strength": strength, "keep": list(keep)}
+    options = {"to": to, "strength": strength, "keep": list(keep), "min_quality": min_quality}
     job = _digest([version("restyle"), options, checksum])
     # The next attempt has the same name, and so replaces a copy that a killed one left on the scheduler.
     plugin = f"restyle-{_digest([socket.gethostname(), str(folder.resolve()), job])}"

@@ -43,6 +43,7 @@ class Draft:
 
     edits: tuple[WordEdit, ...] = ()
     steps: tuple[str, ...] = ()
+    others: tuple[Draft, ...] = ()  # the next best, for the checker to choose among
 
 
 class WordEditor(Protocol):

@@ -2,7 +2,6 @@
 
 import os
 import threading
-import unicodedata
 from collections.abc import Iterable
 from numbers import Real
 from pathlib import Path
@@ -10,6 +9,8 @@ from pathlib import Path
 import torch
 from pydantic import ValidationError
 
+from restyle.checker.reading import SentenceReader
+from restyle.checker.settings import Checking
 from restyle.errors import RestyleError
 from restyle.limits import batches, check_text
 from restyle.methods import decoding_class, loading_of
@@ -22,15 +23,26 @@ from restyle.rewriting.engine import Engine
 from restyle.runtime.devices import choose_device
 from restyle.text.lexicon import Lexicon
 from restyle.text.protection import keep_pattern
+from restyle.text.styles import style_among
 
 
 class Model:
     """Rewrites text into any of its `styles`. Made by `restyle.load`; threads may share one."""
 
-    def __init__(self, manifest: model_folder.Manifest, rewriter: Rewriter, lexicon: Lexicon) -> None:
-        self.styles: tuple[str, ...] = tuple(manifest.styles)
+    def __init__(
+        self,
+        manifest: model_folder.Manifest,
+        rewriter: Rewriter,
+        lexicon: Lexicon,
+        reader: SentenceReader | None = None,
+    ) -> None:
+        checking = Checking(**manifest.checking or {})
+        self.styles: tuple[str, ...] = tuple(manifest.offered)
         self.method: str = manifest.method
-        self._engine = Engine(rewriter, self.styles, manifest.temperature, lexicon.language)
+        self.min_quality: float | None = checking.min_quality if reader else None
+        self._engine = Engine(
+            rewriter, manifest.styles, manifest.temperature, lexicon.language, reader, checking.leave_alone
+        )
         self._lexicon = lexicon
         self._lock = threading.Lock()  # a method may keep caches
 
@@ -38,22 +50,42 @@ class Model:
         return f"<restyle.Model: {self.method}, styles {self.styles}>"
 
     def transfer(
-        self, text: str, to: str, *, strength: float = DEFAULT_STRENGTH, keep: Iterable[str] = ()
+        self,
+        text: str,
+        to: str,
+        *,
+        strength: float = DEFAULT_STRENGTH,
+        keep: Iterable[str] = (),
+        min_quality: float | None = None,
     ) -> Rewrite:
         """Rewrite `text` in the style `to`, leaving the words and phrases in `keep` as they are.
 
-        More `strength`, from 0 to 1, reaches the style more often and keeps less of the text.
+        More `strength`, from 0 to 1, reaches the style more often and keeps less of the text. A rewrite
+        under `min_quality`, which is the model's own unless given, has the status `failed`.
         """
         check_text(text, "the text")
-        return self.transfer_many([text], to, strength=strength, keep=keep)[0]
+        return self.transfer_many([text], to, strength=strength, keep=keep, min_quality=min_quality)[0]
 
     def transfer_many(
-        self, texts: Iterable[str], to: str, *, strength: float = DEFAULT_STRENGTH, keep: Iterable[str] = ()
+        self,
+        texts: Iterable[str],
+        to: str,
+        *,
+        strength: float = DEFAULT_STRENGTH,
+        keep: Iterable[str] = (),
+        min_quality: float | None = None,
     ) -> list[Rewrite]:
         """What `transfer` gives for each text, in order, and faster."""
-        target, pattern = self._style_named(to), keep_pattern(_strings(keep, "keep"))
-        if isinstance(strength, bool) or not isinstance(strength, Real) or not 0 <= float(strength) <= 1:
-            raise RestyleError(f"strength must be a number from 0 to 1, not {strength!r}")
+        target, pattern = (
+            self._engine.styles.index(self._style_named(to)),
+            keep_pattern(_strings(keep, "keep")),
+        )
+        strength = _share(strength, "strength")
+        least = (self.min_quality or 0.0) if min_quality is None else _share(min_quality, "min_quality")
+        if least and self.min_quality is None:
+            raise RestyleError(
+                "this model has no checker, and so no quality: train it again to use min_quality"
+            )
         texts = _strings(texts, "texts")
         for index, text in enumerate(texts):
             check_text(text, f"texts[{index}]")
@@ -61,16 +93,14 @@ class Model:
         for batch in batches(texts):
             documents = [Document(text, self._lexicon, pattern) for text in batch]
             with self._lock, torch.no_grad():
-                rewrites += self._engine.rewrite(documents, target, float(strength))
+                rewrites += self._engine.rewrite(documents, target, strength, least)
         return rewrites
 
-    def _style_named(self, name: str) -> int:
-        if name in self.styles:
-            return self.styles.index(name)
-        alike = [index for index, style in enumerate(self.styles) if _folded(style) == _folded(str(name))]
-        if len(alike) != 1:
-            raise RestyleError(f"the model has no style {name!r}; it has {', '.join(map(repr, self.styles))}")
-        return alike[0]
+    def _style_named(self, name: str) -> str:
+        if (found := style_among(name, self.styles)) is None:
+            lack = "was not made to write" if style_among(name, self._engine.styles) else "has no style"
+            raise RestyleError(f"the model {lack} {name!r}; it has {', '.join(map(repr, self.styles))}")
+        return found
 
 
 def load(path: str | os.PathLike[str], *, device: str = "cpu") -> Model:
@@ -79,14 +109,17 @@ def load(path: str | os.PathLike[str], *, device: str = "cpu") -> Model:
     folder = Path(os.path.realpath(Path(path).expanduser()))
     manifest = model_folder.read_manifest(folder)
     model_folder.verify(folder, manifest)
-    method, decoding = loading_of(manifest.method), decoding_class(manifest.method)
+    method, decoding, place = (
+        loading_of(manifest.method),
+        decoding_class(manifest.method),
+        choose_device(device),
+    )
+    reader = None if manifest.checking is None else SentenceReader(folder / model_folder.CHECKER, place)
     try:
-        rewriter = method.load(
-            folder / model_folder.WEIGHTS, decoding(**manifest.decoding), choose_device(device)
-        )
+        rewriter = method.load(folder / model_folder.WEIGHTS, decoding(**manifest.decoding), place)
+        return Model(manifest, rewriter, model_folder.read_lexicon(folder), reader)
     except ValidationError as error:
         raise RestyleError(f"the model {folder} has the settings of another version of restyle") from error
-    return Model(manifest, rewriter, model_folder.read_lexicon(folder))
 
 
 def _strings(values: Iterable[str], name: str) -> list[str]:
@@ -101,5 +134,7 @@ def _strings(values: Iterable[str], name: str) -> list[str]:
     return listed
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).strip().casefold()
+def _share(value: float, name: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
+        raise RestyleError(f"{name} must be a number from 0 to 1, not {value!r}")
+    return float(value)

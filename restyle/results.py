@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 MAX_CHARACTERS = 100_000
 
 Status = Literal["changed", "already", "failed"]
+Problem = Literal["style", "fluency", "meaning", "neutral", "unfamiliar"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +23,10 @@ class Edit:
 
 @dataclass(frozen=True, slots=True)
 class Rewrite:
-    """`text` is `source` with `edits` applied. `confidence` is the chance that its style is `target`."""
+    """`text` is `source` with `edits` applied. `confidence` is the chance that its style is `target`.
+
+    `quality` is the chance that a reader accepts it, and `problems` say why it failed, given a checker.
+    """
 
     source: str
     text: str
@@ -31,6 +35,8 @@ class Rewrite:
     confidence: float
     edits: tuple[Edit, ...] = ()
     steps: tuple[str, ...] = ()
+    quality: float | None = None
+    problems: tuple[Problem, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON object that the command line and the server give."""
@@ -45,12 +51,21 @@ class Rewrite:
                 for e in self.edits
             ],
             "steps": list(self.steps),
+            "quality": self.quality,
+            "problems": list(self.problems),
         }
 
     @classmethod
     def from_dict(cls, value: Mapping[str, Any]) -> Self:
         edits = tuple(Edit(**{**edit, "evidence": tuple(edit["evidence"])}) for edit in value["edits"])
-        return cls(**{**value, "edits": edits, "steps": tuple(value["steps"])})
+        return cls(
+            **{
+                **value,
+                "edits": edits,
+                "steps": tuple(value["steps"]),
+                "problems": tuple(value.get("problems", ())),
+            }
+        )
 
 
 def edited(source: str, edits: Iterable[Edit]) -> str:

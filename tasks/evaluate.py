@@ -6,41 +6,42 @@ import pyarrow as pa
 import torch
 
 from restyle.errors import RestyleError
-from restyle.metrics.facts import HUMAN_SCORES, SOURCE_SURPRISALS, SWEPT_SCORES
-from restyle.metrics.fluency import Surprisal
+from restyle.metrics.facts import HUMAN_SCORES, SOURCE_SURPRISALS, SOURCE_VECTORS, SWEPT_SCORES
 from restyle.metrics.judges import Judges
+from restyle.metrics.surprisal import Surprisal, Surprisals
 from restyle.runtime.devices import choose_device
 from restyle.storage.parquet import read_table, write_table
 from restyle.workspace import layout
 from restyle.workspace.params import Params
 from restyle.workspace.schemas.corpus import Case, read_cases
 from restyle.workspace.schemas.outputs import OUTPUTS, SWEEP
-from restyle.workspace.schemas.scores import SCORES, SURPRISALS, SWEEP_SCORES
+from restyle.workspace.schemas.scores import SCORES, SURPRISALS, SWEEP_SCORES, TOKEN_VECTORS
 
 
 def run(params: Params, name: str | None = None) -> None:
     torch.set_num_threads(params.threads)
-    judges = Judges.load(layout.JUDGES, params.evaluation, choose_device(params.device))
+    judges = Judges.load(layout.JUDGES, params.evaluation, params.keeps, choose_device(params.device))
     cases = read_cases()
     if name is None:
         score_cases(judges, cases)
         return
-    for row in read_table(SOURCE_SURPRISALS, SURPRISALS).to_pylist():
-        judges.fluency.known[row["text"]] = Surprisal(row["nats"], row["tokens"])
+    _recall(judges)
     score_outputs(judges, cases, name)
     if name not in params.external:
         score_sweep(judges, cases, name)
 
 
 def score_cases(judges: Judges, cases: Sequence[Case]) -> None:
-    """Each case's first reference against its others, and their fluency and the sources' for all systems."""
-    judges.fluency.surprisals([case.source for case in cases])
+    """Each case's first reference against its others, and what every system's scores need of the sources."""
+    sources = [case.source for case in cases]
+    judges.surprisals.of(sources)
+    judges.pretrained.score(sources, sources)
+    judges.pretrained.meaning.read(sources)
+    _remember(judges)
     rewritten = {row: case for row, case in enumerate(cases) if case.references}
     others = [case._replace(references=case.references[1:]) for case in rewritten.values()]
     scores = judges.score(others, [case.references[0] for case in rewritten.values()])
     write_table(HUMAN_SCORES, SCORES, scores.set_column(0, "case", pa.array(list(rewritten), pa.int32())))
-    known = [{"text": text, **surprisal._asdict()} for text, surprisal in judges.fluency.known.items()]
-    write_table(SOURCE_SURPRISALS, SURPRISALS, known)
 
 
 def score_outputs(judges: Judges, cases: Sequence[Case], name: str) -> None:
@@ -58,3 +59,29 @@ def score_sweep(judges: Judges, cases: Sequence[Case], name: str) -> None:
     swept = [by_key[key] for key in zip(sweep["source"], sweep["target"], strict=True)]
     scores = judges.score_sweep(swept, sweep["output"], sweep["strength"])
     write_table(SWEPT_SCORES / f"{name}.parquet", SWEEP_SCORES, scores)
+
+
+def _remember(judges: Judges) -> None:
+    surprisals = [
+        {"judge": name, "text": text, **surprisal._asdict()}
+        for name, model in _language_models(judges).items()
+        for text, surprisal in model.known.items()
+    ]
+    write_table(SOURCE_SURPRISALS, SURPRISALS, surprisals)
+    vectors = [
+        {"text": text, "tokens": len(own), "vectors": own.numpy().tobytes()}
+        for text, own in judges.pretrained.meaning.known.items()
+    ]
+    write_table(SOURCE_VECTORS, TOKEN_VECTORS, vectors)
+
+
+def _recall(judges: Judges) -> None:
+    for row in read_table(SOURCE_SURPRISALS, SURPRISALS).to_pylist():
+        _language_models(judges)[row["judge"]].known[row["text"]] = Surprisal(row["ids"], row["nats"])
+    for row in read_table(SOURCE_VECTORS, TOKEN_VECTORS).to_pylist():
+        vectors = torch.frombuffer(bytearray(row["vectors"]), dtype=torch.half)
+        judges.pretrained.meaning.known[row["text"]] = vectors.view(row["tokens"], -1)
+
+
+def _language_models(judges: Judges) -> dict[str, Surprisals]:
+    return {"joint": judges.surprisals, "usable": judges.pretrained.surprisals}

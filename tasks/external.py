@@ -25,7 +25,10 @@ def run(params: Params, name: str) -> None:
                 raise RestyleError(
                     f"{layout.PARAMS}: external.{name}: this data's published systems are {known}"
                 )
-            outputs = align_outputs([fetch(file) for file in published[name]], cases, styles)
+            # A file's suffix is its source style, which has no cases if `data.to` leaves out its target.
+            absent = tuple(f".{n}" for n, style in enumerate(styles) if all(c.style != style for c in cases))
+            files = [fetch(file) for file in published[name] if not file.endswith(absent)]
+            outputs = align_outputs(files, cases, styles)
         case "added":
             try:
                 outputs = align_outputs([layout.ADDED / f"{name}.parquet"], cases, styles)

@@ -13,7 +13,7 @@ from restyle.storage.parquet import read_table
 from restyle.storage.tensors import read_tensors
 from restyle.workspace import layout
 from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES, VOCABULARY, read_styles
+from restyle.workspace.schemas.corpus import SENTENCES, VOCABULARY, read_styles, read_targets
 
 CORPUS_FILES = (layout.STYLES, layout.VOCABULARY, layout.TRAIN, layout.DEV)
 
@@ -24,7 +24,8 @@ def read_corpus() -> Corpus:
     styles = tuple(read_styles())
     vocabulary = Vocabulary(read_table(layout.VOCABULARY, VOCABULARY)["word"].to_pylist())
     train, dev = (_read_split(path, styles, vocabulary) for path in (layout.TRAIN, layout.DEV))
-    return Corpus(styles, vocabulary, train, dev)
+    unwanted = frozenset(map(styles.index, set(styles) - set(read_targets())))
+    return Corpus(styles, vocabulary, train, dev, unwanted)
 
 
 def _read_split(path: Path, styles: tuple[str, ...], vocabulary: Vocabulary) -> Split:

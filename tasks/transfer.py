@@ -24,7 +24,7 @@ from restyle.text.sentences import split_sentences
 from restyle.text.wording import Wording
 from restyle.workspace import layout
 from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES, read_cases, read_styles
+from restyle.workspace.schemas.corpus import SENTENCES, read_cases, read_styles, read_targets
 from restyle.workspace.schemas.outputs import OUTPUTS, SWEEP
 
 SWEEP_STRENGTHS = (0.0, 0.25, 0.5, 0.75, 1.0)
@@ -71,6 +71,8 @@ def _pack(params: Params, name: str) -> None:
         decoding=decoding.model_dump(mode="json"),
         temperature=_temperature(loading_of(method).load(weights, decoding, torch.device("cpu")), styles),
         lexicon=_lexicon(styles),
+        targets=read_targets(),
+        checker=(layout.CHECKER, params.checking),
     )
 
 
@@ -102,6 +104,8 @@ def _row(rewrite: Rewrite) -> dict[str, Any]:
         "output": rewrite.text,
         "status": rewrite.status,
         "confidence": rewrite.confidence,
+        "quality": rewrite.quality,
+        "problems": list(rewrite.problems),
         "steps": list(rewrite.steps),
         "evidence": list(dict.fromkeys(reason for edit in rewrite.edits for reason in edit.evidence)),
     }

@@ -13,7 +13,7 @@ from restyle.workspace import layout
 from restyle.workspace.params import load_params
 from restyle.workspace.schemas.corpus import CASES
 from restyle.workspace.schemas.outputs import OUTPUTS
-from restyle.workspace.schemas.scores import SCORES, SWEEP_SCORES
+from restyle.workspace.schemas.scores import SCORES, SWEEP_SCORES, WORD_COUNTS
 from restyle.workspace.schemas.training import CURVES
 
 TEMPLATE = Path(__file__).parents[1] / "params.yaml"
@@ -34,7 +34,7 @@ def made_up_cases(count, styles=("negative", "positive"), references=2):
     ]
 
 
-def write_workspace(root, cases, *, outputs=None, judge_accuracy=97.0, **settings):
+def write_workspace(root, cases, *, outputs=None, judge_accuracy=97.0, commonest=("the", "and"), **settings):
     """The first system is not fluent on cases 1, 11, 21..., the second on 1, 2, 11, 12..., and so on."""
     sections = {"variants": {}, "external": {}} | settings
     (root / layout.PARAMS).write_text(
@@ -42,7 +42,7 @@ def write_workspace(root, cases, *, outputs=None, judge_accuracy=97.0, **setting
     )
     with chdir(root):
         params = load_params()
-        _write_corpus(cases, judge_accuracy)
+        _write_corpus(cases, judge_accuracy, commonest)
         for rank, name in enumerate([*params.systems, *params.variants, *params.external], 1):
             texts = (outputs or {}).get(name) or [
                 c["source"].replace(".", f"way0 edit{rank} .") for c in cases
@@ -58,7 +58,7 @@ def write_workspace(root, cases, *, outputs=None, judge_accuracy=97.0, **setting
     return params
 
 
-def _write_corpus(cases, judge_accuracy):
+def _write_corpus(cases, judge_accuracy, commonest):
     styles = sorted({case[key] for case in cases for key in ("style", "target")})
     counts = {style: sum(case["style"] == style for case in cases) for style in styles}
     write_table(layout.TEST_CASES, CASES, cases)
@@ -67,14 +67,24 @@ def _write_corpus(cases, judge_accuracy):
     write_json(layout.SUMMARY, summary | {"counts": dict.fromkeys(("train", "dev", "test_cases"), counts)})
     judge = {"model": "a-bert", "styles": styles, "dev_accuracy": judge_accuracy, "dev_sentences": 300}
     write_json(layout.JUDGES / facts.STYLE / facts.FACTS, judge)
+    words = [{"style": styles[0], "word": word, "count": 9} for word in commonest]
+    write_table(layout.JUDGES / facts.NGRAM / facts.COUNTS, WORD_COUNTS, words)
     write_json(layout.COSTS / "pretrain-forward.json", {"cpu_seconds": 60, "peak_megabytes": 500})
 
 
 def _write_system(name, cases, texts, failures, is_ours):
     rows = [_score(n, case, texts[n], not 0 < n % 10 <= failures) for n, case in enumerate(cases)]
     write_table(layout.SCORES / f"{name}.parquet", SCORES, rows)
-    explained = {"steps": [f"a step of {name}"], "evidence": ["a retrieved sentence"]} if is_ours else {}
-    write_table(layout.OUTPUTS / f"{name}.parquet", OUTPUTS, [row | explained for row in rows])
+    explained = (
+        {"steps": [f"a step of {name}"], "evidence": ["a retrieved sentence"], "status": "changed"}
+        if is_ours
+        else {}
+    )
+    write_table(
+        layout.OUTPUTS / f"{name}.parquet",
+        OUTPUTS,
+        [row | explained | {"quality": row["fluency"] if is_ours else None} for row in rows],
+    )
     if is_ours:
         sweep = [
             row | {"strength": s, "accurate": row["case"] % 4 < 4 * s}
@@ -100,6 +110,9 @@ def _score(number, case, output, fluent):
         **dict.fromkeys(("accurate", "styled", "kept"), bool(output)),
         "fluent": fluent and bool(output),
         "joint": fluent and bool(output),
+        "meaning": 0.9 * bool(output),
+        "fluency": 0.9 if fluent and output else 0.1,
+        "usable": fluent and bool(output),
         "copied": output == case["source"],
         "log10_probability": -2.0 * (len(output.split()) + 1),
         "words": len(output.split()),

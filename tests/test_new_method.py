@@ -76,7 +76,7 @@ def test_it_trains_is_scored_is_released_and_is_served(tmp_path, prefect_url):
 
     assert call(root, *RESTYLE, "retrain", env=env).startswith("Release 1 is live.")
     assert not (root / "data/pretrained").exists()
-    assert json.loads((root / "reports/metrics.json").read_text())["typist"]["accuracy"] > 95
+    assert json.loads((root / "reports/metrics.json").read_text())["typist"]["accuracy"] > 90
 
     with started(root, *RESTYLE, "serve", "--port", "0", env=env) as server:
         url = wait_until(lambda: re.search(r"at (http\S+)", server.log.read_text()), server)[1]

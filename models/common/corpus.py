@@ -38,3 +38,4 @@ class Corpus:
     vocabulary: Vocabulary
     train: Split
     dev: Split
+    unwanted: frozenset[int] = frozenset()  # styles that nothing will be rewritten into

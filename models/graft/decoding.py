@@ -1,6 +1,8 @@
 """Rewriting with graft: the editor proposes, the score chooses, and the corpus gives the evidence."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 import torch
@@ -8,12 +10,12 @@ from torch import Tensor
 
 from restyle.models.common.classifier import AttentionClassifier
 from restyle.models.common.language_model import LanguageModel
+from restyle.models.common.lexicon import Lexicon, Sentence
 from restyle.models.graft.core.beam import propose
 from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.core.config import RETIRED, Score
 from restyle.models.graft.core.editor import Editor
 from restyle.models.graft.core.edits import Edits, Problem, edited, undoing
-from restyle.models.graft.core.lexicon import Lexicon, Sentence
 from restyle.models.graft.core.scoring import Candidate, Scorer
 from restyle.models.graft.retired import RetiredTerms
 from restyle.models.graft.settings import Decoding
@@ -69,10 +71,18 @@ class GraftRewriter:
         for own in candidates:
             own.append(Candidate((), -decoding.boldness))
         score = forced(decoding.score, force)
-        choices = self._scorer.choose(problems, candidates, score, decoding.shortlists, self._retired)
-        for (row, problem), choice in zip(open_ones.items(), choices, strict=True):
-            if choice and choice.edits:
-                drafts[row] = self._draft(requests[row], problem, choice.edits)
+        choices = self._scorer.choose(
+            problems,
+            candidates,
+            score,
+            decoding.shortlists,
+            self._retired,
+            min(decoding.offers, *decoding.shortlists[-1:] or [1]),
+        )
+        for (row, problem), best in zip(open_ones.items(), choices, strict=True):
+            better_than_none = takewhile(bool, (choice.edits for choice in best))
+            if offers := [self._draft(requests[row], problem, edits) for edits in better_than_none]:
+                drafts[row] = replace(offers[0], others=tuple(offers[1:]))
         return drafts
 
     def _leans(self, problems: Sequence[Problem]) -> Iterator[float]:

@@ -1,4 +1,4 @@
-"""Four terms that are no longer in the score, for the model folders that were made with them.
+"""Three terms that are no longer in the score, for the model folders that were made with them.
 
 Such a folder must go on giving the same rewrites. Nothing else uses this file.
 """
@@ -9,11 +9,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from restyle.models.common.lexicon import COMMON, STYLED, Lexicon, Sentence
 from restyle.models.common.vocabulary import BOS, EOS
 from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.core.content import Content
 from restyle.models.graft.core.edits import Edits, Problem
-from restyle.models.graft.core.lexicon import COMMON, STYLED, Lexicon, Sentence
 
 _REACH = 4  # words on each side
 _TURNED = 3  # words that an insertion can turn, as a negation does
@@ -37,7 +37,6 @@ class RetiredTerms:
         total = weights["company"] * self._company(problem, edits) if weights["company"] else 0.0
         for start, end, new in edits:
             turned = problem.sentence[start : end + _TURNED * (start == end)]
-            total -= weights["inserted"] * (start == end)
             total -= weights["bolted_on"] * min(map(neutrality.__getitem__, turned), default=1)
             total -= weights["repeated"] * sum(output.count(word) > 1 for word in new if self._telling[word])
         return total

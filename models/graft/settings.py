@@ -8,6 +8,7 @@ class Decoding(Settings):
     beam: PositiveInt
     candidates: PositiveInt  # of the beam's rewrites, which the critic reads
     shortlists: Shortlists
+    offers: PositiveInt = 1  # of the last shortlist, if there is one, for the checker to choose among
     least_lean: NonNegativeFloat  # a sentence that leans less than this to its style has nothing to turn
     boldness: float  # leaving the sentence alone is a candidate too, with minus this as its log-probability
     score: Score

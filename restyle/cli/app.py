@@ -6,7 +6,19 @@ from typing import Annotated
 
 import typer
 
-from restyle.cli import doctor, evaluate, init, ratings, releases, report, retrain, run, serve, transfer
+from restyle.cli import (
+    doctor,
+    evaluate,
+    init,
+    judge,
+    ratings,
+    releases,
+    report,
+    retrain,
+    run,
+    serve,
+    transfer,
+)
 from restyle.errors import RestyleError, one_line_errors
 from restyle.runtime.garbage import collect_seldom
 from restyle.workspace import layout
@@ -25,6 +37,7 @@ for command in (
     run.run,
     transfer.transfer,
     evaluate.evaluate,
+    judge.judge,
     report.report,
     retrain.retrain,
     serve.serve,

@@ -24,6 +24,9 @@ def explanation(rewrite: Rewrite) -> str:
         _visible(rewrite.text),
         f"  {status}: {_visible(rewrite.target)} with confidence {rewrite.confidence:.3f}",
     ]
+    if rewrite.quality is not None:
+        problems = f"; problems: {', '.join(rewrite.problems)}" if rewrite.problems else ""
+        lines.append(f"  quality {rewrite.quality:.3f}{problems}")
     if rewrite.edits:
         lines.append(f"  {diff}{_visible(rewrite.source[position:])}")
     for edit in rewrite.edits:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from restyle.cli.options import KEEPS_HELP, Keeps
 from restyle.errors import RestyleError
 
 
@@ -31,6 +32,11 @@ def init(
         str | None,
         Option(metavar="P", help="quick, standard or paper. By default standard, but quick for the sample."),
     ] = None,
+    to: Annotated[
+        list[str] | None,
+        Option(metavar="STYLE", help="A style to rewrite into. May be repeated; the default is all."),
+    ] = None,
+    keeps: Annotated[Keeps | None, Option(case_sensitive=False, help=KEEPS_HELP)] = None,
 ) -> None:
     """Make a workspace for your own data or for a benchmark."""
     if bool(data) == bool(benchmark) or (more_data and not data):
@@ -50,6 +56,13 @@ def init(
         label=label,
         reference=reference,
         preset=preset,
+        to=to or (),
+        keeps=keeps and keeps.value,
     )
     print(describe(summary))
+    if data and not keeps:
+        print(
+            "The judges will ask a rewrite to keep its topic, as a change of sentiment does. "
+            "If it must keep all of its meaning, set evaluation.keeps to meaning in params.yaml."
+        )
     print(f"\nNext: cd {shlex.quote(str(directory))} && restyle run")

@@ -37,6 +37,9 @@ def transfer(
     keep: Annotated[
         list[str] | None, Option(metavar="WORD", help="A word or phrase to leave as it is. May be repeated.")
     ] = None,
+    min_quality: Annotated[
+        float | None, Option(help="From 0 to 1. A rewrite under it is `failed`. The default is the model's.")
+    ] = None,
     explain: Annotated[bool, Option("--explain", help="Show a diff and the evidence for each edit.")] = False,
     as_json: Annotated[bool, Option("--json", help="Write one JSON object a line.")] = False,
     workers: Annotated[
@@ -51,6 +54,7 @@ def transfer(
     from restyle.files.records import rewrite_records
     from restyle.files.sinks import check_output, open_sink
     from restyle.files.sources import open_source
+    from restyle.rewriting.folder import read_manifest
     from restyle.runtime.progress import Tally
 
     if text is not None and file is not None:
@@ -60,7 +64,7 @@ def transfer(
     if output is not None:
         check_output(output, sys.stdin.fileno() if from_stdin else file)
     explain = explain and not (as_json and output is None)  # the JSON holds the explanation
-    options = {"to": to, "strength": strength, "keep": keep or []}
+    options = {"to": to, "strength": strength, "keep": keep or [], "min_quality": min_quality}
     statuses: Counter[str] = Counter()
     tally = Tally()
 
@@ -70,8 +74,9 @@ def transfer(
             engine = _in_process(model, options, typed=from_stdin and sys.stdin.isatty())
         else:
             engine = stack.enter_context(_on_dask(model, options, output, workers, scheduler))
+        checked = read_manifest(model.expanduser()).checking is not None
         sinks = (
-            [stack.enter_context(open_sink(source.table, output, as_json=as_json))]
+            [stack.enter_context(open_sink(source.table, output, as_json=as_json, checked=checked))]
             if output or not explain
             else []
         )

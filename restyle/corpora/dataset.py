@@ -44,6 +44,7 @@ class Dataset:
     origin: Origin
     # The training and dev sentences of another corpus, when the systems are to learn from those instead.
     foreign: tuple[pa.Table, pa.Table] | None = None
+    unwanted: tuple[str, ...] = ()  # styles that nothing is to be rewritten into
 
 
 def table_of(rows: Iterable[tuple], schema: pa.Schema) -> pa.Table:

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from restyle.corpora.benchmarks import load_benchmark
 from restyle.corpora.dataset import Dataset, balanced_subset, case_table, vocabulary_of
+from restyle.corpora.directions import toward
 from restyle.corpora.labelled import load_files, raw_files
 from restyle.corpora.settings import DataConfig
 from restyle.workspace import layout
@@ -22,7 +23,8 @@ SUMMARY_FORMAT = 1
 
 
 def load_dataset(config: DataConfig) -> Dataset:
-    return load_benchmark(config.benchmark) if config.benchmark else load_files(raw_files(), config)
+    dataset = load_benchmark(config.benchmark) if config.benchmark else load_files(raw_files(), config)
+    return toward(dataset, config.to)
 
 
 def corpus_tables(dataset: Dataset, limit: int | None, seed: int) -> dict[Path, pa.Table]:
@@ -30,7 +32,9 @@ def corpus_tables(dataset: Dataset, limit: int | None, seed: int) -> dict[Path, 
     if limit is not None:
         train = balanced_subset(train, dataset.styles, limit, seed)
     return {
-        layout.STYLES: pa.table([dataset.styles], schema=STYLES),
+        layout.STYLES: pa.table(
+            [dataset.styles, [s in dataset.unwanted for s in dataset.styles]], schema=STYLES
+        ),
         layout.VOCABULARY: vocabulary_of(dataset.train if dataset.foreign else train),
         layout.TRAIN: train,
         layout.DEV: dev,
@@ -54,6 +58,7 @@ def summarise(benchmark: str | None, dataset: Dataset, tables: dict[Path, pa.Tab
         "name": benchmark or ", ".join(dataset.origin.files),
         "data_hash": hashlib.sha256(json.dumps(identity).encode()).hexdigest(),
         "styles": list(dataset.styles),
+        "targets": [style for style in dataset.styles if style not in dataset.unwanted],
         "counts": {name: {style: count[style] for style in dataset.styles} for name, count in counts.items()},
         "vocabulary": len(tables[layout.VOCABULARY]),
         "references": max(len(case.references) for case in dataset.test_cases),
@@ -79,4 +84,6 @@ def describe(summary: Summary) -> str:
     lines.append(
         f"Vocabulary: {summary['vocabulary']:,} words. References: {summary['references'] or 'none'}."
     )
+    if summary["targets"] != summary["styles"]:
+        lines.append(f"It rewrites only into: {', '.join(summary['targets'])}.")
     return "\n".join([*lines, *(f"warning: {warning}" for warning in summary["warnings"])])

@@ -1,12 +1,13 @@
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, field_validator
 
 from restyle.models.settings import Settings
 
 Benchmark = Literal[
     "sample", "yelp", "amazon", "amazon-cross", "gyafc", "gyafc-music", "formality", "paradetox"
 ]
+SAME_MEANING = ("gyafc", "gyafc-music", "formality", "paradetox")  # the others turn the sentiment
 
 
 class DataConfig(Settings):
@@ -17,6 +18,12 @@ class DataConfig(Settings):
     label: str | None
     reference: str | None
     train_limit: Annotated[int, Field(ge=100)] | None
+    to: Annotated[list[str], Field(min_length=1)] | None = None
+
+    @field_validator("to", mode="before")
+    @classmethod
+    def _listed(cls, value: object) -> object:
+        return [value] if isinstance(value, str | int) else value
 
 
 class External(Settings):

@@ -55,7 +55,7 @@ def find_header(
     if delimiter == "\t":
         dialect = replace(dialect, quoted=_is_quoted(_from_line(file, top), dialect, header.count("\t")))
     _from_line(file, top)
-    titles = [next(dialect.reader([line], strict=False), []) for line in lines[:top]]
+    titles: list[list[str]] = [next(dialect.reader([line], strict=False), []) for line in lines[:top]]
     return dialect, titles, candidates[best]
 
 

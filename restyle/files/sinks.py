@@ -1,4 +1,4 @@
-"""Where rewrites go: standard output or a file, as lines, JSON objects or a table."""
+"""Where results go: standard output or a file, as lines, JSON objects or a table."""
 
 import io
 import os
@@ -22,6 +22,8 @@ _FORMATS = {
     ".json": "json",
     ".xlsx": "xlsx",
 }
+_ADDED = {"output": str, "status": str, "confidence": float}
+_CHECKED = {"quality": float, "problems": str}  # only from a model that has a checker
 
 
 def check_output(output: Path, source: Path | int | None) -> None:
@@ -37,33 +39,51 @@ def check_output(output: Path, source: Path | int | None) -> None:
 
 
 @contextmanager
-def open_sink(table: Table, output: Path | None, *, as_json: bool) -> Iterator[Write]:
+def open_sink(table: Table, output: Path | None, *, as_json: bool, checked: bool) -> Iterator[Write]:
     """The format goes by the output's suffix, or else is the input's. A file appears whole or not at all."""
-    suffix = output.suffix.lower() if output else ""
-    kind = _FORMATS.get(suffix, table.format)
-    if as_json and suffix in _FORMATS and kind not in ("jsonl", "json"):
+    if as_json and _suffix(output) in _FORMATS and _kind(table, output) not in ("jsonl", "json"):
         raise RestyleError(f"--json writes JSON Lines, which {output} would not be: leave one of them out")
-    if kind in ("parquet", "xlsx") and suffix not in _FORMATS:
-        kind = "csv"
+    if as_json:
+        with _open_bytes(output) as file, _as_text(file, "utf-8") as stream:
+            yield lambda pairs: stream.writelines(tables.as_json(r.to_dict()) + "\n" for _, r in pairs)
+    elif _kind(table, output) == "text":
+        with _open_bytes(output) as file, _as_text(file, "utf-8") as stream:
+            yield lambda pairs: _write_lines(stream, pairs, "" if output else "\n")
+    else:
+        added = _ADDED | _CHECKED if checked else _ADDED
+        with open_table_sink(table, output, added) as write:
+            yield lambda pairs: write([(record.row, _cells(own)[: len(added)]) for record, own in pairs])
 
+
+@contextmanager
+def open_table_sink(table: Table, output: Path | None, added: tables.Added) -> Iterator[tables.Write]:
+    kind = _kind(table, output)
     with _open_bytes(output) as file, ExitStack() as stack:
         if kind in ("parquet", "xlsx"):
             writer = tables.parquet if kind == "parquet" else tables.xlsx
-            yield stack.enter_context(writer(file, table))
+            yield stack.enter_context(writer(file, table, added))
             return
         # Spreadsheets take a CSV for UTF-8 only if it has a byte-order mark.
         marked = (
             output and kind == "csv" and table.dialect and table.dialect.encoding not in ("utf_8", "ascii")
         )
-        stream = stack.enter_context(_as_text(file, "utf-8-sig" if marked and not as_json else "utf-8"))
-        if as_json:
-            yield lambda pairs: stream.writelines(tables.as_json(r.to_dict()) + "\n" for _, r in pairs)
-        elif kind == "text":
-            yield lambda pairs: _write_lines(stream, pairs, "" if output else "\n")
-        elif kind == "csv":
-            yield tables.delimited(stream, table, suffix)
+        stream = stack.enter_context(_as_text(file, "utf-8-sig" if marked else "utf-8"))
+        if kind == "csv":
+            yield tables.delimited(stream, table, added, _suffix(output))
         else:
-            yield stack.enter_context(tables.json_records(stream, table, array=kind == "json"))
+            yield stack.enter_context(tables.json_records(stream, table, added, array=kind == "json"))
+
+
+def _suffix(output: Path | None) -> str:
+    return output.suffix.lower() if output else ""
+
+
+def _kind(table: Table, output: Path | None) -> str:
+    return _FORMATS.get(_suffix(output), "csv" if table.format in ("parquet", "xlsx") else table.format)
+
+
+def _cells(rewrite: Rewrite) -> list[object]:
+    return [rewrite.text, rewrite.status, rewrite.confidence, rewrite.quality, " ".join(rewrite.problems)]
 
 
 def _write_lines(stream: TextIO, pairs: list[tuple[Record, Rewrite]], last_ending: str) -> None:

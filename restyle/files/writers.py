@@ -1,9 +1,9 @@
-"""Writing a table again with three more columns, in any format."""
+"""Writing a table again with more columns, in any format."""
 
 import csv
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import Any, BinaryIO, TextIO
@@ -11,15 +11,14 @@ from typing import Any, BinaryIO, TextIO
 from restyle.errors import RestyleError
 from restyle.files import spreadsheets
 from restyle.files.columns import plain
-from restyle.files.records import Record, Write
 from restyle.files.rows import Row, Table, as_text
-from restyle.results import Rewrite
 
-_ADDED = ("output", "status", "confidence")
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029]")  # terminal controls, and line ends to some readers
 _ROW_GROUP = 16_384
 
-Pairs = list[tuple[Record, Rewrite]]
+Added = Mapping[str, type]  # the new columns, each `str` or `float`
+Pairs = Sequence[tuple[Row, Sequence[Any]]]  # rows, each with its new cells
+Write = Callable[[Pairs], None]
 
 
 def as_json(value: Any) -> str:
@@ -27,13 +26,13 @@ def as_json(value: Any) -> str:
     return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
-def delimited(stream: TextIO, table: Table, suffix: str) -> Write:
+def delimited(stream: TextIO, table: Table, added: Added, suffix: str) -> Write:
     dialect = table.dialect
     same = dialect is not None and suffix in ("", table.path.suffix.lower())
     delimiter = dialect.delimiter if dialect and same else "\t" if suffix in (".tsv", ".tab") else ","
     newline = dialect.newline if dialect else "\n"
     raw = dialect is not None and same and not dialect.quoted
-    texts = (table.found[0], len(table.columns))
+    texts = {*table.found, len(table.columns)}
     # The writer quotes a line break only if its own line ending has that character, so it gets both.
     lines = SimpleNamespace(write=lambda line: stream.write(line.removesuffix("\r\n") + newline))
     quoting: dict[str, Any] = {"quoting": csv.QUOTE_NONE, "quotechar": None} if raw else {}
@@ -43,28 +42,28 @@ def delimited(stream: TextIO, table: Table, suffix: str) -> Write:
         row = [spreadsheets.csv_cell(_flat(cell), prose=i in texts) for i, cell in enumerate(cells)]
         writer.writerow([] if row == [""] else row)  # a blank title line stays blank
 
-    for cells in (*table.titles, _header(table)):
+    for cells in (*table.titles, _header(table, added)):
         write_row(cells)
 
     def write(pairs: Pairs) -> None:
-        for record, rewrite in pairs:
-            write_row(_cells(table, record.row, rewrite))
+        for row, new in pairs:
+            write_row(_cells(table, row, new))
 
     return write
 
 
 @contextmanager
-def json_records(stream: TextIO, table: Table, *, array: bool) -> Iterator[Write]:
-    names, separator = _distinct(_header(table)), "\n"
+def json_records(stream: TextIO, table: Table, added: Added, *, array: bool) -> Iterator[Write]:
+    names, separator = _distinct(_header(table, added)), "\n"
 
     def write(pairs: Pairs) -> None:
         nonlocal separator
-        for record, rewrite in pairs:
-            if isinstance(own := record.row.cells, dict):
-                keys = _distinct([*own, *names[-len(_ADDED) :]])[len(own) :]
-                fields = own and own | dict(zip(keys, _added(rewrite), strict=True))
+        for row, new in pairs:
+            if isinstance(own := row.cells, dict):
+                keys = _distinct([*own, *names[-len(added) :]])[len(own) :]
+                fields = own and own | dict(zip(keys, new, strict=True))
             else:
-                fields = dict(zip(names, _named_cells(table, record.row, rewrite), strict=True))
+                fields = dict(zip(names, _named_cells(table, row, new), strict=True))
             stream.write(separator + as_json(fields) if array else (as_json(fields) if fields else "") + "\n")
             separator = ",\n"
 
@@ -74,15 +73,20 @@ def json_records(stream: TextIO, table: Table, *, array: bool) -> Iterator[Write
 
 
 @contextmanager
-def parquet(file: BinaryIO, table: Table) -> Iterator[Write]:
+def parquet(file: BinaryIO, table: Table, added: Added) -> Iterator[Write]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     # Only Parquet declares its types. A stream of other rows could change type anywhere, so they stay text.
-    *names, output, status, confidence = _distinct(_header(table))
+    header = _distinct(_header(table, added))
+    names, kinds = (
+        header[: -len(added)],
+        [pa.float64() if kind is float else pa.string() for kind in added.values()],
+    )
     fields = list(table.schema) if table.schema else [(name, pa.string()) for name in names]
-    added = [(output, pa.string()), (status, pa.string()), (confidence, pa.float64())]
-    schema = pa.schema([*fields, *added], table.schema and table.schema.metadata)
+    schema = pa.schema(
+        [*fields, *zip(header[len(names) :], kinds, strict=True)], table.schema and table.schema.metadata
+    )
     group: list[Any] = []
 
     def flush() -> None:
@@ -90,7 +94,7 @@ def parquet(file: BinaryIO, table: Table) -> Iterator[Write]:
         group.clear()
 
     def write(pairs: Pairs) -> None:
-        columns: list[Any] = list(zip(*(_named_cells(table, r.row, w) for r, w in pairs), strict=True))
+        columns: list[Any] = list(zip(*(_named_cells(table, *pair) for pair in pairs), strict=True))
         if not table.schema:
             columns[: len(names)] = [
                 [c if c is None else as_text(_flat(c)) for c in own] for own in columns[: len(names)]
@@ -106,20 +110,20 @@ def parquet(file: BinaryIO, table: Table) -> Iterator[Write]:
 
 
 @contextmanager
-def xlsx(file: BinaryIO, table: Table) -> Iterator[Write]:
+def xlsx(file: BinaryIO, table: Table, added: Added) -> Iterator[Write]:
     with spreadsheets.open_sheet(file, table.sheet) as append:
-        for cells in (*table.titles, _header(table)):
+        for cells in (*table.titles, _header(table, added)):
             append(cells)
 
         def write(pairs: Pairs) -> None:
-            for record, rewrite in pairs:
-                append(map(_flat, _cells(table, record.row, rewrite)))
+            for row, new in pairs:
+                append(map(_flat, _cells(table, row, new)))
 
         yield write
 
 
-def _header(table: Table) -> list[str]:
-    return [*table.columns, *_distinct([*table.columns, *_ADDED])[len(table.columns) :]]
+def _header(table: Table, added: Added) -> list[str]:
+    return [*table.columns, *_distinct([*table.columns, *added])[len(table.columns) :]]
 
 
 def _distinct(names: Sequence[str]) -> list[str]:
@@ -134,11 +138,7 @@ def _distinct(names: Sequence[str]) -> list[str]:
     return list(taken.values())
 
 
-def _added(rewrite: Rewrite) -> list[Any]:
-    return [rewrite.text, rewrite.status, rewrite.confidence]
-
-
-def _cells(table: Table, row: Row, rewrite: Rewrite) -> list[Any]:
+def _cells(table: Table, row: Row, new: Sequence[Any]) -> list[Any]:
     """In the header's order. A blank row stays blank, and cells beyond the header move to the right."""
     cells, width = row.cells, len(table.columns)
     if isinstance(cells, dict):
@@ -147,11 +147,11 @@ def _cells(table: Table, row: Row, rewrite: Rewrite) -> list[Any]:
             raise RestyleError(f"{table.place(row)} has keys that fit no column: write JSON Lines instead")
         cells = [values.get(plain(name)) for name in table.columns]
     blank = all(cell is None or cell == "" for cell in cells)
-    return [*cells[:width], *([None] * len(_ADDED) if blank else _added(rewrite)), *cells[width:]]
+    return [*cells[:width], *([None] * len(new) if blank else new), *cells[width:]]
 
 
-def _named_cells(table: Table, row: Row, rewrite: Rewrite) -> list[Any]:
-    cells, width = _cells(table, row, rewrite), len(table.columns) + len(_ADDED)
+def _named_cells(table: Table, row: Row, new: Sequence[Any]) -> list[Any]:
+    cells, width = _cells(table, row, new), len(table.columns) + len(new)
     if any(cell is not None for cell in cells[width:]):
         raise RestyleError(
             f"{table.place(row)} has a cell in a column with no name: write xlsx or CSV instead"

@@ -42,7 +42,7 @@ def compare(first: np.ndarray, second: np.ndarray) -> Comparison:
 
 
 def paired_test(
-    first: pa.Table, second: pa.Table, measure: str = "joint", resamples: int = 1000, seed: int = 0
+    first: pa.Table, second: pa.Table, measure: str = "usable", resamples: int = 1000, seed: int = 0
 ) -> Comparison:
     """Compare two tables of scores on the same cases."""
     if not first.select(["source", "target"]).equals(second.select(["source", "target"])):

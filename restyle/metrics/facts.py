@@ -1,10 +1,14 @@
 """Where the judges and their scores are kept, and what can be said of a judge without loading it."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from restyle.storage.disk import read_json
+from restyle.storage.parquet import read_table
+from restyle.text.languages import ENGLISH, language_of
 from restyle.workspace import layout
+from restyle.workspace.schemas.scores import WORD_COUNTS
 
 STYLE, NGRAM, EXTRA = "style", "ngram", "extra"
 FACTS = "judge.json"
@@ -12,6 +16,7 @@ COUNTS = "counts.parquet"
 
 # In folders, where no system's name can collide with them.
 SOURCE_SURPRISALS = layout.SCORES / "cases" / "surprisals.parquet"
+SOURCE_VECTORS = layout.SCORES / "cases" / "vectors.parquet"
 HUMAN_SCORES = layout.SCORES / "cases" / "human.parquet"
 SWEPT_SCORES = layout.SCORES / "sweeps"
 
@@ -22,6 +27,23 @@ def judge_facts(folder: Path, judge: str = STYLE) -> dict[str, Any]:
     """A style judge's `model`, `styles`, `dev_accuracy` and `dev_sentences`, and whether it is `weak`."""
     facts = read_json(folder / judge / FACTS)
     return facts | {"weak": facts["dev_accuracy"] < WEAK_BELOW}
+
+
+def is_english(folder: Path) -> bool:
+    """Of the corpus that the judges learnt from."""
+    counts: Counter[str] = Counter()
+    for row in read_table(folder / NGRAM / COUNTS, WORD_COUNTS).to_pylist():
+        counts[row["word"]] += row["count"]
+    return language_of(counts) is ENGLISH
+
+
+def advice_on_weak_judge(folder: Path) -> str:
+    if is_english(folder):
+        return "Check the labels, or add rows"
+    return (
+        "The corpus is not in English: unless the judge's model knows its language, set the preset's "
+        "judges.style.model to one that does, such as google-bert/bert-base-multilingual-cased"
+    )
 
 
 def arpa_name(style_id: int) -> str:

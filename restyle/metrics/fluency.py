@@ -1,69 +1,69 @@
-"""How unlikely a pretrained causal language model finds a sentence."""
+"""Whether a rewrite reads well, in English. The weights were fixed on people's ratings and published outputs.
 
+A rare word surprises a language model even where it fits. So a token's *misfit* is its surprisal less what
+its rarity alone would give, as in SLOR (Kann et al. 2018).
+"""
+
+import math
+import re
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from difflib import SequenceMatcher
+from itertools import pairwise
 
-import torch
-from torch import Tensor, nn
+import numpy as np
 
-from restyle.models.common.batching import by_length
-from restyle.runtime import progress
-from restyle.runtime.hub import from_pretrained
-from restyle.text.tokens import detokenize, treebank
+from restyle.metrics.surprisal import Surprisal, Surprisals, as_prose
 
-_MAX_TOKENS = 256
-_BATCH = 48
-_WORDS_AT_A_TIME = 2048  # of the vocabulary, so that their logits stay in the cache
+ENDING = "\n"  # read after the text, so that one that breaks off surprises
 
-
-class Surprisal(NamedTuple):
-    nats: float
-    tokens: int
+_USUAL_LENGTH = 15  # tokens
+_PARTS = re.compile(r"[^\W\d_]{1,12}|\d+|[^\w\s]{3}")  # words, numbers, and bits of over-long runs
+_MOST_EXCUSED = 16.0  # nats
+_NATURAL_REPEATS = 0.3  # of a text's pairs of words
 
 
-def as_prose(text: str) -> str:
-    """One spelling for raw and tokenised text alike, so that no system gains by its spacing or capitals."""
-    prose = detokenize("I" if word == "i" else word for word in treebank(text).split())
-    return prose[:1].upper() + prose[1:]
+def fluency(model: Surprisals, sources: Sequence[str], outputs: Sequence[str]) -> list[float]:
+    """From 0 to 1 for each output, and 0.5 or more passes. `model` is GPT-2, reading with ENDING."""
+    readings = zip(sources, outputs, model.of(sources), model.of(outputs), strict=True)
+    return [
+        _chance(_odds(before if before.ids else after, after) - 2.5 * _repetition(source, output))
+        if any(map(str.isalnum, output))
+        else 0.0
+        for source, output, before, after in readings
+    ]
 
 
-class FluencyModel:
-    """Reads each distinct sentence once. The model itself loads only when a new one comes."""
+def _odds(source: Surprisal, output: Surprisal) -> float:
+    """A logistic regression. What is odd in the source excuses as much in the output."""
+    before, after = _misfit(source), _misfit(output)
+    blocks = SequenceMatcher(None, source.ids, output.ids, autojunk=False).get_matching_blocks()
+    # Words that the edit did not touch, and that now surprise more, show that it does not fit them.
+    rise = sum(max(output.nats[b + n] - source.nats[a + n], 0) for a, b, size in blocks for n in range(size))
+    length = min(len(after), _USUAL_LENGTH)
+    mean = -1.25 * after.mean() - 0.45 * np.mean(output.nats) + 0.78 * np.mean(source.nats)
+    worst = -0.32 * after.max() + 0.2 * before.max()
+    ending = 0.25 * min(sum(output.nats[-2:]), _MOST_EXCUSED)  # a reader hardly minds a missing full stop
+    size = -0.2 * length + min(1.5 * math.log(len(after) / length), 1)  # a long text's worst token is worse
+    return float(mean + worst + ending + size - 0.2 * rise * length / len(after) - 3.45)
 
-    def __init__(self, name: str, device: torch.device) -> None:
-        self._name, self._device = name, device
-        self.known: dict[str, Surprisal] = {"": Surprisal(0.0, 0)}
 
-    def surprisals(self, texts: Sequence[str]) -> list[Surprisal]:
-        prose = [as_prose(text) for text in texts]
-        if new := [text for text in dict.fromkeys(prose) if text not in self.known]:
-            self._read(new)
-        return [self.known[text] for text in prose]
+def _misfit(reading: Surprisal) -> np.ndarray:
+    """GPT-2 numbers its tokens by frequency, after 256 bytes, so Zipf's law gives a token's rarity."""
+    return np.array(reading.nats) - np.log(np.maximum(np.array(reading.ids) - 200, 30)) - 2.4
 
-    def _read(self, texts: list[str]) -> None:
-        from transformers import AutoTokenizer
 
-        tokenizer = from_pretrained(AutoTokenizer, self._name)
-        start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
-        ids = tokenizer(texts, add_special_tokens=False, truncation=True, max_length=_MAX_TOKENS)["input_ids"]
-        groups = list(by_length(ids, _BATCH))
-        for group in progress.track(groups, "fluency", len(groups)):
-            batch = torch.tensor([[start, *ids[row]] for row in group], device=self._device)
-            for row, nats in zip(group, self._nats(batch).tolist(), strict=True):
-                self.known[texts[row]] = Surprisal(nats, len(ids[row]))
+def _repetition(source: str, output: str) -> float:
+    """A language model finds a loop very likely, so loops are counted: new ones, and any long one."""
+    (doubled, repeated, _), (now_doubled, now_repeated, pairs) = _repeats(source), _repeats(output)
+    new = 0.5 * max(now_doubled - doubled, 0) + 2 * max(now_repeated - repeated, 0) / math.sqrt(pairs + 1)
+    return new + 10 * max(now_repeated / (pairs + 1) - _NATURAL_REPEATS, 0) * (now_repeated > 1)
 
-    @torch.no_grad()
-    def _nats(self, ids: Tensor) -> Tensor:
-        states = self._model.base_model(input_ids=ids[:, :-1], use_cache=False).last_hidden_state
-        head, following = self._model.get_output_embeddings(), ids[:, 1:]
-        bias = head.weight.new_zeros(len(head.weight)) if head.bias is None else head.bias
-        slices = zip(head.weight.split(_WORDS_AT_A_TIME), bias.split(_WORDS_AT_A_TIME), strict=True)
-        totals = torch.stack([nn.functional.linear(states, *part).logsumexp(2) for part in slices])
-        return (totals.logsumexp(0) - (states * head.weight[following]).sum(2) - bias[following]).sum(1)
 
-    @cached_property
-    def _model(self) -> Any:
-        from transformers import AutoModelForCausalLM
+def _repeats(text: str) -> tuple[int, int, int]:
+    """How many of its pairs of words are one word twice, how many came before, and how many there are."""
+    pairs = list(pairwise(_PARTS.findall(as_prose(text).casefold())))
+    return sum(first == second for first, second in pairs), len(pairs) - len(set(pairs)), len(pairs)
 
-        return from_pretrained(AutoModelForCausalLM, self._name).to(self._device).eval()
+
+def _chance(odds: float) -> float:
+    return (1 + math.tanh(odds / 2)) / 2

@@ -10,14 +10,15 @@ import torch
 
 from restyle.metrics import bleu, facts, joint
 from restyle.metrics.extra import load_extra_judge
-from restyle.metrics.fluency import FluencyModel
 from restyle.metrics.perplexity import NgramModel
-from restyle.metrics.settings import EvaluationConfig
+from restyle.metrics.pretrained import PretrainedJudges
+from restyle.metrics.settings import EvaluationConfig, Keeps
 from restyle.metrics.style import StyleJudge, TransformerJudge
+from restyle.metrics.surprisal import Surprisals
 from restyle.text.tokens import treebank
 from restyle.text.wording import Wording
 from restyle.workspace.schemas.corpus import Case
-from restyle.workspace.schemas.scores import SCORES, SWEEP_SCORES
+from restyle.workspace.schemas.scores import PASS, SCORES, SWEEP_SCORES
 
 
 class Verdict(NamedTuple):
@@ -33,10 +34,11 @@ class Judges:
     extras: Mapping[str, StyleJudge]
     ngrams: Mapping[str, NgramModel]
     leanings: joint.Leanings
-    fluency: FluencyModel
+    surprisals: Surprisals  # for the joint score
+    pretrained: PretrainedJudges
 
     @classmethod
-    def load(cls, folder: Path, config: EvaluationConfig, device: torch.device) -> Self:
+    def load(cls, folder: Path, config: EvaluationConfig, keeps: Keeps, device: torch.device) -> Self:
         known = facts.judge_facts(folder)
         styles, cased = known["styles"], known.get("cased", False)
         return cls(
@@ -48,7 +50,8 @@ class Judges:
             },
             {style: NgramModel(folder / facts.NGRAM / facts.arpa_name(n)) for n, style in enumerate(styles)},
             joint.Leanings.read(folder / facts.NGRAM / facts.COUNTS),
-            FluencyModel(config.fluency_model, device),
+            Surprisals(config.fluency_model, device),
+            PretrainedJudges(config.models, keeps, device, english=facts.is_english(folder)),
         )
 
     def score(self, cases: Sequence[Case], outputs: Sequence[str]) -> pa.Table:
@@ -57,17 +60,25 @@ class Judges:
             raise ValueError(f"{len(outputs)} outputs for {len(cases)} cases")
         verdicts = self._verdicts(self.style, cases, outputs)
         opinions = {name: self._verdicts(judge, cases, outputs) for name, judge in self.extras.items()}
-        surprisals = self.fluency.surprisals([*(case.source for case in cases), *outputs])
+        sources = [case.source for case in cases]
+        surprisals = [own.total for own in self.surprisals.of([*sources, *outputs])]
+        pretrained = self.pretrained.score(sources, outputs)
         rows = []
         for row, (case, output) in enumerate(zip(cases, outputs, strict=True)):
             fluent = joint.is_fluent(surprisals[row], surprisals[len(cases) + row])
             kept = self._is_kept(case, output)
+            meaning, fluency = pretrained[row]
             rows.append(
                 {
                     "case": row,
                     **case._asdict(),
                     "output": output,
                     **verdicts[row]._asdict(),
+                    "meaning": meaning,
+                    "fluency": fluency,
+                    "usable": verdicts[row].styled
+                    and meaning >= PASS
+                    and (fluency is None or fluency >= PASS),
                     "fluent": fluent,
                     "kept": kept,
                     "joint": verdicts[row].styled and fluent and kept,

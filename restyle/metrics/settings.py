@@ -1,12 +1,13 @@
 """Settings of the judges, the scores and the report. Imports no torch."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveInt, StringConstraints, model_validator
 
 from restyle.models.settings import Budget, Settings
 
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
+Keeps = Literal["meaning", "topic"]
 
 
 class StyleJudgeConfig(Settings):
@@ -38,7 +39,19 @@ class ExtraJudge(Settings):
         return self
 
 
+class JudgeModels(Settings):
+    """The pretrained models behind `usable`. No system may start from one of these, or learn from it."""
+
+    fluency: str = "openai-community/gpt2"
+    words: str = "sentence-transformers/all-mpnet-base-v2"
+    similarity: str = "cross-encoder/stsb-distilroberta-base"
+    entailment: str = "cross-encoder/nli-deberta-v3-small"
+    multilingual: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
 class EvaluationConfig(Settings):
+    keeps: Keeps | None = None
+    models: JudgeModels = JudgeModels()
     fluency_model: str
     extra_judges: dict[Name, ExtraJudge]
 

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from restyle.metrics import bleu
+from restyle.workspace.schemas.scores import PASS
 
 BLEUS = ("self_bleu", "ref_bleu", "multi_bleu")
 _PASSES = {"joint": "joint", "accuracy": "accurate", "style": "styled", "fluent": "fluent", "kept": "kept"}
@@ -24,6 +25,10 @@ def statistics(scores: pa.Table) -> dict[str, np.ndarray]:
     columns["sentences"] = np.ones(len(scores))
     columns |= {name: bleu_statistics(scores[name]) for name in BLEUS}
     passes = {measure: scores[column].to_numpy() for measure, column in _PASSES.items()}
+    # Null in the scores of an earlier release, and where a language has no judge. Its measure is then NaN.
+    for measure in ("usable", "meaning", "fluency"):
+        values = scores[measure].cast(pa.float64()).to_numpy()
+        passes[measure] = np.where(np.isnan(values), np.nan, values >= PASS)
     for opinions in zip(*scores["opinions"].to_pylist(), strict=True):
         judge, styled = opinions[0]["judge"], np.array([opinion["styled"] for opinion in opinions])
         passes[f"accuracy_{judge}"] = np.array([opinion["accurate"] for opinion in opinions])

@@ -16,12 +16,13 @@ def describe_candidate(params: Params, *, first: bool) -> Candidate:
     folder = layout.MODELS / name
     model = read_manifest(folder).checksum
     settings = params.model_dump(
-        mode="json", include={"seed", "threads", "data", "preset", "evaluation", "release"}
+        mode="json", include={"seed", "threads", "data", "preset", "checking", "evaluation", "release"}
     )
     sections = {
         "pretrain": params.pretrain,
         "training": params.training_of(params.system_of(name)),
         "decoding": params.decoding_of(name),
+        "checker": params.checker,
         "judges": params.judges,
     }
     settings |= {key: section.model_dump(mode="json") for key, section in sections.items()}

@@ -4,19 +4,23 @@ from collections.abc import Sequence
 from itertools import compress
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import torch
 
-from restyle.api import load
-from restyle.metrics.bootstrap import paired_test
-from restyle.metrics.facts import judge_facts
+from restyle.api import Model, load
+from restyle.errors import RestyleError
+from restyle.metrics.bootstrap import Comparison, paired_test
+from restyle.metrics.facts import advice_on_weak_judge, judge_facts
 from restyle.metrics.judges import Judges
 from restyle.metrics.summary import flags, summarise
 from restyle.releases.records import Verdict
 from restyle.releases.seen import unseen
-from restyle.releases.settings import GateConfig
+from restyle.releases.settings import Example, GateConfig
 from restyle.releases.store import SEEN
-from restyle.rewriting.cases import rewrite_cases
+from restyle.results import Rewrite
+from restyle.rewriting.cases import attempting_all, rewrite_cases
 from restyle.rewriting.folder import read_manifest
 from restyle.runtime.devices import choose_device
 from restyle.workspace import layout
@@ -26,19 +30,42 @@ from restyle.workspace.schemas.corpus import Case, read_cases
 
 def examine(params: Params, candidate: Path, seen: Path, live: Path | None) -> Verdict:
     """`seen` lists what the candidate learnt from; a release carries its own such list."""
-    styles = read_manifest(live or candidate).styles
-    cases = held_out_cases(styles, [seen, live / SEEN] if live else [seen])
+    new, old = read_manifest(candidate), read_manifest(live or candidate)
+    cases = held_out_cases(old.styles, [seen, live / SEEN] if live else [seen])
     accuracy, gate = judge_facts(layout.JUDGES)["dev_accuracy"], params.release.gate
-    lost = [style for style in styles if style not in read_manifest(candidate).styles]
-    if reasons := reasons_not_to_compare(gate, accuracy, len(cases), lost):
+    # A style that `data.to` now leaves out is still known, and was given up on purpose.
+    lost = [style for style in old.offered if style not in new.styles]
+    if reasons := reasons_not_to_compare(
+        gate, accuracy, len(cases), lost, advice_on_weak_judge(layout.JUDGES)
+    ):
         return Verdict(reasons=reasons, rows=len(cases), judge_accuracy=accuracy)
 
     torch.set_num_threads(params.threads)
     device = choose_device(params.device)
-    judges = Judges.load(layout.JUDGES, params.evaluation, device)
-    new = judges.score(cases, _outputs(candidate, cases, device))
-    old = judges.score(cases, _outputs(live, cases, device)) if live else None
-    return compare(gate, accuracy, new, old)
+    judges = Judges.load(layout.JUDGES, params.evaluation, params.keeps, device)
+    model = load(candidate, device=str(device))
+    copies, served = judges.score(cases, [case.source for case in cases]), rewrite_cases(model, cases, "gate")
+    is_shared = np.array([live is not None and case.target in old.offered for case in cases])
+    against_copy = [] if is_shared.all() else [~is_shared]  # the directions that are new
+    if live and (shared := list(compress(cases, is_shared))):
+        ours, theirs = (
+            list(compress(served, is_shared)),
+            rewrite_cases(load(live, device=str(device)), shared, "gate"),
+        )
+        if not (old.checking or {}).get("leave_alone"):  # or the candidate's restraint would count as a fall
+            ours = rewrite_cases(attempting_all(model), shared, "gate")
+        verdict = compare(
+            gate, accuracy, judges.score(shared, _texts(ours)), judges.score(shared, _texts(theirs))
+        )
+        if not no_better_than_a_copy(gate, judges.score(shared, _vouched(theirs)), copies.filter(is_shared)):
+            against_copy.append(is_shared)
+    else:
+        verdict = compare(gate, accuracy, judges.score(cases, _texts(served)), None)
+    vouched = judges.score(cases, _vouched(served))
+    for rows in against_copy:
+        verdict.reasons += no_better_than_a_copy(gate, vouched.filter(rows), copies.filter(rows))
+    verdict.reasons += failed_examples(model, gate.examples)
+    return verdict
 
 
 def held_out_cases(styles: Sequence[str], seen: Sequence[Path]) -> list[Case]:
@@ -47,12 +74,14 @@ def held_out_cases(styles: Sequence[str], seen: Sequence[Path]) -> list[Case]:
     return list(compress(cases, unseen([case.source for case in cases], seen)))
 
 
-def reasons_not_to_compare(gate: GateConfig, accuracy: float, rows: int, lost: Sequence[str]) -> list[str]:
+def reasons_not_to_compare(
+    gate: GateConfig, accuracy: float, rows: int, lost: Sequence[str], advice: str
+) -> list[str]:
     reasons = []
     if accuracy < gate.min_judge_accuracy:
         reasons.append(
             f"the judge is weak: it gets {accuracy:.1f}% of held-out sentences right, and "
-            f"release.gate.min_judge_accuracy is {gate.min_judge_accuracy:g}. Check the labels"
+            f"release.gate.min_judge_accuracy is {gate.min_judge_accuracy:g}. {advice}"
         )
     if lost:
         reasons.append(f"the candidate lacks styles that the live model offers: {', '.join(lost)}")
@@ -70,13 +99,56 @@ def compare(gate: GateConfig, accuracy: float, new: pa.Table, old: pa.Table | No
         test = paired_test(new, old)
         verdict.live, verdict.p = summarise(old), test.p
         if test.difference < 0 and test.p < gate.significance:
-            verdict.reasons.append(
-                f"the candidate is worse: its joint score is {-test.difference:.1f} points below the live "
-                f"model's (p = {test.p:.3f})"
-            )
+            verdict.reasons.append(f"the candidate is worse: {_fall(test)}")
+        else:
+            verdict.reasons += _fallen_directions(gate, new, old)
     return verdict
 
 
-def _outputs(folder: Path, cases: Sequence[Case], device: torch.device) -> list[str]:
-    model = load(folder, device=str(device))
-    return [rewrite.text for rewrite in rewrite_cases(model, cases, f"gate, {folder}")]
+def no_better_than_a_copy(gate: GateConfig, vouched: pa.Table, copies: pa.Table) -> list[str]:
+    """In `vouched`, a rewrite that the model calls failed stands as its source."""
+    test = paired_test(vouched, copies)
+    if test.difference > 0 and test.p < gate.significance:
+        return []
+    return [
+        f"the candidate does not clearly beat a copy of the input: the rewrites that it does not call failed "
+        f"change `usable` by {test.difference:+.1f} points (p = {test.p:.3f})"
+    ]
+
+
+def failed_examples(model: Model, examples: Sequence[Example]) -> list[str]:
+    reasons = []
+    for number, example in enumerate(examples, 1):
+        try:
+            text = model.transfer(example.text, example.to).text.casefold()
+        except RestyleError as error:
+            faults = [str(error)]
+        else:
+            faults = [f"its rewrite lacks {own!r}" for own in example.has if own.casefold() not in text]
+            faults += [f"its rewrite has {own!r}" for own in example.lacks if own.casefold() in text]
+        reasons += [f"example {number} of release.gate.examples fails: {fault}" for fault in faults[:1]]
+    return reasons
+
+
+def _fallen_directions(gate: GateConfig, new: pa.Table, old: pa.Table) -> list[str]:
+    """A gain one way can hide a loss another way. The tests share the significance (Bonferroni)."""
+    directions = sorted(set(zip(new["style"].to_pylist(), new["target"].to_pylist(), strict=True)))
+    reasons = []
+    for style, target in directions:
+        own = (pc.field("style") == style) & (pc.field("target") == target)
+        test = paired_test(new.filter(own), old.filter(own), resamples=max(1000, 200 * len(directions)))
+        if test.difference < 0 and test.p < gate.significance / len(directions):
+            reasons.append(f"the candidate is worse from {style} to {target}: {_fall(test)}")
+    return reasons
+
+
+def _fall(test: Comparison) -> str:
+    return f"`usable` is {-test.difference:.1f} points below the live model's (p = {test.p:.3f})"
+
+
+def _texts(rewrites: Sequence[Rewrite]) -> list[str]:
+    return [rewrite.text for rewrite in rewrites]
+
+
+def _vouched(rewrites: Sequence[Rewrite]) -> list[str]:
+    return [rewrite.source if rewrite.status == "failed" else rewrite.text for rewrite in rewrites]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from restyle.releases.records import Event, Scores, Verdict
 
-_MEASURES = ("joint", "style", "fluent", "kept", "self_bleu")
+_MEASURES = ("usable", "style", "meaning", "fluency", "joint", "self_bleu")
 
 
 def headline(event: Event) -> str:
@@ -41,9 +41,9 @@ def history(events: Sequence[Event], live: int | None, on_disk: Sequence[int]) -
         else:
             note = "" if event.release in on_disk else "removed"
         scores = (event.verdict.candidate, event.verdict.live) if event.verdict else (None, None)
-        when, joints = f"{event.time:%Y-%m-%d %H:%M}", [_score(s, "joint") for s in scores]
-        rows.append([when, event.action, str(event.release or ""), event.data_hash[:8], *joints, note])
-    return table(["time (UTC)", "event", "release", "data", "joint", "against", "note"], rows)
+        when, usable = f"{event.time:%Y-%m-%d %H:%M}", [_gated(own) for own in scores]
+        rows.append([when, event.action, str(event.release or ""), event.data_hash[:8], *usable, note])
+    return table(["time (UTC)", "event", "release", "data", "usable", "against", "note"], rows)
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -55,8 +55,15 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def _grounds(verdict: Verdict) -> str:
-    test = "" if verdict.p is None else f" Paired test of the joint score: p = {verdict.p:.3f}."
+    test = "" if verdict.p is None else f" Paired test: p = {verdict.p:.3f}."
     return f"{verdict.rows} held-out rows. The judge's accuracy is {verdict.judge_accuracy:.1f}%.{test}"
+
+
+def _gated(scores: Scores | None) -> str:
+    """Releases from before `usable` were decided by the joint score."""
+    return (
+        f"joint {_score(scores, 'joint')}" if scores and "usable" not in scores else _score(scores, "usable")
+    )
 
 
 def _score(scores: Scores | None, measure: str) -> str:

@@ -1,6 +1,8 @@
 """Rewriting cases, each into its own target style, as a user would."""
 
 from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
 
 from restyle.api import Model
 from restyle.limits import BATCH
@@ -20,3 +22,10 @@ def rewrite_cases(
         texts, target = [cases[index].source for index in batch], cases[batch[0]].target
         rewrites.update(zip(batch, model.transfer_many(texts, target, strength=strength), strict=True))
     return [rewrites[index] for index in range(len(cases))]
+
+
+def attempting_all(model: Model) -> Model:
+    """The same model, as it would be with `checking.leave_alone` off."""
+    other = copy(model)
+    other._engine = replace(model._engine, leave_alone=False)
+    return other

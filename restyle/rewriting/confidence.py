@@ -1,6 +1,8 @@
 """How far a text has a style, by a method's own classifier, calibrated on dev."""
 
+import math
 from collections.abc import Iterable, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import torch
@@ -8,6 +10,7 @@ from torch import Tensor
 
 from restyle.limits import BATCH
 from restyle.methods.protocol import Rewriter
+from restyle.rewriting.document import wordings_of
 from restyle.text.languages.neutral import Language
 from restyle.text.pieces import has_word
 from restyle.text.wording import Wording
@@ -51,6 +54,7 @@ class Assessor:
         self._probabilities: dict[Wording, list[float]] = {}
         self._joints = language.joints
         self._clauses: dict[Wording, list[Wording]] = {}
+        self.wordings_of = cache(partial(wordings_of, language=language))
 
     def read(self, sentences: Sequence[Wording]) -> None:
         self._score(sentences)
@@ -78,6 +82,12 @@ class Assessor:
         whole = min(against, key=lambda row: row[self._target]) if against else _pooled(rows)
         # Rounded, since the last digits of a network's scores depend on what else is in the batch.
         return Verdict(round(whole[self._target], 3), self._leads(whole))
+
+    def least_odds(self, sentences: Sequence[Wording]) -> float:
+        """The target's log-odds in the sentence or clause that has the least of it."""
+        parts = (part for own in sentences for part in (own, *self._clauses.get(own, ())))
+        least = min((self._probabilities[part][self._target] for part in parts), default=0.0)
+        return math.log((least + 1e-9) / (1 - least + 1e-9))
 
     def _score(self, sentences: Iterable[Wording]) -> None:
         if new := [sentence for sentence in dict.fromkeys(sentences) if sentence not in self._probabilities]:

@@ -1,16 +1,18 @@
-"""From documents to rewrites, by any method: passages, candidates, admission, edits and status."""
+"""From documents to rewrites, by any method: passages, candidates, a choice among them, and a status."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from restyle.checker.quality import Checker
+from restyle.checker.reading import SentenceReader
 from restyle.limits import BATCH
-from restyle.methods.protocol import Candidate, Passage, Rewriter
-from restyle.results import Edit, Rewrite, Status, edited
-from restyle.rewriting.admission import admitted
+from restyle.methods.protocol import Rewriter
+from restyle.results import Rewrite, edited
+from restyle.rewriting import outcome
+from restyle.rewriting.choosing import Choice, Offer, best_checked, first_admitted
 from restyle.rewriting.confidence import Assessor
-from restyle.rewriting.document import Document, wordings_of
+from restyle.rewriting.document import Document
 from restyle.text.languages.neutral import Language
-from restyle.text.wording import Wording
 
 
 @dataclass(frozen=True)
@@ -19,38 +21,55 @@ class Engine:
     styles: Sequence[str]
     temperature: float
     language: Language
+    reader: SentenceReader | None
+    leave_alone: bool
 
-    def rewrite(self, documents: Sequence[Document], target: int, strength: float) -> list[Rewrite]:
+    def rewrite(
+        self, documents: Sequence[Document], target: int, strength: float, min_quality: float
+    ) -> list[Rewrite]:
         assessor = Assessor(self.rewriter, self.temperature, target, self.language)
         assessor.read([wording for document in documents for wording in document.wordings])
+        checker = self.reader and Checker(self.reader, target, strength if self.leave_alone else None)
 
-        edits: list[list[Edit]] = [[] for _ in documents]
-        steps: list[list[str]] = [[] for _ in documents]
-        for owner, offset, passage, candidates in self._proposals(documents, assessor, target, strength):
-            chosen, own = _first_admitted(documents[owner], offset, passage, candidates)
-            edits[owner] += own
-            steps[owner] += chosen.steps
+        chosen: dict[Document, list[Choice]] = {document: [] for document in documents}
+        for offers in self._offers(documents, assessor, target, strength):
+            choices = best_checked(offers, checker, assessor) if checker else map(first_admitted, offers)
+            for offer, choice in zip(offers, choices, strict=True):
+                chosen[offer.document].append(choice)
 
+        edits = [tuple(edit for choice in own for edit in choice.edits) for own in chosen.values()]
         texts = [edited(document.text, own) for document, own in zip(documents, edits, strict=True)]
         wordings = [
-            document.wordings if text == document.text else wordings_of(text, self.language)
+            document.wordings if text == document.text else assessor.wordings_of(text)
             for document, text in zip(documents, texts, strict=True)
         ]
         assessor.read([wording for own in wordings for wording in own])
-        return [
-            Rewrite(
-                d.text, text, self.styles[target], *self._outcome(text, e, w, assessor), tuple(e), tuple(s)
-            )
-            for d, text, e, s, w in zip(documents, texts, edits, steps, wordings, strict=True)
-        ]
+        if checker:
+            checker.read(wording for own in wordings for wording in own)
 
-    def _proposals(
+        rewrites = []
+        for document, text, own, sentences in zip(documents, texts, edits, wordings, strict=True):
+            if not sentences:
+                said = outcome.wordless(text, len(self.styles), checked=bool(checker))
+            elif checker:
+                untouched = list(set(sentences).intersection(document.wordings))
+                checks = [choice.check for choice in chosen[document] if choice.check]
+                said = outcome.checked(sentences, untouched, checks, assessor, checker, min_quality)
+            else:
+                said = outcome.unchecked(sentences, assessor, is_edited=bool(own))
+            steps = tuple(step for choice in chosen[document] for step in choice.steps)
+            rewrites.append(
+                Rewrite(document.text, text, self.styles[target], edits=own, steps=steps, **said._asdict())
+            )
+        return rewrites
+
+    def _offers(
         self, documents: Sequence[Document], assessor: Assessor, target: int, strength: float
-    ) -> Iterator[tuple[int, int, Passage, list[Candidate]]]:
-        """For each passage that is not surely in the style: its document, its offset and its candidates."""
+    ) -> Iterator[list[Offer]]:
+        """A batch at a time, the candidates for each passage that is not surely in the style."""
         work = [
-            (owner, *found)
-            for owner, document in enumerate(documents)
+            (document, *found)
+            for document in documents
             for found in document.passages(
                 target, assessor.source_style, long_sentences=self.rewriter.long_sentences
             )
@@ -58,24 +77,4 @@ class Engine:
         for start in range(0, len(work), BATCH):
             batch = work[start : start + BATCH]
             offers = self.rewriter.rewrite([passage for *_, passage in batch], strength)
-            yield from ((*each, candidates) for each, candidates in zip(batch, offers, strict=True))
-
-    def _outcome(
-        self, text: str, edits: Sequence[Edit], sentences: list[Wording], assessor: Assessor
-    ) -> tuple[Status, float]:
-        if not sentences:
-            return "failed" if text.strip() else "already", round(1 / len(self.styles), 3)
-        verdict = assessor.verdict(sentences)
-        if edits:
-            return "changed" if verdict.reached else "failed", verdict.confidence
-        return "already" if verdict.sure else "failed", verdict.confidence
-
-
-def _first_admitted(
-    document: Document, offset: int, passage: Passage, candidates: Sequence[Candidate]
-) -> tuple[Candidate, Sequence[Edit]]:
-    for candidate in candidates:
-        edits = admitted(passage, candidate)
-        if edits is not None and (placed := document.placed(edits, offset, passage)) is not None:
-            return candidate, placed
-    return Candidate(passage.text, candidates[0].steps if candidates else ()), ()
+            yield [Offer(*each, candidates) for each, candidates in zip(batch, offers, strict=True)]

@@ -1,4 +1,4 @@
-"""The model folder: a manifest, a lexicon, and the method's own files. Imports no torch."""
+"""The model folder: a manifest, a lexicon, the method's own files and the checker's. Imports no torch."""
 
 import hashlib
 import json
@@ -8,17 +8,21 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from restyle.checker.settings import Checking
 from restyle.errors import RestyleError
 from restyle.methods import METHODS
 from restyle.storage.disk import atomic, read_json, sha256, write_json
 from restyle.text.languages import language_among, language_named
 from restyle.text.lexicon import Lexicon
 
-FORMAT = 1
+FORMAT = 2
 
 MANIFEST = "model.json"
 LEXICON = "lexicon.json"
 WEIGHTS = "weights"
+CHECKER = "checker"
+
+_SINCE_FORMAT_2 = ("targets", "checking")
 
 
 @dataclass(frozen=True)
@@ -28,11 +32,18 @@ class Manifest:
     decoding: dict[str, Any]
     temperature: float
     files: dict[str, str]  # each file's SHA-256, by its path in the folder
+    targets: list[str] | None = None  # the styles that it rewrites into; format 1 offers all
+    checking: dict[str, Any] | None = None  # None without a checker
+
+    @property
+    def offered(self) -> list[str]:
+        return self.targets or self.styles
 
     @property
     def checksum(self) -> str:
         """Covers the settings and, through their own checksums, the files."""
-        return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()
+        fields = {name: value for name, value in asdict(self).items() if value is not None}
+        return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
 
 
 def write_folder(
@@ -44,14 +55,21 @@ def write_folder(
     decoding: Mapping[str, Any],
     temperature: float,
     lexicon: Lexicon,
+    targets: Sequence[str] = (),
+    checker: tuple[Path, Checking] | None = None,
 ) -> None:
     with atomic(folder) as draft:
         shutil.copytree(weights, draft / WEIGHTS, copy_function=shutil.copyfile)
+        if checker:
+            shutil.copytree(checker[0], draft / CHECKER, copy_function=shutil.copyfile)
         words = {"common": sorted(lexicon.common), "marked": sorted(lexicon.marked)}
         write_json(draft / LEXICON, {"language": lexicon.language.code, **words})
         paths = sorted(path for path in draft.rglob("*") if path.is_file())
         files = {path.relative_to(draft).as_posix(): sha256(path) for path in paths}
-        manifest = Manifest(method, list(styles), dict(decoding), temperature, files)
+        checking = checker[1].model_dump() if checker else None
+        manifest = Manifest(
+            method, list(styles), dict(decoding), temperature, files, list(targets or styles), checking
+        )
         write_json(draft / MANIFEST, {"format": FORMAT, **asdict(manifest), "checksum": manifest.checksum})
 
 
@@ -63,8 +81,9 @@ def read_manifest(folder: Path) -> Manifest:
         # The number comes first: a later format may have other fields.
         if (number := fields["format"]) > FORMAT:
             raise RestyleError(f"the model {folder} has format {number}, which needs a newer restyle")
-        manifest = Manifest(**{name: fields[name] for name in Manifest.__annotations__})
-        intact = number == FORMAT and fields["checksum"] == manifest.checksum
+        names = [name for name in Manifest.__annotations__ if number > 1 or name not in _SINCE_FORMAT_2]
+        manifest = Manifest(**{name: fields[name] for name in names})
+        intact = number >= 1 and fields["checksum"] == manifest.checksum
     except (ValueError, KeyError, TypeError) as error:
         raise _damaged(folder, f"{MANIFEST} cannot be read") from error
     if not intact:

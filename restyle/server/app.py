@@ -76,7 +76,7 @@ def create_app(live: LiveModel, token: str | None = None) -> FastAPI:
             )
         with _faults_as_statuses():
             body = await read_request(request)
-            options = Options(live.served.model, body.to, body.strength, tuple(body.keep))
+            options = Options(live.served.model, body.to, body.strength, tuple(body.keep), body.min_quality)
             rewrites = await batcher.rewrite(body.texts, options, request.is_disconnected)
         return JSONResponse({"rewrites": [rewrite.to_dict() for rewrite in rewrites]})
 

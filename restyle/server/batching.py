@@ -31,9 +31,12 @@ class Options:
     to: str
     strength: float
     keep: tuple[str, ...]
+    min_quality: float | None = None
 
     def rewrite(self, texts: Sequence[str]) -> list[Rewrite]:
-        return self.model.transfer_many(texts, to=self.to, strength=self.strength, keep=self.keep)
+        return self.model.transfer_many(
+            texts, to=self.to, strength=self.strength, keep=self.keep, min_quality=self.min_quality
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from restyle.models.words import DEFAULT_STRENGTH
-from restyle.results import MAX_CHARACTERS, Status
+from restyle.results import MAX_CHARACTERS, Problem, Status
 
 MAX_TEXTS = 256
 MAX_KEPT = 256
@@ -28,6 +28,9 @@ class TransferRequest(BaseModel):
     keep: list[Annotated[str, Field(max_length=MAX_NAME_CHARACTERS)]] = Field(
         [], max_length=MAX_KEPT, description="Words or phrases that must stay as they are."
     )
+    min_quality: float | None = Field(
+        None, ge=0, le=1, description="A rewrite under this is failed. The default is the model's own."
+    )
 
 
 class Edit(BaseModel):
@@ -43,11 +46,13 @@ class Rewrite(BaseModel):
     text: str = Field(description="The source with the edits applied.")
     target: str = Field(description="The style that was asked for.")
     status: Status = Field(
-        description="Whether the text reached that style, already had it, or did not reach it."
+        description="Whether the text was rewritten well enough, already had that style, or neither."
     )
     confidence: float = Field(description="The model's probability that the text now has that style.")
     edits: list[Edit] = Field(description="In order, and without overlaps.")
     steps: list[str] = Field(description="How the method came to the edits.")
+    quality: float | None = Field(description="The chance that a reader accepts it; null without a checker.")
+    problems: list[Problem] = Field(description="What is wrong with it, or most likely to be.")
 
 
 class TransferResponse(BaseModel):

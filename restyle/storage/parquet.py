@@ -10,6 +10,13 @@ import pyarrow.parquet as pq
 from restyle.errors import RestyleError
 from restyle.storage.disk import atomic
 
+_ADDED = {b"restyle": b"added"}
+
+
+def added(name: str, kind: pa.DataType) -> pa.Field:
+    """A column that the files of an earlier release lack. There it reads as null."""
+    return pa.field(name, kind, metadata=_ADDED)
+
 
 def write_table(path: Path, schema: pa.Schema, data: pa.Table | Mapping[str, Any] | Sequence[Any]) -> None:
     """Write a table, a mapping of columns or a list of row dictionaries, atomically."""
@@ -30,6 +37,9 @@ def read_table(path: Path, schema: pa.Schema) -> pa.Table:
             table = pq.ParquetFile(file).read()
         except pa.ArrowInvalid as error:
             raise RestyleError(f"{path} is damaged: {error}") from error
+    for field in schema:
+        if field.metadata == _ADDED and field.name not in table.schema.names:
+            table = table.append_column(field.name, pa.nulls(len(table), field.type))
     if missing := [name for name in schema.names if name not in table.schema.names]:
         raise RestyleError(f"{path} lacks the columns {', '.join(missing)}")
     return table.select(schema.names).cast(schema)

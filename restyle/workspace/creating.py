@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from restyle.corpora.benchmarks import load_benchmark, published_files
+from restyle.corpora.directions import toward
 from restyle.corpora.labelled import load_files, raw_files
 from restyle.corpora.preparing import Summary, corpus_tables, summarise
 from restyle.corpora.settings import Benchmark, DataConfig
@@ -31,6 +32,8 @@ def create_workspace(
     label: str | None = None,
     reference: str | None = None,
     preset: str | None = None,
+    to: Sequence[str] = (),
+    keeps: str | None = None,
 ) -> Summary:
     """Check the data, then make a workspace for it in `root`. A failure leaves nothing behind."""
     for name in (layout.PARAMS, layout.PIPELINE):
@@ -38,11 +41,15 @@ def create_workspace(
             raise RestyleError(
                 f"{root} already has a {name}, which is not overwritten: choose another folder"
             )
-    data = DataConfig.model_construct(benchmark=benchmark, text=text, label=label, reference=reference)
-    params = _params_text(data.model_dump(), preset or ("quick" if benchmark == "sample" else "standard"))
+    data = DataConfig.model_construct(
+        benchmark=benchmark, text=text, label=label, reference=reference, to=list(to) or None
+    )
+    params = _params_text(
+        data.model_dump(), preset or ("quick" if benchmark == "sample" else "standard"), keeps
+    )
     links = _raw_links(root, files)
     in_order = [links[name] for name in sorted(links)]  # as the stage will read them
-    dataset = load_benchmark(benchmark) if benchmark else load_files(in_order, data)
+    dataset = toward(load_benchmark(benchmark) if benchmark else load_files(in_order, data), to)
     summary = summarise(benchmark, dataset, corpus_tables(dataset, None, 0))
 
     made = [
@@ -65,7 +72,7 @@ def create_workspace(
     return summary
 
 
-def _params_text(data: dict[str, Any], preset: str) -> str:
+def _params_text(data: dict[str, Any], preset: str, keeps: str | None) -> str:
     presets, benchmark = read_params(DEFAULTS)["presets"], data["benchmark"]
     if benchmark not in (None, *get_args(Benchmark)):
         raise RestyleError(f"no benchmark {benchmark!r}: choose one of {', '.join(get_args(Benchmark))}")
@@ -79,6 +86,7 @@ def _params_text(data: dict[str, Any], preset: str) -> str:
         ("code",): str(layout.CODE),
         ("preset",): preset,
         ("external",): external,
+        ("evaluation", "keeps"): keeps,
     }
     if benchmark != "sample":  # the sample shows every system
         changes["systems",] = {name: {"method": name} for name in DEFAULT_SYSTEMS}

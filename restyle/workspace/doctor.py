@@ -91,7 +91,17 @@ def _training(params: Params | None) -> dict[str, dict[str, Any]]:
 
 
 def _pretrained_names(params: Params) -> list[str]:
-    names: list[str | None] = [params.judges.style.model, params.evaluation.fluency_model]
+    names: list[str | None] = [
+        params.judges.style.model,
+        params.evaluation.fluency_model,
+        params.checker.vectors,
+    ]
+    models = params.evaluation.models
+    names += [
+        models.fluency,
+        models.words,
+        *[models.similarity, models.entailment] * (params.keeps == "meaning"),
+    ]
     names += [judge.model for judge in params.evaluation.extra_judges.values()]
     names += [config.get("vectors") for config in _training(params).values()]
     return list(dict.fromkeys(filter(None, names)))

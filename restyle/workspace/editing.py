@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.representer import RoundTripRepresenter
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 from ruamel.yaml.tokens import CommentToken
@@ -70,6 +70,10 @@ def _node(value: Any) -> Any:
         if not any(isinstance(own, Mapping) for own in value.values()):
             node.fa.set_flow_style()
         return node
+    if isinstance(value, list):
+        items = CommentedSeq(map(_node, value))
+        items.fa.set_flow_style()
+        return items
     # ruamel.yaml writes YAML 1.2, and would leave bare a column named `no`, which PyYAML reads as false.
     if isinstance(value, str) and yaml.safe_dump(value).startswith("'"):
         return DoubleQuotedScalarString(value)

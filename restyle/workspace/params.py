@@ -9,10 +9,12 @@ from typing import Any, Literal, TypeVar
 import yaml
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, ValidationError
 
-from restyle.corpora.settings import DataConfig, External
+from restyle.checker.settings import Checking
+from restyle.corpora.settings import SAME_MEANING, DataConfig, External
 from restyle.errors import RestyleError
 from restyle.methods import METHODS, config_class, decoding_class
-from restyle.metrics.settings import EvaluationConfig, JudgesConfig, ReportConfig
+from restyle.metrics.settings import EvaluationConfig, JudgesConfig, Keeps, ReportConfig
+from restyle.models.checker.config import CheckerConfig
 from restyle.models.common.config import PretrainConfig
 from restyle.models.settings import MethodConfig, Settings
 from restyle.releases.settings import ReleaseConfig
@@ -52,6 +54,7 @@ class Params(Settings):
     variants: dict[str, Variant]
     external: dict[str, External]
     decoding: dict[str, dict[str, Any]]
+    checking: Checking = Checking()
     evaluation: EvaluationConfig
     report: ReportConfig
     release: ReleaseConfig
@@ -68,6 +71,14 @@ class Params(Settings):
     @property
     def methods(self) -> set[str]:
         return set(map(self.method_of, self.systems))
+
+    @property
+    def checker(self) -> CheckerConfig:
+        return self._from_preset("checker", CheckerConfig)
+
+    @property
+    def keeps(self) -> Keeps:
+        return self.evaluation.keeps or ("meaning" if self.data.benchmark in SAME_MEANING else "topic")
 
     def system_of(self, name: str) -> str:
         """The system whose weights a system or variant uses."""
@@ -120,8 +131,8 @@ def checked(raw: Any) -> Params:
     for method in params.decoding:
         _choose(method, METHODS, "a key of decoding")
     for section in params.presets[_choose(params.preset, params.presets, "preset")]:
-        _choose(section, ("pretrain", "judges", *METHODS), f"a key of presets.{params.preset}")
-    _ = params.pretrain, params.judges
+        _choose(section, ("pretrain", "judges", "checker", *METHODS), f"a key of presets.{params.preset}")
+    _ = params.pretrain, params.judges, params.checker
     for name in params.systems:
         params.training_of(name)
     for name in (*params.systems, *params.variants):

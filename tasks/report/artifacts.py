@@ -52,6 +52,8 @@ class Artifacts:
         self.unscored = [e["system"] for e in wanted if e["system"] not in scores and e["kind"] != "human"]
         scored = [e | {"flags": flags(scores[e["system"]])} for e in wanted if e["system"] in scores]
         ours = [e["system"] for e in wanted if e["system"] in scores and e["kind"] == "ours"]
+        # Scores from an earlier release have no `usable`.
+        self.headline = "usable" if all(not own["usable"].null_count for own in scores.values()) else "joint"
         directions = _directions(cases)
         stages = _stages(params, ours)
         tables = {
@@ -76,6 +78,8 @@ class Artifacts:
         self._database = connect()
         for name, table in tables.items():
             self._database.register(name, table)
+        self._database.execute("SET VARIABLE headline = ?", [self.headline])
+        self._database.execute("SET VARIABLE min_quality = ?", [params.checking.min_quality])
 
     def query(self, name: str, **parameters: Any) -> list[dict[str, Any]]:
         """The rows of `queries/NAME.sql`."""
@@ -114,14 +118,16 @@ def _stages(params: Params, ours: list[str]) -> pa.Table:
     stages = [
         *(("pretrain", name) for name in PretrainConfig.model_fields if name in needed),
         *(("judges", name) for name in ("style", "ngram", *extras)),
+        ("checker", "checker"),
         *((step, system) for system in trained for step in ("index", "train")),
         *(("transfer", name) for name in ours),
     ]
     rows = []
     for position, (step, owner) in enumerate(stages):
-        path = layout.COSTS / f"{step}-{owner}.json"
+        stage = step if step == "checker" else f"{step}-{owner}"
+        path = layout.COSTS / f"{stage}.json"
         cost = read_json(path) if path.exists() else {}
-        rows.append(cost | {"stage": f"{step}-{owner}", "position": position, "step": step, "owner": owner})
+        rows.append(cost | {"stage": stage, "position": position, "step": step, "owner": owner})
     return pa.Table.from_pylist(rows, _STAGES)
 
 

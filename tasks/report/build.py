@@ -18,8 +18,9 @@ from restyle.tasks.report.summary import PAGE
 from restyle.tasks.report.tables import Table, as_csv, as_latex, as_markdown
 from restyle.workspace import layout
 from restyle.workspace.params import Params
+from restyle.workspace.schemas.scores import PASS
 
-METRICS = ("joint", "accuracy", "self_bleu", "ref_bleu", "multi_bleu", "ppl", "ppl_paper", "gm")
+METRICS = ("usable", "joint", "accuracy", "self_bleu", "ref_bleu", "multi_bleu", "ppl", "ppl_paper", "gm")
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
@@ -38,7 +39,10 @@ def build(params: Params) -> None:
     _write_curves(curves)
     with matplotlib.rc_context(charts.LOOK), atomic(layout.REPORTS / "charts") as folder:
         folder.mkdir()
-        results = {chart.name: _save(chart, folder, for_print=True) for chart in charts.results(contents)}
+        results = {
+            chart.name: _save(chart, folder, for_print=True)
+            for chart in charts.results(contents, params.checking.min_quality)
+        }
         training = [_save(chart, folder, for_print=False) for chart in charts.training(curves)]
     page = _TEMPLATES.get_template("index.html").render(
         params=params,
@@ -47,7 +51,7 @@ def build(params: Params) -> None:
         unscored=artifacts.unscored,
         charts=results,
         training=training,
-        cases=artifacts.query("explorer", most=params.report.explorer_sentences),
+        cases=artifacts.query("explorer", most=params.report.explorer_sentences, passing=PASS),
     )
     with atomic(PAGE) as draft:
         draft.write_text(page, encoding="utf-8")

@@ -34,6 +34,7 @@ LOOK: dict[Any, Any] = {
 }
 
 _WIDTH = 8.5
+_SCORES = {"usable": "Usable rewrites", "joint": "The joint score"}
 _METHOD_COLOURS = dict(zip(METHODS, ("#0b6bcb", "#d55e00", "#009e73", "#cc79a7", "#e69f00"), strict=False))
 _KIND_COLOURS = {"human": "#8e5bb5", "added": "#b8860b"}
 _GREY, _INK = "#8b95a1", "#2b333b"
@@ -45,9 +46,16 @@ class Chart(NamedTuple):
     figure: Figure
 
 
-def results(contents: Contents) -> Iterator[Chart]:
+def results(contents: Contents, min_quality: float) -> Iterator[Chart]:
     content, rows, strengths = contents.content, contents.leaderboard.rows, contents.strengths.rows
-    yield Chart("joint", "The joint score, with 95% intervals.", _joint(rows))
+    for column in dict.fromkeys([contents.headline.key, "joint"]):
+        yield Chart(column, f"{_SCORES[column]}, with 95% intervals.", _scores(rows, column))
+    if answers := contents.answered.rows:
+        caption = (
+            "A higher least quality answers fewer inputs, and more of them well. "
+            "The judges stand in for a reader, and a dot marks the model's own setting."
+        )
+        yield Chart("answered", caption, _answered(answers, min_quality))
     curves = (
         " A line is one of our systems at rising strength, on a part of the test set." if strengths else ""
     )
@@ -59,8 +67,10 @@ def results(contents: Contents) -> Iterator[Chart]:
         caption = "The number of sentences that TSST retrieves, with 95% intervals."
         yield Chart("neighbours", caption + _budget_remark(rows), _neighbours(rows, content))
     if rows := [row for row in contents.ablations.rows if row["gain"]]:
-        caption = "What each ablation or variant does to the joint score, with paired 95% intervals."
-        yield Chart("ablations", caption + _budget_remark(rows), _ablations(rows))
+        caption = (
+            f"What each ablation or variant does to {contents.headline.title}, with paired 95% intervals."
+        )
+        yield Chart("ablations", caption + _budget_remark(rows), _ablations(rows, contents.headline))
 
 
 def training(curves: Rows) -> Iterator[Chart]:
@@ -71,21 +81,34 @@ def training(curves: Rows) -> Iterator[Chart]:
         yield Chart(f"training-{family}", f"{caption}, by step.", _curves(rows))
 
 
-def _joint(rows: Rows) -> Figure:
+def _answered(rows: Rows, min_quality: float) -> Figure:
+    figure = Figure((_WIDTH, 3.6), layout="constrained")
+    axes, curves = figure.subplots(), _grouped(rows, "system")
+    for (system, curve), colour in zip(curves.items(), _palette(len(curves)), strict=True):
+        marked = [place for place, row in enumerate(curve) if abs(row["min_quality"] - min_quality) <= 0.025]
+        points = ([row[key] for row in curve] for key in ("answered", "usable"))
+        axes.plot(*points, "o-", markevery=marked[:1], color=colour, linewidth=1.2, label=system)
+    axes.set(xlim=(0, 102), xlabel="Inputs answered (%)", ylabel="Usable answers (%)")
+    figure.legend(loc="outside right upper", fontsize=8)
+    return figure
+
+
+def _scores(rows: Rows, measure: str) -> Figure:
+    rows = sorted((row for row in rows if measure in row), key=lambda row: -row[measure]["value"])
     figure = Figure((_WIDTH, 0.8 + 0.24 * len(rows)), layout="constrained")
     axes = figure.subplots()
     _bars(
         axes,
         [row["system"] for row in rows],
-        [row["joint"] for row in rows],
+        [row[measure] for row in rows],
         list(map(_colour, rows)),
         "{:.1f}",
     )
-    axes.set(xlim=(0, 108), xlabel="Rewrites that change style, stay fluent and keep the content (%)")
+    axes.set(xlim=(0, 108), xlabel=f"{_SCORES[measure]} (%)")
     return figure
 
 
-def _ablations(rows: Rows) -> Figure:
+def _ablations(rows: Rows, headline: Column) -> Figure:
     figure = Figure((_WIDTH, 0.8 + 0.26 * len(rows)), layout="constrained")
     axes = figure.subplots()
     names = [f"{row['system']} against {row['parent']}" + " *" * (row["budget"] < 1) for row in rows]
@@ -94,7 +117,7 @@ def _ablations(rows: Rows) -> Figure:
     axes.use_sticky_edges = False
     axes.margins(x=0.1)
     axes.set_xlabel(
-        "Change in the joint score (points)" + ("; *: shorter budget" if _budget_remark(rows) else "")
+        f"Change in {headline.title} (points)" + ("; *: shorter budget" if _budget_remark(rows) else "")
     )
     return figure
 

@@ -12,7 +12,17 @@ from restyle.workspace.schemas.scores import ASPECTS
 Rows = Sequence[Mapping[str, Any]]
 
 _SYSTEM = Column("system", "System")
-_JOINT = Column("joint", "Joint", 1, "Per cent of rewrites that pass all three tests", with_interval=True)
+_LEARNT = Column("learnt_from", "Learnt from")
+_USABLE = Column(
+    "usable", "Usable", 1, "Per cent of rewrites that pass Style, Meaning and Fluency", with_interval=True
+)
+_JOINT = Column(
+    "joint",
+    "Joint",
+    1,
+    "Per cent that pass Style, Fluent and Kept, which favour small edits",
+    with_interval=True,
+)
 _ACCURACY = Column("accuracy", "Acc.", 1, "Per cent that the style judge gives to the target style")
 _SPEED = Column("speed", "Sent./s", 0, "Sentences rewritten in a CPU-second")
 _PPL_PAPER = Column("ppl_paper", "PPL (TSST)", 0, "The same with </s> scored but not counted, as TSST has it")
@@ -31,6 +41,7 @@ class Contents:
         ][: 1 + min(references, 2)]
         self.content = self._bleus[-1]  # the best measure of content that this data allows
 
+        self.headline = _USABLE if artifacts.headline == "usable" else _JOINT
         rows = self._rows("leaderboard")
         together = [row for row in rows if row["direction_number"] == 0]
         self.leaderboard = self._leaderboard("leaderboard", together[0]["direction"], together)
@@ -48,13 +59,26 @@ class Contents:
             [_SYSTEM, Column("strength", "Strength", 2), _ACCURACY, *self._bleus],
             "On an evenly spaced part of the test set.",
         )
-        short = [_JOINT, _ACCURACY, *self._bleus, _PPL_PAPER, _GM]
-        gain = [Column("gain", "Change", 1, "In the joint score", with_interval=True), Column("p", "p", 3)]
+        self.answered = self._table(
+            "answered",
+            "Usable against answered",
+            [
+                _SYSTEM,
+                Column("min_quality", "Least quality", 2),
+                Column("answered", "Answered %", 1),
+                Column("usable", "Usable % of those", 1),
+            ],
+        )
+        short = [*dict.fromkeys([self.headline, _JOINT]), _ACCURACY, *self._bleus, _PPL_PAPER, _GM]
+        gain = [
+            Column("gain", "Change", 1, f"In {self.headline.title}", with_interval=True),
+            Column("p", "p", 3),
+        ]
         self.ablations = self._table(
             "ablations",
             "Ablations and variants",
-            [_SYSTEM, Column("changes", "Differs by"), _BUDGET, short[0], *gain, *short[1:]],
-            "Change and p compare a row's joint score with that of the first row of its group.",
+            [_SYSTEM, _LEARNT, Column("changes", "Differs by"), _BUDGET, short[0], *gain, *short[1:]],
+            f"Change and p compare a row's {self.headline.title} with that of the first row of its group.",
         )
         self.neighbours = self._table(
             "neighbours", "Sentences retrieved, K", [_SYSTEM, Column("k", "K", 0), _BUDGET, *short]
@@ -71,7 +95,14 @@ class Contents:
 
     def files(self) -> list[Table]:
         """The tables that are written beside the page. None holds a sentence of the corpus."""
-        tables = (self.leaderboard, self.by_direction, self.strengths, self.ablations, self.neighbours)
+        tables = (
+            self.leaderboard,
+            self.by_direction,
+            self.strengths,
+            self.answered,
+            self.ablations,
+            self.neighbours,
+        )
         return [table for table in (*tables, self.ratings, self.costs, self.provenance) if table.rows]
 
     def _rows(self, query: str) -> Rows:
@@ -79,6 +110,8 @@ class Contents:
         is_shortened = any(map(_is_shortened, rows))
         for row in rows:
             row |= row.get("measures", {})
+            if not self._provenance.is_english and "measures" in row:
+                row |= dict.fromkeys(("fluency", "fluent"), "not measured")
             if is_shortened and row["budget"] is not None:
                 row["budget_share"] = 100 * row["budget"]
             if "flags" in row:
@@ -102,13 +135,19 @@ class Contents:
         ]
         return [
             _SYSTEM,
-            _JOINT,
-            Column("p", "p", 3, "Paired bootstrap test of the joint score against the best system's"),
+            _LEARNT,
+            self.headline,
+            Column("p", "p", 3, f"Paired bootstrap test of {self.headline.title} against the best system's"),
             Column("style", "Style", 1, "The whole has the target style, and no clause the source's"),
             Column(
-                "fluent", "Fluent", 1, "A pretrained language model finds it about as likely as its source"
+                "meaning", "Meaning", 1, f"Pretrained models find the source's {self._provenance.keeps} kept"
             ),
-            Column("kept", "Kept", 1, "The source's content is still there"),
+            Column("fluency", "Fluency", 1, "Its words fit their places, and it does not repeat itself"),
+            *[_JOINT] * (self.headline != _JOINT),
+            Column(
+                "fluent", "Fluent", 1, "For Joint: a language model finds it about as likely as its source"
+            ),
+            Column("kept", "Kept", 1, "For Joint: the source's words are still there"),
             _ACCURACY,
             *opinions,
             *self._bleus,
@@ -119,9 +158,11 @@ class Contents:
         ]
 
     def _leaderboard(self, name: str, direction: str, rows: Rows) -> Table:
-        minutes = Column("minutes", "Train min.", 1, "CPU-minutes of training, with the shared networks'")
+        minutes = Column(
+            "minutes", "Train min.", 1, "CPU-minutes of training, with the shared networks' and the checker's"
+        )
         notes = [
-            "Joint is the per cent of rewrites that pass Style, Fluent and Kept. Intervals are 95%, by "
+            f"{self.headline.title}: {self.headline.meaning.lower()}. Intervals are 95%, by "
             "bootstrap. The best system is in bold, and those that a paired test cannot tell from it "
             "(p at least 0.05) are in italics."
         ]

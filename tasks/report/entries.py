@@ -15,6 +15,7 @@ ENTRIES = pa.schema(
         ("position", pa.int32()),
         ("kind", pa.string()),  # ours, published, added, baseline, copy or human
         ("method", pa.string()),
+        ("learnt_from", pa.string()),
         ("weights", pa.string()),  # the system that was trained for it
         ("parent", pa.string()),  # what it differs from by `changes`
         ("changes", pa.string()),
@@ -42,7 +43,12 @@ def entries(params: Params, training_sentences: int) -> list[dict[str, Any]]:
             _examples(params.training_of(row["weights"]), training_sentences) / full if full else 1.0
         )
     for name, external in params.external.items():
-        rows.append({"system": name, "kind": "baseline" if external.kind == "deletion" else external.kind})
+        kind = "baseline" if external.kind == "deletion" else external.kind
+        # All the published systems but one were trained on the benchmark's labelled sentences.
+        learnt = "a prompt" if name.endswith("few-shot") else "labels"
+        rows.append(
+            {"system": name, "kind": kind, "learnt_from": None if kind in ("copy", "added") else learnt}
+        )
     is_taken = any(row["system"] == "human" for row in rows)
     rows.append({"system": "human (references)" if is_taken else "human", "kind": "human"})
     return [row | {"position": position} for position, row in enumerate(rows)]
@@ -54,6 +60,7 @@ def _ours(params: Params, name: str, parent: str | None, changes: Changes) -> di
         "system": name,
         "kind": "ours",
         "method": params.method_of(name),
+        "learnt_from": "labels",
         "weights": system,
         "parent": parent,
         "changes": "; ".join(f"{key}: {value}" for key, value in changes.items()),

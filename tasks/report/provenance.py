@@ -7,7 +7,7 @@ from platform import python_version
 import yaml
 
 from restyle.metrics import bleu, joint
-from restyle.metrics.facts import EXTRA, FACTS, judge_facts
+from restyle.metrics.facts import EXTRA, FACTS, advice_on_weak_judge, is_english, judge_facts
 from restyle.storage.disk import read_json
 from restyle.workspace import layout
 from restyle.workspace.params import Params
@@ -20,6 +20,7 @@ class Provenance:
         self._params = params
         self.data = read_json(layout.SUMMARY)
         self.judge = judge_facts(layout.JUDGES)
+        self.is_english, self.keeps = is_english(layout.JUDGES), params.keeps
         self.extra_judges = {
             name: judge_facts(layout.JUDGES / EXTRA, name)
             for name in params.evaluation.extra_judges
@@ -38,11 +39,18 @@ class Provenance:
             if judge["weak"]:
                 found.append(
                     f"The style judge {judge['model']} is weak: it is right on only "
-                    f"{judge['dev_accuracy']:.1f}% of the dev sentences, so read its scores with care."
+                    f"{judge['dev_accuracy']:.1f}% of the dev sentences, so read its scores with care. "
+                    f"{advice_on_weak_judge(layout.JUDGES)}."
                 )
+        if not self.is_english:
+            found.append(
+                "The corpus is not in English. Fluency is not measured, and Usable leaves it out. "
+                "Meaning is by a multilingual model, which agrees little with people. "
+                "Joint's test of fluency means nothing here."
+            )
         if self.data["references"] < 2:
             lacking = "one human rewrite a sentence" if self.data["references"] else "no human rewrites"
-            found.append(f"With {lacking}, Kept relies on the words that lean to no style.")
+            found.append(f"With {lacking}, Joint's Kept relies on the words that lean to no style.")
         return found
 
     def caption(self) -> list[str]:
@@ -71,6 +79,13 @@ class Provenance:
                 f"{judge['model']}: {judge['dev_accuracy']:.2f}% of {judge['dev_sentences']:,} dev sentences",
             )
         yield "Style test", f"the judge picks the target; no clause has p(source) > {joint.CLAUSE_CERTAINTY}"
+        models = params.evaluation.models
+        meaning = [models.words, *[models.similarity, models.entailment] * (self.keeps == "meaning")]
+        yield (
+            "Meaning test",
+            f"keeps the {self.keeps}: {', '.join(meaning if self.is_english else [models.multilingual])}",
+        )
+        yield "Fluency test", models.fluency if self.is_english else "not measured"
         yield (
             "Fluent test",
             f"{params.evaluation.fluency_model}: within {joint.NATS_A_TOKEN} nats a token of the source, "

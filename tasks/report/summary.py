@@ -21,6 +21,7 @@ def show(params: Params) -> None:
         for row in [*example, *spaced][:_SHOWN]:
             print(
                 f"  {_one_line(row['source'])}\n    -> {_one_line(row['target'])}: {_one_line(row['output'])}"
+                + " (failed)" * (row["status"] == "failed")
             )
     print(f"\nReport: {PAGE.resolve()}")
 

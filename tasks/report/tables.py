@@ -51,7 +51,7 @@ class Table:
 def _cell(value: Any, column: Column) -> Cell:
     if value is None:
         return Cell("" if column.digits is None else "–")
-    if column.digits is None:
+    if column.digits is None or isinstance(value, str):
         return Cell(" ".join(str(value).split()))
     if not isinstance(value, Mapping):
         return Cell(f"{value:.{column.digits}f}")

@@ -50,6 +50,7 @@ def test_models_give_the_same_rewrites(stored):
             assert (rewrite.text, rewrite.status) == (expected.text, expected.status)
             assert rewrite.edits == expected.edits != ()
             assert rewrite.confidence == pytest.approx(expected.confidence, abs=0.002)
+            assert rewrite.quality == pytest.approx(expected.quality, abs=0.005)
 
 
 def test_the_release_history_opens_whole(stored):

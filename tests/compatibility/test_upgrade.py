@@ -59,13 +59,19 @@ def comments(text):
     return sorted(line.partition("#")[2].strip() for line in text.splitlines() if "#" in line)
 
 
+def holds(read, written):
+    if isinstance(written, dict):
+        return all(holds(read[key], value) for key, value in written.items())
+    return read == written
+
+
 def check_rewrites(root, folders):
     for folder, rewrites in json.loads((root.parent / "rewrites.json").read_text()).items():
         model = library.load(root / folder) if folder.startswith(folders) else None
         for expected in rewrites if model else ():
             confidence = pytest.approx(expected["confidence"], abs=0.002)  # its last digit depends on the CPU
             found = model.transfer(expected["source"], expected["target"]).to_dict()
-            assert found == expected | {"confidence": confidence}
+            assert found == expected | {"confidence": confidence, "quality": None, "problems": []}
 
 
 def test_its_models_give_the_same_rewrites(old):
@@ -76,16 +82,19 @@ def test_its_models_give_the_same_rewrites(old):
     "command", [["releases"], ["transfer", "Bad.", "--model", "releases/live", "--to", "positive"]]
 )
 def test_any_command_renews_the_pipeline_and_touches_nothing_of_the_users(old, command):
-    before, settings = users_files(old), (old / "params.yaml").read_bytes()
+    before, settings = users_files(old), (old / "params.yaml").read_text()
     call(old, *RESTYLE, *command)
     assert (old / "dvc.yaml").read_text() == pipeline_text(["graft", "pto", "tsst"])
-    assert (users_files(old), (old / "params.yaml").read_bytes()) == (before, settings)
+    assert users_files(old) == before
+    assert holds(yaml.safe_load((old / "params.yaml").read_text()), yaml.safe_load(settings))
+    assert comments((old / "params.yaml").read_text()) == comments(settings)
     assert (old / "data/raw/reviews.csv").readlink() == Path("../../../reviews.csv")
     assert not list(old.glob("dvc.yaml.*"))
 
 
 def test_settings_gain_what_they_lack_and_keep_their_values_and_comments(old, capsys):
     path = old / "params.yaml"
+    upgrade(old)
     expected = yaml.safe_load(path.read_text())
     edit(path, "    min_rows: 30", "   ")
     edit(path, ", stranded: 14", "")
@@ -166,6 +175,14 @@ def test_an_upgrade_that_is_killed_loses_nothing(old, renames):
     assert (users_files(old), comments((old / "params.yaml").read_text())) == (before, comments(settings))
 
 
+def test_its_scores_still_make_a_report(old):
+    before = json.loads((old / "reports/metrics.json").read_text())
+    call(old, *RESTYLE, "report")
+    after = json.loads((old / "reports/metrics.json").read_text())
+    assert after == {name: scores | {"usable": None} for name, scores in before.items()}
+    assert "joint " in call(old, *RESTYLE, "releases")
+
+
 @pytest.mark.slow
 def test_plain_dvc_says_what_to_run(old):
     said = subprocess.run([*DVC, "repro"], cwd=old, capture_output=True, text=True).stderr
@@ -178,7 +195,7 @@ def test_it_retrains_only_what_graft_needs_and_rolls_back_to_its_old_release(old
     run = restyle(old, "retrain")
     assert run.stdout.startswith("Release 2 is live."), run.stdout + run.stderr
     assert {line.partition(": started")[0] for line in run.stderr.splitlines() if ": started" in line} == {
-        *("setup", "preprocess", "pretrain@forward", "pretrain@backward", "needs-graft"),
+        *("setup", "preprocess", "pretrain@forward", "pretrain@backward", "needs-graft", "checker"),
         *("index@graft", "train@graft", "transfer@graft", "judges@style", "judges@ngram"),
         *("evaluate-cases", "evaluate@graft", "external@copy", "evaluate-external@copy"),
     }

@@ -8,6 +8,7 @@ import httpx
 import pytest
 from operating import (
     RESTYLE,
+    change_settings,
     family,
     gone,
     replace_stages,
@@ -28,15 +29,18 @@ pytestmark = pytest.mark.slow
 # The real stages up to the model, in one process: starting ten would take several times as long as the work.
 PIPELINE = """\
 stages:
-  all:
-    cmd: python stages.py
-    deps: [data/raw]
-    outs: [data/corpus, data/judges, data/models]
+  evaluate:
+    foreach: [graft]
+    do:
+      cmd: python stages.py
+      deps: [data/raw]
+      outs: [data/corpus, data/judges, data/models]
 """
 STAGES = """\
 from restyle.tasks.__main__ import main
 
 main("preprocess")
+main("checker")
 for network in ("forward", "backward"):
     main("pretrain", network)
 for judge in ("style", "ngram"):
@@ -53,6 +57,7 @@ def test_new_rows_give_a_release_no_change_does_nothing_and_shuffled_labels_are_
     write_rows(table, rows[:700])
     create_workspace(root, files=[table], preset="quick")
     train_only_a_small_graft(root)
+    change_settings(root, {"external": {}})
     replace_stages(root, PIPELINE)
     (root / "stages.py").write_text(STAGES)
     seed_prefect(root)
@@ -80,7 +85,7 @@ def test_new_rows_give_a_release_no_change_does_nothing_and_shuffled_labels_are_
         assert outcome() == "Release 2 is live."
         verdict = releases.events()[-1].verdict
         assert verdict.rows >= 30
-        assert verdict.candidate["joint"] > 0 and verdict.live is not None
+        assert verdict.candidate["usable"] > 0 and verdict.live is not None
 
         texts, labels = zip(*rows, strict=True)
         write_rows(table, zip(texts, random.Random(0).sample(labels, len(labels)), strict=True))
@@ -103,7 +108,7 @@ def test_new_rows_give_a_release_no_change_does_nothing_and_shuffled_labels_are_
         assert all("held-out rows" in tables[run["id"]] for run in runs if run["state_name"] != "Failed")
         assert any("| release 1 " in text for text in tables.values())
 
-        wait_until(lambda: serving.log.read_text().endswith("all: started\n"), serving)
+        wait_until(lambda: serving.log.read_text().endswith("evaluate@graft: started\n"), serving)
         members = family(serving)
         serving.kill()
         wait_until(lambda: all(map(gone, members)), seconds=60)

@@ -4,10 +4,10 @@ import pytest
 import torch
 
 from restyle.models.common.corpus import Corpus, Split
+from restyle.models.common.lexicon import fit_lexicon
 from restyle.models.common.vocabulary import Vocabulary
 from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.core.edits import Edit, Problem
-from restyle.models.graft.core.lexicon import fit_lexicon
 
 # "manager" is mostly in complaints, but only ever beside a word that is the complaint.
 TOPICS = {"staff": ("rude", "friendly"), "soup": ("cold", "hot"), "manager": ("rude", "friendly")}

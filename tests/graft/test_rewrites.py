@@ -29,7 +29,7 @@ def model(sample_workspace, request):
     ids=["the README's", "adjacent styled words", "a negation", "two clauses"],
 )
 def test_it_finishes_the_sentence_and_leaves_the_topic(model, source, expected):
-    rewrite = model.transfer(source, "positive")
+    rewrite = model.transfer(source, "positive", min_quality=0)
     assert rewrite.status == "changed"
     assert re.fullmatch(expected, rewrite.text)
 

@@ -44,7 +44,7 @@ def test_a_newer_format_is_refused_before_anything_else_is_read(folder):
 
 def test_settings_that_this_version_lacks_are_refused(folder):
     manifest = replace(model_folder.read_manifest(folder), decoding={"later": 1})
-    write_json(folder / "model.json", {"format": 1, **asdict(manifest), "checksum": manifest.checksum})
+    write_json(folder / "model.json", {"format": 2, **asdict(manifest), "checksum": manifest.checksum})
     with pytest.raises(RestyleError, match="another version"):
         restyle.load(folder)
 

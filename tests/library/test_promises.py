@@ -16,10 +16,11 @@ from restyle import Edit
 from restyle.methods import METHODS
 from restyle.methods.protocol import Candidate
 from restyle.models.words import Draft, WordEdit, apply_edits
+from restyle.rewriting.cases import attempting_all
 from restyle.storage.parquet import read_table
 from restyle.text.tokens import tokenize, treebank, word_set
 from restyle.workspace import layout
-from restyle.workspace.schemas.outputs import OUTPUTS, SWEEP
+from restyle.workspace.schemas.outputs import OUTPUTS
 
 PLAIN = sorted(word_set("the a an soup staff was is can will am i it not very good bad awful rude and but"))
 MARKS = ["n't", "'s", "'m", "'ll", "ca", "wo", ",", ".", "!"]
@@ -188,6 +189,7 @@ def test_promises_hold_for_each_method(real_model, batch, strength):
 def test_the_library_gives_the_outputs_that_were_evaluated(sample_workspace, system, real_model):
     for row in read_table(sample_workspace / layout.OUTPUTS / f"{system}.parquet", OUTPUTS).to_pylist()[::10]:
         rewrite = real_model.transfer(row["source"], row["target"])
+        assert rewrite.quality == pytest.approx(row["quality"], abs=0.001)
         assert (rewrite.text, rewrite.status, rewrite.confidence) == (
             row["output"],
             row["status"],
@@ -196,10 +198,24 @@ def test_the_library_gives_the_outputs_that_were_evaluated(sample_workspace, sys
 
 
 @pytest.mark.slow
-def test_more_strength_changes_no_fewer_texts(sample_workspace, system):
-    rows = read_table(sample_workspace / layout.SWEEPS / f"{system}.parquet", SWEEP).to_pylist()
-    weakest, strongest = (sum(r["output"] != r["source"] for r in rows if r["strength"] == s) for s in (0, 1))
-    assert weakest <= strongest > 0
+def test_more_strength_changes_more_words(sample_workspace, system):
+    # The checker heeds strength too, and would hide a method that does not.
+    model = attempting_all(restyle.load(sample_workspace / layout.MODELS / system))
+    faint = [
+        f"{who} {what} {when}."
+        for who in ("We", "They", "My friend")
+        for what in ("ordered the soup", "waited for a table", "found the bread cold and the staff slow")
+        for when in ("today", "again", "but it was not very good")
+    ]
+    weakest, strongest = (
+        sum(
+            len(rewrite.edits)
+            for to in model.styles
+            for rewrite in model.transfer_many(faint, to, strength=own)
+        )
+        for own in (0, 1)
+    )
+    assert weakest < strongest
 
 
 @pytest.mark.slow

@@ -11,6 +11,7 @@ from made_up_workspace import TEMPLATE
 from restyle.errors import RestyleError
 from restyle.metrics import facts
 from restyle.metrics.judges import Judges
+from restyle.metrics.settings import JudgeModels
 from restyle.metrics.style import TransformerJudge
 from restyle.metrics.summary import summarise
 from restyle.models.common.loop import Run
@@ -44,7 +45,7 @@ def workspace(tmp_path_factory):
             for style, adjectives in ADJECTIVES.items()
             for noun, adjective in product(NOUNS, adjectives)
         ]
-        write_table(layout.STYLES, STYLES, {"style": list(ADJECTIVES)})
+        write_table(layout.STYLES, STYLES, [{"style": style} for style in ADJECTIVES])
         write_table(layout.JUDGE_TRAIN, SENTENCES, rows)
         write_table(layout.JUDGE_DEV, SENTENCES, rows[::3])
         params = load_params()
@@ -55,7 +56,7 @@ def workspace(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def panel(workspace):
-    return Judges.load(layout.JUDGES, workspace.evaluation, CPU)
+    return Judges.load(layout.JUDGES, workspace.evaluation, "topic", CPU)
 
 
 def test_the_judges_learn_and_know_their_accuracy(workspace):
@@ -79,6 +80,7 @@ def test_each_test_catches_its_own_fault(panel):
     } == expected
     assert [row["copied"] for row in rows] == [False, False, True, False, False, False]
     assert rows[0]["log10_probability"] == rows[1]["log10_probability"] > rows[2]["log10_probability"]
+    assert [row["usable"] for row in rows[:4] + rows[5:]] == [True, True, False, False, False]
     found = summarise(scores)
     assert found["joint"] == found["joint_cnn"] == pytest.approx(100 / 3)
 
@@ -91,8 +93,8 @@ def test_fluency_is_the_language_models_own_loss(panel):
     ids = from_pretrained(AutoTokenizer, "distilbert/distilgpt2")(
         "<|endoftext|>No, I didn't.", return_tensors="pt"
     ).input_ids
-    [(nats, tokens)] = panel.fluency.surprisals(["no , i did n't ."])
-    assert nats / tokens == pytest.approx(panel.fluency._model(ids, labels=ids).loss.item(), abs=1e-4)
+    nats, tokens = panel.surprisals.of(["no , i did n't ."])[0].total
+    assert nats / tokens == pytest.approx(panel.surprisals._model(ids, labels=ids).loss.item(), abs=1e-4)
 
 
 @pytest.mark.parametrize("cased", [True, False])
@@ -142,7 +144,8 @@ def test_the_stages_score_humans_outputs_and_sweeps(workspace, panel):
     sweep = [copies[1] | {"strength": 0}, copies[1] | {"strength": 1, "output": "The soup was awful."}]
     write_table(layout.SWEEPS / "pto.parquet", SWEEP, sweep)
     # A model that cannot load shows that the sources' fluency is not worked out again.
-    unloadable = workspace.evaluation.model_copy(update={"fluency_model": "data"})
+    models = JudgeModels(fluency="data", words="data")
+    unloadable = workspace.evaluation.model_copy(update={"fluency_model": "data", "models": models})
     evaluate.run(workspace.model_copy(update={"evaluation": unloadable}), "pto")
     found = summarise(read_table(layout.SCORES / "pto.parquet", SCORES))
     assert [found[name] for name in ("accuracy", "fluent", "self_bleu")] == pytest.approx([0, 100, 100])
@@ -150,6 +153,17 @@ def test_the_stages_score_humans_outputs_and_sweeps(workspace, panel):
         False,
         True,
     ]
+
+    # Nor do the stored readings change a score.
+    outputs = ["The waiter was great.", "The soup was awful."]
+    fresh = Judges.load(layout.JUDGES, workspace.evaluation, "topic", CPU).score(cases, outputs)
+    write_table(
+        layout.OUTPUTS / "copy.parquet", OUTPUTS, fresh.select(["source", "target", "output"]).to_pylist()
+    )
+    evaluate.run(workspace, "copy")
+    stored = read_table(layout.SCORES / "copy.parquet", SCORES)
+    for measure in ("meaning", "fluency"):
+        assert stored[measure].to_pylist() == pytest.approx(fresh[measure].to_pylist(), abs=0.002)
 
     with pytest.raises(RestyleError, match="not of today's test set"):
         evaluate.score_outputs(panel, cases[::-1], "pto")

@@ -55,9 +55,9 @@ def test_flags():
 
 
 def test_the_paired_test_sees_a_steady_gain_and_not_a_lucky_one():
-    base = scores(joint=[True] * 50 + [False] * 50)
-    steady = paired_test(scores(joint=[True] * 58 + [False] * 42), base)
-    lucky = paired_test(scores(joint=[False] * 42 + [True] * 58), base)
+    base = scores(usable=[True] * 50 + [False] * 50)
+    steady = paired_test(scores(usable=[True] * 58 + [False] * 42), base)
+    lucky = paired_test(scores(usable=[False] * 42 + [True] * 58), base)
     assert steady.difference == lucky.difference == 8
     assert steady.p < 0.01 < 0.2 < lucky.p
     assert lucky.low < 0 < steady.low

@@ -32,7 +32,7 @@ def candidate(word):
 
 
 def offer(releases, word, *reasons):
-    verdict = Verdict(reasons=list(reasons), rows=100, judge_accuracy=98, candidate={"joint": 61.25})
+    verdict = Verdict(reasons=list(reasons), rows=100, judge_accuracy=98, candidate={"usable": 61.25})
     return releases.decide(candidate(word), verdict, against=releases.live(), seen=Path("seen"))
 
 
@@ -46,7 +46,7 @@ def test_a_release_is_a_read_only_copy_that_records_its_origin(releases):
     record = json.loads((LIVE / "release.json").read_text())
     assert (LIVE.readlink(), live_word()) == (Path("0001"), "good")
     assert (record["format"], record["data_hash"], record["settings"]) == (1, "data-good", {"seed": 1})
-    assert record["verdict"]["candidate"] == {"joint": 61.25}
+    assert record["verdict"]["candidate"] == {"usable": 61.25}
     assert not any(path.stat().st_mode & 0o222 for path in LIVE.rglob("*") if path.is_file())
 
 

@@ -7,6 +7,7 @@ from made_up_workspace import made_up_cases, write_workspace
 from restyle.errors import RestyleError
 from restyle.storage.parquet import write_table
 from restyle.tasks.report.artifacts import Artifacts
+from restyle.tasks.report.build import build
 from restyle.tasks.report.summary import show
 from restyle.workspace import layout
 from restyle.workspace.schemas.corpus import CASES
@@ -21,6 +22,7 @@ def test_metrics_has_the_systems_of_the_settings_and_the_promised_measures(compa
     metrics = json.loads((comparison / "metrics.json").read_text())
     assert list(metrics) == ["human", "tsst", "short", "short-k1", "short-no-bow", "wide", "copy"]
     assert list(metrics["tsst"]) == [
+        "usable",
         "joint",
         "accuracy",
         "self_bleu",
@@ -44,7 +46,7 @@ def test_the_leaderboard_has_intervals_tests_costs_and_remarks(comparison):
     assert (rows["wide"]["minutes"], rows["wide"]["speed"]) == ("3.0", "250.0")
     assert (rows["copy"]["remarks"], rows["short"]["remarks"]) == ("only copies its input", "shorter budget")
     markdown = (comparison / "tables/leaderboard.md").read_text()
-    assert "| tsst | **90.0** [" in markdown
+    assert "| tsst | labels | **90.0** [" in markdown
     assert "synthetic" in markdown
     assert "not the benchmark's official" in markdown
 
@@ -71,7 +73,16 @@ def test_an_ablation_is_compared_with_the_system_on_its_own_budget(comparison):
 
 def test_charts_and_curves_are_files_beside_the_page(comparison):
     charts = {path.stem for path in (comparison / "charts").glob("*.svg")}
-    assert charts == {"joint", "tradeoff", "strengths", "neighbours", "ablations", "training-tsst"}
+    assert charts == {
+        "usable",
+        "joint",
+        "answered",
+        "tradeoff",
+        "strengths",
+        "neighbours",
+        "ablations",
+        "training-tsst",
+    }
     assert (
         (comparison / "curves/train-short.policy.loss.csv").read_text().startswith("step,value\n1,2\n2,1\n")
     )
@@ -103,6 +114,29 @@ def test_styles_names_stay_text_in_every_format(awkward):
     assert "<script>" not in markdown
     assert r"a\|b" in markdown
     assert r"\$x\textasciicircum{}\{ 100\% $\to$ e" in (awkward / "tables/directions.tex").read_text()
+
+
+def test_a_higher_quality_answers_fewer_inputs_and_better(comparison):
+    rows = {row["min_quality"]: row for row in table(comparison, "answered") if row["system"] == "short"}
+    assert [(rows[least]["answered"], rows[least]["usable"]) for least in ("0.0", "0.5")] == [
+        ("100.0", "80.0"),
+        ("80.0", "100.0"),
+    ]
+
+
+def test_outside_english_fluency_is_not_measured_and_the_labels_are_not_blamed(tmp_path, monkeypatch):
+    systems = {"pto": {"method": "pto"}}
+    params = write_workspace(
+        tmp_path, made_up_cases(20), judge_accuracy=70, commonest=["это"], systems=systems
+    )
+    monkeypatch.chdir(tmp_path)
+    build(params)
+    assert {(row["fluency"], row["fluent"]) for row in table(layout.REPORTS, "leaderboard")} == {
+        ("not measured",) * 2
+    }
+    page = (layout.REPORTS / "index.html").read_text()
+    assert "one that does, such as" in page
+    assert "Check the labels" not in page
 
 
 def test_scores_of_another_test_set_are_not_reported(tmp_path, monkeypatch):

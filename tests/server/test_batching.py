@@ -14,7 +14,7 @@ class Echo:
     def __init__(self):
         self.calls = []
 
-    def transfer_many(self, texts, to, strength, keep):
+    def transfer_many(self, texts, to, strength, keep, min_quality):
         self.calls.append(list(texts))
         if "poison" in texts:
             raise ValueError

@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -53,6 +54,15 @@ def test_emoji_do_not_shift_the_edits_and_markup_stays_text(page, server):
     expect(page.locator("#diff")).to_have_text(f"{start}coldhot 😀.")
     expect(page.locator("#diff del")).to_have_text("cold")
     assert page.locator("main img, main b").count() == 0
+
+
+def test_the_quality_and_the_problems_are_shown(page, sample_workspace, start_server, tmp_path):
+    with start_server(tmp_path, "--model", sample_workspace / "data/models/graft") as server:
+        page.goto(server.url)
+        page.get_by_label("Text").fill("The staff were rude.")
+        expect(page.locator("#verdict")).to_contain_text(re.compile(r"1 edit\. Quality: \d\d%"))
+        page.get_by_label("Text").fill("Das Essen war leider kalt.")
+        expect(page.locator("#verdict")).to_contain_text("so it cannot tell")
 
 
 def test_a_refusal_is_shown(page, server):

@@ -6,9 +6,9 @@ from struct import pack
 
 import numpy as np
 
+from restyle.models.common.lexicon import Sentence
 from restyle.models.common.vocabulary import BOS, EOS
 from restyle.models.graft.core.edits import MAX_SPAN
-from restyle.models.graft.core.lexicon import Sentence
 
 _DEPTH = MAX_SPAN + 2  # a phrase and a word on each side
 _COMPARED = 5

@@ -11,7 +11,7 @@ from restyle.models.settings import Budget, MethodConfig, Settings
 Shortlists = Annotated[tuple[PositiveInt, ...], Field(max_length=2)]
 # Read, so that older settings load, but never written: no new model has the term. See `retired.py`.
 Retired = Annotated[NonNegativeFloat, Field(exclude=True)]
-RETIRED = ("inserted", "bolted_on", "repeated", "company")
+RETIRED = ("bolted_on", "repeated", "company")
 
 
 class Score(Settings):
@@ -31,7 +31,7 @@ class Score(Settings):
     marks: NonNegativeFloat
     gain: NonNegativeFloat
     stranded: NonNegativeFloat = 0
-    inserted: Retired = 0
+    inserted: NonNegativeFloat = 0
     bolted_on: Retired = 0
     repeated: Retired = 0
     company: Retired = 0

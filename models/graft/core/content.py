@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from restyle.models.common.lexicon import COMMON, STYLED, Lexicon, Sentence
 from restyle.models.common.vocabulary import UNK
 from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.core.edits import Edits, Problem, undoing
-from restyle.models.graft.core.lexicon import COMMON, STYLED, Lexicon, Sentence
 
-_SWAP_TERMS = ("removed", "rare_removed", "added", "unlike", "marks", "gain")
+_SWAP_TERMS = ("removed", "rare_removed", "added", "unlike", "marks", "gain", "inserted")
 _RARE = COMMON + 2.5
 _NEUTRAL = 0.65
 _BOUND = 0.35  # the share of its uses that a word spends beside another, from which it belongs to that one
@@ -84,4 +84,4 @@ class Content:
         )
         marks = sum(not self._lexicon.vocabulary.words[word][-1].isalnum() for word in gone + come)
         gain = sum(min(max(-lean[word], -3), 3) for word in come)
-        return -removed, -rare_removed, -added, -unlike, -marks, gain
+        return -removed, -rare_removed, -added, -unlike, -marks, gain, -(not old)

@@ -6,8 +6,8 @@ from torch import Tensor, nn
 from restyle.models.common.classifier import AttentionClassifier, hide_words
 from restyle.models.common.config import ClassifierConfig
 from restyle.models.common.corpus import Corpus
+from restyle.models.common.lexicon import Lexicon, WordFeatures
 from restyle.models.common.loop import Run, minimise
-from restyle.models.graft.core.lexicon import Lexicon, WordFeatures
 
 
 def build_critic(config: ClassifierConfig, lexicon: Lexicon, corpus_words: int) -> AttentionClassifier:

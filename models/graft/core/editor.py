@@ -11,9 +11,9 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad, relu
 
 from restyle.models.common.batching import device_of, padded, read_both_ways
+from restyle.models.common.lexicon import Lexicon, Sentence, WordFeatures
 from restyle.models.common.vocabulary import BOS, EOS
 from restyle.models.graft.core.edits import MAX_SPAN, Edits, Problem
-from restyle.models.graft.core.lexicon import Lexicon, Sentence, WordFeatures
 
 WIDTHS = MAX_SPAN + 1
 NEVER = -1e9

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from restyle.models.graft.core.lexicon import Sentence
+from restyle.models.common.lexicon import Sentence
 
 MAX_SPAN = 3
 

@@ -9,9 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from restyle.models.common.corpus import Corpus
+from restyle.models.common.lexicon import Lexicon, Sentence, usable_rows
 from restyle.models.common.vocabulary import BOS, EOS, SPECIALS
 from restyle.models.graft.core.edits import MAX_SPAN, Swap
-from restyle.models.graft.core.lexicon import Lexicon, Sentence, usable_rows
 
 _BITS = 21  # for a word in a packed phrase
 _WIDE_CONTEXT_FROM = 50_000  # sentences; fewer too seldom share two words on each side

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from restyle.models.common.lexicon import Lexicon, Sentence
 from restyle.models.common.vocabulary import BOS, EOS
 from restyle.models.graft.core.edits import MAX_SPAN, Edit, Edits, Problem, Swap, clash
-from restyle.models.graft.core.lexicon import Lexicon, Sentence
 
 _INSERTION_SHARE = 0.15
 _STYLED = 1.5  # log-odds from which a word that is left standing calls for another edit

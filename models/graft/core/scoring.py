@@ -7,12 +7,12 @@ import numpy as np
 from torch import Tensor
 
 from restyle.models.common.language_model import LanguageModel
+from restyle.models.common.lexicon import Lexicon, Sentence
 from restyle.models.common.vocabulary import UNK
 from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.core.config import Score
 from restyle.models.graft.core.content import Content
 from restyle.models.graft.core.edits import Edits, Problem, edited
-from restyle.models.graft.core.lexicon import Lexicon, Sentence
 from restyle.models.words import clauses
 
 Terms = dict[str, np.ndarray]  # by their names in `Score`, a value a candidate; higher is better
@@ -52,9 +52,10 @@ class Scorer:
         score: Score,
         shortlists: Sequence[int],
         bonus: Callable[[Problem, Edits, Sentence], float] | None = None,
-    ) -> list[Choice | None]:
-        """Each problem's best candidate. The language models, being slow, read only `shortlists`."""
-        chosen: list[Choice | None] = [None] * len(problems)
+        count: int = 1,
+    ) -> list[list[Choice]]:
+        """Each problem's `count` best candidates. The language models, being slow, read only `shortlists`."""
+        chosen: list[list[Choice]] = [[] for _ in problems]
         flat = [candidate for own in candidates for candidate in own]
         if not flat:
             return chosen
@@ -77,9 +78,9 @@ class Scorer:
             read = fluency_terms(lm, [asked[row] for row in running], [outputs[row] for row in running])
             fluency[running] += weighted(read, score)
             totals = others + fluency / readers
-        for row in best_of_each(running, owners, totals, 1).tolist():
-            chosen[owners[row]] = Choice(
-                flat[row].edits, totals[row], terms["style"][row], terms["clauses"][row]
+        for row in best_of_each(running, owners, totals, count).tolist():
+            chosen[owners[row]].append(
+                Choice(flat[row].edits, totals[row], terms["style"][row], terms["clauses"][row])
             )
         return chosen
 

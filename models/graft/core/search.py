@@ -35,7 +35,7 @@ def search(
 
     def best_of(offers: list[list[Edits]], shortlists: Sequence[int]) -> list[Choice | None]:
         fresh = [_untried(*each) for each in zip(problems, offers, tried, strict=True)]
-        return scorer.choose(problems, fresh, config.score, shortlists)
+        return [own[0] if own else None for own in scorer.choose(problems, fresh, config.score, shortlists)]
 
     first = best_of(proposals, config.search.shortlists)
     mutations = [

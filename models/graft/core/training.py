@@ -1,7 +1,7 @@
 """Graft's training: search for good rewrites, teach them to the editor, and search again with its help."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,6 +12,7 @@ from torch import Tensor
 from restyle.models.common.batching import Batches
 from restyle.models.common.classifier import AttentionClassifier
 from restyle.models.common.corpus import Corpus
+from restyle.models.common.lexicon import Lexicon, Sentence, usable_rows
 from restyle.models.common.loop import Run, State, minimise
 from restyle.models.common.pretraining import Pretrained
 from restyle.models.errors import RestyleError
@@ -20,7 +21,6 @@ from restyle.models.graft.core.config import Config
 from restyle.models.graft.core.critic import train_critic
 from restyle.models.graft.core.editor import Editor
 from restyle.models.graft.core.edits import Edit, Edits, Problem, Swap, edited, undoing
-from restyle.models.graft.core.lexicon import Lexicon, Sentence, usable_rows
 from restyle.models.graft.core.proposals import Proposer
 from restyle.models.graft.core.scoring import Scorer
 from restyle.models.graft.core.search import search
@@ -78,14 +78,20 @@ def train(
 
     pairs: list[Pair] = []
     for number in range(config.rounds + 1):
-        problems = choose_problems(sentences, config.search.sentences, number, run.seed_for("problems"))
+        problems = choose_problems(
+            sentences, config.search.sentences, number, run.seed_for("problems"), corpus.unwanted
+        )
         found = find_pairs(f"search {number}", problems, guided=number > 0)
         run.log("search", number, {"share kept": len(found) / max(len(problems), 1)})
         # Pairs turned round end in real text, which widens the editor's choice of words. The last lessons
         # are only of what it is for, and those of the search without an editor are the weakest.
         pairs = found if number <= 1 else list((dict(pairs) | dict(found)).items())
         last = number == config.rounds
-        lessons = pairs if last else found + turned_round(found, editor)
+        lessons = (
+            pairs
+            if last
+            else found + [own for own in turned_round(found, editor) if own[0].target not in corpus.unwanted]
+        )
         teach(editor, lessons, config, run, f"editor {number}")
     return Trained(critic, editor, concordances, [[corpus.train.texts[row] for row in own] for own in rows])
 
@@ -100,14 +106,16 @@ def commonest_phrases(swaps: Sequence[Swap], lexicon: Lexicon, count: int) -> li
     return [(), *(phrase for phrase, _ in uses.most_common(count) if phrase)]
 
 
-def choose_problems(sentences: list[list[Sentence]], count: int, number: int, seed: int) -> list[Problem]:
+def choose_problems(
+    sentences: list[list[Sentence]], count: int, number: int, seed: int, unwanted: Container[int] = ()
+) -> list[Problem]:
     """Round `number`'s work: as much from each style, and sentences not yet searched while there are any."""
     problems, styles = [], range(len(sentences))
-    for source in styles:
+    wanted = {s: own for s in styles if (own := [t for t in styles if t != s and t not in unwanted])}
+    for source, targets in wanted.items():
         short = [sentence for sentence in sentences[source] if len(sentence) <= _LONGEST]
-        targets = [style for style in styles if style != source]
         order = np.random.default_rng([seed, source]).permutation(len(short) * len(targets))
-        share = min(count // len(styles), len(order))
+        share = min(count // len(wanted), len(order))
         for index in order.take(range(number * share, (number + 1) * share), mode="wrap").tolist():
             problems.append(Problem(short[index // len(targets)], source, targets[index % len(targets)]))
     return [problems[index] for index in np.random.default_rng([seed, number]).permutation(len(problems))]

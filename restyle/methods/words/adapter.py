@@ -33,12 +33,18 @@ class WordAdapter:
             for start in range(0, len(requests), BATCH)
             for draft in self.editor.rewrite(requests[start : start + BATCH], strength)
         )
-        return [[_candidate(passage, [next(drafts) for _ in passage.pieces])] for passage in passages]
+        return [_candidates(passage, [next(drafts) for _ in passage.pieces]) for passage in passages]
 
 
 def _request(passage: Passage, piece: Piece) -> Request:
     _, _, words, locked = zip(*passage.tokens[piece.tokens], strict=True)
     return Request(words, locked, piece.source, passage.target)
+
+
+def _candidates(passage: Passage, drafts: Sequence[Draft]) -> list[Candidate]:
+    """A sentence in several pieces has one, since the pieces' others could combine in too many ways."""
+    others = drafts[0].others if len(drafts) == 1 else ()
+    return [_candidate(passage, drafts), *(_candidate(passage, [other]) for other in others)]
 
 
 def _candidate(passage: Passage, drafts: Sequence[Draft]) -> Candidate:

@@ -1,4 +1,11 @@
 const PAUSE_MS = 200;
+const PROBLEMS = {
+  style: "Some of the old style may be left.",
+  fluency: "It may not read well.",
+  meaning: "It may have lost something.",
+  neutral: "It finds no style here to turn.",
+  unfamiliar: "This is unlike the text that it learnt from, so it cannot tell.",
+};
 
 const $ = (selector) => document.querySelector(selector);
 const chosenStyle = () => $("#styles :checked")?.value;
@@ -56,14 +63,20 @@ function editRow(edit) {
 }
 
 function showRewrite(rewrite, style) {
-  const { text, status, confidence, edits, steps } = rewrite;
+  const { text, status, confidence, quality, problems, edits, steps } = rewrite;
   const verdicts = {
     changed: `Rewritten with ${edits.length} edit${edits.length === 1 ? "" : "s"}.`,
     already: `Already ${style}.`,
-    failed: `The model could not make this ${style}; more strength may help.`,
+    failed: edits.length ? "The model doubts this rewrite." : `The model could not make this ${style}.`,
   };
   $("#rewrite").textContent = text;
-  $("#verdict").textContent = `${verdicts[status]} Confidence that it is ${style}: ${Math.round(100 * confidence)}%.`;
+  const percent = (share) => `${Math.round(100 * share)}%`;
+  $("#verdict").textContent = [
+    verdicts[status],
+    ...problems.map((problem) => PROBLEMS[problem]),
+    ...(quality !== null && edits.length ? [`Quality: ${percent(quality)}.`] : []),
+    `Confidence that it is ${style}: ${percent(confidence)}.`,
+  ].join(" ");
   $("#diff").replaceChildren(...diff(rewrite));
   $("#edits tbody").replaceChildren(...edits.map(editRow));
   $("#steps ol").replaceChildren(...steps.map((step) => element("li", step)));

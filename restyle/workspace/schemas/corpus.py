@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from restyle.storage.parquet import read_table
+from restyle.storage.parquet import added, read_table
 from restyle.workspace import layout
 
 _STRINGS = pa.list_(pa.string())
@@ -19,8 +19,8 @@ CASES = pa.schema(
     [("source", pa.string()), ("style", pa.string()), ("target", pa.string()), ("references", _STRINGS)]
 )
 
-# A style's row number is its id in the networks.
-STYLES = pa.schema([("style", pa.string())])
+# A style's row number is its id in the networks. Nothing is rewritten into one that is `unwanted`.
+STYLES = pa.schema([("style", pa.string()), added("unwanted", pa.bool_())])
 
 # The words that the networks know, commonest first.
 VOCABULARY = pa.schema([("word", pa.string()), ("count", pa.int64())])
@@ -39,3 +39,7 @@ def read_cases(path: Path = layout.TEST_CASES) -> list[Case]:
 
 def read_styles() -> list[str]:
     return read_table(layout.STYLES, STYLES)["style"].to_pylist()
+
+
+def read_targets() -> list[str]:
+    return [row["style"] for row in read_table(layout.STYLES, STYLES).to_pylist() if not row["unwanted"]]

@@ -2,6 +2,8 @@
 
 import pyarrow as pa
 
+from restyle.storage.parquet import added
+
 # All but the first three are null for outputs made elsewhere.
 OUTPUTS = pa.schema(
     [
@@ -12,6 +14,8 @@ OUTPUTS = pa.schema(
         ("confidence", pa.float64()),
         ("steps", pa.list_(pa.string())),
         ("evidence", pa.list_(pa.string())),
+        added("quality", pa.float64()),
+        added("problems", pa.list_(pa.string())),
     ]
 )
 

@@ -2,6 +2,10 @@
 
 import pyarrow as pa
 
+from restyle.storage.parquet import added
+
+PASS = 0.5  # of `meaning` and of `fluency`
+
 # Counts that `metrics.bleu` sums into a corpus score. Null where the case has no reference.
 _BLEU = [(name, pa.list_(pa.int32())) for name in ("self_bleu", "ref_bleu", "multi_bleu")]
 _VERDICTS = [("accurate", pa.bool_()), ("styled", pa.bool_())]
@@ -24,13 +28,26 @@ SCORES = pa.schema(
         ("unknown", pa.int32()),
         *_BLEU,
         ("opinions", pa.list_(pa.struct([("judge", pa.string()), *_VERDICTS]))),  # of the extra judges
+        added("meaning", pa.float64()),
+        added("fluency", pa.float64()),  # null where the language has no judge of it
+        added("usable", pa.bool_()),
     ]
 )
 
 SWEEP_SCORES = pa.schema([("strength", pa.float64()), ("accurate", pa.bool_()), *_BLEU])
 
-# How unlikely the fluency model finds a text.
-SURPRISALS = pa.schema([("text", pa.string()), ("nats", pa.float64()), ("tokens", pa.int32())])
+# What the pretrained judges made of the sources, which every system shares.
+SURPRISALS = pa.schema(
+    [
+        ("judge", pa.string()),
+        ("text", pa.string()),
+        ("ids", pa.list_(pa.int32())),
+        ("nats", pa.list_(pa.float32())),
+    ]
+)
+TOKEN_VECTORS = pa.schema(
+    [("text", pa.string()), ("tokens", pa.int32()), ("vectors", pa.binary())]
+)  # float16
 
 WORD_COUNTS = pa.schema([("style", pa.string()), ("word", pa.string()), ("count", pa.int64())])
 

@@ -16,12 +16,13 @@ SELECT
     listed.changes,
     method,
     budget,
+    learnt_from,
     map_from_entries(list((measure, struct_pack(value, low, high)))) AS measures,
-    any_value(gain) FILTER (measure = 'joint' AND listed.parent IS NOT NULL) AS gain,
-    any_value(gain.p) FILTER (measure = 'joint' AND listed.parent IS NOT NULL) AS p
+    any_value(gain) FILTER (measure = getvariable('headline') AND listed.parent IS NOT NULL) AS gain,
+    any_value(gain.p) FILTER (measure = getvariable('headline') AND listed.parent IS NOT NULL) AS p
 FROM listed
 JOIN entries USING (system)
 JOIN estimates USING (system)
 WHERE direction = 0
-GROUP BY system, listed.parent, listed.changes, method, budget, family, listed.position
+GROUP BY system, listed.parent, listed.changes, method, budget, learnt_from, family, listed.position
 ORDER BY family, listed.position

@@ -1,4 +1,5 @@
 -- At most $most test cases, evenly spaced, each with every system's rewrite.
+-- Scores from before `usable` give the joint score's tests in place of its own.
 WITH shown AS (
     SELECT * FROM cases
     WHERE "case"::BIGINT * $most % (SELECT count(*) FROM cases) < $most
@@ -12,15 +13,23 @@ SELECT
         (
             system,
             scores.output,
-            list_filter([if(styled, NULL, 'style'), if(fluent, NULL, 'fluent'), if(kept, NULL, 'kept')], lambda test: test IS NOT NULL),
+            list_filter(
+                [
+                    if(styled, NULL, 'style'),
+                    if(if(usable IS NULL, kept, meaning >= $passing), NULL, 'meaning'),
+                    if(if(usable IS NULL, fluent, coalesce(fluency >= $passing, true)), NULL, 'fluency')
+                ],
+                lambda test: test IS NOT NULL
+            ),
             coalesce(steps, []),
-            coalesce(evidence, [])
+            coalesce(evidence, []),
+            quality
         )
         ORDER BY position
     ) AS rewrites
 FROM shown
 JOIN scores USING ("case")
 JOIN entries USING (system)
-LEFT JOIN (SELECT system, line AS "case", output, steps, evidence FROM outputs) AS made USING (system, "case", output)
+LEFT JOIN (SELECT system, line AS "case", output, steps, evidence, quality FROM outputs) AS made USING (system, "case", output)
 GROUP BY shown."case", shown.source, shown.style, shown.target, shown."references"
 ORDER BY shown."case"

@@ -4,24 +4,26 @@ WITH measured AS (
         direction,
         system,
         map_from_entries(list((measure, struct_pack(value, low, high, is_best, p)) ORDER BY measure)) AS measures,
-        max(value) FILTER (measure = 'joint') AS joint,
-        max(p) FILTER (measure = 'joint') AS p
+        max(value) FILTER (measure = getvariable('headline')) AS headline,
+        max(p) FILTER (measure = getvariable('headline')) AS p
     FROM estimates
     GROUP BY direction, system
 ),
--- A system is charged in full for each shared network that it needs.
+-- A system is charged in full for each shared network that it needs, and for the checker.
 training AS (
     SELECT system, sum(cpu_seconds) / 60 AS minutes
     FROM entries, stages
-    WHERE step IN ('index', 'train') AND owner = weights OR step = 'pretrain' AND list_contains(needs, owner)
+    WHERE step IN ('index', 'train') AND owner = weights
+        OR step = 'pretrain' AND list_contains(needs, owner)
+        OR step = 'checker' AND kind = 'ours'
     GROUP BY system
 )
 SELECT
     label AS direction, direction AS direction_number, system, kind, method, parent, flags, budget, measures, p, minutes,
-    sentences_per_cpu_second AS speed
+    learnt_from, sentences_per_cpu_second AS speed
 FROM measured
 JOIN entries USING (system)
 JOIN directions USING (direction)
 LEFT JOIN training USING (system)
 LEFT JOIN stages ON step = 'transfer' AND owner = system
-ORDER BY direction_number, joint DESC, entries.position
+ORDER BY direction_number, headline DESC NULLS LAST, entries.position

@@ -8,7 +8,7 @@ byId("direction")?.addEventListener("change", ({ target }) => {
 
 const cases = JSON.parse(byId("data").textContent);
 const REWRITES_A_PAGE = 60;
-const FAILURES = { style: "style not changed", fluent: "not fluent", kept: "content lost" };
+const FAILURES = { style: "style not changed", meaning: "meaning lost", fluency: "not fluent" };
 let page = 0;
 
 function element(tag, className, ...children) {
@@ -48,13 +48,13 @@ function folded(title, lines) {
   return lines.length ? [element("details", "", element("summary", "", title), list)] : [];
 }
 
-function rewriteRow(source, [system, output, failed, steps, evidence]) {
+function rewriteRow(source, [system, output, failed, steps, evidence, quality]) {
   const text = output.trim() ? diff(source, output) : [element("small", "", "(empty)")];
   const tags = failed.map((test) => element("span", "tag", FAILURES[test]));
   return element(
     "div",
     "rewrite",
-    element("span", "name", system),
+    element("span", "name", system, ...(quality === null ? [] : [element("small", "", ` quality ${quality.toFixed(2)}`)])),
     element("div", "text", ...text, ...folded("How it got there", [...new Set([...steps, ...evidence])])),
     element("span", "", ...(tags.length ? tags : [element("span", "tag passed", "passed")])),
   );

@@ -5,8 +5,8 @@ from pathlib import Path
 import pyarrow as pa
 import torch
 
+from restyle.models.common.lexicon import Lexicon
 from restyle.models.common.vocabulary import Vocabulary
-from restyle.models.graft.core.lexicon import Lexicon
 from restyle.storage.parquet import read_table, write_table
 from restyle.storage.tensors import read_tensors, write_tensors
 

@@ -5,14 +5,14 @@ from pathlib import Path
 import torch
 
 from restyle.methods.graft.core.files import EXAMPLES, SWAPS, read_lexicon, saved_networks, write_lexicon
-from restyle.methods.graft.core.word_vectors import WordVectors
+from restyle.methods.word_vectors import vectors_for
 from restyle.models.common.corpus import Corpus
+from restyle.models.common.lexicon import Lexicon, fit_lexicon
 from restyle.models.common.loop import Run
 from restyle.models.common.pretraining import Pretrained
 from restyle.models.graft.core import training
 from restyle.models.graft.core.config import Config
 from restyle.models.graft.core.edits import Swap
-from restyle.models.graft.core.lexicon import Lexicon, extended_vocabulary, fit_lexicon
 from restyle.models.graft.core.mining import mine_swaps
 from restyle.storage.disk import write_json
 from restyle.storage.parquet import read_table, write_table
@@ -20,13 +20,7 @@ from restyle.storage.tensors import write_tensors
 
 
 def index(config: Config, corpus: Corpus, pretrained: Pretrained, run: Run, folder: Path) -> None:
-    if config.vectors is None:
-        vocabulary = corpus.vocabulary
-        vectors = torch.zeros(len(vocabulary), 1)
-    else:
-        model = WordVectors(config.vectors, run.device)
-        vocabulary = extended_vocabulary(corpus, model.whole_words()[: config.general_words])
-        vectors = model.of(vocabulary.words)
+    vocabulary, vectors = vectors_for(corpus, config.vectors, config.general_words, run.device)
     print("graft: weighing words and mining phrase swaps", flush=True)
     lexicon = fit_lexicon(corpus, vocabulary, vectors)
     write_lexicon(folder, lexicon)

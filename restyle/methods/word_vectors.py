@@ -7,12 +7,26 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from restyle.models.common.batching import map_by_length
+from restyle.models.common.corpus import Corpus
+from restyle.models.common.lexicon import extended_vocabulary
+from restyle.models.common.vocabulary import Vocabulary
 from restyle.runtime.hub import from_pretrained
 from restyle.runtime.progress import track
 
 _DIMENSIONS = 192
 _WORDS_AT_A_TIME = 2000
 _MAX_PIECES = 12
+
+
+def vectors_for(
+    corpus: Corpus, name: str | None, general_words: int, device: torch.device
+) -> tuple[Vocabulary, Tensor]:
+    """The corpus's words and the model's commonest, with their vectors. Without a model, these are all 0."""
+    if name is None:
+        return corpus.vocabulary, torch.zeros(len(corpus.vocabulary), 1)
+    model = WordVectors(name, device)
+    vocabulary = extended_vocabulary(corpus, model.whole_words()[:general_words])
+    return vocabulary, model.of(vocabulary.words)
 
 
 class WordVectors:

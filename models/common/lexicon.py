@@ -1,4 +1,4 @@
-"""What graft knows about single words. V: words, S: styles, D: vector size."""
+"""What graft and the checker know about single words. V: words, S: styles, D: vector size."""
 
 from collections import Counter
 from collections.abc import Sequence

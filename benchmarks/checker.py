@@ -1,0 +1,104 @@
+"""Set the checker's few weights, in `restyle/checker/quality.py`, from blind readings of dev rewrites.
+
+In a workspace, `sheets FOLDER SYSTEM` writes sheets of all that the system offers, as `reading.py` does.
+Once they are read, `fit FOLDER...` prints the weights, and how well they do on sources that they did not see.
+"""
+
+import argparse
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from reading import Row, area, read_verdicts, write_sheets
+from scipy.optimize import minimize
+
+import restyle
+from restyle.checker.quality import Checker
+from restyle.checker.signals import Attempt, Signals
+from restyle.corpora.splitting import fingerprint
+from restyle.workspace import layout
+from restyle.workspace.schemas.corpus import read_cases
+
+FOLDS = 10
+PENALTY = 3.0
+GOOD = ("method_odds", "removed", "gain", "likelihood", "attested")  # more of any other signal is worse
+
+
+def offered(system: str, inputs: int, skipped: int) -> list[Row]:
+    """Each candidate that the checker is shown, with its signals and its place in the method's order."""
+    model, rows, signals_of = restyle.load(layout.MODELS / system), [], Checker.signals
+
+    def recorded(checker: Checker, attempts: Sequence[Attempt]) -> list[Signals]:
+        found = signals_of(checker, attempts)
+        for (source, output, *_), signals in zip(attempts, found, strict=True):
+            rank = rows[-1]["rank"] + 1 if rows and rows[-1]["source"] == source.text else 0
+            shown = {"source": source.text, "output": output.text, "target": target}
+            rows.append(shown | {"rank": rank} | signals._asdict())
+        return found
+
+    Checker.signals = recorded
+    for target in model.styles:
+        sources = sorted({case.source for case in read_cases(layout.DEV_CASES) if case.target == target})
+        model.transfer_many(
+            random.Random(0).sample(sources, len(sources))[skipped : skipped + inputs], target
+        )
+    return rows
+
+
+def fitted(signals: np.ndarray, ok: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+    """A logistic regression's bias and weights, about each signal's mean."""
+    typical, spread = signals.mean(0), signals.std(0) + 1e-9
+    scaled = (signals - typical) / spread
+
+    def loss(weights: np.ndarray) -> float:
+        odds = weights[0] + scaled @ weights[1:]
+        return (np.logaddexp(0, odds) - ok * odds).sum() + PENALTY * (weights[1:] ** 2).sum()
+
+    # A weight of the wrong sign may suit these readings, but would not carry over to another corpus.
+    bounds = [(0, None) if name in GOOD else (None, 0) for name in Signals._fields]
+    weights = minimize(loss, np.zeros(1 + len(typical)), bounds=[(None, None), *bounds]).x
+    return weights[0], weights[1:] / spread, typical
+
+
+def print_fit(readings: dict[Path, list[Row]]) -> None:
+    rows = [row for own in readings.values() for row in own]
+    signals = np.array([[row[name] for name in Signals._fields] for row in rows])
+    ok, folds = (
+        np.array([row["ok"] for row in rows]),
+        np.array([fingerprint(row["source"]) % FOLDS for row in rows]),
+    )
+    for fold in range(FOLDS):
+        bias, weights, typical = fitted(signals[folds != fold], ok[folds != fold])
+        for place in np.flatnonzero(folds == fold):
+            rows[place]["quality"] = 1 / (1 + np.exp(-bias - (signals[place] - typical) @ weights))
+    for folder, own in readings.items():
+        first = [row for row in own if row["rank"] == 0]
+        print(f"{folder}: area {area(first, 'quality'):.3f} on {len(first)} first candidates")
+        for least in (0, 0.4, 0.5, 0.6, 0.7, 0.8):
+            passed = [row["ok"] for row in first if row["quality"] >= least]
+            print(f"  from {least}: {len(passed) / len(first):.0%} answered, {np.mean(passed):.0%} ok")
+    bias, *columns = fitted(signals, ok)
+    print(f"_BIAS = {bias:.2f}")
+    for name, values in zip(("_WEIGHTS", "_TYPICAL"), columns, strict=True):
+        print(f"{name} = {Signals(*values.round(3).tolist())}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    steps = parser.add_subparsers(dest="step", required=True)
+    sheets = steps.add_parser("sheets")
+    sheets.add_argument("folder", type=Path)
+    sheets.add_argument("system")
+    sheets.add_argument("--inputs", type=int, default=200, help="of each direction")
+    sheets.add_argument("--skip", type=int, default=0, help="inputs that an earlier reading had")
+    steps.add_parser("fit").add_argument("folders", type=Path, nargs="+")
+    options = parser.parse_args()
+    if options.step == "sheets":
+        write_sheets(options.folder, offered(options.system, options.inputs, options.skip))
+    else:
+        print_fit({folder: read_verdicts(folder) for folder in options.folders})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,59 @@
+"""How often each style of the corpus uses each run of one to three words. Runs are kept as hashes."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from restyle.models.common.vocabulary import BOS, EOS
+
+_MOST = 1_500_000  # runs of one style; the commonest are kept
+_BACK_OFF = (30.0, 8.0)  # how many uses a context of one word, and of two, needs to count for half
+
+
+class Usage(NamedTuple):
+    """Of each word of a sentence, and of its end."""
+
+    log_probability: list[float]
+    uses: list[int]  # of it with the two words before it
+
+
+class Phrases(NamedTuple):
+    """Of one style."""
+
+    hashes: np.ndarray  # sorted
+    counts: np.ndarray
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sequence[int]]) -> Self:
+        hashes, counts = np.unique(_runs(sentences), return_counts=True)
+        kept = np.sort(np.argsort(-counts, kind="stable")[:_MOST])
+        return cls(hashes[kept], counts[kept].astype(np.int32))
+
+    def usage(self, sentences: Sequence[Sequence[int]]) -> list[Usage]:
+        """A trigram model with a Dirichlet prior at each order (MacKay and Peto 1995)."""
+        runs = _runs(sentences)
+        distinct, inverse = np.unique(runs, return_inverse=True)  # a sorted search is far quicker
+        places = self.hashes.searchsorted(distinct).clip(max=len(self.hashes) - 1)
+        counts = np.where(self.hashes[places] == distinct, self.counts[places], 0)[inverse].reshape(
+            runs.shape
+        )
+        chance = (counts[0] + 0.5) / (self.counts.sum() / len(runs))
+        for order, prior in enumerate(_BACK_OFF, 1):
+            chance = (counts[order] + prior * chance) / (np.roll(counts[order - 1], 1) + prior)
+        logs, uses, start, found = np.log(chance).tolist(), counts[2].tolist(), 0, []
+        for sentence in sentences:
+            own = slice(start + 2, start := start + len(sentence) + 3)
+            found.append(Usage(logs[own], uses[own]))
+        return found
+
+
+def _runs(sentences: Sequence[Sequence[int]]) -> np.ndarray:
+    """[3, words]: the hash of the one, two and three words that end at each place."""
+    text = np.fromiter(chain.from_iterable((BOS, BOS, *own, EOS) for own in sentences), np.uint64) + 1
+    runs, mixed = [], np.zeros_like(text)
+    for back in range(3):
+        mixed = (mixed ^ mixed >> 29 ^ np.roll(text, back)) * np.uint64(0x9E3779B97F4A7C15)
+        runs.append((mixed >> 32).astype(np.uint32).view(np.int32))
+    return np.stack(runs)

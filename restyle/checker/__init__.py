@@ -1,0 +1,1 @@
+"""The checker that every model folder carries. It shares nothing with the judges."""

@@ -1,0 +1,140 @@
+"""The chance that a reader accepts a rewrite, and what is wrong with it."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from restyle.checker.reading import Reading, SentenceReader
+from restyle.checker.signals import Attempt, Signals, signals_of
+from restyle.results import Problem
+from restyle.text.wording import Wording
+
+# These are log-odds. A sentence's own say little, since a classifier also finds a style in a topic.
+_PLAIN_TO_SEE = 7.5  # of a sentence that has a style though none of its words does
+_WORTH_IT = 0.85  # of a rewrite that is good enough to be kept where there was little to turn
+_POOR = -0.4  # of one that is dropped even where there was a little more
+_SURE = 2.2  # nine to one
+
+_LEEWAY = 1.2  # how much more
+
+
+class Check(NamedTuple):
+    odds: float
+    problem: Problem  # the likeliest, whether or not it has one
+
+    @property
+    def quality(self) -> float:
+        return round(1 / (1 + math.exp(-max(self.odds, -30))), 3)
+
+
+# A logistic regression, from `benchmarks/checker.py`. docs/checker.md says on what.
+_BIAS = -0.27
+_WEIGHTS = Signals(
+    method_odds=0.057,
+    likeness=-1.847,
+    removed=0.133,
+    gain=0.414,
+    damage=-0.218,
+    seam=-0.171,
+    likelihood=0.202,
+    attested=0.263,
+    new_share=-6.035,
+    length=-1.415,
+)
+_TYPICAL = Signals(
+    method_odds=4.262,
+    likeness=0.464,
+    removed=2.106,
+    gain=3.306,
+    damage=-0.558,
+    seam=-2.041,
+    likelihood=-4.758,
+    attested=0.486,
+    new_share=0.173,
+    length=2.174,
+)
+_PROBLEMS: dict[Problem, tuple[str, ...]] = {
+    "style": ("method_odds", "likeness", "gain"),
+    "fluency": ("damage", "seam", "likelihood", "attested"),
+    "meaning": ("removed", "new_share"),
+}
+
+
+class Checker:
+    """Checks sentences for one target style. `read` them first, all together; each is read once."""
+
+    def __init__(self, reader: SentenceReader, target: int, strength: float | None) -> None:
+        """More `strength` finds more sentences worth rewriting. With None, all are."""
+        self._reader, self._target, self._withholding = reader, target, strength is not None
+        self._caution = 1 if strength is None else min(2 - 2 * strength, 1.5)
+        self._readings: dict[Wording, Reading] = {}
+
+    def read(self, sentences: Iterable[Wording]) -> None:
+        self._readings |= self._reader.read([s for s in dict.fromkeys(sentences) if s not in self._readings])
+
+    def withholds(self, source: Wording, check: Check) -> bool:
+        """Whether the source is better left as it is."""
+        if not self._withholding or check.odds >= _WORTH_IT:
+            return False
+        leeway = _LEEWAY if check.odds < _POOR else 1
+        return self.is_neutral(source, leeway) or not self.is_familiar(source)
+
+    def is_familiar(self, sentence: Wording) -> bool:
+        return self._readings[sentence].is_familiar
+
+    def is_neutral(self, sentence: Wording, leeway: float = _LEEWAY) -> bool:
+        """Whether it has too little of another style for a doubtful rewrite to be better than none."""
+        reading = self._readings[sentence]
+        return (
+            self._most_telling(reading.ids, self._rival(reading), self._target) < self._caution * leeway
+            and -self._odds(reading) < self._caution * _PLAIN_TO_SEE
+        )
+
+    def shows_target(self, sentence: Wording) -> bool:
+        """Lacking the other styles is not enough: a threat need have no swear word. Some word must tell."""
+        reading = self._readings[sentence]
+        return (
+            self._odds(reading) >= _SURE
+            and self._most_telling(reading.ids[: len(sentence.words)], self._target, self._rival(reading))
+            >= 1
+            and self.is_familiar(sentence)
+        )
+
+    def check(self, attempts: Sequence[Attempt]) -> list[Check]:
+        return list(map(_checked, self.signals(attempts)))
+
+    def signals(self, attempts: Sequence[Attempt]) -> list[Signals]:
+        self.read(sentence for own in attempts for sentence in (own.source, own.output))
+        outputs = [self._readings[own.output].ids[: len(own.output.words)] for own in attempts]
+        found = []
+        for attempt, usage in zip(attempts, self._reader.phrases[self._target].usage(outputs), strict=True):
+            before, after = self._readings[attempt.source], self._readings[attempt.output]
+            found.append(
+                signals_of(
+                    attempt, before, after, usage, self._reader.lean(self._rival(before), self._target)
+                )
+            )
+        return found
+
+    def _rival(self, reading: Reading) -> int:
+        return max(
+            (s for s in range(len(reading.logits)) if s != self._target), key=reading.logits.__getitem__
+        )
+
+    def _odds(self, reading: Reading) -> float:
+        return reading.logits[self._target] - reading.logits[self._rival(reading)]
+
+    def _most_telling(self, words: Sequence[int], style: int, other: int) -> float:
+        """The words' greatest lean to a style, where 1 is enough to carry that style."""
+        return max(map(self._reader.lean(style, other).__getitem__, words)) / self._reader.telling(
+            style, other
+        )
+
+
+def _checked(signals: Signals) -> Check:
+    terms = {
+        name: weight * (value - typical)
+        for name, weight, value, typical in zip(Signals._fields, _WEIGHTS, signals, _TYPICAL, strict=True)
+    }
+    costliest = min(_PROBLEMS, key=lambda problem: sum(map(terms.__getitem__, _PROBLEMS[problem])))
+    return Check(_BIAS + sum(terms.values()), costliest)

@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, echo
+
+from restyle.cli.options import KEEPS_HELP, Keeps
+
+
+def judge(
+    file: Annotated[Path, Option("--input", help="A table with the columns `source` and `output`.")],
+    output: Annotated[Path | None, Option(help="The file to write. Its suffix chooses the format.")] = None,
+    keeps: Annotated[Keeps, Option(case_sensitive=False, help=KEEPS_HELP)] = Keeps.MEANING,
+) -> None:
+    """Score anyone's rewrites for meaning and fluency. It needs no workspace."""
+    from contextlib import suppress
+
+    from restyle.errors import RestyleError
+    from restyle.files.sinks import check_output
+    from restyle.metrics.settings import JudgeModels
+    from restyle.metrics.tables import judge_table
+    from restyle.workspace.params import load_params
+
+    if output is not None:
+        check_output(output, file if file.exists() else None)
+    models, device = JudgeModels(), "auto"
+    with suppress(RestyleError):  # a workspace may name local copies of the models
+        params = load_params()
+        models, device = params.evaluation.models, params.device
+    echo(judge_table(file, output, keeps.value, models, device), err=True)

@@ -1,0 +1,82 @@
+"""How unlikely a pretrained causal language model finds a sentence."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from restyle.models.common.batching import by_length
+from restyle.runtime import progress
+from restyle.runtime.hub import from_pretrained
+from restyle.text.tokens import detokenize, treebank
+
+_MAX_TOKENS = 256
+_BATCH = 48
+_WORDS_AT_A_TIME = 2048  # of the vocabulary, so that their logits stay in the cache
+
+
+class Surprisal(NamedTuple):
+    ids: Sequence[int]
+    nats: Sequence[float]  # of each token
+
+    @property
+    def total(self) -> tuple[float, int]:
+        return sum(self.nats), len(self.nats)
+
+
+def as_prose(text: str) -> str:
+    """One spelling for raw and tokenised text alike, so that no system gains by its spacing or capitals."""
+    prose = detokenize("I" if word == "i" else word for word in treebank(text).split())
+    return prose[:1].upper() + prose[1:]
+
+
+def with_numbers(text: str) -> str:
+    """Some corpora hide their numbers behind a mark, which a pretrained model would take for a fault."""
+    return text.replace("_num_", "5")
+
+
+class Surprisals:
+    """Reads each distinct sentence once. The model itself loads only when a new one comes."""
+
+    def __init__(self, name: str, device: torch.device, ending: str = "") -> None:
+        self._name, self._device, self._ending = name, device, ending
+        self.known: dict[str, Surprisal] = {}
+
+    def of(self, texts: Sequence[str]) -> list[Surprisal]:
+        prose = [as_prose(text) for text in texts]
+        if new := [text for text in dict.fromkeys(prose) if text and text not in self.known]:
+            self._read(new)
+        return [self.known[text] if text else Surprisal((), ()) for text in prose]
+
+    def _read(self, texts: list[str]) -> None:
+        tokenizer, ended = self._tokenizer, [text + self._ending for text in texts]
+        start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
+        ids = tokenizer(ended, add_special_tokens=False, truncation=True, max_length=_MAX_TOKENS)["input_ids"]
+        groups = list(by_length(ids, _BATCH))
+        for group in progress.track(groups, "fluency", len(groups)):
+            batch = torch.tensor([[start, *ids[row]] for row in group], device=self._device)
+            for row, nats in zip(group, self._nats(batch).tolist(), strict=True):
+                self.known[texts[row]] = Surprisal(ids[row], nats)
+
+    @torch.no_grad()
+    def _nats(self, ids: Tensor) -> Tensor:
+        states = self._model.base_model(input_ids=ids[:, :-1], use_cache=False).last_hidden_state
+        head, following = self._model.get_output_embeddings(), ids[:, 1:]
+        bias = head.weight.new_zeros(len(head.weight)) if head.bias is None else head.bias
+        slices = zip(head.weight.split(_WORDS_AT_A_TIME), bias.split(_WORDS_AT_A_TIME), strict=True)
+        totals = torch.stack([nn.functional.linear(states, *part).logsumexp(2) for part in slices])
+        return totals.logsumexp(0) - (states * head.weight[following]).sum(2) - bias[following]
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from transformers import AutoTokenizer
+
+        return from_pretrained(AutoTokenizer, self._name)
+
+    @cached_property
+    def _model(self) -> Any:
+        from transformers import AutoModelForCausalLM
+
+        return from_pretrained(AutoModelForCausalLM, self._name).to(self._device).eval()

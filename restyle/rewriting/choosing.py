@@ -1,0 +1,86 @@
+"""Which of a passage's candidates is used, if any."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from restyle.checker.quality import Check, Checker
+from restyle.checker.signals import Attempt
+from restyle.methods.protocol import Candidate, Passage
+from restyle.results import Edit, edited
+from restyle.rewriting.admission import admitted
+from restyle.rewriting.confidence import Assessor
+from restyle.rewriting.document import Document
+from restyle.text.wording import Wording
+
+_A_PLACE_DOWN = 0.8  # log-odds: the method knows things that the checker does not
+
+
+class Offer(NamedTuple):
+    document: Document
+    offset: int
+    passage: Passage
+    candidates: Sequence[Candidate]
+
+
+class Choice(NamedTuple):
+    edits: Sequence[Edit]  # of the document
+    steps: tuple[str, ...]
+    check: Check | None = None
+
+
+def first_admitted(offer: Offer) -> Choice:
+    for candidate in offer.candidates:
+        if (edits := _edits(offer, candidate)) is not None:
+            return Choice(edits[1], candidate.steps)
+    return Choice((), offer.candidates[0].steps if offer.candidates else ())
+
+
+def best_checked(offers: Sequence[Offer], checker: Checker, assessor: Assessor) -> list[Choice]:
+    options = [_options(offer) for offer in offers]
+    texts = [option.text for own in options for option in own]
+    pieces = {text: assessor.wordings_of(text) for text in texts}
+    wholes = {text: own[0] if len(own) == 1 else Wording.of(text) for text, own in pieces.items()}
+    sources = [Wording.of(offer.passage.text, offer.passage.tokens) for offer in offers]
+    assessor.read([piece for own in pieces.values() for piece in own])
+    attempts = [
+        Attempt(source, wholes[text], edits, assessor.least_odds(pieces[text]))
+        for source, own in zip(sources, options, strict=True)
+        for text, edits, _ in own
+    ]
+    every_check, choices = iter(checker.check(attempts)), []
+    for offer, source, own in zip(offers, sources, options, strict=True):
+        checks = [next(every_check) for _ in own]
+        if not checks:
+            choices.append(first_admitted(offer))
+            continue
+        best = max(range(len(own)), key=lambda rank: checks[rank].odds - _A_PLACE_DOWN * rank)
+        if checker.withholds(source, checks[best]):
+            choices.append(Choice((), ("left alone by the checker",)))
+        else:
+            choices.append(own[best].choice._replace(check=checks[best]))
+    return choices
+
+
+class _Option(NamedTuple):
+    text: str
+    edits: Sequence[Edit]  # of the passage
+    choice: Choice
+
+
+def _options(offer: Offer) -> list[_Option]:
+    """The admitted rewrites that the method prefers to leaving the passage as it is."""
+    options = []
+    for candidate in offer.candidates:
+        if (found := _edits(offer, candidate)) is not None:
+            own, placed = found
+            if not placed:
+                break
+            options.append(_Option(edited(offer.passage.text, own), own, Choice(placed, candidate.steps)))
+    return options
+
+
+def _edits(offer: Offer, candidate: Candidate) -> tuple[Sequence[Edit], Sequence[Edit]] | None:
+    """Of the passage and of the document, or None if the candidate breaks a promise."""
+    edits = admitted(offer.passage, candidate)
+    placed = None if edits is None else offer.document.placed(edits, offer.offset, offer.passage)
+    return None if edits is None or placed is None else (edits, placed)

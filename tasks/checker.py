@@ -1,0 +1,38 @@
+"""Train the checker that goes into every model folder."""
+
+from dataclasses import replace
+
+from restyle.checker.reading import CAPITAL, CASE_MARKS, case_marks, write_phrases, write_reader
+from restyle.methods.word_vectors import vectors_for
+from restyle.models.checker.training import train_reader
+from restyle.models.common.corpus import Corpus
+from restyle.models.common.lexicon import fit_lexicon
+from restyle.models.common.vocabulary import Vocabulary
+from restyle.storage.disk import atomic
+from restyle.tasks.inputs import CORPUS_FILES, read_corpus
+from restyle.tasks.resumable import resumable
+from restyle.workspace import layout
+from restyle.workspace.params import Params
+
+_LEAST_CASED = 0.01  # of the sentences
+
+
+def run(params: Params) -> None:
+    config, plain = params.checker, read_corpus()
+    corpus = _with_case_marks(plain)
+    with resumable("checker", params, config, CORPUS_FILES) as training, atomic(layout.CHECKER) as folder:
+        lexicon = fit_lexicon(
+            corpus, *vectors_for(corpus, config.vectors, config.general_words, training.device)
+        )
+        write_reader(folder, train_reader(config, corpus, lexicon, training), lexicon)
+        write_phrases(folder, plain, lexicon.vocabulary)
+
+
+def _with_case_marks(corpus: Corpus) -> Corpus:
+    marks = list(map(case_marks, corpus.train.texts))
+    if sum(CAPITAL in own for own in marks) < _LEAST_CASED * len(marks):
+        return corpus
+    train = replace(
+        corpus.train, words=[words + own for words, own in zip(corpus.train.words, marks, strict=True)]
+    )
+    return replace(corpus, vocabulary=Vocabulary([*corpus.vocabulary.words, *CASE_MARKS]), train=train)

@@ -1,0 +1,22 @@
+-- For each least quality: how many inputs a system would answer, and how many of those answers are usable.
+WITH rewrites AS (
+    SELECT
+        system, line AS "case", output, quality,
+        -- Whether only its quality could fail it.
+        status <> 'failed' OR output <> source AND quality < getvariable('min_quality') AND NOT list_contains(problems, 'unfamiliar') AS is_offered
+    FROM outputs
+    WHERE quality IS NOT NULL
+),
+tried AS (
+    SELECT system, position, usable, step / 20 AS min_quality, is_offered AND quality >= step / 20 AS is_answered
+    FROM rewrites
+    JOIN scores USING (system, "case", output)
+    JOIN entries USING (system)
+    CROSS JOIN range(20) AS steps(step)
+    WHERE usable IS NOT NULL
+)
+SELECT system, min_quality, 100 * avg(is_answered::INT) AS answered, 100 * avg(usable::INT) FILTER (is_answered) AS usable
+FROM tried
+GROUP BY system, position, min_quality
+HAVING count(*) FILTER (is_answered) >= 10
+ORDER BY position, min_quality
