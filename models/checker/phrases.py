@@ -8,6 +8,7 @@ import numpy as np
 
 from restyle.models.common.vocabulary import BOS, EOS
 
+_ORDERS = 3
 _MOST = 1_500_000  # runs of one style; the commonest are kept
 _BACK_OFF = (30.0, 8.0)  # how many uses a context of one word, and of two, needs to count for half
 
@@ -31,6 +32,10 @@ class Phrases(NamedTuple):
         kept = np.sort(np.argsort(-counts, kind="stable")[:_MOST])
         return cls(hashes[kept], counts[kept].astype(np.int32))
 
+    @property
+    def words(self) -> float:
+        return self.counts.sum() / _ORDERS
+
     def usage(self, sentences: Sequence[Sequence[int]]) -> list[Usage]:
         """A trigram model with a Dirichlet prior at each order (MacKay and Peto 1995)."""
         runs = _runs(sentences)
@@ -39,7 +44,7 @@ class Phrases(NamedTuple):
         counts = np.where(self.hashes[places] == distinct, self.counts[places], 0)[inverse].reshape(
             runs.shape
         )
-        chance = (counts[0] + 0.5) / (self.counts.sum() / len(runs))
+        chance = (counts[0] + 0.5) / self.words
         for order, prior in enumerate(_BACK_OFF, 1):
             chance = (counts[order] + prior * chance) / (np.roll(counts[order - 1], 1) + prior)
         logs, uses, start, found = np.log(chance).tolist(), counts[2].tolist(), 0, []
@@ -53,7 +58,7 @@ def _runs(sentences: Sequence[Sequence[int]]) -> np.ndarray:
     """[3, words]: the hash of the one, two and three words that end at each place."""
     text = np.fromiter(chain.from_iterable((BOS, BOS, *own, EOS) for own in sentences), np.uint64) + 1
     runs, mixed = [], np.zeros_like(text)
-    for back in range(3):
+    for back in range(_ORDERS):
         mixed = (mixed ^ mixed >> 29 ^ np.roll(text, back)) * np.uint64(0x9E3779B97F4A7C15)
         runs.append((mixed >> 32).astype(np.uint32).view(np.int32))
     return np.stack(runs)

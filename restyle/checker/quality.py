@@ -9,13 +9,14 @@ from restyle.checker.signals import Attempt, Signals, signals_of
 from restyle.results import Problem
 from restyle.text.wording import Wording
 
-# These are log-odds. A sentence's own say little, since a classifier also finds a style in a topic.
-_PLAIN_TO_SEE = 7.5  # of a sentence that has a style though none of its words does
-_WORTH_IT = 0.85  # of a rewrite that is good enough to be kept where there was little to turn
-_POOR = -0.4  # of one that is dropped even where there was a little more
-_SURE = 2.2  # nine to one
+# All in log-odds. A sentence's own say little, since a classifier also finds a style in a topic.
+_PLAIN_TO_SEE = 7.5  # a sentence has a style, though none of its words does
+_SURE = 2.2  # it has the target style: nine to one
+_WORTH_IT = 0.85  # a rewrite is kept, though there was little to turn
+_A_PLACE_DOWN = 0.8  # in the method's order, which knows things that the checker does not
+_POOR = -0.4  # it is dropped, even if the source's words tell a little more than they must
 
-_LEEWAY = 1.2  # how much more
+_LEEWAY = 1.2  # that little more
 
 
 class Check(NamedTuple):
@@ -72,6 +73,12 @@ class Checker:
     def read(self, sentences: Iterable[Wording]) -> None:
         self._readings |= self._reader.read([s for s in dict.fromkeys(sentences) if s not in self._readings])
 
+    def choice_among(self, checks: Sequence[Check]) -> int:
+        """Of a method's candidates, in its order. From a small corpus the checker knows no better than it."""
+        if not self._reader.is_well_read:
+            return 0
+        return max(range(len(checks)), key=lambda rank: checks[rank].odds - _A_PLACE_DOWN * rank)
+
     def withholds(self, source: Wording, check: Check) -> bool:
         """Whether the source is better left as it is."""
         if not self._withholding or check.odds >= _WORTH_IT:
@@ -93,12 +100,9 @@ class Checker:
     def shows_target(self, sentence: Wording) -> bool:
         """Lacking the other styles is not enough: a threat need have no swear word. Some word must tell."""
         reading = self._readings[sentence]
-        return (
-            self._odds(reading) >= _SURE
-            and self._most_telling(reading.ids[: len(sentence.words)], self._target, self._rival(reading))
-            >= 1
-            and self.is_familiar(sentence)
-        )
+        words = reading.ids[: len(sentence.words)]  # a capital is no evidence
+        tells = self._most_telling(words, self._target, self._rival(reading)) >= 1
+        return tells and self._odds(reading) >= _SURE and reading.is_familiar
 
     def check(self, attempts: Sequence[Attempt]) -> list[Check]:
         return list(map(_checked, self.signals(attempts)))
@@ -109,11 +113,8 @@ class Checker:
         found = []
         for attempt, usage in zip(attempts, self._reader.phrases[self._target].usage(outputs), strict=True):
             before, after = self._readings[attempt.source], self._readings[attempt.output]
-            found.append(
-                signals_of(
-                    attempt, before, after, usage, self._reader.lean(self._rival(before), self._target)
-                )
-            )
+            lean = self._reader.lean(self._rival(before), self._target)
+            found.append(signals_of(attempt, before, after, usage, lean))
         return found
 
     def _rival(self, reading: Reading) -> int:
@@ -126,9 +127,8 @@ class Checker:
 
     def _most_telling(self, words: Sequence[int], style: int, other: int) -> float:
         """The words' greatest lean to a style, where 1 is enough to carry that style."""
-        return max(map(self._reader.lean(style, other).__getitem__, words)) / self._reader.telling(
-            style, other
-        )
+        lean = self._reader.lean(style, other)
+        return max(map(lean.__getitem__, words)) / self._reader.telling(style, other)
 
 
 def _checked(signals: Signals) -> Check:

@@ -28,6 +28,7 @@ _SHOUTED = re.compile(r"\b[A-Z]{2,}\b")
 _WORDS, _TENSORS, _PHRASES = "words.json", "checker.safetensors", "phrases-{}.safetensors"
 _WORDS_IN_A_BATCH = 2000
 _TELLING = (1.5, 2.3)  # log-odds, at least and at most
+_ENOUGH_WORDS = 20_000  # about 2,000 sentences
 _EVERYDAY = 7.5  # nats of surprisal: a word in 1,800
 
 
@@ -80,6 +81,7 @@ class SentenceReader:
         self._familiarity[UNK] = -1
         stored = (read_tensors(folder / _PHRASES.format(style)) for style in range(self.leans.shape[1]))
         self.phrases = [Phrases(**{name: tensor.numpy() for name, tensor in own.items()}) for own in stored]
+        self.is_well_read = sum(own.words for own in self.phrases) >= _ENOUGH_WORDS
         table = nn.Embedding.from_pretrained(tensors["embedding.weight"])
         self._network = Reader(table, table.embedding_dim, self.leans.shape[1])
         self._network.load_state_dict(tensors)

@@ -35,28 +35,25 @@ def examine(params: Params, candidate: Path, seen: Path, live: Path | None) -> V
     accuracy, gate = judge_facts(layout.JUDGES)["dev_accuracy"], params.release.gate
     # A style that `data.to` now leaves out is still known, and was given up on purpose.
     lost = [style for style in old.offered if style not in new.styles]
-    if reasons := reasons_not_to_compare(
-        gate, accuracy, len(cases), lost, advice_on_weak_judge(layout.JUDGES)
-    ):
+    advice = advice_on_weak_judge(layout.JUDGES)
+    if reasons := reasons_not_to_compare(gate, accuracy, len(cases), lost, advice):
         return Verdict(reasons=reasons, rows=len(cases), judge_accuracy=accuracy)
 
     torch.set_num_threads(params.threads)
     device = choose_device(params.device)
     judges = Judges.load(layout.JUDGES, params.evaluation, params.keeps, device)
     model = load(candidate, device=str(device))
-    copies, served = judges.score(cases, [case.source for case in cases]), rewrite_cases(model, cases, "gate")
+    served = rewrite_cases(model, cases, "gate")
+    copies = judges.score(cases, [case.source for case in cases])
     is_shared = np.array([live is not None and case.target in old.offered for case in cases])
     against_copy = [] if is_shared.all() else [~is_shared]  # the directions that are new
     if live and (shared := list(compress(cases, is_shared))):
-        ours, theirs = (
-            list(compress(served, is_shared)),
-            rewrite_cases(load(live, device=str(device)), shared, "gate"),
-        )
-        if not (old.checking or {}).get("leave_alone"):  # or the candidate's restraint would count as a fall
+        theirs = rewrite_cases(load(live, device=str(device)), shared, "gate")
+        if old.checking and old.checking["leave_alone"]:
+            ours = list(compress(served, is_shared))
+        else:  # the candidate's restraint must not count as a fall
             ours = rewrite_cases(attempting_all(model), shared, "gate")
-        verdict = compare(
-            gate, accuracy, judges.score(shared, _texts(ours)), judges.score(shared, _texts(theirs))
-        )
+        verdict = compare(gate, accuracy, *(judges.score(shared, _texts(own)) for own in (ours, theirs)))
         if not no_better_than_a_copy(gate, judges.score(shared, _vouched(theirs)), copies.filter(is_shared)):
             against_copy.append(is_shared)
     else:

@@ -12,8 +12,6 @@ from restyle.rewriting.confidence import Assessor
 from restyle.rewriting.document import Document
 from restyle.text.wording import Wording
 
-_A_PLACE_DOWN = 0.8  # log-odds: the method knows things that the checker does not
-
 
 class Offer(NamedTuple):
     document: Document
@@ -53,7 +51,7 @@ def best_checked(offers: Sequence[Offer], checker: Checker, assessor: Assessor) 
         if not checks:
             choices.append(first_admitted(offer))
             continue
-        best = max(range(len(own)), key=lambda rank: checks[rank].odds - _A_PLACE_DOWN * rank)
+        best = checker.choice_among(checks)
         if checker.withholds(source, checks[best]):
             choices.append(Choice((), ("left alone by the checker",)))
         else:

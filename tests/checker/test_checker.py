@@ -73,8 +73,10 @@ def test_half_done_work_fails_for_its_style(positive):
     assert (rewrite.status, rewrite.problems[0]) == ("failed", "style")
 
 
-def test_it_passes_over_a_methods_first_candidate_for_a_better_one(positive):
+def test_it_passes_over_a_methods_first_candidate_if_it_has_read_enough(positive, reader, monkeypatch):
     assert positive("The bread was stale.").text == "The bread was fresh."
+    monkeypatch.setattr(reader, "is_well_read", False)
+    assert positive("The bread was stale.").text == REWRITES["The bread was stale."][0]
 
 
 def test_a_sentence_with_nothing_to_turn_is_left_alone_also_in_a_letter(positive, reader):

@@ -191,6 +191,8 @@ def test_plain_dvc_says_what_to_run(old):
 
 @pytest.mark.slow
 def test_it_retrains_only_what_graft_needs_and_rolls_back_to_its_old_release(old, prefect_url):
+    # Which of two toy models is the better is luck, and not what this is about.
+    edit(old / "params.yaml", "significance: 0.05", "significance: 0.001")
     before = users_files(old)
     run = restyle(old, "retrain")
     assert run.stdout.startswith("Release 2 is live."), run.stdout + run.stderr

@@ -47,6 +47,8 @@ for judge in ("style", "ngram"):
     main("judges", judge)
 for stage in ("needs", "index", "train", "transfer"):
     main(stage, "graft")
+main("evaluate")
+main("evaluate", "graft")
 """
 
 

@@ -33,7 +33,7 @@ def test_explorer_and_direction_switch(page, comparison):
     assert page.locator(".board:visible tr.ours .joint-column").first.inner_text().startswith("80.0")
 
     page.select_option("#system", "short")
-    page.select_option("#result", "fluent")
+    page.select_option("#result", "fluency")
     assert page.inner_text("#count") == "Sentences 1 to 10 of 20"
     page.click("#next")
     assert page.inner_text("#count") == "Sentences 11 to 20 of 20"
@@ -44,7 +44,7 @@ def test_explorer_and_direction_switch(page, comparison):
     page.click(".rewrite summary")
     assert page.locator(".rewrite li").all_inner_texts() == ["a step of short", "a retrieved sentence"]
 
-    page.select_option("#result", "kept")
+    page.select_option("#result", "meaning")
     assert page.inner_text("#count") == "Nothing matches"
 
 
