@@ -1,6 +1,8 @@
 """How often each style of the corpus uses each run of one to three words. Runs are kept as hashes."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple, Self
 
@@ -20,7 +22,8 @@ class Usage(NamedTuple):
     uses: list[int]  # of it with the two words before it
 
 
-class Phrases(NamedTuple):
+@dataclass(frozen=True)
+class Phrases:
     """Of one style."""
 
     hashes: np.ndarray  # sorted
@@ -32,7 +35,7 @@ class Phrases(NamedTuple):
         kept = np.sort(np.argsort(-counts, kind="stable")[:_MOST])
         return cls(hashes[kept], counts[kept].astype(np.int32))
 
-    @property
+    @cached_property
     def words(self) -> float:
         return self.counts.sum() / _ORDERS
 

@@ -61,10 +61,9 @@ def write_phrases(folder: Path, corpus: Corpus, vocabulary: Vocabulary) -> None:
         own = [
             vocabulary.encode(corpus.train.words[row]) for row in rows if corpus.train.styles[row] == style
         ]
-        arrays = Phrases.of(own)._asdict().items()
-        write_tensors(
-            folder / _PHRASES.format(style), {name: torch.from_numpy(array) for name, array in arrays}
-        )
+        phrases = Phrases.of(own)
+        tensors = {"hashes": torch.from_numpy(phrases.hashes), "counts": torch.from_numpy(phrases.counts)}
+        write_tensors(folder / _PHRASES.format(style), tensors)
 
 
 class SentenceReader:

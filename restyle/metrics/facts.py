@@ -37,8 +37,8 @@ def is_english(folder: Path) -> bool:
     return language_of(counts) is ENGLISH
 
 
-def advice_on_weak_judge(folder: Path) -> str:
-    if is_english(folder):
+def advice_on_weak_judge(*, english: bool) -> str:
+    if english:
         return "Check the labels, or add rows"
     return (
         "The corpus is not in English: unless the judge's model knows its language, set the preset's "

@@ -11,6 +11,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 
 import numpy as np
+from scipy.special import expit
 
 from restyle.metrics.surprisal import Surprisal, Surprisals, as_prose
 
@@ -26,7 +27,7 @@ def fluency(model: Surprisals, sources: Sequence[str], outputs: Sequence[str]) -
     """From 0 to 1 for each output, and 0.5 or more passes. `model` is GPT-2, reading with ENDING."""
     readings = zip(sources, outputs, model.of(sources), model.of(outputs), strict=True)
     return [
-        _chance(_odds(before if before.ids else after, after) - 2.5 * _repetition(source, output))
+        float(expit(_odds(before if before.ids else after, after) - 2.5 * _repetition(source, output)))
         if any(map(str.isalnum, output))
         else 0.0
         for source, output, before, after in readings
@@ -63,7 +64,3 @@ def _repeats(text: str) -> tuple[int, int, int]:
     """How many of its pairs of words are one word twice, how many came before, and how many there are."""
     pairs = list(pairwise(_PARTS.findall(as_prose(text).casefold())))
     return sum(first == second for first, second in pairs), len(pairs) - len(set(pairs)), len(pairs)
-
-
-def _chance(odds: float) -> float:
-    return (1 + math.tanh(odds / 2)) / 2

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from scipy.special import expit
 from torch import Tensor
 
 from restyle.metrics.settings import JudgeModels, Keeps
@@ -74,7 +75,7 @@ class MeaningJudge:
             if all(pair) and pair[0] != pair[1] and pair not in self.scored
         ]
         odds = self._odds(*map(list, zip(*open_ones, strict=True))) if open_ones else np.zeros(0)
-        self.scored.update(zip(open_ones, ((1 + np.tanh(odds / 2)) / 2).tolist(), strict=True))
+        self.scored.update(zip(open_ones, expit(odds).tolist(), strict=True))
         return [self.scored.get(pair, float(all(pair))) for pair in pairs]
 
     def read(self, texts: Sequence[str]) -> None:

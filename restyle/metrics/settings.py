@@ -48,6 +48,9 @@ class JudgeModels(Settings):
     entailment: str = "cross-encoder/nli-deberta-v3-small"
     multilingual: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
+    def of_english_meaning(self, keeps: Keeps) -> list[str]:
+        return [self.words, self.similarity, self.entailment] if keeps == "meaning" else [self.words]
+
 
 class EvaluationConfig(Settings):
     keeps: Keeps | None = None

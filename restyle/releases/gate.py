@@ -12,7 +12,7 @@ import torch
 from restyle.api import Model, load
 from restyle.errors import RestyleError
 from restyle.metrics.bootstrap import Comparison, paired_test
-from restyle.metrics.facts import advice_on_weak_judge, judge_facts
+from restyle.metrics.facts import advice_on_weak_judge, is_english, judge_facts
 from restyle.metrics.judges import Judges
 from restyle.metrics.summary import flags, summarise
 from restyle.releases.records import Verdict
@@ -35,7 +35,7 @@ def examine(params: Params, candidate: Path, seen: Path, live: Path | None) -> V
     accuracy, gate = judge_facts(layout.JUDGES)["dev_accuracy"], params.release.gate
     # A style that `data.to` now leaves out is still known, and was given up on purpose.
     lost = [style for style in old.offered if style not in new.styles]
-    advice = advice_on_weak_judge(layout.JUDGES)
+    advice = advice_on_weak_judge(english=is_english(layout.JUDGES))
     if reasons := reasons_not_to_compare(gate, accuracy, len(cases), lost, advice):
         return Verdict(reasons=reasons, rows=len(cases), judge_accuracy=accuracy)
 

@@ -97,11 +97,7 @@ def _pretrained_names(params: Params) -> list[str]:
         params.checker.vectors,
     ]
     models = params.evaluation.models
-    names += [
-        models.fluency,
-        models.words,
-        *[models.similarity, models.entailment] * (params.keeps == "meaning"),
-    ]
+    names += [models.fluency, *models.of_english_meaning(params.keeps)]
     names += [judge.model for judge in params.evaluation.extra_judges.values()]
     names += [config.get("vectors") for config in _training(params).values()]
     return list(dict.fromkeys(filter(None, names)))

@@ -40,7 +40,7 @@ class Provenance:
                 found.append(
                     f"The style judge {judge['model']} is weak: it is right on only "
                     f"{judge['dev_accuracy']:.1f}% of the dev sentences, so read its scores with care. "
-                    f"{advice_on_weak_judge(layout.JUDGES)}."
+                    f"{advice_on_weak_judge(english=self.is_english)}."
                 )
         if not self.is_english:
             found.append(
@@ -80,7 +80,7 @@ class Provenance:
             )
         yield "Style test", f"the judge picks the target; no clause has p(source) > {joint.CLAUSE_CERTAINTY}"
         models = params.evaluation.models
-        meaning = [models.words, *[models.similarity, models.entailment] * (self.keeps == "meaning")]
+        meaning = models.of_english_meaning(self.keeps)
         yield (
             "Meaning test",
             f"keeps the {self.keeps}: {', '.join(meaning if self.is_english else [models.multilingual])}",
