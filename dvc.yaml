@@ -1,4 +1,4 @@
-# restyle pipeline 593caceff6c5 for [graft, pto, tsst], checksum 69295d771891
+# restyle pipeline 8d05fb0117fc for [graft, pto, tsst], checksum f71b0b4e65c7
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:
@@ -33,6 +33,8 @@ stages:
       - data/corpus/judge_dev.parquet
       - data/corpus/dev_cases.parquet
       - data/corpus/test_cases.parquet
+      - data/corpus/pairs.parquet
+      - data/corpus/held_out.parquet
       - data/corpus/summary.json
 
   pretrain:
@@ -64,9 +66,11 @@ stages:
     cmd: python -m restyle.tasks needs graft
     deps:
       - ${code}/tasks/needs.py
+      - ${code}/text/tokens.py
       - data/corpus/styles.parquet
       - data/pretrained/forward.safetensors
       - data/pretrained/backward.safetensors
+      - data/corpus/pairs.parquet
     outs:
       - data/needs/graft
 
@@ -236,9 +240,11 @@ stages:
         - ${code}/models/checker/network.py
         - ${code}/models/checker/phrases.py
         - ${code}/models/common
+        - ${code}/models/precision.py
         - ${code}/models/words.py
         - ${code}/results.py
         - ${code}/rewriting
+        - ${code}/runtime/hub.py
         - ${code}/tasks/transfer.py
         - ${code}/text
         - data/corpus/styles.parquet
@@ -269,9 +275,11 @@ stages:
         - ${code}/models/checker/network.py
         - ${code}/models/checker/phrases.py
         - ${code}/models/common
+        - ${code}/models/precision.py
         - ${code}/models/words.py
         - ${code}/results.py
         - ${code}/rewriting
+        - ${code}/runtime/hub.py
         - ${code}/tasks/transfer.py
         - ${code}/text
         - data/corpus/styles.parquet

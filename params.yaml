@@ -10,6 +10,7 @@ data:
   text: null  # the columns of the tables in data/raw; null finds them by their usual names
   label: null
   reference: null  # human rewrites, if there are any
+  pairs: null  # a folder in data/raw whose tables hold pairs, with a column for each style
   train_limit: null  # systems learn from a balanced subset of this many sentences; the judges keep them all
   to: null  # the only styles to rewrite into, such as [civil]; null is all
 
@@ -41,6 +42,11 @@ decoding:
     boldness: 15  # how unwilling it is to leave a sentence alone, in nats
     # the weight of each term; docs/graft.md defines them
     score: {fluency: 0.9, length: 1.5, awkward: 16, style: 6, margin: 2.2, clauses: 3.5, editor: 0.8, removed: 14, rare_removed: 0.3, added: 2.3, unlike: 2, marks: 3, gain: 0.3, stranded: 14}
+  recast:
+    beam: 4  # the most candidates
+    margin: 3.5  # nats under the best, at which the search gives one up
+    style: 1.0  # the weight of its style classifier in their order
+    steer: 0.5  # in the search, the penalty on a word of the source for leaning to its style
   pto:
     p_stop: 0.97  # go on while the words not yet visited show another style with more than this probability
     p_target: 0.7  # or while the whole sentence has the target style with less than this; 0 is the paper's rule
@@ -65,6 +71,17 @@ decoding:
 checking:
   min_quality: 0.55  # a rewrite under this is `failed`, unless the caller gives another
   leave_alone: true  # sentences with nothing to turn, or unlike the corpus; false keeps the method's every attempt
+
+# Rewrites sentences that have no pair, for `recast` to learn from. See docs/recast.md.
+teacher:
+  model: HuggingFaceTB/SmolLM2-1.7B-Instruct  # a name on the Hugging Face hub, or a local folder
+  describe: {}  # what a style is, such as {polite: Warm and brief}
+  examples: []  # for its prompt, such as [{blunt: Send it., polite: Could you send it?}]
+
+# Cheaper pairs: other systems' rewrites of training sentences, where the checker passes them.
+pairs:
+  systems: []  # such as [graft]
+  sentences: 6000
 
 evaluation:
   keeps: null  # what a rewrite must keep: meaning, or topic for a change of sentiment; null is the benchmark's, or else topic
@@ -109,6 +126,7 @@ presets:
       # fine-tuned on the corpus; a name on the Hugging Face hub, or a local folder
       style: {model: google/bert_uncased_L-2_H-128_A-2, budget: {steps: 400, epochs: 4, batch: 32, rate: 0.0005}}
       ngram: {order: 5, sentences: 20000}  # Kneser-Ney models for perplexity, from at most so many sentences a style
+    teacher: {sentences: 200, words: 2500}  # to ask it about, at most; each of your own pairs saves a sentence
     # gives each rewrite its quality; see docs/rewriting.md
     checker: {vectors: sentence-transformers/all-MiniLM-L6-v2, general_words: 1500, hidden: 48, budget: {steps: 900, epochs: 30, batch: 64, rate: 0.008}}
     graft:
@@ -124,6 +142,15 @@ presets:
       editor: {steps: 300, epochs: 6, batch: 32, rate: 0.008}  # after each search
       # what the search goes by
       score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4, inserted: 5}
+    recast:
+      base: facebook/bart-base
+      rank: 16
+      general_tokens: 4000
+      budget: {steps: 120, epochs: 4, batch: 16, rate: 0.001}
+      rounds: 0
+      sentences: 6000
+      revision: {steps: 400, epochs: 1, batch: 24, rate: 0.0007}
+      critic: {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 400, epochs: 6, batch: 64, rate: 0.004}}
     pto:
       embedding: 48  # the forward language model's size, so that its embeddings are the starting point
       hidden: 64
@@ -178,6 +205,7 @@ presets:
     judges:
       style: {model: google/bert_uncased_L-2_H-128_A-2, budget: {steps: 3300, epochs: 6, batch: 96, rate: 0.0005}}
       ngram: {order: 5, sentences: 300000}
+    teacher: {sentences: 5000, words: 52000}
     checker: {vectors: sentence-transformers/all-MiniLM-L6-v2, general_words: 16000, hidden: 96, budget: {steps: 9000, epochs: 40, batch: 64, rate: 0.004}}
     graft:
       vectors: sentence-transformers/all-MiniLM-L6-v2
@@ -190,6 +218,15 @@ presets:
       rounds: 3
       editor: {steps: 1600, epochs: 4, batch: 64, rate: 0.003}
       score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4, inserted: 5}
+    recast:
+      base: facebook/bart-base
+      rank: 16
+      general_tokens: 4000
+      budget: {steps: 1200, epochs: 5, batch: 24, rate: 0.001}
+      rounds: 0
+      sentences: 6000
+      revision: {steps: 400, epochs: 1, batch: 24, rate: 0.0007}
+      critic: {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 3000, epochs: 6, batch: 64, rate: 0.004}}
     pto:
       embedding: 128
       hidden: 128
@@ -244,6 +281,7 @@ presets:
     judges:
       style: {model: google-bert/bert-base-uncased, budget: {steps: 30000, epochs: 3, batch: 32, rate: 0.00002}}
       ngram: {order: 5, sentences: 300000}
+    teacher: {sentences: 100000, words: 2000000}
     checker: {vectors: sentence-transformers/all-MiniLM-L6-v2, general_words: 16000, hidden: 96, budget: {steps: 40000, epochs: 40, batch: 64, rate: 0.003}}
     graft:
       vectors: sentence-transformers/all-MiniLM-L6-v2
@@ -256,6 +294,15 @@ presets:
       rounds: 3
       editor: {steps: 8000, epochs: 4, batch: 64, rate: 0.003}
       score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4, inserted: 5}
+    recast:
+      base: facebook/bart-base
+      rank: 16
+      general_tokens: 4000
+      budget: {steps: 20000, epochs: 5, batch: 32, rate: 0.0007}
+      rounds: 2
+      sentences: 6000
+      revision: {steps: 400, epochs: 1, batch: 24, rate: 0.0007}
+      critic: {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 10000, epochs: 6, batch: 64, rate: 0.004}}
     pto:
       embedding: 100
       hidden: 512

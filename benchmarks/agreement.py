@@ -15,7 +15,7 @@ import torch
 from sacrebleu import sentence_bleu
 from scipy.stats import spearmanr
 
-from restyle.corpora.splitting import fingerprint
+from restyle.corpora.fingerprints import fingerprint
 from restyle.metrics import joint
 from restyle.metrics.pretrained import PretrainedJudges
 from restyle.metrics.settings import JudgeModels, Keeps

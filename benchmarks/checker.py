@@ -1,4 +1,4 @@
-"""Set the checker's few weights, in `restyle/checker/quality.py`, from blind readings of dev rewrites.
+"""Set the checker's few weights, in `restyle/checker/weights.py`, from blind readings of dev rewrites.
 
 In a workspace, `sheets FOLDER SYSTEM` writes sheets of all that the system offers, as `reading.py` does.
 Once they are read, `fit FOLDER...` prints the weights, and how well they do on sources that they did not see.
@@ -15,21 +15,25 @@ from scipy.optimize import minimize
 
 import restyle
 from restyle.checker.quality import Checker
+from restyle.checker.sentence_signals import SentenceSignals
 from restyle.checker.signals import Attempt, Signals
-from restyle.corpora.splitting import fingerprint
+from restyle.corpora.fingerprints import fingerprint
 from restyle.workspace import layout
 from restyle.workspace.schemas.corpus import read_cases
 
 FOLDS = 10
 PENALTY = 3.0
-GOOD = ("method_odds", "removed", "gain", "likelihood", "attested")  # more of any other signal is worse
+# More of any other signal is worse.
+GOOD = ("method_odds", "removed", "gain", "likelihood", "attested", "odds")
 
 
 def offered(system: str, inputs: int, skipped: int) -> list[Row]:
     """Each candidate that the checker is shown, with its signals and its place in the method's order."""
-    model, rows, signals_of = restyle.load(layout.MODELS / system), [], Checker.signals
+    model, rows = restyle.load(layout.MODELS / system), []
+    name = "sentence_signals" if model.method == "recast" else "signals"
+    signals_of = getattr(Checker, name)
 
-    def recorded(checker: Checker, attempts: Sequence[Attempt]) -> list[Signals]:
+    def recorded(checker: Checker, attempts: Sequence[Attempt]) -> list[Signals | SentenceSignals]:
         found = signals_of(checker, attempts)
         for (source, output, *_), signals in zip(attempts, found, strict=True):
             rank = rows[-1]["rank"] + 1 if rows and rows[-1]["source"] == source.text else 0
@@ -37,7 +41,7 @@ def offered(system: str, inputs: int, skipped: int) -> list[Row]:
             rows.append(shown | {"rank": rank} | signals._asdict())
         return found
 
-    Checker.signals = recorded
+    setattr(Checker, name, recorded)
     for target in model.styles:
         sources = sorted({case.source for case in read_cases(layout.DEV_CASES) if case.target == target})
         model.transfer_many(
@@ -46,7 +50,7 @@ def offered(system: str, inputs: int, skipped: int) -> list[Row]:
     return rows
 
 
-def fitted(signals: np.ndarray, ok: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+def fitted(names: Sequence[str], signals: np.ndarray, ok: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
     """A logistic regression's bias and weights, about each signal's mean."""
     typical, spread = signals.mean(0), signals.std(0) + 1e-9
     scaled = (signals - typical) / spread
@@ -56,20 +60,21 @@ def fitted(signals: np.ndarray, ok: np.ndarray) -> tuple[float, np.ndarray, np.n
         return (np.logaddexp(0, odds) - ok * odds).sum() + PENALTY * (weights[1:] ** 2).sum()
 
     # A weight of the wrong sign may suit these readings, but would not carry over to another corpus.
-    bounds = [(0, None) if name in GOOD else (None, 0) for name in Signals._fields]
+    bounds = [(0, None) if name in GOOD else (None, 0) for name in names]
     weights = minimize(loss, np.zeros(1 + len(typical)), bounds=[(None, None), *bounds]).x
     return weights[0], weights[1:] / spread, typical
 
 
 def print_fit(readings: dict[Path, list[Row]]) -> None:
     rows = [row for own in readings.values() for row in own]
-    signals = np.array([[row[name] for name in Signals._fields] for row in rows])
+    names = SentenceSignals._fields if "doubt" in rows[0] else Signals._fields
+    signals = np.array([[row[name] for name in names] for row in rows])
     ok, folds = (
         np.array([row["ok"] for row in rows]),
         np.array([fingerprint(row["source"]) % FOLDS for row in rows]),
     )
     for fold in range(FOLDS):
-        bias, weights, typical = fitted(signals[folds != fold], ok[folds != fold])
+        bias, weights, typical = fitted(names, signals[folds != fold], ok[folds != fold])
         for place in np.flatnonzero(folds == fold):
             rows[place]["quality"] = 1 / (1 + np.exp(-bias - (signals[place] - typical) @ weights))
     for folder, own in readings.items():
@@ -78,10 +83,11 @@ def print_fit(readings: dict[Path, list[Row]]) -> None:
         for least in (0, 0.4, 0.5, 0.6, 0.7, 0.8):
             passed = [row["ok"] for row in first if row["quality"] >= least]
             print(f"  from {least}: {len(passed) / len(first):.0%} answered, {np.mean(passed):.0%} ok")
-    bias, *columns = fitted(signals, ok)
-    print(f"_BIAS = {bias:.2f}")
-    for name, values in zip(("_WEIGHTS", "_TYPICAL"), columns, strict=True):
-        print(f"{name} = {Signals(*values.round(3).tolist())}")
+    bias, *columns = fitted(names, signals, ok)
+    terms = zip(names, *(values.round(3).tolist() for values in columns), strict=True)
+    print(
+        f"Regression({bias:.2f}, { {name: (weight, typical) for name, weight, typical in terms if weight} })"
+    )
 
 
 def main() -> None:

@@ -13,7 +13,9 @@ class Settings(BaseModel):
 class MethodConfig(Settings):
     """How a method trains. It is given the shared networks that it `needs`, and waits for no others."""
 
-    needs: ClassVar[tuple[str, ...]] = ()  # of `common.config.PretrainConfig`'s fields
+    # Of `common.config.PretrainConfig`'s fields; "given", the user's pairs; and "pairs", of every origin.
+    needs: ClassVar[tuple[str, ...]] = ()
+    code: ClassVar[tuple[str, ...]] = ()  # of the library, that its training runs and other methods' need not
 
 
 class Budget(Settings):

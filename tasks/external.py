@@ -3,7 +3,8 @@
 from restyle.corpora.benchmarks import published_files
 from restyle.corpora.deletion import delete_marked_words
 from restyle.corpora.downloads import fetch
-from restyle.corpora.outputs import align_outputs, write_outputs
+from restyle.corpora.outputs import Output, align_outputs, joined, write_outputs
+from restyle.corpora.parallel import shakespeare_outputs
 from restyle.errors import RestyleError
 from restyle.storage.parquet import read_table
 from restyle.workspace import layout
@@ -12,7 +13,7 @@ from restyle.workspace.schemas.corpus import SENTENCES, read_cases, read_styles
 
 
 def run(params: Params, name: str) -> None:
-    cases, styles = read_cases(), read_styles()
+    cases, styles, path = read_cases(), read_styles(), layout.OUTPUTS / f"{name}.parquet"
     match params.external[name].kind:
         case "copy":
             outputs = [case.source for case in cases]
@@ -25,6 +26,10 @@ def run(params: Params, name: str) -> None:
                 raise RestyleError(
                     f"{layout.PARAMS}: external.{name}: this data's published systems are {known}"
                 )
+            if not published[name]:
+                sources, targets, texts = shakespeare_outputs(name)
+                write_outputs(path, cases, joined(map(Output, texts, sources, targets), cases, name))
+                return
             # A file's suffix is its source style, which has no cases if `data.to` leaves out its target.
             absent = tuple(f".{n}" for n, style in enumerate(styles) if all(c.style != style for c in cases))
             files = [fetch(file) for file in published[name] if not file.endswith(absent)]
@@ -37,4 +42,4 @@ def run(params: Params, name: str) -> None:
                     f"{error}. The test set has changed: run `restyle evaluate --name {name}` again, "
                     f"or remove external.{name} from {layout.PARAMS}."
                 ) from error
-    write_outputs(layout.OUTPUTS / f"{name}.parquet", cases, outputs)
+    write_outputs(path, cases, outputs)

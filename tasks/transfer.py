@@ -1,11 +1,8 @@
 """Pack a system's weights into a model folder, and rewrite the test cases with it as a user would."""
 
 import time
-from collections import Counter
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.compute as pc
 import torch
 
 from restyle.api import load
@@ -18,8 +15,7 @@ from restyle.rewriting.confidence import fit_temperature, style_logits
 from restyle.rewriting.folder import write_folder
 from restyle.storage.parquet import read_table, write_table
 from restyle.tasks.costs import record_cost
-from restyle.text.languages import language_of
-from restyle.text.lexicon import Lexicon
+from restyle.text.counting import lexicon_of
 from restyle.text.sentences import split_sentences
 from restyle.text.wording import Wording
 from restyle.workspace import layout
@@ -70,7 +66,7 @@ def _pack(params: Params, name: str) -> None:
         styles=styles,
         decoding=decoding.model_dump(mode="json"),
         temperature=_temperature(loading_of(method).load(weights, decoding, torch.device("cpu")), styles),
-        lexicon=_lexicon(styles),
+        lexicon=lexicon_of(read_table(layout.TRAIN, SENTENCES), styles),
         targets=read_targets(),
         checker=(layout.CHECKER, params.checking),
     )
@@ -82,19 +78,6 @@ def _temperature(rewriter: Rewriter, styles: list[str]) -> float:
         rewriter, list(map(Wording, dev["text"].to_pylist(), map(tuple, dev["words"].to_pylist())))
     )
     return fit_temperature(logits, torch.tensor([styles.index(style) for style in dev["style"].to_pylist()]))
-
-
-def _lexicon(styles: list[str]) -> Lexicon:
-    train = read_table(layout.TRAIN, SENTENCES)
-    by_style = [pc.list_flatten(train["words"].filter(pc.equal(train["style"], style))) for style in styles]
-    words = pc.list_flatten(train["words"])
-    language = language_of(_count(words))
-    subjects = words[:-1].filter(pc.is_in(words[1:], pa.array(sorted(language.after_subjects), pa.string())))
-    return Lexicon.from_counts([_count(own) for own in by_style], _count(subjects), language)
-
-
-def _count(words: pa.ChunkedArray) -> Counter[str]:
-    return Counter({row["values"]: row["counts"] for row in pc.value_counts(words).to_pylist()})
 
 
 def _row(rewrite: Rewrite) -> dict[str, Any]:

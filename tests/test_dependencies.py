@@ -7,7 +7,8 @@ import yaml
 from imports import MODULES, imports_of
 from operating import ROOT
 
-from restyle.methods import METHODS
+from restyle.methods import METHODS, config_class
+from restyle.workspace.params import load_params
 from restyle.workspace.pipeline import pipeline_text
 
 # These carry values and errors around a stage, and compute none of its result. We do not look inside.
@@ -15,7 +16,7 @@ PLUMBING = (
     *("errors", "models/errors", "methods/__init__", "storage/", "workspace/"),
     *(f"runtime/{name}" for name in ("devices", "progress")),
     *(f"tasks/{name}" for name in ("costs", "resumable")),
-    *(f"{package}/settings" for package in ("corpora", "metrics", "models")),
+    *(f"{package}/settings" for package in ("checker", "corpora", "metrics", "models", "pairs", "teaching")),
     "models/common/config",
 )
 
@@ -54,6 +55,11 @@ def declared(stage, method):
     return [dep.removeprefix("${code}/") for dep in deps if dep.startswith("${code}/")]
 
 
+def passed_on(stage, method):
+    """The code whose hashes the stage is given with its method's needs."""
+    return config_class(method).code if "data/needs/${item.method}" in stage.get("deps", ()) else ()
+
+
 def covers(path, name):
     return name == path or name.startswith(f"{path}/")
 
@@ -71,7 +77,7 @@ def methods_of(name, method):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("name", STAGES)
 def test_all_that_a_stage_imports_is_declared(name, method):
-    paths = declared(STAGES[name], method)
+    paths = [*declared(STAGES[name], method), *passed_on(STAGES[name], method)]
     used = imported(STAGES[name], methods_of(name, method))
     assert sorted(file for file in used if not any(covers(path, file) for path in paths)) == []
 
@@ -82,9 +88,10 @@ def test_all_that_a_stage_declares_is_imported(name):
     before = {
         "transfer": "train",
         "transfer-variant": "train",
+        "offers": "transfer",
         "external": "preprocess",
         "preprocess": "external",
-    }
+    } | {f"needs-{method}": "train" for method in METHODS}
     used = imported(STAGES[name], METHODS) | imported(STAGES[before.get(name, name)], METHODS)
     paths = {path for method in METHODS for path in declared(STAGES[name], method)}
     files = {name_of(module) for module in MODULES} - used
@@ -96,4 +103,5 @@ def test_all_that_a_stage_declares_is_imported(name):
 
 
 def test_the_checkout_has_the_pipeline_that_a_workspace_gets():
-    assert (ROOT / "dvc.yaml").read_text() == pipeline_text(METHODS), "`restyle doctor` renews it"
+    methods = load_params(ROOT / "params.yaml").methods
+    assert (ROOT / "dvc.yaml").read_text() == pipeline_text(methods), "`restyle doctor` renews it"

@@ -39,3 +39,7 @@ class Corpus:
     train: Split
     dev: Split
     unwanted: frozenset[int] = frozenset()  # styles that nothing will be rewritten into
+
+    @property
+    def targets(self) -> list[str]:
+        return [style for number, style in enumerate(self.styles) if number not in self.unwanted]

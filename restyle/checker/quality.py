@@ -4,7 +4,9 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from restyle.checker import weights
 from restyle.checker.reading import Reading, SentenceReader
+from restyle.checker.sentence_signals import SentenceSignals, sentence_signals
 from restyle.checker.signals import Attempt, Signals, signals_of
 from restyle.results import Problem
 from restyle.text.wording import Wording
@@ -26,39 +28,6 @@ class Check(NamedTuple):
     @property
     def quality(self) -> float:
         return round(1 / (1 + math.exp(-max(self.odds, -30))), 3)
-
-
-# A logistic regression, from `benchmarks/checker.py`. docs/checker.md says on what.
-_BIAS = -0.27
-_WEIGHTS = Signals(
-    method_odds=0.057,
-    likeness=-1.847,
-    removed=0.133,
-    gain=0.414,
-    damage=-0.218,
-    seam=-0.171,
-    likelihood=0.202,
-    attested=0.263,
-    new_share=-6.035,
-    length=-1.415,
-)
-_TYPICAL = Signals(
-    method_odds=4.262,
-    likeness=0.464,
-    removed=2.106,
-    gain=3.306,
-    damage=-0.558,
-    seam=-2.041,
-    likelihood=-4.758,
-    attested=0.486,
-    new_share=0.173,
-    length=2.174,
-)
-_PROBLEMS: dict[Problem, tuple[str, ...]] = {
-    "style": ("method_odds", "likeness", "gain"),
-    "fluency": ("damage", "seam", "likelihood", "attested"),
-    "meaning": ("removed", "new_share"),
-}
 
 
 class Checker:
@@ -105,7 +74,9 @@ class Checker:
         return tells and self._odds(reading) >= _SURE and reading.is_familiar
 
     def check(self, attempts: Sequence[Attempt]) -> list[Check]:
-        return list(map(_checked, self.signals(attempts)))
+        if any(attempt.doubt is not None for attempt in attempts):
+            return [_checked(own, weights.OF_SENTENCES) for own in self.sentence_signals(attempts)]
+        return [_checked(own, weights.OF_EDITS) for own in self.signals(attempts)]
 
     def signals(self, attempts: Sequence[Attempt]) -> list[Signals]:
         self.read(sentence for own in attempts for sentence in (own.source, own.output))
@@ -115,6 +86,19 @@ class Checker:
             before, after = self._readings[attempt.source], self._readings[attempt.output]
             lean = self._reader.lean(self._rival(before), self._target)
             found.append(signals_of(attempt, before, after, usage, lean))
+        return found
+
+    def sentence_signals(self, attempts: Sequence[Attempt]) -> list[SentenceSignals]:
+        found = []
+        for attempt, signals in zip(attempts, self.signals(attempts), strict=True):
+            both = before, after = self._readings[attempt.source], self._readings[attempt.output]
+            odds, lean = (
+                (self._odds(before), self._odds(after)),
+                self._reader.lean(self._rival(before), self._target),
+            )
+            found.append(
+                sentence_signals(signals, attempt.doubt or 0.0, both, odds, lean, self._reader.surprisal)
+            )
         return found
 
     def _rival(self, reading: Reading) -> int:
@@ -131,10 +115,12 @@ class Checker:
         return max(map(lean.__getitem__, words)) / self._reader.telling(style, other)
 
 
-def _checked(signals: Signals) -> Check:
+def _checked(signals: Signals | SentenceSignals, regression: weights.Regression) -> Check:
     terms = {
-        name: weight * (value - typical)
-        for name, weight, value, typical in zip(Signals._fields, _WEIGHTS, signals, _TYPICAL, strict=True)
+        name: weight * (getattr(signals, name) - typical)
+        for name, (weight, typical) in regression.terms.items()
     }
-    costliest = min(_PROBLEMS, key=lambda problem: sum(map(terms.__getitem__, _PROBLEMS[problem])))
-    return Check(_BIAS + sum(terms.values()), costliest)
+    costs = {
+        problem: sum(terms.get(name, 0) for name in names) for problem, names in weights.PROBLEMS.items()
+    }
+    return Check(regression.bias + sum(terms.values()), min(costs, key=costs.__getitem__))

@@ -71,6 +71,8 @@ class SentenceReader:
         tensors = {name: tensor.float() for name, tensor in read_tensors(folder / _TENSORS).items()}
         self.vocabulary = Vocabulary(read_json(folder / _WORDS))
         self.leans, surprisal = tensors.pop("leans").numpy(), tensors.pop("surprisal").numpy()
+        self.is_cased = CAPITAL in self.vocabulary  # only if its corpus had capitals
+        self.surprisal = surprisal.tolist()
         self._shares = np.exp(-surprisal)
         self.lean, self.telling = cache(self._lean), cache(self._telling)
         is_word = np.array([word[0].isalpha() for word in self.vocabulary.words])
@@ -97,9 +99,8 @@ class SentenceReader:
 
     @torch.no_grad()
     def read(self, sentences: Sequence[Wording]) -> dict[Wording, Reading]:
-        cased = CAPITAL in self.vocabulary  # only if its corpus had capitals
         ids = [
-            self.vocabulary.encode(own.words + case_marks(own.text) if cased else own.words)
+            self.vocabulary.encode(own.words + case_marks(own.text) if self.is_cased else own.words)
             for own in sentences
         ]
         framed, found = [(BOS, *own, EOS) for own in ids], {}

@@ -18,6 +18,10 @@ def init(
             metavar="FILE...", help="Tables (CSV, TSV, JSON Lines, Parquet, xlsx), or a text file a style."
         ),
     ] = None,
+    pairs: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE...", help="Tables of pairs, with a column for each style, headed by its name."),
+    ] = None,
     text: Annotated[str | None, Option(metavar="COL", help="The column of texts.")] = None,
     label: Annotated[str | None, Option(metavar="COL", help="The column of styles.")] = None,
     reference: Annotated[str | None, Option(metavar="COL", help="A column of human rewrites.")] = None,
@@ -25,7 +29,8 @@ def init(
         str | None,
         Option(
             metavar="NAME",
-            help="sample, yelp, amazon, amazon-cross, gyafc, gyafc-music, formality or paradetox.",
+            help="sample, yelp, amazon, amazon-cross, gyafc, gyafc-music, formality, formality-rocs, "
+            "paradetox, paradetox-pairs or shakespeare.",
         ),
     ] = None,
     preset: Annotated[
@@ -37,18 +42,27 @@ def init(
         Option(metavar="STYLE", help="A style to rewrite into. May be repeated; the default is all."),
     ] = None,
     keeps: Annotated[Keeps | None, Option(case_sensitive=False, help=KEEPS_HELP)] = None,
+    describe: Annotated[
+        list[str] | None,
+        Option(metavar="STYLE=TEXT", help="What a style is, in words, for the teacher. May be repeated."),
+    ] = None,
 ) -> None:
     """Make a workspace for your own data or for a benchmark."""
-    if bool(data) == bool(benchmark) or (more_data and not data):
-        raise RestyleError("give either --data FILE... or --benchmark NAME")
-    if benchmark and (text or label or reference):
-        raise RestyleError("--text, --label and --reference go with --data, not with --benchmark")
+    if bool(data or pairs) == bool(benchmark) or (more_data and benchmark):
+        raise RestyleError(
+            "give either --data FILE... or --benchmark NAME; --pairs FILE... may join or replace --data"
+        )
+    if not data and (text or label or reference):
+        raise RestyleError("--text, --label and --reference go with --data, not with --benchmark or --pairs")
+    if data and pairs and more_data:
+        raise RestyleError(f"is {more_data[0]} for --data or --pairs? With both, put one before each file")
+    descriptions = dict(map(_description, describe or ()))
 
-    from restyle.corpora.preparing import describe
+    from restyle.corpora import preparing
     from restyle.workspace.creating import create_workspace
 
-    files = [*(data or []), *(more_data or [])]
-    summary = create_workspace(
+    files, paired = ([*own, *(more_data or [])] if own else [] for own in (data, pairs))
+    summary, choice = create_workspace(
         directory,
         benchmark=benchmark,
         files=files,
@@ -58,11 +72,21 @@ def init(
         preset=preset,
         to=to or (),
         keeps=keeps and keeps.value,
+        pairs=paired,
+        describe=descriptions,
     )
-    print(describe(summary))
-    if data and not keeps:
+    print(preparing.describe(summary))
+    print(f"{choice} `restyle run {choice.system}` leaves out the other systems.")
+    if not benchmark and not keeps:
         print(
             "The judges will ask a rewrite to keep its topic, as a change of sentiment does. "
             "If it must keep all of its meaning, set evaluation.keeps to meaning in params.yaml."
         )
     print(f"\nNext: cd {shlex.quote(str(directory))} && restyle run")
+
+
+def _description(given: str) -> tuple[str, str]:
+    style, _, text = (part.strip() for part in given.partition("="))
+    if not style or not text:
+        raise RestyleError(f'--describe takes STYLE=TEXT, such as polite="Warm and brief", not {given!r}')
+    return style, text

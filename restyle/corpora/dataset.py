@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from restyle.workspace.schemas.corpus import CASES, SENTENCES, VOCABULARY, Case
+from restyle.workspace.schemas.pairs import Pair
 
 _ROWS_AT_A_TIME = 20_000
 _MOST_WORDS = 30_000  # bounds the networks' output layers
@@ -45,6 +46,7 @@ class Dataset:
     # The training and dev sentences of another corpus, when the systems are to learn from those instead.
     foreign: tuple[pa.Table, pa.Table] | None = None
     unwanted: tuple[str, ...] = ()  # styles that nothing is to be rewritten into
+    pairs: Sequence[Pair] = ()  # to train on
 
 
 def table_of(rows: Iterable[tuple], schema: pa.Schema) -> pa.Table:

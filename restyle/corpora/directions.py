@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from restyle.corpora.dataset import Dataset
-from restyle.corpora.splitting import fingerprint
+from restyle.corpora.fingerprints import fingerprint
 from restyle.errors import RestyleError
 from restyle.text.styles import style_among
 from restyle.workspace.schemas.corpus import Case

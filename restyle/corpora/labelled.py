@@ -1,12 +1,14 @@
 """Users' own data: tables of texts and labels, or one plain-text file a style."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 
 from restyle.corpora.dataset import Dataset, Origin
+from restyle.corpora.held_out import without_held_out
+from restyle.corpora.paired import beside_pairs, pair_records
 from restyle.corpora.settings import DataConfig
 from restyle.corpora.splitting import Record, split_records
 from restyle.errors import RestyleError
@@ -34,13 +36,16 @@ def raw_files(folder: Path = layout.RAW) -> list[Path]:
     )
 
 
-def load_files(files: Sequence[Path], config: DataConfig) -> Dataset:
+def load_files(files: Sequence[Path], config: DataConfig, paired: Container[Path] = ()) -> Dataset:
+    """Those of the files that are `paired` hold pairs."""
     if not files:
         raise RestyleError(f"{layout.RAW} has no files: put your data there, or set data.benchmark")
     origin = Origin()
     for number, path in enumerate(files, 1):
         origin.files[f"{path.name} ({number})" if path.name in origin.files else path.name] = sha256(path)
-    return split_records((record for path in files for record in _records(path, config, origin)), origin)
+    pairs = pair_records([path for path in files if path in paired], origin)
+    rows = (record for path in files if path not in paired for record in _records(path, config, origin))
+    return without_held_out(split_records(beside_pairs(rows, pairs), origin))
 
 
 def _records(path: Path, config: DataConfig, origin: Origin) -> Iterator[Record]:

@@ -43,7 +43,7 @@ def align_outputs(files: Sequence[Path], cases: Sequence[Case], styles: Sequence
     sources = {_key(case.source) for case in cases}
     read = [_read(path, sources, styles) for path in files]
     if all(outputs and outputs[0].source is not None for outputs in read):
-        return _joined((output for outputs in read for output in outputs), cases, ", ".join(map(str, files)))
+        return joined((output for outputs in read for output in outputs), cases, ", ".join(map(str, files)))
     aligned = [""] * len(cases)
     for path, outputs, style in zip(files, read, _source_styles(files, cases, styles), strict=True):
         rows = [row for row, case in enumerate(cases) if style in (None, case.style)]
@@ -100,7 +100,7 @@ def _table_outputs(table: Table, styles: Sequence[str]) -> list[Output]:
     return [output for output in outputs if output.source != ""]
 
 
-def _joined(outputs: Iterable[Output], cases: Sequence[Case], name: str) -> list[str]:
+def joined(outputs: Iterable[Output], cases: Sequence[Case], name: str) -> list[str]:
     waiting: dict[tuple[str, str | None], deque[str]] = defaultdict(deque)  # a source may occur twice
     for output in outputs:
         waiting[_key(output.source or ""), output.target].append(output.text)

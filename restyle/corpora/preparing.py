@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import random
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,12 +12,16 @@ from typing import Any
 import pyarrow as pa
 
 from restyle.corpora.benchmarks import load_benchmark
-from restyle.corpora.dataset import Dataset, balanced_subset, case_table, vocabulary_of
+from restyle.corpora.dataset import Dataset, balanced_subset, case_table, table_of, vocabulary_of
 from restyle.corpora.directions import toward
+from restyle.corpora.fingerprints import fingerprint
+from restyle.corpora.held_out import fingerprints_of
 from restyle.corpora.labelled import load_files, raw_files
 from restyle.corpora.settings import DataConfig
+from restyle.errors import RestyleError
 from restyle.workspace import layout
-from restyle.workspace.schemas.corpus import STYLES
+from restyle.workspace.schemas.corpus import STYLES, Case
+from restyle.workspace.schemas.pairs import HELD_OUT, PAIRS, Pair
 
 Summary = dict[str, Any]
 
@@ -23,14 +29,20 @@ SUMMARY_FORMAT = 1
 
 
 def load_dataset(config: DataConfig) -> Dataset:
-    dataset = load_benchmark(config.benchmark) if config.benchmark else load_files(raw_files(), config)
-    return toward(dataset, config.to)
+    if config.benchmark:
+        return toward(load_benchmark(config.benchmark), config.to)
+    paired = raw_files(layout.RAW / config.pairs) if config.pairs else []
+    if config.pairs and not paired:
+        raise RestyleError(f"data.pairs: there are no files in {layout.RAW / config.pairs}")
+    return toward(load_files(raw_files(), config, paired), config.to)
 
 
 def corpus_tables(dataset: Dataset, limit: int | None, seed: int) -> dict[Path, pa.Table]:
     train, dev = dataset.foreign or (dataset.train, dataset.dev)
+    pairs = dataset.pairs
     if limit is not None:
-        train = balanced_subset(train, dataset.styles, limit, seed)
+        train, pairs = _limited(train, dataset, limit, seed)
+    held_out = sorted(fingerprints_of([*dataset.dev_cases, *dataset.test_cases]))
     return {
         layout.STYLES: pa.table(
             [dataset.styles, [s in dataset.unwanted for s in dataset.styles]], schema=STYLES
@@ -42,14 +54,26 @@ def corpus_tables(dataset: Dataset, limit: int | None, seed: int) -> dict[Path, 
         layout.JUDGE_DEV: dataset.dev,
         layout.DEV_CASES: case_table(dataset.dev_cases),
         layout.TEST_CASES: case_table(dataset.test_cases),
+        layout.GIVEN_PAIRS: table_of(pairs, PAIRS),
+        layout.HELD_OUT: pa.table([held_out], schema=HELD_OUT),
     }
+
+
+def _limited(train: pa.Table, dataset: Dataset, limit: int, seed: int) -> tuple[pa.Table, Sequence[Pair]]:
+    """So many sentences or, where there are as many pairs, so many pairs and only their sentences."""
+    firsts = list({pair.source: pair for pair in reversed(dataset.pairs)}.values())
+    if len(firsts) < limit:
+        return balanced_subset(train, dataset.styles, limit, seed), dataset.pairs
+    pairs = random.Random(seed).sample(firsts, limit)
+    marks = fingerprints_of(Case(pair.source, pair.style, pair.target, [pair.output]) for pair in pairs)
+    return train.filter([fingerprint(text) in marks for text in train["text"].to_pylist()]), pairs
 
 
 def summarise(benchmark: str | None, dataset: Dataset, tables: dict[Path, pa.Table]) -> Summary:
     counts = {
         path.stem: Counter(table["style"].to_pylist())
         for path, table in tables.items()
-        if path not in (layout.STYLES, layout.VOCABULARY)
+        if path not in (layout.STYLES, layout.VOCABULARY, layout.GIVEN_PAIRS, layout.HELD_OUT)
     }
     # The sample has no files, so its sentences stand for it.
     identity = dataset.origin.files or dataset.train["text"].to_pylist()
@@ -61,6 +85,7 @@ def summarise(benchmark: str | None, dataset: Dataset, tables: dict[Path, pa.Tab
         "targets": [style for style in dataset.styles if style not in dataset.unwanted],
         "counts": {name: {style: count[style] for style in dataset.styles} for name, count in counts.items()},
         "vocabulary": len(tables[layout.VOCABULARY]),
+        "pairs": len(tables[layout.GIVEN_PAIRS]),
         "references": max(len(case.references) for case in dataset.test_cases),
         **asdict(dataset.origin),
     }
@@ -83,6 +108,7 @@ def describe(summary: Summary) -> str:
         lines.append(f"  {style:{width}} {train:9,} {dev:6,} {test:6,}")
     lines.append(
         f"Vocabulary: {summary['vocabulary']:,} words. References: {summary['references'] or 'none'}."
+        + f" Pairs to train on: {summary['pairs']:,}." * bool(summary["pairs"])
     )
     if summary["targets"] != summary["styles"]:
         lines.append(f"It rewrites only into: {', '.join(summary['targets'])}.")

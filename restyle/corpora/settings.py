@@ -1,13 +1,25 @@
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import ConfigDict, Field, field_validator
 
 from restyle.models.settings import Settings
 
 Benchmark = Literal[
-    "sample", "yelp", "amazon", "amazon-cross", "gyafc", "gyafc-music", "formality", "paradetox"
+    "sample",
+    "yelp",
+    "amazon",
+    "amazon-cross",
+    "gyafc",
+    "gyafc-music",
+    "formality",
+    "formality-rocs",
+    "paradetox",
+    "paradetox-pairs",
+    "shakespeare",
 ]
-SAME_MEANING = ("gyafc", "gyafc-music", "formality", "paradetox")  # the others turn the sentiment
+_OF_SENTIMENT = ("sample", "yelp", "amazon", "amazon-cross")
+SAME_MEANING = set(get_args(Benchmark)).difference(_OF_SENTIMENT)
+WITH_PAIRS = ("paradetox-pairs", "shakespeare")
 
 
 class DataConfig(Settings):
@@ -17,6 +29,7 @@ class DataConfig(Settings):
     text: str | None
     label: str | None
     reference: str | None
+    pairs: str | None = None
     train_limit: Annotated[int, Field(ge=100)] | None
     to: Annotated[list[str], Field(min_length=1)] | None = None
 

@@ -4,9 +4,6 @@ A row's split depends on its own text alone, and of equal sentences the first is
 never moves anything between training and held-out data.
 """
 
-import hashlib
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
@@ -17,10 +14,12 @@ import numpy as np
 import pyarrow as pa
 
 from restyle.corpora.dataset import Dataset, Origin, table_of
+from restyle.corpora.fingerprints import fingerprint, folded, hash_of
 from restyle.errors import RestyleError
 from restyle.text.sentences import group_sentences
 from restyle.text.tokens import tokenize
 from restyle.workspace.schemas.corpus import SENTENCES, Case
+from restyle.workspace.schemas.pairs import Pair
 
 MOST_TOKENS = 64  # in a sentence
 MOST_CHARACTERS = 100_000  # in a row
@@ -32,18 +31,19 @@ MOST_DEV_SENTENCES = 4000
 MOST_TEST_CASES = 1000
 
 
+class Split(IntEnum):
+    TEST = 0
+    DEV = 1
+    TRAIN = 2
+
+
 class Record(NamedTuple):
     text: str
     label: str
     place: str
     references: Sequence[str] = ()
     target: str = ""  # the label of the references
-
-
-class Split(IntEnum):
-    TEST = 0
-    DEV = 1
-    TRAIN = 2
+    split: Split | None = None  # its pair's, if it is one side of a pair
 
 
 class Fate(IntEnum):
@@ -69,28 +69,15 @@ _PIECES = pa.schema(
 )
 
 
-def fingerprint(text: str) -> int:
-    """A hash that ignores case, spacing and punctuation. Changing it would move every user's rows."""
-    return _hash(re.sub(r"\W+", "", _folded(text)))
-
-
 def split_of(text: str) -> Split:
     """A tenth each for test and dev."""
     return Split(min(fingerprint(text) % 10, Split.TRAIN))
 
 
-def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
 def _label_key(label: str) -> str:
     """A column with gaps often comes back from pandas or a spreadsheet with `1.0` for `1`."""
-    key = _folded(label)
+    key = folded(label)
     return key[:-2] if key.endswith(".0") and key[:-2].lstrip("-").isdigit() else key
-
-
-def _hash(text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
 
 
 class _Labels:
@@ -162,9 +149,14 @@ def split_records(records: Iterable[Record], origin: Origin) -> Dataset:
 
     in_dev = np.isin(np.arange(len(row)), held_out(split == Split.DEV, MOST_DEV_SENTENCES))
     train, dev = sentences.filter((split == Split.TRAIN) & (fate == Fate.KEPT)), sentences.filter(in_dev)
-    return Dataset(
-        styles, train, dev, cases(Split.DEV, MOST_DEV_SENTENCES), cases(Split.TEST, MOST_TEST_CASES), origin
-    )
+    dev_cases, test_cases = cases(Split.DEV, MOST_DEV_SENTENCES), cases(Split.TEST, MOST_TEST_CASES)
+    pairs = [
+        pair
+        for number, record in referenced.items()
+        if split[starts[number]] == Split.TRAIN
+        for pair in _pairs_of(record, names[label[starts[number]]], styles)
+    ]
+    return Dataset(styles, train, dev, dev_cases, test_cases, origin, pairs=pairs)
 
 
 def _pieces(records: Iterator[Record], labels: _Labels, referenced: dict[int, Record]) -> Iterator[tuple]:
@@ -179,21 +171,15 @@ def _pieces(records: Iterator[Record], labels: _Labels, referenced: dict[int, Re
         if len(text) > MOST_CHARACTERS:
             yield "", (), label, row, 0, Fate.TOO_LONG, 0
             continue
-        split = split_of(text)
-        if record.references and split != Split.TRAIN:
+        split = split_of(text) if record.split is None else record.split
+        if record.references:
             referenced[row] = record
         for tokens in list(group_sentences(text, tokenize(text))):
             sentence = text[tokens[0].start : tokens[-1].end]
             fate = Fate.TOO_LONG if len(tokens) > MOST_TOKENS else Fate.KEPT
-            yield (
-                sentence,
-                [token.word for token in tokens],
-                label,
-                row,
-                split,
-                fate,
-                _hash(_folded(sentence)),
-            )
+            # The two sides of a pair may differ in nothing but their letter case.
+            key = hash_of(folded(sentence) if record.split is None else sentence)
+            yield sentence, [token.word for token in tokens], label, row, split, fate, key
 
 
 def _too_many(labels: _Labels, records: Iterator[Record]) -> RestyleError:
@@ -238,11 +224,19 @@ def _check_sizes(kept: np.ndarray, labels: _Labels, rows: dict[str, int]) -> lis
     return warnings
 
 
-def _referenced_case(record: Record, style: str, others: Sequence[str]) -> Case:
-    targets = [
-        other for other in others if len(others) == 1 or _label_key(other) == _label_key(record.target)
+def _targets(record: Record, others: Sequence[str]) -> list[str]:
+    return [other for other in others if len(others) == 1 or _label_key(other) == _label_key(record.target)]
+
+
+def _pairs_of(record: Record, style: str, styles: Sequence[str]) -> list[Pair]:
+    targets = _targets(record, [other for other in styles if other != style])
+    return [
+        Pair(record.text.strip(), text, style, target) for target in targets for text in record.references
     ]
-    if not targets:
+
+
+def _referenced_case(record: Record, style: str, others: Sequence[str]) -> Case:
+    if not (targets := _targets(record, others)):
         raise RestyleError(
             f"{record.place} has a reference, but does not say in which style: "
             f"put one of {', '.join(others)} in a column named target"

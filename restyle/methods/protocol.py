@@ -32,6 +32,8 @@ class Passage:
     pieces: Sequence[Piece]  # one that covers it all, unless the rewriter takes `long_sentences`
     target: int
     habits: Habits  # of the whole text that it comes from
+    opens: bool = True  # its sentence; a piece of a long one may not
+    closes: bool = True
 
     @property
     def protected(self) -> list[tuple[int, int]]:
@@ -46,6 +48,7 @@ class Candidate(NamedTuple):
     evidence: tuple[str, ...] = ()  # for all of its edits
     # Evidence for single stretches of the passage. If these are all its changes, they are its diff.
     stretches: Sequence[Edit] = ()
+    doubt: float | None = None  # minus the log of its probability, from a method that writes whole sentences
 
 
 class Rewriter(Protocol):

@@ -25,6 +25,8 @@ def describe_candidate(params: Params, *, first: bool) -> Candidate:
         "checker": params.checker,
         "judges": params.judges,
     }
+    if "pairs" in params.training_of(params.system_of(name)).needs:
+        sections |= {"teacher": params.teacher, "asking": params.asking, "pairs": params.pairs}
     settings |= {key: section.model_dump(mode="json") for key, section in sections.items()}
     # Not which release is live: a rollback must not let in a candidate that was refused before it.
     grounds = [model, first, sha256(layout.TEST_CASES), settings["release"]["gate"]]

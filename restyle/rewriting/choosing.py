@@ -41,9 +41,9 @@ def best_checked(offers: Sequence[Offer], checker: Checker, assessor: Assessor) 
     sources = [Wording.of(offer.passage.text, offer.passage.tokens) for offer in offers]
     assessor.read([piece for own in pieces.values() for piece in own])
     attempts = [
-        Attempt(source, wholes[text], edits, assessor.least_odds(pieces[text]))
+        Attempt(source, wholes[text], edits, assessor.least_odds(pieces[text]), doubt)
         for source, own in zip(sources, options, strict=True)
-        for text, edits, _ in own
+        for text, edits, _, doubt in own
     ]
     every_check, choices = iter(checker.check(attempts)), []
     for offer, source, own in zip(offers, sources, options, strict=True):
@@ -63,6 +63,7 @@ class _Option(NamedTuple):
     text: str
     edits: Sequence[Edit]  # of the passage
     choice: Choice
+    doubt: float | None
 
 
 def _options(offer: Offer) -> list[_Option]:
@@ -73,7 +74,8 @@ def _options(offer: Offer) -> list[_Option]:
             own, placed = found
             if not placed:
                 break
-            options.append(_Option(edited(offer.passage.text, own), own, Choice(placed, candidate.steps)))
+            text = edited(offer.passage.text, own)
+            options.append(_Option(text, own, Choice(placed, candidate.steps), candidate.doubt))
     return options
 
 

@@ -32,12 +32,12 @@ class Document:
         """What there is to rewrite, each with its offset. `source_of` gives None for a piece to leave."""
         habits = Habits.of(self.text, self._sentences, self._language)
 
-        def passage(tokens: Sequence[Token], own: list[Piece]) -> tuple[int, Passage]:
+        def passage(tokens: Sequence[Token], own: list[Piece], *ends: bool) -> tuple[int, Passage]:
             start, end = tokens[0].start, tokens[-1].end
             moved = (
                 [Token(t.start - start, t.end - start, t.word, t.locked) for t in tokens] if start else tokens
             )
-            return start, Passage(self.text[start:end], moved, own, target, habits)
+            return start, Passage(self.text[start:end], moved, own, target, habits, *ends)
 
         for tokens, cut in zip(self._sentences, self._pieces, strict=True):
             wanted = [
@@ -48,7 +48,8 @@ class Document:
             if not long_sentences:
                 for part, source in wanted:
                     own = _clear_of_split_spans(tokens, part)
-                    yield passage(own, [Piece(slice(0, len(own)), source)])
+                    ends = not part.start, part.stop >= len(tokens)
+                    yield passage(own, [Piece(slice(0, len(own)), source)], *ends)
             elif wanted:
                 yield passage(tokens, wanted)
 

@@ -63,6 +63,7 @@ def write_folder(
         if checker:
             shutil.copytree(checker[0], draft / CHECKER, copy_function=shutil.copyfile)
         words = {"common": sorted(lexicon.common), "marked": sorted(lexicon.marked)}
+        words |= {"nameless": sorted(lexicon.nameless)} if lexicon.nameless else {}
         write_json(draft / LEXICON, {"language": lexicon.language.code, **words})
         paths = sorted(path for path in draft.rglob("*") if path.is_file())
         files = {path.relative_to(draft).as_posix(): sha256(path) for path in paths}
@@ -107,7 +108,7 @@ def read_lexicon(folder: Path) -> Lexicon:
     words = read_json(folder / LEXICON)
     common = frozenset(words["common"])
     language = language_named(words["language"]) if "language" in words else language_among(common)
-    return Lexicon(common, frozenset(words["marked"]), language)
+    return Lexicon(common, frozenset(words["marked"]), language, frozenset(words.get("nameless", ())))
 
 
 def _why_no_model(folder: Path) -> str:

@@ -44,3 +44,11 @@ class Tally:
     def clear(self) -> None:
         if sys.stderr.isatty():
             print("\x1b[K", end="", file=sys.stderr)
+
+
+def in_words(seconds: float) -> str:
+    """An estimate, no more exactly than it is known."""
+    if seconds < 90:
+        return "about a minute"
+    minutes = round(seconds / 60) if seconds < 900 else 5 * round(seconds / 300)
+    return f"about {minutes} minutes" if minutes <= 120 else f"about {round(seconds / 3600)} hours"

@@ -2,9 +2,10 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 from restyle.text.languages.neutral import Language
@@ -12,6 +13,7 @@ from restyle.text.languages.neutral import Language
 _COMMON_WORDS = 1000
 _MARKED_RATIO = 3.0
 _SUBJECT_SHARE = 0.1
+_VERSE_SHARE, _VERSE_USES = 0.05, 50
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Lexicon:
     common: frozenset[str]  # the corpus's commonest words
     marked: frozenset[str]  # words that are several times as frequent in one style as in another
     language: Language
+    nameless: frozenset[str] = frozenset()  # words whose capital marks no name; see `nameless_words`
 
     @classmethod
     def from_counts(
@@ -51,6 +54,22 @@ class Lexicon:
     @cached_property
     def _scripts(self) -> frozenset[str]:
         return frozenset(map(_script, self.common))
+
+
+def nameless_words(texts: Iterable[str], language: Language) -> frozenset[str]:
+    """In verse a capital may open a line in mid-sentence. Then a word often written without one is no name.
+
+    A corpus of prose has none: it is told by how seldom words such as `And` follow a lower-case word.
+    """
+    lower, upper = Counter[str](), Counter[str]()
+    for text in texts:
+        for before, word in pairwise(text.split()):
+            if before.islower() and before[-1].isalpha() and word.isalpha():
+                (lower if word.islower() else upper)[word.lower()] += 1
+    small = language.lower_in_titles - {"a", "the"}  # these also begin names
+    if sum(upper[word] for word in small) < max(_VERSE_SHARE * upper.total(), _VERSE_USES):
+        return frozenset()
+    return frozenset(word for word, uses in lower.items() if 2 * uses >= upper[word])
 
 
 def _script(word: str) -> str:

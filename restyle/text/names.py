@@ -35,6 +35,8 @@ def find_names(text: str, tokens: Sequence[Token], lexicon: Lexicon) -> Iterator
             word, written = words[index], text[tokens[index].start : tokens[index].end]
             if word in language.inside_names:
                 pass  # goes with the word before
+            elif word in lexicon.nameless:
+                named = False
             elif written.isupper():
                 named = not lexicon.is_ordinary(word)
             elif title:

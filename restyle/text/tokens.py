@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 NUMBER = "_num_"
 CLITICS = frozenset({"n't", "'s", "'m", "'d", "'re", "'ve", "'ll"})
+CLINGING = CLITICS.union(",.!?;:")  # ordinary writing has no space before these
 
 # `\w` leaves out combining marks, which are parts of words: accents, and the vowels of Indic scripts.
 _MARKS = "".join(chr(code) for code in range(0x300, 0x2000) if unicodedata.category(chr(code))[0] == "M")

@@ -2,25 +2,32 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, get_args
+
+import yaml
 
 from restyle.corpora.benchmarks import load_benchmark, published_files
 from restyle.corpora.directions import toward
 from restyle.corpora.labelled import load_files, raw_files
 from restyle.corpora.preparing import Summary, corpus_tables, summarise
-from restyle.corpora.settings import Benchmark, DataConfig
+from restyle.corpora.settings import WITH_PAIRS, Benchmark, DataConfig
 from restyle.errors import RestyleError
 from restyle.workspace import layout
 from restyle.workspace.editing import with_values
 from restyle.workspace.links import link_to
-from restyle.workspace.params import read_params
+from restyle.workspace.params import checked, read_params
 from restyle.workspace.repository import REPOSITORY_FILES, initialise_repository
+from restyle.workspace.suiting import Suited, suited
 from restyle.workspace.upgrading import DEFAULTS, upgrade
 
 DEFAULT_SYSTEMS = ("graft", "pto", "tsst")
+
+Changes = dict[tuple[str, ...], Any]
+
+_PAIRS = layout.RAW / "pairs"
 
 
 def create_workspace(
@@ -34,7 +41,9 @@ def create_workspace(
     preset: str | None = None,
     to: Sequence[str] = (),
     keeps: str | None = None,
-) -> Summary:
+    pairs: Sequence[Path] = (),
+    describe: Mapping[str, str] | None = None,
+) -> tuple[Summary, Suited]:
     """Check the data, then make a workspace for it in `root`. A failure leaves nothing behind."""
     for name in (layout.PARAMS, layout.PIPELINE):
         if (root / name).exists():
@@ -42,15 +51,33 @@ def create_workspace(
                 f"{root} already has a {name}, which is not overwritten: choose another folder"
             )
     data = DataConfig.model_construct(
-        benchmark=benchmark, text=text, label=label, reference=reference, to=list(to) or None
+        benchmark=benchmark,
+        text=text,
+        label=label,
+        reference=reference,
+        to=list(to) or None,
+        pairs=_PAIRS.name if pairs else None,
     )
-    params = _params_text(
-        data.model_dump(), preset or ("quick" if benchmark == "sample" else "standard"), keeps
-    )
-    links = _raw_links(root, files)
+    preset = preset or ("quick" if benchmark == "sample" else "standard")
+    changes = _settings(data.model_dump(), preset, keeps) | {("teacher", "describe"): dict(describe or {})}
+    links = _raw_links(root, files, pairs)
     in_order = [links[name] for name in sorted(links)]  # as the stage will read them
-    dataset = toward(load_benchmark(benchmark) if benchmark else load_files(in_order, data), to)
-    summary = summarise(benchmark, dataset, corpus_tables(dataset, None, 0))
+    paired = [file for name, file in links.items() if pairs and _PAIRS in name.parents]
+    dataset = toward(load_benchmark(benchmark) if benchmark else load_files(in_order, data, paired), to)
+    tables = corpus_tables(dataset, None, 0)
+    summary = summarise(benchmark, dataset, tables)
+
+    # The papers' methods are for comparison, and cannot learn from pairs.
+    names = ["graft"] if pairs or benchmark in WITH_PAIRS else list(DEFAULT_SYSTEMS)
+    draft = _params_text(changes | _systems([*names, "recast"]))
+    choice = suited(checked(yaml.safe_load(draft)), summary["styles"], tables)
+    if benchmark == "sample":  # it is there to show every word editor, in minutes
+        choice = choice._replace(system="graft", why="the sample is too plain to need more")
+    else:
+        changes |= _systems([*names, choice.system]) | {("release", "system"): choice.system}
+    if choice.system == "recast" and not choice.asks_teacher and len(dataset.train) > 3 * len(dataset.pairs):
+        changes["presets", preset, "teacher", "sentences"] = 0
+    params = _params_text(changes)
 
     made = [
         layout.PARAMS,
@@ -69,38 +96,43 @@ def create_workspace(
         (root / layout.PARAMS).write_text(params, encoding="utf-8")
         upgrade(root)
         initialise_repository(root)
-    return summary
+    return summary, choice
 
 
-def _params_text(data: dict[str, Any], preset: str, keeps: str | None) -> str:
+def _settings(data: dict[str, Any], preset: str, keeps: str | None) -> Changes:
     presets, benchmark = read_params(DEFAULTS)["presets"], data["benchmark"]
     if benchmark not in (None, *get_args(Benchmark)):
         raise RestyleError(f"no benchmark {benchmark!r}: choose one of {', '.join(get_args(Benchmark))}")
     if preset not in presets:
         raise RestyleError(f"no preset {preset!r}: choose one of {', '.join(presets)}")
     external = {"copy": {"kind": "copy"}}
-    if benchmark == "paradetox":
+    if benchmark in ("paradetox", "paradetox-pairs"):
         external["deletion"] = {"kind": "deletion"}
     external |= {name: {"kind": "published"} for name in published_files(benchmark)}
-    changes: dict[tuple[str, ...], Any] = {
+    changes: Changes = {
         ("code",): str(layout.CODE),
         ("preset",): preset,
         ("external",): external,
         ("evaluation", "keeps"): keeps,
     }
-    if benchmark != "sample":  # the sample shows every system
-        changes["systems",] = {name: {"method": name} for name in DEFAULT_SYSTEMS}
-    changes |= {("data", key): value for key, value in (data | {"train_limit": None}).items()}
+    return changes | {("data", key): value for key, value in (data | {"train_limit": None}).items()}
+
+
+def _systems(methods: Sequence[str]) -> Changes:
+    return {("systems",): {name: {"method": name} for name in methods}}
+
+
+def _params_text(changes: Changes) -> str:
     return with_values(DEFAULTS.read_text(encoding="utf-8"), changes)
 
 
-def _raw_links(root: Path, files: Sequence[Path]) -> dict[Path, Path]:
+def _raw_links(root: Path, files: Sequence[Path], pairs: Sequence[Path]) -> dict[Path, Path]:
     """Where in `data/raw` each file will be, with those that are there already.
 
     They are linked and not copied, so rows added to the original or through the link are the same rows.
     """
-    links = {path.relative_to(root): path for path in raw_files(root / layout.RAW)} if files else {}
-    for file in files:
+    links = {path.relative_to(root): path for path in raw_files(root / layout.RAW)} if files or pairs else {}
+    for file, home in [*((file, _PAIRS) for file in pairs), *((file, layout.RAW) for file in files)]:
         if not file.is_file():
             problem = "is a folder: name the files in it" if file.is_dir() else "does not exist"
             raise RestyleError(
@@ -109,7 +141,7 @@ def _raw_links(root: Path, files: Sequence[Path]) -> dict[Path, Path]:
         if not any(map(file.samefile, links.values())):
             name = file.name.lstrip(".")
             # The name may be a style's, so a second file with it goes into a folder.
-            folder = layout.RAW / str(len(links) + 1) if layout.RAW / name in links else layout.RAW
+            folder = home / str(len(links) + 1) if home / name in links else home
             links[folder / name] = file
     return links
 

@@ -99,7 +99,9 @@ def _pretrained_names(params: Params) -> list[str]:
     models = params.evaluation.models
     names += [models.fluency, *models.of_english_meaning(params.keeps)]
     names += [judge.model for judge in params.evaluation.extra_judges.values()]
-    names += [config.get("vectors") for config in _training(params).values()]
+    names += [config.get(key) for config in _training(params).values() for key in ("vectors", "base")]
+    if "recast" in params.methods and params.asking.sentences:
+        names.append(params.teacher.model)
     return list(dict.fromkeys(filter(None, names)))
 
 
@@ -128,7 +130,9 @@ def _data_folder() -> Finding:
         return Finding(
             "missing", "RESTYLE_DATA", f"{folder} is not a folder; unset it to download benchmarks"
         )
-    if absent := [name for name in pins() if not (folder / name).is_file()]:
+    lacking = (name for name in pins() if not (folder / name).is_file())
+    # Files that match line by line may be the columns of one table.
+    if absent := [name for name in lacking if not (folder / f"{name.partition('.')[0]}.tsv").is_file()]:
         return Finding(
             "note", "RESTYLE_DATA", f"{folder} lacks {len(absent)} benchmark files, like {absent[0]}"
         )

@@ -9,6 +9,7 @@ PIPELINE = Path("dvc.yaml")
 ORIGINS = Path(".origins.json")  # where each link in data/raw last led
 STATE = Path(".restyle")  # locks, checkpoints and logs: not tracked, and safe to delete between runs
 CODE = STATE / "code"  # a link to the installed package, so that dvc.lock holds no absolute path
+ANSWERS = STATE / "teacher.sqlite"  # all that the teacher has said
 REPORTS = Path("reports")
 RELEASES = Path("releases")
 
@@ -18,6 +19,7 @@ ADDED = DATA / "external"  # the tables that `restyle evaluate` keeps
 CORPUS = DATA / "corpus"
 PRETRAINED = DATA / "pretrained"
 NEEDS = DATA / "needs"
+OFFERS = DATA / "offers"  # rewrites of training sentences, which may become pairs
 JUDGES = DATA / "judges"
 CHECKER = DATA / "checker"
 INDEXES = DATA / "indexes"
@@ -38,4 +40,16 @@ JUDGE_TRAIN = CORPUS / "judge_train.parquet"
 JUDGE_DEV = CORPUS / "judge_dev.parquet"
 DEV_CASES = CORPUS / "dev_cases.parquet"
 TEST_CASES = CORPUS / "test_cases.parquet"
+GIVEN_PAIRS = CORPUS / "pairs.parquet"
+HELD_OUT = CORPUS / "held_out.parquet"
 SUMMARY = CORPUS / "summary.json"
+
+TEACHERS_OFFERS = OFFERS / "teacher.parquet"
+SYSTEMS_OFFERS = OFFERS / "systems"
+PAIRS = DATA / "pairs.parquet"
+
+
+def files_of_need(need: str) -> list[Path]:
+    """What a method is given for one of its `needs`. With pairs comes all that it takes to vet more."""
+    files = {"given": [GIVEN_PAIRS], "pairs": [PAIRS, CHECKER, HELD_OUT]}
+    return files.get(need, [PRETRAINED / f"{need}.safetensors"])

@@ -17,7 +17,9 @@ from restyle.metrics.settings import EvaluationConfig, JudgesConfig, Keeps, Repo
 from restyle.models.checker.config import CheckerConfig
 from restyle.models.common.config import PretrainConfig
 from restyle.models.settings import MethodConfig, Settings
+from restyle.pairs.settings import PairsConfig
 from restyle.releases.settings import ReleaseConfig
+from restyle.teaching.settings import Asking, TeacherConfig
 from restyle.workspace import layout
 
 S = TypeVar("S", bound=BaseModel)
@@ -55,6 +57,8 @@ class Params(Settings):
     external: dict[str, External]
     decoding: dict[str, dict[str, Any]]
     checking: Checking = Checking()
+    teacher: TeacherConfig = TeacherConfig()
+    pairs: PairsConfig = PairsConfig()
     evaluation: EvaluationConfig
     report: ReportConfig
     release: ReleaseConfig
@@ -75,6 +79,10 @@ class Params(Settings):
     @property
     def checker(self) -> CheckerConfig:
         return self._from_preset("checker", CheckerConfig)
+
+    @property
+    def asking(self) -> Asking:
+        return self._from_preset("teacher", Asking)
 
     @property
     def keeps(self) -> Keeps:
@@ -131,8 +139,15 @@ def checked(raw: Any) -> Params:
     for method in params.decoding:
         _choose(method, METHODS, "a key of decoding")
     for section in params.presets[_choose(params.preset, params.presets, "preset")]:
-        _choose(section, ("pretrain", "judges", "checker", *METHODS), f"a key of presets.{params.preset}")
-    _ = params.pretrain, params.judges, params.checker
+        _choose(
+            section,
+            ("pretrain", "judges", "checker", "teacher", *METHODS),
+            f"a key of presets.{params.preset}",
+        )
+    _ = params.pretrain, params.judges, params.checker, params.asking
+    for name in params.pairs.systems:
+        if "pairs" in config_class(params.method_of(_choose(name, params.systems, "pairs.systems"))).needs:
+            raise _wrong("pairs.systems", f"{name} learns from these pairs, and so cannot make them")
     for name in params.systems:
         params.training_of(name)
     for name in (*params.systems, *params.variants):

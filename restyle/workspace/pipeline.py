@@ -9,6 +9,7 @@ from pathlib import Path
 
 from restyle.errors import RestyleError
 from restyle.methods import METHODS, config_class
+from restyle.models.common.config import PretrainConfig
 from restyle.storage.disk import write_text
 from restyle.workspace import layout
 
@@ -22,9 +23,11 @@ def pipeline_text(methods: Iterable[str]) -> str:
     """DVC cannot look up what a system's method needs, so those stages are written out for each method."""
     from jinja2 import StrictUndefined, Template
 
-    needs = {method: config_class(method).needs for method in sorted(methods)}
+    needs = {method: config_class(method) for method in sorted(methods)}
+    needed = dict.fromkeys(need for config in needs.values() for need in config.needs)
     template = Template(_TEMPLATE.read_text(encoding="utf-8"), trim_blocks=True, undefined=StrictUndefined)
-    body = template.render(needs=needs) + "\n"
+    networks = [need for need in needed if need in PretrainConfig.model_fields]
+    body = template.render(needs=needs, needed=needed, networks=networks, files=layout.files_of_need) + "\n"
     return f"# restyle pipeline {_version()} for [{', '.join(needs)}], checksum {_checksum(body)}\n{body}"
 
 
@@ -62,7 +65,7 @@ def _methods_of(text: str) -> set[str] | None:
 
 
 def _version() -> str:
-    needs = {method: config_class(method).needs for method in METHODS}
+    needs = {method: (config_class(method).needs, config_class(method).code) for method in METHODS}
     return _checksum(_TEMPLATE.read_text(encoding="utf-8") + repr(needs))
 
 

@@ -27,6 +27,7 @@ _USERS_OWN = {
     "external",
     "extra_judges",
     "mix",
+    "describe",
 }  # in which an absent entry is a choice
 
 Key = tuple[str, ...]

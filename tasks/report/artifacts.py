@@ -45,7 +45,7 @@ class Artifacts:
         if not layout.TEST_CASES.exists():
             raise _nothing_scored()
         cases = read_table(layout.TEST_CASES, CASES)
-        wanted = entries(params, sum(read_json(layout.SUMMARY)["counts"]["train"].values()))
+        wanted = entries(params, read_json(layout.SUMMARY))
         scores = {entry["system"]: table for entry in wanted if (table := _scores(entry, cases))}
         if not scores:
             raise _nothing_scored()
@@ -119,12 +119,14 @@ def _stages(params: Params, ours: list[str]) -> pa.Table:
         *(("pretrain", name) for name in PretrainConfig.model_fields if name in needed),
         *(("judges", name) for name in ("style", "ngram", *extras)),
         ("checker", "checker"),
+        *([("teacher", "pairs"), ("pairs", "pairs")] if "pairs" in needed else []),
+        *(("offers", name) for name in params.pairs.systems if "pairs" in needed),
         *((step, system) for system in trained for step in ("index", "train")),
         *(("transfer", name) for name in ours),
     ]
     rows = []
     for position, (step, owner) in enumerate(stages):
-        stage = step if step == "checker" else f"{step}-{owner}"
+        stage = step if step in ("checker", "teacher", "pairs") else f"{step}-{owner}"
         path = layout.COSTS / f"{stage}.json"
         cost = read_json(path) if path.exists() else {}
         rows.append(cost | {"stage": stage, "position": position, "step": step, "owner": owner})

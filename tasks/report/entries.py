@@ -1,13 +1,16 @@
 """The rows of the comparison, and which of them is an ablation of which, as `params.yaml` has them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
 
 from restyle.models.settings import Budget, Settings
+from restyle.storage.disk import read_json
+from restyle.workspace import layout
 from restyle.workspace.params import Params, System
+from restyle.workspace.schemas.pairs import TEACHER
 
 ENTRIES = pa.schema(
     [
@@ -20,7 +23,7 @@ ENTRIES = pa.schema(
         ("parent", pa.string()),  # what it differs from by `changes`
         ("changes", pa.string()),
         ("changed", pa.list_(pa.string())),  # the settings' names
-        ("needs", pa.list_(pa.string())),  # the shared networks that it was trained with
+        ("needs", pa.list_(pa.string())),  # what it was trained with
         ("k", pa.int32()),
         ("budget", pa.float64()),  # examples read in training, as a share of the preset's
         ("flags", pa.list_(pa.string())),
@@ -30,14 +33,16 @@ ENTRIES = pa.schema(
 Changes = dict[str, str]
 
 
-def entries(params: Params, training_sentences: int) -> list[dict[str, Any]]:
+def entries(params: Params, summary: dict[str, Any]) -> list[dict[str, Any]]:
     """A row of ENTRIES for each name in the settings, and one for the human rewrites. No flags yet."""
     changes = {name: _changes(_preset(params, name), params.training_of(name)) for name in params.systems}
     rows = [_ours(params, name, *_parent(params, name, changes)) for name in params.systems]
     for name, variant in params.variants.items():
         own = _changes(params.decoding_of(variant.system), params.decoding_of(name))
         rows.append(_ours(params, name, variant.system, own))
+    training_sentences = sum(summary["counts"]["train"].values())
     for row in rows:
+        row["learnt_from"] = _learnt_from(row["needs"], has_pairs=bool(summary.get("pairs")))
         full = _examples(_preset(params, row["weights"]), training_sentences)
         row["budget"] = (
             _examples(params.training_of(row["weights"]), training_sentences) / full if full else 1.0
@@ -54,13 +59,19 @@ def entries(params: Params, training_sentences: int) -> list[dict[str, Any]]:
     return [row | {"position": position} for position, row in enumerate(rows)]
 
 
+def _learnt_from(needs: Sequence[str], *, has_pairs: bool) -> str:
+    own = "pairs" if has_pairs and {"given", "pairs"}.intersection(needs) else "labels"
+    record = layout.COSTS / "pairs.json"
+    is_taught = "pairs" in needs and record.exists() and TEACHER in read_json(record)["origins"]
+    return own + " and a teacher" * is_taught
+
+
 def _ours(params: Params, name: str, parent: str | None, changes: Changes) -> dict[str, Any]:
     system = params.system_of(name)
     return {
         "system": name,
         "kind": "ours",
         "method": params.method_of(name),
-        "learnt_from": "labels",
         "weights": system,
         "parent": parent,
         "changes": "; ".join(f"{key}: {value}" for key, value in changes.items()),

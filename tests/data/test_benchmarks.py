@@ -9,10 +9,10 @@ import sacrebleu
 
 from restyle.corpora import downloads
 from restyle.corpora.benchmarks import load_benchmark, published_files
+from restyle.corpora.fingerprints import fingerprint
 from restyle.corpora.outputs import align_outputs
 from restyle.corpora.preparing import corpus_tables, describe, summarise
 from restyle.corpora.sample import ANTONYMS
-from restyle.corpora.splitting import fingerprint
 from restyle.errors import RestyleError
 from restyle.text.tokens import treebank, words
 from restyle.workspace import layout

@@ -84,7 +84,7 @@ def test_a_new_workspace_has_the_default_systems_and_every_comment(tmp_path, rev
 def test_files_with_one_name_are_both_kept(tmp_path, reviews, write_csv, without_dvc, monkeypatch):
     (tmp_path / "old").mkdir()
     files = [write_csv(reviews(100, "a")), write_csv(reviews(100, "b"), "old/reviews.csv")]
-    promised = create_workspace(tmp_path / "w", files=files)
+    promised, _ = create_workspace(tmp_path / "w", files=files)
     monkeypatch.chdir(tmp_path / "w")
     preprocess.run(load_params())
     assert read_json(layout.SUMMARY) == promised

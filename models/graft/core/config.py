@@ -45,7 +45,8 @@ class Search(Settings):
 
 
 class Config(MethodConfig):
-    needs = ("forward", "backward")
+    needs = ("forward", "backward", "given")
+    code = ("text/tokens.py",)
 
     vectors: str | None  # the pretrained model that gives word vectors
     general_words: NonNegativeInt  # of that model's words, read even if the corpus lacks them

@@ -41,8 +41,15 @@ class Trained:
 
 
 def train(
-    config: Config, corpus: Corpus, pretrained: Pretrained, lexicon: Lexicon, swaps: Sequence[Swap], run: Run
+    config: Config,
+    corpus: Corpus,
+    pretrained: Pretrained,
+    lexicon: Lexicon,
+    swaps: Sequence[Swap],
+    run: Run,
+    given: Sequence[Pair] = (),
 ) -> Trained:
+    """`given` are the user's own pairs, whose sentences need no search."""
     usable = usable_rows(corpus)
     rows = [[row for row in usable if corpus.train.styles[row] == s] for s in range(len(corpus.styles))]
     sentences = [[lexicon.encode(corpus.train.words[row]) for row in own] for own in rows]
@@ -76,11 +83,14 @@ def train(
             pairs += _unpack(state["edits"], part, phrases)
         return pairs
 
+    given = [own for own in given if all(edit.new in editor.phrase_ids for edit in own[1])]
+    answered = {problem for problem, _ in given}
     pairs: list[Pair] = []
     for number in range(config.rounds + 1):
         problems = choose_problems(
             sentences, config.search.sentences, number, run.seed_for("problems"), corpus.unwanted
         )
+        problems = [problem for problem in problems if problem not in answered]
         found = find_pairs(f"search {number}", problems, guided=number > 0)
         run.log("search", number, {"share kept": len(found) / max(len(problems), 1)})
         # Pairs turned round end in real text, which widens the editor's choice of words. The last lessons
@@ -92,7 +102,7 @@ def train(
             if last
             else found + [own for own in turned_round(found, editor) if own[0].target not in corpus.unwanted]
         )
-        teach(editor, lessons, config, run, f"editor {number}")
+        teach(editor, [*lessons, *given], config, run, f"editor {number}")
     return Trained(critic, editor, concordances, [[corpus.train.texts[row] for row in own] for own in rows])
 
 

@@ -50,6 +50,11 @@ class English(Language):
     code = "en"
     joints = Language.joints | word_set("and but although though however yet")
     protected = re.compile(_DATES_AND_AMOUNTS, re.VERBOSE | re.IGNORECASE)
+    numbers = word_set(
+        "zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+        "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand "
+        "million billion dozen"
+    )
 
     always_capital = word_set("i")
     endings = word_set("n't")

@@ -28,6 +28,7 @@ class Language:
     code = "und"  # ISO 639's "undetermined"
     joints = word_set(", ; -- ...")  # between clauses
     protected: re.Pattern[str] | None = None  # dates and amounts that are written with its words
+    numbers: frozenset[str] = frozenset()  # as words
 
     # For telling a name's capitals from others.
     always_capital: frozenset[str] = frozenset()

@@ -9,12 +9,13 @@ WITH measured AS (
     FROM estimates
     GROUP BY direction, system
 ),
--- A system is charged in full for each shared network that it needs, and for the checker.
+-- A system is charged in full for each shared network that it needs, for its pairs, and for the checker.
 training AS (
     SELECT system, sum(cpu_seconds) / 60 AS minutes
     FROM entries, stages
     WHERE step IN ('index', 'train') AND owner = weights
-        OR step = 'pretrain' AND list_contains(needs, owner)
+        OR step IN ('pretrain', 'teacher', 'pairs') AND list_contains(needs, owner)
+        OR step = 'offers' AND list_contains(needs, 'pairs')
         OR step = 'checker' AND kind = 'ours'
     GROUP BY system
 )

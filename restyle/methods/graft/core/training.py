@@ -13,10 +13,15 @@ from restyle.models.common.pretraining import Pretrained
 from restyle.models.graft.core import training
 from restyle.models.graft.core.config import Config
 from restyle.models.graft.core.edits import Swap
+from restyle.models.graft.core.given import Lesson, WordPair, lessons_of, with_swaps_of
 from restyle.models.graft.core.mining import mine_swaps
+from restyle.models.words import MAX_WORDS
 from restyle.storage.disk import write_json
 from restyle.storage.parquet import read_table, write_table
 from restyle.storage.tensors import write_tensors
+from restyle.text.tokens import words
+from restyle.workspace import layout
+from restyle.workspace.schemas.pairs import both_ways, read_pairs
 
 
 def index(config: Config, corpus: Corpus, pretrained: Pretrained, run: Run, folder: Path) -> None:
@@ -28,7 +33,7 @@ def index(config: Config, corpus: Corpus, pretrained: Pretrained, run: Run, fold
         swap._asdict()
         | {"source": corpus.styles[swap.source], "target": corpus.styles[swap.target]}
         | {"old": " ".join(vocabulary.decode(swap.old)), "new": " ".join(vocabulary.decode(swap.new))}
-        for swap in mine_swaps(corpus, lexicon)
+        for swap in with_swaps_of(_given(corpus, lexicon), list(mine_swaps(corpus, lexicon)))
     ]
     write_table(folder / "swaps.parquet", SWAPS, rows)
 
@@ -37,7 +42,8 @@ def train(
     config: Config, corpus: Corpus, pretrained: Pretrained, index: Path, run: Run, folder: Path
 ) -> None:
     lexicon = read_lexicon(index)
-    trained = training.train(config, corpus, pretrained, lexicon, _read_swaps(index, lexicon, corpus), run)
+    swaps = _read_swaps(index, lexicon, corpus)
+    trained = training.train(config, corpus, pretrained, lexicon, swaps, run, _given(corpus, lexicon))
     write_lexicon(folder, lexicon)
     sizes = {
         "corpus_words": len(corpus.vocabulary),
@@ -55,6 +61,13 @@ def train(
         arrays = {"text": torch.from_numpy(concordance.text), "order": torch.from_numpy(concordance.order)}
         write_tensors(folder / f"examples-{style}.safetensors", arrays)
         write_table(folder / f"examples-{style}.parquet", EXAMPLES, {"text": texts})
+
+
+def _given(corpus: Corpus, lexicon: Lexicon) -> list[Lesson]:
+    pairs = both_ways(read_pairs(layout.NEEDS / "graft" / layout.GIVEN_PAIRS.name), corpus.targets)
+    number = corpus.styles.index
+    worded = (WordPair(words(p.source), words(p.output), number(p.style), number(p.target)) for p in pairs)
+    return list(lessons_of((own for own in worded if 0 < len(own.old) <= MAX_WORDS), lexicon))
 
 
 def _read_swaps(folder: Path, lexicon: Lexicon, corpus: Corpus) -> list[Swap]:

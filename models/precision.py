@@ -1,0 +1,111 @@
+"""The number format that a pretrained transformer runs in, which depends on the machine.
+
+N: tokens, I: inputs, O: outputs.
+"""
+
+from collections.abc import Callable
+from copy import copy
+from functools import cache, partial
+from timeit import repeat
+from typing import Literal
+
+import torch
+from torch import Tensor, nn
+
+Format = Literal["int8", "bfloat16", "float32"]
+Rounding = Callable[[Tensor], tuple[Tensor, Tensor]]
+
+_BLOCK = 32
+_LEVELS = 127
+_EFFICIENCY = 0.75  # of a whole model, against one of its layers
+
+
+def fastest_format(device: torch.device) -> Format:
+    """Without the instructions for it, a narrow format is several times slower than float32."""
+    if device.type == "cuda":
+        return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float32"
+    abilities = torch.cpu.get_capabilities() if device.type == "cpu" else {}
+    return "int8" if abilities.get("avx512_vnni") else "bfloat16" if abilities.get("bf16") else "float32"
+
+
+class Int8Linear(nn.Module):
+    """A frozen layer in whole numbers. Each token has its own scale, so its neighbours do not affect it.
+
+    A few inputs of a transformer's layers are far larger than the rest, which would round to nothing.
+    Both factors are turned by a Hadamard matrix first, which spreads them out (Ashkboos et al. 2024).
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor | None = None, rounded: Rounding | None = None) -> None:
+        super().__init__()
+        self._rounded = rounded or _rounded
+        self.weight, scale = _rounded(weight.detach().float())
+        self.scale = scale.squeeze(1)
+        self.bias = torch.zeros(len(weight)) if bias is None else bias.detach().float()
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        whole, scale = self._rounded(inputs)
+        product = torch._int_mm(whole, self.weight.T).float().mul_(scale)
+        return torch.addcmul(self.bias, product, self.scale, out=product).view(*inputs.shape[:-1], -1)
+
+    def of_outputs(self, wanted: Tensor) -> "Int8Linear":
+        part = copy(self)
+        part.weight, part.scale, part.bias = self.weight[wanted], self.scale[wanted], self.bias[wanted]
+        return part
+
+
+def linear_layers(network: nn.Module) -> list[str]:
+    return [name for name, module in network.named_modules() if isinstance(module, nn.Linear)]
+
+
+def to_int8(network: nn.Module) -> None:
+    """One layer at a time, so that a large model is never in memory as float32."""
+    rounded = _LastRounded()
+    for name in linear_layers(network):
+        layer = network.get_submodule(name)
+        network.set_submodule(name, Int8Linear(layer.weight, layer.bias, rounded))
+    network.float()
+
+
+class _LastRounded:
+    """Several layers in a row often read one tensor, as queries, keys and values do."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Tensor, tuple[Tensor, Tensor]] | None = None
+
+    def __call__(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        if self._last is None or self._last[0] is not rows:
+            self._last = rows, _rounded(rows)
+        return self._last[1]
+
+
+def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:
+    """The rows, turned, as whole numbers [N, I]; and the scales [N, 1] that bring them back."""
+    rows = rows.reshape(-1, rows.shape[-1])
+    fits = rows.shape[1] % _BLOCK == 0
+    rows = (rows.reshape(-1, _BLOCK) @ _hadamard()).view(rows.shape) if fits else rows.clone()
+    scale = torch.maximum(rows.amax(1), rows.amin(1).neg_()).clamp_(min=1e-20).div_(_LEVELS)[:, None]
+    return rows.mul_(1 / scale).round_().to(torch.int8), scale
+
+
+@cache
+def _hadamard() -> Tensor:
+    matrix = torch.ones(1, 1)
+    while len(matrix) < _BLOCK:
+        matrix = torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]), matrix)
+    return matrix / _BLOCK**0.5
+
+
+def seconds_for(parameters: float, tokens: float, device: torch.device) -> float:
+    """About how long it takes to put so many tokens through a model of that size."""
+    return 2 * parameters * tokens / (_EFFICIENCY * _operations_a_second(device))
+
+
+@cache
+def _operations_a_second(device: torch.device) -> float:
+    """In the fastest format, as measured now."""
+    size, form = 1024, fastest_format(device)
+    kind = torch.float32 if form == "int8" else getattr(torch, form)
+    rows, weight = torch.ones(2, size, size, dtype=kind, device=device)
+    multiply = Int8Linear(weight) if form == "int8" else partial(nn.functional.linear, weight=weight)
+    seconds = min(repeat(lambda: multiply(rows)[0, 0].item(), number=1, repeat=5))
+    return 2 * size**3 / seconds

@@ -1,0 +1,68 @@
+"""A sequence-to-sequence model that writes from a shortlist of its tokens, which saves a third of its work.
+
+B: batch, S: source tokens, T: target tokens, U: shortlisted tokens, D: the model's width.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from restyle.models.common.batching import Ids, padded
+from restyle.models.precision import Format, Int8Linear, to_int8
+from restyle.models.recast.core.adapters import Frozen
+
+
+class Ends(NamedTuple):
+    opening: list[int]  # what the decoder reads before a text's first token
+    closing: int
+
+
+class Student:
+    """Takes over a model of transformers, whose output then is its last states and not logits."""
+
+    def __init__(self, model: Any, ends: Ends, device: torch.device) -> None:
+        self.model, self.ends, self.device = model.eval().to(device), ends, device
+        self._weight = model.get_output_embeddings().weight.detach()
+        self._bias = self._weight.new_zeros(len(self._weight))
+        if hasattr(model, "final_logits_bias"):
+            self._bias, model.final_logits_bias = model.final_logits_bias[0], self._bias.new_zeros(1)
+        model.set_output_embeddings(nn.Identity())
+        self._int8: Int8Linear | None = None
+
+    def for_rewriting(self, form: Format) -> None:
+        # In bfloat16 a rewrite would often depend on its batch, so the only other format is float32.
+        if form == "int8":
+            to_int8(self.model)
+            self._int8 = Int8Linear(self._weight, self._bias)
+
+    def head(self, tokens: Tensor) -> Any:
+        """From states [..., D] to those tokens' logits [..., U]."""
+        if self._int8:
+            return self._int8.of_outputs(tokens)
+        weight, bias = self._weight[tokens], self._bias[tokens]
+        return lambda states: nn.functional.linear(states, weight, bias)
+
+    def read(self, sources: Sequence[Ids], width: int = 0) -> tuple[Tensor, Tensor]:
+        """The encoder's states [B, S, D], and a mask [B, S], False at padding. S is at least `width`."""
+        ids, lengths = padded(sources, self.device)
+        ids = nn.functional.pad(ids, (0, max(width - ids.shape[1], 0)))
+        mask = (torch.arange(ids.shape[1]) < lengths[:, None]).to(self.device)
+        return self.model.get_encoder()(input_ids=ids, attention_mask=mask).last_hidden_state, mask
+
+    def frozen_head(self, tokens: Tensor, form: Format) -> Frozen:
+        """Like `head`, to train through."""
+        return Frozen(self._weight[tokens], self._bias[tokens], form)
+
+    def states_for(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> tuple[Tensor, Tensor]:
+        """The states [N, D] from which the targets' tokens and ends should follow, and those tokens [N]."""
+        opening, closing = self.ends
+        states, mask = self.read(sources)
+        ids, lengths = padded([[*opening, *own, closing] for own in targets], self.device)
+        found = self.model(
+            encoder_outputs=(states,), attention_mask=mask, decoder_input_ids=ids[:, :-1], use_cache=False
+        ).logits
+        places = torch.arange(1, ids.shape[1])
+        taught = ((places >= len(opening)) & (places < lengths[:, None])).to(self.device)
+        return found[taught], ids[:, 1:][taught]

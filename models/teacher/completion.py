@@ -1,0 +1,128 @@
+"""Greedy completion of many short texts after one long prompt, whose keys and values are kept only once.
+
+B: rows, H: heads of keys, G: heads of queries to each, T: new tokens,
+P: the prompt's, K: a row's, D: a head's size.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from restyle.models.errors import RestyleError
+
+ATTENTION = "restyle_shared_prompt"  # the name under which transformers must know `attend`
+
+_TOKENS_IN_A_PASS = 512
+
+
+class Completion(NamedTuple):
+    tokens: list[int]
+    ended: bool  # by itself, and was not cut off
+    log_probability: float
+
+
+class _Memory:
+    """Each layer's keys and values: the prompt's [2, H, P, D], and the rows' own [2, B, H, K, D]."""
+
+    def __init__(self, prompt: dict[int, Tensor], visible: Tensor) -> None:
+        self.prompt, self.visible = prompt, visible  # [B, K]; False at padding
+        self.own: dict[int, Tensor] = {}
+        self.rows, self.start = slice(None), 0  # where the tokens of this pass go
+
+    def keep(self, rows: Tensor) -> None:
+        self.visible = self.visible[rows]
+        for layer, own in self.own.items():
+            self.own[layer] = own[:, rows]
+
+
+def attend(
+    module: Any,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    _: Any,
+    *,
+    scaling: float,
+    memory: _Memory,
+    **__: Any,
+) -> tuple[Tensor, None]:
+    (rows, heads, new, size), layer = key.shape, module.layer_idx
+    if layer not in memory.own:
+        memory.own[layer] = key.new_zeros(2, len(memory.visible), heads, memory.visible.shape[1], size)
+    end = memory.start + new
+    keys, values = memory.own[layer][:, memory.rows, :, :end]
+    keys[:, :, -new:], values[:, :, -new:] = key, value
+    prompt_keys, prompt_values = memory.prompt.get(layer, key.new_zeros(2, heads, 0, size))
+
+    places = torch.arange(end, device=key.device)
+    groups = query.shape[1] // heads
+    allowed = memory.visible[memory.rows, None, None, :end] & (
+        places <= places[-new:].repeat(groups)[:, None]
+    )
+    query = (query * scaling).reshape(rows, heads, groups * new, size)
+    scores = (
+        torch.einsum("bhtd,hpd->bhtp", query, prompt_keys),
+        (query @ keys.mT).masked_fill_(~allowed, -torch.inf),
+    )
+    on_prompt, on_own = torch.cat(scores, 3).softmax(3).split([prompt_keys.shape[1], end], 3)
+    mixed = torch.einsum("bhtp,hpd->bhtd", on_prompt, prompt_values) + on_own @ values
+    return mixed.reshape(rows, heads * groups, new, size).transpose(1, 2).contiguous(), None
+
+
+class Completer:
+    """`model` is a causal language model of transformers, loaded with the attention named `ATTENTION`."""
+
+    def __init__(self, model: Any, prompt: Sequence[int], stops: Sequence[int], device: torch.device) -> None:
+        self._model, self._length, self._device = model, len(prompt), device
+        self._stops = torch.tensor(stops, device=device)
+        memory = _Memory({}, torch.ones(1, len(prompt), dtype=torch.bool, device=device))
+        self._read(
+            torch.tensor([prompt], device=device), torch.arange(len(prompt), device=device)[None], memory
+        )
+        if len(memory.own) != model.config.num_hidden_layers:
+            raise RestyleError("the teacher must be a transformer with ordinary attention in every layer")
+        self._prompt = {layer: own[:, 0] for layer, own in memory.own.items()}
+
+    def complete(self, starts: Sequence[Sequence[int]], limits: Sequence[int]) -> list[Completion]:
+        """What follows the prompt and each start, up to a stop or its limit. Best with like lengths."""
+        width, device = max(map(len, starts)), self._device
+        ids = torch.tensor([[0] * (width - len(own)) + list(own) for own in starts], device=device)
+        padding = torch.tensor([width - len(own) for own in starts], device=device)
+        places = torch.arange(width + max(limits), device=device) - padding[:, None]
+        memory, places = _Memory(self._prompt, places >= 0), places + self._length
+        states, step = [], max(1, _TOKENS_IN_A_PASS // width)
+        for first in range(0, len(starts), step):
+            memory.rows = slice(first, first + step)
+            states.append(self._read(ids[memory.rows], places[memory.rows, :width], memory))
+        state, memory.rows = torch.cat(states), slice(None)
+
+        found = [Completion([], False, 0.0) for _ in starts]
+        rows, going = list(range(len(starts))), set(range(len(starts)))
+        for written in range(max(limits)):
+            chances, tokens = self._model.get_output_embeddings()(state).float().log_softmax(1).max(1)
+            stopped = torch.isin(tokens, self._stops).tolist()
+            for row, token, chance, stop in zip(
+                rows, tokens.tolist(), chances.tolist(), stopped, strict=True
+            ):
+                if row in going:
+                    so_far, _, total = found[row]
+                    found[row] = Completion(so_far if stop else [*so_far, token], stop, total + chance)
+                    if stop or written + 1 == limits[row]:
+                        going.remove(row)
+            if not going:
+                break
+            if len(going) <= 0.8 * len(rows):  # dropping rows copies the memory, so not at every step
+                kept = torch.tensor([place for place, row in enumerate(rows) if row in going], device=device)
+                memory.keep(kept)
+                rows, tokens, places = sorted(going), tokens[kept], places[kept]
+            memory.start = width + written
+            state = self._read(tokens[:, None], places[:, memory.start, None], memory)
+        return found
+
+    @torch.no_grad()
+    def _read(self, ids: Tensor, places: Tensor, memory: _Memory) -> Tensor:
+        """The last token's state."""
+        decoder = self._model.get_decoder()
+        return decoder(ids, position_ids=places, use_cache=False, memory=memory).last_hidden_state[:, -1]

@@ -1,0 +1,35 @@
+"""Hashes by which sentences are split and told apart. Changing one would move every user's rows."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Container, Iterable, Iterator
+
+from restyle.text.sentences import split_sentences
+
+_FEWEST_WORDS = 3  # for a sentence of a longer text to count by itself: many a text ends with "Thank you."
+
+
+def fingerprint(text: str) -> int:
+    """It ignores case, spacing and punctuation."""
+    return hash_of(re.sub(r"\W+", "", folded(text)))
+
+
+def folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def hash_of(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
+
+
+def marks_of(text: str) -> Iterator[int]:
+    """The fingerprints of a text and of its sentences."""
+    yield fingerprint(text)
+    if len(spans := split_sentences(text)) > 1:
+        sentences = (text[start:end] for start, end in spans)
+        yield from (fingerprint(own) for own in sentences if len(own.split()) >= _FEWEST_WORDS)
+
+
+def touches(texts: Iterable[str], marks: Container[int]) -> bool:
+    return any(mark in marks for text in texts for mark in marks_of(text))

@@ -1,0 +1,116 @@
+"""Recast's training: the pairs, and then rounds of its own best rewrites."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+
+from restyle.errors import RestyleError
+from restyle.methods.recast.core import files
+from restyle.methods.recast.core.lessons import lessons_of, shortlist_of
+from restyle.methods.recast.core.revising import own_pairs
+from restyle.methods.recast.core.rewriter import Recast
+from restyle.methods.recast.core.showing import Encoder, Script
+from restyle.models.common.corpus import Corpus
+from restyle.models.common.lexicon import usable_rows
+from restyle.models.common.loop import Run
+from restyle.models.common.pretraining import Pretrained
+from restyle.models.precision import fastest_format
+from restyle.models.recast.core.adapters import adapt, merge_into
+from restyle.models.recast.core.config import Config
+from restyle.models.recast.core.training import count_leans, teach, train_critic
+from restyle.models.recast.settings import Decoding
+from restyle.models.settings import Budget
+from restyle.pairs.vetting import Vetter
+from restyle.storage.disk import write_json
+from restyle.storage.parquet import read_table
+from restyle.storage.tensors import write_tensors
+from restyle.text.counting import lexicon_of
+from restyle.text.languages.neutral import Language
+from restyle.text.prose import is_cased, is_tokenised
+from restyle.text.tokens import words
+from restyle.workspace import layout
+from restyle.workspace.schemas.corpus import SENTENCES
+from restyle.workspace.schemas.pairs import STUDENT, Pair, both_ways, read_pairs, write_pairs
+
+_NEEDS = layout.NEEDS / "recast"
+
+
+def train(
+    config: Config, corpus: Corpus, pretrained: Pretrained, index: Path, run: Run, folder: Path
+) -> None:
+    pairs = read_pairs(_NEEDS / layout.PAIRS.name)
+    if missing := set(corpus.targets) - {pair.target for pair in both_ways(pairs, corpus.targets)}:
+        raise RestyleError(
+            f"recast has no pair to learn {min(missing)!r} from; {layout.PAIRS} says why each was dropped. "
+            "Give it pairs, or teacher.examples and teacher.describe, or leave that style out of data.to."
+        )
+    lexicon = lexicon_of(read_table(layout.TRAIN, SENTENCES), corpus.styles)
+    recast = _untaught(config, corpus, lexicon.language, pairs, run)
+    torch.manual_seed(run.seed_for("adapters"))
+    learnt = adapt(recast.student.model, config.rank, fastest_format(run.device))
+
+    def taught(recast: Recast, pairs: Sequence[Pair], budget: Budget, phase: str) -> Recast:
+        wanted, encoder = both_ways(pairs, corpus.targets), recast.encoder
+        lessons = lessons_of(wanted, corpus.styles, recast.script, encoder, run.seed_for(phase))
+        shortlist = sorted({*recast.shortlist, *shortlist_of(lessons, encoder, config.general_tokens)})
+        teach(recast.student, learnt, lessons, shortlist, budget, run, phase)
+        return replace(recast, shortlist=shortlist)
+
+    recast = taught(recast, pairs, config.budget, "pairs")
+    for number in range(1, config.rounds + 1):
+        vetter = Vetter(
+            _NEEDS / layout.CHECKER.name, _NEEDS / layout.HELD_OUT.name, corpus.styles, lexicon.language
+        )
+        done = [pair for pair in pairs if pair.kept or pair.origin == STUDENT]
+        new = own_pairs(recast, vetter, corpus, lexicon, done, config.sentences, run, f"round {number}")
+        if not any(pair.kept for pair in new):
+            break
+        pairs += new
+        recast = taught(recast, pairs, config.revision, f"revision {number}")
+    _save(
+        recast, config, corpus.styles, [pair for pair in pairs if pair.kept or pair.origin == STUDENT], folder
+    )
+
+
+def _untaught(config: Config, corpus: Corpus, language: Language, pairs: Sequence[Pair], run: Run) -> Recast:
+    """The base model, with all that is learnt from the labels."""
+    train, rows = corpus.train, usable_rows(corpus)
+    script = Script(language, is_cased(train.texts), is_tokenised(train.texts))
+    model, tokenizer = files.load_network(config.base)
+    encoder, embeddings = Encoder(tokenizer, corpus.styles), model.get_input_embeddings().weight.detach()
+    sentences = encoder.bare([f" {script.plainly(train.texts[row])}" for row in rows])
+    styles = [train.styles[row] for row in rows]
+    critic = train_critic(config.critic, embeddings, sentences, styles, run)
+    leans = count_leans(len(embeddings), sentences, styles)
+    student = files.student_of(model, tokenizer, run.device)
+    return Recast(
+        student, critic, encoder, script, [student.ends.closing], leans, _ordinary(pairs, script), Decoding()
+    )
+
+
+def _save(recast: Recast, config: Config, styles: Sequence[str], pairs: Sequence[Pair], folder: Path) -> None:
+    plain, tokenizer = files.load_network(config.base)
+    merge_into(plain, recast.student.model)
+    plain.half().save_pretrained(folder / files.NETWORK)
+    tokenizer.save_pretrained(folder / files.NETWORK)
+    tensors = recast.critic.state_dict() | {"leans": recast.leans}
+    write_tensors(folder / files.CRITIC, {name: own.half() for name, own in tensors.items()})
+    write_pairs(folder / files.PAIRS, pairs)
+    settings = {
+        "styles": styles,
+        "script": recast.script._asdict() | {"language": recast.script.language.code},
+        "critic": config.critic.model_dump(),
+        "shortlist": recast.shortlist,
+        "ordinary": sorted(recast.ordinary),
+    }
+    write_json(folder / files.SETTINGS, settings)
+
+
+def _ordinary(pairs: Sequence[Pair], script: Script) -> frozenset[str]:
+    """Words that the pairs write in lower case. Without capitals in the corpus, that would say nothing."""
+    if not script.cased:
+        return frozenset()
+    texts = (text for pair in pairs if pair.kept for text in (pair.source, pair.output))
+    return frozenset(word for text in texts for own in text.split() if own.islower() for word in words(own))

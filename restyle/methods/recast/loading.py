@@ -1,0 +1,41 @@
+"""A trained recast, from its files."""
+
+from pathlib import Path
+
+import torch
+
+from restyle.methods.recast.core import files
+from restyle.methods.recast.core.rewriter import Recast
+from restyle.methods.recast.core.showing import Encoder, Script
+from restyle.methods.recast.evidence import NearestPairs
+from restyle.models.common.classifier import AttentionClassifier
+from restyle.models.common.config import ClassifierConfig
+from restyle.models.precision import fastest_format
+from restyle.models.recast.settings import Decoding
+from restyle.storage.disk import read_json
+from restyle.storage.tensors import read_tensors
+from restyle.text.languages import language_named
+from restyle.workspace.schemas.pairs import read_pairs
+
+
+def load(folder: Path, decoding: Decoding, device: torch.device) -> Recast:
+    settings, weights = read_json(folder / files.SETTINGS), read_tensors(folder / files.CRITIC)
+    styles, script = settings["styles"], settings["script"]
+    model, tokenizer = files.load_network(folder / files.NETWORK)
+    student = files.student_of(model, tokenizer, device)
+    student.for_rewriting(fastest_format(device))
+    config = ClassifierConfig(**settings["critic"])
+    critic = AttentionClassifier(config, len(weights["embedding.weight"]), len(styles))
+    leans = weights.pop("leans").float()
+    critic.load_state_dict(weights)
+    return Recast(
+        student,
+        critic.to(device).eval(),
+        Encoder(tokenizer, styles),
+        Script(**script | {"language": language_named(script["language"])}),
+        settings["shortlist"],
+        leans,
+        frozenset(settings["ordinary"]),
+        decoding,
+        NearestPairs(read_pairs(folder / files.PAIRS), styles),
+    )

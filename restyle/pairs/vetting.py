@@ -1,0 +1,95 @@
+"""Which rewrites are good enough to learn from. A student is no better than its pairs, so doubt drops one."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from restyle.checker.quality import Checker
+from restyle.checker.reading import SentenceReader
+from restyle.checker.sentence_signals import SentenceSignals
+from restyle.checker.signals import Attempt
+from restyle.corpora.fingerprints import touches
+from restyle.limits import BATCH
+from restyle.models.words import MAX_WORDS
+from restyle.storage.parquet import read_table
+from restyle.text.diffs import diff
+from restyle.text.languages.neutral import Language
+from restyle.text.pieces import has_word
+from restyle.text.prose import as_prose
+from restyle.text.tokens import tokenize
+from restyle.text.wording import Wording
+from restyle.workspace.schemas.pairs import HELD_OUT, USER, Pair
+
+# Set on blind readings of a teacher's answers. The first three are log-odds.
+_LEAST_ODDS, _LEAST_TURN, _MOST_LEFT = 1.0, 2.0, 2.4
+_MOST_ADDED = 2.0  # new words that are rare and show no style
+_MOST_STRETCH = 2.0  # of the length, either way
+_LONGEST = 2 * MAX_WORDS  # of a side, in words
+
+
+class Vetter:
+    def __init__(self, checker: Path, held_out: Path, styles: Sequence[str], language: Language) -> None:
+        self._reader, self._styles, self._language = (
+            SentenceReader(checker, torch.device("cpu")),
+            styles,
+            language,
+        )
+        self._held_out = set(read_table(held_out, HELD_OUT)["fingerprint"].to_pylist())
+
+    def vetted(self, pairs: Sequence[Pair]) -> list[Pair]:
+        """The same pairs, each kept or dropped, with the reason. The user's own are taken on trust."""
+        found = [self._at_a_glance(pair) if pair.kept else pair for pair in pairs]
+        for target, style in enumerate(self._styles):
+            rows = [row for row, pair in enumerate(found) if pair.target == style and not pair.reason]
+            for start in range(0, len(rows), BATCH):
+                batch = rows[start : start + BATCH]
+                attempts = [self._attempt(found[row]) for row in batch]
+                for row, signals in zip(
+                    batch, Checker(self._reader, target, None).sentence_signals(attempts), strict=True
+                ):
+                    fault = _fault(signals)
+                    found[row] = found[row].dropped(fault) if fault else found[row]._replace(reason="passed")
+        return found
+
+    def _at_a_glance(self, pair: Pair) -> Pair:
+        """With no reason yet, if only the checker can tell."""
+        source, output = map(self._prose, (pair.source, pair.output))
+        old, new = tokenize(source), tokenize(output)
+        if source == output:
+            return pair.dropped("unchanged")
+        if max(len(old), len(new)) > _LONGEST:
+            return pair.dropped("too long")
+        if pair.origin == USER:
+            return pair._replace(reason="given")
+        if (
+            not has_word([token.word for token in new])
+            or max(len(old), len(new)) > _MOST_STRETCH * min(len(old), len(new)) + 1
+        ):
+            return pair.dropped("of another length")
+        if self._facts(source) != self._facts(output):
+            return pair.dropped("with another number or address")
+        return pair.dropped("held out") if touches(pair[:2], self._held_out) else pair
+
+    def _facts(self, text: str) -> list[str]:
+        return [
+            text[token.start : token.end].lower()
+            for token in tokenize(text)
+            if (token.locked and any(map(str.isalnum, token.word))) or token.word in self._language.numbers
+        ]
+
+    def _attempt(self, pair: Pair) -> Attempt:
+        source, output = map(self._prose, (pair.source, pair.output))
+        edits = diff(source, 0, len(source), output)
+        return Attempt(Wording.of(source), Wording.of(output), edits, 0.0, pair.doubt or 0.0)
+
+    def _prose(self, text: str) -> str:
+        return as_prose(text, self._language, cased=self._reader.is_cased)
+
+
+def _fault(signals: SentenceSignals) -> str:
+    if signals.odds < _LEAST_ODDS or signals.left > _MOST_LEFT:
+        return "not in the style"
+    if signals.odds - signals.source_odds < _LEAST_TURN:
+        return "hardly turned"
+    return "with new content" if signals.added > _MOST_ADDED else ""

@@ -1,0 +1,1 @@
+"""Asking a general language model for rewrites, to teach a small one."""

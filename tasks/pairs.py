@@ -1,0 +1,32 @@
+"""Decide which pairs are good enough to learn from, and record why."""
+
+from collections import Counter
+
+import torch
+
+from restyle.pairs.vetting import Vetter
+from restyle.storage.parquet import read_table
+from restyle.tasks.costs import record_cost
+from restyle.text.counting import language_in
+from restyle.workspace import layout
+from restyle.workspace.params import Params
+from restyle.workspace.schemas.corpus import SENTENCES, read_styles
+from restyle.workspace.schemas.pairs import read_pairs, write_pairs
+
+
+def run(params: Params) -> None:
+    torch.set_num_threads(params.threads)
+    language = language_in(read_table(layout.TRAIN, SENTENCES))
+    systems = [layout.SYSTEMS_OFFERS / f"{name}.parquet" for name in params.pairs.systems]
+    offers = [
+        pair for path in (layout.GIVEN_PAIRS, layout.TEACHERS_OFFERS, *systems) for pair in read_pairs(path)
+    ]
+    pairs = Vetter(layout.CHECKER, layout.HELD_OUT, read_styles(), language).vetted(offers)
+    write_pairs(layout.PAIRS, pairs)
+
+    for origin, target in dict.fromkeys((pair.origin, pair.target) for pair in pairs):
+        own = [pair for pair in pairs if (pair.origin, pair.target) == (origin, target)]
+        dropped = Counter(pair.reason for pair in own if not pair.kept)
+        reasons = "".join(f"; {count:,} {reason}" for reason, count in dropped.most_common())
+        print(f"pairs: {origin}, to {target}: {len(own) - dropped.total():,} of {len(own):,} kept{reasons}")
+    record_cost("pairs", origins=sorted({pair.origin for pair in pairs if pair.kept}))
