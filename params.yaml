@@ -205,7 +205,7 @@ presets:
     judges:
       style: {model: google/bert_uncased_L-2_H-128_A-2, budget: {steps: 3300, epochs: 6, batch: 96, rate: 0.0005}}
       ngram: {order: 5, sentences: 300000}
-    teacher: {sentences: 5000, words: 52000}
+    teacher: {sentences: 3000, words: 36000}
     checker: {vectors: sentence-transformers/all-MiniLM-L6-v2, general_words: 16000, hidden: 96, budget: {steps: 9000, epochs: 40, batch: 64, rate: 0.004}}
     graft:
       vectors: sentence-transformers/all-MiniLM-L6-v2
@@ -222,7 +222,7 @@ presets:
       base: facebook/bart-base
       rank: 16
       general_tokens: 4000
-      budget: {steps: 1200, epochs: 5, batch: 24, rate: 0.001}
+      budget: {steps: 800, epochs: 4, batch: 24, rate: 0.001}
       rounds: 0
       sentences: 6000
       revision: {steps: 400, epochs: 1, batch: 24, rate: 0.0007}

@@ -25,6 +25,7 @@ from restyle.workspace.schemas.outputs import OUTPUTS
 from restyle.workspace.schemas.scores import SCORES
 
 VERDICTS = ("ok", "style", "broken", "meaning")
+JUDGED = ("usable", "joint")
 ROWS_A_SHEET = 200
 
 Row = dict[str, Any]
@@ -65,6 +66,13 @@ def kappa(rows: Sequence[Row], key: str) -> float:
     return ((ours == theirs).mean() - chance) / (1 - chance)
 
 
+def print_csv(table: Sequence[Row]) -> None:
+    columns = list(dict.fromkeys(key for row in table for key in row))
+    writer = csv.DictWriter(sys.stdout, columns, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(table)
+
+
 def _as_shown(row: Row) -> tuple[str, str, str]:
     return row["target"], as_prose(row["source"]), as_prose(row["output"])
 
@@ -77,13 +85,18 @@ def _drawn(systems: Iterable[str], inputs: int) -> list[Row]:
         chosen += random.Random(0).sample(own, len(own))[:inputs]
     rows = []
     for system in systems:
-        is_human = system == "human"
-        path = HUMAN_SCORES if is_human else layout.SCORES / f"{system}.parquet"
-        said = [] if is_human else read_table(layout.OUTPUTS / path.name, OUTPUTS).to_pylist()
-        for row in read_table(path, SCORES).to_pylist():
-            if row["case"] in chosen:
-                own = {key: row[key] for key in ("source", "target", "output", "usable", "joint")}
-                rows.append((said[row["case"]] if said else {}) | own | {"system": system})
+        if system == "human":
+            said, scores = [{"output": case.references[0]} for case in cases], HUMAN_SCORES
+        else:
+            scores = layout.SCORES / f"{system}.parquet"
+            said = read_table(layout.OUTPUTS / scores.name, OUTPUTS).to_pylist()
+        # The judges need not have run.
+        judged = (
+            {row["case"]: row for row in read_table(scores, SCORES).to_pylist()} if scores.exists() else {}
+        )
+        for number in chosen:
+            own = {"system": system, "source": cases[number].source, "target": cases[number].target}
+            rows.append(said[number] | own | {key: judged[number][key] for key in JUDGED if judged})
     return rows
 
 
@@ -93,7 +106,7 @@ def _figures(rows: Sequence[Row]) -> Row:
     found |= {"acceptable_low": 100 * interval.low, "acceptable_high": 100 * interval.high}
     for target in sorted({row["target"] for row in rows}):
         found[f"acceptable_to_{target}"] = _share([row for row in rows if row["target"] == target])
-    found |= {f"kappa_{key}": kappa(rows, key) for key in ("usable", "joint")}
+    found |= {f"kappa_{key}": kappa(rows, key) for key in JUDGED if all(key in row for row in rows)}
     if all(row.get("quality") is not None for row in rows):
         changed = [row for row in rows if row["status"] == "changed"]
         found |= {"changed": 100 * len(changed) / len(rows), "acceptable_changed": _share(changed)}
@@ -120,12 +133,7 @@ def main() -> None:
         name: [row for row in rows if row["system"] == name]
         for name in dict.fromkeys(row["system"] for row in rows)
     }
-    table = [{"system": name, **_figures(own)} for name, own in (groups | {"all": rows}).items()]
-    writer = csv.DictWriter(
-        sys.stdout, list(dict.fromkeys(key for row in table for key in row)), lineterminator="\n"
-    )
-    writer.writeheader()
-    writer.writerows(table)
+    print_csv([{"system": name, **_figures(own)} for name, own in (groups | {"all": rows}).items()])
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 Machines differ, so speed is a ratio within one run. The baseline is about the smallest pretrained rewriter
 that one could use instead: greedy, in batches of like length, and made to write as many tokens as it read.
+A recast model is also timed a sentence at a time, against transformers' `generate` on its own weights.
 """
 
 import argparse
@@ -15,6 +16,9 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 import restyle
 from restyle.errors import RestyleError, one_line_errors
+from restyle.methods.recast.core import files
+from restyle.metrics.surprisal import as_prose
+from restyle.models.recast.settings import Decoding
 from restyle.runtime.hub import from_pretrained
 from restyle.storage.disk import read_json
 from restyle.storage.parquet import read_table
@@ -23,7 +27,9 @@ from restyle.workspace.schemas.corpus import CASES
 
 BASELINE = "google/flan-t5-small"
 BASELINE_BATCH = 64
-MEMORY_LIMIT_MEGABYTES = 4000
+SINGLES = 60
+MEGABYTES = {"teacher": 8000, "train-recast": 6000, "transfer-recast": 2000}
+MEGABYTES_OF_OTHERS = 4000
 
 Case = dict[str, str]
 Work = Callable[[Sequence[Case]], None]
@@ -44,9 +50,28 @@ def baseline(name: str) -> Work:
     return work
 
 
-def ours(name: str) -> Work:
-    model = restyle.load(layout.MODELS / name)
+def generating(name: str, beams: int) -> Work:
+    network, tokenizer = files.load_network(layout.MODELS / name / "weights" / files.NETWORK)
 
+    def work(cases: Sequence[Case]) -> None:
+        (case,) = cases
+        prompt = tokenizer(f"{case['target']}: {as_prose(case['source'])}", return_tensors="pt")
+        longest = 3 * prompt["input_ids"].shape[1] // 2 + 6
+        written = network.generate(**prompt, num_beams=beams, max_new_tokens=longest, no_repeat_ngram_size=0)
+        tokenizer.batch_decode(written, skip_special_tokens=True)
+
+    return work
+
+
+def singly(work: Work) -> Work:
+    def each(cases: Sequence[Case]) -> None:
+        for case in cases:
+            work([case])
+
+    return each
+
+
+def ours(model: restyle.Model) -> Work:
     def work(cases: Sequence[Case]) -> None:
         texts = defaultdict(list)
         for case in cases:
@@ -58,7 +83,8 @@ def ours(name: str) -> Work:
 
 
 def sentences_per_cpu_second(work: Work, cases: Sequence[Case]) -> float:
-    work([case | {"source": "A first call is slower than the rest."} for case in cases[:1]])
+    for case in {case["target"]: case for case in cases}.values():  # a first call is slower than the rest
+        work([case])
     gc.collect()  # of what loading left, which is no part of rewriting
     start = time.process_time()
     work(cases)
@@ -73,15 +99,28 @@ def print_speeds(names: Sequence[str], baseline_name: str, sentences: int) -> No
     unit = sentences_per_cpu_second(baseline(baseline_name), cases)
     print(f"{baseline_name:32}{unit:16.1f}{1:8.1f}", flush=True)
     for name in names:
-        speed = sentences_per_cpu_second(ours(name), cases)
+        model = restyle.load(layout.MODELS / name)
+        speed = sentences_per_cpu_second(ours(model), cases)
         print(f"{name:32}{speed:16.1f}{speed / unit:8.1f}", flush=True)
+        if model.method == "recast":
+            print_singles(name, cases[:: -(-count // SINGLES)])
+
+
+def print_singles(name: str, cases: Sequence[Case]) -> None:
+    speed = sentences_per_cpu_second(singly(ours(restyle.load(layout.MODELS / name))), cases)
+    print(f"{'  one at a time':32}{speed:16.1f}")
+    for beams in (1, Decoding().beam):
+        plain = sentences_per_cpu_second(singly(generating(name, beams)), cases)
+        print(
+            f"{f'  generate, with a beam of {beams}':32}{plain:16.1f}  we take {plain / speed:.2f} of its time"
+        )
 
 
 def print_memory() -> None:
-    print(f"\n{'stage':32}{'peak MB':>16}  limit {MEMORY_LIMIT_MEGABYTES}")
+    print(f"\n{'stage':32}{'peak MB':>16}{'limit':>8}")
     for path in sorted(layout.COSTS.glob("*.json")):
-        peak = read_json(path)["peak_megabytes"]
-        print(f"{path.stem:32}{peak:16}  {'within' if peak <= MEMORY_LIMIT_MEGABYTES else 'OVER'}")
+        peak, limit = read_json(path)["peak_megabytes"], MEGABYTES.get(path.stem, MEGABYTES_OF_OTHERS)
+        print(f"{path.stem:32}{peak:16}{limit:8}  {'within' if peak <= limit else 'OVER'}")
 
 
 def main() -> None:

@@ -3,8 +3,8 @@
 N: tokens, I: inputs, O: outputs.
 """
 
+import warnings
 from collections.abc import Callable
-from copy import copy
 from functools import cache, partial
 from timeit import repeat
 from typing import Literal
@@ -17,6 +17,7 @@ Rounding = Callable[[Tensor], tuple[Tensor, Tensor]]
 
 _BLOCK = 32
 _LEVELS = 127
+_LEVELS_WITHOUT_VNNI = 63  # of a weight, since two products are then summed in 16 bits
 _EFFICIENCY = 0.75  # of a whole model, against one of its layers
 
 
@@ -24,8 +25,16 @@ def fastest_format(device: torch.device) -> Format:
     """Without the instructions for it, a narrow format is several times slower than float32."""
     if device.type == "cuda":
         return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float32"
-    abilities = torch.cpu.get_capabilities() if device.type == "cpu" else {}
-    return "int8" if abilities.get("avx512_vnni") else "bfloat16" if abilities.get("bf16") else "float32"
+    if device.type != "cpu":
+        return "float32"
+    abilities = torch.cpu.get_capabilities()
+    if _has_vnni() or (abilities.get("avx2") and "fbgemm" in torch.backends.quantized.supported_engines):
+        return "int8"
+    return "bfloat16" if abilities.get("bf16") else "float32"
+
+
+def _has_vnni() -> bool:
+    return bool(torch.cpu.get_capabilities().get("avx512_vnni"))
 
 
 class Int8Linear(nn.Module):
@@ -38,19 +47,32 @@ class Int8Linear(nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor | None = None, rounded: Rounding | None = None) -> None:
         super().__init__()
         self._rounded = rounded or _rounded
-        self.weight, scale = _rounded(weight.detach().float())
-        self.scale = scale.squeeze(1)
+        self._times_weight = (_by_vnni if _has_vnni() else _by_fbgemm)(weight.detach().float())
         self.bias = torch.zeros(len(weight)) if bias is None else bias.detach().float()
+        self.weight = torch.empty(0, dtype=torch.int8)  # T5 asks for its type
 
     def forward(self, inputs: Tensor) -> Tensor:
         whole, scale = self._rounded(inputs)
-        product = torch._int_mm(whole, self.weight.T).float().mul_(scale)
-        return torch.addcmul(self.bias, product, self.scale, out=product).view(*inputs.shape[:-1], -1)
+        product = self._times_weight(whole)
+        return torch.addcmul(self.bias, product, scale, out=product).view(*inputs.shape[:-1], -1)
 
-    def of_outputs(self, wanted: Tensor) -> "Int8Linear":
-        part = copy(self)
-        part.weight, part.scale, part.bias = self.weight[wanted], self.scale[wanted], self.bias[wanted]
-        return part
+
+def _by_vnni(weight: Tensor) -> Callable[[Tensor], Tensor]:
+    whole, scale = _rounded(weight)
+    whole = whole.to(torch.int8)
+    return lambda rows: torch._int_mm(rows.to(torch.int8), whole.T).float().mul_(scale.T)
+
+
+def _by_fbgemm(weight: Tensor) -> Callable[[Tensor], Tensor]:
+    """Without VNNI, `_int_mm` is ten times slower than float32, and this is two to four times faster."""
+    whole, scale = _rounded(weight, _LEVELS_WITHOUT_VNNI)
+    with warnings.catch_warnings(action="ignore"):  # torch means to drop it, and has nothing as fast yet
+        quantised = torch._make_per_channel_quantized_tensor(
+            whole.to(torch.int8), scale[:, 0].double(), torch.zeros(len(whole), dtype=torch.long), 0
+        )
+    packed = torch.ops.quantized.linear_prepack(quantised, None)
+    multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+    return lambda rows: multiply(rows, 1.0, _LEVELS + 1, packed)
 
 
 def linear_layers(network: nn.Module) -> list[str]:
@@ -78,13 +100,13 @@ class _LastRounded:
         return self._last[1]
 
 
-def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:
+def _rounded(rows: Tensor, levels: int = _LEVELS) -> tuple[Tensor, Tensor]:
     """The rows, turned, as whole numbers [N, I]; and the scales [N, 1] that bring them back."""
     rows = rows.reshape(-1, rows.shape[-1])
     fits = rows.shape[1] % _BLOCK == 0
     rows = (rows.reshape(-1, _BLOCK) @ _hadamard()).view(rows.shape) if fits else rows.clone()
-    scale = torch.maximum(rows.amax(1), rows.amin(1).neg_()).clamp_(min=1e-20).div_(_LEVELS)[:, None]
-    return rows.mul_(1 / scale).round_().to(torch.int8), scale
+    scale = torch.maximum(rows.amax(1), rows.amin(1).neg_()).clamp_(min=1e-20).div_(levels)[:, None]
+    return rows.mul_(1 / scale).round_(), scale
 
 
 @cache

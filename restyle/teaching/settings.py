@@ -19,4 +19,4 @@ class TeacherConfig(Settings):
 
 class Asking(Settings):
     sentences: NonNegativeInt = 0  # less the user's own pairs; 0 needs no teacher
-    words: PositiveInt = 52_000  # in all of them, at most, since it is words that take the time
+    words: PositiveInt = 36_000  # in all of them, at most, since it is words that take the time

@@ -4,6 +4,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from remembering import Remembering
 
 from restyle import RestyleError
 from restyle.models.common.batching import Batches
@@ -11,21 +12,6 @@ from restyle.models.common.loop import Run, minimise
 from restyle.models.settings import Budget
 
 BUDGET = Budget(steps=12, epochs=100, batch=4, rate=0.05)
-
-
-class Remembering(Run):
-    def __init__(self):
-        super().__init__(seed=3)
-        self.saved = {}
-
-    def restore(self, phase):
-        return self.saved.get(phase)
-
-    def save(self, phase, state):
-        self.saved[phase] = {name: tensor.clone() for name, tensor in state.items()}
-
-    def checkpoint_due(self):
-        return True
 
 
 def train(run, die_at=None):

@@ -10,40 +10,31 @@ import torch
 from fake_model import editing, model_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from promises import (
+    KEEP,
+    MARKS,
+    PLAIN,
+    PROTECTED,
+    SPECIAL,
+    check_edits,
+    check_promises,
+    facts,
+    spaces,
+    texts,
+    words,
+)
 
 import restyle
 from restyle import Edit
-from restyle.methods import METHODS
 from restyle.methods.protocol import Candidate
 from restyle.models.words import Draft, WordEdit, apply_edits
 from restyle.rewriting.cases import attempting_all
 from restyle.storage.parquet import read_table
-from restyle.text.tokens import tokenize, treebank, word_set
+from restyle.text.tokens import treebank
 from restyle.workspace import layout
 from restyle.workspace.schemas.outputs import OUTPUTS
 
-PLAIN = sorted(word_set("the a an soup staff was is can will am i it not very good bad awful rude and but"))
-MARKS = ["n't", "'s", "'m", "'ll", "ca", "wo", ",", ".", "!"]
-SPECIAL = ["<unk>", "_num_", "</s>", "num_num", "99", "", "two words", "http://made.up/", "{x}"]
-PROTECTED = [
-    *sorted(
-        word_set("https://example.com/bad?x=1 bad.cook@example.org @rude_cook #awful $12.50 3/4 %s 😕 拉面")
-    ),
-    *[
-        "March 3rd, 2021",
-        '<a title="bad soup">',
-        "{name}",
-        "{{ bad soup }}",
-        "at Zanzibar Grill",
-        "cold bread",
-    ],
-]
-KEEP = ["cold bread"]
-
-words = st.sampled_from([*PLAIN, "The", "RUDE", "wasn’t", "can't", "won't", "I'm", "it's", "(bad)", "“bad”"])
-spaces = st.sampled_from([" ", " ", " ", " ", "  ", ", ", ". ", "! ", "\r\n", "\t", " — "])
-phrases = st.tuples(words | words | st.sampled_from(PROTECTED), spaces).map("".join)
-texts = st.lists(phrases, max_size=14).map("".join)
+WORD_EDITORS = ("graft", "pto", "tsst")
 
 
 class Hostile:
@@ -93,34 +84,6 @@ class Reckless:
         )
 
 
-def check_edits(rewrite):
-    text, limit = rewrite.source, len(rewrite.source)
-    for edit in reversed(rewrite.edits):
-        assert 0 <= edit.start <= edit.end <= limit
-        assert rewrite.source[edit.start : edit.end] == edit.old != edit.new
-        text, limit = text[: edit.start] + edit.new + text[edit.end :], edit.start
-    assert text == rewrite.text
-    assert re.findall(r"[\r\n\t]", text) == re.findall(r"[\r\n\t]", rewrite.source)
-    assert 0 <= rewrite.confidence <= 1
-    assert rewrite.status != ("already" if rewrite.edits else "changed")
-
-
-def facts(text):
-    return [text[token.start : token.end] for token in tokenize(text) if token.locked]
-
-
-def check_promises(model, batch, strength):
-    options = {"to": model.styles[1], "strength": strength, "keep": KEEP}
-    rewrites = model.transfer_many(batch, **options)
-    assert rewrites == [model.transfer(text, **options) for text in batch]
-    for rewrite in rewrites:
-        check_edits(rewrite)
-        for span in (span.removeprefix("at ") for span in PROTECTED):
-            assert rewrite.text.count(span) == rewrite.source.count(span)
-        assert not any(special in rewrite.text for special in filter(None, SPECIAL))
-        assert not re.search(r"(?i)\b(ca|wo)\b|\bn['’]t|\b(am|can|will)n['’]t", rewrite.text)
-
-
 @settings(max_examples=200)
 @given(st.lists(texts, max_size=3), st.floats(0, 1))
 def test_promises_hold_against_a_hostile_method(batch, strength):
@@ -168,7 +131,7 @@ def test_tokenised_text_gets_the_methods_own_words(middle, new, start, length):
     assert text == treebank(text) == " ".join(apply_edits(source, edits))
 
 
-@pytest.fixture(scope="module", params=METHODS)
+@pytest.fixture(scope="module", params=WORD_EDITORS)
 def system(request):
     return request.param
 
@@ -223,7 +186,7 @@ def test_a_first_rewrite_imports_none_of_the_pipeline(sample_workspace):
     program = f"""
 import sys, restyle
 assert "torch" not in sys.modules
-for name in {METHODS}:
+for name in {WORD_EDITORS}:
     model = restyle.load("data/models/" + name)
     model.transfer("The soup was cold.", model.styles[1])
 print(*{{"prefect", "dvc", "pyserini", "duckdb", "transformers"}} & set(sys.modules))

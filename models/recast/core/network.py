@@ -3,7 +3,7 @@
 B: batch, S: source tokens, T: target tokens, U: shortlisted tokens, D: the model's width.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -29,20 +29,25 @@ class Student:
         if hasattr(model, "final_logits_bias"):
             self._bias, model.final_logits_bias = model.final_logits_bias[0], self._bias.new_zeros(1)
         model.set_output_embeddings(nn.Identity())
-        self._int8: Int8Linear | None = None
+        self._shortlisted: dict[tuple[int, ...], nn.Module] = {}
+        self._form: Format = "float32"
 
     def for_rewriting(self, form: Format) -> None:
         # In bfloat16 a rewrite would often depend on its batch, so the only other format is float32.
         if form == "int8":
             to_int8(self.model)
-            self._int8 = Int8Linear(self._weight, self._bias)
+            self._form = form
 
-    def head(self, tokens: Tensor) -> Any:
-        """From states [..., D] to those tokens' logits [..., U]."""
-        if self._int8:
-            return self._int8.of_outputs(tokens)
+    def head(self, shortlist: Ids, others: Tensor) -> Callable[[Tensor], Tensor]:
+        """From states [N, D] to the logits [N, U] of the shortlist, and then of the other tokens."""
+        if (key := tuple(shortlist)) not in self._shortlisted:
+            self._shortlisted = {key: self._layer(torch.tensor(key, device=self.device))}
+        listed, weight, bias = self._shortlisted[key], self._weight[others], self._bias[others]
+        return lambda states: torch.cat([listed(states), nn.functional.linear(states, weight, bias)], 1)
+
+    def _layer(self, tokens: Tensor) -> nn.Module:
         weight, bias = self._weight[tokens], self._bias[tokens]
-        return lambda states: nn.functional.linear(states, weight, bias)
+        return Int8Linear(weight, bias) if self._form == "int8" else Frozen(weight, bias, self._form)
 
     def read(self, sources: Sequence[Ids], width: int = 0) -> tuple[Tensor, Tensor]:
         """The encoder's states [B, S, D], and a mask [B, S], False at padding. S is at least `width`."""

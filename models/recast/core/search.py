@@ -55,7 +55,8 @@ def _search(
 ) -> list[list[Hypothesis]]:
     device, (opening, closing) = student.device, student.ends
     tokens, bias = _writable(shortlist, problems, device)
-    head, (states, mask) = student.head(tokens), student.read([own.source for own in problems], width)
+    head = student.head(shortlist, tokens[len(shortlist) :])
+    states, mask = student.read([own.source for own in problems], width)
     lattices = [Lattice(own.source, closing, beam) for own in problems]
     rows = [_Row(owner, Hypothesis(0.0, ()), owner) for owner in range(len(problems))]
     latest, memory = torch.tensor([opening] * len(rows), device=device), _Memory(len(rows) * beam.width)

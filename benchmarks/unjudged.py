@@ -1,0 +1,52 @@
+"""Print, as CSV, the figures that need no judge: BLEU in each direction, and the cost of training.
+
+Run it in a workspace once the `transfer` and `external` stages have. On long test sets the judges take longer
+than the systems do.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from reading import Row, print_csv
+
+from restyle.metrics import bleu
+from restyle.storage.disk import read_json
+from restyle.storage.parquet import read_table
+from restyle.tasks.report.entries import entries
+from restyle.text.tokens import treebank
+from restyle.workspace import layout
+from restyle.workspace.params import load_params
+from restyle.workspace.schemas.corpus import Case, read_cases
+from restyle.workspace.schemas.outputs import OUTPUTS
+
+
+def overlaps(cases: Sequence[Case], outputs: Sequence[str]) -> Row:
+    sums: dict[str, np.ndarray] = {}
+    for case, output in zip(cases, outputs, strict=True):
+        if counts := bleu.statistics(treebank(output), list(map(treebank, case.references))):
+            for key in ("multi_bleu", f"multi_bleu_to_{case.target}"):
+                sums[key] = np.add(sums.get(key, 0), counts)
+    return {key: round(float(bleu.corpus_bleu(own)), 4) for key, own in sums.items()}
+
+
+def minutes(entry: Row) -> Row:
+    """Charged as the report charges them."""
+    shared = [*entry["needs"], *(f"pretrain-{need}" for need in entry["needs"])]
+    shared += ["teacher", "offers-*"] * ("pairs" in entry["needs"])
+    stages = ["checker", f"index-{entry['weights']}", f"train-{entry['weights']}", *shared]
+    costs = [read_json(path) for stage in stages for path in layout.COSTS.glob(f"{stage}.json")]
+    return {"minutes": round(sum(cost["cpu_seconds"] for cost in costs) / 60, 2)}
+
+
+def main() -> None:
+    cases, table = read_cases(), []
+    for entry in entries(load_params(), read_json(layout.SUMMARY)):
+        if (path := layout.OUTPUTS / f"{entry['system']}.parquet").exists():
+            row = {key: entry[key] for key in ("system", "learnt_from")}
+            row |= overlaps(cases, read_table(path, OUTPUTS)["output"].to_pylist())
+            table.append(row | (minutes(entry) if entry["kind"] == "ours" else {}))
+    print_csv(table)
+
+
+if __name__ == "__main__":
+    main()

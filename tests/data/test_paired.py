@@ -1,0 +1,114 @@
+import csv
+
+import pytest
+
+from restyle.corpora.fingerprints import fingerprint
+from restyle.corpora.labelled import load_files
+from restyle.corpora.preparing import corpus_tables
+from restyle.corpora.settings import DataConfig
+from restyle.errors import RestyleError
+from restyle.workspace import layout
+
+CONFIG = DataConfig(benchmark=None, text=None, label=None, reference=None, train_limit=None)
+
+
+@pytest.fixture
+def pairs(reviews):
+    return [(old, new) for (old, _), (new, _) in zip(reviews(300, "grim"), reviews(300, "fine"), strict=True)]
+
+
+@pytest.fixture
+def load_pairs(write_csv):
+    def load_pairs(rows, header=("grim", "fine"), beside=()):
+        path = write_csv(rows, "pairs.csv", header)
+        return load_files([path, *beside], CONFIG, [path])
+
+    return load_pairs
+
+
+def learnt_from(dataset):
+    return set(
+        map(fingerprint, [*dataset.train["text"].to_pylist(), *(t for p in dataset.pairs for t in p[:2])])
+    )
+
+
+def held_out(dataset):
+    cases = [*dataset.dev_cases, *dataset.test_cases]
+    return {fingerprint(text) for case in cases for text in (case.source, *case.references)}
+
+
+def test_both_sides_of_a_pair_fall_in_one_split(pairs, load_pairs):
+    dataset = load_pairs(pairs)
+    assert 200 < len(dataset.pairs) < 280
+    assert len(learnt_from(dataset)) == 2 * len(dataset.pairs)
+    assert len(learnt_from(dataset) | held_out(dataset)) == 600
+    assert not learnt_from(dataset) & held_out(dataset)
+    assert {case.target for case in dataset.test_cases} == {"grim", "fine"}
+    assert all(len(case.references) == 1 for case in dataset.test_cases)
+
+
+def test_a_side_that_is_also_a_row_goes_with_its_pair(pairs, load_pairs, reviews, write_csv):
+    rows = [(text.upper(), label) for text, label in reviews(400, "fine") + reviews(400, "grim")]
+    dataset = load_pairs(pairs, beside=[write_csv(rows)])
+    assert not learnt_from(dataset) & held_out(dataset)
+    assert dataset.pairs == load_pairs(pairs).pairs
+    assert len(dataset.train) > 2 * len(dataset.pairs) + 100
+
+
+def test_a_reference_that_is_also_a_row_is_not_trained_on(pairs, write_csv, load):
+    rows = [row for old, new in pairs for row in ((old, "grim", new), (new, "fine", old))]
+    dataset = load(write_csv(rows, header=("text", "label", "reference")))
+    assert held_out(dataset)
+    assert not learnt_from(dataset) & held_out(dataset)
+
+
+def test_a_rewrite_that_a_held_out_pair_shares_is_not_trained_on(pairs, load_pairs):
+    dataset = load_pairs([*pairs, *((f"Well, {old}", new) for old, new in pairs)])
+    assert not learnt_from(dataset) & held_out(dataset)
+    assert any("left out of training" in warning for warning in dataset.origin.warnings)
+
+
+def test_new_pairs_move_no_old_one(pairs, load_pairs):
+    assert set(load_pairs(pairs[:200]).pairs) < set(load_pairs(pairs).pairs)
+
+
+def test_a_file_as_people_save_it_gives_the_same_pairs(pairs, load_pairs, tmp_path):
+    with (saved := tmp_path / "saved.csv").open("w", newline="", encoding="utf-16") as file:
+        rows = [(number, f" {old}", "2024-01-02", new) for number, (old, new) in enumerate(pairs)]
+        head = [("Our rewrites, as of May.",), (), ("id", "grim ", "date", "fine")]
+        csv.writer(file, delimiter=";").writerows([*head, *rows[:9], ("", "", "", ""), *rows[9:]])
+    assert load_files([saved], CONFIG, [saved]).pairs == load_pairs(pairs).pairs
+
+
+def test_numbered_columns_are_one_style_and_a_split_column_is_obeyed(pairs, load_pairs):
+    rows = [(old, new, f"Yes: {new}", "Test" if n < 40 else "train") for n, (old, new) in enumerate(pairs)]
+    dataset = load_pairs(rows, ("grim", "fine1", "fine2", "split"))
+    cases = [case for case in dataset.test_cases if case.target == "fine"]
+    assert {(case.source, *case.references) for case in cases} == {row[:3] for row in rows[:40]}
+
+
+def test_a_limit_counts_pairs_and_leaves_only_their_sentences(pairs, load_pairs):
+    tables = corpus_tables(load_pairs(pairs), 50, 1)
+    assert (len(tables[layout.GIVEN_PAIRS]), len(tables[layout.TRAIN])) == (50, 100)
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "message"),
+    [
+        (
+            ("The soup was grim.", "The soup was fine."),
+            lambda old, new: (old, new),
+            "no header that names two styles",
+        ),
+        (("a", "b", "c"), lambda old, new: (old, new, old + new), "columns of sentences are: 'a', 'b', 'c'"),
+        (("text", "label"), lambda old, _: (old, "grim"), "columns of sentences are: 'text'"),
+        (
+            ("a", "b", "split"),
+            lambda old, new: (old, new, "spare"),
+            "the split 'spare' is not train, dev or test",
+        ),
+    ],
+)
+def test_an_unclear_table_is_refused_with_the_cause(pairs, load_pairs, header, row, message):
+    with pytest.raises(RestyleError, match=message):
+        load_pairs([row(*pair) for pair in pairs], header)

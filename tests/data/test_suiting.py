@@ -1,0 +1,64 @@
+"""Which system `init` picks."""
+
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from restyle.models import precision
+from restyle.workspace import creating
+from restyle.workspace.params import load_params
+
+
+@pytest.fixture
+def picked(tmp_path, reviews, write_csv, monkeypatch):
+    monkeypatch.setattr(creating, "initialise_repository", lambda root: None)
+
+    def picked(styles, paired=False, gigabytes=16, operations=1e11, **options):
+        monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=gigabytes * 1e9))
+        monkeypatch.setattr(precision, "_operations_a_second", lambda device: operations)
+        sides = [reviews(200, style) for style in styles]
+        if paired:
+            options["pairs"] = [
+                write_csv([(a, b) for (a, _), (b, _) in zip(*sides, strict=True)], header=styles)
+            ]
+        else:
+            options["files"] = [write_csv(sides[0] + sides[1])]
+        _, choice = creating.create_workspace(tmp_path / "w", **options)
+        params = load_params(tmp_path / "w/params.yaml")
+        assert params.release.system == choice.system
+        assert ("recast" in params.systems) == (choice.system == "recast")
+        return str(choice)
+
+    return picked
+
+
+@pytest.mark.parametrize(
+    ("styles", "options", "said"),
+    [
+        (("grim", "fine"), {"paired": True}, "recast, since there are"),
+        (("grim", "fine"), {"paired": True, "gigabytes": 2}, "graft, since this machine's 2 GB"),
+        (
+            ("grim", "fine"),
+            {},
+            "graft, since there are no pairs, and a teacher could make them only if --describe",
+        ),
+        (("grim", "fine"), {"describe": {"grim": "Dark", "Fine": "Light"}}, "recast, since a teacher"),
+        (("negative", "positive"), {}, "recast, since a teacher"),
+        (
+            ("negative", "positive"),
+            {"preset": "quick"},
+            "graft, since there are too few pairs, and the quick",
+        ),
+        (("negative", "positive"), {"gigabytes": 6}, "6 GB are too few for a teacher"),
+        (
+            ("negative", "positive"),
+            {"operations": 1e8},
+            "graft, since there are too few pairs, and a teacher would take",
+        ),
+    ],
+)
+def test_it_says_which_and_why_and_how_long(picked, styles, options, said):
+    text = picked(styles, **options)
+    assert said in text
+    assert "will take about" in text

@@ -1,0 +1,154 @@
+"""Recast from `init --pairs` to a model folder, through DVC, with the default student and a small teacher."""
+
+import csv
+import json
+import os
+import shutil
+import sys
+
+import pytest
+from filelock import FileLock
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from operating import DVC, RESTYLE, call, change_settings, sample_rows, write_rows
+from promises import check_promises, texts
+
+import restyle
+from restyle.corpora.fingerprints import fingerprint
+from restyle.corpora.sample import load_sample
+from restyle.pairs.vetting import Vetter
+from restyle.rewriting.cases import attempting_all
+from restyle.storage.parquet import read_table
+from restyle.tasks import teacher
+from restyle.text.languages import ENGLISH
+from restyle.workspace import layout
+from restyle.workspace.params import load_params
+from restyle.workspace.schemas.corpus import read_cases
+from restyle.workspace.schemas.outputs import OUTPUTS
+from restyle.workspace.schemas.pairs import Pair, read_pairs
+
+pytestmark = pytest.mark.slow
+
+SETTINGS = {
+    "teacher.model": "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "presets.quick.teacher.sentences": 110,
+    "presets.quick.checker.budget.steps": 200,
+    "systems": {
+        "recast": {
+            "method": "recast",
+            "budget": {"steps": 50, "epochs": 9, "batch": 10, "rate": 0.002},
+            "rounds": 1,
+            "sentences": 20,
+            "revision": {"steps": 2},
+            "critic": {"budget": {"steps": 150}},
+        }
+    },
+    "variants": {},
+    "release.system": "recast",
+}
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "recast"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            folder.mkdir()
+            train(folder)
+    return folder / "work"
+
+
+def train(folder):
+    sides = [{c.style: c.source, c.target: c.references[0]} for c in load_sample().test_cases]
+    with (folder / "pairs.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(
+            [("negative", "positive"), *((s["negative"], s["positive"]) for s in sides)]
+        )
+    write_rows(folder / "rows.csv", sample_rows(160))
+    call(folder, *RESTYLE, "init", "work", "--pairs", "pairs.csv", "--data", "rows.csv", "--preset", "quick")
+    change_settings(folder / "work", SETTINGS)
+    call(folder / "work", *RESTYLE, "doctor")
+    call(folder / "work", *DVC, "repro", "transfer@recast")
+
+
+@pytest.fixture(scope="module")
+def model(root):
+    return restyle.load(root / layout.MODELS / "recast")
+
+
+def test_it_learns_to_write_the_references(root):
+    outputs = read_table(root / layout.OUTPUTS / "recast.parquet", OUTPUTS).to_pylist()
+    cases = read_cases(root / layout.TEST_CASES)
+    right = [
+        row["output"] in case.references for row, case in zip(outputs, cases, strict=True) if case.references
+    ]
+    assert sum(right) > len(right) / 3
+
+
+def test_each_pair_says_where_it_came_from_and_why_and_none_is_held_out(root):
+    pairs = read_pairs(root / layout.PAIRS)
+    learnt = read_pairs(root / layout.WEIGHTS / "recast/pairs.parquet")
+    assert {pair.origin for pair in pairs} == {"user", "teacher"}
+    assert "student" in {pair.origin for pair in learnt}
+    assert all(pair.reason for pair in pairs + learnt)
+    cases = read_cases(root / layout.TEST_CASES) + read_cases(root / layout.DEV_CASES)
+    held_out = {fingerprint(text) for case in cases for text in (case.source, *case.references)}
+    assert not held_out & {fingerprint(text) for pair in learnt if pair.kept for text in pair[:2]}
+
+
+def test_a_teachers_answer_is_dropped_for_the_right_reason(root):
+    vetter = Vetter(root / layout.CHECKER, root / layout.HELD_OUT, ["negative", "positive"], ENGLISH)
+    reasons = {
+        "Our staff were friendly at 9.": "passed",
+        "Our staff were rude at 9.": "unchanged",
+        "Our staff were so rude at 9.": "not in the style",
+        "Our staff were friendly at 8.": "with another number or address",
+        "Our staff were friendly at 9" + ", and friendly" * 5: "of another length",
+    }
+    offers = [Pair("Our staff were rude at 9.", text, "negative", "positive", "teacher") for text in reasons]
+    assert {pair.output: pair.reason for pair in vetter.vetted(offers)} == reasons
+    case = next(case for case in read_cases(root / layout.TEST_CASES) if case.references)
+    (leak,) = vetter.vetted([Pair(case.source, case.references[0], case.style, case.target, "teacher")])
+    assert (leak.kept, leak.reason) == (False, "held out")
+
+
+def test_a_second_run_asks_the_teacher_nothing(root, tmp_path, monkeypatch, capsys):
+    for name in (layout.TRAIN.parent, layout.STATE):
+        shutil.copytree(root / name, tmp_path / name, symlinks=True)
+    monkeypatch.chdir(tmp_path)
+    teacher.run(load_params(root / layout.PARAMS))
+    assert "and 0 are to be asked" in capsys.readouterr().out
+    assert read_pairs(layout.TEACHERS_OFFERS) == read_pairs(root / layout.TEACHERS_OFFERS) != []
+
+
+def test_the_folder_works_alone_and_offline_and_gives_pairs_as_evidence(root, tmp_path):
+    shutil.copytree(root / layout.MODELS / "recast", tmp_path / "model")
+    program = """
+import json, restyle
+text = "Hi {name}!  The STAFF were rude at Zanzibar Grill, see https://example.com/a?b=1"
+print(json.dumps(restyle.load("model").transfer(text, "positive").to_dict()))
+"""
+    nothing = {
+        "HF_HOME": str(tmp_path / "empty"),
+        "HF_HUB_CACHE": str(tmp_path / "empty"),
+        "HF_HUB_OFFLINE": "1",
+    }
+    found = json.loads(call(tmp_path, sys.executable, "-c", program, env=nothing))
+    (edit,) = found["edits"]
+    assert edit["old"] == "rude"
+    assert "rude" in edit["evidence"][0].partition(" → ")[0]
+
+
+@settings(max_examples=10)
+@given(batch=st.lists(texts, min_size=1, max_size=2), strength=st.floats(0, 1))
+def test_the_promises_hold(model, batch, strength):
+    check_promises(attempting_all(model), batch, strength)
+
+
+def test_a_word_in_keep_stays_and_the_rest_turns(model):
+    text = "The soup was cold and the staff were rude."
+    assert "cold" not in model.transfer(text, "positive").text
+    kept = model.transfer(text, "positive", keep=["cold"]).text
+    assert kept.startswith("The soup was cold and")
+    assert "rude" not in kept

@@ -1,0 +1,86 @@
+"""What the student is shown, and what is made of its answer."""
+
+from functools import partial
+
+import pytest
+from fake_model import lexicon
+
+from restyle.methods.recast.core.restoring import restored
+from restyle.methods.recast.core.showing import Script, is_unusual
+from restyle.methods.recast.evidence import NearestPairs
+from restyle.rewriting.document import Document
+from restyle.text.languages import ENGLISH
+from restyle.workspace.schemas.pairs import Pair
+
+CASED, UNCASED = Script(ENGLISH, True, False), Script(ENGLISH, False, True)
+
+
+def passage_of(text):
+    ((_, passage),) = Document(text, lexicon(), None).passages(1, lambda _: 0, long_sentences=False)
+    return passage
+
+
+def shown(text, script):
+    return script.shown(text, passage_of(text).tokens, partial(is_unusual, text))
+
+
+def answered(text, answer, script):
+    found = restored(
+        passage_of(text), shown(text, script), answer, script, lambda own, _: own.word == "vegas"
+    )
+    return found and found.text
+
+
+@pytest.mark.parametrize(
+    ("text", "script", "seen"),
+    [
+        ("i did n't like it , really .", UNCASED, "I didn't like it, really."),
+        ("THE SOUP WAS COLD!", UNCASED, "The soup was cold!"),
+        ("hi {name}, see https://a.example/b?c=d for 20 more", CASED, "hi X1, see X2 for 20 more"),
+    ],
+)
+def test_the_student_reads_prose_with_stand_ins(text, script, seen):
+    assert shown(text, script).text == seen
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "script", "expected"),
+    [
+        ("i did n't like it , really .", "I did like it, really.", UNCASED, "i did like it , really ."),
+        ("THE SOUP WAS COLD!", "The soup was hot!", UNCASED, "THE SOUP WAS HOT!"),
+        ("hi {name}, u ok", "Hello X1, are you well?", CASED, "Hello {name}, are you well?"),
+        ("it’s  so bad", "It's so poor, and I'm sad.", CASED, "It’s  so poor, and I’m sad."),
+        ("X1 is bad", "X1 is poor", CASED, "X1 is poor"),
+    ],
+)
+def test_an_answer_is_written_as_its_source_was(text, answer, script, expected):
+    assert answered(text, answer, script) == expected
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Hello, you owe 20 to X2.",
+        "Hello X2, you owe 20 to X1.",
+        "Hello X1 X1, you owe 20 to X2.",
+        "Hello X1, you owe 25 to X2.",
+        "Hello X1, you owe 20 or 30 to X2.",
+        "Hello X1, you owe 20 to X2 in Vegas.",
+        "",
+    ],
+)
+def test_an_answer_that_loses_moves_or_invents_a_fact_is_dropped(answer):
+    text = "hi {name}, u owe 20 to {shop}"
+    assert answered(text, "Hello X1, you owe 20 to X2.", CASED) == "Hello {name}, you owe 20 to {shop}."
+    assert answered(text, answer, CASED) is None
+
+
+def test_the_evidence_is_the_pairs_with_the_same_edit_in_either_direction():
+    pairs = [
+        Pair("the soup was bad", "the soup was good", "no", "yes"),
+        Pair("a hot pie", "a cold pie", "yes", "no"),
+        Pair("the soup was cold", "the soup was hot", "no", "yes").dropped("held out"),
+        *(Pair(f"rude {word}", f"kind {word}", "no", "yes") for word in ("staff", "cooks", "guests")),
+    ]
+    evidence = NearestPairs(pairs, ["no", "yes"])(passage_of("the soup was cold"), "the soup was hot")
+    assert evidence == ("a cold pie → a hot pie", "the soup was bad → the soup was good")

@@ -1,0 +1,128 @@
+"""Tiny networks of both families, taught a few lessons by heart."""
+
+from functools import cache
+
+import pytest
+import torch
+from remembering import Remembering
+from transformers import BartConfig, BartForConditionalGeneration, T5Config, T5ForConditionalGeneration
+
+from restyle.models.common.loop import Run
+from restyle.models.precision import fastest_format
+from restyle.models.recast.core.adapters import adapt, merge_into
+from restyle.models.recast.core.lattice import Beam
+from restyle.models.recast.core.network import Ends, Student
+from restyle.models.recast.core.search import Problem, search
+from restyle.models.recast.core.training import Lesson, teach
+from restyle.models.settings import Budget
+
+CPU = torch.device("cpu")
+ENDS, TOKENS, BEAM = Ends([0], 2), list(range(2, 24)), Beam(3, 12.0)
+LESSONS = [
+    Lesson([4, 5, 6, 2], [4, 15, 6]),
+    Lesson([7, 8, 2], [17]),
+    Lesson([9, 10, 11, 12, 13, 14, 4, 5, 2], [9, 10, 18, 19, 13]),
+]
+PROBLEMS = [Problem(lesson.source, {}) for lesson in LESSONS]
+
+families = pytest.mark.parametrize("family", ["bart", "t5"])
+
+
+def pretrained(family):
+    torch.manual_seed(0)
+    shared = {"vocab_size": 30, "d_model": 32, "decoder_start_token_id": 0, "eos_token_id": 2}
+    if family == "t5":
+        return T5ForConditionalGeneration(T5Config(d_kv=16, d_ff=64, num_layers=1, num_heads=2, **shared))
+    sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 64}
+    both = {f"{side}_{name}": size for name, size in sizes.items() for side in ("encoder", "decoder")}
+    return BartForConditionalGeneration(BartConfig(init_std=0.2, forced_eos_token_id=None, **both, **shared))
+
+
+def taught(family, run, steps=60):
+    """A plain network of transformers, with what was learnt."""
+    student, plain = Student(pretrained(family), ENDS, run.device), pretrained(family)
+    learnt = adapt(student.model, 8, fastest_format(run.device))
+    teach(student, learnt, LESSONS, TOKENS, Budget(steps=steps, epochs=99, batch=3, rate=0.02), run, "pairs")
+    merge_into(plain, student.model)
+    return plain.eval()
+
+
+@cache
+def weights(family):
+    return taught(family, Run()).state_dict()
+
+
+def network(family):
+    plain = pretrained(family).eval()
+    plain.load_state_dict(weights(family))
+    return plain
+
+
+def best(found):
+    return [list(own[0].tokens) for own in found]
+
+
+@families
+def test_what_the_adapters_learnt_is_in_the_plain_network(family):
+    for source, target in LESSONS:
+        written = network(family).generate(
+            torch.tensor([source]), max_new_tokens=9, suppress_tokens=[0, 1, *range(24, 30)]
+        )
+        assert written.tolist() == [[0, *target, 2]]
+
+
+@families
+def test_each_hypothesis_has_the_probability_that_the_plain_network_gives_it(family):
+    found = search(Student(network(family), ENDS, CPU), TOKENS, PROBLEMS, BEAM)
+    assert best(found) == [lesson.target for lesson in LESSONS]
+    assert sum(map(len, found)) > len(found)
+    for (source, _), hypotheses in zip(LESSONS, found, strict=True):
+        for score, tokens in hypotheses:
+            logits = network(family)(
+                torch.tensor([source]), decoder_input_ids=torch.tensor([[0, *tokens]])
+            ).logits
+            chances = logits[0, :, TOKENS].log_softmax(1)[
+                range(len(tokens) + 1), [t - 2 for t in (*tokens, 2)]
+            ]
+            assert score == pytest.approx(chances.sum().item(), abs=1e-3)
+
+
+@families
+@pytest.mark.parametrize("form", ["float32", "int8"])
+def test_a_rewrite_does_not_depend_on_its_batch(family, form):
+    student = Student(network(family), ENDS, CPU)
+    student.for_rewriting(form)
+    together = search(student, TOKENS, PROBLEMS, BEAM)
+    assert best(together) == [lesson.target for lesson in LESSONS]
+    for problem, found in zip(PROBLEMS, together, strict=True):
+        (alone,) = search(student, TOKENS, [problem], BEAM)
+        assert [own.tokens for own in alone] == [own.tokens for own in found]
+
+
+def test_a_token_off_the_shortlist_is_written_only_for_a_source_that_has_it():
+    source, others = LESSONS[1].source, [token for token in TOKENS if token != 17]
+    problems = [Problem(source, {17: 0.0}), Problem(source, {}), Problem(source, {17: 50.0})]
+    found = search(Student(network("bart"), ENDS, CPU), others, problems, BEAM)
+    assert [any(17 in own.tokens for own in hypotheses) for hypotheses in found] == [True, False, False]
+
+
+def test_a_resumed_run_equals_an_unbroken_one():
+    class Killed(Remembering):
+        def save(self, phase, state):
+            first = not self.saved
+            super().save(phase, state)
+            if first:
+                raise KeyboardInterrupt
+
+    run = Killed()
+    with pytest.raises(KeyboardInterrupt):
+        taught("bart", run, 4)
+    resumed, unbroken = taught("bart", run, 4).state_dict(), taught("bart", Remembering(), 4).state_dict()
+    assert all(torch.equal(resumed[name], unbroken[name]) for name in unbroken)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+def test_it_learns_and_rewrites_on_a_gpu():
+    run = Run(device="cuda")
+    found = search(Student(taught("bart", run), ENDS, run.device), TOKENS, PROBLEMS, BEAM)
+    assert best(found) == [lesson.target for lesson in LESSONS]
