@@ -86,7 +86,8 @@ def _drawn(systems: Iterable[str], inputs: int) -> list[Row]:
     rows = []
     for system in systems:
         if system == "human":
-            said, scores = [{"output": case.references[0]} for case in cases], HUMAN_SCORES
+            scores = HUMAN_SCORES
+            said = [case.references and {"output": case.references[0]} for case in cases]
         else:
             scores = layout.SCORES / f"{system}.parquet"
             said = read_table(layout.OUTPUTS / scores.name, OUTPUTS).to_pylist()
@@ -94,7 +95,7 @@ def _drawn(systems: Iterable[str], inputs: int) -> list[Row]:
         judged = (
             {row["case"]: row for row in read_table(scores, SCORES).to_pylist()} if scores.exists() else {}
         )
-        for number in chosen:
+        for number in filter(said.__getitem__, chosen):
             own = {"system": system, "source": cases[number].source, "target": cases[number].target}
             rows.append(said[number] | own | {key: judged[number][key] for key in JUDGED if judged})
     return rows

@@ -111,9 +111,7 @@ def print_singles(name: str, cases: Sequence[Case]) -> None:
     print(f"{'  one at a time':32}{speed:16.1f}")
     for beams in (1, Decoding().beam):
         plain = sentences_per_cpu_second(singly(generating(name, beams)), cases)
-        print(
-            f"{f'  generate, with a beam of {beams}':32}{plain:16.1f}  we take {plain / speed:.2f} of its time"
-        )
+        print(f"{f'  generate, beam {beams}':32}{plain:16.1f}  we take {plain / speed:.2f} of its time")
 
 
 def print_memory() -> None:
