@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable
 from functools import cache, partial
 from timeit import repeat
-from typing import Literal
+from typing import Any, Literal
 
 import torch
 from torch import Tensor, nn
@@ -83,7 +83,7 @@ def to_int8(network: nn.Module) -> None:
     """One layer at a time, so that a large model is never in memory as float32."""
     rounded = _LastRounded()
     for name in linear_layers(network):
-        layer = network.get_submodule(name)
+        layer: Any = network.get_submodule(name)
         network.set_submodule(name, Int8Linear(layer.weight, layer.bias, rounded))
     network.float()
 

@@ -110,7 +110,8 @@ def _styles(table: Table) -> dict[str, list[int]]:
         return 2 * len(set(worded)) > len(set(values)) and 20 * len(set(values)) > len(values)
 
     columns = {p: name.strip() for p, name in enumerate(table.columns) if name.strip() and holds_sentences(p)}
-    styles, spellings = defaultdict(list), {}
+    styles = defaultdict(list)
+    spellings: dict[str, str] = {}
     for position, name in columns.items():
         stem = match[1] if (match := _NUMBERED.fullmatch(name)) else name
         styles[spellings.setdefault(folded(stem), stem)].append(position)

@@ -58,8 +58,8 @@ def shakespeare() -> Dataset:
     origin = Origin()
     train, dev, test = (
         [
-            Pair(*sides, *_AGES)
-            for sides in zip(*columns_of(f"shakespeare/{name}", [*_AGES], origin), strict=True)
+            Pair(source, output, *_AGES)
+            for source, output in zip(*columns_of(f"shakespeare/{name}", [*_AGES], origin), strict=True)
         ]
         for name in ("train", "dev", "test")
     )

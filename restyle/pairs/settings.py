@@ -6,5 +6,5 @@ from restyle.models.settings import Settings
 
 
 class PairsConfig(Settings):
-    systems: list[str] = Field([])
+    systems: list[str] = Field(default=[])
     sentences: NonNegativeInt = 6000  # that each of those rewrites

@@ -13,8 +13,8 @@ class TeacherConfig(Settings):
     model_config = ConfigDict(coerce_numbers_to_str=True)  # a style may be called 1
 
     model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-    describe: dict[str, Text] = Field({})
-    examples: list[Annotated[dict[str, Text], Field(min_length=2)]] = Field([], max_length=100)
+    describe: dict[str, Text] = Field(default={})
+    examples: list[Annotated[dict[str, Text], Field(min_length=2)]] = Field(default=[], max_length=100)
 
 
 class Asking(Settings):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from restyle.models.common.lexicon import Lexicon
 from restyle.models.common.vocabulary import is_writable
-from restyle.models.graft.core.edits import MAX_SPAN, Edit, Edits, Problem, Swap
+from restyle.models.graft.core.edits import MAX_SPAN, Edit, Edits, Problem, Sentence, Swap
 from restyle.models.words import Words
 
 Lesson = tuple[Problem, Edits]
@@ -42,7 +42,7 @@ def lessons_of(pairs: Iterable[WordPair], lexicon: Lexicon) -> Iterator[Lesson]:
 
 def with_swaps_of(lessons: Iterable[Lesson], mined: Sequence[Swap]) -> list[Swap]:
     """The more often the pairs change a phrase, the less its mined swaps count."""
-    uses: dict[tuple, Counter] = defaultdict(Counter)
+    uses: dict[tuple[int, int, Sentence], Counter] = defaultdict(Counter)
     for (sentence, source, target, _), edits in lessons:
         for start, end, new in edits:
             if start < end:

@@ -72,7 +72,7 @@ def _search(
             use_cache=True,
         )
         chances, places = head(step.logits[:, -1]).add_(bias[owners]).log_softmax(1).topk(beam.width)
-        options = defaultdict(list)
+        options: dict[int, list[tuple[Hypothesis, int]]] = defaultdict(list)
         for number, (row, *own) in enumerate(
             zip(rows, chances.tolist(), tokens[places].tolist(), strict=True)
         ):
