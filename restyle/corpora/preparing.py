@@ -20,7 +20,7 @@ from restyle.corpora.labelled import load_files, raw_files
 from restyle.corpora.settings import DataConfig
 from restyle.errors import RestyleError
 from restyle.workspace import layout
-from restyle.workspace.schemas.corpus import STYLES, Case
+from restyle.workspace.schemas.corpus import STYLES
 from restyle.workspace.schemas.pairs import HELD_OUT, PAIRS, Pair
 
 Summary = dict[str, Any]
@@ -65,7 +65,7 @@ def _limited(train: pa.Table, dataset: Dataset, limit: int, seed: int) -> tuple[
     if len(firsts) < limit:
         return balanced_subset(train, dataset.styles, limit, seed), dataset.pairs
     pairs = random.Random(seed).sample(firsts, limit)
-    marks = fingerprints_of(Case(pair.source, pair.style, pair.target, [pair.output]) for pair in pairs)
+    marks = {fingerprint(text) for pair in pairs for text in (pair.source, pair.output)}
     return train.filter([fingerprint(text) in marks for text in train["text"].to_pylist()]), pairs
 
 

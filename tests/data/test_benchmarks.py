@@ -11,6 +11,7 @@ from restyle.corpora import downloads
 from restyle.corpora.benchmarks import load_benchmark, published_files
 from restyle.corpora.fingerprints import fingerprint
 from restyle.corpora.outputs import align_outputs
+from restyle.corpora.parallel import shakespeare_outputs
 from restyle.corpora.preparing import corpus_tables, describe, summarise
 from restyle.corpora.sample import ANTONYMS
 from restyle.errors import RestyleError
@@ -129,7 +130,7 @@ def test_the_cross_domain_setting_trains_on_yelp_with_amazons_vocabulary(tmp_pat
         (tmp_path / name).write_text(name.split("/")[0] + "\n")
     dataset = load_benchmark("amazon-cross")
     tables = corpus_tables(dataset, None, 1)
-    del tables[layout.STYLES]
+    del tables[layout.STYLES], tables[layout.GIVEN_PAIRS], tables[layout.HELD_OUT]
     assert [path for path, table in tables.items() if table[0][0].as_py() != "amazon"] == [
         layout.TRAIN,
         layout.DEV,
@@ -181,3 +182,40 @@ def test_paradetox_has_no_pair_in_training_and_no_test_sentence():
     assert {(case.style, case.target) for case in dataset.test_cases} == {("toxic", "neutral")}
     tested = {fingerprint(text) for case in dataset.test_cases for text in (case.source, *case.references)}
     assert not tested & (train["toxic"] | train["neutral"])
+
+
+@real
+@pytest.mark.parametrize("benchmark", ["paradetox-pairs", "shakespeare"])
+def test_no_side_of_a_training_pair_is_held_out(benchmark):
+    dataset = loaded(benchmark)
+    cases = [*dataset.dev_cases, *dataset.test_cases]
+    held_out = {fingerprint(text) for case in cases for text in (case.source, *case.references)}
+    learnt = [*dataset.train["text"].to_pylist(), *(text for pair in dataset.pairs for text in pair[:2])]
+    assert len(dataset.pairs) > 15000
+    assert held_out.isdisjoint(map(fingerprint, learnt))
+
+
+@real
+def test_a_limit_on_a_paired_corpus_leaves_so_many_pairs_and_only_their_sentences():
+    tables = corpus_tables(loaded("paradetox-pairs"), 500, 1)
+    pairs = tables[layout.GIVEN_PAIRS].to_pylist()
+    assert len({pair["source"] for pair in pairs}) == len(pairs) == 500
+    sides = {fingerprint(pair[side]) for pair in pairs for side in ("source", "output")}
+    assert sides.issuperset(map(fingerprint, tables[layout.TRAIN]["text"].to_pylist()))
+
+
+@real
+def test_shakespeares_published_outputs_are_of_its_test_cases_in_both_directions():
+    sources, targets, _ = shakespeare_outputs("published-strap")
+    cases = loaded("shakespeare").test_cases
+    assert [(fingerprint(case.source), case.target) for case in cases] == list(
+        zip(map(fingerprint, sources), targets, strict=True)
+    )
+
+
+@real
+def test_rocs_mt_tests_what_formality_trains():
+    rocs = loaded("formality-rocs")
+    assert rocs.train == loaded("formality").train
+    assert len(rocs.test_cases) == 1922
+    assert {(case.target, len(case.references)) for case in rocs.test_cases} == {("formal", 1)}
