@@ -103,17 +103,17 @@ class Model:
         return found
 
 
-def load(path: str | os.PathLike[str], *, device: str = "cpu") -> Model:
-    """Load a model folder, such as `data/models/graft`. `device` may also be `auto`, `cuda` or `mps`."""
+def load(path: str | os.PathLike[str], *, device: str | None = None) -> Model:
+    """Load a model folder, such as `data/models/graft`.
+
+    `device` is `cpu`, `auto`, `cuda` or `mps`. By default a word editor is on the CPU, and recast `auto`.
+    """
     # Resolved once, so that every file comes from one model even if a link is switched meanwhile.
     folder = Path(os.path.realpath(Path(path).expanduser()))
     manifest = model_folder.read_manifest(folder)
     model_folder.verify(folder, manifest)
-    method, decoding, place = (
-        loading_of(manifest.method),
-        decoding_class(manifest.method),
-        choose_device(device),
-    )
+    method, decoding = loading_of(manifest.method), decoding_class(manifest.method)
+    place = choose_device(device or getattr(method, "DEVICE", "cpu"))
     reader = None if manifest.checking is None else SentenceReader(folder / model_folder.CHECKER, place)
     try:
         rewriter = method.load(folder / model_folder.WEIGHTS, decoding(**manifest.decoding), place)

@@ -6,8 +6,7 @@ import unicodedata
 from collections.abc import Container, Iterable, Iterator
 
 from restyle.text.sentences import split_sentences
-
-_FEWEST_WORDS = 3  # for a sentence of a longer text to count by itself: many a text ends with "Thank you."
+from restyle.workspace.schemas.pairs import Pair
 
 
 def fingerprint(text: str) -> int:
@@ -27,9 +26,12 @@ def marks_of(text: str) -> Iterator[int]:
     """The fingerprints of a text and of its sentences."""
     yield fingerprint(text)
     if len(spans := split_sentences(text)) > 1:
-        sentences = (text[start:end] for start, end in spans)
-        yield from (fingerprint(own) for own in sentences if len(own.split()) >= _FEWEST_WORDS)
+        yield from (fingerprint(text[start:end]) for start, end in spans)
 
 
 def touches(texts: Iterable[str], marks: Container[int]) -> bool:
     return any(mark in marks for text in texts for mark in marks_of(text))
+
+
+def marks_in(pairs: Iterable[Pair]) -> set[int]:
+    return {mark for pair in pairs for text in (pair.source, pair.output) for mark in marks_of(text)}

@@ -1,5 +1,6 @@
 """Keeping what a system is tested on out of what it learns from."""
 
+from collections import Counter
 from collections.abc import Iterable, Set
 from dataclasses import replace
 
@@ -9,6 +10,8 @@ from restyle.corpora.dataset import Dataset
 from restyle.corpora.fingerprints import fingerprint, marks_of, touches
 from restyle.workspace.schemas.corpus import Case
 
+_MOST_USES = 3  # of a sentence among the pairs; one with more is a stock phrase, such as a greeting
+
 
 def fingerprints_of(cases: Iterable[Case]) -> set[int]:
     return {mark for case in cases for text in (case.source, *case.references) for mark in marks_of(text)}
@@ -17,12 +20,14 @@ def fingerprints_of(cases: Iterable[Case]) -> set[int]:
 def without_held_out(dataset: Dataset) -> Dataset:
     """A reference may also be a row, or a side of another pair. It then stays only where it is held out."""
     cases = [*dataset.dev_cases, *dataset.test_cases]
-    held_out = fingerprints_of(cases)
     distinct = {frozenset([pair[:4], pair.turned_round()[:4]]): pair for pair in reversed(dataset.pairs)}
     once = set(distinct.values())
-    pairs = [
-        pair for pair in dict.fromkeys(dataset.pairs) if pair in once and not touches(pair[:2], held_out)
-    ]
+    marks = {pair: {*marks_of(pair.source), *marks_of(pair.output)} for pair in once}
+    uses = Counter(mark for mark, _ in {(mark, pair.source) for pair in once for mark in marks[pair]})
+    held_out = fingerprints_of(cases) if once else set()
+    telling = {mark for mark in held_out if uses[mark] <= _MOST_USES}
+    unseen = {pair for pair in once if held_out.isdisjoint(map(fingerprint, pair[:2]))}
+    pairs = [pair for pair in dict.fromkeys(dataset.pairs) if pair in unseen and not telling & marks[pair]]
     train = _without(dataset.train, fingerprints_of(case for case in cases if case.references))
     dev = _without(dataset.dev, fingerprints_of(case for case in dataset.test_cases if case.references))
     if (rows := len(dataset.train) - len(train)) or len(once) > len(pairs):
@@ -36,5 +41,5 @@ def without_held_out(dataset: Dataset) -> Dataset:
 def _without(sentences: pa.Table, marks: Set[int]) -> pa.Table:
     if not marks:
         return sentences
-    kept = [fingerprint(text) not in marks for text in sentences["text"].to_pylist()]
+    kept = [not touches([text], marks) for text in sentences["text"].to_pylist()]
     return sentences.filter(pa.array(kept, pa.bool_()))

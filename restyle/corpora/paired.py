@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from restyle.corpora.dataset import Origin
@@ -55,7 +56,8 @@ def pair_records(files: Sequence[Path], origin: Origin) -> list[Record]:
         for style, target in (sides, reversed(sides)):
             for number, text in enumerate(sides[style]):
                 is_case = number == 0 or split == Split.TRAIN
-                records.append(Record(text, style, place, sides[target] if is_case else (), target, split))
+                references = sides[target] if is_case else ()
+                records.append(Record(text, style, place, references, target, split, is_paired=True))
     return records
 
 
@@ -109,6 +111,11 @@ def _styles(table: Table) -> dict[str, list[int]]:
         worded = (value for value in values if re.search(r"[^\W\d_]\W* |[^\0-\x7f]", value))
         return 2 * len(set(worded)) > len(set(values)) and 20 * len(set(values)) > len(values)
 
+    def is_wordy(position: int) -> bool:
+        """A person's name is not, nor is a date in words."""
+        values = filter(None, (table.text(row, position).strip() for row in first))
+        return median(len(re.findall(r"[^\W\d_]+", value)) for value in values) > 2
+
     columns = {p: name.strip() for p, name in enumerate(table.columns) if name.strip() and holds_sentences(p)}
     styles = defaultdict(list)
     spellings: dict[str, str] = {}
@@ -117,6 +124,9 @@ def _styles(table: Table) -> dict[str, list[int]]:
         styles[spellings.setdefault(folded(stem), stem)].append(position)
     if len(styles) == 1 and len(set(columns.values())) == 2:  # `level1` and `level2`
         return {name: [position] for position, name in columns.items()}
+    wordy = {style: places for style, places in styles.items() if is_wordy(places[0])}
+    if len(wordy) == 2:
+        return wordy
     if len(styles) != 2:
         found = ", ".join(map(repr, columns.values())) or "none"
         raise RestyleError(

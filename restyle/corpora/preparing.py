@@ -14,7 +14,7 @@ import pyarrow as pa
 from restyle.corpora.benchmarks import load_benchmark
 from restyle.corpora.dataset import Dataset, balanced_subset, case_table, table_of, vocabulary_of
 from restyle.corpora.directions import toward
-from restyle.corpora.fingerprints import fingerprint
+from restyle.corpora.fingerprints import fingerprint, marks_in
 from restyle.corpora.held_out import fingerprints_of
 from restyle.corpora.labelled import load_files, raw_files
 from restyle.corpora.settings import DataConfig
@@ -65,7 +65,7 @@ def _limited(train: pa.Table, dataset: Dataset, limit: int, seed: int) -> tuple[
     if len(firsts) < limit:
         return balanced_subset(train, dataset.styles, limit, seed), dataset.pairs
     pairs = random.Random(seed).sample(firsts, limit)
-    marks = {fingerprint(text) for pair in pairs for text in (pair.source, pair.output)}
+    marks = marks_in(pairs)
     return train.filter([fingerprint(text) in marks for text in train["text"].to_pylist()]), pairs
 
 

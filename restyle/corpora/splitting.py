@@ -44,6 +44,7 @@ class Record(NamedTuple):
     references: Sequence[str] = ()
     target: str = ""  # the label of the references
     split: Split | None = None  # its pair's, if it is one side of a pair
+    is_paired: bool = False  # so that its references are to learn from, and not only to score by
 
 
 class Fate(IntEnum):
@@ -126,8 +127,12 @@ def split_records(records: Iterable[Record], origin: Origin) -> Dataset:
     styles = tuple(sorted(names, key=str.casefold))
     sentences = pieces.select(["text", "words"]).append_column("style", pa.array(names).take(label))
     # A reference rewrites a whole row, which is then one case, unless a part of it was dropped.
-    whole = np.isin(row, list(referenced)) & (np.maximum.reduceat(fate, starts) == Fate.KEPT)[row]
-    opens_case = ~whole | (np.arange(len(row)) == starts[row])
+    # The sides of a pair often share a sentence, so there only one that is too long counts as dropped.
+    worst, places = np.maximum.reduceat(fate, starts)[row], np.arange(len(row))
+    is_paired = np.isin(row, [number for number, record in referenced.items() if record.is_paired])
+    whole = np.isin(row, list(referenced)) & (worst < np.where(is_paired, Fate.TOO_LONG, Fate.KEPT + 1))
+    first_kept = np.minimum.reduceat(np.where(fate == Fate.KEPT, places, len(row)), starts)
+    opens_case = ~whole | (places == first_kept[row])
 
     def held_out(eligible: np.ndarray, most: int) -> list[int]:
         """Style by style, those with references first and then by hash, so the choice is stable too."""
@@ -147,13 +152,16 @@ def split_records(records: Iterable[Record], origin: Origin) -> Dataset:
             made.append(_referenced_case(record, style, others) if record else Case(source, style, target))
         return made
 
-    in_dev = np.isin(np.arange(len(row)), held_out(split == Split.DEV, MOST_DEV_SENTENCES))
+    in_dev = np.isin(places, held_out(split == Split.DEV, MOST_DEV_SENTENCES))
     train, dev = sentences.filter((split == Split.TRAIN) & (fate == Fate.KEPT)), sentences.filter(in_dev)
     dev_cases, test_cases = cases(Split.DEV, MOST_DEV_SENTENCES), cases(Split.TEST, MOST_TEST_CASES)
+    if not (len(train) and dev_cases and test_cases):
+        part = "train" if not len(train) else "test" if dev_cases else "dev"
+        raise RestyleError(f"no row is left for {part}: change the column `split`, or remove it")
     pairs = [
         pair
         for number, record in referenced.items()
-        if split[starts[number]] == Split.TRAIN
+        if record.is_paired and split[starts[number]] == Split.TRAIN
         for pair in _pairs_of(record, names[label[starts[number]]], styles)
     ]
     return Dataset(styles, train, dev, dev_cases, test_cases, origin, pairs=pairs)

@@ -75,7 +75,7 @@ class Vetter:
         return [
             text[token.start : token.end].lower()
             for token in tokenize(text)
-            if (token.locked and any(map(str.isalnum, token.word))) or token.word in self._language.numbers
+            if (token.locked and any(map(str.isalnum, token.word))) or self._language.is_number(token.word)
         ]
 
     def _attempt(self, pair: Pair) -> Attempt:

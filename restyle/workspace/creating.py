@@ -75,7 +75,7 @@ def create_workspace(
         choice = choice._replace(system="graft", why="the sample is too plain to need more")
     else:
         changes |= _systems([*names, choice.system]) | {("release", "system"): choice.system}
-    if choice.system == "recast" and not choice.asks_teacher and len(dataset.train) > 3 * len(dataset.pairs):
+    if choice.system == "recast" and not choice.asks_teacher:
         changes["presets", preset, "teacher", "sentences"] = 0
     params = _params_text(changes)
 
@@ -138,7 +138,10 @@ def _raw_links(root: Path, files: Sequence[Path], pairs: Sequence[Path]) -> dict
             raise RestyleError(
                 f"{file} {problem}" if file.is_dir() or not file.exists() else f"{file} is not a file"
             )
-        if not any(map(file.samefile, links.values())):
+        known = next((name for name, own in links.items() if file.samefile(own)), None)
+        if known and home == _PAIRS and _PAIRS not in known.parents:
+            raise RestyleError(f"{file} would be read as labelled rows there: move it to {root / _PAIRS}")
+        if not known:
             name = file.name.lstrip(".")
             # The name may be a style's, so a second file with it goes into a folder.
             folder = home / str(len(links) + 1) if home / name in links else home

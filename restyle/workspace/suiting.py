@@ -7,14 +7,17 @@ import psutil
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from restyle.corpora.fingerprints import fingerprint, marks_in
 from restyle.runtime.progress import in_words
 from restyle.teaching.prompts import family_of, with_style_names
 from restyle.text.counting import language_in
 from restyle.text.languages import ENGLISH
 from restyle.workspace import layout
 from restyle.workspace.params import Params
+from restyle.workspace.schemas.pairs import Pair
 
 _ENOUGH_PAIRS = 100
+_WORTH_A_TEACHER = 100  # sentences
 _LONGEST_WAIT = 6 * 3600  # seconds
 
 # Of the default models, as measured for docs/results.md.
@@ -53,9 +56,9 @@ def suited(params: Params, styles: list[str], tables: dict[Path, pa.Table]) -> S
 
     targets = [row["style"] for row in tables[layout.STYLES].to_pylist() if not row["unwanted"]]
     words = pc.mean(pc.list_value_length(train["words"])).as_py()
-    asked = max(
-        min(params.asking.sentences - pairs, len(train) - 2 * pairs, int(params.asking.words / words)), 0
-    )
+    asked = min(params.asking.sentences - pairs, _unpaired(tables), int(params.asking.words / words))
+    if asked < _WORTH_A_TEACHER and pairs >= _ENOUGH_PAIRS:
+        asked = 0
     is_prompted = bool(pairs) or all(
         target in config.describe or family_of(config, style, target)
         for target in targets
@@ -79,7 +82,7 @@ def suited(params: Params, styles: list[str], tables: dict[Path, pa.Table]) -> S
     device = choose_device(params.device)
     tokens = 2 * _TOKENS_A_WORD * words + 4
     teaching = seconds_for(_TEACHER_SIZE, asked * tokens, device)
-    if memory < _TEACHER_GIGABYTES[fastest_format(device)] and device.type == "cpu":
+    if memory < _TEACHER_GIGABYTES[fastest_format(device)] and device.type != "cuda":
         obstacle = f"there are too few pairs, and this machine's {memory:.0f} GB are too few for a teacher"
     elif teaching > _LONGEST_WAIT:
         obstacle = f"there are too few pairs, and a teacher would take {in_words(teaching)} to make them here"
@@ -96,6 +99,12 @@ def suited(params: Params, styles: list[str], tables: dict[Path, pa.Table]) -> S
     )
     seconds += _seconds(_CHECKER_SECONDS, len(train), scale)
     return Suited("recast", f"{' and '.join(reasons)} for it to learn from", seconds, bool(asked))
+
+
+def _unpaired(tables: dict[Path, pa.Table]) -> int:
+    texts = tables[layout.TRAIN]["text"]
+    paired = marks_in(Pair(**row) for row in tables[layout.GIVEN_PAIRS].to_pylist())
+    return sum(fingerprint(text) not in paired for text in texts.to_pylist()) if paired else len(texts)
 
 
 def _seconds(cost: tuple[float, float, float], sentences: int, scale: float) -> float:

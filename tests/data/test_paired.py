@@ -68,6 +68,39 @@ def test_a_rewrite_that_a_held_out_pair_shares_is_not_trained_on(pairs, load_pai
     assert any("left out of training" in warning for warning in dataset.origin.warnings)
 
 
+def test_a_reference_column_is_only_for_scoring(pairs, write_csv, load):
+    rows = [row for old, new in pairs for row in ((old, "grim", new), (f"So, {new}", "fine", ""))]
+    assert not load(write_csv(rows, header=("text", "label", "reference"))).pairs
+
+
+def test_the_short_sentences_of_a_reference_are_not_trained_on_as_rows(pairs, write_csv, load):
+    short = [f"Great w{n}x. Lovely w{n}y!" for n in range(len(pairs))]
+    rows = [(old, "grim", new) for (old, _), new in zip(pairs, short, strict=True)]
+    dataset = load(write_csv([*rows, *((new, "fine", "") for new in short)], header=("text", "label", "ref")))
+    references = " ".join(text for case in dataset.test_cases for text in case.references)
+    assert references
+    assert not [text for text in dataset.train["text"].to_pylist() if text in references]
+
+
+def test_a_stock_phrase_costs_no_pair_its_place_or_its_reference(pairs, load_pairs):
+    plain = load_pairs(pairs)
+    signed = load_pairs([(old, f"{new} Thank you very much.") for old, new in pairs])
+    assert len(signed.pairs) == len(plain.pairs)
+    assert [len(case.references) for case in signed.test_cases] == [1] * len(plain.test_cases)
+
+
+def test_a_held_out_pair_with_an_unchanged_sentence_is_one_case_with_its_reference(pairs, load_pairs):
+    longer = [(f"I saw w{n}. {old}", f"I saw w{n}. {new}") for n, (old, new) in enumerate(pairs)]
+    cases = [case for case in load_pairs(longer).test_cases if case.target == "fine"]
+    assert len(cases) > 15
+    assert {(case.source, *case.references) for case in cases} <= set(longer)
+
+
+def test_columns_of_names_and_of_dates_in_words_are_ignored(pairs, load_pairs):
+    rows = [(f"{n % 28 + 1} March {2000 + n}", *pair, f"Desk Clerk{n}") for n, pair in enumerate(pairs)]
+    assert load_pairs(rows, ("date", "grim", "fine", "author")).pairs == load_pairs(pairs).pairs
+
+
 def test_new_pairs_move_no_old_one(pairs, load_pairs):
     assert set(load_pairs(pairs[:200]).pairs) < set(load_pairs(pairs).pairs)
 
@@ -90,6 +123,8 @@ def test_numbered_columns_are_one_style_and_a_split_column_is_obeyed(pairs, load
 def test_a_limit_counts_pairs_and_leaves_only_their_sentences(pairs, load_pairs):
     tables = corpus_tables(load_pairs(pairs), 50, 1)
     assert (len(tables[layout.GIVEN_PAIRS]), len(tables[layout.TRAIN])) == (50, 100)
+    longer = [(f"Ugh w{n}. {old}", f"Yay w{n}. {new}") for n, (old, new) in enumerate(pairs)]
+    assert len(corpus_tables(load_pairs(longer), 50, 1)[layout.TRAIN]) == 200
 
 
 @pytest.mark.parametrize(
@@ -107,6 +142,7 @@ def test_a_limit_counts_pairs_and_leaves_only_their_sentences(pairs, load_pairs)
             lambda old, new: (old, new, "spare"),
             "the split 'spare' is not train, dev or test",
         ),
+        (("a", "b", "split"), lambda old, new: (old, new, "test"), "no row is left for train"),
     ],
 )
 def test_an_unclear_table_is_refused_with_the_cause(pairs, load_pairs, header, row, message):

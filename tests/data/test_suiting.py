@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from restyle.errors import RestyleError
 from restyle.models import precision
 from restyle.workspace import creating
 from restyle.workspace.params import load_params
@@ -28,6 +29,7 @@ def picked(tmp_path, reviews, write_csv, monkeypatch):
         params = load_params(tmp_path / "w/params.yaml")
         assert params.release.system == choice.system
         assert ("recast" in params.systems) == (choice.system == "recast")
+        assert choice.system == "graft" or choice.asks_teacher == bool(params.asking.sentences)
         return str(choice)
 
     return picked
@@ -62,3 +64,10 @@ def test_it_says_which_and_why_and_how_long(picked, styles, options, said):
     text = picked(styles, **options)
     assert said in text
     assert "will take about" in text
+
+
+def test_a_file_of_pairs_among_the_rows_files_is_refused(tmp_path):
+    (path := tmp_path / "data/raw/rewrites.csv").parent.mkdir(parents=True)
+    path.write_text("grim,fine\n")
+    with pytest.raises(RestyleError, match=r"move it to .*raw/pairs"):
+        creating.create_workspace(tmp_path, pairs=[path])

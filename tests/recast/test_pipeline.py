@@ -152,3 +152,8 @@ def test_a_word_in_keep_stays_and_the_rest_turns(model):
     kept = model.transfer(text, "positive", keep=["cold"]).text
     assert kept.startswith("The soup was cold and")
     assert "rude" not in kept
+
+
+@pytest.mark.parametrize("odd", ["ha" * 1500, "caf\udce9", " ".join(["漢字語" * 12] * 40)], ids=len)
+def test_a_text_that_the_student_cannot_read_is_no_crash(model, odd):
+    assert odd in model.transfer(f"The staff were rude {odd}.", "positive").text

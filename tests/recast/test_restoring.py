@@ -7,6 +7,7 @@ from fake_model import lexicon
 
 from restyle.methods.recast.core.restoring import restored
 from restyle.methods.recast.core.showing import Script, is_unusual
+from restyle.methods.recast.core.training import _ordinary
 from restyle.methods.recast.evidence import NearestPairs
 from restyle.rewriting.document import Document
 from restyle.text.languages import ENGLISH
@@ -84,3 +85,12 @@ def test_the_evidence_is_the_pairs_with_the_same_edit_in_either_direction():
     ]
     evidence = NearestPairs(pairs, ["no", "yes"])(passage_of("the soup was cold"), "the soup was hot")
     assert evidence == ("a cold pie → a hot pie", "the soup was bad → the soup was good")
+
+
+def test_a_name_that_chat_writes_in_lower_case_is_still_a_name():
+    pair = Pair("please ask john in paris", "Please ask John in Paris.", "informal", "formal")
+    assert _ordinary([pair], CASED) == {"please", "ask", "in"}
+
+
+def test_a_number_in_two_words_is_a_number():
+    assert [ENGLISH.is_number(word) for word in ("twenty-five", "well-known")] == [True, False]

@@ -13,6 +13,8 @@ from restyle.models.common.batching import Ids, padded
 from restyle.models.precision import Format, Int8Linear, to_int8
 from restyle.models.recast.core.adapters import Frozen
 
+MOST_TOKENS = 400  # of a text, so that a rewrite half as long again fits BART's 1,024 positions
+
 
 class Ends(NamedTuple):
     opening: list[int]  # what the decoder reads before a text's first token

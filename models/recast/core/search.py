@@ -9,7 +9,7 @@ from torch import Tensor
 
 from restyle.models.common.batching import Ids
 from restyle.models.recast.core.lattice import Beam, Hypothesis, Lattice
-from restyle.models.recast.core.network import Student
+from restyle.models.recast.core.network import MOST_TOKENS, Student
 
 # A source is padded to a length that depends on itself alone. Otherwise its neighbours would change the last
 # digits of its states, and int8 would round those into another rewrite.
@@ -38,13 +38,14 @@ def search(
         found |= zip(
             rows, _search(student, shortlist, [problems[row] for row in rows], width, beam), strict=True
         )
-    return [found[row] for row in range(len(problems))]
+    return [found.get(row, []) for row in range(len(problems))]
 
 
 def _batches(problems: Sequence[Problem]) -> Iterator[tuple[int, list[int]]]:
     by_width = defaultdict(list)
     for row, problem in enumerate(problems):
-        by_width[(len(problem.source) // _STEP + 1) * _STEP].append(row)
+        if len(problem.source) <= MOST_TOKENS:
+            by_width[(len(problem.source) // _STEP + 1) * _STEP].append(row)
     for width, rows in by_width.items():
         count = -(-len(rows) * width // _TOKENS_IN_A_BATCH)
         yield from ((width, rows[first::count]) for first in range(min(count, len(rows))))

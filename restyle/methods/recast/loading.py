@@ -17,6 +17,8 @@ from restyle.storage.tensors import read_tensors
 from restyle.text.languages import language_named
 from restyle.workspace.schemas.pairs import read_pairs
 
+DEVICE = "auto"  # unless the caller names one
+
 
 def load(folder: Path, decoding: Decoding, device: torch.device) -> Recast:
     settings, weights = read_json(folder / files.SETTINGS), read_tensors(folder / files.CRITIC)

@@ -40,6 +40,9 @@ class Language:
     before_emphasis = word_set(", : -- ...")
     lower_in_titles: frozenset[str] = frozenset()
 
+    def is_number(self, word: str) -> bool:
+        return not self.numbers.isdisjoint(word.split("-"))
+
     def agreeing(self, word: str, following: str) -> str:
         """The form that a word takes before another."""
         return word

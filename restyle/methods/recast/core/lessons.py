@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from restyle.methods.recast.core.showing import Encoder, Script, is_unusual
+from restyle.models.recast.core.network import MOST_TOKENS
 from restyle.models.recast.core.training import Lesson
 from restyle.text.tokens import Token, tokenize
 from restyle.workspace.schemas.pairs import Pair
@@ -20,7 +21,8 @@ def lessons_of(
     draw, pairs = random.Random(seed), list(pairs)
     shown = [_shown(pair, script, draw) for pair in pairs]
     sources = encoder.sources([source for source, _ in shown], [styles.index(pair.target) for pair in pairs])
-    return list(map(Lesson, sources, encoder.bare([output for _, output in shown])))
+    lessons = map(Lesson, sources, encoder.bare([output for _, output in shown]))
+    return [lesson for lesson in lessons if max(map(len, lesson)) <= MOST_TOKENS]
 
 
 def shortlist_of(lessons: Sequence[Lesson], encoder: Encoder, general: int) -> list[int]:

@@ -21,6 +21,7 @@ from restyle.text.wording import Wording
 
 _BOLDNESS = 2.0  # nats against any of the source's tokens, for each unit of strength over the default
 _FREE_LEAN, _MOST_LEAN = 0.7, 3.0  # log-odds
+_LONGEST_WORD = 40  # characters
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ class Recast:
 
     def _is_hard_to_copy(self, text: str, token: Token) -> bool:
         spelling = text[token.start : token.end]
-        if is_unusual(text, token):
+        if is_unusual(text, token) or len(spelling) > _LONGEST_WORD or not spelling.isprintable():
             return True
         return (
             not spelling.isascii() and self.encoder.tokenizer.unk_token_id in self.encoder.bare([spelling])[0]
@@ -111,7 +112,7 @@ class Recast:
     def _is_made_up(self, token: Written, opens: bool) -> bool:
         """Whether a word that the passage lacks is a number or a name."""
         word, language = token.word, self.script.language
-        if word in language.numbers:
+        if language.is_number(word):
             return True
         if not word[0].isalpha() or word in language.always_capital or word in self.ordinary:
             return "\ufffd" in word

@@ -71,7 +71,8 @@ class Encoder:
         return [{token for _ in own for token in next(encoded)} for own in forms]
 
     def _encode(self, texts: Sequence[str], **options: bool) -> list[list[int]]:
-        return [own.ids for own in self._backend.encode_batch_fast(list(texts), **options)]
+        valid = [text.encode(errors="replace").decode() for text in texts]  # it refuses a lone surrogate
+        return [own.ids for own in self._backend.encode_batch_fast(valid, **options)]
 
 
 def _forms(text: str) -> Iterator[str]:

@@ -1,7 +1,9 @@
 """Recast's training: the pairs, and then rounds of its own best rewrites."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import torch
@@ -109,8 +111,14 @@ def _save(recast: Recast, config: Config, styles: Sequence[str], pairs: Sequence
 
 
 def _ordinary(pairs: Sequence[Pair], script: Script) -> frozenset[str]:
-    """Words that the pairs write in lower case. Without capitals in the corpus, that would say nothing."""
+    """Words that the pairs write in lower case more often than, inside a sentence, with a capital."""
     if not script.cased:
         return frozenset()
-    texts = (text for pair in pairs if pair.kept for text in (pair.source, pair.output))
-    return frozenset(word for text in texts for own in text.split() if own.islower() for word in words(own))
+    lower: Counter[str] = Counter()
+    for text in (text for pair in pairs if pair.kept for text in (pair.source, pair.output)):
+        for before, own in pairwise([".", *text.split()]):
+            if own.islower():
+                lower.update(words(own))
+            elif own.istitle() and before[-1].isalnum():
+                lower.subtract(words(own))
+    return frozenset(+lower)
