@@ -15,7 +15,6 @@ from restyle.text.wording import Wording
 _PLAIN_TO_SEE = 7.5  # a sentence has a style, though none of its words does
 _SURE = 2.2  # it has the target style: nine to one
 _WORTH_IT = 0.85  # a rewrite is kept, though there was little to turn
-_A_PLACE_DOWN = 0.8  # in the method's order, which knows things that the checker does not
 _POOR = -0.4  # it is dropped, even if the source's words tell a little more than they must
 
 _LEEWAY = 1.2  # that little more
@@ -24,6 +23,7 @@ _LEEWAY = 1.2  # that little more
 class Check(NamedTuple):
     odds: float
     problem: Problem  # the likeliest, whether or not it has one
+    a_place_down: float = 0.0  # what its odds lose for each candidate that the method put before it
 
     @property
     def quality(self) -> float:
@@ -46,7 +46,7 @@ class Checker:
         """Of a method's candidates, in its order. From a small corpus the checker knows no better than it."""
         if not self._reader.is_well_read:
             return 0
-        return max(range(len(checks)), key=lambda rank: checks[rank].odds - _A_PLACE_DOWN * rank)
+        return max(range(len(checks)), key=lambda rank: checks[rank].odds - checks[rank].a_place_down * rank)
 
     def withholds(self, source: Wording, check: Check) -> bool:
         """Whether the source is better left as it is."""
@@ -123,4 +123,5 @@ def _checked(signals: Signals | SentenceSignals, regression: weights.Regression)
     costs = {
         problem: sum(terms.get(name, 0) for name in names) for problem, names in weights.PROBLEMS.items()
     }
-    return Check(regression.bias + sum(terms.values()), min(costs, key=costs.__getitem__))
+    odds = regression.bias + sum(terms.values())
+    return Check(odds, min(costs, key=costs.__getitem__), regression.a_place_down)

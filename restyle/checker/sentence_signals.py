@@ -16,22 +16,16 @@ class SentenceSignals(NamedTuple):
     """A word's content is from 0 to 1: more if it is rare, and less if it carries a style."""
 
     doubt: float  # the log of its maker's
-    doubt_a_word: float
-    method_odds: float
     odds: float  # for the target, by the checker's own network
     source_odds: float  # likewise, of the source
     left: float  # the lean to the source's style of the worst word that remains
     lost: float  # the content of the source's words that are gone
     added: float  # and of the new words
     shrunk: float  # the log of the source's words over its own
-    damage: float
-    seam: float
+    # As in `Signals`:
     likelihood: float
     attested: float
-    removed: float
-    gain: float
     likeness: float
-    new_share: float
     length: float
 
 
@@ -52,14 +46,16 @@ def sentence_signals(
 
     return SentenceSignals(
         doubt=math.log(doubt + 0.3),
-        doubt_a_word=min(doubt / len(readings[1].ids), 1),
         odds=_clipped(odds[1], -_SUREST, _SUREST),
         source_odds=_clipped(odds[0], -_SUREST, _SUREST),
         left=_clipped(max((lean[word] for word in old & new), default=0.0), 0, 4),
         lost=min(sum(content(word, 1) for word in old - new), 3),
         added=min(sum(content(word, -1) for word in new - old), 3),
         shrunk=abs(math.log(len(readings[0].ids) / len(readings[1].ids))),
-        **edit._asdict(),
+        likelihood=edit.likelihood,
+        attested=edit.attested,
+        likeness=edit.likeness,
+        length=edit.length,
     )
 
 

@@ -8,6 +8,7 @@ from restyle.results import Problem
 class Regression(NamedTuple):
     bias: float
     terms: dict[str, tuple[float, float]]  # a signal's weight, and its typical value
+    a_place_down: float  # in the method's order, which knows things that the checker does not
 
 
 OF_EDITS = Regression(
@@ -24,12 +25,27 @@ OF_EDITS = Regression(
         "new_share": (-6.035, 0.173),
         "length": (-1.415, 2.174),
     },
+    a_place_down=0.8,
 )
 
-OF_SENTENCES = Regression(0.5, {"method_odds": (0.2, 3.0), "doubt": (-1.0, 0.5)})
+OF_SENTENCES = Regression(
+    0.44,
+    {
+        "doubt": (-1.258, 1.042),
+        "odds": (0.147, 3.77),
+        "source_odds": (-0.042, -5.138),
+        "lost": (-0.369, 0.527),
+        "shrunk": (-1.566, 0.14),
+        "likelihood": (0.159, -5.108),
+        "attested": (0.241, 0.375),
+        "likeness": (-1.041, 0.508),
+        "length": (-0.445, 2.269),
+    },
+    a_place_down=0.15,
+)
 
 PROBLEMS: dict[Problem, tuple[str, ...]] = {
-    "style": ("method_odds", "likeness", "gain", "odds", "left"),
+    "style": ("method_odds", "likeness", "gain", "odds"),
     "fluency": ("damage", "seam", "likelihood", "attested"),
-    "meaning": ("removed", "new_share", "lost", "added", "shrunk"),
+    "meaning": ("removed", "new_share", "lost", "shrunk"),
 }

@@ -28,6 +28,7 @@ DEFAULT_SYSTEMS = ("graft", "pto", "tsst")
 Changes = dict[tuple[str, ...], Any]
 
 _PAIRS = layout.RAW / "pairs"
+_RECASTS_MIN_QUALITY = 0.7  # on Yelp dev, 86% of the rewrites that reach it are acceptable
 
 
 def create_workspace(
@@ -75,8 +76,10 @@ def create_workspace(
         choice = choice._replace(system="graft", why="the sample is too plain to need more")
     else:
         changes |= _systems([*names, choice.system]) | {("release", "system"): choice.system}
-    if choice.system == "recast" and not choice.asks_teacher:
-        changes["presets", preset, "teacher", "sentences"] = 0
+    if choice.system == "recast":
+        changes["checking", "min_quality"] = _RECASTS_MIN_QUALITY
+        if not choice.asks_teacher:
+            changes["presets", preset, "teacher", "sentences"] = 0
     params = _params_text(changes)
 
     made = [

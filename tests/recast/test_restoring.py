@@ -94,3 +94,9 @@ def test_a_name_that_chat_writes_in_lower_case_is_still_a_name():
 
 def test_a_number_in_two_words_is_a_number():
     assert [ENGLISH.is_number(word) for word in ("twenty-five", "well-known")] == [True, False]
+
+
+@pytest.mark.parametrize("answer", ["We had one good pie.", "We had two pies, two.", "We had good pies."])
+def test_a_number_in_words_is_neither_changed_nor_added_nor_lost(answer):
+    assert answered("We had two bad pies.", "We had two good pies.", UNCASED)
+    assert answered("We had two bad pies.", answer, UNCASED) is None

@@ -1,6 +1,6 @@
 """From what the student wrote to a candidate that is written as its passage was."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
@@ -27,11 +27,13 @@ class Written(NamedTuple):
 def restored(
     passage: Passage, shown: Shown, output: str, script: Script, is_made_up: Callable[[Written, bool], bool]
 ) -> Candidate | None:
-    """None if it lost something protected, or has a word that `is_made_up`, given whether that opens it."""
+    """None if a number or anything protected is lost, or a word `is_made_up`, given whether it opens it."""
     written = list(_tokens(passage.text, shown, output))
     if not passage.closes and passage.tokens[-1].word not in _STOPS:
         written = written[:-1] if written and written[-1].word in _STOPS else written
     if not written or (places := _aligned(passage, written)) is None:
+        return None
+    if _numbers(passage.tokens, script) != _numbers(written, script):
         return None
     known = {token.word for token in passage.tokens}
     for before, own, place in zip([None, *written], written, places, strict=False):
@@ -43,6 +45,11 @@ def restored(
     # Letter case is no part of these styles, so it follows the passage's, as it does for a word editor.
     edits = render(passage.text, passage.tokens, _word_edits(passage, written, places), passage.habits)
     return Candidate(edited(passage.text, edits), stretches=edits)
+
+
+def _numbers(tokens: Iterable[Token | Written], script: Script) -> list[str]:
+    """Those in words. Figures are protected."""
+    return sorted(token.word for token in tokens if script.language.is_number(token.word))
 
 
 def _tokens(source: str, shown: Shown, output: str) -> Iterator[Written]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import torch
 from torch import Tensor
@@ -110,12 +110,16 @@ class Recast:
         )
 
     def _is_made_up(self, token: Written, opens: bool) -> bool:
-        """Whether a word that the passage lacks is a number or a name."""
-        word, language = token.word, self.script.language
-        if language.is_number(word):
-            return True
-        if not word[0].isalpha() or word in language.always_capital or word in self.ordinary:
+        """Whether a word that the passage lacks is a name, or is put together from pieces of its words."""
+        word = token.word
+        if not word[0].isalpha() or word in self.script.language.always_capital or word in self.ordinary:
             return "\ufffd" in word
+        lower, upper = self.encoder.bare([f" {word}", f" {word.capitalize()}"])
+        if not self._listed.issuperset(lower[1:]):
+            return True
         # A tokenizer spells a word in the fewest tokens as it is usually written: `Vegas`, but `tasty`.
-        lower, upper = map(len, self.encoder.bare([f" {word}", f" {word.capitalize()}"]))
-        return upper < lower or (token.spelling[0].isupper() and not opens)
+        return len(upper) < len(lower) or (token.spelling[0].isupper() and not opens)
+
+    @cached_property
+    def _listed(self) -> frozenset[int]:
+        return frozenset(self.shortlist)
