@@ -44,7 +44,7 @@ decoding:
     score: {fluency: 0.9, length: 1.5, awkward: 16, style: 6, margin: 2.2, clauses: 3.5, editor: 0.8, removed: 14, rare_removed: 0.3, added: 2.3, unlike: 2, marks: 3, gain: 0.3, stranded: 14}
   recast:
     beam: 4  # the most candidates
-    margin: 3.5  # nats under the best, at which the search gives one up
+    margin: 2.0  # nats under the best, at which the search gives one up
     style: 1.0  # the weight of its style classifier in their order
     steer: 0.5  # in the search, the penalty on a word of the source for leaning to its style
   pto:

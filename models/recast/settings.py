@@ -7,6 +7,6 @@ from restyle.models.settings import Settings
 
 class Decoding(Settings):
     beam: PositiveInt = 4
-    margin: PositiveFloat = 3.5
+    margin: PositiveFloat = 2.0
     style: NonNegativeFloat = 1.0
     steer: NonNegativeFloat = 0.5
