@@ -18,7 +18,7 @@ Rounding = Callable[[Tensor], tuple[Tensor, Tensor]]
 _BLOCK = 32
 _LEVELS = 127
 _LEVELS_WITHOUT_VNNI = 63  # of a weight, since two products are then summed in 16 bits
-_EFFICIENCY = 0.75  # of a whole model, against one of its layers
+_ROWS_TO_TIME = 64  # with many more, a new process spends most of the time on getting memory
 
 
 def fastest_format(device: torch.device) -> Format:
@@ -119,7 +119,7 @@ def _hadamard() -> Tensor:
 
 def seconds_for(parameters: float, tokens: float, device: torch.device) -> float:
     """About how long it takes to put so many tokens through a model of that size."""
-    return 2 * parameters * tokens / (_EFFICIENCY * _operations_a_second(device))
+    return 2 * parameters * tokens / _operations_a_second(device)
 
 
 @cache
@@ -127,7 +127,8 @@ def _operations_a_second(device: torch.device) -> float:
     """In the fastest format, as measured now."""
     size, form = 1024, fastest_format(device)
     kind = torch.float32 if form == "int8" else getattr(torch, form)
-    rows, weight = torch.ones(2, size, size, dtype=kind, device=device)
+    weight = torch.ones(size, size, dtype=kind, device=device)
+    rows = weight[: _ROWS_TO_TIME if device.type == "cpu" else size]
     multiply = Int8Linear(weight) if form == "int8" else partial(nn.functional.linear, weight=weight)
-    seconds = min(repeat(lambda: multiply(rows)[0, 0].item(), number=1, repeat=5))
-    return 2 * size**3 / seconds
+    seconds = min(repeat(lambda: multiply(rows)[0, 0].item(), number=1, repeat=40))
+    return 2 * len(rows) * size**2 / seconds

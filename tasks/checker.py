@@ -2,7 +2,14 @@
 
 from dataclasses import replace
 
-from restyle.checker.reading import CAPITAL, CASE_MARKS, case_marks, write_phrases, write_reader
+from restyle.checker.reading import (
+    CAPITAL,
+    CASE_MARKS,
+    case_marks,
+    write_accuracy,
+    write_phrases,
+    write_reader,
+)
 from restyle.methods.word_vectors import vectors_for
 from restyle.models.checker.training import train_reader
 from restyle.models.common.corpus import Corpus
@@ -26,6 +33,7 @@ def run(params: Params) -> None:
         )
         write_reader(folder, train_reader(config, corpus, lexicon, training), lexicon)
         write_phrases(folder, plain, lexicon.vocabulary)
+        write_accuracy(folder, plain.dev.texts, plain.dev.styles)
 
 
 def _with_case_marks(corpus: Corpus) -> Corpus:

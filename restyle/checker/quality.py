@@ -23,7 +23,7 @@ _LEEWAY = 1.2  # that little more
 class Check(NamedTuple):
     odds: float
     problem: Problem  # the likeliest, whether or not it has one
-    a_place_down: float = 0.0  # what its odds lose for each candidate that the method put before it
+    is_whole: bool = False  # the sentence was written afresh, and not edited
 
     @property
     def quality(self) -> float:
@@ -46,12 +46,15 @@ class Checker:
         """Of a method's candidates, in its order. From a small corpus the checker knows no better than it."""
         if not self._reader.is_well_read:
             return 0
-        return max(range(len(checks)), key=lambda rank: checks[rank].odds - checks[rank].a_place_down * rank)
+        loss = (weights.OF_SENTENCES if checks[0].is_whole else weights.OF_EDITS).a_place_down
+        return max(range(len(checks)), key=lambda rank: checks[rank].odds - loss * rank)
 
     def withholds(self, source: Wording, check: Check) -> bool:
         """Whether the source is better left as it is."""
         if not self._withholding or check.odds >= _WORTH_IT:
             return False
+        if check.is_whole and not self._reader.knows_styles:  # such a style is not in any one word
+            return not self.is_familiar(source)
         leeway = _LEEWAY if check.odds < _POOR else 1
         return self.is_neutral(source, leeway) or not self.is_familiar(source)
 
@@ -124,4 +127,4 @@ def _checked(signals: Signals | SentenceSignals, regression: weights.Regression)
         problem: sum(terms.get(name, 0) for name in names) for problem, names in weights.PROBLEMS.items()
     }
     odds = regression.bias + sum(terms.values())
-    return Check(odds, min(costs, key=costs.__getitem__), regression.a_place_down)
+    return Check(odds, min(costs, key=costs.__getitem__), isinstance(signals, SentenceSignals))

@@ -26,6 +26,8 @@ CAPITAL, SHOUT = CASE_MARKS = ("<a capital>", "<a shout>")
 
 _SHOUTED = re.compile(r"\b[A-Z]{2,}\b")
 _WORDS, _TENSORS, _PHRASES = "words.json", "checker.safetensors", "phrases-{}.safetensors"
+_ACCURACY = "accuracy.json"
+_LEAST_ACCURACY = 0.85  # on dev. At 0.8, its opinion of a rewrite's style was no better than a guess
 _WORDS_IN_A_BATCH = 2000
 _TELLING = (1.5, 2.3)  # log-odds, at least and at most
 _ENOUGH_WORDS = 20_000  # about 2,000 sentences
@@ -66,6 +68,14 @@ def write_phrases(folder: Path, corpus: Corpus, vocabulary: Vocabulary) -> None:
         write_tensors(folder / _PHRASES.format(style), tensors)
 
 
+def write_accuracy(folder: Path, texts: Sequence[str], styles: Sequence[int]) -> None:
+    """Of the reader in the folder, on sentences that it did not learn from."""
+    sentences = list(map(Wording.of, texts))
+    readings = SentenceReader(folder, torch.device("cpu")).read(sentences)
+    found = [np.argmax(readings[sentence].logits) for sentence in sentences]
+    write_json(folder / _ACCURACY, round(float(np.mean(np.equal(found, styles))), 3))
+
+
 class SentenceReader:
     def __init__(self, folder: Path, device: torch.device) -> None:
         tensors = {name: tensor.float() for name, tensor in read_tensors(folder / _TENSORS).items()}
@@ -83,6 +93,8 @@ class SentenceReader:
         stored = (read_tensors(folder / _PHRASES.format(style)) for style in range(self.leans.shape[1]))
         self.phrases = [Phrases(**{name: tensor.numpy() for name, tensor in own.items()}) for own in stored]
         self.is_well_read = sum(own.words for own in self.phrases) >= _ENOUGH_WORDS
+        measured = folder / _ACCURACY  # an older folder has none
+        self.knows_styles = not measured.exists() or read_json(measured) >= _LEAST_ACCURACY
         table = nn.Embedding.from_pretrained(tensors["embedding.weight"])
         self._network = Reader(table, table.embedding_dim, self.leans.shape[1])
         self._network.load_state_dict(tensors)

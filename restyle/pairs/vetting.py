@@ -19,11 +19,12 @@ from restyle.text.pieces import has_word
 from restyle.text.prose import as_prose
 from restyle.text.tokens import tokenize
 from restyle.text.wording import Wording
-from restyle.workspace.schemas.pairs import HELD_OUT, USER, Pair
+from restyle.workspace.schemas.pairs import HELD_OUT, TEACHER, USER, Pair
 
 # Set on blind readings of a teacher's answers. The first three are log-odds.
 _LEAST_ODDS, _LEAST_TURN, _MOST_LEFT = 1.0, 2.0, 2.4
 _MOST_ADDED = 2.0  # new words that are rare and show no style
+_SUREST_SHARE = 0.7
 _MOST_STRETCH = 2.0  # of the length, either way
 _LONGEST = 2 * MAX_WORDS  # of a side, in words
 
@@ -41,6 +42,8 @@ class Vetter:
         """The same pairs, each kept or dropped, with the reason. The user's own are taken on trust."""
         found = [self._at_a_glance(pair) if pair.kept else pair for pair in pairs]
         for target, style in enumerate(self._styles):
+            if not self._reader.knows_styles:
+                found = _by_teachers_doubt(found, style)
             rows = [row for row, pair in enumerate(found) if pair.target == style and not pair.reason]
             for start in range(0, len(rows), BATCH):
                 batch = rows[start : start + BATCH]
@@ -85,6 +88,20 @@ class Vetter:
 
     def _prose(self, text: str) -> str:
         return as_prose(text, self._language, cased=self._reader.is_cased)
+
+
+def _by_teachers_doubt(pairs: Sequence[Pair], target: str) -> list[Pair]:
+    """Where the checker cannot tell the styles, only this tells a teacher's good answers from its bad."""
+    doubts = {
+        row: pair.doubt or 0.0
+        for row, pair in enumerate(pairs)
+        if (pair.origin, pair.target, pair.reason) == (TEACHER, target, "")
+    }
+    surest, found = sorted(doubts, key=doubts.__getitem__), list(pairs)
+    for rank, row in enumerate(surest):
+        passes = rank < _SUREST_SHARE * len(surest)
+        found[row] = pairs[row]._replace(kept=passes, reason="passed" if passes else "its maker doubts it")
+    return found
 
 
 def _fault(signals: SentenceSignals) -> str:

@@ -22,11 +22,11 @@ _LONGEST_WAIT = 6 * 3600  # seconds
 
 # Of the default models, as measured for docs/results.md.
 _TEACHER_SIZE = 1.7e9
-_STUDENT_WORK = 1.6e8  # a model of this size reads a token in the time that the student takes to learn one
+_STUDENT_WORK = 1.35e8  # a model of this size reads a token while the student learns one
 _TEACHER_GIGABYTES = {"int8": 7.5, "bfloat16": 7.5, "float32": 11.5}
 _STUDENT_GIGABYTES = 3.5
 _TOKENS_A_WORD = 1.3  # with the prompt's own
-_CHECKER_SECONDS = (90, 0.012, 450)  # at least, for each sentence, and at most; with recast's critic
+_CHECKER_SECONDS = (40, 0.02, 380)  # at least, for each sentence, and at most; with recast's critic
 _GRAFT_SECONDS = (120, 0.06, 2400)
 
 

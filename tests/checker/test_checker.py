@@ -141,3 +141,17 @@ def test_a_model_offers_only_its_targets(reader):
     assert (model.styles, model.transfer("The staff were rude.", "positive").text) == (("positive",), GOOD)
     with pytest.raises(restyle.RestyleError, match="was not made to write 'Negative'; it has 'positive'"):
         model.transfer(GOOD, "Negative")
+
+
+class Whole(Scripted):
+    def rewrite(self, passages, strength):
+        return [[one._replace(doubt=9.0) for one in own] for own in super().rewrite(passages, strength)]
+
+
+def test_a_checker_that_cannot_tell_the_styles_holds_back_no_whole_sentence(reader, positive, monkeypatch):
+    model = restyle.Model(Manifest("fake", list(STYLES), {}, 1.0, {}, None, {}), Whole(), lexicon(), reader)
+    assert reader.knows_styles
+    assert not model.transfer("We had the soup.", "positive").edits
+    monkeypatch.setattr(reader, "knows_styles", False)
+    assert model.transfer("We had the soup.", "positive").edits
+    assert not positive("We had the soup.").edits

@@ -113,6 +113,16 @@ def test_a_teachers_answer_is_dropped_for_the_right_reason(root):
     assert (leak.kept, leak.reason) == (False, "held out")
 
 
+def test_a_checker_that_cannot_tell_the_styles_leaves_it_to_the_teachers_doubt(root, tmp_path):
+    (shutil.copytree(root / layout.CHECKER, tmp_path / "checker") / "accuracy.json").write_text("0.8")
+    vetter = Vetter(tmp_path / "checker", root / layout.HELD_OUT, ["negative", "positive"], ENGLISH)
+    offer = Pair("Our staff were rude at 9.", "Our staff were so rude at 9.", "negative", "positive")
+    offers = [offer._replace(origin="teacher", doubt=doubt) for doubt in range(10, 0, -1)]
+    *teachers, grafts = vetter.vetted([*offers, offer._replace(origin="graft")])
+    assert [pair.doubt for pair in teachers if pair.kept] == [7, 6, 5, 4, 3, 2, 1]
+    assert grafts.reason == "not in the style"
+
+
 def test_a_second_run_asks_the_teacher_nothing(root, tmp_path, monkeypatch, capsys):
     for name in (layout.TRAIN.parent, layout.STATE):
         shutil.copytree(root / name, tmp_path / name, symlinks=True)
