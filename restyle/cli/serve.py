@@ -6,12 +6,13 @@ from typer import Option
 from restyle.errors import RestyleError
 from restyle.workspace import layout
 
-DEFAULT_MODELS = (layout.RELEASES / "live", layout.MODELS / "graft")
+DEFAULT_MODELS = (layout.RELEASES / "live", layout.MODELS / "recast", layout.MODELS / "graft")
 
 
 def serve(
     model: Annotated[
-        Path | None, Option(help="A model folder. By default releases/live, or else data/models/graft.")
+        Path | None,
+        Option(help="A model folder. By default releases/live, or else data/models/recast or graft."),
     ] = None,
     port: Annotated[int, Option(min=0, max=65535, help="The port to listen on; 0 takes a free one.")] = 8000,
     host: Annotated[
