@@ -12,7 +12,7 @@ DEFAULT_MODELS = (layout.RELEASES / "live", layout.MODELS / "recast", layout.MOD
 def serve(
     model: Annotated[
         Path | None,
-        Option(help="A model folder. By default releases/live, or else data/models/recast or graft."),
+        Option(help="A model folder. By default releases/live, data/models/recast or graft."),
     ] = None,
     port: Annotated[int, Option(min=0, max=65535, help="The port to listen on; 0 takes a free one.")] = 8000,
     host: Annotated[

@@ -22,7 +22,7 @@ def test_a_taken_port_gives_one_line(tmp_path):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"model": None}, "no model at releases/live or data/models/graft"),
+        ({"model": None}, "no model at releases/live or data/models/recast or data/models/graft"),
         ({}, "not a model folder"),
         ({"host": "0.0.0.0"}, "needs --token"),
         ({"host": "::"}, "needs --token"),
