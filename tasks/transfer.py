@@ -1,5 +1,6 @@
 """Pack a system's weights into a model folder, and rewrite the test cases with it as a user would."""
 
+import gc
 import time
 from typing import Any
 
@@ -30,6 +31,7 @@ SWEEP_CASES = 200
 def run(params: Params, name: str) -> None:
     torch.set_num_threads(params.threads)
     _pack(params, name)
+    gc.collect()  # or the networks that it read would stay beside the model's own
     model = load(layout.MODELS / name)
     cases = read_cases()
 
