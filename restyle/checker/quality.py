@@ -44,7 +44,7 @@ class Checker:
 
     def choice_among(self, checks: Sequence[Check]) -> int:
         """Of a method's candidates, in its order. From a small corpus the checker knows no better than it."""
-        if not self._reader.is_well_read:
+        if not self._reader.is_well_read or (checks[0].is_whole and not self._reader.knows_styles):
             return 0
         loss = (weights.OF_SENTENCES if checks[0].is_whole else weights.OF_EDITS).a_place_down
         return max(range(len(checks)), key=lambda rank: checks[rank].odds - loss * rank)

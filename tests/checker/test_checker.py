@@ -148,10 +148,14 @@ class Whole(Scripted):
         return [[one._replace(doubt=9.0) for one in own] for own in super().rewrite(passages, strength)]
 
 
-def test_a_checker_that_cannot_tell_the_styles_holds_back_no_whole_sentence(reader, positive, monkeypatch):
+def test_a_checker_that_cannot_tell_the_styles_leaves_whole_sentences_to_their_maker(
+    reader, positive, monkeypatch
+):
     model = restyle.Model(Manifest("fake", list(STYLES), {}, 1.0, {}, None, {}), Whole(), lexicon(), reader)
     assert reader.knows_styles
     assert not model.transfer("We had the soup.", "positive").edits
+    assert model.transfer("The bread was stale.", "positive").text == "The bread was fresh."
     monkeypatch.setattr(reader, "knows_styles", False)
+    assert model.transfer("The bread was stale.", "positive").text == REWRITES["The bread was stale."][0]
     assert model.transfer("We had the soup.", "positive").edits
     assert not positive("We had the soup.").edits
