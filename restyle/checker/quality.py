@@ -44,7 +44,7 @@ class Checker:
 
     def choice_among(self, checks: Sequence[Check]) -> int:
         """Of a method's candidates, in its order. From a small corpus the checker knows no better than it."""
-        if not self._reader.is_well_read or (checks[0].is_whole and not self._reader.knows_styles):
+        if not self._reader.is_well_read or self._defers(checks[0]):
             return 0
         loss = (weights.OF_SENTENCES if checks[0].is_whole else weights.OF_EDITS).a_place_down
         return max(range(len(checks)), key=lambda rank: checks[rank].odds - loss * rank)
@@ -53,7 +53,7 @@ class Checker:
         """Whether the source is better left as it is."""
         if not self._withholding or check.odds >= _WORTH_IT:
             return False
-        if check.is_whole and not self._reader.knows_styles:  # such a style is not in any one word
+        if self._defers(check):  # such a style is not in any one word
             return not self.is_familiar(source)
         leeway = _LEEWAY if check.odds < _POOR else 1
         return self.is_neutral(source, leeway) or not self.is_familiar(source)
@@ -103,6 +103,10 @@ class Checker:
                 sentence_signals(signals, attempt.doubt or 0.0, both, odds, lean, self._reader.surprisal)
             )
         return found
+
+    def _defers(self, check: Check) -> bool:
+        """Whether a whole sentence is left to its maker, since the checker cannot tell the styles."""
+        return check.is_whole and not self._reader.knows_styles
 
     def _rival(self, reading: Reading) -> int:
         return max(

@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Container, Iterable, Iterator
 
 from restyle.text.sentences import split_sentences
-from restyle.workspace.schemas.pairs import Pair
 
 
 def fingerprint(text: str) -> int:
@@ -33,5 +32,5 @@ def touches(texts: Iterable[str], marks: Container[int]) -> bool:
     return any(mark in marks for text in texts for mark in marks_of(text))
 
 
-def marks_in(pairs: Iterable[Pair]) -> set[int]:
-    return {mark for pair in pairs for text in (pair.source, pair.output) for mark in marks_of(text)}
+def marks_in(texts: Iterable[str]) -> set[int]:
+    return {mark for text in texts for mark in marks_of(text)}

@@ -7,14 +7,14 @@ from dataclasses import replace
 import pyarrow as pa
 
 from restyle.corpora.dataset import Dataset
-from restyle.corpora.fingerprints import fingerprint, marks_of, touches
+from restyle.corpora.fingerprints import fingerprint, marks_in, touches
 from restyle.workspace.schemas.corpus import Case
 
 _MOST_USES = 3  # of a sentence among the pairs; one with more is a stock phrase, such as a greeting
 
 
 def fingerprints_of(cases: Iterable[Case]) -> set[int]:
-    return {mark for case in cases for text in (case.source, *case.references) for mark in marks_of(text)}
+    return marks_in(text for case in cases for text in (case.source, *case.references))
 
 
 def without_held_out(dataset: Dataset) -> Dataset:
@@ -22,7 +22,7 @@ def without_held_out(dataset: Dataset) -> Dataset:
     cases = [*dataset.dev_cases, *dataset.test_cases]
     distinct = {frozenset([pair[:4], pair.turned_round()[:4]]): pair for pair in reversed(dataset.pairs)}
     once = set(distinct.values())
-    marks = {pair: {*marks_of(pair.source), *marks_of(pair.output)} for pair in once}
+    marks = {pair: marks_in(pair[:2]) for pair in once}
     uses = Counter(mark for mark, _ in {(mark, pair.source) for pair in once for mark in marks[pair]})
     held_out = fingerprints_of(cases) if once else set()
     telling = {mark for mark in held_out if uses[mark] <= _MOST_USES}

@@ -106,15 +106,17 @@ def _styles(table: Table) -> dict[str, list[int]]:
     first = list(islice(table.rows, _LOOKED_AT))
     table.rows = chain(first, table.rows)
 
+    def values_at(position: int) -> list[str]:
+        return [value for row in first if (value := table.text(row, position).strip())]
+
     def holds_sentences(position: int) -> bool:
-        values = [value for row in first if (value := table.text(row, position).strip())]
+        values = values_at(position)
         worded = (value for value in values if re.search(r"[^\W\d_]\W* |[^\0-\x7f]", value))
         return 2 * len(set(worded)) > len(set(values)) and 20 * len(set(values)) > len(values)
 
     def is_wordy(position: int) -> bool:
         """A person's name is not, nor is a date in words."""
-        values = filter(None, (table.text(row, position).strip() for row in first))
-        return median(len(re.findall(r"[^\W\d_]+", value)) for value in values) > 2
+        return median(len(re.findall(r"[^\W\d_]+", value)) for value in values_at(position)) > 2
 
     columns = {p: name.strip() for p, name in enumerate(table.columns) if name.strip() and holds_sentences(p)}
     styles = defaultdict(list)

@@ -65,7 +65,7 @@ def _limited(train: pa.Table, dataset: Dataset, limit: int, seed: int) -> tuple[
     if len(firsts) < limit:
         return balanced_subset(train, dataset.styles, limit, seed), dataset.pairs
     pairs = random.Random(seed).sample(firsts, limit)
-    marks = marks_in(pairs)
+    marks = marks_in(text for pair in pairs for text in pair[:2])
     return train.filter([fingerprint(text) in marks for text in train["text"].to_pylist()]), pairs
 
 

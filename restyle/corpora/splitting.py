@@ -130,7 +130,7 @@ def split_records(records: Iterable[Record], origin: Origin) -> Dataset:
     # The sides of a pair often share a sentence, so there only one that is too long counts as dropped.
     worst, places = np.maximum.reduceat(fate, starts)[row], np.arange(len(row))
     is_paired = np.isin(row, [number for number, record in referenced.items() if record.is_paired])
-    whole = np.isin(row, list(referenced)) & (worst < np.where(is_paired, Fate.TOO_LONG, Fate.KEPT + 1))
+    whole = np.isin(row, list(referenced)) & np.where(is_paired, worst < Fate.TOO_LONG, worst == Fate.KEPT)
     first_kept = np.minimum.reduceat(np.where(fate == Fate.KEPT, places, len(row)), starts)
     opens_case = ~whole | (places == first_kept[row])
 

@@ -19,7 +19,7 @@ def sources_of(
     corpus: Corpus, count: int, done: Iterable[Pair], words: float = math.inf
 ) -> dict[tuple[str, str], list[str]]:
     """At most `count` and so many `words`, shared among the directions, and none that `done` has."""
-    paired = marks_in(done)
+    paired = marks_in(text for pair in done for text in pair[:2])
     train, styles = corpus.train, range(len(corpus.styles))
     rows = [[row for row, own in enumerate(train.styles) if own == style] for style in styles]
     directions = [(s, t) for s in styles for t in styles if s != t and t not in corpus.unwanted]

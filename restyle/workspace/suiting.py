@@ -14,7 +14,6 @@ from restyle.text.counting import language_in
 from restyle.text.languages import ENGLISH
 from restyle.workspace import layout
 from restyle.workspace.params import Params
-from restyle.workspace.schemas.pairs import Pair
 
 _ENOUGH_PAIRS = 100
 _WORTH_A_TEACHER = 100  # sentences
@@ -102,8 +101,8 @@ def suited(params: Params, styles: list[str], tables: dict[Path, pa.Table]) -> S
 
 
 def _unpaired(tables: dict[Path, pa.Table]) -> int:
-    texts = tables[layout.TRAIN]["text"]
-    paired = marks_in(Pair(**row) for row in tables[layout.GIVEN_PAIRS].to_pylist())
+    texts, pairs = tables[layout.TRAIN]["text"], tables[layout.GIVEN_PAIRS]
+    paired = marks_in(pairs["source"].to_pylist() + pairs["output"].to_pylist())
     return sum(fingerprint(text) not in paired for text in texts.to_pylist()) if paired else len(texts)
 
 

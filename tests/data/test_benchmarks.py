@@ -9,7 +9,7 @@ import sacrebleu
 
 from restyle.corpora import downloads
 from restyle.corpora.benchmarks import load_benchmark, published_files
-from restyle.corpora.fingerprints import fingerprint, touches
+from restyle.corpora.fingerprints import fingerprint, marks_in, touches
 from restyle.corpora.outputs import align_outputs
 from restyle.corpora.parallel import shakespeare_outputs
 from restyle.corpora.preparing import corpus_tables, describe, summarise
@@ -202,6 +202,8 @@ def test_a_limit_on_a_paired_corpus_leaves_so_many_pairs_and_only_their_sentence
     pairs = tables[layout.GIVEN_PAIRS].to_pylist()
     assert len({pair["source"] for pair in pairs}) == len(pairs) == 500
     assert 950 < len(tables[layout.TRAIN]) < 1050
+    sides = marks_in(pair[side] for pair in pairs for side in ("source", "output"))
+    assert sides.issuperset(map(fingerprint, tables[layout.TRAIN]["text"].to_pylist()))
 
 
 @real
