@@ -1,4 +1,4 @@
-# restyle pipeline 8d05fb0117fc for [graft, pto, tsst], checksum f71b0b4e65c7
+# restyle pipeline 0bf167006fee for [graft, pto, tsst], checksum 1c44f36010bc
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:
@@ -106,7 +106,10 @@ stages:
         - ${code}/metrics/extra.py
         - ${code}/metrics/facts.py
         - ${code}/metrics/kneser_ney.py
+        - ${code}/metrics/meaning.py
+        - ${code}/metrics/stand_ins.py
         - ${code}/metrics/style.py
+        - ${code}/metrics/surprisal.py
         - ${code}/metrics/textcnn.py
         - ${code}/models/common/batching.py
         - ${code}/models/common/loop.py
@@ -114,7 +117,10 @@ stages:
         - ${code}/models/words.py
         - ${code}/runtime/hub.py
         - ${code}/tasks/judges.py
+        - ${code}/text/counting.py
         - ${code}/text/languages
+        - ${code}/text/lexicon.py
+        - ${code}/text/styles.py
         - ${code}/text/tokens.py
         - ${code}/text/wording.py
         - data/corpus/styles.parquet
@@ -135,7 +141,10 @@ stages:
         - ${code}/metrics/extra.py
         - ${code}/metrics/facts.py
         - ${code}/metrics/kneser_ney.py
+        - ${code}/metrics/meaning.py
+        - ${code}/metrics/stand_ins.py
         - ${code}/metrics/style.py
+        - ${code}/metrics/surprisal.py
         - ${code}/metrics/textcnn.py
         - ${code}/models/common/batching.py
         - ${code}/models/common/loop.py
@@ -143,7 +152,10 @@ stages:
         - ${code}/models/words.py
         - ${code}/runtime/hub.py
         - ${code}/tasks/judges.py
+        - ${code}/text/counting.py
         - ${code}/text/languages
+        - ${code}/text/lexicon.py
+        - ${code}/text/styles.py
         - ${code}/text/tokens.py
         - ${code}/text/wording.py
         - data/corpus/styles.parquet
@@ -236,16 +248,27 @@ stages:
         - ${code}/checker
         - ${code}/limits.py
         - ${code}/methods/protocol.py
+        - ${code}/methods/sentences
         - ${code}/methods/words
         - ${code}/models/checker/network.py
         - ${code}/models/checker/phrases.py
         - ${code}/models/common
         - ${code}/models/precision.py
+        - ${code}/models/teacher
         - ${code}/models/words.py
         - ${code}/results.py
         - ${code}/rewriting
         - ${code}/runtime/hub.py
         - ${code}/tasks/transfer.py
+        - ${code}/teaching/answers.py
+        - ${code}/teaching/briefing.py
+        - ${code}/teaching/examples.toml
+        - ${code}/teaching/local.py
+        - ${code}/teaching/prompts.py
+        - ${code}/teaching/protocol.py
+        - ${code}/teaching/scoring.py
+        - ${code}/teaching/served.py
+        - ${code}/teaching/straying.py
         - ${code}/text
         - data/corpus/styles.parquet
         - data/corpus/train.parquet
@@ -271,16 +294,27 @@ stages:
         - ${code}/checker
         - ${code}/limits.py
         - ${code}/methods/protocol.py
+        - ${code}/methods/sentences
         - ${code}/methods/words
         - ${code}/models/checker/network.py
         - ${code}/models/checker/phrases.py
         - ${code}/models/common
         - ${code}/models/precision.py
+        - ${code}/models/teacher
         - ${code}/models/words.py
         - ${code}/results.py
         - ${code}/rewriting
         - ${code}/runtime/hub.py
         - ${code}/tasks/transfer.py
+        - ${code}/teaching/answers.py
+        - ${code}/teaching/briefing.py
+        - ${code}/teaching/examples.toml
+        - ${code}/teaching/local.py
+        - ${code}/teaching/prompts.py
+        - ${code}/teaching/protocol.py
+        - ${code}/teaching/scoring.py
+        - ${code}/teaching/served.py
+        - ${code}/teaching/straying.py
         - ${code}/text
         - data/corpus/styles.parquet
         - data/corpus/train.parquet
@@ -337,6 +371,7 @@ stages:
       - ${code}/metrics/meaning.py
       - ${code}/metrics/perplexity.py
       - ${code}/metrics/pretrained.py
+      - ${code}/metrics/stand_ins.py
       - ${code}/metrics/style.py
       - ${code}/metrics/surprisal.py
       - ${code}/metrics/textcnn.py
@@ -373,6 +408,7 @@ stages:
         - ${code}/metrics/meaning.py
         - ${code}/metrics/perplexity.py
         - ${code}/metrics/pretrained.py
+        - ${code}/metrics/stand_ins.py
         - ${code}/metrics/style.py
         - ${code}/metrics/surprisal.py
         - ${code}/metrics/textcnn.py
@@ -412,6 +448,7 @@ stages:
         - ${code}/metrics/meaning.py
         - ${code}/metrics/perplexity.py
         - ${code}/metrics/pretrained.py
+        - ${code}/metrics/stand_ins.py
         - ${code}/metrics/style.py
         - ${code}/metrics/surprisal.py
         - ${code}/metrics/textcnn.py
@@ -451,6 +488,7 @@ stages:
         - ${code}/metrics/meaning.py
         - ${code}/metrics/perplexity.py
         - ${code}/metrics/pretrained.py
+        - ${code}/metrics/stand_ins.py
         - ${code}/metrics/style.py
         - ${code}/metrics/surprisal.py
         - ${code}/metrics/textcnn.py

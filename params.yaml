@@ -11,6 +11,7 @@ data:
   label: null
   reference: null  # human rewrites, if there are any
   pairs: null  # a folder in data/raw whose tables hold pairs, with a column for each style
+  small_start: false  # true: styles may have few rows or none, and rows no label; see docs/starting.md
   train_limit: null  # systems learn from a balanced subset of this many sentences; the judges keep them all
   to: null  # the only styles to rewrite into, such as [civil]; null is all
 
@@ -47,6 +48,9 @@ decoding:
     margin: 2.0  # nats under the best, at which the search gives one up
     style: 1.0  # the weight of its style classifier in their order
     steer: 0.5  # in the search, the penalty on a word of the source for leaning to its style
+  prompted: {}
+  checkpoint: {beam: 4}
+  cascade: {pass_below: 0.75}  # the quality under which a sentence goes on to the next system
   pto:
     p_stop: 0.97  # go on while the words not yet visited show another style with more than this probability
     p_target: 0.7  # or while the whole sentence has the target style with less than this; 0 is the paper's rule
@@ -72,9 +76,11 @@ checking:
   min_quality: 0.55  # a rewrite under this is `failed`, unless the caller gives another
   leave_alone: true  # sentences with nothing to turn, or unlike the corpus; false keeps the method's every attempt
 
-# Rewrites sentences that have no pair, for `recast` to learn from. See docs/recast.md.
+# Rewrites sentences for `recast` to learn from, and is the system `prompted`. See docs/teacher.md.
 teacher:
-  model: HuggingFaceTB/SmolLM2-1.7B-Instruct  # a name on the Hugging Face hub, or a local folder
+  model: ibm-granite/granite-3.3-2b-instruct  # a name on the Hugging Face hub, a local folder, or the endpoint's name for it
+  endpoint: null  # your text is sent there, such as http://localhost:11434/v1; its key is OPENAI_API_KEY's
+  requests: {most: 5000, at_once: 4, timeout: 60, retries: 4, options: {}}  # to that endpoint; `most` is for a day
   describe: {}  # what a style is, such as {polite: Warm and brief}
   examples: []  # for its prompt, such as [{blunt: Send it., polite: Could you send it?}]
 
@@ -151,6 +157,9 @@ presets:
       sentences: 6000
       revision: {steps: 400, epochs: 1, batch: 24, rate: 0.0007}
       critic: {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 400, epochs: 6, batch: 64, rate: 0.004}}
+    prompted: {}
+    checkpoint: {model: "", prefix: ""}
+    cascade: {systems: [recast, prompted]}
     pto:
       embedding: 48  # the forward language model's size, so that its embeddings are the starting point
       hidden: 64
@@ -205,7 +214,7 @@ presets:
     judges:
       style: {model: google/bert_uncased_L-2_H-128_A-2, budget: {steps: 3300, epochs: 6, batch: 96, rate: 0.0005}}
       ngram: {order: 5, sentences: 300000}
-    teacher: {sentences: 3000, words: 36000}
+    teacher: {sentences: 3000, words: 30000}
     checker: {vectors: sentence-transformers/all-MiniLM-L6-v2, general_words: 16000, hidden: 96, budget: {steps: 9000, epochs: 40, batch: 64, rate: 0.004}}
     graft:
       vectors: sentence-transformers/all-MiniLM-L6-v2
@@ -227,6 +236,9 @@ presets:
       sentences: 6000
       revision: {steps: 400, epochs: 1, batch: 24, rate: 0.0007}
       critic: {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 3000, epochs: 6, batch: 64, rate: 0.004}}
+    prompted: {}
+    checkpoint: {model: "", prefix: ""}
+    cascade: {systems: [recast, prompted]}
     pto:
       embedding: 128
       hidden: 128
@@ -303,6 +315,9 @@ presets:
       sentences: 6000
       revision: {steps: 400, epochs: 1, batch: 24, rate: 0.0007}
       critic: {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 10000, epochs: 6, batch: 64, rate: 0.004}}
+    prompted: {}
+    checkpoint: {model: "", prefix: ""}
+    cascade: {systems: [recast, prompted]}
     pto:
       embedding: 100
       hidden: 512

@@ -33,7 +33,10 @@ def minutes(entry: Row) -> Row:
     """Charged as the report charges them."""
     shared = [*entry["needs"], *(f"pretrain-{need}" for need in entry["needs"])]
     shared += ["teacher", "offers-*"] * ("pairs" in entry["needs"])
-    stages = ["checker", f"index-{entry['weights']}", f"train-{entry['weights']}", *shared]
+    shared += ["teacher"] * load_params().data.small_start
+    stages = {"checker", *shared} | {
+        f"{step}-{own}" for step in ("index", "train") for own in (entry["weights"], *entry["members"])
+    }
     costs = [read_json(path) for stage in stages for path in layout.COSTS.glob(f"{stage}.json")]
     return {"minutes": round(sum(cost["cpu_seconds"] for cost in costs) / 60, 2)}
 

@@ -45,6 +45,7 @@ def reproduce(
 def locked_workspace() -> Iterator[Params]:
     """Bring the workspace in the current folder up to date, and keep other runs out of it."""
     params = upgrade(Path.cwd())
+    params.teacher.name_endpoint()
     with exclusive("run"):
         initialise_repository(Path.cwd())
         yield params

@@ -18,6 +18,8 @@ Rounding = Callable[[Tensor], tuple[Tensor, Tensor]]
 _BLOCK = 32
 _LEVELS = 127
 _LEVELS_WITHOUT_VNNI = 63  # of a weight, since two products are then summed in 16 bits
+_ROWS_TO_ROUND = 64
+_WEIGHTS_IN_A_PART = 600_000_000
 _ROWS_TO_TIME = 64  # with many more, a new process spends most of the time on getting memory
 
 
@@ -37,6 +39,10 @@ def _has_vnni() -> bool:
     return bool(torch.cpu.get_capabilities().get("avx512_vnni"))
 
 
+def has_bfloat16(device: torch.device) -> bool:
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 class Int8Linear(nn.Module):
     """A frozen layer in whole numbers. Each token has its own scale, so its neighbours do not affect it.
 
@@ -47,7 +53,7 @@ class Int8Linear(nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor | None = None, rounded: Rounding | None = None) -> None:
         super().__init__()
         self._rounded = rounded or _rounded
-        self._times_weight = (_by_vnni if _has_vnni() else _by_fbgemm)(weight.detach().float())
+        self._times_weight = (_by_onednn if _has_vnni() else _by_fbgemm)(weight.detach())
         self.bias = torch.zeros(len(weight)) if bias is None else bias.detach().float()
         self.weight = torch.empty(0, dtype=torch.int8)  # T5 asks for its type
 
@@ -57,33 +63,56 @@ class Int8Linear(nn.Module):
         return torch.addcmul(self.bias, product, scale, out=product).view(*inputs.shape[:-1], -1)
 
 
-def _by_vnni(weight: Tensor) -> Callable[[Tensor], Tensor]:
-    whole, scale = _rounded(weight)
-    whole = whole.to(torch.int8)
-    return lambda rows: torch._int_mm(rows.to(torch.int8), whole.T).float().mul_(scale.T)
+def _by_onednn(weight: Tensor) -> Callable[[Tensor], Tensor]:
+    """The inputs must be unsigned: with signed ones it falls back on a loop that is far slower."""
+    whole, scale = _rounded_weight(weight, _LEVELS)
+    packed = (
+        torch.ops.onednn.qlinear_prepack(whole, None),
+        scale[:, 0],
+        torch.zeros(len(whole), dtype=torch.long),
+    )
+    multiply, plainly = (
+        torch.ops.onednn.qlinear_pointwise.default,
+        (None, 1.0, 0, torch.float32, "none", [], ""),
+    )
+    return lambda rows: multiply(rows.add(_LEVELS + 1).to(torch.uint8), 1.0, _LEVELS + 1, *packed, *plainly)
 
 
 def _by_fbgemm(weight: Tensor) -> Callable[[Tensor], Tensor]:
-    """Without VNNI, `_int_mm` is ten times slower than float32, and this is two to four times faster."""
-    whole, scale = _rounded(weight, _LEVELS_WITHOUT_VNNI)
+    """Without VNNI, this is two to four times faster than float32."""
+    whole, scale = _rounded_weight(weight, _LEVELS_WITHOUT_VNNI)
     with warnings.catch_warnings(action="ignore"):  # torch means to drop it, and has nothing as fast yet
         quantised = torch._make_per_channel_quantized_tensor(
-            whole.to(torch.int8), scale[:, 0].double(), torch.zeros(len(whole), dtype=torch.long), 0
+            whole, scale[:, 0].double(), torch.zeros(len(whole), dtype=torch.long), 0
         )
     packed = torch.ops.quantized.linear_prepack(quantised, None)
     multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
     return lambda rows: multiply(rows, 1.0, _LEVELS + 1, packed)
 
 
+def _rounded_weight(weight: Tensor, levels: int) -> tuple[Tensor, Tensor]:
+    """A few rows at a time, which stay in the CPU's cache."""
+    parts = (_rounded(rows.float(), levels) for rows in weight.split(_ROWS_TO_ROUND))
+    wholes, scales = zip(*((whole.to(torch.int8), scale) for whole, scale in parts), strict=True)
+    return torch.cat(wholes), torch.cat(scales)
+
+
 def linear_layers(network: nn.Module) -> list[str]:
     return [name for name, module in network.named_modules() if isinstance(module, nn.Linear)]
 
 
-def to_int8(network: nn.Module) -> None:
-    """One layer at a time, so that a large model is never in memory as float32."""
-    rounded = _LastRounded()
+def to_int8(network: nn.Module, reopened: Callable[[], nn.Module] | None = None) -> None:
+    """One layer at a time, so that a large model is never in memory as float32.
+
+    What was read of a mapped file stays in memory until all of it is let go. So the weights are read from a
+    `reopened` copy of the network, if there is one, which is let go after each part.
+    """
+    rounded, read, source = _LastRounded(), 0, network
     for name in linear_layers(network):
-        layer: Any = network.get_submodule(name)
+        if reopened and (source is network or read > _WEIGHTS_IN_A_PART):
+            read, source = 0, reopened()
+        layer: Any = source.get_submodule(name)
+        read += layer.weight.numel()
         network.set_submodule(name, Int8Linear(layer.weight, layer.bias, rounded))
     network.float()
 

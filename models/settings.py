@@ -13,9 +13,20 @@ class Settings(BaseModel):
 class MethodConfig(Settings):
     """How a method trains. It is given the shared networks that it `needs`, and waits for no others."""
 
-    # Of `common.config.PretrainConfig`'s fields; "given", the user's pairs; and "pairs", of every origin.
+    # Of `common.config.PretrainConfig`'s fields; "given", the user's pairs; "pairs", of every origin;
+    # "prompts", the teacher's; and "checker".
     needs: ClassVar[tuple[str, ...]] = ()
     code: ClassVar[tuple[str, ...]] = ()  # of the library, that its training runs and other methods' need not
+
+    @property
+    def members(self) -> list[str]:
+        """The systems that it is made of."""
+        return []
+
+    @property
+    def folders(self) -> list[str]:
+        """What it is made from, if these are folders of the user's."""
+        return []
 
 
 class Budget(Settings):

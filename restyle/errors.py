@@ -7,7 +7,11 @@ from contextlib import contextmanager
 
 from restyle.models.errors import RestyleError
 
-__all__ = ["RestyleError", "describe_os_error", "one_line_errors"]
+__all__ = ["RestyleError", "Unavailable", "describe_os_error", "one_line_errors"]
+
+
+class Unavailable(RestyleError):
+    """A teacher cannot be asked now, through no fault of the text."""
 
 
 def describe_os_error(error: OSError) -> str:

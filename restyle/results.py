@@ -37,6 +37,7 @@ class Rewrite:
     steps: tuple[str, ...] = ()
     quality: float | None = None
     problems: tuple[Problem, ...] = ()
+    system: str | None = None  # in a cascade, the costliest that wrote any of it
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON object that the command line and the server give."""
@@ -53,6 +54,7 @@ class Rewrite:
             "steps": list(self.steps),
             "quality": self.quality,
             "problems": list(self.problems),
+            "system": self.system,
         }
 
     @classmethod

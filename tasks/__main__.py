@@ -8,7 +8,7 @@ from restyle.errors import one_line_errors
 from restyle.runtime.garbage import collect_seldom
 from restyle.tasks.guard import guarded
 from restyle.workspace.params import load_params
-from restyle.workspace.pipeline import check_pipeline
+from restyle.workspace.pipeline import check_extras, check_pipeline
 
 
 def main(stage: str, *names: str) -> None:
@@ -18,6 +18,9 @@ def main(stage: str, *names: str) -> None:
         params = load_params()
         if "DVC_STAGE" in os.environ and stage == "index":
             check_pipeline([params.method_of(*names)])
+        if "DVC_STAGE" in os.environ and stage in ("preprocess", "prompts", "needs"):
+            check_extras(params)
+        params.teacher.name_endpoint()
         # Set before torch loads. The thread count changes results, so it is a setting and not the machine's.
         for variable in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
             os.environ[variable] = str(params.threads)

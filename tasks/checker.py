@@ -6,6 +6,7 @@ from restyle.checker.reading import (
     CAPITAL,
     CASE_MARKS,
     case_marks,
+    mark_small_start,
     write_accuracy,
     write_phrases,
     write_reader,
@@ -34,6 +35,8 @@ def run(params: Params) -> None:
         write_reader(folder, train_reader(config, corpus, lexicon, training), lexicon)
         write_phrases(folder, plain, lexicon.vocabulary)
         write_accuracy(folder, plain.dev.texts, plain.dev.styles)
+        if params.data.small_start:
+            mark_small_start(folder)
 
 
 def _with_case_marks(corpus: Corpus) -> Corpus:

@@ -20,10 +20,10 @@ CORPUS_FILES = (layout.STYLES, layout.VOCABULARY, layout.TRAIN, layout.DEV)
 _ROWS_AT_A_TIME = 50_000
 
 
-def read_corpus() -> Corpus:
+def read_corpus(sentences: tuple[Path, Path] = (layout.TRAIN, layout.DEV)) -> Corpus:
     styles = tuple(read_styles())
     vocabulary = Vocabulary(read_table(layout.VOCABULARY, VOCABULARY)["word"].to_pylist())
-    train, dev = (_read_split(path, styles, vocabulary) for path in (layout.TRAIN, layout.DEV))
+    train, dev = (_read_split(path, styles, vocabulary) for path in sentences)
     unwanted = frozenset(map(styles.index, set(styles) - set(read_targets())))
     return Corpus(styles, vocabulary, train, dev, unwanted)
 

@@ -1,65 +1,55 @@
 """Ask the teacher to rewrite training sentences. What it says is only offered: `pairs` decides."""
 
-from collections import Counter
-from itertools import islice
+import time
+from collections.abc import Mapping, Sequence
 
 import torch
 
+from restyle.models.common.corpus import Corpus
 from restyle.pairs.sources import sources_of
 from restyle.runtime.devices import choose_device
+from restyle.storage.parquet import read_table
 from restyle.tasks.costs import record_cost
 from restyle.tasks.inputs import read_corpus
+from restyle.tasks.prompts import as_shown
 from restyle.teaching.answers import answers_to
-from restyle.teaching.local import LocalTeacher
-from restyle.teaching.prompts import MOST_EXAMPLES, Example, Prompt, prompt_for, with_style_names
-from restyle.text.languages import language_of
-from restyle.text.prose import as_prose, is_cased
+from restyle.teaching.briefing import read_briefing
+from restyle.teaching.prompts import Prompt
+from restyle.teaching.straying import fault_of
+from restyle.text.counting import language_in
 from restyle.workspace import layout
 from restyle.workspace.params import Params
-from restyle.workspace.schemas.pairs import TEACHER, Pair, both_ways, read_pairs, write_pairs
-
-_LONGEST_EXAMPLE = 300  # characters of both sides
+from restyle.workspace.schemas.corpus import SENTENCES
+from restyle.workspace.schemas.pairs import TEACHER, Pair, read_pairs, write_pairs
 
 
 def run(params: Params) -> None:
-    torch.set_num_threads(params.threads)
-    corpus, given = read_corpus(), read_pairs(layout.GIVEN_PAIRS)
-    config, train = with_style_names(params.teacher, corpus.styles), corpus.train
-    language, cased = language_of(Counter(w for words in train.words for w in words)), is_cased(train.texts)
-
-    def shown(text: str) -> str:
-        return as_prose(text, language, cased=cased)
-
-    work, count = [], max(params.asking.sentences - len(given), 0)
-    for names, sources in sources_of(corpus, count, given, params.asking.words).items():
-        target = corpus.styles.index(names[1])
-        # The first in the user's order, so that more rows leave the prompt, and so the answers, as they are.
-        examples = [(shown(old), shown(new)) for old, new in _first_examples(given, *names)]
-        samples = islice(
-            (t for t, s in zip(train.texts, train.styles, strict=True) if s == target), MOST_EXAMPLES
-        )
-        work.append((names, prompt_for(config, *names, examples, list(map(shown, samples))), sources))
-
-    questions: dict[Prompt, list[str]] = {prompt: [] for _, prompt, _ in work}
-    for _, prompt, sources in work:
-        questions[prompt] += map(shown, sources)
-    answers = answers_to(questions, LocalTeacher(config.model, choose_device(params.device)), layout.ANSWERS)
-    offers = []
-    for names, prompt, sources in work:
-        for source in sources:
-            answer = answers[prompt][shown(source)]
-            pair = Pair(source, answer.text, *names, TEACHER, answer.doubt)
-            offers.append(pair if answer.ended else pair.dropped("cut off"))
+    given = read_pairs(layout.GIVEN_PAIRS)
+    count = max(params.asking.sentences - len(given), 0)
+    offers, seconds = rewritten(params, sources_of(real_corpus(params), count, given, params.asking.words))
     write_pairs(layout.TEACHERS_OFFERS, offers)
-    record_cost("teacher")
+    # Answers that were known cost what they did when they were new. A server's time is not this CPU's.
+    own = time.process_time()
+    record_cost("teacher", cpu_seconds=round(own if params.teacher.endpoint else max(own, seconds), 1))
 
 
-def _first_examples(given: list[Pair], style: str, target: str) -> list[Example]:
-    examples = {
-        pair.source: pair.output
-        for pair in both_ways(given, [target])
-        if pair.style == style
-        and pair.source != pair.output
-        and len(pair.source + pair.output) <= _LONGEST_EXAMPLE
-    }
-    return list(islice(examples.items(), MOST_EXAMPLES))
+def real_corpus(params: Params) -> Corpus:
+    return read_corpus(layout.real_sentences(params.data.small_start))
+
+
+def rewritten(params: Params, sources: Mapping[tuple[str, str], Sequence[str]]) -> tuple[list[Pair], float]:
+    """An offer for each source of each direction, and the seconds that they took."""
+    torch.set_num_threads(params.threads)
+    train = read_table(layout.real_sentences(params.data.small_start)[0], SENTENCES)
+    briefing, shown, language = read_briefing(layout.PROMPTS), as_shown(train), language_in(train)
+    questions: dict[Prompt, list[str]] = {}
+    for names, own in sources.items():
+        questions.setdefault(briefing.prompts[names], []).extend(map(shown, own))
+    answers = answers_to(questions, briefing.teacher(choose_device(params.device)), layout.ANSWERS)
+    offers = []
+    for names, own in sources.items():
+        for source in own:
+            answer = answers[briefing.prompts[names]][shown(source)]
+            pair = Pair(source, answer.text, *names, TEACHER, answer.doubt)
+            offers.append(pair.dropped(fault) if (fault := fault_of(answer, language)) else pair)
+    return offers, sum(answer.seconds or 0.0 for own in answers.values() for answer in own.values())

@@ -8,7 +8,6 @@ import torch
 
 from restyle.api import load
 from restyle.methods import loading_of
-from restyle.methods.protocol import Rewriter
 from restyle.models.words import DEFAULT_STRENGTH
 from restyle.results import Rewrite
 from restyle.rewriting.cases import rewrite_cases
@@ -16,6 +15,7 @@ from restyle.rewriting.confidence import fit_temperature, style_logits
 from restyle.rewriting.folder import write_folder
 from restyle.storage.parquet import read_table, write_table
 from restyle.tasks.costs import record_cost
+from restyle.teaching.scoring import scoring
 from restyle.text.counting import lexicon_of
 from restyle.text.sentences import split_sentences
 from restyle.text.wording import Wording
@@ -36,14 +36,15 @@ def run(params: Params, name: str) -> None:
     cases = read_cases()
 
     started = time.process_time()
-    rewrites = rewrite_cases(model, cases, f"transfer-{name}")
-    seconds = time.process_time() - started
+    with scoring(layout.ANSWERS) as bill:
+        rewrites = rewrite_cases(model, cases, f"transfer-{name}")
+    seconds = time.process_time() - started + bill.seconds
     write_table(layout.OUTPUTS / f"{name}.parquet", OUTPUTS, [_row(rewrite) for rewrite in rewrites])
 
     count = min(SWEEP_CASES, len(cases))
     chosen = [index * len(cases) // count for index in range(count)]
     sweep = []
-    for strength in SWEEP_STRENGTHS:
+    for strength in SWEEP_STRENGTHS if getattr(loading_of(model.method), "HAS_STRENGTH", True) else ():
         if strength == DEFAULT_STRENGTH:
             swept = [rewrites[index] for index in chosen]
         else:
@@ -54,27 +55,34 @@ def run(params: Params, name: str) -> None:
     write_table(layout.SWEEPS / f"{name}.parquet", SWEEP, sweep)
 
     sentences = sum(len(split_sentences(case.source)) for case in cases)
-    record_cost(f"transfer-{name}", sentences_per_cpu_second=round(sentences / seconds, 1))
+    record_cost(
+        f"transfer-{name}",
+        sentences_per_cpu_second=float(f"{sentences / seconds:.4g}"),
+        teachers_share=round(bill.answers / sentences, 4),
+    )
 
 
 def _pack(params: Params, name: str) -> None:
     method, decoding = params.method_of(name), params.decoding_of(name)
     weights = layout.WEIGHTS / params.system_of(name)
-    styles = read_styles()
+    styles, members = read_styles(), params.training_of(params.system_of(name)).members
     write_folder(
         layout.MODELS / name,
         weights,
         method=method,
         styles=styles,
         decoding=decoding.model_dump(mode="json"),
-        temperature=_temperature(loading_of(method).load(weights, decoding, torch.device("cpu")), styles),
+        temperature=_temperature(params, members[0] if members else name, styles),
         lexicon=lexicon_of(read_table(layout.TRAIN, SENTENCES), styles),
         targets=read_targets(),
         checker=(layout.CHECKER, params.checking),
+        members=[layout.WEIGHTS / member for member in members],
     )
 
 
-def _temperature(rewriter: Rewriter, styles: list[str]) -> float:
+def _temperature(params: Params, name: str, styles: list[str]) -> float:
+    weights, decoding = layout.WEIGHTS / params.system_of(name), params.decoding_of(name)
+    rewriter = loading_of(params.method_of(name)).load(weights, decoding, torch.device("cpu"))
     dev = read_table(layout.DEV, SENTENCES)
     logits = style_logits(
         rewriter, list(map(Wording, dev["text"].to_pylist(), map(tuple, dev["words"].to_pylist())))
@@ -91,6 +99,7 @@ def _row(rewrite: Rewrite) -> dict[str, Any]:
         "confidence": rewrite.confidence,
         "quality": rewrite.quality,
         "problems": list(rewrite.problems),
+        "maker": rewrite.system,
         "steps": list(rewrite.steps),
         "evidence": list(dict.fromkeys(reason for edit in rewrite.edits for reason in edit.evidence)),
     }

@@ -9,7 +9,7 @@ from operating import ROOT
 
 from restyle.methods import METHODS, config_class
 from restyle.workspace.params import load_params
-from restyle.workspace.pipeline import pipeline_text
+from restyle.workspace.pipeline import Extras, pipeline_text
 
 # These carry values and errors around a stage, and compute none of its result. We do not look inside.
 PLUMBING = (
@@ -65,7 +65,9 @@ def covers(path, name):
 
 
 STAGES = {
-    name: stage.get("do", stage) for name, stage in yaml.safe_load(pipeline_text(METHODS))["stages"].items()
+    name: stage.get("do", stage)
+    for extras in (Extras(small_start=True), Extras())
+    for name, stage in yaml.safe_load(pipeline_text(METHODS, extras))["stages"].items()
 }
 del STAGES["setup"]  # it makes the link through which the others find their code
 
@@ -93,6 +95,8 @@ def test_all_that_a_stage_declares_is_imported(name):
         "preprocess": "external",
     } | {f"needs-{method}": "train" for method in METHODS}
     used = imported(STAGES[name], METHODS) | imported(STAGES[before.get(name, name)], METHODS)
+    if name == "needs-cascade":  # as for a variant, it has all of each member's method
+        used |= imported(STAGES["transfer"], METHODS)
     paths = {path for method in METHODS for path in declared(STAGES[name], method)}
     files = {name_of(module) for module in MODULES} - used
     assert all((ROOT / "restyle" / path).exists() for path in paths)

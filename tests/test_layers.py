@@ -39,7 +39,7 @@ def test_help_lists_every_command_and_loads_no_heavy_library():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     listed = {line.split()[0] for line in done.stdout.partition("Commands:\n")[2].splitlines()}
     assert listed == {
-        *("init", "run", "transfer", "evaluate", "judge", "report"),
+        *("init", "preview", "run", "transfer", "evaluate", "judge", "report"),
         *("ratings", "retrain", "releases", "serve", "doctor"),
     }
     loaded = {line.rpartition("|")[2].strip().split(".")[0] for line in done.stderr.splitlines()}

@@ -14,11 +14,11 @@ from restyle.models.errors import RestyleError
 
 ATTENTION = "restyle_shared_prompt"  # the name under which transformers must know `attend`
 
-_TOKENS_IN_A_PASS = 512
+_TOKENS_IN_A_PASS = 256  # with more, each tensor is memory that the system must find afresh
 
 
 class Completion(NamedTuple):
-    tokens: list[int]
+    tokens: list[int]  # with the stop, which may be `.` and a line break in one
     ended: bool  # by itself, and was not cut off
     log_probability: float
 
@@ -63,18 +63,27 @@ def attend(
     )
     query = (query * scaling).reshape(rows, heads, groups * new, size)
     scores = (
-        torch.einsum("bhtd,hpd->bhtp", query, prompt_keys),
+        torch.einsum("bhtd,hpd->bhtp", query.to(prompt_keys.dtype), prompt_keys),
         (query @ keys.mT).masked_fill_(~allowed, -torch.inf),
     )
     on_prompt, on_own = torch.cat(scores, 3).softmax(3).split([prompt_keys.shape[1], end], 3)
-    mixed = torch.einsum("bhtp,hpd->bhtd", on_prompt, prompt_values) + on_own @ values
+    mixed = torch.einsum("bhtp,hpd->bhtd", on_prompt.to(prompt_values.dtype), prompt_values) + on_own @ values
     return mixed.reshape(rows, heads * groups, new, size).transpose(1, 2).contiguous(), None
 
 
 class Completer:
     """`model` is a causal language model of transformers, loaded with the attention named `ATTENTION`."""
 
-    def __init__(self, model: Any, prompt: Sequence[int], stops: Sequence[int], device: torch.device) -> None:
+    def __init__(
+        self,
+        model: Any,
+        prompt: Sequence[int],
+        stops: Sequence[int],
+        device: torch.device,
+        *,
+        halved: bool = False,
+    ) -> None:
+        """If `halved`, the prompt is kept in bfloat16. Reading it is otherwise a third of the work."""
         self._model, self._length, self._device = model, len(prompt), device
         self._stops = torch.tensor(stops, device=device)
         memory = _Memory({}, torch.ones(1, len(prompt), dtype=torch.bool, device=device))
@@ -83,7 +92,9 @@ class Completer:
         )
         if len(memory.own) != model.config.num_hidden_layers:
             raise RestyleError("the teacher must be a transformer with ordinary attention in every layer")
-        self._prompt = {layer: own[:, 0] for layer, own in memory.own.items()}
+        self._prompt = {
+            layer: own[:, 0].bfloat16() if halved else own[:, 0] for layer, own in memory.own.items()
+        }
 
     def complete(self, starts: Sequence[Sequence[int]], limits: Sequence[int]) -> list[Completion]:
         """What follows the prompt and each start, up to a stop or its limit. Best with like lengths."""
@@ -92,23 +103,23 @@ class Completer:
         padding = torch.tensor([width - len(own) for own in starts], device=device)
         places = torch.arange(width + max(limits), device=device) - padding[:, None]
         memory, places = _Memory(self._prompt, places >= 0), places + self._length
-        states, step = [], max(1, _TOKENS_IN_A_PASS // width)
+        logits, step = [], max(1, _TOKENS_IN_A_PASS // width)
         for first in range(0, len(starts), step):
             memory.rows = slice(first, first + step)
-            states.append(self._read(ids[memory.rows], places[memory.rows, :width], memory))
-        state, memory.rows = torch.cat(states), slice(None)
+            logits.append(self._read(ids[memory.rows], places[memory.rows, :width], memory))
+        latest, memory.rows = torch.cat(logits), slice(None)
 
         found = [Completion([], False, 0.0) for _ in starts]
         rows, going = list(range(len(starts))), set(range(len(starts)))
         for written in range(max(limits)):
-            chances, tokens = self._model.get_output_embeddings()(state).float().log_softmax(1).max(1)
+            chances, tokens = latest.float().log_softmax(1).max(1)
             stopped = torch.isin(tokens, self._stops).tolist()
             for row, token, chance, stop in zip(
                 rows, tokens.tolist(), chances.tolist(), stopped, strict=True
             ):
                 if row in going:
                     so_far, _, total = found[row]
-                    found[row] = Completion(so_far if stop else [*so_far, token], stop, total + chance)
+                    found[row] = Completion([*so_far, token], stop, total + chance)
                     if stop or written + 1 == limits[row]:
                         going.remove(row)
             if not going:
@@ -118,11 +129,12 @@ class Completer:
                 memory.keep(kept)
                 rows, tokens, places = sorted(going), tokens[kept], places[kept]
             memory.start = width + written
-            state = self._read(tokens[:, None], places[:, memory.start, None], memory)
+            latest = self._read(tokens[:, None], places[:, memory.start, None], memory)
         return found
 
     @torch.no_grad()
     def _read(self, ids: Tensor, places: Tensor, memory: _Memory) -> Tensor:
-        """The last token's state."""
-        decoder = self._model.get_decoder()
-        return decoder(ids, position_ids=places, use_cache=False, memory=memory).last_hidden_state[:, -1]
+        """The next token's logits, by the whole model, since some scale them after their last layer."""
+        return self._model(ids, position_ids=places, use_cache=False, memory=memory, logits_to_keep=1).logits[
+            :, -1
+        ]

@@ -17,7 +17,9 @@ _SURE = 2.2  # it has the target style: nine to one
 _WORTH_IT = 0.85  # a rewrite is kept, though there was little to turn
 _POOR = -0.4  # it is dropped, even if the source's words tell a little more than they must
 
+_USUAL_DOUBT = 0.2  # nats a word, for a served teacher that does not give its own
 _LEEWAY = 1.2  # that little more
+_FAINT = 0.5  # of what they must tell
 
 
 class Check(NamedTuple):
@@ -58,6 +60,10 @@ class Checker:
         leeway = _LEEWAY if check.odds < _POOR else 1
         return self.is_neutral(source, leeway) or not self.is_familiar(source)
 
+    def is_needless(self, source: Wording) -> bool:
+        """Whether it shows so little of another style that it is not worth a costlier method's time."""
+        return self._withholding and self._reader.knows_styles and self.is_neutral(source, _FAINT)
+
     def is_familiar(self, sentence: Wording) -> bool:
         return self._readings[sentence].is_familiar
 
@@ -77,6 +83,8 @@ class Checker:
         return tells and self._odds(reading) >= _SURE and reading.is_familiar
 
     def check(self, attempts: Sequence[Attempt]) -> list[Check]:
+        if any(attempt.is_teachers for attempt in attempts):
+            return [_checked(own, weights.OF_A_TEACHER) for own in self.sentence_signals(attempts)]
         if any(attempt.doubt is not None for attempt in attempts):
             return [_checked(own, weights.OF_SENTENCES) for own in self.sentence_signals(attempts)]
         return [_checked(own, weights.OF_EDITS) for own in self.signals(attempts)]
@@ -99,9 +107,8 @@ class Checker:
                 (self._odds(before), self._odds(after)),
                 self._reader.lean(self._rival(before), self._target),
             )
-            found.append(
-                sentence_signals(signals, attempt.doubt or 0.0, both, odds, lean, self._reader.surprisal)
-            )
+            doubt = _USUAL_DOUBT * len(attempt.output.words) if attempt.doubt is None else attempt.doubt
+            found.append(sentence_signals(signals, doubt, both, odds, lean, self._reader.surprisal))
         return found
 
     def _defers(self, check: Check) -> bool:

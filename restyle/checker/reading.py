@@ -26,7 +26,7 @@ CAPITAL, SHOUT = CASE_MARKS = ("<a capital>", "<a shout>")
 
 _SHOUTED = re.compile(r"\b[A-Z]{2,}\b")
 _WORDS, _TENSORS, _PHRASES = "words.json", "checker.safetensors", "phrases-{}.safetensors"
-_ACCURACY = "accuracy.json"
+_ACCURACY, _SMALL_START = "accuracy.json", "small-start.json"
 _LEAST_ACCURACY = 0.85  # on dev. At 0.8, its opinion of a rewrite's style was no better than a guess
 _WORDS_IN_A_BATCH = 2000
 _TELLING = (1.5, 2.3)  # log-odds, at least and at most
@@ -76,6 +76,11 @@ def write_accuracy(folder: Path, texts: Sequence[str], styles: Sequence[int]) ->
     write_json(folder / _ACCURACY, round(float(np.mean(np.equal(found, styles))), 3))
 
 
+def mark_small_start(folder: Path) -> None:
+    """It learnt from too little to say what is unusual, and from its teacher what a style is."""
+    write_json(folder / _SMALL_START, True)
+
+
 class SentenceReader:
     def __init__(self, folder: Path, device: torch.device) -> None:
         tensors = {name: tensor.float() for name, tensor in read_tensors(folder / _TENSORS).items()}
@@ -85,16 +90,19 @@ class SentenceReader:
         self.surprisal = surprisal.tolist()
         self._shares = np.exp(-surprisal)
         self.lean, self.telling = cache(self._lean), cache(self._telling)
+        is_small_start = (folder / _SMALL_START).exists()
         is_word = np.array([word[0].isalpha() for word in self.vocabulary.words])
         self._familiarity = (
-            is_word * ((surprisal < _EVERYDAY) * 1 - (surprisal == surprisal.max()))
+            is_word * ((surprisal < _EVERYDAY) * 1 - (surprisal == surprisal.max()) * (not is_small_start))
         ).tolist()
         self._familiarity[UNK] = -1
         stored = (read_tensors(folder / _PHRASES.format(style)) for style in range(self.leans.shape[1]))
         self.phrases = [Phrases(**{name: tensor.numpy() for name, tensor in own.items()}) for own in stored]
         self.is_well_read = sum(own.words for own in self.phrases) >= _ENOUGH_WORDS
         measured = folder / _ACCURACY  # an older folder has none
-        self.knows_styles = not measured.exists() or read_json(measured) >= _LEAST_ACCURACY
+        self.knows_styles = not is_small_start and (
+            not measured.exists() or read_json(measured) >= _LEAST_ACCURACY
+        )
         table = nn.Embedding.from_pretrained(tensors["embedding.weight"])
         self._network = Reader(table, table.embedding_dim, self.leans.shape[1])
         self._network.load_state_dict(tensors)

@@ -20,6 +20,7 @@ class Attempt(NamedTuple):
     edits: Sequence[Edit]
     method_odds: float  # for the target, by the method's own classifier, in the worst clause
     doubt: float | None = None  # its maker's, if that writes whole sentences
+    is_teachers: bool = False
 
 
 class Signals(NamedTuple):
@@ -44,7 +45,7 @@ def signals_of(
     usage: Usage,
     lean: Sequence[float],
 ) -> Signals:
-    source, output, edits, method_odds, _ = attempt
+    source, output, edits, method_odds, *_ = attempt
     removed, gains, seams, attested, written, shift = [], [], [], [], 0, 0
     for edit in edits:
         old = before.ids[bisect_left(source.starts, edit.start) : bisect_left(source.starts, edit.end)]

@@ -44,6 +44,8 @@ OF_SENTENCES = Regression(
     a_place_down=0.15,
 )
 
+OF_A_TEACHER = OF_SENTENCES
+
 PROBLEMS: dict[Problem, tuple[str, ...]] = {
     "style": ("method_odds", "likeness", "gain", "odds"),
     "fluency": ("damage", "seam", "likelihood", "attested"),

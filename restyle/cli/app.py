@@ -11,6 +11,7 @@ from restyle.cli import (
     evaluate,
     init,
     judge,
+    preview,
     ratings,
     releases,
     report,
@@ -34,6 +35,7 @@ app = typer.Typer(
 
 for command in (
     init.init,
+    preview.preview,
     run.run,
     transfer.transfer,
     evaluate.evaluate,
@@ -62,13 +64,13 @@ def restyle(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Learn to rewrite text in another style from labelled sentences."""
+    """Learn to rewrite text in another style, from labels, pairs, a few examples or a description."""
     if layout.PARAMS.is_file():
         from restyle.workspace.upgrading import upgrade
 
         # A command that needs the workspace meets the fault again and reports it. Others work without.
         with suppress(RestyleError, OSError):
-            upgrade(Path.cwd())
+            upgrade(Path.cwd()).teacher.name_endpoint()
 
 
 def main() -> None:

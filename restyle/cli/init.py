@@ -46,6 +46,18 @@ def init(
         list[str] | None,
         Option(metavar="STYLE=TEXT", help="What a style is, in words, for the teacher. May be repeated."),
     ] = None,
+    teacher: Annotated[
+        str | None,
+        Option(
+            metavar="MODEL", help="The teacher: a name on the hub, a folder, or the endpoint's name for it."
+        ),
+    ] = None,
+    endpoint: Annotated[
+        str | None,
+        Option(
+            metavar="URL", help="An OpenAI-compatible server of the teacher, to which your text will be sent."
+        ),
+    ] = None,
 ) -> None:
     """Make a workspace for your own data or for a benchmark."""
     if bool(data or pairs) == bool(benchmark) or (more_data and benchmark):
@@ -56,6 +68,8 @@ def init(
         raise RestyleError("--text, --label and --reference go with --data, not with --benchmark or --pairs")
     if data and pairs and more_data:
         raise RestyleError(f"is {more_data[0]} for --data or --pairs? With both, put one before each file")
+    if endpoint and not teacher:
+        raise RestyleError("--endpoint needs --teacher, the name by which that server knows its model")
     descriptions = dict(map(_description, describe or ()))
 
     from restyle.corpora import preparing
@@ -74,6 +88,8 @@ def init(
         keeps=keeps and keeps.value,
         pairs=paired,
         describe=descriptions,
+        teacher=teacher,
+        endpoint=endpoint,
     )
     print(preparing.describe(summary))
     print(f"{choice} `restyle run {choice.system}` leaves out the other systems.")

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from restyle.cli.preview import offer_preview
+
 Workers = Annotated[
     int | None,
     typer.Option(min=1, help="Stages to run at once. By default, as many as the cores allow, up to 4."),
@@ -30,6 +32,7 @@ def run(
     from restyle.flows.pipeline import reproduce
     from restyle.workspace.params import load_params
 
+    offer_preview()
     if not reproduce(targets or (), workers=workers, scheduler=scheduler):
         print("Everything is up to date.")
     if not targets or "report" in targets:

@@ -6,13 +6,18 @@ from typer import Option
 from restyle.errors import RestyleError
 from restyle.workspace import layout
 
-DEFAULT_MODELS = (layout.RELEASES / "live", layout.MODELS / "recast", layout.MODELS / "graft")
+DEFAULT_MODELS = (
+    layout.RELEASES / "live",
+    *(layout.MODELS / name for name in ("recast", "prompted", "graft")),
+)
 
 
 def serve(
     model: Annotated[
         Path | None,
-        Option(help="A model folder. By default releases/live, data/models/recast or graft."),
+        Option(
+            help="A model folder. By default releases/live, or else recast, prompted or graft in data/models."
+        ),
     ] = None,
     port: Annotated[int, Option(min=0, max=65535, help="The port to listen on; 0 takes a free one.")] = 8000,
     host: Annotated[

@@ -74,9 +74,10 @@ def transfer(
             engine = _in_process(model, options, typed=from_stdin and sys.stdin.isatty())
         else:
             engine = stack.enter_context(_on_dask(model, options, output, workers, scheduler))
-        checked = read_manifest(model.expanduser()).checking is not None
+        manifest = read_manifest(model.expanduser())
+        columns = {"checked": manifest.checking is not None, "cascade": manifest.method == "cascade"}
         sinks = (
-            [stack.enter_context(open_sink(source.table, output, as_json=as_json, checked=checked))]
+            [stack.enter_context(open_sink(source.table, output, as_json=as_json, **columns))]
             if output or not explain
             else []
         )

@@ -10,6 +10,7 @@ from restyle.corpora.dataset import Dataset, Origin
 from restyle.corpora.held_out import without_held_out
 from restyle.corpora.paired import beside_pairs, pair_records
 from restyle.corpora.settings import DataConfig
+from restyle.corpora.small_start import small_start
 from restyle.corpora.splitting import Record, split_records
 from restyle.errors import RestyleError
 from restyle.files.columns import LABEL, TEXT, Column, MissingColumn, plain
@@ -43,24 +44,31 @@ def load_files(files: Sequence[Path], config: DataConfig, paired: Container[Path
     origin = Origin()
     for number, path in enumerate(files, 1):
         origin.files[f"{path.name} ({number})" if path.name in origin.files else path.name] = sha256(path)
-    pairs = pair_records([path for path in files if path in paired], origin)
+    of_pairs = [path for path in files if path in paired]
     rows = (record for path in files if path not in paired for record in _records(path, config, origin))
-    return without_held_out(split_records(beside_pairs(rows, pairs), origin))
+    if config.small_start:
+        return small_start(list(rows), of_pairs, config.to or (), origin)
+    return without_held_out(split_records(beside_pairs(rows, pair_records(of_pairs, origin)), origin))
 
 
 def _records(path: Path, config: DataConfig, origin: Origin) -> Iterator[Record]:
+    text = TEXT.named(config.text)
+    may_lack_labels = config.small_start and config.label is None
     with ExitStack() as stack:
-        try:
-            # Spreadsheets also save tables as .txt, so any file may turn out to be one.
-            tables = stack.enter_context(
-                open_tables(path, [TEXT.named(config.text), LABEL.named(config.label)])
-            )
-            records: Iterable[Record] = (
-                record for table in tables for record in _table_records(table, config.reference, origin)
-            )
-        except MissingColumn:
+        # Spreadsheets also save tables as .txt, so any file may turn out to be one.
+        for wanted in [[text, LABEL.named(config.label)], *[[text]] * (may_lack_labels and is_table(path))]:
+            try:
+                tables = stack.enter_context(open_tables(path, wanted))
+            except MissingColumn as error:
+                missing = error
+            else:
+                records: Iterable[Record] = (
+                    record for table in tables for record in _table_records(table, config.reference, origin)
+                )
+                break
+        else:
             if is_table(path):
-                raise
+                raise missing
             records = _line_records(path)
         has_text = False
         for record in records:
@@ -79,22 +87,29 @@ def _line_records(path: Path) -> Iterator[Record]:
 
 
 def _table_records(table: Table, reference: str | None, origin: Origin) -> Iterator[Record]:
-    text, label = table.found
+    label = table.found[1] if len(table.found) > 1 else None
     references = _reference_columns(table, reference)
     target = next((position for position in _TARGET.positions(table.columns) if position != label), None)
-    roles = [("text", text), ("label", label), *(("reference", position) for position in references)]
-    described = ", ".join(f"{role} from {table.columns[position].strip()!r}" for role, position in roles)
+    roles = [
+        ("text", table.found[0]),
+        ("label", label),
+        *(("reference", position) for position in references),
+    ]
+    described = ", ".join(
+        f"no {role}" if position is None else f"{role} from {table.columns[position].strip()!r}"
+        for role, position in roles
+    )
     origin.columns.append(f"{table.path.name}{f' ({table.sheet})' if table.sheet else ''}: {described}")
     header = [table.columns[position].strip() for position in table.found]
     for row in progress.track(
         table.rows, f"reading {table.path.name}", table.size or _line_count(table.path)
     ):
-        cells = [table.text(row, text).strip(), table.text(row, label).strip()]
-        if [cells[0].lstrip("\ufeff"), cells[1]] == header:  # files joined end to end
-            cells = ["", ""]
+        cells = [table.text(row, position).strip() for position in table.found]
+        if [cells[0].lstrip("\ufeff"), *cells[1:]] == header:  # files joined end to end
+            cells = [""]
         rewrites = [rewrite for position in references if (rewrite := table.text(row, position).strip())]
         aim = table.text(row, target) if rewrites and target is not None else ""
-        yield Record(cells[0], cells[1], table.place(row), rewrites, aim)
+        yield Record(cells[0], "".join(cells[1:]), table.place(row), rewrites, aim)
 
 
 def _reference_columns(table: Table, name: str | None) -> list[int]:

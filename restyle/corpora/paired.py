@@ -39,7 +39,7 @@ class _Row(NamedTuple):
     split: Split | None
 
 
-def pair_records(files: Sequence[Path], origin: Origin) -> list[Record]:
+def pair_records(files: Sequence[Path], origin: Origin, fewest_to_split: int = 0) -> list[Record]:
     """A record for each text, with the other side as its references. All of a row's have one split."""
     rows = [row for path in files for row in _read(path, origin)]
     if lone := [row for row in rows if not all(row.sides.values())]:
@@ -49,7 +49,7 @@ def pair_records(files: Sequence[Path], origin: Origin) -> list[Record]:
     stated = {row.split for row in rows}
     records = []
     for sides, place, split in rows:
-        drawn = split_of(next(chain(*sides.values())))
+        drawn = split_of(next(chain(*sides.values()))) if len(rows) >= fewest_to_split else Split.TRAIN
         # A held-out part that the file does not name is drawn from its training rows.
         if split is None or (split == Split.TRAIN and drawn not in stated):
             split = drawn

@@ -1,6 +1,6 @@
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, Self, get_args
 
-from pydantic import ConfigDict, Field, field_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from restyle.models.settings import Settings
 
@@ -30,6 +30,7 @@ class DataConfig(Settings):
     label: str | None
     reference: str | None
     pairs: str | None = None
+    small_start: bool = False
     train_limit: Annotated[int, Field(ge=100)] | None
     to: Annotated[list[str], Field(min_length=1)] | None = None
 
@@ -37,6 +38,12 @@ class DataConfig(Settings):
     @classmethod
     def _listed(cls, value: object) -> object:
         return [value] if isinstance(value, str | int) else value
+
+    @model_validator(mode="after")
+    def _small_start_of_own_data(self) -> Self:
+        if self.small_start and (self.benchmark or self.train_limit):
+            raise ValueError("small_start cannot go with benchmark or train_limit")
+        return self
 
 
 class External(Settings):

@@ -31,6 +31,10 @@ MOST_DEV_SENTENCES = 4000
 MOST_TEST_CASES = 1000
 
 
+class TooLittle(RestyleError):
+    """The rows may still do for a small start."""
+
+
 class Split(IntEnum):
     TEST = 0
     DEV = 1
@@ -75,7 +79,7 @@ def split_of(text: str) -> Split:
     return Split(min(fingerprint(text) % 10, Split.TRAIN))
 
 
-def _label_key(label: str) -> str:
+def label_key(label: str) -> str:
     """A column with gaps often comes back from pandas or a spreadsheet with `1.0` for `1`."""
     key = folded(label)
     return key[:-2] if key.endswith(".0") and key[:-2].lstrip("-").isdigit() else key
@@ -90,7 +94,7 @@ class _Labels:
         self.spellings: list[Counter[str]] = []
 
     def add(self, record: Record) -> int:
-        label = self.ids.setdefault(_label_key(record.label), len(self.ids))
+        label = self.ids.setdefault(label_key(record.label), len(self.ids))
         if label == len(self.spellings):
             self.first_places.append(record.place)
             self.spellings.append(Counter())
@@ -106,13 +110,17 @@ class _Labels:
         return ", ".join(f"{name[:30]!r} ({count:,})" for name, count in counts.most_common(MOST_STYLES + 2))
 
 
-def split_records(records: Iterable[Record], origin: Origin) -> Dataset:
+def split_records(records: Iterable[Record], origin: Origin, rowless: Sequence[str] | None = None) -> Dataset:
+    """A small start names its styles that are `rowless`, if any, and checks its own sizes."""
     labels = _Labels()
     referenced: dict[int, Record] = {}
     pieces = table_of(_pieces(iter(records), labels, referenced), _PIECES)
+    for style in rowless or ():
+        if labels.add(Record("", style, "")) >= MOST_STYLES:
+            raise RestyleError(f"there may be at most {MOST_STYLES} styles")
     if len(labels.ids) < 2:
         found = f"only the label {labels.commonest()}" if labels.ids else "no labelled text"
-        raise RestyleError(f"the data has {found}: give rows of two styles or more, or one text file a style")
+        raise TooLittle(f"the data has {found}: give rows of two styles or more, or one text file a style")
     label, row, split, fate, key = (pieces[name].to_numpy().copy() for name in _PIECES.names[2:])
     _mark_repeats(fate, key, label)
 
@@ -121,7 +129,7 @@ def split_records(records: Iterable[Record], origin: Origin) -> Dataset:
     origin.rows = _tally(row_fate, list(Fate))
     origin.sentences = _tally(fate[fate < Fate.NO_LABEL], list(Fate)[: Fate.NO_LABEL])
     kept_rows = np.bincount(label[starts][row_fate == Fate.KEPT], minlength=len(labels.ids))
-    origin.warnings += _check_sizes(kept_rows, labels, origin.rows)
+    origin.warnings += _check_sizes(kept_rows, labels, origin.rows) if rowless is None else []
 
     names = labels.names
     styles = tuple(sorted(names, key=str.casefold))
@@ -217,7 +225,7 @@ def _check_sizes(kept: np.ndarray, labels: _Labels, rows: dict[str, int]) -> lis
     """Refuse a style that is too small to learn, and return warnings about the rest."""
     fewest, most = int(kept.argmin()), int(kept.argmax())
     if kept[fewest] < FEWEST_ROWS:
-        raise RestyleError(
+        raise TooLittle(
             f"the style {labels.names[fewest]!r} (first at {labels.first_places[fewest]}) has {kept[fewest]} "
             f"usable rows of {labels.spellings[fewest].total():,}, and needs {FEWEST_ROWS}. "
             "Add rows or correct the label; duplicate, conflicting and over-long sentences do not count."
@@ -233,7 +241,7 @@ def _check_sizes(kept: np.ndarray, labels: _Labels, rows: dict[str, int]) -> lis
 
 
 def _targets(record: Record, others: Sequence[str]) -> list[str]:
-    return [other for other in others if len(others) == 1 or _label_key(other) == _label_key(record.target)]
+    return [other for other in others if len(others) == 1 or label_key(other) == label_key(record.target)]
 
 
 def _pairs_of(record: Record, style: str, styles: Sequence[str]) -> list[Pair]:

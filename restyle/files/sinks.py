@@ -24,6 +24,7 @@ _FORMATS = {
 }
 _ADDED = {"output": str, "status": str, "confidence": float}
 _CHECKED = {"quality": float, "problems": str}  # only from a model that has a checker
+_CASCADED = {"system": str}
 
 
 def check_output(output: Path, source: Path | int | None) -> None:
@@ -39,7 +40,9 @@ def check_output(output: Path, source: Path | int | None) -> None:
 
 
 @contextmanager
-def open_sink(table: Table, output: Path | None, *, as_json: bool, checked: bool) -> Iterator[Write]:
+def open_sink(
+    table: Table, output: Path | None, *, as_json: bool, checked: bool, cascade: bool = False
+) -> Iterator[Write]:
     """The format goes by the output's suffix, or else is the input's. A file appears whole or not at all."""
     if as_json and _suffix(output) in _FORMATS and _kind(table, output) not in ("jsonl", "json"):
         raise RestyleError(f"--json writes JSON Lines, which {output} would not be: leave one of them out")
@@ -50,7 +53,7 @@ def open_sink(table: Table, output: Path | None, *, as_json: bool, checked: bool
         with _open_bytes(output) as file, _as_text(file, "utf-8") as stream:
             yield lambda pairs: _write_lines(stream, pairs, "" if output else "\n")
     else:
-        added = _ADDED | _CHECKED if checked else _ADDED
+        added = _ADDED | (_CHECKED if checked else {}) | (_CASCADED if cascade else {})
         with open_table_sink(table, output, added) as write:
             yield lambda pairs: write([(record.row, _cells(own)[: len(added)]) for record, own in pairs])
 
@@ -83,7 +86,14 @@ def _kind(table: Table, output: Path | None) -> str:
 
 
 def _cells(rewrite: Rewrite) -> list[object]:
-    return [rewrite.text, rewrite.status, rewrite.confidence, rewrite.quality, " ".join(rewrite.problems)]
+    return [
+        rewrite.text,
+        rewrite.status,
+        rewrite.confidence,
+        rewrite.quality,
+        " ".join(rewrite.problems),
+        rewrite.system,
+    ]
 
 
 def _write_lines(stream: TextIO, pairs: list[tuple[Record, Rewrite]], last_ending: str) -> None:

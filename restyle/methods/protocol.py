@@ -49,6 +49,7 @@ class Candidate(NamedTuple):
     # Evidence for single stretches of the passage. If these are all its changes, they are its diff.
     stretches: Sequence[Edit] = ()
     doubt: float | None = None  # minus the log of its probability, from a method that writes whole sentences
+    is_teachers: bool = False  # a large model's, which is right more often at the same doubt
 
 
 class Rewriter(Protocol):

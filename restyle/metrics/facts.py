@@ -11,6 +11,7 @@ from restyle.workspace import layout
 from restyle.workspace.schemas.scores import WORD_COUNTS
 
 STYLE, NGRAM, EXTRA = "style", "ngram", "extra"
+BY_EXAMPLES, BY_DESCRIPTION = "examples", "description"  # the kinds of `stand_in`
 FACTS = "judge.json"
 COUNTS = "counts.parquet"
 
@@ -24,9 +25,36 @@ WEAK_BELOW = 85.0  # per cent of the dev sentences
 
 
 def judge_facts(folder: Path, judge: str = STYLE) -> dict[str, Any]:
-    """A style judge's `model`, `styles`, `dev_accuracy` and `dev_sentences`, and whether it is `weak`."""
+    """A style judge's `model`, `styles`, `dev_accuracy` and `dev_sentences`, and whether it is `weak`.
+
+    A small start's may be a `stand_in`, whose accuracy is None if there was nothing to check it on.
+    """
     facts = read_json(folder / judge / FACTS)
-    return facts | {"weak": facts["dev_accuracy"] < WEAK_BELOW}
+    return {"stand_in": None} | facts | {"weak": (facts["dev_accuracy"] or 0) < WEAK_BELOW}
+
+
+def account_of(judge: dict[str, Any]) -> str:
+    """What a stand-in is, and how far to trust it."""
+    opening = "There is too little of a style to train its judge"
+    if judge["stand_in"] == BY_DESCRIPTION:
+        return (
+            f"{opening}, so {judge['model']} is asked whether a text fits the description. "
+            "Nothing could check that, and it often disagrees with a reader: "
+            "take Style and Usable as a hint, and read the rewrites."
+        )
+    accuracy, fewest = judge["dev_accuracy"], judge["fewest"]
+    margin = 50 / fewest**0.5  # about two standard errors
+    return (
+        f"{opening}, so a regression on {judge['model']} stands in. It is right on {accuracy:.0f}% of your "
+        f"examples, each left out in turn, give or take {margin:.0f} points, since one style has only "
+        f"{fewest}. It may go by their subjects as much as their style: read the rewrites."
+    )
+
+
+def accuracy_of(judge: dict[str, Any]) -> str:
+    if judge["dev_accuracy"] is None:
+        return "not checked"
+    return f"{judge['dev_accuracy']:.1f}% on {'examples left out' if judge['stand_in'] else 'dev'}"
 
 
 def is_english(folder: Path) -> bool:

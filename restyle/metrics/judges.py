@@ -13,6 +13,7 @@ from restyle.metrics.extra import load_extra_judge
 from restyle.metrics.perplexity import NgramModel
 from restyle.metrics.pretrained import PretrainedJudges
 from restyle.metrics.settings import EvaluationConfig, Keeps
+from restyle.metrics.stand_ins import load_stand_in
 from restyle.metrics.style import StyleJudge, TransformerJudge
 from restyle.metrics.surprisal import Surprisals
 from restyle.text.tokens import treebank
@@ -43,7 +44,9 @@ class Judges:
         styles, cased = known["styles"], known.get("cased", False)
         return cls(
             styles,
-            TransformerJudge.load(str(folder / facts.STYLE), styles, device, cased=cased),
+            load_stand_in(folder / facts.STYLE, device)
+            if known["stand_in"]
+            else TransformerJudge.load(str(folder / facts.STYLE), styles, device, cased=cased),
             {
                 name: load_extra_judge(folder / facts.EXTRA / name, extra, styles, device, cased=cased)
                 for name, extra in config.extra_judges.items()

@@ -23,7 +23,7 @@ _BATCH = 32
 _SUREST = 6.0  # log-odds of entailment
 
 
-class _Pretrained:
+class Pretrained:
     """Loads when it is first asked."""
 
     def __init__(self, name: str, kind: str, device: torch.device) -> None:
@@ -56,9 +56,9 @@ class _Pretrained:
 class MeaningJudge:
     def __init__(self, models: JudgeModels, keeps: Keeps, device: torch.device, *, english: bool) -> None:
         self._keeps, self._english = keeps, english
-        self._encoder = _Pretrained(models.words if english else models.multilingual, "AutoModel", device)
+        self._encoder = Pretrained(models.words if english else models.multilingual, "AutoModel", device)
         self._similarity, self._entailment = (
-            _Pretrained(name, "AutoModelForSequenceClassification", device)
+            Pretrained(name, "AutoModelForSequenceClassification", device)
             for name in (models.similarity, models.entailment)
         )
         self.scored: dict[tuple[str, str], float] = {}

@@ -23,7 +23,7 @@ def sources_of(
     train, styles = corpus.train, range(len(corpus.styles))
     rows = [[row for row, own in enumerate(train.styles) if own == style] for style in styles]
     directions = [(s, t) for s in styles for t in styles if s != t and t not in corpus.unwanted]
-    chosen = {}
+    offered = {}
     for style, target in directions:
         telling = _telling_words(corpus, rows[style], rows[target])
         fitting = (
@@ -32,11 +32,15 @@ def sources_of(
             if len(train.words[row]) in _LENGTHS and (not telling or not telling.isdisjoint(train.words[row]))
         )
         marks = {mark: row for row in fitting if (mark := fingerprint(train.texts[row])) not in paired}
-        first = [marks[mark] for mark in sorted(marks)[: count // len(directions)]]
-        affordable = bisect_right(
-            [*accumulate(len(train.words[row]) for row in first)], words / len(directions)
-        )
-        chosen[corpus.styles[style], corpus.styles[target]] = [train.texts[row] for row in first[:affordable]]
+        offered[corpus.styles[style], corpus.styles[target]] = [marks[mark] for mark in sorted(marks)[:count]]
+    chosen: dict[tuple[str, str], list[str]] = {names: [] for names in offered}
+    # The smallest first, which leaves to the others what it cannot use.
+    for done, names in enumerate(sorted(offered, key=lambda own: len(offered[own]))):
+        first = offered[names][: count // (len(offered) - done)]
+        totals = [0, *accumulate(len(train.words[row]) for row in first)]
+        affordable = bisect_right(totals, words / (len(offered) - done)) - 1
+        chosen[names] = [train.texts[row] for row in first[:affordable]]
+        count, words = count - affordable, words - totals[affordable]
     return chosen
 
 

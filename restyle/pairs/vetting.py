@@ -1,5 +1,6 @@
 """Which rewrites are good enough to learn from. A student is no better than its pairs, so doubt drops one."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -25,7 +26,7 @@ from restyle.workspace.schemas.pairs import HELD_OUT, TEACHER, USER, Pair
 _LEAST_ODDS, _LEAST_TURN, _MOST_LEFT = 1.0, 2.0, 2.4
 _MOST_ADDED = 2.0  # new words that are rare and show no style
 _SUREST_SHARE = 0.7
-_MOST_STRETCH = 2.0  # of the length, either way
+_MOST_STRETCH = 2.0  # of the length, either way; a short sentence may gain a few words more
 _LONGEST = 2 * MAX_WORDS  # of a side, in words
 
 
@@ -65,10 +66,9 @@ class Vetter:
             return pair.dropped("too long")
         if pair.origin == USER:
             return pair._replace(reason="given")
-        if (
-            not has_word([token.word for token in new])
-            or max(len(old), len(new)) > _MOST_STRETCH * min(len(old), len(new)) + 1
-        ):
+        if not has_word([token.word for token in new]) or max(len(old), len(new)) > _MOST_STRETCH * min(
+            len(old), len(new)
+        ) + (4 if len(new) > len(old) else 1):
             return pair.dropped("of another length")
         if self._facts(source) != self._facts(output):
             return pair.dropped("with another number or address")
@@ -93,14 +93,20 @@ class Vetter:
 def _by_teachers_doubt(pairs: Sequence[Pair], target: str) -> list[Pair]:
     """Where the checker cannot tell the styles, only this tells a teacher's good answers from its bad."""
     doubts = {
-        row: pair.doubt or 0.0
+        row: pair.doubt
         for row, pair in enumerate(pairs)
         if (pair.origin, pair.target, pair.reason) == (TEACHER, target, "")
     }
-    surest, found = sorted(doubts, key=doubts.__getitem__), list(pairs)
-    for rank, row in enumerate(surest):
-        passes = rank < _SUREST_SHARE * len(surest)
-        found[row] = pairs[row]._replace(kept=passes, reason="passed" if passes else "its maker doubts it")
+    surest = sorted(
+        (row for row, doubt in doubts.items() if doubt is not None), key=lambda row: doubts[row] or 0
+    )
+    doubted, found = set(surest[math.ceil(_SUREST_SHARE * len(surest)) :]), list(pairs)
+    for row in doubts:  # a server that gives no probabilities is taken on trust
+        found[row] = (
+            pairs[row].dropped("its maker doubts it")
+            if row in doubted
+            else pairs[row]._replace(reason="passed")
+        )
     return found
 
 

@@ -25,7 +25,8 @@ def describe_candidate(params: Params, *, first: bool) -> Candidate:
         "checker": params.checker,
         "judges": params.judges,
     }
-    if "pairs" in params.training_of(params.system_of(name)).needs:
+    training = params.training_of(params.system_of(name))
+    if params.data.small_start or training.members or not {"pairs", "prompts"}.isdisjoint(training.needs):
         sections |= {"teacher": params.teacher, "asking": params.asking, "pairs": params.pairs}
     settings |= {key: section.model_dump(mode="json") for key, section in sections.items()}
     # Not which release is live: a rollback must not let in a candidate that was refused before it.

@@ -23,11 +23,13 @@ from restyle.results import Rewrite
 from restyle.rewriting.cases import attempting_all, rewrite_cases
 from restyle.rewriting.folder import read_manifest
 from restyle.runtime.devices import choose_device
+from restyle.teaching.scoring import scoring
 from restyle.workspace import layout
 from restyle.workspace.params import Params
 from restyle.workspace.schemas.corpus import Case, read_cases
 
 
+@scoring(layout.ANSWERS)
 def examine(params: Params, candidate: Path, seen: Path, live: Path | None) -> Verdict:
     """`seen` lists what the candidate learnt from; a release carries its own such list."""
     new, old = read_manifest(candidate), read_manifest(live or candidate)
@@ -72,10 +74,15 @@ def held_out_cases(styles: Sequence[str], seen: Sequence[Path]) -> list[Case]:
 
 
 def reasons_not_to_compare(
-    gate: GateConfig, accuracy: float, rows: int, lost: Sequence[str], advice: str
+    gate: GateConfig, accuracy: float | None, rows: int, lost: Sequence[str], advice: str
 ) -> list[str]:
     reasons = []
-    if accuracy < gate.min_judge_accuracy:
+    if accuracy is None and gate.min_judge_accuracy:
+        reasons.append(
+            "nothing could check the style judge, which goes by a description. Add ten rows of the style, or "
+            "set release.gate.min_judge_accuracy to 0 to trust it"
+        )
+    elif accuracy is not None and accuracy < gate.min_judge_accuracy:
         reasons.append(
             f"the judge is weak: it gets {accuracy:.1f}% of held-out sentences right, and "
             f"release.gate.min_judge_accuracy is {gate.min_judge_accuracy:g}. {advice}"
@@ -89,7 +96,7 @@ def reasons_not_to_compare(
     return reasons
 
 
-def compare(gate: GateConfig, accuracy: float, new: pa.Table, old: pa.Table | None) -> Verdict:
+def compare(gate: GateConfig, accuracy: float | None, new: pa.Table, old: pa.Table | None) -> Verdict:
     reasons = [f"the candidate {flag}" for flag in flags(new)]
     verdict = Verdict(reasons=reasons, rows=len(new), judge_accuracy=accuracy, candidate=summarise(new))
     if old is not None:

@@ -23,7 +23,7 @@ class Verdict(BaseModel):
 
     reasons: list[str]
     rows: int
-    judge_accuracy: float
+    judge_accuracy: float | None  # None if nothing could check the judge
     candidate: Scores | None = None
     live: Scores | None = None
     p: float | None = None

@@ -56,7 +56,8 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 def _grounds(verdict: Verdict) -> str:
     test = "" if verdict.p is None else f" Paired test: p = {verdict.p:.3f}."
-    return f"{verdict.rows} held-out rows. The judge's accuracy is {verdict.judge_accuracy:.1f}%.{test}"
+    accuracy = "not known" if verdict.judge_accuracy is None else f"{verdict.judge_accuracy:.1f}%"
+    return f"{verdict.rows} held-out rows. The judge's accuracy is {accuracy}.{test}"
 
 
 def _gated(scores: Scores | None) -> str:

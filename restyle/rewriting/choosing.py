@@ -24,6 +24,8 @@ class Choice(NamedTuple):
     edits: Sequence[Edit]  # of the document
     steps: tuple[str, ...]
     check: Check | None = None
+    is_needless: bool = False  # the passage has so little to turn that no other method should try
+    system: str | None = None  # in a cascade
 
 
 def first_admitted(offer: Offer) -> Choice:
@@ -41,19 +43,22 @@ def best_checked(offers: Sequence[Offer], checker: Checker, assessor: Assessor) 
     sources = [Wording.of(offer.passage.text, offer.passage.tokens) for offer in offers]
     assessor.read([piece for own in pieces.values() for piece in own])
     attempts = [
-        Attempt(source, wholes[text], edits, assessor.least_odds(pieces[text]), doubt)
+        Attempt(source, wholes[text], edits, assessor.least_odds(pieces[text]), made.doubt, made.is_teachers)
         for source, own in zip(sources, options, strict=True)
-        for text, edits, _, doubt in own
+        for text, edits, _, made in own
     ]
+    checker.read(sources)
     every_check, choices = iter(checker.check(attempts)), []
     for offer, source, own in zip(offers, sources, options, strict=True):
         checks = [next(every_check) for _ in own]
         if not checks:
-            choices.append(first_admitted(offer))
+            choices.append(first_admitted(offer)._replace(is_needless=checker.is_needless(source)))
             continue
         best = checker.choice_among(checks)
         if checker.withholds(source, checks[best]):
-            choices.append(Choice((), ("left alone by the checker",)))
+            choices.append(
+                Choice((), ("left alone by the checker",), is_needless=checker.is_needless(source))
+            )
         else:
             choices.append(own[best].choice._replace(check=checks[best]))
     return choices
@@ -63,7 +68,7 @@ class _Option(NamedTuple):
     text: str
     edits: Sequence[Edit]  # of the passage
     choice: Choice
-    doubt: float | None
+    made: Candidate
 
 
 def _options(offer: Offer) -> list[_Option]:
@@ -75,7 +80,7 @@ def _options(offer: Offer) -> list[_Option]:
             if not placed:
                 break
             text = edited(offer.passage.text, own)
-            options.append(_Option(text, own, Choice(placed, candidate.steps), candidate.doubt))
+            options.append(_Option(text, own, Choice(placed, candidate.steps), candidate))
     return options
 
 

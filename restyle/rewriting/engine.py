@@ -12,6 +12,7 @@ from restyle.rewriting import outcome
 from restyle.rewriting.choosing import Choice, Offer, best_checked, first_admitted
 from restyle.rewriting.confidence import Assessor
 from restyle.rewriting.document import Document
+from restyle.rewriting.passing import Cascade
 from restyle.text.languages.neutral import Language
 
 
@@ -31,9 +32,16 @@ class Engine:
         assessor.read([wording for document in documents for wording in document.wordings])
         checker = self.reader and Checker(self.reader, target, strength if self.leave_alone else None)
 
+        cascade = self.rewriter if isinstance(self.rewriter, Cascade) else None
+
+        def choose(offers: Sequence[Offer]) -> list[Choice]:
+            return best_checked(offers, checker, assessor) if checker else list(map(first_admitted, offers))
+
         chosen: dict[Document, list[Choice]] = {document: [] for document in documents}
         for offers in self._offers(documents, assessor, target, strength):
-            choices = best_checked(offers, checker, assessor) if checker else map(first_admitted, offers)
+            choices = choose(offers)
+            if cascade:
+                choices = cascade.improved(offers, choices, strength, choose)
             for offer, choice in zip(offers, choices, strict=True):
                 chosen[offer.document].append(choice)
 
@@ -58,8 +66,17 @@ class Engine:
             else:
                 said = outcome.unchecked(sentences, assessor, is_edited=bool(own))
             steps = tuple(step for choice in chosen[document] for step in choice.steps)
+            system = cascade.costliest(chosen[document]) if cascade else None
             rewrites.append(
-                Rewrite(document.text, text, self.styles[target], edits=own, steps=steps, **said._asdict())
+                Rewrite(
+                    document.text,
+                    text,
+                    self.styles[target],
+                    edits=own,
+                    steps=steps,
+                    system=system,
+                    **said._asdict(),
+                )
             )
         return rewrites
 

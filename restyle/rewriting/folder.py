@@ -57,9 +57,12 @@ def write_folder(
     lexicon: Lexicon,
     targets: Sequence[str] = (),
     checker: tuple[Path, Checking] | None = None,
+    members: Sequence[Path] = (),
 ) -> None:
     with atomic(folder) as draft:
         shutil.copytree(weights, draft / WEIGHTS, copy_function=shutil.copyfile)
+        for member in members:
+            shutil.copytree(member, draft / WEIGHTS / member.name, copy_function=shutil.copyfile)
         if checker:
             shutil.copytree(checker[0], draft / CHECKER, copy_function=shutil.copyfile)
         words = {"common": sorted(lexicon.common), "marked": sorted(lexicon.marked)}

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import timedelta
 from typing import TypeVar
 
@@ -11,18 +11,23 @@ T = TypeVar("T")
 _SECONDS_BETWEEN_LINES = 5.0
 
 
-def track(items: Iterable[T], label: str, total: int) -> Iterator[T]:
-    """Yield `items`, of which there are `total`, and report on stderr how far they have come."""
+def track(items: Iterable[T], label: str, total: int, size: Callable[[T], int] = lambda _: 1) -> Iterator[T]:
+    """Yield `items`, whose sizes add up to `total`, and report on stderr how far they have come."""
     if sys.stderr.isatty():
         from rich import console, progress
 
-        yield from progress.track(items, label, total, console=console.Console(stderr=True), transient=True)
+        with progress.Progress(console=console.Console(stderr=True), transient=True) as bar:
+            task = bar.add_task(label, total=total)
+            for item in items:
+                yield item
+                bar.advance(task, size(item))
         return
     started = reported = time.monotonic()
-    for done, item in enumerate(items, 1):
+    done = 0
+    for item in items:
         yield item
-        now = time.monotonic()
-        if now - reported >= _SECONDS_BETWEEN_LINES:
+        now, done = time.monotonic(), done + size(item)
+        if done and now - reported >= _SECONDS_BETWEEN_LINES:
             left = timedelta(seconds=round((now - started) * max(total - done, 0) / done))
             print(f"{label}: {done}/{total}, {left} left", file=sys.stderr, flush=True)
             reported = now

@@ -13,7 +13,7 @@ from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 from starlette.requests import ClientDisconnect
 
-from restyle.errors import RestyleError
+from restyle.errors import RestyleError, Unavailable
 from restyle.server.access import has_token, require_local_name
 from restyle.server.batching import Abandoned, Batcher, Options, Overloaded
 from restyle.server.live import LiveModel
@@ -28,7 +28,7 @@ _REFUSALS = {
     413: "The body is larger than 1 MiB.",
     415: "The body is not sent as application/json.",
     422: "The JSON is malformed, or a field is missing, unknown or past its limit.",
-    503: "The queue is full. Try again after the seconds in Retry-After.",
+    503: "The queue is full, or the teacher is down. Try again after the seconds in Retry-After.",
 }
 # The route reads its own body, so FastAPI has to be told what that is.
 _REQUEST_BODY = {
@@ -110,6 +110,9 @@ def _faults_as_statuses() -> Iterator[None]:
         yield
     except HTTPException:
         raise
+    except Unavailable as error:
+        logger.warning("%s", error)  # its address is not for the client
+        raise HTTPException(503, "the teacher cannot be asked now", {"Retry-After": "30"}) from None
     except RestyleError as error:
         raise HTTPException(422, str(error)) from None
     except Overloaded:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from restyle.api import Model
+from restyle.errors import Unavailable
 from restyle.results import Rewrite
 
 MAX_REQUESTS = 256
@@ -113,8 +114,9 @@ class Batcher:
         try:
             rewrites = iter(await asyncio.to_thread(batch[0].options.rewrite, texts))
         except Exception as error:
-            if len(batch) == 1:
-                batch[0].result.set_exception(error)
+            if len(batch) == 1 or isinstance(error, Unavailable):
+                for turn in batch:
+                    turn.result.set_exception(error)
                 return
             for turn in batch:  # alone, only the request at fault fails
                 await self._answer([turn])

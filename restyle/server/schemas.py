@@ -53,6 +53,9 @@ class Rewrite(BaseModel):
     steps: list[str] = Field(description="How the method came to the edits.")
     quality: float | None = Field(description="The chance that a reader accepts it; null without a checker.")
     problems: list[Problem] = Field(description="What is wrong with it, or most likely to be.")
+    system: str | None = Field(
+        description="In a cascade, the costliest system that wrote any of it; else null."
+    )
 
 
 class TransferResponse(BaseModel):

@@ -1,22 +1,58 @@
 """Who the teacher is, and what it is told. Imports no torch."""
 
+import os
 from typing import Annotated
+from urllib.parse import urlsplit
 
-from pydantic import ConfigDict, Field, NonNegativeInt, PositiveInt
+from pydantic import AfterValidator, ConfigDict, Field, JsonValue, NonNegativeInt, PositiveFloat, PositiveInt
 
 from restyle.models.settings import Settings
 
-Text = Annotated[str, Field(min_length=1, max_length=1000)]
+# A model folder names no endpoint, or someone else's could send your text and your key anywhere.
+ENDPOINT = "RESTYLE_TEACHER_ENDPOINT"
+KEY = "OPENAI_API_KEY"
+
+MOST_CHARACTERS, MOST_GIVEN = 1000, 100  # of an example's side, and of examples
+
+Text = Annotated[str, Field(min_length=1, max_length=MOST_CHARACTERS)]
+
+
+def checked_endpoint(url: str) -> str:
+    parts = urlsplit(url)
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        raise ValueError(
+            f"must hold no password or query, since it is stored and shown: put the key in {KEY}"
+        )
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("must be an address such as http://localhost:11434/v1")
+    return url
+
+
+class Requests(Settings):
+    """To a served teacher."""
+
+    most: PositiveInt = 5000  # that one process sends in a day, retries included
+    at_once: Annotated[int, Field(ge=1, le=256)] = 4
+    timeout: PositiveFloat = 60  # seconds
+    retries: NonNegativeInt = 4
+    options: dict[str, JsonValue] = Field(default={})  # further fields of each request; null removes one
 
 
 class TeacherConfig(Settings):
     model_config = ConfigDict(coerce_numbers_to_str=True)  # a style may be called 1
 
-    model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+    model: str = "ibm-granite/granite-3.3-2b-instruct"
+    endpoint: Annotated[str, AfterValidator(checked_endpoint)] | None = None
+    requests: Requests = Requests()
     describe: dict[str, Text] = Field(default={})
-    examples: list[Annotated[dict[str, Text], Field(min_length=2)]] = Field(default=[], max_length=100)
+    examples: list[Annotated[dict[str, Text], Field(min_length=2)]] = Field(default=[], max_length=MOST_GIVEN)
+
+    def name_endpoint(self) -> None:
+        """For all that this process asks or loads, unless the user has named another."""
+        if self.endpoint:
+            os.environ.setdefault(ENDPOINT, self.endpoint)
 
 
 class Asking(Settings):
     sentences: NonNegativeInt = 0  # less the user's own pairs; 0 needs no teacher
-    words: PositiveInt = 36_000  # in all of them, at most, since it is words that take the time
+    words: PositiveInt = 30_000  # in all of them, at most, since it is words that take the time

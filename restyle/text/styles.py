@@ -3,6 +3,8 @@
 import unicodedata
 from collections.abc import Sequence
 
+ORIGINAL = "original"  # the style of texts that have no label
+
 
 def style_among(name: str, styles: Sequence[str]) -> str | None:
     if name in styles:

@@ -11,7 +11,7 @@ import yaml
 
 from restyle.corpora.benchmarks import load_benchmark, published_files
 from restyle.corpora.directions import toward
-from restyle.corpora.labelled import load_files, raw_files
+from restyle.corpora.labelled import raw_files
 from restyle.corpora.preparing import Summary, corpus_tables, summarise
 from restyle.corpora.settings import WITH_PAIRS, Benchmark, DataConfig
 from restyle.errors import RestyleError
@@ -20,6 +20,7 @@ from restyle.workspace.editing import with_values
 from restyle.workspace.links import link_to
 from restyle.workspace.params import checked, read_params
 from restyle.workspace.repository import REPOSITORY_FILES, initialise_repository
+from restyle.workspace.starting import read_start
 from restyle.workspace.suiting import Suited, suited
 from restyle.workspace.upgrading import DEFAULTS, upgrade
 
@@ -44,6 +45,8 @@ def create_workspace(
     keeps: str | None = None,
     pairs: Sequence[Path] = (),
     describe: Mapping[str, str] | None = None,
+    teacher: str | None = None,
+    endpoint: str | None = None,
 ) -> tuple[Summary, Suited]:
     """Check the data, then make a workspace for it in `root`. A failure leaves nothing behind."""
     for name in (layout.PARAMS, layout.PIPELINE):
@@ -61,25 +64,37 @@ def create_workspace(
     )
     preset = preset or ("quick" if benchmark == "sample" else "standard")
     changes = _settings(data.model_dump(), preset, keeps) | {("teacher", "describe"): dict(describe or {})}
+    changes |= {
+        ("teacher", key): value for key, value in (("model", teacher), ("endpoint", endpoint)) if value
+    }
     links = _raw_links(root, files, pairs)
     in_order = [links[name] for name in sorted(links)]  # as the stage will read them
     paired = [file for name, file in links.items() if pairs and _PAIRS in name.parents]
-    dataset = toward(load_benchmark(benchmark) if benchmark else load_files(in_order, data, paired), to)
+    if benchmark:
+        dataset = toward(load_benchmark(benchmark), to)
+    else:
+        dataset, data = read_start(in_order, paired, data, describe or {})
+        changes |= {("data", "small_start"): data.small_start, ("data", "to"): data.to}
     tables = corpus_tables(dataset, None, 0)
     summary = summarise(benchmark, dataset, tables)
 
     # The papers' methods are for comparison, and cannot learn from pairs.
     names = ["graft"] if pairs or benchmark in WITH_PAIRS else list(DEFAULT_SYSTEMS)
+    if data.small_start:
+        names, changes = ["prompted"], changes | {("variants",): {}}
     draft = _params_text(changes | _systems([*names, "recast"]))
     choice = suited(checked(yaml.safe_load(draft)), summary["styles"], tables)
     if benchmark == "sample":  # it is there to show every word editor, in minutes
         choice = choice._replace(system="graft", why="the sample is too plain to need more")
     else:
         changes |= _systems([*names, choice.system]) | {("release", "system"): choice.system}
-    if choice.system == "recast":
+    if data.small_start:
+        # The report then shows what the student gave up, and what a cascade would win back.
+        changes |= _systems(["recast", "prompted", "cascade"] if choice.system == "recast" else names)
+    elif choice.system == "recast":
         changes["checking", "min_quality"] = _RECASTS_MIN_QUALITY
-        if not choice.asks_teacher:
-            changes["presets", preset, "teacher", "sentences"] = 0
+    if choice.system == "recast" and not choice.asks_teacher:
+        changes["presets", preset, "teacher", "sentences"] = 0
     params = _params_text(changes)
 
     made = [

@@ -99,8 +99,11 @@ def _pretrained_names(params: Params) -> list[str]:
     models = params.evaluation.models
     names += [models.fluency, *models.of_english_meaning(params.keeps)]
     names += [judge.model for judge in params.evaluation.extra_judges.values()]
-    names += [config.get(key) for config in _training(params).values() for key in ("vectors", "base")]
-    if "recast" in params.methods and params.asking.sentences:
+    names += [
+        config.get(key) for config in _training(params).values() for key in ("vectors", "base", "model")
+    ]
+    is_asked = "prompted" in params.methods or (params.has_teacher and params.asking.sentences)
+    if is_asked and not params.teacher.endpoint:
         names.append(params.teacher.model)
     return list(dict.fromkeys(filter(None, names)))
 
@@ -111,10 +114,10 @@ def _pretrained(name: str) -> Finding:
     if Path(name).is_dir():
         return Finding("ok", name, "a local folder")
     try:
-        cached = try_to_load_from_cache(name, "model.safetensors")
+        cached = [try_to_load_from_cache(name, f"model.safetensors{end}") for end in ("", ".index.json")]
     except ValueError:
         return Finding("missing", name, "neither a folder nor a name on the Hugging Face hub")
-    if isinstance(cached, str):
+    if any(isinstance(path, str) for path in cached):
         return Finding("ok", name, "cached")
     if constants.HF_HUB_OFFLINE:
         return Finding(

@@ -6,6 +6,7 @@ PACKAGE = Path(__file__).resolve().parents[1]
 
 PARAMS = Path("params.yaml")
 PIPELINE = Path("dvc.yaml")
+EXAMPLES = Path("examples.csv")  # the teacher's first rewrites, as the user corrected them
 ORIGINS = Path(".origins.json")  # where each link in data/raw last led
 STATE = Path(".restyle")  # locks, checkpoints and logs: not tracked, and safe to delete between runs
 CODE = STATE / "code"  # a link to the installed package, so that dvc.lock holds no absolute path
@@ -44,12 +45,24 @@ GIVEN_PAIRS = CORPUS / "pairs.parquet"
 HELD_OUT = CORPUS / "held_out.parquet"
 SUMMARY = CORPUS / "summary.json"
 
+MEMBERS = "members.json"  # a cascade's, in its needs and in its weights
+PROMPTS = DATA / "prompts.json"
 TEACHERS_OFFERS = OFFERS / "teacher.parquet"
 SYSTEMS_OFFERS = OFFERS / "systems"
 PAIRS = DATA / "pairs.parquet"
 
 
+def real_sentences(small_start: bool) -> tuple[Path, Path]:
+    """To train on and for dev, with none that a teacher wrote."""
+    return (JUDGE_TRAIN, JUDGE_DEV) if small_start else (TRAIN, DEV)
+
+
 def files_of_need(need: str) -> list[Path]:
     """What a method is given for one of its `needs`. With pairs comes all that it takes to vet more."""
-    files = {"given": [GIVEN_PAIRS], "pairs": [PAIRS, CHECKER, HELD_OUT]}
+    files = {
+        "given": [GIVEN_PAIRS],
+        "pairs": [PAIRS, CHECKER, HELD_OUT],
+        "prompts": [PROMPTS],
+        "checker": [CHECKER],
+    }
     return files.get(need, [PRETRAINED / f"{need}.safetensors"])

@@ -77,6 +77,19 @@ class Params(Settings):
         return set(map(self.method_of, self.systems))
 
     @property
+    def has_teacher(self) -> bool:
+        needs = {need for method in self.methods for need in config_class(method).needs}
+        return self.data.small_start or not needs.isdisjoint({"pairs", "prompts"})
+
+    def made_from(self, method: str) -> tuple[list[str], list[str]]:
+        """The members of a method's systems, and the folders that they name."""
+        configs = [self.training_of(name) for name in self.systems if self.method_of(name) == method]
+        members, folders = (
+            {own for c in configs for own in getattr(c, kind)} for kind in ("members", "folders")
+        )
+        return sorted(members), sorted(filter(None, folders))
+
+    @property
     def checker(self) -> CheckerConfig:
         return self._from_preset("checker", CheckerConfig)
 
@@ -146,10 +159,13 @@ def checked(raw: Any) -> Params:
         )
     _ = params.pretrain, params.judges, params.checker, params.asking
     for name in params.pairs.systems:
-        if "pairs" in config_class(params.method_of(_choose(name, params.systems, "pairs.systems"))).needs:
+        config = params.training_of(_choose(name, params.systems, "pairs.systems"))
+        if "pairs" in config.needs or config.members:
             raise _wrong("pairs.systems", f"{name} learns from these pairs, and so cannot make them")
     for name in params.systems:
-        params.training_of(name)
+        for member in params.training_of(name).members:
+            if params.training_of(_choose(member, params.systems, f"systems.{name}.systems")).members:
+                raise _wrong(f"systems.{name}.systems", f"{member} is a cascade, and so cannot be in one")
     for name in (*params.systems, *params.variants):
         params.decoding_of(name)
     return params
@@ -199,7 +215,8 @@ def _validate(kind: type[S], raw: Any, where: str) -> S:
             ) from error
         if fault["type"] == "missing":
             raise _wrong(place, "this setting is missing") from error
-        shown = "" if isinstance(fault["input"], dict) else f" (got {fault['input']!r})"
+        is_secret = fault["loc"][-1:] == ("endpoint",)  # it may have been refused for holding a key
+        shown = "" if is_secret or isinstance(fault["input"], dict) else f" (got {fault['input']!r})"
         raise _wrong(place, fault["msg"].removeprefix("Value error, ") + shown) from error
 
 

@@ -6,35 +6,67 @@ import sys
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from restyle.errors import RestyleError
 from restyle.methods import METHODS, config_class
 from restyle.models.common.config import PretrainConfig
 from restyle.storage.disk import write_text
 from restyle.workspace import layout
+from restyle.workspace.params import Params
 
 _TEMPLATE = Path(__file__).with_name("pipeline.yaml.j2")
 
 _STAMP = re.compile(r"^# restyle pipeline (\w+) for \[(.*)], checksum (\w+)\n", re.MULTILINE)
+_EXTRAS = "with_"
 _UNSTAMPED = "229229c3ea5c"  # the checksum of release 793c6a4's file
 
 
-def pipeline_text(methods: Iterable[str]) -> str:
+class Extras(NamedTuple):
+    """What the stages of some workspaces depend on, and DVC could not look up in `params.yaml`."""
+
+    small_start: bool = False
+    examples: bool = False
+    inputs: tuple[tuple[str, str], ...] = ()  # a method, and a path that one of its systems is made from
+
+    @classmethod
+    def of(cls, params: Params, root: Path) -> "Extras":
+        inputs = []
+        for method in sorted(params.methods):
+            members, folders = params.made_from(method)
+            inputs += [(method, (layout.WEIGHTS / member).as_posix()) for member in members]
+            inputs += [(method, folder) for folder in folders if (root / folder).is_dir()]
+        return cls(
+            params.data.small_start, params.has_teacher and (root / layout.EXAMPLES).exists(), tuple(inputs)
+        )
+
+    @property
+    def stamp(self) -> set[str]:
+        return {_EXTRAS + _checksum(repr(self))} if any(self) else set()
+
+
+def pipeline_text(methods: Iterable[str], extras: Extras | None = None) -> str:
     """DVC cannot look up what a system's method needs, so those stages are written out for each method."""
     from jinja2 import StrictUndefined, Template
 
-    needs = {method: config_class(method) for method in sorted(methods)}
+    needs, extras = {method: config_class(method) for method in sorted(methods)}, extras or Extras()
     needed = dict.fromkeys(need for config in needs.values() for need in config.needs)
     template = Template(_TEMPLATE.read_text(encoding="utf-8"), trim_blocks=True, undefined=StrictUndefined)
     networks = [need for need in needed if need in PretrainConfig.model_fields]
-    body = template.render(needs=needs, needed=needed, networks=networks, files=layout.files_of_need) + "\n"
-    return f"# restyle pipeline {_version()} for [{', '.join(needs)}], checksum {_checksum(body)}\n{body}"
+    body = (
+        template.render(
+            needs=needs, needed=needed, networks=networks, files=layout.files_of_need, **extras._asdict()
+        )
+        + "\n"
+    )
+    parts = ", ".join([*needs, *extras.stamp])
+    return f"# restyle pipeline {_version()} for [{parts}], checksum {_checksum(body)}\n{body}"
 
 
-def renew_pipeline(root: Path, methods: set[str]) -> None:
-    """Write it again if it is for another version or other methods. An edited one is saved aside first."""
-    old = _read(root)
-    if _methods_of(old) == methods:
+def renew_pipeline(root: Path, params: Params) -> None:
+    """Write it again if it is for another version or other systems. An edited one is saved aside first."""
+    old, methods, extras = _read(root), params.methods, Extras.of(params, root)
+    if _methods_of(old) == methods | extras.stamp:
         return
     stamp = _STAMP.search(old)
     if old and _checksum(_STAMP.sub("", old)) != (stamp[3] if stamp else _UNSTAMPED):
@@ -45,7 +77,7 @@ def renew_pipeline(root: Path, methods: set[str]) -> None:
             f"{layout.PIPELINE} has been renewed. You had edited it: yours is now {aside.name}.",
             file=sys.stderr,
         )
-    write_text(root / layout.PIPELINE, pipeline_text(methods))
+    write_text(root / layout.PIPELINE, pipeline_text(methods, extras))
 
 
 def check_pipeline(methods: Iterable[str] = ()) -> None:
@@ -55,6 +87,16 @@ def check_pipeline(methods: Iterable[str] = ()) -> None:
         cause = "is from another version of restyle" if known is None else "lacks the stages of a new method"
         raise RestyleError(
             f"{layout.PIPELINE} {cause}: run `restyle run`, or `restyle doctor` to only renew it"
+        )
+
+
+def check_extras(params: Params) -> None:
+    """Likewise."""
+    stamped = {part for part in _methods_of(_read(Path())) or () if part.startswith(_EXTRAS)}
+    if stamped != Extras.of(params, Path()).stamp:
+        raise RestyleError(
+            f"{layout.PIPELINE} was written before a change to {layout.EXAMPLES}, data.small_start, "
+            "a cascade or a checkpoint: run `restyle run`, or `restyle doctor` to only renew it"
         )
 
 

@@ -8,25 +8,32 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from restyle.corpora.fingerprints import fingerprint, marks_in
+from restyle.errors import RestyleError
 from restyle.runtime.progress import in_words
 from restyle.teaching.prompts import family_of, with_style_names
+from restyle.teaching.settings import TeacherConfig
 from restyle.text.counting import language_in
 from restyle.text.languages import ENGLISH
+from restyle.text.styles import ORIGINAL
 from restyle.workspace import layout
 from restyle.workspace.params import Params
 
 _ENOUGH_PAIRS = 100
 _WORTH_A_TEACHER = 100  # sentences
+_ENOUGH_TO_LEARN = 300  # sentences; from fewer, a model changes next to nothing
 _LONGEST_WAIT = 6 * 3600  # seconds
 
 # Of the default models, as measured for docs/results.md.
-_TEACHER_SIZE = 1.7e9
-_STUDENT_WORK = 1.35e8  # a model of this size reads a token while the student learns one
-_TEACHER_GIGABYTES = {"int8": 7.5, "bfloat16": 7.5, "float32": 11.5}
+_TEACHER_WORK = 3.5e9  # a model of this size reads a token while the teacher reads one and its prompt
+_STUDENT_WORK = 1.35e8  # and while the student learns one
+_TEACHER_GIGABYTES = {"int8": 7.5, "bfloat16": 7.5, "float32": 13.5}
 _STUDENT_GIGABYTES = 3.5
 _TOKENS_A_WORD = 1.3  # with the prompt's own
+_SECONDS_A_REQUEST = 1.0  # a guess
 _CHECKER_SECONDS = (40, 0.02, 380)  # at least, for each sentence, and at most; with recast's critic
 _GRAFT_SECONDS = (120, 0.06, 2400)
+
+Tables = dict[Path, pa.Table]
 
 
 class Suited(NamedTuple):
@@ -40,67 +47,99 @@ class Suited(NamedTuple):
         return f"System: {self.system}, since {self.why}. Training it here will take {wait}."
 
 
-def suited(params: Params, styles: list[str], tables: dict[Path, pa.Table]) -> Suited:
-    train, pairs = tables[layout.TRAIN], len(tables[layout.GIVEN_PAIRS])
-    config = with_style_names(params.teacher, styles)
-    scale = {"quick": 0.1, "paper": 8}.get(params.preset, 1)
+def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
+    train, pairs, is_small = tables[layout.TRAIN], len(tables[layout.GIVEN_PAIRS]), params.data.small_start
+    targets = [row["style"] for row in tables[layout.STYLES].to_pylist() if not row["unwanted"]]
+    config, scale = with_style_names(params.teacher, styles), {"quick": 0.1, "paper": 8}.get(params.preset, 1)
+    for target in set(targets) - set(pc.unique(train["style"]).to_pylist()) - set(config.describe):
+        if not family_of(config, ORIGINAL, target):
+            raise RestyleError(f"the style {target!r} has no rows: say what it is with --describe")
+
+    words, unpaired = pc.mean(pc.list_value_length(train["words"])).as_py(), _unpaired(tables)
+    asked = max(min(params.asking.sentences - pairs, unpaired, int(params.asking.words / words)), 0)
+    if asked < _WORTH_A_TEACHER and pairs >= _ENOUGH_PAIRS and not is_small:
+        asked = 0
+    is_scarce = pairs < _ENOUGH_PAIRS and pairs + unpaired < _ENOUGH_TO_LEARN
+    tokens, checking = 2 * _TOKENS_A_WORD * words + 4, _seconds(_CHECKER_SECONDS, len(train), scale)
 
     def graft(why: str) -> Suited:
         return Suited("graft", why, _seconds(_GRAFT_SECONDS, len(train), scale))
 
-    if language_in(train) is not ENGLISH:
-        return graft("the text is not English, the only language that recast's default models know")
-    if (memory := psutil.virtual_memory().total / 1e9) < _STUDENT_GIGABYTES:
-        return graft(f"this machine's {memory:.0f} GB of memory are too few for recast")
-
-    targets = [row["style"] for row in tables[layout.STYLES].to_pylist() if not row["unwanted"]]
-    words = pc.mean(pc.list_value_length(train["words"])).as_py()
-    asked = min(params.asking.sentences - pairs, _unpaired(tables), int(params.asking.words / words))
-    if asked < _WORTH_A_TEACHER and pairs >= _ENOUGH_PAIRS:
-        asked = 0
-    is_prompted = bool(pairs) or all(
-        target in config.describe or family_of(config, style, target)
-        for target in targets
-        for style in styles
-        if style != target
-    )
-    if params.preset == "quick":
+    unfit = _against_a_student(train)
+    if unfit and not is_small:
+        return graft(unfit)
+    obstacle, teaching = "", 0.0
+    if not is_small and params.preset == "quick":
         obstacle = "there are too few pairs, and the quick preset has no time for a teacher to make them"
-    elif not is_prompted:
+    elif not (is_small or is_scarce or pairs or _is_prompted(config, styles, targets)):
         obstacle = (
             "there are no pairs, and a teacher could make them only if --describe said what each style is"
         )
     else:
-        obstacle = ""
+        obstacle, teaching = _teaching(params, asked, tokens)
+    if obstacle and is_small:
+        raise RestyleError(f"{obstacle}. Name a served one with --endpoint, or a smaller one with --teacher.")
     if obstacle and pairs < _ENOUGH_PAIRS:
         return graft(obstacle)
 
-    from restyle.models.precision import fastest_format, seconds_for
-    from restyle.runtime.devices import choose_device
-
-    device = choose_device(params.device)
-    tokens = 2 * _TOKENS_A_WORD * words + 4
-    teaching = seconds_for(_TEACHER_SIZE, asked * tokens, device)
-    if memory < _TEACHER_GIGABYTES[fastest_format(device)] and device.type != "cuda":
-        obstacle = f"there are too few pairs, and this machine's {memory:.0f} GB are too few for a teacher"
-    elif teaching > _LONGEST_WAIT:
-        obstacle = f"there are too few pairs, and a teacher would take {in_words(teaching)} to make them here"
-    if obstacle and pairs < _ENOUGH_PAIRS:
-        return graft(obstacle)
-
-    asked, teaching = (0, 0.0) if obstacle else (asked, teaching)
-    budget = params.training_of("recast").budget  # type: ignore[attr-defined]
-    lessons = budget.steps_for((pairs + asked) * len(targets)) * budget.batch
-    seconds = teaching + seconds_for(_STUDENT_WORK, lessons * tokens, device)
-    reasons = [f"there are {pairs:,} pairs"] * bool(pairs)
-    reasons += [f"a teacher on this machine (a 3.4 GB download) can rewrite {asked:,} sentences"] * bool(
-        asked
-    )
-    seconds += _seconds(_CHECKER_SECONDS, len(train), scale)
+    teacher = f"the teacher at {config.endpoint}" if config.endpoint else "a teacher on this machine"
+    teacher += " (a 5 GB download)" * (config.model == TeacherConfig().model and not config.endpoint)
+    if unfit or is_scarce:
+        why = unfit or f"under {_ENOUGH_TO_LEARN} sentences are too few to teach a small model"
+        return Suited(
+            "prompted", f"{why}, so {teacher} will rewrite each text", checking + teaching * is_small, True
+        )
+    asked = 0 if obstacle else asked
+    reasons = [f"there are {pairs:,} pairs"] * bool(pairs) + [
+        f"{teacher} can rewrite {asked:,} sentences"
+    ] * bool(asked)
+    seconds = checking + teaching * bool(asked) + _learning(params, (pairs + asked) * len(targets), tokens)
     return Suited("recast", f"{' and '.join(reasons)} for it to learn from", seconds, bool(asked))
 
 
-def _unpaired(tables: dict[Path, pa.Table]) -> int:
+def _against_a_student(train: pa.Table) -> str:
+    if language_in(train) is not ENGLISH:
+        return "the text is not English, the only language that recast's default student knows"
+    memory = psutil.virtual_memory().total / 1e9
+    return f"this machine's {memory:.0f} GB of memory are too few for recast" * (memory < _STUDENT_GIGABYTES)
+
+
+def _is_prompted(config: TeacherConfig, styles: list[str], targets: list[str]) -> bool:
+    directions = ((style, target) for target in targets for style in styles if style != target)
+    return all(target in config.describe or family_of(config, style, target) for style, target in directions)
+
+
+def _teaching(params: Params, sentences: int, tokens: float) -> tuple[str, float]:
+    """What stands in a teacher's way, if anything, and the seconds that it would take."""
+    from restyle.models.precision import fastest_format, seconds_for
+    from restyle.runtime.devices import choose_device
+
+    if params.teacher.endpoint:
+        return "", sentences * _SECONDS_A_REQUEST / params.teacher.requests.at_once
+    device, memory = choose_device(params.device), psutil.virtual_memory().total / 1e9
+    seconds = seconds_for(_TEACHER_WORK, sentences * tokens, device)
+    if params.teacher.model != TeacherConfig().model:  # of a size that is not known yet
+        return "", seconds
+    if memory < _TEACHER_GIGABYTES[fastest_format(device)] and device.type != "cuda":
+        return (
+            f"there are too few pairs, and this machine's {memory:.0f} GB are too few for a teacher",
+            seconds,
+        )
+    late = f"there are too few pairs, and a teacher would take {in_words(seconds)} to make them here"
+    return late * (seconds > _LONGEST_WAIT), seconds
+
+
+def _learning(params: Params, pairs: int, tokens: float) -> float:
+    from restyle.models.precision import seconds_for
+    from restyle.runtime.devices import choose_device
+
+    budget = params.training_of("recast").budget  # type: ignore[attr-defined]
+    return seconds_for(
+        _STUDENT_WORK, budget.steps_for(pairs) * budget.batch * tokens, choose_device(params.device)
+    )
+
+
+def _unpaired(tables: Tables) -> int:
     texts, pairs = tables[layout.TRAIN]["text"], tables[layout.GIVEN_PAIRS]
     paired = marks_in(pairs["source"].to_pylist() + pairs["output"].to_pylist())
     return sum(fingerprint(text) not in paired for text in texts.to_pylist()) if paired else len(texts)

@@ -42,7 +42,7 @@ def upgrade(root: Path) -> Params:
     except (AttributeError, KeyError, TypeError):  # not the shape of our settings, as `checked` will say
         lacking = {}
     params = _add(path, lacking) if lacking else checked(raw)
-    renew_pipeline(root, params.methods)
+    renew_pipeline(root, params)
     restore_links(root)
     return params
 

@@ -35,7 +35,10 @@ _STAGES = pa.schema(
         ("position", pa.int32()),
         ("step", pa.string()),
         ("owner", pa.string()),
-        *((name, pa.float64()) for name in ("cpu_seconds", "peak_megabytes", "sentences_per_cpu_second")),
+        *(
+            (name, pa.float64())
+            for name in ("cpu_seconds", "peak_megabytes", "sentences_per_cpu_second", "teachers_share")
+        ),
     ]
 )
 
@@ -112,14 +115,20 @@ def _directions(cases: pa.Table) -> list[tuple[str, np.ndarray]]:
 
 
 def _stages(params: Params, ours: list[str]) -> pa.Table:
-    trained = dict.fromkeys(map(params.system_of, ours))
+    systems = list(map(params.system_of, ours))
+    trained = dict.fromkeys(
+        [*systems, *(member for own in systems for member in params.training_of(own).members)]
+    )
     needed = {name for system in trained for name in params.training_of(system).needs}
     extras = [f"extra-{name}" for name in params.evaluation.extra_judges]
     stages = [
         *(("pretrain", name) for name in PretrainConfig.model_fields if name in needed),
         *(("judges", name) for name in ("style", "ngram", *extras)),
         ("checker", "checker"),
-        *([("teacher", "pairs"), ("pairs", "pairs")] if "pairs" in needed else []),
+        # A small start's checker, which every system has, learns from the teacher too.
+        *[("teacher", "checker" if params.data.small_start else "pairs")]
+        * (params.data.small_start or "pairs" in needed),
+        *[("pairs", "pairs")] * ("pairs" in needed),
         *(("offers", name) for name in params.pairs.systems if "pairs" in needed),
         *((step, system) for system in trained for step in ("index", "train")),
         *(("transfer", name) for name in ours),

@@ -9,6 +9,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import NullFormatter
 
 from restyle.methods import METHODS
 from restyle.tasks.report.contents import Contents, Rows
@@ -35,7 +36,8 @@ LOOK: dict[Any, Any] = {
 
 _WIDTH = 8.5
 _SCORES = {"usable": "Usable rewrites", "joint": "The joint score"}
-_METHOD_COLOURS = dict(zip(METHODS, ("#0b6bcb", "#d55e00", "#009e73", "#cc79a7", "#e69f00"), strict=False))
+_COLOURS = ("#e69f00", "#7f6a4d", "#0b6bcb", "#332288", "#d55e00", "#009e73", "#cc79a7", "#56b4e9")
+_METHOD_COLOURS = dict(zip(METHODS, _COLOURS, strict=False))
 _KIND_COLOURS = {"human": "#8e5bb5", "added": "#b8860b"}
 _GREY, _INK = "#8b95a1", "#2b333b"
 
@@ -56,6 +58,10 @@ def results(contents: Contents, min_quality: float) -> Iterator[Chart]:
             "The judges stand in for a reader, and a dot marks the model's own setting."
         )
         yield Chart("answered", caption, _answered(answers, min_quality))
+    if worth := contents.worth.rows:
+        caption = "Quality against cost: better is up and to the left."
+        caption += " A line is a cascade as it passes on more." * bool(contents.cascades.rows)
+        yield Chart("worth", caption, _worth(worth, contents.cascades.rows, contents.headline))
     curves = (
         " A line is one of our systems at rising strength, on a part of the test set." if strengths else ""
     )
@@ -90,6 +96,23 @@ def _answered(rows: Rows, min_quality: float) -> Figure:
         axes.plot(*points, "o-", markevery=marked[:1], color=colour, linewidth=1.2, label=system)
     axes.set(xlim=(0, 102), xlabel="Inputs answered (%)", ylabel="Usable answers (%)")
     figure.legend(loc="outside right upper", fontsize=8)
+    return figure
+
+
+def _worth(rows: Rows, cascades: Rows, headline: Column) -> Figure:
+    figure = Figure((_WIDTH, 3.6), layout="constrained")
+    axes = figure.subplots()
+    for curve in _grouped(cascades, "system").values():
+        points = ([row[key] for row in curve] for key in ("seconds", "usable"))
+        axes.plot(*points, color=_METHOD_COLOURS["cascade"], linewidth=1, alpha=0.6)
+    spots = [(row["seconds"], row[headline.key]["value"]) for row in rows]
+    for row, spot in zip(rows, spots, strict=True):
+        axes.vlines(spot[0], row[headline.key]["low"], row[headline.key]["high"], _colour(row), linewidth=1)
+        axes.plot(*spot, "o", color=_colour(row))
+    axes.set(xscale="log", xlabel="Seconds a sentence", ylabel=f"{_SCORES[headline.key]} (%)")
+    axes.xaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
+    axes.margins(0.15)
+    place_labels(figure, axes, spots, [row["system"] for row in rows], list(map(_colour, rows)))
     return figure
 
 

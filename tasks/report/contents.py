@@ -24,7 +24,8 @@ _JOINT = Column(
     with_interval=True,
 )
 _ACCURACY = Column("accuracy", "Acc.", 1, "Per cent that the style judge gives to the target style")
-_SPEED = Column("speed", "Sent./s", 0, "Sentences rewritten in a CPU-second")
+_SPEED = Column("speed", "Sent./s", 1, "Sentences rewritten in a CPU-second")
+_SECONDS = Column("seconds", "Seconds a sentence", 3, "Of the CPU, and of waiting for a served teacher")
 _PPL_PAPER = Column("ppl_paper", "PPL (TSST)", 0, "The same with </s> scored but not counted, as TSST has it")
 _GM = Column("gm", "GM", 2, "Fourth root of accuracy x self-BLEU x BLEU-1ref / ln PPL (TSST)")
 _BUDGET = Column("budget_share", "Budget %", 0, "Training examples allowed, against the preset's")
@@ -69,6 +70,19 @@ class Contents:
                 Column("usable", "Usable % of those", 1),
             ],
         )
+        self.worth = self._worth(together)
+        self.cascades = self._table(
+            "cascades",
+            "A cascade at other thresholds",
+            [
+                _SYSTEM,
+                Column("pass_below", "Pass below", 2),
+                Column("passed_on", "Reach the last %", 0),
+                Column("usable", "Usable", 1),
+                _SECONDS,
+            ],
+            "Estimated from its members' own rewrites of each whole text.",
+        )
         short = [*dict.fromkeys([self.headline, _JOINT]), _ACCURACY, *self._bleus, _PPL_PAPER, _GM]
         gain = [
             Column("gain", "Change", 1, f"In {self.headline.title}", with_interval=True),
@@ -100,6 +114,8 @@ class Contents:
             self.by_direction,
             self.strengths,
             self.answered,
+            self.worth,
+            self.cascades,
             self.ablations,
             self.neighbours,
         )
@@ -172,6 +188,34 @@ class Contents:
             )
         columns = [*self._measures(), minutes, _SPEED, Column("remarks", "Remarks")]
         return Table(name, direction, columns, rows, [*notes, *self._provenance.caption()])
+
+    def _worth(self, rows: Rows) -> Table:
+        """Each of our systems beside the teacher, if that is one of them."""
+        key, ours = self.headline.key, [row for row in rows if row["speed"] and self.headline.key in row]
+        teacher = next((row for row in ours if row["method"] == "prompted"), None)
+        compared = [
+            {
+                **row,
+                "given_up": teacher[key]["value"] - row[key]["value"],
+                "seconds": 1 / row["speed"],
+                "faster": row["speed"] / teacher["speed"],
+                "asked": 100 * (row["teachers_share"] or 0),
+            }
+            for row in ours
+            if teacher
+        ]
+        columns = [
+            *(_SYSTEM, _LEARNT, self.headline),
+            Column("given_up", "Points under the teacher", 1),
+            _SECONDS,
+            Column("faster", "Times as fast", 1),
+            Column("asked", "Teacher asked %", 0),
+            Column("minutes", "Train min.", 1),
+        ]
+        note = (
+            "Seconds are of the CPU, and of waiting for a served teacher. The judges stand in for a reader."
+        )
+        return Table("worth", "Against the teacher", columns, compared, [note, *self._provenance.caption()])
 
     def _ratings(self) -> Table:
         alphas = {row["aspect"]: ordinal_alpha(row["units"]) for row in self._artifacts.query("agreement")}

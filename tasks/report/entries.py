@@ -1,7 +1,7 @@
 """The rows of the comparison, and which of them is an ablation of which, as `params.yaml` has them."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import pyarrow as pa
@@ -23,6 +23,7 @@ ENTRIES = pa.schema(
         ("parent", pa.string()),  # what it differs from by `changes`
         ("changes", pa.string()),
         ("changed", pa.list_(pa.string())),  # the settings' names
+        ("members", pa.list_(pa.string())),  # of a cascade
         ("needs", pa.list_(pa.string())),  # what it was trained with
         ("k", pa.int32()),
         ("budget", pa.float64()),  # examples read in training, as a share of the preset's
@@ -42,7 +43,7 @@ def entries(params: Params, summary: dict[str, Any]) -> list[dict[str, Any]]:
         rows.append(_ours(params, name, variant.system, own))
     training_sentences = sum(summary["counts"]["train"].values())
     for row in rows:
-        row["learnt_from"] = _learnt_from(row["needs"], has_pairs=bool(summary.get("pairs")))
+        row["learnt_from"] = _learnt_from(params, row["weights"], has_pairs=bool(summary.get("pairs")))
         full = _examples(_preset(params, row["weights"]), training_sentences)
         row["budget"] = (
             _examples(params.training_of(row["weights"]), training_sentences) / full if full else 1.0
@@ -59,15 +60,27 @@ def entries(params: Params, summary: dict[str, Any]) -> list[dict[str, Any]]:
     return [row | {"position": position} for position, row in enumerate(rows)]
 
 
-def _learnt_from(needs: Sequence[str], *, has_pairs: bool) -> str:
-    own = "pairs" if has_pairs and {"given", "pairs"}.intersection(needs) else "labels"
+def _learnt_from(params: Params, system: str, *, has_pairs: bool) -> str:
+    config = params.training_of(system)
+    if config.members:
+        return "; ".join(
+            dict.fromkeys(_learnt_from(params, own, has_pairs=has_pairs) for own in config.members)
+        )
+    if config.folders:
+        return "its own data"
+    if "prompts" in config.needs:
+        return "a prompt"
+    own = "pairs" if has_pairs and {"given", "pairs"}.intersection(config.needs) else "labels"
+    if params.data.small_start:
+        return "pairs and a teacher" if own == "pairs" else "a teacher"
     record = layout.COSTS / "pairs.json"
-    is_taught = "pairs" in needs and record.exists() and TEACHER in read_json(record)["origins"]
+    is_taught = "pairs" in config.needs and record.exists() and TEACHER in read_json(record)["origins"]
     return own + " and a teacher" * is_taught
 
 
 def _ours(params: Params, name: str, parent: str | None, changes: Changes) -> dict[str, Any]:
     system = params.system_of(name)
+    members = params.training_of(system).members
     return {
         "system": name,
         "kind": "ours",
@@ -76,7 +89,8 @@ def _ours(params: Params, name: str, parent: str | None, changes: Changes) -> di
         "parent": parent,
         "changes": "; ".join(f"{key}: {value}" for key, value in changes.items()),
         "changed": list(changes),
-        "needs": params.training_of(system).needs,
+        "members": members,
+        "needs": sorted({need for own in (system, *members) for need in params.training_of(own).needs}),
         "k": getattr(params.training_of(system), "k", None),
     }
 

@@ -7,7 +7,15 @@ from platform import python_version
 import yaml
 
 from restyle.metrics import bleu, joint
-from restyle.metrics.facts import EXTRA, FACTS, advice_on_weak_judge, is_english, judge_facts
+from restyle.metrics.facts import (
+    EXTRA,
+    FACTS,
+    account_of,
+    accuracy_of,
+    advice_on_weak_judge,
+    is_english,
+    judge_facts,
+)
 from restyle.storage.disk import read_json
 from restyle.workspace import layout
 from restyle.workspace.params import Params
@@ -26,6 +34,7 @@ class Provenance:
             for name in params.evaluation.extra_judges
             if (layout.JUDGES / EXTRA / name / FACTS).exists()
         }
+        self.judges_accuracy = accuracy_of(self.judge)
         self.name = self.data["name"] or "your data"
         self.test_sentences = sum(self.data["counts"]["test_cases"].values())
 
@@ -36,7 +45,11 @@ class Provenance:
         if self.data["official_training_files"] is False:
             found.append("The training files are not the benchmark's official ones.")
         for judge in (self.judge, *self.extra_judges.values()):
-            if judge["weak"]:
+            if judge["stand_in"]:
+                found.append(
+                    f"{account_of(judge)} A style with under 100 sentences has the perplexity of all."
+                )
+            elif judge["weak"]:
                 found.append(
                     f"The style judge {judge['model']} is weak: it is right on only "
                     f"{judge['dev_accuracy']:.1f}% of the dev sentences, so read its scores with care. "
@@ -55,9 +68,10 @@ class Provenance:
 
     def caption(self) -> list[str]:
         """What must stay with a table when it is pasted elsewhere."""
+        kind = "a stand-in" if self.judge["stand_in"] else "fine-tuned"
         return [
             f"Data: {self.name}, {self.test_sentences:,} test sentences; preset {self._params.preset}. "
-            f"Style judge: {self.judge['model']}, fine-tuned, {self.judge['dev_accuracy']:.1f}% on dev. "
+            f"Style judge: {self.judge['model']}, {kind}, {self.judges_accuracy}. "
             + " ".join(self.warnings())
         ]
 
@@ -74,9 +88,16 @@ class Provenance:
         yield "Settings", f"preset {params.preset}, seed {params.seed}, threads {params.threads}"
         judges = {"Style judge": self.judge} | {f"Extra judge {n}": j for n, j in self.extra_judges.items()}
         for title, judge in judges.items():
+            checked = (
+                ""
+                if judge["stand_in"]
+                else f"{judge['dev_accuracy']:.2f}% of {judge['dev_sentences']:,} dev sentences"
+            )
+            yield title, f"{judge['model']}: {checked or accuracy_of(judge)}"
+        if params.has_teacher:
             yield (
-                title,
-                f"{judge['model']}: {judge['dev_accuracy']:.2f}% of {judge['dev_sentences']:,} dev sentences",
+                "Teacher",
+                f"{params.teacher.model}, {'served' if params.teacher.endpoint else 'on this machine'}",
             )
         yield "Style test", f"the judge picks the target; no clause has p(source) > {joint.CLAUSE_CERTAINTY}"
         models = params.evaluation.models

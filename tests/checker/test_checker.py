@@ -11,8 +11,10 @@ from operating import ROOT
 
 import restyle
 from restyle.checker.reading import SentenceReader
+from restyle.errors import Unavailable
 from restyle.methods.protocol import Candidate
 from restyle.rewriting.folder import Manifest
+from restyle.rewriting.passing import Cascade
 from restyle.tasks import checker, preprocess
 from restyle.workspace import layout
 from restyle.workspace.params import load_params
@@ -159,3 +161,42 @@ def test_a_checker_that_cannot_tell_the_styles_leaves_whole_sentences_to_their_m
     assert model.transfer("The bread was stale.", "positive").text == REWRITES["The bread was stale."][0]
     assert model.transfer("We had the soup.", "positive").edits
     assert not positive("We had the soup.").edits
+
+
+class Costly(Scripted):
+    def __init__(self, is_down=False):
+        self.asked, self.is_down = [], is_down
+
+    def rewrite(self, passages, strength):
+        self.asked += [own.text for own in passages]
+        if self.is_down:
+            raise Unavailable("it is down")
+        return [[Candidate(own.text.replace("rude", "friendly"))] for own in passages]
+
+
+def cascade_to(costly, reader):
+    manifest = Manifest("cascade", list(STYLES), {}, 1.0, {}, checking={})
+    return restyle.Model(manifest, Cascade({"cheap": Scripted(), "costly": costly}, 0.55), lexicon(), reader)
+
+
+def test_a_cascade_passes_on_only_the_sentences_that_the_checker_doubts(reader):
+    sure, doubted, costly = "The staff were rude.", "The staff were so rude.", Costly()
+    found = cascade_to(costly, reader).transfer_many(
+        [sure, f"{sure} {doubted} Yours, Maria Lopez", GOOD], "positive"
+    )
+    assert [(own.system, own.status) for own in found] == [
+        ("cheap", "changed"),
+        ("costly", "changed"),
+        (None, "already"),
+    ]
+    assert found[1].text == f"{GOOD} The staff were so friendly. Yours, Maria Lopez"
+    assert (found[1].steps[:2], costly.asked) == (("made by cheap", "made by costly"), [doubted])
+
+
+def test_with_its_teacher_down_a_cascade_gives_the_best_so_far_and_waits_only_once(reader):
+    model = cascade_to(costly := Costly(is_down=True), reader)
+    for _ in range(2):
+        found = model.transfer("The staff were so rude.", "positive")
+        assert (found.text, found.status, found.system) == (BROKEN, "failed", "cheap")
+        assert found.steps[-1] == "costly could not be asked"
+    assert len(costly.asked) == 1

@@ -9,8 +9,10 @@ CPU = torch.device("cpu")
 
 @pytest.fixture(params=[True, False], ids=["vnni", "fbgemm"])
 def either_product(request, monkeypatch):
-    if not request.param and "fbgemm" not in torch.backends.quantized.supported_engines:
-        pytest.skip("needs fbgemm")
+    if not (
+        precision._has_vnni() if request.param else "fbgemm" in torch.backends.quantized.supported_engines
+    ):
+        pytest.skip("this CPU cannot run it")
     monkeypatch.setattr(precision, "_has_vnni", lambda: request.param)
     torch.manual_seed(0)
 

@@ -7,6 +7,7 @@ import shutil
 import sys
 
 import pytest
+import torch
 from filelock import FileLock
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -19,7 +20,8 @@ from restyle.corpora.sample import load_sample
 from restyle.pairs.vetting import Vetter
 from restyle.rewriting.cases import attempting_all
 from restyle.storage.parquet import read_table
-from restyle.tasks import teacher
+from restyle.tasks import index, needs, teacher, transfer
+from restyle.tasks import train as train_stage
 from restyle.text.languages import ENGLISH
 from restyle.workspace import layout
 from restyle.workspace.params import load_params
@@ -126,6 +128,7 @@ def test_a_checker_that_cannot_tell_the_styles_leaves_it_to_the_teachers_doubt(r
 def test_a_second_run_asks_the_teacher_nothing(root, tmp_path, monkeypatch, capsys):
     for name in (layout.TRAIN.parent, layout.STATE):
         shutil.copytree(root / name, tmp_path / name, symlinks=True)
+    shutil.copy(root / layout.PROMPTS, tmp_path / layout.PROMPTS)
     monkeypatch.chdir(tmp_path)
     teacher.run(load_params(root / layout.PARAMS))
     assert "and 0 are to be asked" in capsys.readouterr().out
@@ -167,3 +170,24 @@ def test_a_word_in_keep_stays_and_the_rest_turns(model):
 @pytest.mark.parametrize("odd", ["ha" * 1500, "caf\udce9", " ".join(["漢字語" * 12] * 40)], ids=len)
 def test_a_text_that_the_student_cannot_read_is_no_crash(model, odd):
     assert odd in model.transfer(f"The staff were rude {odd}.", "positive").text
+
+
+def test_its_network_serves_as_a_users_own_checkpoint(root, tmp_path, monkeypatch):
+    for name in (layout.CORPUS, layout.CHECKER):
+        shutil.copytree(root / name, tmp_path / name)
+    shutil.copy(root / layout.PARAMS, tmp_path)
+    system = {
+        "method": "checkpoint",
+        "model": str(root / layout.WEIGHTS / "recast/network"),
+        "prefix": "{target}: ",
+    }
+    change_settings(tmp_path, {"systems": {"mine": system}, "decoding.checkpoint.beam": 2})
+    monkeypatch.chdir(tmp_path)
+    params = load_params()
+    needs.run(params, "checkpoint")
+    for stage in (index, train_stage):
+        stage.run(params, "mine")
+    torch.set_flush_denormal(False)  # a stage sets this for its process, and Hypothesis objects
+    transfer._pack(params, "mine")
+    found = restyle.load(layout.MODELS / "mine").transfer("Hi {name}! The staff were rude.", "positive")
+    assert found.text == "Hi {name}! The staff were friendly."

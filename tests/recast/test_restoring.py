@@ -5,10 +5,10 @@ from functools import partial
 import pytest
 from fake_model import lexicon
 
-from restyle.methods.recast.core.restoring import restored
-from restyle.methods.recast.core.showing import Script, is_unusual
 from restyle.methods.recast.core.training import _ordinary
 from restyle.methods.recast.evidence import NearestPairs
+from restyle.methods.sentences.restoring import restored
+from restyle.methods.sentences.showing import Script, is_unusual
 from restyle.rewriting.document import Document
 from restyle.text.languages import ENGLISH
 from restyle.workspace.schemas.pairs import Pair

@@ -4,10 +4,10 @@ import pytest
 
 from restyle.errors import RestyleError
 from restyle.teaching.answers import answers_to
-from restyle.teaching.local import Answer
 from restyle.teaching.prompts import Prompt
+from restyle.teaching.protocol import Answer
 
-PROMPT, OTHER = Prompt("Shout.", "Loud:"), Prompt("Shout!", "Loud:")
+PROMPT, OTHER = (Prompt(description, ("quiet", "loud"), ()) for description in ("loud", "louder"))
 
 
 @dataclass
@@ -16,8 +16,11 @@ class Shouter:
     dies_at: str = ""
     asked: list = field(default_factory=list)
 
-    def seconds_for(self, prompt, sentences):
-        return 600 * len(sentences)
+    def identity(self, prompt):
+        return [self.name, prompt]
+
+    def estimate(self, questions):
+        return f"{10 * sum(map(len, questions.values()))} minutes"
 
     def answers(self, prompt, sentences):
         for sentence in sentences:
@@ -31,7 +34,7 @@ def test_a_killed_or_repeated_run_asks_nothing_twice(tmp_path, capsys):
     path, teacher = tmp_path / "answers", Shouter()
     with pytest.raises(KeyboardInterrupt):
         answers_to({PROMPT: ["a", "b", "c"]}, Shouter(dies_at="c"), path)
-    assert "3 are to be asked, which will take about 30 minutes" in capsys.readouterr().out
+    assert "3 are to be asked, which will take 30 minutes" in capsys.readouterr().out
     for _ in range(2):
         found = answers_to({PROMPT: ["b", "c", "c", "007", "'; DROP TABLE answers"]}, teacher, path)[PROMPT]
     assert teacher.asked == ["'; DROP TABLE answers", "007", "c"]

@@ -31,6 +31,6 @@ def test_a_shared_prompt_gives_what_generate_gives_for_each_text_alone(key_heads
     for start, limit, completion in zip(starts, limits, found, strict=True):
         ids = torch.tensor([prompt + start])
         written = plain.generate(ids, max_new_tokens=limit, eos_token_id=STOPS)[0, ids.shape[1] :].tolist()
-        assert completion.tokens == [token for token in written if token not in STOPS]
+        assert completion.tokens == written
         assert completion.ended == (written[-1] in STOPS)
     assert {completion.ended for completion in found} == {True, False}

@@ -53,3 +53,9 @@ def test_styles_are_named_as_the_corpus_names_them():
     }
     with pytest.raises(RestyleError, match="no style 'kind'; it has 'Polite', 'b'"):
         with_style_names(TeacherConfig(describe={"kind": "x"}), ["Polite", "b"])
+
+
+def test_texts_with_no_label_get_the_examples_of_any_style_toward_the_target():
+    text = opening("original", "polite", examples=[{"curt": "No.", "polite": "Sorry, no."}])
+    assert "Impolite: No.\nPolite: Sorry, no." in text
+    assert text.count("\nPolite: ") > 6

@@ -10,7 +10,8 @@ class Config(MethodConfig):
     needs = ("pairs",)
     code = tuple(
         """
-        checker corpora/fingerprints.py limits.py methods/protocol.py methods/words/casing.py
+        checker corpora/fingerprints.py limits.py methods/protocol.py
+        methods/sentences/restoring.py methods/sentences/showing.py methods/words/casing.py
         methods/words/rendering.py methods/words/seams.py methods/words/spacing.py models/checker/network.py
         models/checker/phrases.py models/precision.py models/recast/settings.py pairs/sources.py
         pairs/vetting.py results.py rewriting/document.py text/counting.py text/diffs.py text/habits.py

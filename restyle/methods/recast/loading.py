@@ -5,16 +5,16 @@ from pathlib import Path
 import torch
 
 from restyle.methods.recast.core import files
+from restyle.methods.recast.core.encoding import Encoder
 from restyle.methods.recast.core.rewriter import Recast
-from restyle.methods.recast.core.showing import Encoder, Script
 from restyle.methods.recast.evidence import NearestPairs
+from restyle.methods.sentences.showing import Script
 from restyle.models.common.classifier import AttentionClassifier
 from restyle.models.common.config import ClassifierConfig
 from restyle.models.precision import fastest_format
 from restyle.models.recast.settings import Decoding
 from restyle.storage.disk import read_json
 from restyle.storage.tensors import read_tensors
-from restyle.text.languages import language_named
 from restyle.workspace.schemas.pairs import read_pairs
 
 DEVICE = "auto"  # unless the caller names one
@@ -34,7 +34,7 @@ def load(folder: Path, decoding: Decoding, device: torch.device) -> Recast:
         student,
         critic.to(device).eval(),
         Encoder(tokenizer, styles),
-        Script(**script | {"language": language_named(script["language"])}),
+        Script.from_dict(script),
         settings["shortlist"],
         leans,
         frozenset(settings["ordinary"]),

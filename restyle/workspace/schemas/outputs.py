@@ -16,6 +16,7 @@ OUTPUTS = pa.schema(
         ("evidence", pa.list_(pa.string())),
         added("quality", pa.float64()),
         added("problems", pa.list_(pa.string())),
+        added("maker", pa.string()),  # in a cascade
     ]
 )
 

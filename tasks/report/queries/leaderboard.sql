@@ -13,15 +13,15 @@ WITH measured AS (
 training AS (
     SELECT system, sum(cpu_seconds) / 60 AS minutes
     FROM entries, stages
-    WHERE step IN ('index', 'train') AND owner = weights
+    WHERE step IN ('index', 'train') AND (owner = weights OR list_contains(members, owner))
         OR step IN ('pretrain', 'teacher', 'pairs') AND list_contains(needs, owner)
         OR step = 'offers' AND list_contains(needs, 'pairs')
-        OR step = 'checker' AND kind = 'ours'
+        OR step IN ('checker', 'teacher') AND owner = 'checker' AND kind = 'ours'
     GROUP BY system
 )
 SELECT
     label AS direction, direction AS direction_number, system, kind, method, parent, flags, budget, measures, p, minutes,
-    learnt_from, sentences_per_cpu_second AS speed
+    learnt_from, sentences_per_cpu_second AS speed, teachers_share
 FROM measured
 JOIN entries USING (system)
 JOIN directions USING (direction)

@@ -4,7 +4,8 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from restyle.methods.recast.core.showing import Encoder, Script, is_unusual
+from restyle.methods.recast.core.encoding import Encoder
+from restyle.methods.sentences.showing import Script, is_unusual
 from restyle.models.recast.core.network import MOST_TOKENS
 from restyle.models.recast.core.training import Lesson
 from restyle.text.tokens import Token, tokenize

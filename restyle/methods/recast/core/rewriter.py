@@ -8,8 +8,9 @@ import torch
 from torch import Tensor
 
 from restyle.methods.protocol import Candidate, Passage
-from restyle.methods.recast.core.restoring import Written, restored
-from restyle.methods.recast.core.showing import Encoder, Script, is_unusual
+from restyle.methods.recast.core.encoding import Encoder
+from restyle.methods.sentences.restoring import Written, restored
+from restyle.methods.sentences.showing import Script, is_unusual
 from restyle.models.common.classifier import AttentionClassifier
 from restyle.models.recast.core.lattice import Beam
 from restyle.models.recast.core.network import Student

@@ -10,10 +10,11 @@ import torch
 
 from restyle.errors import RestyleError
 from restyle.methods.recast.core import files
+from restyle.methods.recast.core.encoding import Encoder
 from restyle.methods.recast.core.lessons import lessons_of, shortlist_of
 from restyle.methods.recast.core.revising import own_pairs
 from restyle.methods.recast.core.rewriter import Recast
-from restyle.methods.recast.core.showing import Encoder, Script
+from restyle.methods.sentences.showing import Script
 from restyle.models.common.corpus import Corpus
 from restyle.models.common.lexicon import usable_rows
 from restyle.models.common.loop import Run
@@ -30,7 +31,6 @@ from restyle.storage.parquet import read_table
 from restyle.storage.tensors import write_tensors
 from restyle.text.counting import lexicon_of
 from restyle.text.languages.neutral import Language
-from restyle.text.prose import is_cased, is_tokenised
 from restyle.text.tokens import words
 from restyle.workspace import layout
 from restyle.workspace.schemas.corpus import SENTENCES
@@ -79,7 +79,7 @@ def train(
 def _untaught(config: Config, corpus: Corpus, language: Language, pairs: Sequence[Pair], run: Run) -> Recast:
     """The base model, with all that is learnt from the labels."""
     train, rows = corpus.train, usable_rows(corpus)
-    script = Script(language, is_cased(train.texts), is_tokenised(train.texts))
+    script = Script.of(train.texts, language)
     model, tokenizer = files.load_network(config.base)
     encoder, embeddings = Encoder(tokenizer, corpus.styles), model.get_input_embeddings().weight.detach()
     sentences = encoder.bare([f" {script.plainly(train.texts[row])}" for row in rows])
@@ -102,7 +102,7 @@ def _save(recast: Recast, config: Config, styles: Sequence[str], pairs: Sequence
     write_pairs(folder / files.PAIRS, pairs)
     settings = {
         "styles": styles,
-        "script": recast.script._asdict() | {"language": recast.script.language.code},
+        "script": recast.script.to_dict(),
         "critic": config.critic.model_dump(),
         "shortlist": recast.shortlist,
         "ordinary": sorted(recast.ordinary),

@@ -1,4 +1,4 @@
-"""From what the student wrote to a candidate that is written as its passage was."""
+"""From what a model wrote to a candidate that is written as its passage was."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from restyle.methods.protocol import Candidate, Passage
-from restyle.methods.recast.core.showing import STAND_IN, Script, Shown
+from restyle.methods.sentences.showing import STAND_IN, Script, Shown
 from restyle.methods.words.rendering import render
 from restyle.models.words import WordEdit
 from restyle.results import edited
@@ -16,7 +16,7 @@ _STOPS = (".", "!", "?")
 
 
 class Written(NamedTuple):
-    """One token of the student's."""
+    """One token of the model's."""
 
     word: str
     spelling: str
@@ -117,7 +117,7 @@ def _word_edits(passage: Passage, written: Sequence[Written], places: Sequence[i
 def _as_written(
     passage: Passage, written: Sequence[Written], places: Sequence[int | None], script: Script
 ) -> str:
-    """The student's case and punctuation, with the passage's own protected text, spacing and apostrophes."""
+    """The model's case and punctuation, with the passage's own protected text, spacing and apostrophes."""
     text, tokens = passage.text, passage.tokens
     tokenised = script.tokenised and passage.habits.tokenised
 

@@ -1,0 +1,49 @@
+"""`restyle preview`: the teacher's first rewrites, to correct before the long run."""
+
+import sys
+from contextlib import suppress
+
+from restyle.errors import RestyleError
+from restyle.workspace import layout
+
+_OFFERED = layout.STATE / "previewed"
+_WHAT_TO_DO = (
+    f"The teacher's first rewrites are in {layout.EXAMPLES}. Correct them there, and delete the rows that "
+    "you do not want: the rest become its examples."
+)
+
+
+def preview() -> None:
+    """Write the teacher's first rewrites to examples.csv, for you to correct."""
+    if layout.EXAMPLES.exists():
+        raise RestyleError(f"{layout.EXAMPLES} is not overwritten: move it away to have a new one")
+    _write()
+    print(f"{_WHAT_TO_DO}\n\nNext: restyle run")
+
+
+def offer_preview() -> None:
+    """Once, in a small start, and only to someone who is watching."""
+    from restyle.workspace.params import load_params
+
+    is_watched = sys.stdin.isatty() and sys.stdout.isatty()
+    is_new = not any(path.exists() for path in (layout.EXAMPLES, layout.TEACHERS_OFFERS, _OFFERED))
+    if is_watched and is_new and load_params().data.small_start:
+        _OFFERED.parent.mkdir(exist_ok=True)
+        _write(needed=False)
+        _OFFERED.touch()
+        if layout.EXAMPLES.exists():
+            with suppress(EOFError):
+                input(f"{_WHAT_TO_DO}\nSave it, and press Enter to go on. ")
+
+
+def _write(*, needed: bool = True) -> None:
+    from restyle.flows.pipeline import locked_workspace, reproduce
+    from restyle.tasks.preview import write_preview
+    from restyle.workspace.params import load_params
+
+    if not load_params().has_teacher:
+        raise RestyleError("no system here has a teacher: add recast or prompted to `systems` in params.yaml")
+    reproduce(["prompts"])
+    with locked_workspace() as params:
+        if not write_preview(params) and needed:
+            raise RestyleError("every sentence has a pair already, so there is nothing to ask the teacher")

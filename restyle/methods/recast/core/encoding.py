@@ -1,0 +1,33 @@
+"""Texts as the student's tokens."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+
+class Encoder:
+    def __init__(self, tokenizer: Any, styles: Sequence[str]) -> None:
+        self.tokenizer, self._styles = tokenizer, styles
+        self._backend = tokenizer.backend_tokenizer  # several times as fast for a short text
+        self._backend.encode_special_tokens = True  # a text that holds `</s>` is text all the same
+
+    def bare(self, texts: Sequence[str]) -> list[list[int]]:
+        return self._encode(texts, add_special_tokens=False)
+
+    def sources(self, texts: Sequence[str], targets: Sequence[int]) -> list[list[int]]:
+        return self._encode([f"{self._styles[t]}: {text}" for text, t in zip(texts, targets, strict=True)])
+
+    def own_tokens(self, texts: Sequence[str]) -> list[set[int]]:
+        """Of each text's words, in any of the forms that a rewrite may give them."""
+        forms = [list(_forms(text)) for text in texts]
+        encoded = iter(self.bare([form for own in forms for form in own]))
+        return [{token for _ in own for token in next(encoded)} for own in forms]
+
+    def _encode(self, texts: Sequence[str], **options: bool) -> list[list[int]]:
+        valid = [text.encode(errors="replace").decode() for text in texts]  # it refuses a lone surrogate
+        return [own.ids for own in self._backend.encode_batch_fast(valid, **options)]
+
+
+def _forms(text: str) -> Iterator[str]:
+    """A word has other tokens at the start of a text, and with a capital."""
+    yield from (f" {text}", f" {text.lower()}", f" {text.title()}")
+    yield from (form for word in text.split() for form in {word, word.capitalize()})

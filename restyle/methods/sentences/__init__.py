@@ -1,0 +1,1 @@
+"""What the methods that write whole sentences share."""

@@ -1,0 +1,19 @@
+"""What a method that trains nothing keeps of its corpus: how that is written, and the checker."""
+
+import shutil
+from collections import Counter
+from pathlib import Path
+
+from restyle.methods.sentences.showing import Script
+from restyle.models.common.corpus import Corpus
+from restyle.storage.disk import write_json
+from restyle.text.languages import language_of
+
+CHECKER, SCRIPT, STYLES = "checker", "script.json", "styles.json"
+
+
+def write_files(corpus: Corpus, needs: Path, folder: Path) -> None:
+    language = language_of(Counter(word for words in corpus.train.words for word in words))
+    write_json(folder / SCRIPT, Script.of(corpus.train.texts, language).to_dict())
+    write_json(folder / STYLES, corpus.styles)
+    shutil.copytree(needs / CHECKER, folder / CHECKER, copy_function=shutil.copyfile)

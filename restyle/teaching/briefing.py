@@ -1,0 +1,52 @@
+"""Who is asked, and with which prompt for each direction: all that it takes to ask, in one file."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+
+from restyle.errors import RestyleError
+from restyle.storage.disk import read_json, write_json
+from restyle.teaching.local import LocalTeacher
+from restyle.teaching.prompts import Prompt
+from restyle.teaching.protocol import Teacher
+from restyle.teaching.settings import ENDPOINT, Requests, checked_endpoint
+
+
+class Briefing(NamedTuple):
+    model: str
+    requests: Requests | None  # None for a teacher on this machine
+    prompts: dict[tuple[str, str], Prompt]  # by the source's style and the target
+
+    def teacher(self, device: torch.device) -> Teacher:
+        if self.requests is None:
+            return LocalTeacher(self.model, device)
+        if not (endpoint := os.environ.get(ENDPOINT)):
+            raise RestyleError(
+                f"this model sends text to a served teacher, {self.model}: name its address in {ENDPOINT}"
+            )
+        try:
+            checked_endpoint(endpoint)
+        except ValueError as error:
+            raise RestyleError(f"{ENDPOINT} {error}") from None
+        from restyle.teaching.served import ServedTeacher
+
+        return ServedTeacher(self.model, endpoint, self.requests)
+
+
+def write_briefing(path: Path, briefing: Briefing) -> None:
+    prompts = [{"direction": names, **prompt._asdict()} for names, prompt in briefing.prompts.items()]
+    requests = briefing.requests and briefing.requests.model_dump()
+    write_json(path, {"model": briefing.model, "requests": requests, "prompts": prompts})
+
+
+def read_briefing(path: Path) -> Briefing:
+    stored = read_json(path)
+    prompts = {
+        tuple(own["direction"]): Prompt(
+            own["description"], tuple(own["names"]), tuple(map(tuple, own["examples"])), tuple(own["samples"])
+        )
+        for own in stored["prompts"]
+    }
+    return Briefing(stored["model"], stored["requests"] and Requests(**stored["requests"]), prompts)

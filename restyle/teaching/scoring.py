@@ -1,0 +1,47 @@
+"""A model that is being scored remembers its teacher's answers. One in use keeps none of its users' text."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from pathlib import Path
+
+from restyle.errors import RestyleError, Unavailable
+from restyle.teaching.answers import Remembering
+from restyle.teaching.prompts import Prompt
+from restyle.teaching.protocol import Answer, Teacher
+
+
+@dataclass
+class Bill:
+    store: Path
+    answers: int = 0
+    seconds: float = 0.0  # to add to this process's, so that an answer costs what it did when it was new
+
+
+_BILL: ContextVar[Bill | None] = ContextVar("bill", default=None)
+
+
+@contextmanager
+def scoring(store: Path) -> Iterator[Bill]:
+    token = _BILL.set(bill := Bill(store))
+    try:
+        yield bill
+    finally:
+        _BILL.reset(token)
+
+
+def ask(teacher: Teacher, prompt: Prompt, sentences: Sequence[str]) -> list[Answer]:
+    if (bill := _BILL.get()) is None:
+        return [answer for batch in teacher.answers(prompt, sentences) for answer in batch]
+    started = time.process_time()
+    try:
+        answers = [
+            own for batch in Remembering(teacher, bill.store).answers(prompt, sentences) for own in batch
+        ]
+    except Unavailable as error:  # a cascade must not be scored as it does without its teacher
+        raise RestyleError(str(error)) from None
+    bill.answers += len(answers)
+    bill.seconds += sum(answer.seconds or 0.0 for answer in answers) - (time.process_time() - started)
+    return answers

@@ -1,0 +1,46 @@
+"""Fill out a small start: beside the real sentences, the teacher's rewrites stand for their styles.
+
+Only systems learn from these. The judges keep to real sentences.
+"""
+
+import pyarrow as pa
+
+from restyle.corpora.fingerprints import fingerprint, touches
+from restyle.errors import RestyleError
+from restyle.storage.parquet import read_table, write_table
+from restyle.text.prose import is_cased
+from restyle.text.tokens import words
+from restyle.workspace import layout
+from restyle.workspace.params import Params
+from restyle.workspace.schemas.corpus import SENTENCES, read_styles
+from restyle.workspace.schemas.pairs import HELD_OUT, read_pairs
+
+_ONE_IN = 10  # go to dev, on which the classifiers are calibrated
+
+
+def run(params: Params) -> None:
+    real = [read_table(path, SENTENCES) for path in (layout.JUDGE_TRAIN, layout.JUDGE_DEV)]
+    held_out = set(read_table(layout.HELD_OUT, HELD_OUT)["fingerprint"].to_pylist())
+    cased = is_cased(real[0]["text"].to_pylist())
+    made = {
+        pair.output if cased else pair.output.lower(): pair.target
+        for pair in read_pairs(layout.TEACHERS_OFFERS)
+        if pair.kept
+        and words(pair.output) not in ((), words(pair.source))
+        and not touches([pair.output], held_out)
+    }
+    parts: tuple[list[dict[str, object]], ...] = [], []
+    for text, style in made.items():
+        is_dev = fingerprint(text) % _ONE_IN == 0
+        parts[is_dev].append({"text": text, "words": words(text), "style": style})
+    train, dev = (
+        pa.concat_tables([own, pa.Table.from_pylist(more, SENTENCES)])
+        for own, more in zip(real, parts, strict=True)
+    )
+    if missing := set(read_styles()) - set(train["style"].to_pylist()):
+        raise RestyleError(
+            f"the teacher gave no usable rewrite into {min(missing)!r}; {layout.TEACHERS_OFFERS} has its "
+            "answers. Give it examples with `restyle preview`, or more text."
+        )
+    write_table(layout.TRAIN, SENTENCES, train)
+    write_table(layout.DEV, SENTENCES, dev)

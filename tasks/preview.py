@@ -1,0 +1,21 @@
+"""Have the teacher rewrite a few sentences, for the user to correct. It is run by a command, not by DVC."""
+
+from restyle.pairs.sources import sources_of
+from restyle.tasks.teacher import real_corpus, rewritten
+from restyle.teaching.corrections import write_corrections
+from restyle.workspace import layout
+from restyle.workspace.params import Params
+from restyle.workspace.schemas.pairs import read_pairs
+
+_SENTENCES = 10  # of each direction
+
+
+def write_preview(params: Params) -> bool:
+    """False if there is nothing to ask."""
+    corpus = real_corpus(params)
+    count = _SENTENCES * len(corpus.targets) * (len(corpus.styles) - 1)
+    sources = sources_of(corpus, count, read_pairs(layout.GIVEN_PAIRS))
+    offers, _ = rewritten(params, {names: own[:_SENTENCES] for names, own in sources.items()})
+    if offers:
+        write_corrections(layout.EXAMPLES, (own if own.kept else own._replace(output="") for own in offers))
+    return bool(offers)

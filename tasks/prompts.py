@@ -1,0 +1,56 @@
+"""Write the teacher's prompt for each direction. Nothing is asked yet."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import islice, permutations
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from restyle.errors import RestyleError
+from restyle.storage.parquet import read_table
+from restyle.teaching.briefing import Briefing, write_briefing
+from restyle.teaching.corrections import read_corrections
+from restyle.teaching.prompts import MOST_EXAMPLES, Example, family_of, prompt_for, with_style_names
+from restyle.text.counting import language_in
+from restyle.text.prose import as_prose, is_cased
+from restyle.text.styles import ORIGINAL
+from restyle.workspace import layout
+from restyle.workspace.params import Params
+from restyle.workspace.schemas.corpus import SENTENCES, read_styles, read_targets
+from restyle.workspace.schemas.pairs import Pair, both_ways, read_pairs
+
+_LONGEST_EXAMPLE = 300  # characters of both sides
+
+
+def run(params: Params) -> None:
+    styles, given = read_styles(), read_pairs(layout.GIVEN_PAIRS)
+    train = read_table(layout.real_sentences(params.data.small_start)[0], SENTENCES)
+    examples = [*read_corrections(layout.EXAMPLES, styles), *params.teacher.examples]
+    config = with_style_names(params.teacher.model_copy(update={"examples": examples}), styles)
+    shown, prompts, targets = as_shown(train), {}, read_targets()
+    for style, target in (own for own in permutations(styles, 2) if own[1] in targets):
+        # The first in the user's order, so that more rows leave the prompt, and so the answers, as they are.
+        pairs = [(shown(old), shown(new)) for old, new in _first_examples(given, style, target)]
+        samples = train["text"].filter(pc.equal(train["style"], target))[:MOST_EXAMPLES].to_pylist()
+        if not (samples or target in config.describe or family_of(config, ORIGINAL, target)):
+            raise RestyleError(f"the style {target!r} has no rows: say what it is in teacher.describe")
+        prompts[style, target] = prompt_for(config, style, target, pairs, list(map(shown, samples)))
+    write_briefing(
+        layout.PROMPTS, Briefing(config.model, config.requests if config.endpoint else None, prompts)
+    )
+
+
+def as_shown(train: pa.Table) -> Callable[[str], str]:
+    return partial(as_prose, language=language_in(train), cased=is_cased(train["text"].to_pylist()))
+
+
+def _first_examples(given: list[Pair], style: str, target: str) -> list[Example]:
+    examples = {
+        pair.source: pair.output
+        for pair in both_ways(given, [target])
+        if style in (pair.style, ORIGINAL)
+        and pair.source != pair.output
+        and len(pair.source + pair.output) <= _LONGEST_EXAMPLE
+    }
+    return list(islice(examples.items(), MOST_EXAMPLES))
