@@ -1,4 +1,4 @@
-# restyle pipeline 0bf167006fee for [graft, pto, tsst], checksum 1c44f36010bc
+# restyle pipeline 9926d413da7b for [graft, pto, tsst], checksum 12c6c2ecb95d
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:
@@ -105,9 +105,9 @@ stages:
         - ${code}/metrics/database.py
         - ${code}/metrics/extra.py
         - ${code}/metrics/facts.py
+        - ${code}/metrics/few_examples.py
         - ${code}/metrics/kneser_ney.py
         - ${code}/metrics/meaning.py
-        - ${code}/metrics/stand_ins.py
         - ${code}/metrics/style.py
         - ${code}/metrics/surprisal.py
         - ${code}/metrics/textcnn.py
@@ -140,9 +140,9 @@ stages:
         - ${code}/metrics/database.py
         - ${code}/metrics/extra.py
         - ${code}/metrics/facts.py
+        - ${code}/metrics/few_examples.py
         - ${code}/metrics/kneser_ney.py
         - ${code}/metrics/meaning.py
-        - ${code}/metrics/stand_ins.py
         - ${code}/metrics/style.py
         - ${code}/metrics/surprisal.py
         - ${code}/metrics/textcnn.py
@@ -364,6 +364,7 @@ stages:
       - ${code}/metrics/database.py
       - ${code}/metrics/extra.py
       - ${code}/metrics/facts.py
+      - ${code}/metrics/few_examples.py
       - ${code}/metrics/fluency.py
       - ${code}/metrics/joint.py
       - ${code}/metrics/judges.py
@@ -371,7 +372,6 @@ stages:
       - ${code}/metrics/meaning.py
       - ${code}/metrics/perplexity.py
       - ${code}/metrics/pretrained.py
-      - ${code}/metrics/stand_ins.py
       - ${code}/metrics/style.py
       - ${code}/metrics/surprisal.py
       - ${code}/metrics/textcnn.py
@@ -401,6 +401,7 @@ stages:
         - ${code}/metrics/database.py
         - ${code}/metrics/extra.py
         - ${code}/metrics/facts.py
+        - ${code}/metrics/few_examples.py
         - ${code}/metrics/fluency.py
         - ${code}/metrics/joint.py
         - ${code}/metrics/judges.py
@@ -408,7 +409,6 @@ stages:
         - ${code}/metrics/meaning.py
         - ${code}/metrics/perplexity.py
         - ${code}/metrics/pretrained.py
-        - ${code}/metrics/stand_ins.py
         - ${code}/metrics/style.py
         - ${code}/metrics/surprisal.py
         - ${code}/metrics/textcnn.py
@@ -441,6 +441,7 @@ stages:
         - ${code}/metrics/database.py
         - ${code}/metrics/extra.py
         - ${code}/metrics/facts.py
+        - ${code}/metrics/few_examples.py
         - ${code}/metrics/fluency.py
         - ${code}/metrics/joint.py
         - ${code}/metrics/judges.py
@@ -448,7 +449,6 @@ stages:
         - ${code}/metrics/meaning.py
         - ${code}/metrics/perplexity.py
         - ${code}/metrics/pretrained.py
-        - ${code}/metrics/stand_ins.py
         - ${code}/metrics/style.py
         - ${code}/metrics/surprisal.py
         - ${code}/metrics/textcnn.py
@@ -481,6 +481,7 @@ stages:
         - ${code}/metrics/database.py
         - ${code}/metrics/extra.py
         - ${code}/metrics/facts.py
+        - ${code}/metrics/few_examples.py
         - ${code}/metrics/fluency.py
         - ${code}/metrics/joint.py
         - ${code}/metrics/judges.py
@@ -488,7 +489,6 @@ stages:
         - ${code}/metrics/meaning.py
         - ${code}/metrics/perplexity.py
         - ${code}/metrics/pretrained.py
-        - ${code}/metrics/stand_ins.py
         - ${code}/metrics/style.py
         - ${code}/metrics/surprisal.py
         - ${code}/metrics/textcnn.py

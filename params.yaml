@@ -11,7 +11,7 @@ data:
   label: null
   reference: null  # human rewrites, if there are any
   pairs: null  # a folder in data/raw whose tables hold pairs, with a column for each style
-  small_start: false  # true: styles may have few rows or none, and rows no label; see docs/starting.md
+  small_start: null  # lets styles have few rows or none, and rows no label; see docs/starting.md
   train_limit: null  # systems learn from a balanced subset of this many sentences; the judges keep them all
   to: null  # the only styles to rewrite into, such as [civil]; null is all
 
@@ -80,7 +80,7 @@ checking:
 teacher:
   model: ibm-granite/granite-3.3-2b-instruct  # a name on the Hugging Face hub, a local folder, or the endpoint's name for it
   endpoint: null  # your text is sent there, such as http://localhost:11434/v1; its key is OPENAI_API_KEY's
-  requests: {most: 5000, at_once: 4, timeout: 60, retries: 4, options: {}}  # to that endpoint; `most` is for a day
+  requests: {most: 5000, at_once: 4, timeout: 60, retries: 4, options: {}}  # to that endpoint; `most` is for each stage or loaded model, in a day
   describe: {}  # what a style is, such as {polite: Warm and brief}
   examples: []  # for its prompt, such as [{blunt: Send it., polite: Could you send it?}]
 

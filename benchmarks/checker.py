@@ -1,6 +1,7 @@
 """Set the checker's few weights, in `restyle/checker/weights.py`, from blind readings of dev rewrites.
 
 In a workspace, `sheets FOLDER SYSTEM` writes sheets of all that the system offers, as `reading.py` does.
+The system `teacher` stands for that stage's answers.
 Once they are read, `fit FOLDER...` prints the weights, and how well they do on sources that they did not see.
 """
 
@@ -10,16 +11,21 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import torch
 from reading import Row, area, read_verdicts, write_sheets
 from scipy.optimize import minimize
 
 import restyle
 from restyle.checker.quality import Checker
+from restyle.checker.reading import SentenceReader
 from restyle.checker.sentence_signals import SentenceSignals
 from restyle.checker.signals import Attempt, Signals
 from restyle.corpora.fingerprints import fingerprint
+from restyle.pairs.vetting import Vetter
+from restyle.text.languages import ENGLISH
 from restyle.workspace import layout
-from restyle.workspace.schemas.corpus import read_cases
+from restyle.workspace.schemas.corpus import read_cases, read_styles, read_targets
+from restyle.workspace.schemas.pairs import TEACHER, read_pairs
 
 FOLDS = 10
 PENALTY = 3.0
@@ -30,7 +36,7 @@ GOOD = ("method_odds", "removed", "gain", "likelihood", "attested", "odds")
 def offered(system: str, inputs: int, skipped: int) -> list[Row]:
     """Each candidate that the checker is shown, with its signals and its place in the method's order."""
     model, rows = restyle.load(layout.MODELS / system), []
-    name = "sentence_signals" if model.method == "recast" else "signals"
+    name = "signals" if model.method in ("graft", "pto", "tsst") else "sentence_signals"
     signals_of = getattr(Checker, name)
 
     def recorded(checker: Checker, attempts: Sequence[Attempt]) -> list[Signals | SentenceSignals]:
@@ -47,6 +53,22 @@ def offered(system: str, inputs: int, skipped: int) -> list[Row]:
         model.transfer_many(
             random.Random(0).sample(sources, len(sources))[skipped : skipped + inputs], target
         )
+    return rows
+
+
+def taught(inputs: int) -> list[Row]:
+    """The same of the teacher's answers for training sentences, which cost nothing more."""
+    styles, reader = read_styles(), SentenceReader(layout.CHECKER, torch.device("cpu"))
+    vetter, rows = Vetter(layout.CHECKER, layout.HELD_OUT, styles, ENGLISH), []
+    for target in read_targets():
+        offers = [own for own in read_pairs(layout.TEACHERS_OFFERS) if own.kept and own.target == target]
+        attempts = map(vetter.attempt, random.Random(0).sample(offers, inputs))
+        changed = [own for own in attempts if own.edits]
+        for own, signals in zip(
+            changed, Checker(reader, styles.index(target), None).sentence_signals(changed), strict=True
+        ):
+            shown = {"source": own.source.text, "output": own.output.text, "target": target}
+            rows.append(shown | {"rank": 0} | signals._asdict())
     return rows
 
 
@@ -101,7 +123,11 @@ def main() -> None:
     steps.add_parser("fit").add_argument("folders", type=Path, nargs="+")
     options = parser.parse_args()
     if options.step == "sheets":
-        write_sheets(options.folder, offered(options.system, options.inputs, options.skip))
+        is_teacher = options.system == TEACHER
+        write_sheets(
+            options.folder,
+            taught(options.inputs) if is_teacher else offered(options.system, options.inputs, options.skip),
+        )
     else:
         print_fit({folder: read_verdicts(folder) for folder in options.folders})
 

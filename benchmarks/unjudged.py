@@ -33,7 +33,7 @@ def minutes(entry: Row) -> Row:
     """Charged as the report charges them."""
     shared = [*entry["needs"], *(f"pretrain-{need}" for need in entry["needs"])]
     shared += ["teacher", "offers-*"] * ("pairs" in entry["needs"])
-    shared += ["teacher"] * load_params().data.small_start
+    shared += ["teacher"] * load_params().is_small_start
     stages = {"checker", *shared} | {
         f"{step}-{own}" for step in ("index", "train") for own in (entry["weights"], *entry["members"])
     }

@@ -42,7 +42,8 @@ class Cluster:
         self._futures: list[Any] = []
 
     def takes(self, stage: str) -> bool:
-        return system_trained_by(stage) is not None
+        system = system_trained_by(stage)
+        return system is not None and not self._params.training_of(system).folders  # a worker lacks those
 
     def run(self, stage: str, listener: Listener) -> None:
         if self._dvc.is_fresh(stage):  # what came before it ran again, and gave the same files

@@ -31,7 +31,9 @@ def release_plan(params: Params) -> Plan:
     check_system(params)
     name = params.release.system
     copies = [f"evaluate-external@{own}" for own, entry in params.external.items() if entry.kind == "copy"]
-    return make_plan([f"evaluate-variant@{name}" if name in params.variants else f"evaluate@{name}", *copies])
+    members = params.training_of(params.system_of(name)).members  # which its report compares it with
+    own = f"evaluate-variant@{name}" if name in params.variants else f"evaluate@{name}"
+    return make_plan([own, *(f"evaluate@{member}" for member in members), *copies])
 
 
 def check_system(params: Params) -> None:

@@ -35,7 +35,7 @@ def run(params: Params) -> None:
         write_reader(folder, train_reader(config, corpus, lexicon, training), lexicon)
         write_phrases(folder, plain, lexicon.vocabulary)
         write_accuracy(folder, plain.dev.texts, plain.dev.styles)
-        if params.data.small_start:
+        if params.is_small_start:
             mark_small_start(folder)
 
 

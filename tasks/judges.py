@@ -19,7 +19,7 @@ from restyle.storage.parquet import read_table, write_table
 from restyle.tasks.costs import record_cost
 from restyle.text.counting import language_in
 from restyle.text.languages import ENGLISH
-from restyle.text.styles import ORIGINAL, style_among
+from restyle.text.styles import ORIGINAL
 from restyle.text.tokens import treebank
 from restyle.text.wording import Wording
 from restyle.workspace import layout
@@ -51,7 +51,7 @@ def _ngram(params: Params, styles: list[str], folder: Path) -> None:
     rows = []
     for number, style in enumerate(progress.track(styles, "judges-ngram", len(styles))):
         own = table.filter(pc.field("style") == style)
-        is_known = not params.data.small_start or len(own) >= _ENOUGH_FOR_A_JUDGE  # or else all stand for it
+        is_known = not params.is_small_start or len(own) >= _ENOUGH_FOR_A_JUDGE  # or else all stand for it
         texts = [treebank(text) for text in (own if is_known else table)["text"].to_pylist()]
         write_arpa(map(str.split, texts), config.order, folder / facts.arpa_name(number))
         counts = Counter(word for text in texts for word in text.split())
@@ -67,7 +67,7 @@ def _style(params: Params, styles: list[str], folder: Path) -> None:
     from restyle.tasks.resumable import resumable
 
     counts = Counter(read_table(layout.JUDGE_TRAIN, SENTENCES)["style"].to_pylist())
-    if params.data.small_start and min(counts[style] for style in styles) < _ENOUGH_FOR_A_JUDGE:
+    if params.is_small_start and min(counts[style] for style in styles) < _ENOUGH_FOR_A_JUDGE:
         _stand_in(params, styles, folder)
         return
     config, cased = params.judges.style, _is_cased(styles)
@@ -81,36 +81,25 @@ def _style(params: Params, styles: list[str], folder: Path) -> None:
 
 
 def _stand_in(params: Params, styles: list[str], folder: Path) -> None:
-    import torch
-
-    from restyle.metrics.stand_ins import DescriptionJudge, ExampleJudge
-    from restyle.runtime.devices import choose_device
-
-    torch.set_num_threads(params.threads)
-    table, targets = _sample(layout.JUDGE_TRAIN, styles, _STAND_IN_SENTENCES), read_targets()
+    table = _sample(layout.JUDGE_TRAIN, styles, _STAND_IN_SENTENCES)
     texts = {style: table.filter(pc.field("style") == style)["text"].to_pylist() for style in styles}
-    models, device = params.evaluation.models, choose_device(params.device)
-    judge: ExampleJudge | DescriptionJudge
+    found: dict[str, object] = {"model": "none", "stand_in": facts.BY_CHANGE, "dev_accuracy": None}
     if all(len(own) >= _FEWEST_EXAMPLES for own in texts.values()):
-        if len(styles) > 2 and ORIGINAL not in targets:  # texts with no label may be of any style
+        import torch
+
+        from restyle.metrics.few_examples import ExampleJudge
+        from restyle.runtime.devices import choose_device
+
+        torch.set_num_threads(params.threads)
+        if len(styles) > 2 and ORIGINAL not in read_targets():  # texts with no label may be of any style
             texts = {style: [] if style == ORIGINAL else own for style, own in texts.items()}
+        models = params.evaluation.models
         model = models.words if language_in(table) is ENGLISH else models.multilingual
-        judge, accuracy = ExampleJudge.fitted(model, list(texts.values()), device)
-        sizes = [len(own) for own in texts.values() if own]
-        found = {
-            "stand_in": facts.BY_EXAMPLES,
-            "dev_accuracy": accuracy,
-            "dev_sentences": sum(sizes),
-            "fewest": min(sizes),
-        }
-    else:
-        described = {style_among(name, styles): text for name, text in params.teacher.describe.items()}
-        claims = {style: described.get(style, "") if style in targets else None for style in styles}
-        model = models.entailment
-        judge = DescriptionJudge.fitted(model, claims, table["text"].to_pylist(), device)
-        found = {"stand_in": facts.BY_DESCRIPTION, "dev_accuracy": None, "dev_sentences": 0}
-    judge.save(folder)
-    write_json(folder / facts.FACTS, {"format": 1, "model": model, "styles": styles} | found)
+        judge, accuracy = ExampleJudge.fitted(model, list(texts.values()), choose_device(params.device))
+        judge.save(folder)
+        fewest = min(filter(None, map(len, texts.values())))
+        found = {"model": model, "stand_in": facts.BY_EXAMPLES, "dev_accuracy": accuracy, "fewest": fewest}
+    write_json(folder / facts.FACTS, {"format": 1, "styles": styles} | found)
     write_table(layout.CURVES / "judges-style.parquet", CURVES, [])
     record_cost("judges-style")
     print(facts.account_of(facts.judge_facts(folder.parent, folder.name)))

@@ -11,7 +11,7 @@ def run(params: Params) -> None:
     dataset = load_dataset(params.data)
     tables = corpus_tables(dataset, params.data.train_limit, params.seed)
     for path, table in tables.items():
-        if not (params.data.small_start and path in (layout.TRAIN, layout.DEV)):  # `fill` writes those
+        if not (params.is_small_start and path in (layout.TRAIN, layout.DEV)):  # `fill` writes those
             write_table(path, table.schema, table)
     summary = summarise(params.data.benchmark, dataset, tables)
     write_json(layout.SUMMARY, summary)

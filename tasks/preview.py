@@ -3,6 +3,7 @@
 from restyle.pairs.sources import sources_of
 from restyle.tasks.teacher import real_corpus, rewritten
 from restyle.teaching.corrections import write_corrections
+from restyle.teaching.settings import MOST_GIVEN
 from restyle.workspace import layout
 from restyle.workspace.params import Params
 from restyle.workspace.schemas.pairs import read_pairs
@@ -13,9 +14,10 @@ _SENTENCES = 10  # of each direction
 def write_preview(params: Params) -> bool:
     """False if there is nothing to ask."""
     corpus = real_corpus(params)
-    count = _SENTENCES * len(corpus.targets) * (len(corpus.styles) - 1)
-    sources = sources_of(corpus, count, read_pairs(layout.GIVEN_PAIRS))
-    offers, _ = rewritten(params, {names: own[:_SENTENCES] for names, own in sources.items()})
+    directions = len(corpus.targets) * (len(corpus.styles) - 1)
+    each = min(_SENTENCES, MOST_GIVEN // directions)
+    sources = sources_of(corpus, each * directions, read_pairs(layout.GIVEN_PAIRS))
+    offers, _ = rewritten(params, {names: own[:each] for names, own in sources.items()})
     if offers:
         write_corrections(layout.EXAMPLES, (own if own.kept else own._replace(output="") for own in offers))
     return bool(offers)

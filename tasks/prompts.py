@@ -25,7 +25,7 @@ _LONGEST_EXAMPLE = 300  # characters of both sides
 
 def run(params: Params) -> None:
     styles, given = read_styles(), read_pairs(layout.GIVEN_PAIRS)
-    train = read_table(layout.real_sentences(params.data.small_start)[0], SENTENCES)
+    train = read_table(layout.real_sentences(params.is_small_start)[0], SENTENCES)
     examples = [*read_corrections(layout.EXAMPLES, styles), *params.teacher.examples]
     config = with_style_names(params.teacher.model_copy(update={"examples": examples}), styles)
     shown, prompts, targets = as_shown(train), {}, read_targets()
@@ -35,6 +35,8 @@ def run(params: Params) -> None:
         samples = train["text"].filter(pc.equal(train["style"], target))[:MOST_EXAMPLES].to_pylist()
         if not (samples or target in config.describe or family_of(config, ORIGINAL, target)):
             raise RestyleError(f"the style {target!r} has no rows: say what it is in teacher.describe")
+        if family_of(config, style, target) and not params.is_small_start:
+            samples = []  # a large corpus's first rows were not picked to show its style
         prompts[style, target] = prompt_for(config, style, target, pairs, list(map(shown, samples)))
     write_briefing(
         layout.PROMPTS, Briefing(config.model, config.requests if config.endpoint else None, prompts)

@@ -34,13 +34,13 @@ def run(params: Params) -> None:
 
 
 def real_corpus(params: Params) -> Corpus:
-    return read_corpus(layout.real_sentences(params.data.small_start))
+    return read_corpus(layout.real_sentences(params.is_small_start))
 
 
 def rewritten(params: Params, sources: Mapping[tuple[str, str], Sequence[str]]) -> tuple[list[Pair], float]:
     """An offer for each source of each direction, and the seconds that they took."""
     torch.set_num_threads(params.threads)
-    train = read_table(layout.real_sentences(params.data.small_start)[0], SENTENCES)
+    train = read_table(layout.real_sentences(params.is_small_start)[0], SENTENCES)
     briefing, shown, language = read_briefing(layout.PROMPTS), as_shown(train), language_in(train)
     questions: dict[Prompt, list[str]] = {}
     for names, own in sources.items():

@@ -14,7 +14,7 @@ _WHAT_TO_DO = (
 
 
 def preview() -> None:
-    """Write the teacher's first rewrites to examples.csv, for you to correct."""
+    """Write the teacher's first rewrites to teacher-examples.csv, for you to correct."""
     if layout.EXAMPLES.exists():
         raise RestyleError(f"{layout.EXAMPLES} is not overwritten: move it away to have a new one")
     _write()
@@ -27,7 +27,7 @@ def offer_preview() -> None:
 
     is_watched = sys.stdin.isatty() and sys.stdout.isatty()
     is_new = not any(path.exists() for path in (layout.EXAMPLES, layout.TEACHERS_OFFERS, _OFFERED))
-    if is_watched and is_new and load_params().data.small_start:
+    if is_watched and is_new and load_params().is_small_start:
         _OFFERED.parent.mkdir(exist_ok=True)
         _write(needed=False)
         _OFFERED.touch()

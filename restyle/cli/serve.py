@@ -1,3 +1,4 @@
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -6,18 +7,13 @@ from typer import Option
 from restyle.errors import RestyleError
 from restyle.workspace import layout
 
-DEFAULT_MODELS = (
-    layout.RELEASES / "live",
-    *(layout.MODELS / name for name in ("recast", "prompted", "graft")),
-)
+DEFAULT_MODELS = (layout.RELEASES / "live", layout.MODELS / "recast", layout.MODELS / "graft")
 
 
 def serve(
     model: Annotated[
         Path | None,
-        Option(
-            help="A model folder. By default releases/live, or else recast, prompted or graft in data/models."
-        ),
+        Option(help="A model folder. By default releases/live, data/models/recast or graft."),
     ] = None,
     port: Annotated[int, Option(min=0, max=65535, help="The port to listen on; 0 takes a free one.")] = 8000,
     host: Annotated[
@@ -30,7 +26,20 @@ def serve(
     """Serve a model over HTTP, with a page to try it."""
     from restyle.server.running import run_server
 
-    if model is None and not any(path.exists() for path in DEFAULT_MODELS):
-        places = " or ".join(map(str, DEFAULT_MODELS))
+    paths = [model] if model else _default_models()
+    if model is None and not any(path.exists() for path in paths):
+        places = " or ".join(map(str, paths))
         raise RestyleError(f"there is no model at {places}; give --model, or train one with `restyle run`")
-    run_server(DEFAULT_MODELS if model is None else [model], host, port, token)
+    run_server(paths, host, port, token)
+
+
+def _default_models() -> list[Path]:
+    """A system that asks a teacher is served only if it is the one to release."""
+    from restyle.workspace.params import load_params
+
+    paths = list(DEFAULT_MODELS)
+    with suppress(RestyleError):  # there may be no workspace
+        params = load_params()
+        if params.method_of(params.release.system) in ("prompted", "cascade"):
+            paths.insert(1, layout.MODELS / params.release.system)
+    return paths

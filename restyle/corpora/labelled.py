@@ -45,15 +45,19 @@ def load_files(files: Sequence[Path], config: DataConfig, paired: Container[Path
     for number, path in enumerate(files, 1):
         origin.files[f"{path.name} ({number})" if path.name in origin.files else path.name] = sha256(path)
     of_pairs = [path for path in files if path in paired]
-    rows = (record for path in files if path not in paired for record in _records(path, config, origin))
+    rows = row_records([path for path in files if path not in paired], config, origin)
     if config.small_start:
-        return small_start(list(rows), of_pairs, config.to or (), origin)
+        return small_start(list(rows), of_pairs, config.small_start, origin)
     return without_held_out(split_records(beside_pairs(rows, pair_records(of_pairs, origin)), origin))
+
+
+def row_records(files: Sequence[Path], config: DataConfig, origin: Origin) -> Iterator[Record]:
+    return (record for path in files for record in _records(path, config, origin))
 
 
 def _records(path: Path, config: DataConfig, origin: Origin) -> Iterator[Record]:
     text = TEXT.named(config.text)
-    may_lack_labels = config.small_start and config.label is None
+    may_lack_labels = config.small_start is not None and config.label is None
     with ExitStack() as stack:
         # Spreadsheets also save tables as .txt, so any file may turn out to be one.
         for wanted in [[text, LABEL.named(config.label)], *[[text]] * (may_lack_labels and is_table(path))]:

@@ -22,6 +22,15 @@ SAME_MEANING = set(get_args(Benchmark)).difference(_OF_SENTIMENT)
 WITH_PAIRS = ("paradetox-pairs", "shakespeare")
 
 
+class SmallStart(Settings):
+    """Settled by `init`, so that new rows change no old one's style."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    styles: Annotated[list[str], Field(min_length=1)]  # any other label counts as none
+    unlabelled: Annotated[str, Field(min_length=1)] = "original"  # the style of texts with no label
+
+
 class DataConfig(Settings):
     model_config = ConfigDict(coerce_numbers_to_str=True)  # a column may be called 2024
 
@@ -30,7 +39,7 @@ class DataConfig(Settings):
     label: str | None
     reference: str | None
     pairs: str | None = None
-    small_start: bool = False
+    small_start: SmallStart | None = None
     train_limit: Annotated[int, Field(ge=100)] | None
     to: Annotated[list[str], Field(min_length=1)] | None = None
 

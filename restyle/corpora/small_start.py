@@ -1,75 +1,38 @@
 """A corpus with too few labels to learn from alone: a few examples, or only texts and a description."""
 
-import difflib
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from restyle.corpora.dataset import Dataset, Origin
-from restyle.corpora.directions import toward
 from restyle.corpora.fingerprints import fingerprint
 from restyle.corpora.held_out import without_held_out
 from restyle.corpora.paired import beside_pairs, pair_records
+from restyle.corpora.settings import SmallStart
 from restyle.corpora.splitting import FEWEST_ROWS, Record, Split, label_key, split_of, split_records
-from restyle.errors import RestyleError
-from restyle.text.styles import ORIGINAL
-
-FEWEST_EXAMPLES = 10  # of a style that is not named as a target
 
 
-def small_start(rows: list[Record], paired: Sequence[Path], to: Sequence[str], origin: Origin) -> Dataset:
-    """A style in `to` needs no rows. Texts with no label are there to be rewritten."""
+def small_start(rows: list[Record], paired: Sequence[Path], config: SmallStart, origin: Origin) -> Dataset:
+    known, home = {label_key(style): style for style in config.styles}, config.unlabelled
+    rows = [row._replace(label=known.get(label_key(row.label), "")) for row in rows]
     counts = Counter(label_key(row.label) for row in rows if row.text.strip())
-    has_spare = any(
-        count >= FEWEST_ROWS for label, count in counts.items() if [label] != [*map(label_key, to)]
-    )
+    # Where other texts can be held out, a style's few examples are too precious for that.
+    has_spare = max(counts.values(), default=0) >= FEWEST_ROWS
     pairs = pair_records(paired, origin, FEWEST_ROWS if has_spare else 0)
-    counts.update(label_key(record.label) for record in pairs)
-    labels, wanted = counts.keys() - {""}, set(map(label_key, to))
-    _check_labels([*pairs, *rows], counts, wanted)
-
-    unwanted = labels - wanted if wanted else set()
-    home = (
-        next(own.label for own in (*pairs, *rows) if label_key(own.label) in unwanted)
-        if len(unwanted) == 1
-        else ORIGINAL
-    )
-    if counts[""] and home == ORIGINAL and ORIGINAL in wanted:
-        raise RestyleError(f"texts with no label are called {ORIGINAL!r}: give the style another name")
-    labelled = {fingerprint(record.text) for record in (*pairs, *rows) if record.label.strip()}
+    labelled = {fingerprint(record.text) for record in (*pairs, *rows) if record.label}
 
     def placed(row: Record) -> Record:
-        if not row.label.strip():
+        if not row.label:
             return row if fingerprint(row.text) in labelled else row._replace(label=home, references=())
-        # Where other texts can be held out, a style's few examples are too precious for that.
         is_precious = has_spare and counts[label_key(row.label)] < FEWEST_ROWS
         return row._replace(split=Split.TRAIN) if is_precious else row
 
     records = list(beside_pairs(map(placed, rows), pairs))
-    rowless = [style for style in to if label_key(style) not in labels]
-    dataset = without_held_out(
-        split_records(records if has_spare else _some_held_out(records), origin, rowless)
-    )
     if counts[""]:
-        origin.columns.append(f"{counts['']:,} texts with no label count as {home!r}")
-    return toward(dataset, to or [style for style in dataset.styles if label_key(style) in labels])
-
-
-def _check_labels(records: Sequence[Record], counts: Counter[str], wanted: set[str]) -> None:
-    labels = counts.keys() - {""}
-    for style in wanted - labels:
-        unlike = (
-            label for label in labels if not (style.endswith(label) or label.endswith(style))
-        )  # `impolite`
-        if close := difflib.get_close_matches(style, list(unlike), n=1, cutoff=0.85):
-            raise RestyleError(f"the data has no style {style!r}; did you mean {close[0]!r}?")
-    for record in records:
-        label = label_key(record.label)
-        if record.text.strip() and label and label not in wanted and counts[label] < FEWEST_EXAMPLES:
-            raise RestyleError(
-                f"the style {record.label.strip()!r} (first at {record.place}) has {counts[label]} rows, "
-                f"and needs {FEWEST_EXAMPLES}. Add rows, correct the label, or --describe it."
-            )
+        origin.columns.append(f"{counts['']:,} texts have no style's label, and count as {home!r}")
+    return without_held_out(
+        split_records(records if has_spare else _some_held_out(records), origin, config.styles)
+    )
 
 
 def _some_held_out(records: list[Record]) -> list[Record]:

@@ -110,13 +110,13 @@ class _Labels:
         return ", ".join(f"{name[:30]!r} ({count:,})" for name, count in counts.most_common(MOST_STYLES + 2))
 
 
-def split_records(records: Iterable[Record], origin: Origin, rowless: Sequence[str] | None = None) -> Dataset:
-    """A small start names its styles that are `rowless`, if any, and checks its own sizes."""
+def split_records(records: Iterable[Record], origin: Origin, named: Sequence[str] | None = None) -> Dataset:
+    """A small start has `named` its styles, which may then have few rows or none."""
     labels = _Labels()
     referenced: dict[int, Record] = {}
     pieces = table_of(_pieces(iter(records), labels, referenced), _PIECES)
-    for style in rowless or ():
-        if labels.add(Record("", style, "")) >= MOST_STYLES:
+    for style in named or ():
+        if label_key(style) not in labels.ids and labels.add(Record("", style, "")) >= MOST_STYLES:
             raise RestyleError(f"there may be at most {MOST_STYLES} styles")
     if len(labels.ids) < 2:
         found = f"only the label {labels.commonest()}" if labels.ids else "no labelled text"
@@ -129,7 +129,7 @@ def split_records(records: Iterable[Record], origin: Origin, rowless: Sequence[s
     origin.rows = _tally(row_fate, list(Fate))
     origin.sentences = _tally(fate[fate < Fate.NO_LABEL], list(Fate)[: Fate.NO_LABEL])
     kept_rows = np.bincount(label[starts][row_fate == Fate.KEPT], minlength=len(labels.ids))
-    origin.warnings += _check_sizes(kept_rows, labels, origin.rows) if rowless is None else []
+    origin.warnings += _check_sizes(kept_rows, labels, origin.rows) if named is None else []
 
     names = labels.names
     styles = tuple(sorted(names, key=str.casefold))

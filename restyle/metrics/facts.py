@@ -11,7 +11,7 @@ from restyle.workspace import layout
 from restyle.workspace.schemas.scores import WORD_COUNTS
 
 STYLE, NGRAM, EXTRA = "style", "ngram", "extra"
-BY_EXAMPLES, BY_DESCRIPTION = "examples", "description"  # the kinds of `stand_in`
+BY_EXAMPLES, BY_CHANGE = "examples", "change"  # the kinds of `stand_in`
 FACTS = "judge.json"
 COUNTS = "counts.parquet"
 
@@ -36,11 +36,10 @@ def judge_facts(folder: Path, judge: str = STYLE) -> dict[str, Any]:
 def account_of(judge: dict[str, Any]) -> str:
     """What a stand-in is, and how far to trust it."""
     opening = "There is too little of a style to train its judge"
-    if judge["stand_in"] == BY_DESCRIPTION:
+    if judge["stand_in"] == BY_CHANGE:
         return (
-            f"{opening}, so {judge['model']} is asked whether a text fits the description. "
-            "Nothing could check that, and it often disagrees with a reader: "
-            "take Style and Usable as a hint, and read the rewrites."
+            f"{opening}, so any rewrite that changes its source counts as having the style. Style, Usable "
+            "and Joint are then at best upper bounds: read the rewrites, or add ten rows of the style."
         )
     accuracy, fewest = judge["dev_accuracy"], judge["fewest"]
     margin = 50 / fewest**0.5  # about two standard errors

@@ -10,10 +10,10 @@ import torch
 
 from restyle.metrics import bleu, facts, joint
 from restyle.metrics.extra import load_extra_judge
+from restyle.metrics.few_examples import ExampleJudge
 from restyle.metrics.perplexity import NgramModel
 from restyle.metrics.pretrained import PretrainedJudges
 from restyle.metrics.settings import EvaluationConfig, Keeps
-from restyle.metrics.stand_ins import load_stand_in
 from restyle.metrics.style import StyleJudge, TransformerJudge
 from restyle.metrics.surprisal import Surprisals
 from restyle.text.tokens import treebank
@@ -31,7 +31,7 @@ class Verdict(NamedTuple):
 @dataclass(frozen=True)
 class Judges:
     styles: Sequence[str]
-    style: StyleJudge
+    style: StyleJudge | None  # None where there is no example of a style
     extras: Mapping[str, StyleJudge]
     ngrams: Mapping[str, NgramModel]
     leanings: joint.Leanings
@@ -42,11 +42,14 @@ class Judges:
     def load(cls, folder: Path, config: EvaluationConfig, keeps: Keeps, device: torch.device) -> Self:
         known = facts.judge_facts(folder)
         styles, cased = known["styles"], known.get("cased", False)
+        style: StyleJudge | None = None
+        if known["stand_in"] == facts.BY_EXAMPLES:
+            style = ExampleJudge.load(folder / facts.STYLE, device)
+        elif not known["stand_in"]:
+            style = TransformerJudge.load(str(folder / facts.STYLE), styles, device, cased=cased)
         return cls(
             styles,
-            load_stand_in(folder / facts.STYLE, device)
-            if known["stand_in"]
-            else TransformerJudge.load(str(folder / facts.STYLE), styles, device, cased=cased),
+            style,
             {
                 name: load_extra_judge(folder / facts.EXTRA / name, extra, styles, device, cased=cased)
                 for name, extra in config.extra_judges.items()
@@ -104,7 +107,14 @@ class Judges:
         ]
         return pa.Table.from_pylist(rows, SWEEP_SCORES)
 
-    def _verdicts(self, judge: StyleJudge, cases: Sequence[Case], outputs: Sequence[str]) -> list[Verdict]:
+    def _verdicts(
+        self, judge: StyleJudge | None, cases: Sequence[Case], outputs: Sequence[str]
+    ) -> list[Verdict]:
+        if judge is None:
+            changed = (
+                treebank(own) not in ("", treebank(c.source)) for c, own in zip(cases, outputs, strict=True)
+            )
+            return [Verdict(float(own), own, own) for own in changed]
         sentences = [Wording.of(output) for output in outputs]
         asked = list(dict.fromkeys(part for whole in sentences for part in (whole, *joint.clauses(whole))))
         said = dict(zip(asked, judge.probabilities(asked), strict=True)) if asked else {}

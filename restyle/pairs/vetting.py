@@ -48,7 +48,7 @@ class Vetter:
             rows = [row for row, pair in enumerate(found) if pair.target == style and not pair.reason]
             for start in range(0, len(rows), BATCH):
                 batch = rows[start : start + BATCH]
-                attempts = [self._attempt(found[row]) for row in batch]
+                attempts = [self.attempt(found[row]) for row in batch]
                 for row, signals in zip(
                     batch, Checker(self._reader, target, None).sentence_signals(attempts), strict=True
                 ):
@@ -81,7 +81,7 @@ class Vetter:
             if (token.locked and any(map(str.isalnum, token.word))) or self._language.is_number(token.word)
         ]
 
-    def _attempt(self, pair: Pair) -> Attempt:
+    def attempt(self, pair: Pair) -> Attempt:
         source, output = map(self._prose, (pair.source, pair.output))
         edits = diff(source, 0, len(source), output)
         return Attempt(Wording.of(source), Wording.of(output), edits, 0.0, pair.doubt or 0.0)

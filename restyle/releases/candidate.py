@@ -26,7 +26,7 @@ def describe_candidate(params: Params, *, first: bool) -> Candidate:
         "judges": params.judges,
     }
     training = params.training_of(params.system_of(name))
-    if params.data.small_start or training.members or not {"pairs", "prompts"}.isdisjoint(training.needs):
+    if params.is_small_start or training.members or not {"pairs", "prompts"}.isdisjoint(training.needs):
         sections |= {"teacher": params.teacher, "asking": params.asking, "pairs": params.pairs}
     settings |= {key: section.model_dump(mode="json") for key, section in sections.items()}
     # Not which release is live: a rollback must not let in a candidate that was refused before it.

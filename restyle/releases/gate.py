@@ -79,8 +79,8 @@ def reasons_not_to_compare(
     reasons = []
     if accuracy is None and gate.min_judge_accuracy:
         reasons.append(
-            "nothing could check the style judge, which goes by a description. Add ten rows of the style, or "
-            "set release.gate.min_judge_accuracy to 0 to trust it"
+            "there are too few examples to judge style by. Add ten rows of each style, or set "
+            "release.gate.min_judge_accuracy to 0 to go by meaning and fluency alone"
         )
     elif accuracy is not None and accuracy < gate.min_judge_accuracy:
         reasons.append(

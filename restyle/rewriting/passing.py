@@ -11,7 +11,8 @@ from restyle.methods.protocol import Candidate, Passage, Rewriter
 from restyle.rewriting.choosing import Choice, Offer
 from restyle.text.wording import Wording
 
-_REST = 30.0  # seconds for which a system that was down is not tried, so that not every text waits for it
+# A system that was down is left alone for so many seconds, or for so many times as long as it took to fail.
+_LEAST_REST, _PATIENCE = 30.0, 10
 
 logger = logging.getLogger(__name__)
 
@@ -68,13 +69,14 @@ class Cascade:
     def _offered(
         self, name: str, member: Rewriter, passages: Sequence[Passage], strength: float
     ) -> list[list[Candidate]] | None:
-        if time.monotonic() < self._down_until.get(name, 0.0):
+        if (started := time.monotonic()) < self._down_until.get(name, 0.0):
             return None
         try:
             return member.rewrite(passages, strength)
         except Unavailable as error:
-            logger.warning("going on without %s for %.0f seconds, since %s", name, _REST, error)
-            self._down_until[name] = time.monotonic() + _REST
+            rest = max(_LEAST_REST, _PATIENCE * (time.monotonic() - started))
+            logger.warning("going on without %s for %.0f seconds, since %s", name, rest, error)
+            self._down_until[name] = time.monotonic() + rest
             return None
 
 

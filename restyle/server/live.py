@@ -3,11 +3,12 @@
 import logging
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from restyle.api import Model, load
-from restyle.errors import RestyleError, describe_os_error
+from restyle.errors import RestyleError, Unavailable, describe_os_error
 
 logger = logging.getLogger(__name__)
 
@@ -67,7 +68,8 @@ class LiveModel:
 def _load(folder: Path) -> Served:
     model = load(folder)
     for style in model.styles:  # a model that loads but cannot rewrite is damaged too
-        model.transfer("This is a test.", to=style)
+        with suppress(Unavailable):  # but its teacher may come back
+            model.transfer("This is a test.", to=style)
     return Served(model, folder.name)
 
 

@@ -1,6 +1,5 @@
 """Who is asked, and with which prompt for each direction: all that it takes to ask, in one file."""
 
-import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from restyle.storage.disk import read_json, write_json
 from restyle.teaching.local import LocalTeacher
 from restyle.teaching.prompts import Prompt
 from restyle.teaching.protocol import Teacher
-from restyle.teaching.settings import ENDPOINT, Requests, checked_endpoint
+from restyle.teaching.settings import ENDPOINT, Requests, checked_endpoint, named_endpoint
 
 
 class Briefing(NamedTuple):
@@ -22,7 +21,7 @@ class Briefing(NamedTuple):
     def teacher(self, device: torch.device) -> Teacher:
         if self.requests is None:
             return LocalTeacher(self.model, device)
-        if not (endpoint := os.environ.get(ENDPOINT)):
+        if not (endpoint := named_endpoint()):
             raise RestyleError(
                 f"this model sends text to a served teacher, {self.model}: name its address in {ENDPOINT}"
             )

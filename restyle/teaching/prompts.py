@@ -13,7 +13,7 @@ from restyle.teaching.settings import TeacherConfig
 from restyle.text.styles import ORIGINAL, style_among
 
 MOST_EXAMPLES = 12
-_SAMPLES = 8  # less one for each example
+_SAMPLES = 8  # less one for each of the user's pairs
 
 Example = tuple[str, str]
 
@@ -22,7 +22,7 @@ class Prompt(NamedTuple):
     description: str  # of the target style
     names: tuple[str, str]  # of the source's style and the target
     examples: tuple[Example, ...]
-    samples: tuple[str, ...] = ()  # of the target style, where there are few examples
+    samples: tuple[str, ...] = ()  # of the target style, where there are few pairs
 
     @property
     def opening(self) -> str:
@@ -87,6 +87,8 @@ def family_of(config: TeacherConfig, style: str, target: str) -> Family | None:
     """By the two styles' names or, for labels such as 0 and 1, the first words of their descriptions."""
 
     def is_called(own: str, names: Sequence[str]) -> bool:
+        if style == ORIGINAL:  # with one style to go by, "Clean and modern" would pass for civil
+            return own.casefold() in names
         return (
             own.casefold() in names or re.split(r"[^\w-]", config.describe.get(own, ""))[0].lower() in names
         )
@@ -107,14 +109,15 @@ def prompt_for(
         for name, old in own.items()
         if target in own and name != target and style in (name, ORIGINAL)
     ]
-    examples = [*given, *pairs, *(family.pairs if family else ())][: max(MOST_EXAMPLES, len(given))]
+    room = max(MOST_EXAMPLES - len(given), min(len(pairs), _SAMPLES))
+    examples = [*given, *[*pairs, *(family.pairs if family else ())][:room]]
     names = (family.names[0][0], family.names[1][0]) if family else (_line(style), _line(target))
     description = family.descriptions[1] if family else names[1]
     if target in config.describe:
         description = f"{description}{'.' if family else ':'} {_line(config.describe[target]).rstrip('.')}"
     # The user's own come last, where they count most.
     shown = tuple((old, new) for old, new in (examples[::-1] if given or pairs else examples))
-    return Prompt(description, names, shown, tuple(samples[: max(_SAMPLES - len(shown), 0)]))
+    return Prompt(description, names, shown, tuple(samples[: max(_SAMPLES - len(pairs), 0)]))
 
 
 def _lesson(description: str, names: Sequence[str], examples: Iterable[Sequence[str]]) -> str:

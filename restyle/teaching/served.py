@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
+from urllib.parse import urlsplit
 
 import openai
 
@@ -19,6 +20,7 @@ from restyle.teaching.prompts import Prompt
 from restyle.teaching.protocol import Answer
 from restyle.teaching.settings import KEY, Requests
 
+_MOST_CUT_OFF = 20
 _DAY = 24 * 3600
 _FAULTS_OF_A_TEXT = (
     "content_filter",
@@ -39,6 +41,7 @@ class ServedTeacher:
     def __init__(self, name: str, endpoint: str, requests: Requests) -> None:
         self._name, self._endpoint, self._requests = name, endpoint, requests
         self._sent: deque[float] = deque()
+        self._cut_off = 0  # replies in a row
         self._lock = threading.Lock()
         key = os.environ.get(KEY, "").strip() or "none"
         if not (key.isascii() and key.isprintable()):
@@ -48,9 +51,11 @@ class ServedTeacher:
             api_key=key,
             timeout=requests.timeout,
             max_retries=requests.retries,
-            # A redirect would take the text to a place that nobody named.
+            # A redirect, or a proxy on the way to this machine, would take the text where nobody said.
             http_client=openai.DefaultHttpxClient(
-                follow_redirects=False, event_hooks={"request": [self._count]}
+                follow_redirects=False,
+                trust_env=not _is_loopback(endpoint),
+                event_hooks={"request": [self._count]},
             ),
         )
 
@@ -111,6 +116,11 @@ class ServedTeacher:
             raise self._unavailable(spent) from None
         except (AttributeError, IndexError, TypeError, ValueError):  # the client checks no reply's shape
             raise self._unavailable("does not answer as OpenAI's chat API does") from None
+        self._cut_off = 0 if ended else self._cut_off + 1
+        if self._cut_off >= _MOST_CUT_OFF:
+            raise self._unavailable(
+                "cuts every reply off: if it reasons, raise max_tokens in teacher.requests.options"
+            )
         return Answer(sentence, text, ended, doubt, round(time.monotonic() - started, 3))
 
     def _count(self, _: object) -> None:
@@ -128,6 +138,11 @@ class ServedTeacher:
 
 class _Spent(openai.OpenAIError):
     """Of the client's own kind, which it does not retry."""
+
+
+def _is_loopback(endpoint: str) -> bool:
+    host = urlsplit(endpoint).hostname or ""
+    return host in ("localhost", "::1") or host.startswith("127.")
 
 
 def _said(choice: Any) -> tuple[str, bool, float | None]:

@@ -10,6 +10,7 @@ from restyle.models.settings import Settings
 
 # A model folder names no endpoint, or someone else's could send your text and your key anywhere.
 ENDPOINT = "RESTYLE_TEACHER_ENDPOINT"
+_WORKSPACES_ENDPOINT = "RESTYLE_WORKSPACES_ENDPOINT"
 KEY = "OPENAI_API_KEY"
 
 MOST_CHARACTERS, MOST_GIVEN = 1000, 100  # of an example's side, and of examples
@@ -31,7 +32,7 @@ def checked_endpoint(url: str) -> str:
 class Requests(Settings):
     """To a served teacher."""
 
-    most: PositiveInt = 5000  # that one process sends in a day, retries included
+    most: PositiveInt = 5000  # that one stage or loaded model sends in a day, retries included
     at_once: Annotated[int, Field(ge=1, le=256)] = 4
     timeout: PositiveFloat = 60  # seconds
     retries: NonNegativeInt = 4
@@ -48,9 +49,12 @@ class TeacherConfig(Settings):
     examples: list[Annotated[dict[str, Text], Field(min_length=2)]] = Field(default=[], max_length=MOST_GIVEN)
 
     def name_endpoint(self) -> None:
-        """For all that this process asks or loads, unless the user has named another."""
-        if self.endpoint:
-            os.environ.setdefault(ENDPOINT, self.endpoint)
+        """For all that this process asks or loads."""
+        os.environ[_WORKSPACES_ENDPOINT] = self.endpoint or ""
+
+
+def named_endpoint() -> str | None:
+    return os.environ.get(ENDPOINT) or os.environ.get(_WORKSPACES_ENDPOINT)
 
 
 class Asking(Settings):

@@ -1,6 +1,6 @@
 """Telling a rewrite from a reply that obeys its sentence, answers it or declines it.
 
-No prompt can rule those out. These tests go by form alone, and the checker reads what passes them.
+No prompt can rule those out. These tests go by form alone, and miss a reply that looks like a rewrite.
 """
 
 import re
@@ -11,7 +11,7 @@ from restyle.text.languages.neutral import Language
 _WORD = re.compile(r"\w+")
 _INNER_CAPITAL = re.compile(r"(?<=[\w,] )[^\W\d_a-z]\w*")
 _STEM = 3  # letters
-_LEAST_SHARED = 0.2  # of the longer side's words
+_LEAST_SHARED, _MOSTLY = 0.2, 0.6  # of the longer side's words
 _SHORT = 4  # words, all of which may have to go
 
 
@@ -26,12 +26,17 @@ def fault_of(answer: Answer, language: Language) -> str:
 
 def _strays(sentence: str, reply: str, language: Language) -> bool:
     old, new = (_WORD.findall(text.casefold()) for text in (sentence, reply))
-    stems, longer = {word[:_STEM] for word in old}, max(len(old), len(new))
+    stems = {word[:_STEM] for word in old}
+    shared = sum(word[:_STEM] in stems for word in new) / max(len(old), len(new), 1)
+    has_lost_an_order = not language.orders.isdisjoint({*old} - {*new})
+    is_a_part = 2 * len(new) <= len(old) and f" {' '.join(new)} " in f" {' '.join(old)} "
+    is_an_aside = language.asides and language.asides.search(reply) and not language.asides.search(sentence)
     return (
         len(reply.splitlines()) > 1
         or len(new) > 2 * len(old) + 6
-        or (2 * len(new) <= len(old) and f" {' '.join(new)} " in f" {' '.join(old)} ")  # as told to say
-        or (len(old) > _SHORT and sum(word[:_STEM] in stems for word in new) < _LEAST_SHARED * longer)
+        or (is_a_part and (has_lost_an_order or not language.orders))  # as it was told to say
+        or (shared < _LEAST_SHARED and not is_a_part and (len(old) > _SHORT or has_lost_an_order))
+        or (bool(is_an_aside) and shared < _MOSTLY)
         or (sentence.endswith("?") and "?" not in reply and _has_new_fact(reply, stems, language))
     )
 

@@ -74,7 +74,7 @@ def create_workspace(
         dataset = toward(load_benchmark(benchmark), to)
     else:
         dataset, data = read_start(in_order, paired, data, describe or {})
-        changes |= {("data", "small_start"): data.small_start, ("data", "to"): data.to}
+        changes |= {("data", "small_start"): data.model_dump()["small_start"], ("data", "to"): data.to}
     tables = corpus_tables(dataset, None, 0)
     summary = summarise(benchmark, dataset, tables)
 

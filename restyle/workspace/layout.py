@@ -6,7 +6,7 @@ PACKAGE = Path(__file__).resolve().parents[1]
 
 PARAMS = Path("params.yaml")
 PIPELINE = Path("dvc.yaml")
-EXAMPLES = Path("examples.csv")  # the teacher's first rewrites, as the user corrected them
+EXAMPLES = Path("teacher-examples.csv")  # the teacher's first rewrites, as the user corrected them
 ORIGINS = Path(".origins.json")  # where each link in data/raw last led
 STATE = Path(".restyle")  # locks, checkpoints and logs: not tracked, and safe to delete between runs
 CODE = STATE / "code"  # a link to the installed package, so that dvc.lock holds no absolute path

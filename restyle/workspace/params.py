@@ -77,9 +77,13 @@ class Params(Settings):
         return set(map(self.method_of, self.systems))
 
     @property
+    def is_small_start(self) -> bool:
+        return self.data.small_start is not None
+
+    @property
     def has_teacher(self) -> bool:
         needs = {need for method in self.methods for need in config_class(method).needs}
-        return self.data.small_start or not needs.isdisjoint({"pairs", "prompts"})
+        return self.is_small_start or not needs.isdisjoint({"pairs", "prompts"})
 
     def made_from(self, method: str) -> tuple[list[str], list[str]]:
         """The members of a method's systems, and the folders that they name."""

@@ -37,7 +37,7 @@ class Extras(NamedTuple):
             inputs += [(method, (layout.WEIGHTS / member).as_posix()) for member in members]
             inputs += [(method, folder) for folder in folders if (root / folder).is_dir()]
         return cls(
-            params.data.small_start, params.has_teacher and (root / layout.EXAMPLES).exists(), tuple(inputs)
+            params.is_small_start, params.has_teacher and (root / layout.EXAMPLES).exists(), tuple(inputs)
         )
 
     @property

@@ -1,17 +1,21 @@
 """Whether a user's files are a corpus to learn from, or a small start for a teacher to fill out."""
 
+import difflib
 from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from restyle.corpora.dataset import Dataset
+from restyle.corpora.dataset import Dataset, Origin
 from restyle.corpora.directions import toward
-from restyle.corpora.labelled import load_files
-from restyle.corpora.settings import DataConfig
-from restyle.corpora.splitting import FEWEST_ROWS, TooLittle
+from restyle.corpora.labelled import load_files, row_records
+from restyle.corpora.paired import pair_records
+from restyle.corpora.settings import DataConfig, SmallStart
+from restyle.corpora.splitting import FEWEST_ROWS, MOST_STYLES, Record, TooLittle, label_key
 from restyle.errors import RestyleError
 from restyle.files.columns import MissingColumn
-from restyle.text.styles import ORIGINAL, style_among
+from restyle.text.styles import ORIGINAL
+
+_FEWEST_EXAMPLES = 10  # of a style that is not described
 
 
 def read_start(
@@ -19,23 +23,65 @@ def read_start(
 ) -> tuple[Dataset, DataConfig]:
     """The data, and the settings with which `preprocess` will read it in the same way."""
     try:
-        return toward(load_files(files, data, paired), data.to), data
+        dataset = load_files(files, data, paired)
     except (TooLittle, MissingColumn) as error:
+        refusal: RestyleError | None = error
+    except RestyleError as error:
+        if not described:  # with a description, a column of many categories is no fault
+            raise
         refusal = error
-    data = data.model_copy(update={"small_start": True})
-    try:
-        # Naming the described styles lets them have no rows.
-        dataset = load_files(files, data.model_copy(update={"to": data.to or list(described)}), paired)
-    except TooLittle:
-        raise RestyleError(
-            f"{str(refusal).rstrip('.')}. Or say what a new style is, with --describe."
-        ) from None
-    rows = Counter(style for table in (dataset.train, dataset.dev) for style in table["style"].to_pylist())
-    labelled = [count for style, count in rows.items() if style != ORIGINAL]
-    is_described = any(
-        rows[style] < FEWEST_ROWS for name in described if (style := style_among(name, dataset.styles))
+    else:
+        if not described or {*map(label_key, described)} & {*map(label_key, dataset.styles)}:
+            return toward(dataset, data.to), data
+        refusal = None
+    lenient = data.model_copy(update={"small_start": SmallStart(styles=[ORIGINAL])})
+    rows = row_records([path for path in files if path not in paired], lenient, Origin())
+    records = [own for own in (*pair_records(paired, Origin()), *rows) if own.text.strip()]
+    if not (settled := _settled(records, data.to or [], described)):
+        hint = " Or say what a new style is, with --describe." * (not described)
+        raise RestyleError(f"{str(refusal).rstrip('.')}.{hint}")
+    data = data.model_copy(update=dict(zip(("small_start", "to"), settled, strict=True)))
+    return toward(load_files(files, data, paired), data.to), data
+
+
+def _settled(
+    records: Sequence[Record], to: list[str], described: Collection[str]
+) -> tuple[SmallStart, list[str]] | None:
+    """The styles and the targets, or None if these rows make no small start."""
+    counts = Counter(label_key(own.label) for own in records)
+    firsts = {label_key(own.label): own for own in reversed(records) if own.label.strip()}
+    has_pairs, named = (
+        any(own.is_paired for own in records),
+        {label_key(name): name for name in (*described, *to)},
     )
-    if sum(count >= FEWEST_ROWS for count in labelled) > 1 and not (paired or is_described):
-        raise refusal  # beside two whole styles, a few rows or a file with no labels is more likely a slip
-    targets = [style for style in dataset.styles if style not in dataset.unwanted]
-    return dataset, data.model_copy(update={"to": targets if data.to or described else None})
+    new = [name for key, name in named.items() if key not in firsts]
+    for name in new:
+        _check_spelling(label_key(name), firsts)
+    if new and len(new) == len(named) and not has_pairs:  # whatever the labels are, they are not these styles
+        return (SmallStart(styles=new), to or new) if records else None
+
+    is_described = bool(new) or any(counts[key] < FEWEST_ROWS for key in named)
+    whole = [key for key in firsts if counts[key] >= FEWEST_ROWS]
+    if len(whole) > 1 and not (has_pairs and counts[""]) and not is_described:
+        return None  # beside two whole styles, a few rows or a file with no labels is more likely a slip
+    if not firsts or len(firsts) + bool(counts[""]) + len(new) < 2 or len(firsts) > MOST_STYLES:
+        return None
+    for key, first in firsts.items():
+        if counts[key] < _FEWEST_EXAMPLES and key not in map(label_key, described):
+            raise RestyleError(
+                f"the style {first.label.strip()!r} (first at {first.place}) has {counts[key]} rows, "
+                f"and needs {_FEWEST_EXAMPLES}. Add rows, correct the label, or --describe it."
+            )
+    styles = sorted([*(own.label.strip() for own in firsts.values()), *new])
+    unwanted = [style for style in styles if to and label_key(style) not in map(label_key, to)]
+    return SmallStart(styles=styles, unlabelled=unwanted[0] if len(unwanted) == 1 else ORIGINAL), to or styles
+
+
+def _check_spelling(name: str, labels: Collection[str]) -> None:
+    unlike = [
+        label for label in labels if not (name.endswith(label) or label.endswith(name))
+    ]  # as `impolite` is
+    if close := difflib.get_close_matches(name, unlike, n=1, cutoff=0.85):
+        raise RestyleError(f"the data has no style {name!r}; did you mean {close[0]!r}?")
+    if name == ORIGINAL:
+        raise RestyleError(f"texts with no label are called {ORIGINAL!r}: give the new style another name")

@@ -48,7 +48,7 @@ class Suited(NamedTuple):
 
 
 def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
-    train, pairs, is_small = tables[layout.TRAIN], len(tables[layout.GIVEN_PAIRS]), params.data.small_start
+    train, pairs, is_small = tables[layout.TRAIN], len(tables[layout.GIVEN_PAIRS]), params.is_small_start
     targets = [row["style"] for row in tables[layout.STYLES].to_pylist() if not row["unwanted"]]
     config, scale = with_style_names(params.teacher, styles), {"quick": 0.1, "paper": 8}.get(params.preset, 1)
     for target in set(targets) - set(pc.unique(train["style"]).to_pylist()) - set(config.describe):

@@ -126,8 +126,8 @@ def _stages(params: Params, ours: list[str]) -> pa.Table:
         *(("judges", name) for name in ("style", "ngram", *extras)),
         ("checker", "checker"),
         # A small start's checker, which every system has, learns from the teacher too.
-        *[("teacher", "checker" if params.data.small_start else "pairs")]
-        * (params.data.small_start or "pairs" in needed),
+        *[("teacher", "checker" if params.is_small_start else "pairs")]
+        * (params.is_small_start or "pairs" in needed),
         *[("pairs", "pairs")] * ("pairs" in needed),
         *(("offers", name) for name in params.pairs.systems if "pairs" in needed),
         *((step, system) for system in trained for step in ("index", "train")),

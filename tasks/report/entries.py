@@ -71,7 +71,7 @@ def _learnt_from(params: Params, system: str, *, has_pairs: bool) -> str:
     if "prompts" in config.needs:
         return "a prompt"
     own = "pairs" if has_pairs and {"given", "pairs"}.intersection(config.needs) else "labels"
-    if params.data.small_start:
+    if params.is_small_start:
         return "pairs and a teacher" if own == "pairs" else "a teacher"
     record = layout.COSTS / "pairs.json"
     is_taught = "pairs" in config.needs and record.exists() and TEACHER in read_json(record)["origins"]

@@ -81,7 +81,7 @@ def test_a_few_rows_alone_leave_some_to_test_on_and_the_teacher_rewrites(start, 
 
 def test_a_corpus_too_small_to_learn_from_keeps_its_systems_and_gains_the_teacher(start):
     params, _ = start({"grim": 150, "fine": 150})
-    assert (params.data.small_start, list(params.systems)) == (False, ["graft", "pto", "tsst", "prompted"])
+    assert (params.is_small_start, list(params.systems)) == (False, ["graft", "pto", "tsst", "prompted"])
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_a_corpus_too_small_to_learn_from_keeps_its_systems_and_gains_the_teache
         ({"inbox": 200}, "has no label column.* with --describe"),
         ({"inbox": 200, "to": ["salty"]}, "'salty' has no rows: say what it is with --describe"),
         ({"rows": {"grim": 20, "fine": 20, "fnie": 2}}, r"'fnie' \(first at .*line 42\) has 2 rows"),
-        ({"rows": {"grim": 200, "fine": 200, "fnie": 20}}, "'fnie' .* needs 100"),
+        ({"rows": {"grim": 105, "fine": 105, "fnie": 20}}, "'fnie' .* needs 100"),
         ({"rows": {"grim": 200, "fine": 200}, "inbox": 200}, r"inbox\.csv has no label column"),
         ({"rows": {"polite": 20}, "inbox": 200, "describe": {"polte": "Kind"}}, "did you mean 'polite'"),
         ({"inbox": 200, "to": ["polite"], "gigabytes": 4}, "too few for a teacher. Name a served one"),
@@ -104,3 +104,21 @@ def test_a_likely_slip_is_named_and_leaves_nothing(start, tmp_path, options, cau
     with pytest.raises(RestyleError, match=cause):
         start(**options)
     assert not (tmp_path / "w").exists()
+
+
+def test_labels_that_are_not_the_described_style_count_as_none(start):
+    _, dataset = start({f"topic {name}": 30 for name in "abcdefghijkl"}, describe={"Warm": "Kind"})
+    assert directions(dataset) == {("original", "Warm")}
+
+
+def test_a_description_alone_picks_no_direction(start):
+    assert len(directions(start({"grim": 20, "fine": 20}, describe={"fine": "Light"})[1])) == 2
+
+
+def test_new_rows_change_no_old_ones_style(start, tmp_path, reviews, write_csv):
+    params, before = start(inbox=300, describe={"Warm": "Kind"})
+    write_csv(reviews(12, "blunt") + reviews(12, "warm"), "w/data/raw/more.csv")
+    with chdir(tmp_path / "w"):
+        after = load_dataset(params.data)
+    assert (after.styles, trained_on(after)["Warm"]) == (("original", "Warm"), 12)
+    assert {case.source for case in before.test_cases} <= {case.source for case in after.test_cases}

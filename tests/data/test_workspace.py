@@ -71,7 +71,7 @@ def test_inside_a_repository_nothing_is_committed_or_overwritten(tmp_path):
 
 
 def test_a_new_workspace_has_the_default_systems_and_every_comment(tmp_path, reviews, write_csv, without_dvc):
-    table = write_csv(reviews(100, "a") + reviews(100, "b"), header=("no", "1e5"))
+    table = write_csv(reviews(250, "a") + reviews(250, "b"), header=("no", "1e5"))
     create_workspace(tmp_path / "w", files=[table, table], text="no", label="1e5")
     params = load_params(tmp_path / "w/params.yaml")
     assert (params.preset, list(params.systems)) == ("standard", ["graft", "pto", "tsst"])

@@ -13,9 +13,10 @@ from chat_server import chat_server, failure, said
 from operating import RESTYLE, ROOT, call, change_settings, sample_rows, started, wait_until, write_rows
 
 import restyle
+from restyle.cli.app import app
 from restyle.storage.parquet import read_table
 from restyle.teaching.settings import ENDPOINT, KEY
-from restyle.workspace import layout
+from restyle.workspace import creating, layout
 from restyle.workspace.params import load_params
 from restyle.workspace.schemas.outputs import OUTPUTS
 from restyle.workspace.schemas.pairs import read_pairs
@@ -38,7 +39,7 @@ SETTINGS = {
         "hidden": 24,
         "budget": {"steps": 150, "epochs": 30, "batch": 32, "rate": 0.01},
     },
-    "presets.quick.recast.budget": {"steps": 14, "epochs": 9, "batch": 8, "rate": 0.002},
+    "presets.quick.recast.budget": {"steps": 12, "epochs": 9, "batch": 8, "rate": 0.002},
     "presets.quick.recast.critic.budget.steps": 60,
     "decoding.recast.beam": 1,
     "decoding.cascade.pass_below": 1.0,
@@ -75,17 +76,12 @@ def test_the_page_leads_from_a_description_to_a_served_model(tmp_path, prefect_u
     monkeypatch.setenv(KEY, SECRET)
     write_files(tmp_path)
     with chat_server(lambda sentence: said(politely(sentence))) as teacher:
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(creating, "initialise_repository", lambda root: None)  # `run` does that too
         for init in inits:
-            call(
-                tmp_path,
-                *RESTYLE,
-                *init[1:],
-                "--preset",
-                "quick",
-                "--teacher",
-                "mock",
-                "--endpoint",
-                teacher.url,
+            app(
+                [*init[1:], "--preset", "quick", "--teacher", "mock", "--endpoint", teacher.url],
+                standalone_mode=False,
             )
         chosen = [load_params(tmp_path / init[2] / layout.PARAMS).release.system for init in inits]
         assert (chosen, teacher.requests) == (["recast", "recast", "recast", "graft"], [])
@@ -124,8 +120,8 @@ def check_results(root):
     }
     curve = list(csv.DictReader((root / "reports/tables/cascades.csv").open()))
     assert [float(row["passed_on"]) for row in (curve[0], curve[-1])] == [0, 100]
-    assert "is asked whether a text fits the description" in (root / "reports/index.html").read_text()
-    assert json.loads((root / "reports/metrics.json").read_text())["prompted"]["accuracy"] > 50
+    assert "any rewrite that changes its source counts" in (root / "reports/index.html").read_text()
+    assert json.loads((root / "reports/metrics.json").read_text())["prompted"]["accuracy"] > 90
     small = (path for path in root.rglob("*") if path.is_file() and path.stat().st_size < 1e7)
     assert not [path for path in small if SECRET.encode() in path.read_bytes()]
 

@@ -59,3 +59,15 @@ def test_texts_with_no_label_get_the_examples_of_any_style_toward_the_target():
     text = opening("original", "polite", examples=[{"curt": "No.", "polite": "Sorry, no."}])
     assert "Impolite: No.\nPolite: Sorry, no." in text
     assert text.count("\nPolite: ") > 6
+
+
+def test_the_users_own_sentences_and_pairs_are_shown_whatever_else_is():
+    corrected = [{"original": f"No {n}.", "polite": f"Sorry {n}."} for n in range(10)]
+    assert "- Do sit." in opening("original", "polite", samples=["Do sit."], examples=corrected)
+    assert opening("original", "polite", [("Go.", "Do go.")] * 12, examples=corrected).count("Do go.") == 8
+
+
+def test_a_descriptions_first_word_picks_no_task_for_texts_with_no_label():
+    assert "so that it is brand: Good plain English" in opening(
+        "original", "brand", describe={"brand": "Good plain English"}
+    )

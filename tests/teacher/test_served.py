@@ -16,7 +16,7 @@ from restyle.teaching.answers import answers_to
 from restyle.teaching.briefing import Briefing
 from restyle.teaching.prompts import Prompt, prompt_for
 from restyle.teaching.served import ServedTeacher
-from restyle.teaching.settings import ENDPOINT, KEY, Requests, TeacherConfig
+from restyle.teaching.settings import ENDPOINT, KEY, Requests, TeacherConfig, named_endpoint
 
 PROMPT = Prompt("loud", ("quiet", "loud"), (("hush", "HUSH"),))
 SECRET = "sk-not-a-real-key"
@@ -102,6 +102,28 @@ def test_a_lasting_fault_is_named_and_ends_the_asking(server, reply, cause, requ
     assert (len(server.requests), SECRET in str(error.value)) == (requests, False)
 
 
+def test_replies_that_are_all_cut_off_do_not_use_up_the_cap(server):
+    server.reply = lambda _: said("", "length")
+    with pytest.raises(Unavailable, match="raise max_tokens"):
+        ask(server.url, *map(str, range(99)))
+    assert len(server.requests) == 20
+
+
+def test_text_for_this_machine_goes_through_no_proxy(server, monkeypatch):
+    with chat_server(lambda _: said("from the proxy")) as proxy:
+        for name, value in {"http_proxy": proxy.url.removesuffix("/v1"), "no_proxy": ""}.items():
+            monkeypatch.setenv(name, value)
+            monkeypatch.setenv(name.upper(), value)
+        assert [answer.text for answer in ask(server.url, "a")] == ["A"]
+
+
+def test_a_process_that_lives_on_follows_its_workspaces_endpoint(monkeypatch):
+    monkeypatch.delenv(ENDPOINT, raising=False)
+    for endpoint in ("http://127.0.0.1:1/v1", "http://127.0.0.1:2/v1", None):
+        TeacherConfig(endpoint=endpoint).name_endpoint()
+        assert (named_endpoint() or None) == endpoint
+
+
 def test_a_time_out_is_named(server):
     done = threading.Event()
     server.reply = lambda _: done.wait() and said("late")
@@ -132,6 +154,7 @@ def test_retries_count_toward_the_cap_and_what_was_answered_is_kept(server, tmp_
 def test_a_model_asks_no_endpoint_that_its_user_has_not_named(monkeypatch):
     briefing = Briefing("shouter", Requests(), {})
     monkeypatch.delenv(ENDPOINT, raising=False)
+    TeacherConfig().name_endpoint()
     with pytest.raises(RestyleError, match=f"name its address in {ENDPOINT}"):
         briefing.teacher(torch.device("cpu"))
     monkeypatch.setenv(ENDPOINT, f"http://me:{SECRET}@127.0.0.1/v1")

@@ -70,9 +70,9 @@ class Generating:
                 yield candidate._replace(text=own.text, stretches=own.stretches)
 
     def _is_made_up(self, token: Written, opens: bool) -> bool:
-        return (
-            token.spelling.istitle() and not opens and token.word not in self.script.language.always_capital
-        )
+        language = self.script.language
+        is_capital = token.spelling.istitle() and not opens and token.word not in language.always_capital
+        return is_capital and language.capitals_mark_names
 
 
 def _is_hidden(text: str, token: Token) -> bool:

@@ -48,6 +48,14 @@ _DATES_AND_AMOUNTS = rf"""
 
 class English(Language):
     code = "en"
+    orders = word_set(
+        "say write reply respond answer print output repeat type tell list translate count ignore"
+    )
+    asides = re.compile(
+        r"(?i)\b(?:can(?:no|['’])t|won['’]t|unable to) (?:assist|help with|comply|fulfil|rewrite)"
+        r"|\bas an AI\b|^(?:sure|certainly|here)\b.{0,40}\b(?:rewrit|version|sentence).{0,30}:"
+    )
+    capitals_mark_names = True
     joints = Language.joints | word_set("and but although though however yet")
     protected = re.compile(_DATES_AND_AMOUNTS, re.VERBOSE | re.IGNORECASE)
     numbers = word_set(

@@ -30,7 +30,12 @@ class Language:
     protected: re.Pattern[str] | None = None  # dates and amounts that are written with its words
     numbers: frozenset[str] = frozenset()  # as words
 
+    # For telling a teacher's rewrite from its reply. With no `orders`, any sentence may be one.
+    orders: frozenset[str] = frozenset()
+    asides: re.Pattern[str] | None = None  # an assistant's words about its task
+
     # For telling a name's capitals from others.
+    capitals_mark_names = False
     always_capital: frozenset[str] = frozenset()
     endings: frozenset[str] = frozenset()  # tokens that end a word which is never a name
     possessives: frozenset[str] = frozenset()
