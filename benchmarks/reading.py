@@ -20,6 +20,7 @@ from restyle.metrics.facts import HUMAN_SCORES
 from restyle.metrics.surprisal import as_prose
 from restyle.storage.parquet import read_table
 from restyle.workspace import layout
+from restyle.workspace.params import load_params
 from restyle.workspace.schemas.corpus import read_cases
 from restyle.workspace.schemas.outputs import OUTPUTS
 from restyle.workspace.schemas.scores import SCORES
@@ -74,16 +75,18 @@ def print_csv(table: Sequence[Row]) -> None:
 
 
 def _as_shown(row: Row) -> tuple[str, str, str]:
-    return row["target"], as_prose(row["source"]), as_prose(row["output"])
+    return row.get("described", row["target"]), as_prose(row["source"]), as_prose(row["output"])
 
 
 def _drawn(systems: Iterable[str], inputs: int) -> list[Row]:
-    """`inputs` a direction, from the odd cases: outputs for the even ones set the judges' thresholds."""
-    cases, chosen = read_cases(), []
+    """`inputs` a direction. Of a benchmark, odd cases: outputs for even ones set the judges' thresholds."""
+    cases, chosen, is_own = read_cases(), [], load_params().data.benchmark is None
     for target in sorted({case.target for case in cases}):
-        own = [number for number, case in enumerate(cases) if case.target == target and number % 2]
+        own = [
+            number for number, case in enumerate(cases) if case.target == target and (is_own or number % 2)
+        ]
         chosen += random.Random(0).sample(own, len(own))[:inputs]
-    rows = []
+    rows, described = [], load_params().teacher.describe
     for system in systems:
         if system == "human":
             scores = HUMAN_SCORES
@@ -97,6 +100,8 @@ def _drawn(systems: Iterable[str], inputs: int) -> list[Row]:
         )
         for number in filter(said.__getitem__, chosen):
             own = {"system": system, "source": cases[number].source, "target": cases[number].target}
+            if description := described.get(own["target"]):  # the reader must be told what the style is
+                own["described"] = f"{own['target']} ({description})"
             rows.append(said[number] | own | {key: judged[number][key] for key in JUDGED if judged})
     return rows
 

@@ -22,6 +22,7 @@ ROOT = Path(__file__).parents[1]
 RESTYLE = (sys.executable, "-m", "restyle")
 DVC = (sys.executable, "-m", "dvc")
 PATIENCE = 600
+SHORT_TRAINING = {"presets.quick.checker.vectors": None, "presets.quick.checker.budget.steps": 300}
 
 # A stage notes its call and its folder, runs the hook of its name if there is one, and copies its input.
 STAGE = """\
@@ -162,7 +163,9 @@ def call(root, *command, env=None):
 
 def train_only_a_small_graft(root):
     small = {"method": "graft", "general_words": 100, "search": {"sentences": 300}}
-    change_settings(root, {"systems": {"graft": small}, "variants": {}, "decoding.graft.beam": 3})
+    change_settings(
+        root, {"systems": {"graft": small}, "variants": {}, "decoding.graft.beam": 3} | SHORT_TRAINING
+    )
 
 
 def sample_rows(count):

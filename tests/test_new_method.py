@@ -6,7 +6,17 @@ import shutil
 
 import httpx
 import pytest
-from operating import RESTYLE, ROOT, call, change_settings, sample_rows, started, wait_until, write_rows
+from operating import (
+    RESTYLE,
+    ROOT,
+    SHORT_TRAINING,
+    call,
+    change_settings,
+    sample_rows,
+    started,
+    wait_until,
+    write_rows,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -72,7 +82,7 @@ def test_it_trains_is_scored_is_released_and_is_served(tmp_path, prefect_url):
     root, env = tmp_path / "work", {"PYTHONPATH": str(package.parent)}
     call(tmp_path, *RESTYLE, "init", root, "--data", "rows.csv", "--preset", "quick", env=env)
     changes = {"systems": {"typist": {"method": "typist"}}, "variants": {}, "release.system": "typist"}
-    change_settings(root, changes | {"external": {}})
+    change_settings(root, changes | {"external": {}} | SHORT_TRAINING)
 
     assert call(root, *RESTYLE, "retrain", env=env).startswith("Release 1 is live.")
     assert not (root / "data/pretrained").exists()

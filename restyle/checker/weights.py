@@ -44,10 +44,24 @@ OF_SENTENCES = Regression(
     a_place_down=0.15,
 )
 
-OF_A_TEACHER = OF_SENTENCES
+OF_A_TEACHER = Regression(
+    1.56,
+    {
+        "doubt": (-0.715, 0.849),
+        "odds": (0.058, 2.533),
+        "source_odds": (-0.175, -5.523),
+        "left": (-0.217, 1.064),
+        "added": (-0.039, 1.132),
+        "shrunk": (-0.127, 0.122),
+        "likelihood": (0.096, -5.549),
+        "attested": (0.226, 0.218),
+        "likeness": (-0.35, 0.553),
+    },
+    a_place_down=0.0,  # it gives one
+)
 
 PROBLEMS: dict[Problem, tuple[str, ...]] = {
-    "style": ("method_odds", "likeness", "gain", "odds"),
+    "style": ("method_odds", "likeness", "gain", "odds", "left"),
     "fluency": ("damage", "seam", "likelihood", "attested"),
-    "meaning": ("removed", "new_share", "lost", "shrunk"),
+    "meaning": ("removed", "new_share", "lost", "added", "shrunk"),
 }

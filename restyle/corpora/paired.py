@@ -66,7 +66,7 @@ def beside_pairs(rows: Iterator[Record], pairs: Sequence[Record]) -> Iterator[Re
     splits = {fingerprint(record.text): record.split for record in pairs}
     yield from pairs
     for row in rows:
-        yield row._replace(split=splits.get(fingerprint(row.text))) if splits else row
+        yield row._replace(split=splits.get(fingerprint(row.text), row.split)) if splits else row
 
 
 def _read(path: Path, origin: Origin) -> Iterator[_Row]:

@@ -35,6 +35,7 @@ SETTINGS = {
     "teacher.model": "HuggingFaceTB/SmolLM2-135M-Instruct",
     "presets.quick.teacher.sentences": 110,
     "presets.quick.checker.budget.steps": 200,
+    "presets.quick.checker.vectors": None,
     "systems": {
         "recast": {
             "method": "recast",

@@ -1,0 +1,56 @@
+"""Write the files of the small starts in docs/results.md to a folder. The texts are public corpora's."""
+
+import csv
+import random
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from restyle.corpora.benchmarks import load_benchmark
+from restyle.text.languages import ENGLISH
+from restyle.text.prose import as_prose
+from restyle.text.sentences import split_sentences
+
+TEXTS, PAIRS = 1000, 20
+MOST_WORDS = 20
+
+
+def write(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+
+
+def detox(folder: Path) -> None:
+    """A workspace splits by the benchmark's own hash, so its test sentences are the benchmark's."""
+    dataset, draw = load_benchmark("paradetox-pairs"), random.Random(0)
+    firsts = list({pair.source: pair for pair in reversed(dataset.pairs)}.values())
+    train = draw.sample(
+        [pair for pair in firsts if len(split_sentences(pair.source)) == 1], PAIRS + TEXTS * 8 // 10
+    )
+    held_out = [
+        case
+        for cases in (dataset.dev_cases, dataset.test_cases[1::2])
+        for case in draw.sample([own for own in cases if len(split_sentences(own.source)) == 1], TEXTS // 10)
+    ]
+    write(folder / "detox-pairs.csv", ["toxic", "neutral"], (pair[:2] for pair in train[:PAIRS]))
+    write(folder / "detox.csv", ["text"], ([own.source] for own in (*train[PAIRS:], *held_out)))
+
+
+def of_one_style(path: Path, benchmark: str, style: str, *, cased: bool) -> None:
+    dataset = load_benchmark(benchmark)
+    rows = [*dataset.train.to_pylist(), *dataset.dev.to_pylist()]
+    texts = [own["text"] for own in rows if own["style"] == style and len(own["words"]) <= MOST_WORDS]
+    texts += [
+        own.source
+        for own in dataset.test_cases
+        if own.style == style and len(own.source.split()) < MOST_WORDS
+    ]
+    drawn = random.Random(0).sample([text for text in texts if "_num_" not in text], TEXTS)
+    write(path, ["text"], ([as_prose(text, ENGLISH, cased=cased)] for text in drawn))
+
+
+if __name__ == "__main__":
+    (folder := Path(sys.argv[1])).mkdir(parents=True, exist_ok=True)
+    detox(folder)
+    of_one_style(folder / "complaints.csv", "yelp", "negative", cased=False)
+    of_one_style(folder / "statements.csv", "formality", "formal", cased=True)
