@@ -1,4 +1,4 @@
-# restyle pipeline 9926d413da7b for [graft, pto, tsst], checksum 12c6c2ecb95d
+# restyle pipeline bfb113ec77f6 for [graft, pto, tsst], checksum 4f794390c2d3
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:
@@ -116,6 +116,7 @@ stages:
         - ${code}/models/common/vocabulary.py
         - ${code}/models/words.py
         - ${code}/runtime/hub.py
+        - ${code}/runtime/pretrained.toml
         - ${code}/tasks/judges.py
         - ${code}/text/counting.py
         - ${code}/text/languages
@@ -151,6 +152,7 @@ stages:
         - ${code}/models/common/vocabulary.py
         - ${code}/models/words.py
         - ${code}/runtime/hub.py
+        - ${code}/runtime/pretrained.toml
         - ${code}/tasks/judges.py
         - ${code}/text/counting.py
         - ${code}/text/languages
@@ -176,6 +178,7 @@ stages:
       - ${code}/models/common
       - ${code}/models/words.py
       - ${code}/runtime/hub.py
+      - ${code}/runtime/pretrained.toml
       - ${code}/tasks/checker.py
       - ${code}/tasks/inputs.py
       - ${code}/text/tokens.py
@@ -201,6 +204,7 @@ stages:
         - ${code}/models/common
         - ${code}/models/words.py
         - ${code}/runtime/hub.py
+        - ${code}/runtime/pretrained.toml
         - ${code}/tasks/index.py
         - ${code}/tasks/inputs.py
         - data/corpus/styles.parquet
@@ -225,6 +229,7 @@ stages:
         - ${code}/models/common
         - ${code}/models/words.py
         - ${code}/runtime/hub.py
+        - ${code}/runtime/pretrained.toml
         - ${code}/tasks/inputs.py
         - ${code}/tasks/train.py
         - data/corpus/styles.parquet
@@ -259,6 +264,7 @@ stages:
         - ${code}/results.py
         - ${code}/rewriting
         - ${code}/runtime/hub.py
+        - ${code}/runtime/pretrained.toml
         - ${code}/tasks/transfer.py
         - ${code}/teaching/answers.py
         - ${code}/teaching/briefing.py
@@ -305,6 +311,7 @@ stages:
         - ${code}/results.py
         - ${code}/rewriting
         - ${code}/runtime/hub.py
+        - ${code}/runtime/pretrained.toml
         - ${code}/tasks/transfer.py
         - ${code}/teaching/answers.py
         - ${code}/teaching/briefing.py
@@ -380,6 +387,7 @@ stages:
       - ${code}/models/common/vocabulary.py
       - ${code}/models/words.py
       - ${code}/runtime/hub.py
+      - ${code}/runtime/pretrained.toml
       - ${code}/tasks/evaluate.py
       - ${code}/text/languages
       - ${code}/text/tokens.py
@@ -417,6 +425,7 @@ stages:
         - ${code}/models/common/vocabulary.py
         - ${code}/models/words.py
         - ${code}/runtime/hub.py
+        - ${code}/runtime/pretrained.toml
         - ${code}/tasks/evaluate.py
         - ${code}/text/languages
         - ${code}/text/tokens.py
@@ -457,6 +466,7 @@ stages:
         - ${code}/models/common/vocabulary.py
         - ${code}/models/words.py
         - ${code}/runtime/hub.py
+        - ${code}/runtime/pretrained.toml
         - ${code}/tasks/evaluate.py
         - ${code}/text/languages
         - ${code}/text/tokens.py
@@ -497,6 +507,7 @@ stages:
         - ${code}/models/common/vocabulary.py
         - ${code}/models/words.py
         - ${code}/runtime/hub.py
+        - ${code}/runtime/pretrained.toml
         - ${code}/tasks/evaluate.py
         - ${code}/text/languages
         - ${code}/text/tokens.py

@@ -37,7 +37,7 @@ def test_outside_a_workspace_nothing_is_missing():
 def test_a_wrong_setting_is_named():
     status, lines = doctor(threads=0)
     assert status == 1
-    assert lines[0].startswith("missing params.yaml: threads: ")
+    assert lines[0].startswith("invalid params.yaml: threads: ")
 
 
 def test_each_lack_comes_with_its_remedy(tmp_path, monkeypatch):
@@ -57,6 +57,7 @@ def test_each_lack_comes_with_its_remedy(tmp_path, monkeypatch):
         line.removeprefix("missing ").partition(":")[0] for line in lines if line.startswith("missing")
     }
     assert status == 1
-    assert missing >= {"git", "Java 21", "RESTYLE_DATA", "device"}
+    assert missing >= {"git", "Java 21", "device"}
+    assert any(line.startswith("invalid RESTYLE_DATA: ") for line in lines)
     assert any("bm needs it; found 17, so install it" in line for line in lines)
     assert any("nobody/no-model: not cached" in line for line in lines)

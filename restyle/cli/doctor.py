@@ -10,5 +10,5 @@ def doctor() -> None:
     failed = False
     for finding in checkup():
         print(f"{finding.level:8}{finding.subject}: {finding.text}", flush=True)
-        failed |= finding.level == "missing"
+        failed |= finding.level in ("missing", "invalid")
     raise typer.Exit(int(failed))

@@ -13,6 +13,7 @@ from restyle.storage.disk import sha256
 
 _HOST = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 30
+_PASSING_FAULTS = (429, 500, 502, 503, 504)
 
 
 class Pin(NamedTuple):
@@ -54,6 +55,7 @@ def fetch(name: str) -> Path:
 def _download(name: str, pin: Pin) -> Path:
     import pooch
     import requests
+    from requests.adapters import HTTPAdapter, Retry
 
     url = f"{os.environ.get('RESTYLE_MIRROR', _HOST).rstrip('/')}/{pin.address}"
     path = Path(pooch.os_cache("restyle")) / name
@@ -61,9 +63,15 @@ def _download(name: str, pin: Pin) -> Path:
         return path
     path.unlink(missing_ok=True)
 
+    retries = Retry(5, connect=0, status_forcelist=_PASSING_FAULTS, backoff_factor=1, raise_on_status=False)
+
     # pooch knows no git hashes, so both kinds are checked here, before it moves the file into the cache.
     def download_and_check(url: str, draft: str, owner: Any) -> None:
-        pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)(url, draft, owner)
+        with requests.Session() as session:
+            session.mount(url, HTTPAdapter(max_retries=retries))
+            response = session.get(url, timeout=_TIMEOUT_SECONDS)
+        response.raise_for_status()
+        Path(draft).write_bytes(response.content)
         if not pin.matches(Path(draft)):
             raise RestyleError(f"{url} does not have the pinned checksum, so it was not kept. Try again.")
 

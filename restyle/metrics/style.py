@@ -81,7 +81,7 @@ class TransformerJudge:
     @torch.no_grad()
     def probabilities(self, sentences: Sequence[Wording]) -> np.ndarray:
         logits = map_by_length(self._logits, self._encode(sentences), self._model.device, size=64)
-        return logits[:, self._columns].double().softmax(1).cpu().numpy()
+        return logits[:, self._columns].cpu().double().softmax(1).numpy()
 
     def _logits(self, ids: Tensor) -> Tensor:
         return self._model(input_ids=ids).logits

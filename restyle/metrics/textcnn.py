@@ -59,7 +59,7 @@ class TextCNN(nn.Module):
 
     @torch.no_grad()
     def probabilities(self, sentences: Sequence[Wording]) -> np.ndarray:
-        return map_by_length(self, self._encode(sentences), device_of(self)).double().softmax(1).cpu().numpy()
+        return map_by_length(self, self._encode(sentences), device_of(self)).cpu().double().softmax(1).numpy()
 
     def _encode(self, sentences: Sequence[Wording]) -> list[list[int]]:
         return [self._vocabulary.encode(own.words) or [PAD] for own in sentences]

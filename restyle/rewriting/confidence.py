@@ -23,7 +23,7 @@ _SURE_OF_PART = 0.995
 def style_logits(rewriter: Rewriter, sentences: Sequence[Wording]) -> Tensor:
     starts = range(0, len(sentences), BATCH)
     with torch.no_grad():
-        return torch.cat([rewriter.style_logits(sentences[i : i + BATCH]) for i in starts]).double()
+        return torch.cat([rewriter.style_logits(sentences[i : i + BATCH]) for i in starts]).cpu().double()
 
 
 def fit_temperature(logits: Tensor, styles: Tensor) -> float:

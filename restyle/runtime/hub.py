@@ -1,53 +1,64 @@
-"""Pretrained models, by their name on the Hugging Face hub or from a local folder."""
+"""Pretrained models: a local folder, or a name on the Hugging Face hub, which may end with `@REVISION`."""
 
+import sys
+import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from restyle.errors import RestyleError
-from restyle.storage.disk import read_json
 
-_FILES = ["config.json", "tokenizer*.json", "vocab.*", "merges.txt", "spiece.model", "model*.safetensors*"]
+_FEWEST_TOKENS = 10  # besides its special ones; without its files, transformers makes a tokenizer with none
 
 
 def from_pretrained(kind: Any, name: str, **options: Any) -> Any:
-    """`kind.from_pretrained(name)` for a transformers class. A model in the cache needs no network."""
+    """`kind.from_pretrained` for a class of transformers. What is in the cache needs no network."""
     from transformers.utils import logging
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    try:
-        return kind.from_pretrained(_folder(name), **options)
-    except (OSError, ValueError) as error:
-        raise RestyleError(f"cannot load the pretrained model {name}: {_first_line(error)}") from error
-
-
-def _folder(name: str) -> str:
-    from huggingface_hub import snapshot_download
-    from huggingface_hub.errors import LocalEntryNotFoundError
-
+    if is_model := kind.__name__.startswith("AutoModel"):
+        options.setdefault("dtype", "float32")  # by default, it is whatever the checkpoint was saved in
     if Path(name).is_dir():
-        return name
+        return _load(kind, name, name, options)
+    repository, revision = pinned(name)
+    options |= {"revision": revision} | ({"use_safetensors": True} if is_model else {})
     try:
-        cached = snapshot_download(name, allow_patterns=_FILES, local_files_only=True)
-        if _has_weights(Path(cached)):
-            return cached
-    except (LocalEntryNotFoundError, ValueError):
-        pass
+        return _load(kind, name, repository, options | {"local_files_only": True})
+    except RestyleError:
+        if is_model:
+            print(f"downloading {name}", file=sys.stderr, flush=True)
     try:
-        return snapshot_download(name, allow_patterns=_FILES)
-    except Exception as error:  # the hub's client raises its HTTP library's errors as well as its own
-        raise RestyleError(
-            f"cannot get the pretrained model {name} from the model hub ({_first_line(error)}). "
-            "Check the network, or put the path of a local copy in params.yaml."
-        ) from error
+        return _load(kind, name, repository, options)
+    except RestyleError as error:
+        advice = "Check the name and the network, or put the path of a local copy in params.yaml."
+        raise RestyleError(f"{str(error).rstrip('.')}. {advice}") from error
 
 
-def _has_weights(folder: Path) -> bool:
-    """A large model's are in several files, which an index lists."""
-    index = folder / "model.safetensors.index.json"
-    files = read_json(index)["weight_map"].values() if index.exists() else ["model.safetensors"]
-    return all((folder / name).exists() for name in set(files))
+def pinned(name: str) -> tuple[str, str | None]:
+    """The repository, and its revision: the one named, or else ours if we have one."""
+    repository, _, revision = name.partition("@")
+    return repository, revision or _known().get(repository, {}).get("revision")
 
 
-def _first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0][:200]
+def licence_of(name: str) -> str | None:
+    return _known().get(pinned(name)[0], {}).get("licence")
+
+
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0][:200] or type(error).__name__
+
+
+@cache
+def _known() -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_name("pretrained.toml").read_text(encoding="utf-8"))
+
+
+def _load(kind: Any, name: str, place: str, options: dict[str, Any]) -> Any:
+    try:
+        loaded = kind.from_pretrained(place, trust_remote_code=False, **options)
+    except Exception as error:  # each reader of a file has its own, and that of tokenizers is `Exception`
+        raise RestyleError(f"cannot load the pretrained model {name}: {first_line(error)}") from error
+    if "Tokenizer" in kind.__name__ and loaded.vocab_size < len(loaded.all_special_ids) + _FEWEST_TOKENS:
+        raise RestyleError(f"cannot load the pretrained model {name}: it has no tokenizer's files")
+    return loaded

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from restyle.corpora.downloads import local_folder, pins
 from restyle.errors import RestyleError
+from restyle.runtime.hub import pinned
 from restyle.workspace import layout
 from restyle.workspace.params import Params, load_params
 
@@ -19,7 +20,7 @@ _FREE_GIGABYTES = 2
 
 
 class Finding(NamedTuple):
-    level: Literal["ok", "note", "missing"]  # `missing` would stop a run here; a note would not
+    level: Literal["ok", "note", "missing", "invalid"]  # the last two would stop a run here
     subject: str
     text: str
 
@@ -44,7 +45,7 @@ def _settings() -> tuple[Params | None, Finding]:
     try:
         params = load_params()
     except RestyleError as error:
-        return None, Finding("missing", subject, str(error).removeprefix(f"{subject}: "))
+        return None, Finding("invalid", subject, str(error).removeprefix(f"{subject}: "))
     return params, Finding("ok", subject, f"preset {params.preset}; systems {', '.join(params.systems)}")
 
 
@@ -113,10 +114,12 @@ def _pretrained(name: str) -> Finding:
 
     if Path(name).is_dir():
         return Finding("ok", name, "a local folder")
+    repository, revision = pinned(name)
     try:
-        cached = [try_to_load_from_cache(name, f"model.safetensors{end}") for end in ("", ".index.json")]
+        files = ("model.safetensors", "model.safetensors.index.json")
+        cached = [try_to_load_from_cache(repository, file, revision=revision) for file in files]
     except ValueError:
-        return Finding("missing", name, "neither a folder nor a name on the Hugging Face hub")
+        return Finding("invalid", name, "neither a folder nor a name on the Hugging Face hub")
     if any(isinstance(path, str) for path in cached):
         return Finding("ok", name, "cached")
     if constants.HF_HUB_OFFLINE:
@@ -131,7 +134,7 @@ def _data_folder() -> Finding:
         return Finding("ok", "RESTYLE_DATA", "not set, so benchmarks are downloaded when needed")
     if not folder.is_dir():
         return Finding(
-            "missing", "RESTYLE_DATA", f"{folder} is not a folder; unset it to download benchmarks"
+            "invalid", "RESTYLE_DATA", f"{folder} is not a folder; unset it to download benchmarks"
         )
     lacking = (name for name in pins() if not (folder / name).is_file())
     # Files that match line by line may be the columns of one table.

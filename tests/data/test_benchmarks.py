@@ -74,6 +74,13 @@ def test_a_download_is_cached_and_a_damaged_cache_is_mended(mirror, pinned):
     assert downloads.fetch("corpus/file").read_text() == "hello\n"
 
 
+def test_a_rate_limit_is_waited_out(mirror, pinned, monkeypatch):
+    (mirror / "upstream").write_text("hello\n")
+    answers = iter([lambda handler: handler.send_error(429), SimpleHTTPRequestHandler.do_GET])
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", lambda handler: next(answers)(handler))
+    assert downloads.fetch("corpus/file").read_text() == "hello\n"
+
+
 def test_a_bad_checksum_keeps_nothing(mirror, pinned, tmp_path):
     (mirror / "upstream").write_text("hullo\n")
     with pytest.raises(RestyleError, match="upstream does not have the pinned checksum"):

@@ -24,9 +24,7 @@ _MOST_TOKENS = 300
 def load(folder: Path, decoding: Decoding, device: torch.device) -> Generating:
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-    model = (
-        from_pretrained(AutoModelForSeq2SeqLM, str(folder / NETWORK), dtype=torch.float32).to(device).eval()
-    )
+    model = from_pretrained(AutoModelForSeq2SeqLM, str(folder / NETWORK)).to(device).eval()
     tokenizer = from_pretrained(AutoTokenizer, str(folder / NETWORK))
     styles, template, beam = read_json(folder / STYLES), read_json(folder / PREFIX), decoding.beam
 
@@ -63,3 +61,7 @@ def load(folder: Path, decoding: Decoding, device: torch.device) -> Generating:
         return found
 
     return Generating.load(write, folder, device)
+
+
+def remove_sentences(folder: Path) -> None:
+    """It holds none."""

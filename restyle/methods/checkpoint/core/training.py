@@ -24,7 +24,7 @@ def train(
         raise RestyleError(
             "a system of the method checkpoint needs a `model`: a folder, or a name on the hub"
         )
-    for kind in (AutoModelForSeq2SeqLM, AutoTokenizer):
-        from_pretrained(kind, config.model).save_pretrained(folder / NETWORK)
+    from_pretrained(AutoModelForSeq2SeqLM, config.model, dtype="auto").save_pretrained(folder / NETWORK)
+    from_pretrained(AutoTokenizer, config.model).save_pretrained(folder / NETWORK)
     write_json(folder / PREFIX, config.prefix)
     write_files(corpus, layout.NEEDS / "checkpoint", folder)

@@ -18,7 +18,7 @@ PAIRS = "pairs.parquet"  # the pairs that it learnt from, and those of its own t
 def load_network(name: str | Path) -> tuple[Any, Any]:
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-    model = from_pretrained(AutoModelForSeq2SeqLM, str(name), dtype=torch.float32)
+    model = from_pretrained(AutoModelForSeq2SeqLM, str(name))
     return model, from_pretrained(AutoTokenizer, str(name))
 
 

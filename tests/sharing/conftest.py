@@ -1,0 +1,64 @@
+import hashlib
+import json
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+from types import SimpleNamespace
+
+import pytest
+from huggingface_hub import constants
+
+COMMIT = "ab" * 20
+
+
+def listing(path, folder):
+    if "/tree/" not in path:
+        return {"id": "team/model", "sha": COMMIT}
+    return [
+        {"type": "file", "path": own.name, "size": own.stat().st_size, "oid": "0"} for own in folder.iterdir()
+    ]
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    """A stand-in for the hub that offers `hub.folder` as team/model. Each new request gets a 429 first."""
+    state = SimpleNamespace(folder=None, asked=[], refused=set())
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            state.asked.append(self.path)
+            name = self.path.removeprefix("/team/model/resolve/").partition("/")[2]
+            is_there = self.path.startswith("/team/model/resolve/") and (state.folder / name).is_file()
+            body = (state.folder / name).read_bytes() if is_there else b""
+            if self.path.startswith("/api/models/team/model/"):
+                is_there, body = True, json.dumps(listing(self.path, state.folder)).encode()
+            is_new = (self.command, self.path) not in state.refused
+            state.refused.add((self.command, self.path))
+            self.send_response(429 if is_new else 200 if is_there else 404)
+            self.send_header("X-Repo-Commit", COMMIT)
+            self.send_header("ETag", hashlib.sha256(body).hexdigest())
+            self.send_header("Content-Length", str(len(body)))
+            if not (is_there or is_new):
+                self.send_header("X-Error-Code", "EntryNotFound")
+            self.end_headers()
+            if self.command == "GET":
+                self.wfile.write(body)
+
+        do_HEAD = do_GET
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setattr(constants, "ENDPOINT", address)
+        template = address + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+        monkeypatch.setattr(time, "sleep", lambda seconds: None)
+        yield state
+        server.shutdown()
