@@ -1,0 +1,70 @@
+"""./quickstart's decisions, with stand-ins for the programs that it calls."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+from operating import ROOT
+
+PYTHON = """\
+[ "$1" = -c ] && exit "${TOO_NEW:-0}"
+echo "$*" >> calls
+rm -rf .venv && mkdir -p .venv/bin && cp bin/python3 .venv/bin/python && cp bin/pip .venv/bin/
+"""
+PIP = """\
+[ "$1" = show ] && exit 1
+echo "$*" >> calls
+case "$*" in *+cpu) exit 1;; *editable*) exit "${BROKEN:-0}";; esac
+"""
+PROGRAMS = {
+    "python3": PYTHON,
+    "pip": PIP,
+    "nvidia-smi": 'exit "${NO_GPU:-1}"',
+    "uname": '[ "$1" = -s ] && echo "${SYSTEM:-Linux}" || echo x86_64',
+    "c++": "",
+}
+
+
+@pytest.fixture
+def install(tmp_path):
+    shutil.copy(ROOT / "quickstart", tmp_path)
+    (tmp_path / "bin").mkdir()
+    for name, script in PROGRAMS.items():
+        (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{script}")
+        (tmp_path / "bin" / name).chmod(0o755)
+
+    def run(**env):
+        (tmp_path / "calls").write_text("")
+        env["PATH"] = os.pathsep.join([str(tmp_path / "bin"), os.environ["PATH"]])
+        command = [tmp_path / "quickstart", "--install-only"]
+        done = subprocess.run(command, env=env, capture_output=True, text=True)
+        return done, (tmp_path / "calls").read_text()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("env", "cause"), [({"TOO_NEW": "1"}, "3.11 or 3.12"), ({"SYSTEM": "Darwin"}, "Apple")]
+)
+def test_a_machine_that_cannot_run_it_is_told_before_anything_is_installed(install, env, cause):
+    done, calls = install(**env)
+    assert (done.returncode, calls) == (1, "")
+    assert cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("env", "cuda"), [({}, False), ({"NO_GPU": "0"}, True), ({"NO_GPU": "0", "RESTYLE_TORCH": "cpu"}, False)]
+)
+def test_cuda_is_fetched_only_for_a_gpu_and_not_silently(install, env, cuda):
+    done, calls = install(**env)
+    assert done.returncode == 0
+    assert ("+cpu --index-url" not in calls) == ("CUDA" in done.stdout) == cuda
+
+
+def test_a_half_made_environment_is_made_again_and_a_whole_one_is_left(install, tmp_path):
+    assert install(BROKEN="1")[0].returncode == 1
+    assert install()[1].startswith("-m venv --clear")
+    assert install()[1] == ""
+    (tmp_path / ".venv/bin/pip").unlink()
+    assert install()[1].startswith("-m venv --clear")
