@@ -30,6 +30,9 @@ def reproduce(
         if not plan.stale:
             return []
         with prefect_api():
+            from restyle.flows.records import close_killed_runs
+
+            close_killed_runs()
             if scheduler:
                 from restyle.flows.remote import run_plan_on_dask
 

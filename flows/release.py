@@ -2,13 +2,16 @@
 
 from contextlib import chdir
 from pathlib import Path
+from uuid import UUID
 
 from prefect import State, flow, task
 from prefect.artifacts import create_markdown_artifact
+from prefect.runtime import flow_run
 from prefect.states import Completed
 
 from restyle.flows.pipeline import locked_workspace, side_by_side
 from restyle.flows.plan import make_plan
+from restyle.flows.records import close_killed_runs
 from restyle.flows.retrain import earlier_decision, release_plan
 from restyle.flows.stages import run_plan
 from restyle.releases import wording
@@ -25,6 +28,7 @@ _SEEN = layout.STATE / "candidate-seen.parquet"
 @flow(name="restyle-retrain", persist_result=False)
 def retrain(workspace: str, workers: int | None = None) -> State:
     with chdir(workspace), locked_workspace() as params:
+        close_killed_runs(own=UUID(flow_run.id))
         workers = side_by_side(params, workers)
         if (plan := release_plan(params)).stale:
             run_plan(plan, workers)

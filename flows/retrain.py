@@ -21,9 +21,13 @@ def retrain_now(workers: int | None) -> None:
                 print(wording.nothing_new(event, Releases().live()))
                 return
     with prefect_api():
+        from prefect import tags
+
+        from restyle.flows.records import workspace_name
         from restyle.flows.release import retrain
 
-        retrain(str(Path.cwd()), workers)
+        with tags(workspace_name()):
+            retrain(str(Path.cwd()), workers)
 
 
 def release_plan(params: Params) -> Plan:

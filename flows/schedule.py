@@ -1,9 +1,7 @@
 """`restyle retrain --cron`: the retraining flow as a Prefect deployment, served by this process."""
 
-import hashlib
-import os
-import socket
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from zoneinfo import available_timezones
@@ -14,6 +12,7 @@ from prefect.schedules import Cron, Schedule
 from restyle.errors import RestyleError
 from restyle.flows.locks import exclusive
 from restyle.flows.pipeline import side_by_side
+from restyle.flows.records import close_killed_runs, skip_missed_ticks, workspace_name
 from restyle.flows.release import retrain
 from restyle.flows.retrain import check_system
 from restyle.flows.server import prefect_api
@@ -26,15 +25,14 @@ def serve_schedule(cron: str, timezone: str, workers: int | None) -> None:
     schedule, params, root = _schedule(cron, timezone), load_params(), Path.cwd()
     check_system(params)
     side_by_side(params, workers)
-    # Workspaces that share a server must not take each other's runs.
-    place = hashlib.sha256(os.fsencode(f"{socket.gethostname()}:{root}")).hexdigest()[:8]
-    scheduled = retrain.with_options(
-        on_running=[_follow_parent], on_failure=[_say_why], on_crashed=[_say_why]
-    )
+    scheduled = retrain.with_options(on_running=[_begin], on_failure=[_say_why], on_crashed=[_say_why])
     with exclusive("schedule"), prefect_api(schedules=True) as url:
+        with suppress(RestyleError), exclusive("run"):  # a run that is under way has done so itself
+            close_killed_runs()
         print(f'Retraining at "{cron}" ({schedule.timezone}). Prefect is at {url}', flush=True)
         scheduled.serve(
-            name=f"workspace-{place}",
+            name=workspace_name(),
+            tags=[workspace_name()],
             description=str(root),
             schedule=schedule,
             parameters={"workspace": str(root), "workers": workers},
@@ -55,8 +53,9 @@ def _schedule(cron: str, timezone: str) -> Schedule:
         ) from error
 
 
-def _follow_parent(flow: Any, flow_run: Any, state: State) -> None:
+def _begin(flow: Any, flow_run: Any, state: State) -> None:
     end_with_parent()
+    skip_missed_ticks(flow_run)
 
 
 def _say_why(flow: Any, flow_run: Any, state: State) -> None:

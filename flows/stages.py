@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any, Protocol
 
-from prefect import Flow, State, Task
+from prefect import Flow, State, Task, tags
 from prefect.futures import PrefectFuture, as_completed
 from prefect.task_runners import ThreadPoolTaskRunner
 
@@ -15,6 +15,7 @@ from restyle.errors import RestyleError
 from restyle.flows.commands import Crash, Dvc, Listener
 from restyle.flows.display import Display
 from restyle.flows.plan import Plan
+from restyle.flows.records import workspace_name
 from restyle.tasks.guard import READS_RAW_DATA, snapshot
 from restyle.workspace import layout
 
@@ -33,7 +34,7 @@ class Elsewhere(Protocol):
 
 def run_plan(plan: Plan, workers: int, dvc: Dvc | None = None, elsewhere: Elsewhere | None = None) -> None:
     """Run the stale stages, at most `workers` at a time on this machine. The first failure stops the rest."""
-    with Display(len(plan.stale)) as display:
+    with Display(len(plan.stale)) as display, tags(workspace_name()):
         execution = _Execution(plan, workers, dvc or Dvc(Path.cwd()), elsewhere, display)
         threads: ThreadPoolTaskRunner[Any] = ThreadPoolTaskRunner(len(plan.stale))
         Flow(execution.run, name="restyle-run", task_runner=threads, persist_result=False)()

@@ -15,7 +15,9 @@ from operating import RESTYLE, family, gone, restyle, started, wait_until
 from restyle.errors import RestyleError
 from restyle.flows.commands import Crash, Dvc
 from restyle.flows.display import Display
+from restyle.flows.pipeline import reproduce
 from restyle.flows.plan import make_plan
+from restyle.flows.records import workspace_name
 from restyle.flows.stages import reproduce_stage
 
 pytestmark = pytest.mark.slow
@@ -79,6 +81,17 @@ def test_a_second_run_is_refused_and_a_stopped_one_leaves_no_process(toy, stop, 
         wait_until(lambda: all(map(gone, members)), seconds=30)
     assert run.log.read_text() == "preprocess: started\n"
     assert "preprocess" in make_plan().stale
+    if stop == signal.SIGKILL:
+        mine = {"flow_runs": {"tags": {"all_": [workspace_name()]}}}
+
+        def states():
+            runs = httpx.post(f"{os.environ['PREFECT_API_URL']}/flow_runs/filter", json=mine).json()
+            return sorted(run["state_name"] for run in runs)
+
+        assert states() == ["Running"]
+        toy.hook("preprocess", "")
+        reproduce(["preprocess"])
+        assert states() == ["Completed", "Crashed"]
 
 
 def test_an_unreachable_prefect_server_is_named(toy, tmp_path):
