@@ -20,6 +20,7 @@ from restyle.results import Rewrite
 from restyle.rewriting import folder as model_folder
 from restyle.rewriting.document import Document
 from restyle.rewriting.engine import Engine
+from restyle.rewriting.fetching import locate
 from restyle.runtime.devices import choose_device
 from restyle.text.lexicon import Lexicon
 from restyle.text.protection import keep_pattern
@@ -104,12 +105,12 @@ class Model:
 
 
 def load(path: str | os.PathLike[str], *, device: str | None = None) -> Model:
-    """Load a model folder, such as `data/models/graft`.
+    """Load a model folder, such as `data/models/graft`, or an export on the hub, as `hf://owner/name`.
 
     `device` is `cpu`, `auto`, `cuda` or `mps`. By default a word editor is on the CPU, and recast `auto`.
     """
     # Resolved once, so that every file comes from one model even if a link is switched meanwhile.
-    folder = Path(os.path.realpath(Path(path).expanduser()))
+    folder = Path(os.path.realpath(locate(path)))
     manifest = model_folder.read_manifest(folder)
     model_folder.verify(folder, manifest)
     method, decoding = loading_of(manifest.method), decoding_class(manifest.method)

@@ -40,7 +40,7 @@ def test_help_lists_every_command_and_loads_no_heavy_library():
     listed = {line.split()[0] for line in done.stdout.partition("Commands:\n")[2].splitlines()}
     assert listed == {
         *("init", "preview", "run", "transfer", "evaluate", "judge", "report"),
-        *("ratings", "retrain", "releases", "serve", "doctor"),
+        *("ratings", "retrain", "releases", "serve", "export", "doctor"),
     }
     loaded = {line.rpartition("|")[2].strip().split(".")[0] for line in done.stderr.splitlines()}
     assert "typer" in loaded

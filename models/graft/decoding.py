@@ -14,6 +14,7 @@ from restyle.models.common.lexicon import Lexicon, Sentence
 from restyle.models.graft.core.beam import propose
 from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.core.config import RETIRED, Score
+from restyle.models.graft.core.content import Counts
 from restyle.models.graft.core.editor import Editor
 from restyle.models.graft.core.edits import Edits, Problem, edited, undoing
 from restyle.models.graft.core.scoring import Candidate, Scorer
@@ -38,14 +39,16 @@ class GraftRewriter:
         critic: AttentionClassifier,
         editor: Editor,
         language_models: Sequence[LanguageModel],
+        counts: Sequence[Counts],
         evidence: Sequence[Evidence],
         decoding: Decoding,
     ) -> None:
+        """An exported model has no sentences, and so no `evidence`."""
         self._lexicon, self._critic, self._editor = lexicon, critic, editor
         self._evidence, self._decoding = evidence, decoding
-        concordances = [own.concordance for own in evidence]
-        self._scorer = Scorer(lexicon, self._logits, language_models, concordances)
+        self._scorer = Scorer(lexicon, self._logits, language_models, counts)
         retired = {name: getattr(decoding.score, name) for name in RETIRED}
+        concordances = [own.concordance for own in evidence]
         self._retired = RetiredTerms(retired, lexicon, concordances) if any(retired.values()) else None
         self._known: dict[Sentence, list[float]] = {}
 
@@ -96,12 +99,15 @@ class GraftRewriter:
             yield most + min(_CRITIC_SHARE * (own[source] - own[target]), most)
 
     def _draft(self, request: Request, problem: Problem, edits: Edits) -> Draft:
-        output, (concordance, text) = edited(problem.sentence, edits), self._evidence[problem.target]
+        output = edited(problem.sentence, edits)
         word_edits, steps = [], []
         for edit, placed in zip(edits, undoing(problem.sentence, edits), strict=True):
             new = self._lexicon.vocabulary.decode(edit.new)
-            examples = concordance.examples(output, placed.start, placed.end, _EXAMPLES)
-            word_edits.append(WordEdit(edit.start, edit.end, new, tuple(map(text, examples))))
+            examples: tuple[str, ...] = ()
+            if self._evidence:
+                concordance, text = self._evidence[problem.target]
+                examples = tuple(map(text, concordance.examples(output, placed.start, placed.end, _EXAMPLES)))
+            word_edits.append(WordEdit(edit.start, edit.end, new, examples))
             steps.append(f"[{' '.join(request.words[edit.start : edit.end])}] -> [{' '.join(new)}]")
         return Draft(tuple(word_edits), tuple(steps))
 

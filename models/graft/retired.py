@@ -34,7 +34,8 @@ class RetiredTerms:
     def __call__(self, problem: Problem, edits: Edits, output: Sentence) -> float:
         """Their weighted sum."""
         weights, neutrality = self._weights, self._neutrality(problem.source, problem.target)
-        total = weights["company"] * self._company(problem, edits) if weights["company"] else 0.0
+        has_company = weights["company"] and self._concordances  # which an export leaves out
+        total = weights["company"] * self._company(problem, edits) if has_company else 0.0
         for start, end, new in edits:
             turned = problem.sentence[start : end + _TURNED * (start == end)]
             total -= weights["bolted_on"] * min(map(neutrality.__getitem__, turned), default=1)

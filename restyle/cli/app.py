@@ -9,6 +9,7 @@ import typer
 from restyle.cli import (
     doctor,
     evaluate,
+    export,
     init,
     judge,
     preview,
@@ -20,8 +21,10 @@ from restyle.cli import (
     serve,
     transfer,
 )
+from restyle.cli.usage import Command
 from restyle.errors import RestyleError, one_line_errors
 from restyle.runtime.garbage import collect_seldom
+from restyle.runtime.termination import tidy_on_sigterm
 from restyle.workspace import layout
 
 # Plain help: loading Rich to draw boxes would take longer than all the rest.
@@ -43,9 +46,10 @@ for command in (
     report.report,
     retrain.retrain,
     serve.serve,
+    export.export,
     doctor.doctor,
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)
 app.add_typer(releases.app, name="releases")
 app.add_typer(ratings.app, name="ratings")
 
@@ -75,5 +79,5 @@ def restyle(
 
 def main() -> None:
     collect_seldom()
-    with one_line_errors():
+    with tidy_on_sigterm(), one_line_errors():
         app(prog_name="restyle")

@@ -13,7 +13,9 @@ DEFAULT_MODELS = (layout.RELEASES / "live", layout.MODELS / "recast", layout.MOD
 def serve(
     model: Annotated[
         Path | None,
-        Option(help="A model folder. By default releases/live, data/models/recast or graft."),
+        Option(
+            help="A model folder, or hf://owner/name. By default releases/live, data/models/recast or graft."
+        ),
     ] = None,
     port: Annotated[int, Option(min=0, max=65535, help="The port to listen on; 0 takes a free one.")] = 8000,
     host: Annotated[
@@ -24,9 +26,10 @@ def serve(
     ] = None,
 ) -> None:
     """Serve a model over HTTP, with a page to try it."""
+    from restyle.rewriting.fetching import locate
     from restyle.server.running import run_server
 
-    paths = [model] if model else _default_models()
+    paths = [locate(model)] if model else _default_models()
     if model is None and not any(path.exists() for path in paths):
         places = " or ".join(map(str, paths))
         raise RestyleError(f"there is no model at {places}; give --model, or train one with `restyle run`")

@@ -18,10 +18,11 @@ if TYPE_CHECKING:
 
 def transfer(
     text: Annotated[
-        str | None, Argument(help="One text. Without it or --input, lines are read from stdin.")
+        str | None,
+        Argument(metavar="TEXT", help="One text. Without it or --input, lines are read from stdin."),
     ] = None,
     *,
-    model: Annotated[Path, Option(help="A model folder, such as data/models/graft.")],
+    model: Annotated[Path, Option(help="A model folder, such as data/models/graft, or hf://owner/name.")],
     to: Annotated[str, Option(metavar="STYLE", help="The style to rewrite into.")],
     file: Annotated[
         Path | None,
@@ -54,6 +55,7 @@ def transfer(
     from restyle.files.records import rewrite_records
     from restyle.files.sinks import check_output, open_sink
     from restyle.files.sources import open_source
+    from restyle.rewriting.fetching import locate
     from restyle.rewriting.folder import read_manifest
     from restyle.runtime.progress import Tally
 
@@ -63,6 +65,7 @@ def transfer(
     from_stdin = text is None and file is None
     if output is not None:
         check_output(output, sys.stdin.fileno() if from_stdin else file)
+    model = locate(model)
     explain = explain and not (as_json and output is None)  # the JSON holds the explanation
     options = {"to": to, "strength": strength, "keep": keep or [], "min_quality": min_quality}
     statuses: Counter[str] = Counter()
@@ -74,7 +77,7 @@ def transfer(
             engine = _in_process(model, options, typed=from_stdin and sys.stdin.isatty())
         else:
             engine = stack.enter_context(_on_dask(model, options, output, workers, scheduler))
-        manifest = read_manifest(model.expanduser())
+        manifest = read_manifest(model)
         columns = {"checked": manifest.checking is not None, "cascade": manifest.method == "cascade"}
         sinks = (
             [stack.enter_context(open_sink(source.table, output, as_json=as_json, **columns))]

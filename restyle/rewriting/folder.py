@@ -4,7 +4,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -68,13 +68,20 @@ def write_folder(
         words = {"common": sorted(lexicon.common), "marked": sorted(lexicon.marked)}
         words |= {"nameless": sorted(lexicon.nameless)} if lexicon.nameless else {}
         write_json(draft / LEXICON, {"language": lexicon.language.code, **words})
-        paths = sorted(path for path in draft.rglob("*") if path.is_file())
-        files = {path.relative_to(draft).as_posix(): sha256(path) for path in paths}
         checking = checker[1].model_dump() if checker else None
-        manifest = Manifest(
-            method, list(styles), dict(decoding), temperature, files, list(targets or styles), checking
+        seal(
+            draft,
+            Manifest(
+                method, list(styles), dict(decoding), temperature, {}, list(targets or styles), checking
+            ),
         )
-        write_json(draft / MANIFEST, {"format": FORMAT, **asdict(manifest), "checksum": manifest.checksum})
+
+
+def seal(folder: Path, manifest: Manifest) -> None:
+    """Write the manifest, with the checksums of the files that are there now."""
+    paths = sorted(path for path in folder.rglob("*") if path.is_file())
+    manifest = replace(manifest, files={path.relative_to(folder).as_posix(): sha256(path) for path in paths})
+    write_json(folder / MANIFEST, {"format": FORMAT, **asdict(manifest), "checksum": manifest.checksum})
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -87,11 +94,14 @@ def read_manifest(folder: Path) -> Manifest:
             raise RestyleError(f"the model {folder} has format {number}, which needs a newer restyle")
         names = [name for name in Manifest.__annotations__ if number > 1 or name not in _SINCE_FORMAT_2]
         manifest = Manifest(**{name: fields[name] for name in names})
+        outside = [name for name in manifest.files if name.startswith("/") or ".." in name.split("/")]
         intact = number >= 1 and fields["checksum"] == manifest.checksum
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise _damaged(folder, f"{MANIFEST} cannot be read") from error
     if not intact:
         raise _damaged(folder, f"{MANIFEST} does not match its checksum")
+    if outside:
+        raise _damaged(folder, f"{MANIFEST} names {outside[0]}, which is outside it")
     if manifest.method not in METHODS:
         raise RestyleError(
             f"the model {folder} has the method {manifest.method}, which needs a newer restyle"

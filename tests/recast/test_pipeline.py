@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import shutil
 import sys
 
@@ -15,6 +16,7 @@ from operating import DVC, RESTYLE, call, change_settings, sample_rows, write_ro
 from promises import check_promises, texts
 
 import restyle
+from restyle.cli.export import export
 from restyle.corpora.fingerprints import fingerprint
 from restyle.corpora.sample import load_sample
 from restyle.pairs.vetting import Vetter
@@ -192,3 +194,19 @@ def test_its_network_serves_as_a_users_own_checkpoint(root, tmp_path, monkeypatc
     transfer._pack(params, "mine")
     found = restyle.load(layout.MODELS / "mine").transfer("Hi {name}! The staff were rude.", "positive")
     assert found.text == "Hi {name}! The staff were friendly."
+
+
+def test_an_export_has_no_pair_and_loads_in_plain_transformers_as_its_card_says(
+    root, model, tmp_path, capsys
+):
+    export(root / layout.MODELS / "recast", tmp_path / "shared")
+    assert not list(tmp_path.rglob("*.parquet"))
+    card, text = (tmp_path / "shared/README.md").read_text(), "The staff were rude."
+    assert "| Base | `facebook/bart-base` | Apache-2.0 |" in card
+    capsys.readouterr()
+    for program in re.findall(r"```python\n(.*?)```", card, re.DOTALL):
+        exec(program.replace("Your text.", text), {"MODEL": str(tmp_path / "shared")})
+    expected = model.transfer(text, "positive")
+    ours, plain = capsys.readouterr().out.splitlines()
+    assert ours == f"{expected.text} {expected.status} {expected.quality}"
+    assert plain.startswith("The staff were ") and "rude" not in plain

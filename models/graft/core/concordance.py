@@ -50,6 +50,9 @@ class Concordance:
             return range(0)
         return range(first, bisect_right(self._places, wanted, first, uses.stop, key=following))
 
+    def count(self, phrase: Sentence) -> int:
+        return len(self.matches(phrase))
+
     def examples(self, sentence: Sentence, start: int, end: int, count: int) -> list[int]:
         """Numbers of sentences that have `sentence[start:end]`, beside the same neighbours if any do."""
         padded, words = (BOS, *sentence, EOS), set(sentence)

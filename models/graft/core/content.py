@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import Protocol
 
 import numpy as np
 
 from restyle.models.common.lexicon import COMMON, STYLED, Lexicon, Sentence
 from restyle.models.common.vocabulary import UNK
-from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.core.edits import Edits, Problem, undoing
 
 _SWAP_TERMS = ("removed", "rare_removed", "added", "unlike", "marks", "gain", "inserted")
@@ -17,10 +17,21 @@ _NEUTRAL = 0.65
 _BOUND = 0.35  # the share of its uses that a word spends beside another, from which it belongs to that one
 
 
+class Counts(Protocol):
+    """Of one style's training sentences."""
+
+    def count(self, phrase: Sentence) -> int:
+        """Asked only of a word, of two, and of two with one of `joints` between."""
+
+
+def joints(lexicon: Lexicon) -> set[int]:
+    return set(lexicon.encode([",", "and"])) - {UNK}
+
+
 class Content:
-    def __init__(self, lexicon: Lexicon, concordances: Sequence[Concordance]) -> None:
+    def __init__(self, lexicon: Lexicon, counts: Sequence[Counts]) -> None:
         self._lexicon, self._surprisal = lexicon, lexicon.surprisal.tolist()
-        self._concordances, self._joints = concordances, set(lexicon.encode([",", "and"])) - {UNK}
+        self._counts, self._joints = counts, joints(lexicon)
         self._swap_terms = lru_cache(100_000)(self._weigh_swap)
         self.neutrality = lru_cache(None)(self._neutrality_of_words)
 
@@ -49,7 +60,7 @@ class Content:
                     continue
                 word, phrase = output[place], output[min(edge, place) : max(edge, place) + 1]
                 is_styled = neutrality[word] < _NEUTRAL and self._surprisal[word] > _RARE
-                if is_styled and not self._concordances[problem.target].matches(phrase):
+                if is_styled and not self._counts[problem.target].count(phrase):
                     total -= min(2 * (1 - neutrality[word]), 1)
         return total
 
@@ -59,11 +70,11 @@ class Content:
 
     def _neutrality_together(self, phrase: Sentence, style: int, other: int) -> dict[int, float]:
         """A word that belongs to a styled neighbour may go with it, as "do" does with "n't"."""
-        alone, concordance = self.neutrality(style, other), self._concordances[style]
+        alone, counts = self.neutrality(style, other), self._counts[style]
         neutrality = {word: alone[word] for word in phrase}
         for pair in pairwise(phrase):
             styled, plain = sorted(pair, key=alone.__getitem__)
-            share = len(concordance.matches(pair)) / (len(concordance.uses(plain)) + 10)
+            share = counts.count(pair) / (counts.count((plain,)) + 10)
             neutrality[plain] -= min(share / _BOUND, 1) ** 2 * max(neutrality[plain] - alone[styled], 0)
         return neutrality
 

@@ -9,9 +9,8 @@ from torch import Tensor
 from restyle.models.common.language_model import LanguageModel
 from restyle.models.common.lexicon import Lexicon, Sentence
 from restyle.models.common.vocabulary import UNK
-from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.core.config import Score
-from restyle.models.graft.core.content import Content
+from restyle.models.graft.core.content import Content, Counts
 from restyle.models.graft.core.edits import Edits, Problem, edited
 from restyle.models.words import clauses
 
@@ -39,9 +38,9 @@ class Scorer:
         lexicon: Lexicon,
         style_logits: Callable[[Sequence[Sentence]], Tensor],
         lms: Sequence[LanguageModel],
-        concordances: Sequence[Concordance],
+        counts: Sequence[Counts],
     ) -> None:
-        self._content = Content(lexicon, concordances)
+        self._content = Content(lexicon, counts)
         self._style_logits, self._lms = style_logits, lms
         self._marks = set(lexicon.encode(_CLAUSE_MARKS)) - {UNK}
 

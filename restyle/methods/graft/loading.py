@@ -9,13 +9,17 @@ from restyle.methods.words.adapter import WordAdapter
 from restyle.models.common.config import ClassifierConfig, LanguageModelConfig
 from restyle.models.common.language_model import LanguageModel
 from restyle.models.graft.core.concordance import Concordance
+from restyle.models.graft.core.content import joints
 from restyle.models.graft.core.critic import build_critic
 from restyle.models.graft.core.editor import Editor
 from restyle.models.graft.decoding import Evidence, GraftRewriter
 from restyle.models.graft.settings import Decoding
+from restyle.models.graft.tally import Tally
 from restyle.storage.disk import read_json
 from restyle.storage.parquet import read_table
-from restyle.storage.tensors import read_tensors
+from restyle.storage.tensors import read_tensors, write_tensors
+
+_TALLY = "tally-{}.safetensors"  # in an export, instead of a style's sentences
 
 
 def load(folder: Path, decoding: Decoding, device: torch.device) -> WordAdapter:
@@ -34,10 +38,28 @@ def load_editor(folder: Path, decoding: Decoding, device: torch.device) -> Graft
     networks = saved_networks(critic, editor, *language_models)
     networks.load_state_dict(read_tensors(folder / "networks.safetensors"))
     networks.to(device).eval()
-    evidence = []
-    for style in range(styles):
-        arrays = read_tensors(folder / f"examples-{style}.safetensors")
-        texts = read_table(folder / f"examples-{style}.parquet", EXAMPLES)["text"]
-        concordance = Concordance(arrays["text"].numpy(), arrays["order"].numpy())
-        evidence.append(Evidence(concordance, lambda number, texts=texts: texts[number].as_py()))  # type: ignore[misc]
-    return GraftRewriter(lexicon, critic, editor, language_models, evidence, decoding)
+    if (folder / _TALLY.format(0)).exists():
+        stored = (read_tensors(folder / _TALLY.format(style)) for style in range(styles))
+        tallies = [Tally(own["keys"].numpy(), own["counts"].numpy()) for own in stored]
+        return GraftRewriter(lexicon, critic, editor, language_models, tallies, [], decoding)
+    evidence = [_evidence(folder, style) for style in range(styles)]
+    concordances = [own.concordance for own in evidence]
+    return GraftRewriter(lexicon, critic, editor, language_models, concordances, evidence, decoding)
+
+
+def remove_sentences(folder: Path) -> None:
+    between = joints(read_lexicon(folder))
+    for style in range(len(list(folder.glob("examples-*.parquet")))):
+        arrays = folder / f"examples-{style}.safetensors"
+        tally = Tally.of(read_tensors(arrays)["text"].numpy(), between)
+        tensors = {"keys": torch.from_numpy(tally.keys), "counts": torch.from_numpy(tally.counts).int()}
+        write_tensors(folder / _TALLY.format(style), tensors)
+        arrays.unlink()
+        arrays.with_suffix(".parquet").unlink()
+
+
+def _evidence(folder: Path, style: int) -> Evidence:
+    arrays = read_tensors(folder / f"examples-{style}.safetensors")
+    texts = read_table(folder / f"examples-{style}.parquet", EXAMPLES)["text"]
+    concordance = Concordance(arrays["text"].numpy(), arrays["order"].numpy())
+    return Evidence(concordance, lambda number: texts[number].as_py())

@@ -1,5 +1,6 @@
 """A trained recast, from its files."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -23,14 +24,15 @@ DEVICE = "auto"  # unless the caller names one
 def load(folder: Path, decoding: Decoding, device: torch.device) -> Recast:
     settings, weights = read_json(folder / files.SETTINGS), read_tensors(folder / files.CRITIC)
     styles, script = settings["styles"], settings["script"]
-    model, tokenizer = files.load_network(folder / files.NETWORK)
+    network = folder / files.NETWORK
+    model, tokenizer = files.load_network(network if network.exists() else folder.parent)  # in an export
     student = files.student_of(model, tokenizer, device)
     student.for_rewriting(fastest_format(device))
     config = ClassifierConfig(**settings["critic"])
     critic = AttentionClassifier(config, len(weights["embedding.weight"]), len(styles))
     leans = weights.pop("leans").float()
     critic.load_state_dict(weights)
-    return Recast(
+    recast = Recast(
         student,
         critic.to(device).eval(),
         Encoder(tokenizer, styles),
@@ -39,5 +41,10 @@ def load(folder: Path, decoding: Decoding, device: torch.device) -> Recast:
         leans,
         frozenset(settings["ordinary"]),
         decoding,
-        NearestPairs(read_pairs(folder / files.PAIRS), styles),
     )
+    pairs = folder / files.PAIRS
+    return replace(recast, evidence=NearestPairs(read_pairs(pairs), styles)) if pairs.exists() else recast
+
+
+def remove_sentences(folder: Path) -> None:
+    (folder / files.PAIRS).unlink(missing_ok=True)

@@ -1,0 +1,33 @@
+"""What graft's score asks of the training sentences, without the sentences."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from restyle.models.common.lexicon import Sentence
+
+_BASE = 1 << 21  # above any word's id, and three of them fit in a key
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How often one style has each word, each two, and each two with a joint between."""
+
+    keys: np.ndarray  # sorted
+    counts: np.ndarray
+
+    @classmethod
+    def of(cls, text: np.ndarray, joints: Collection[int]) -> Self:
+        ones = text.astype(np.int64) + 1
+        twos = ones[:-1] * _BASE + ones[1:]
+        threes = (twos[:-1] * _BASE + ones[2:])[np.isin(text[1:-1], list(joints))]
+        return cls(*np.unique(np.concatenate([ones, twos, threes]), return_counts=True))
+
+    def count(self, phrase: Sentence) -> int:
+        key = 0
+        for word in phrase:
+            key = key * _BASE + word + 1
+        place = self.keys.searchsorted(key)
+        return int(self.counts[place]) if place < len(self.keys) and self.keys[place] == key else 0

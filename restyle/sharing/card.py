@@ -1,0 +1,65 @@
+"""The model card. It names no file, path or endpoint of its owner's."""
+
+import re
+import shlex
+from importlib.metadata import version
+from pathlib import Path
+
+import yaml
+from jinja2 import Environment, StrictUndefined
+
+from restyle.rewriting.folder import Manifest
+from restyle.runtime.hub import licence_of, pinned
+from restyle.sharing.origin import Origin
+
+CARD = "README.md"
+
+_MEASURES = {
+    "usable": "Usable: all three below",
+    "style": "In the target style",
+    "meaning": "Keeps what it should",
+    "fluency": "Fluent",
+    "joint": "Joint score",
+}
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+
+
+def model_card(manifest: Manifest, origin: Origin | None) -> str:
+    environment = Environment(
+        undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
+    )
+    environment.filters |= {
+        "text": _as_text,
+        "python": repr,
+        "shell": lambda name: shlex.quote(_one_line(name)),
+    }
+    pretrained = [(part, *_described(name)) for part, name in origin.pretrained()] if origin else []
+    metadata: dict[str, object] = {"tags": ["restyle", "style-transfer"]}
+    if manifest.method == "recast":
+        metadata["library_name"] = "transformers"
+        if bases := [name for part, name, _ in pretrained if part == "Base" and name]:
+            metadata["base_model"] = bases
+    scores = (origin and origin.scores) or {}
+    return environment.from_string(Path(__file__).with_name("card.md.j2").read_text("utf-8")).render(
+        metadata=yaml.safe_dump(metadata),
+        model=manifest,
+        origin=origin,
+        pretrained=pretrained,
+        scores={label: scores[key] for key, label in _MEASURES.items() if scores.get(key) is not None},
+        version=version("restyle"),
+    )
+
+
+def _described(name: str) -> tuple[str | None, str | None]:
+    """Its name on the hub, unless it may be a local path; and its licence, if we know it."""
+    repository = pinned(name)[0]
+    is_public = _HUB_NAME.fullmatch(repository) and not Path(name).exists()
+    return (repository, licence_of(name)) if is_public else (None, None)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _as_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", _one_line(text))

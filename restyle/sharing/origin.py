@@ -1,0 +1,58 @@
+"""What a model was made from and how it scored, by its release's record or by its workspace."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import chdir
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from restyle.metrics.summary import summarise
+from restyle.releases.candidate import describe_candidate
+from restyle.releases.records import Release, Scores
+from restyle.storage.disk import read_json
+from restyle.storage.parquet import read_table
+from restyle.workspace import layout
+from restyle.workspace.params import load_params
+from restyle.workspace.schemas.scores import SCORES
+
+
+class Origin(NamedTuple):
+    settings: Mapping[str, Any]  # as a release records them
+    summary: Mapping[str, Any] | None  # of the corpus, unless that has changed since
+    scores: Scores | None
+    rows: int  # that were scored
+
+    def pretrained(self) -> Iterator[tuple[str, str]]:
+        """Each model's part in this one, and its name."""
+        training, teacher = self.settings["training"], self.settings.get("teacher", {})
+        is_taught = teacher and self.settings["asking"]["sentences"]
+        parts = {
+            "Base": training.get("base") or training.get("model"),
+            "Word vectors": training.get("vectors"),
+            "The checker's word vectors": self.settings.get("checker", {}).get("vectors"),
+            "Teacher, for sentences without a pair": is_taught and teacher["model"],
+        }
+        return ((part, name) for part, name in parts.items() if name)
+
+
+def origin_of(model: Path, stale_stages: Callable[[str], Collection[str]]) -> Origin | None:
+    """`stale_stages` is given a system's name, in its workspace. None if nothing describes this model."""
+    if (record := model / "release.json").exists():
+        release, path = Release.read(record), model.parents[1] / layout.SUMMARY
+        summary = read_json(path) if path.exists() else None
+        summary = summary if summary and summary["data_hash"] == release.data_hash else None
+        return Origin(release.settings, summary, release.verdict.candidate, release.verdict.rows)
+    if model.parts[-3:-1] != layout.MODELS.parts or not (model.parents[2] / layout.PARAMS).exists():
+        return None
+    with chdir(model.parents[2]):
+        params, name = load_params(), model.name
+        if name not in params.systems | params.variants:
+            return None
+        stale = {stage.partition("@")[0].removesuffix("-variant") for stage in stale_stages(name)}
+        if "transfer" in stale:
+            return None
+        params = params.model_copy(update={"release": params.release.model_copy(update={"system": name})})
+        settings, summary = describe_candidate(params, first=True).settings, read_json(layout.SUMMARY)
+        if "evaluate" in stale:
+            return Origin(settings, summary, None, 0)
+        scores = read_table(layout.SCORES / f"{name}.parquet", SCORES)
+        return Origin(settings, summary, summarise(scores), len(scores))

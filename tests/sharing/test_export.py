@@ -1,0 +1,143 @@
+import json
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+from operating import ROOT
+from safetensors.numpy import load_file
+from typer.testing import CliRunner
+
+import restyle
+from restyle.cli.app import app
+from restyle.corpora.sample import load_sample
+from restyle.models.graft.core.concordance import Concordance
+from restyle.models.graft.tally import Tally
+from restyle.rewriting.folder import read_manifest
+from restyle.sharing.card import model_card
+from restyle.sharing.origin import Origin
+
+STORED = ROOT / "tests/compatibility"
+GRAFT = STORED / "format-2/releases/live"
+
+
+def command(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture(autouse=True)
+def _elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def exported(tmp_path):
+    assert command("export", "--model", GRAFT, "--output", tmp_path / "shared").stderr == ""
+    return tmp_path / "shared"
+
+
+def without_evidence(rewrite):
+    return replace(rewrite, edits=tuple(replace(edit, evidence=()) for edit in rewrite.edits))
+
+
+def test_graft_rewrites_as_before_and_no_file_has_its_sentences(exported):
+    texts = [case.source for case in load_sample().test_cases if case.target == "positive"][:60]
+    before, after = (restyle.load(own).transfer_many(texts, "positive") for own in (GRAFT, exported))
+    assert any(edit.evidence for rewrite in before for edit in rewrite.edits)
+    assert after == list(map(without_evidence, before))
+
+    sentences = pq.read_table(GRAFT / "weights/examples-0.parquet")["text"].to_pylist()[:50]
+    ids = load_file(GRAFT / "weights/examples-0.safetensors")["text"][:12].tobytes()
+    files = [path for path in exported.rglob("*") if path.is_file()]
+    assert not {"seen.parquet", "release.json"} & {path.name for path in files}
+    for path in files:
+        held = (
+            str(pq.read_table(path).to_pylist()).encode() if path.suffix == ".parquet" else path.read_bytes()
+        )
+        assert not any(own in held for own in (ids, *map(str.encode, sentences))), path
+
+
+@given(st.lists(st.lists(st.integers(4, 8), max_size=6), min_size=1, max_size=6), st.data())
+def test_a_tally_counts_as_the_sentences_do(sentences, data):
+    concordance, word = Concordance.of(sentences), st.integers(4, 9)
+    phrase = data.draw(st.tuples(word) | st.tuples(word, word) | st.tuples(word, st.just(5), word))
+    assert Tally.of(np.array(concordance.text), {5}).count(phrase) == concordance.count(phrase)
+
+
+def test_the_card_has_the_releases_scores_and_licences(exported):
+    card, verdict = (
+        (exported / "README.md").read_text(),
+        json.loads((GRAFT / "release.json").read_text())["verdict"],
+    )
+    assert f"Per cent of {verdict['rows']} held-out" in card
+    assert f"| Joint score | {verdict['candidate']['joint']:.1f} |" in card
+    assert "| `sentence-transformers/all-MiniLM-L6-v2` | Apache-2.0 |" in card
+
+
+def test_the_card_keeps_names_as_text_and_tells_no_path_or_endpoint():
+    style = "<b>a</b> | [x](y) *z*\n```"
+    settings = {
+        "data": {"benchmark": None},
+        "preset": "quick",
+        "seed": 1,
+        "training": {"base": "/home/private/base"},
+        "asking": {"sentences": 5},
+        "teacher": {"model": "team/large", "endpoint": "http://private.example"},
+    }
+    origin = Origin(settings, {"synthetic": False, "counts": {"train": {style: 1234}}}, None, 0)
+    card = model_card(replace(read_manifest(GRAFT), method="recast", targets=[style]), origin)
+    page = MarkdownIt("gfm-like", {"linkify": False}).render(card)
+    assert "<td>&lt;b&gt;a&lt;/b&gt; | [x](y) *z* ```</td>" in page
+    assert page.count("<pre>") == 3 and "<b>" not in page
+    assert "private" not in card and "team/large" in card
+
+
+@pytest.mark.parametrize("folder", ["models/pto", "releases/live"])
+def test_the_first_releases_models_export_and_an_export_exports(tmp_path, folder):
+    command("export", "--model", STORED / "format-1" / folder, "--output", "once")
+    assert "the card lacks" in command("export", "--model", "once", "--output", "twice").stderr
+    expected = json.loads((STORED / "format-1/rewrites.json").read_text())[folder][0]
+    assert restyle.load("twice").transfer(expected["source"], expected["target"]).text == expected["text"]
+
+
+def test_a_model_that_retrieves_is_refused_and_no_folder_is_overwritten(tmp_path):
+    with pytest.raises(restyle.RestyleError, match="tsst reads sentences of your data"):
+        command("export", "--model", STORED / "format-1/models/tsst", "--output", "shared")
+    assert list(tmp_path.iterdir()) == []
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(restyle.RestyleError, match="is there already"):
+        command("export", "--model", GRAFT, "--output", ".")
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_an_export_loads_from_the_hub_after_a_rate_limit(hub, exported):
+    hub.folder, text = exported, "The staff were rude."
+    expected = restyle.load(exported).transfer(text, "positive")
+    assert restyle.load("hf://team/model").transfer(text, "positive") == expected
+    hub.asked.clear()
+    said = command("transfer", text, "--model", "hf://team/model", "--to", "positive").stdout
+    assert (said, hub.asked) == (f"{expected.text}\n", ["/team/model/resolve/main/model.json"])
+    with pytest.raises(restyle.RestyleError, match=r"cannot get model\.json of hf://team/other"):
+        restyle.load("hf://team/other")
+
+
+def test_a_manifest_cannot_name_a_file_outside_its_folder(tmp_path):
+    folder = shutil.copytree(GRAFT, tmp_path / "model")
+    fields = json.loads((folder / "model.json").read_text())
+    fields["files"]["../notes.txt"] = "0"
+    fields["checksum"] = replace(read_manifest(folder), files=fields["files"]).checksum
+    (folder / "model.json").write_text(json.dumps(fields))
+    with pytest.raises(restyle.RestyleError, match="which is outside it"):
+        command("export", "--model", folder, "--output", "shared")
+
+
+def test_the_card_of_a_workspaces_model_has_the_reports_score(sample_workspace, tmp_path):
+    command("export", "--model", sample_workspace / "data/models/graft-fast", "--output", "shared")
+    scores = pq.read_table(sample_workspace / "data/scores/graft-fast.parquet")["usable"].to_pylist()
+    card = (tmp_path / "shared/README.md").read_text()
+    assert f"| Usable: all three below | {100 * sum(scores) / len(scores):.1f} |" in card
+    assert "That data is synthetic" in card and "| negative | " in card

@@ -1,0 +1,39 @@
+"""What holds for every command."""
+
+import re
+import signal
+import subprocess
+
+from operating import RESTYLE, ROOT, wait_until
+from typer.testing import CliRunner
+
+from restyle.cli.app import app
+
+
+def test_a_usage_line_has_only_what_one_types():
+    def usage(name):
+        return CliRunner().invoke(app, [name, "--help"], prog_name="restyle").stdout.partition("\n")[0]
+
+    assert usage("init") == "Usage: restyle init [OPTIONS] DIR"
+    assert usage("transfer") == "Usage: restyle transfer [OPTIONS] [TEXT]"
+
+
+def test_sigterm_leaves_the_old_output_and_no_draft(tmp_path):
+    (tmp_path / "out.txt").write_text("old")
+    model = ROOT / "tests/compatibility/format-2/releases/live"
+    command = [*RESTYLE, "transfer", "--model", model, "--to", "positive", "--output", "out.txt"]
+    with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdin.write(b"The staff were rude.\n" * 2000)
+        process.stdin.flush()
+        wait_until(lambda: len(list(tmp_path.iterdir())) > 1, seconds=120)
+        process.terminate()
+        assert process.wait(120) == -signal.SIGTERM
+        assert b"Traceback" not in process.stderr.read()
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.txt", "old")]
+
+
+def test_no_documented_prefect_server_sends_analytics():
+    starts = re.findall(
+        r"[^`\n]*prefect server start", "".join(path.read_text() for path in ROOT.glob("docs/*.md"))
+    )
+    assert starts and all("PREFECT_SERVER_ANALYTICS_ENABLED=false DO_NOT_TRACK=1" in own for own in starts)
