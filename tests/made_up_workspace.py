@@ -34,8 +34,13 @@ def made_up_cases(count, styles=("negative", "positive"), references=2):
     ]
 
 
-def write_workspace(root, cases, *, outputs=None, judge_accuracy=97.0, commonest=("the", "and"), **settings):
-    """The first system is not fluent on cases 1, 11, 21..., the second on 1, 2, 11, 12..., and so on."""
+def write_workspace(
+    root, cases, *, outputs=None, speeds=None, judge_accuracy=97.0, commonest=("the", "and"), **settings
+):
+    """The first system is not fluent on cases 1, 11, 21..., the second on 1, 2, 11, 12..., and so on.
+
+    Ours call their rewrites of 1, 11, 21... failed.
+    """
     sections = {"variants": {}, "external": {}} | settings
     (root / layout.PARAMS).write_text(
         yaml.safe_dump(yaml.safe_load(TEMPLATE.read_bytes()) | sections, sort_keys=False)
@@ -48,6 +53,9 @@ def write_workspace(root, cases, *, outputs=None, judge_accuracy=97.0, commonest
                 c["source"].replace(".", f"way0 edit{rank} .") for c in cases
             ]
             _write_system(name, cases, texts, failures=rank % 10, is_ours=name not in params.external)
+            if name not in params.external:
+                cost = {"cpu_seconds": 9, "sentences_per_cpu_second": (speeds or {}).get(name, 250)}
+                write_json(layout.COSTS / f"transfer-{name}.json", cost)
         others = [case | {"references": case["references"][1:]} for case in cases]
         human = [
             _score(n, others[n], case["references"][0], True)
@@ -75,16 +83,8 @@ def _write_corpus(cases, judge_accuracy, commonest):
 def _write_system(name, cases, texts, failures, is_ours):
     rows = [_score(n, case, texts[n], not 0 < n % 10 <= failures) for n, case in enumerate(cases)]
     write_table(layout.SCORES / f"{name}.parquet", SCORES, rows)
-    explained = (
-        {"steps": [f"a step of {name}"], "evidence": ["a retrieved sentence"], "status": "changed"}
-        if is_ours
-        else {}
-    )
-    write_table(
-        layout.OUTPUTS / f"{name}.parquet",
-        OUTPUTS,
-        [row | explained | {"quality": row["fluency"] if is_ours else None} for row in rows],
-    )
+    outputs = [row | _explanation(name, row) for row in rows] if is_ours else rows
+    write_table(layout.OUTPUTS / f"{name}.parquet", OUTPUTS, outputs)
     if is_ours:
         sweep = [
             row | {"strength": s, "accurate": row["case"] % 4 < 4 * s}
@@ -97,9 +97,16 @@ def _write_system(name, cases, texts, failures, is_ours):
         ]
         write_table(layout.CURVES / f"train-{name}.parquet", CURVES, curve)
         write_json(layout.COSTS / f"train-{name}.json", {"cpu_seconds": 120, "peak_megabytes": 900})
-        write_json(
-            layout.COSTS / f"transfer-{name}.json", {"cpu_seconds": 9, "sentences_per_cpu_second": 250}
-        )
+
+
+def _explanation(name, row):
+    return {
+        "steps": [f"a step of {name}"],
+        "evidence": ["a retrieved sentence"],
+        "status": "failed" if row["case"] % 10 == 1 else "changed",
+        "quality": row["fluency"],
+        "problems": [],
+    }
 
 
 def _score(number, case, output, fluent):

@@ -1,104 +1,85 @@
 """Which tables the report has, and what is said under them."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
 
 from restyle.metrics.agreement import ordinal_alpha
 from restyle.tasks.report.artifacts import Artifacts
+from restyle.tasks.report.columns import (
+    ACCURACY,
+    BUDGET,
+    DIRECTION,
+    GM,
+    JOINT,
+    LEARNT,
+    MINUTES,
+    PPL_PAPER,
+    REMARKS,
+    SECONDS,
+    SPEED,
+    SYSTEM,
+    USABLE,
+    bleus,
+    headline_and_tests,
+    other_measures,
+)
+from restyle.tasks.report.estimates import YARDSTICKS
 from restyle.tasks.report.provenance import Provenance
-from restyle.tasks.report.tables import Column, Table
+from restyle.tasks.report.tables import SIGNIFICANCE, Column, Row, Rows, Table
 from restyle.workspace.schemas.scores import ASPECTS
 
-Rows = Sequence[Mapping[str, Any]]
+_MARKS = (
+    "Bold is the best figure in its column, and italics are those that a paired test cannot tell from it "
+    f"(p at least {SIGNIFICANCE}). Low and high are the ends of a 95% interval, by bootstrap."
+)
 
-_SYSTEM = Column("system", "System")
-_LEARNT = Column("learnt_from", "Learnt from")
-_USABLE = Column(
-    "usable", "Usable", 1, "Per cent of rewrites that pass Style, Meaning and Fluency", with_interval=True
-)
-_JOINT = Column(
-    "joint",
-    "Joint",
-    1,
-    "Per cent that pass Style, Fluent and Kept, which favour small edits",
-    with_interval=True,
-)
-_ACCURACY = Column("accuracy", "Acc.", 1, "Per cent that the style judge gives to the target style")
-_SPEED = Column("speed", "Sent./s", 1, "Sentences rewritten in a CPU-second")
-_SECONDS = Column("seconds", "Seconds a sentence", 3, "Of the CPU, and of waiting for a served teacher")
-_PPL_PAPER = Column("ppl_paper", "PPL (TSST)", 0, "The same with </s> scored but not counted, as TSST has it")
-_GM = Column("gm", "GM", 2, "Fourth root of accuracy x self-BLEU x BLEU-1ref / ln PPL (TSST)")
-_BUDGET = Column("budget_share", "Budget %", 0, "Training examples allowed, against the preset's")
+
+class Board(NamedTuple):
+    """The page's leaderboard of one direction, or of all: two tables, so that each fits on paper."""
+
+    direction: str
+    ranking: Table
+    measures: Table
 
 
 class Contents:
     def __init__(self, artifacts: Artifacts, provenance: Provenance) -> None:
         self._artifacts, self._provenance = artifacts, provenance
-        references = provenance.data["references"]
-        self._bleus = [
-            Column("self_bleu", "Self-BLEU", 1, "BLEU against the source"),
-            Column("ref_bleu", "BLEU-1ref", 1, "BLEU against the first human rewrite"),
-            Column("multi_bleu", f"BLEU-{references}ref", 1, "BLEU against all the human rewrites"),
-        ][: 1 + min(references, 2)]
-        self.content = self._bleus[-1]  # the best measure of content that this data allows
+        self._bleus = bleus(provenance.data["references"])
+        self.content = self._bleus[-1]
+        self.headline = USABLE if artifacts.headline == "usable" else JOINT
+        self._tests = headline_and_tests(self.headline, provenance)
+        self._others = other_measures(self.headline, provenance)
 
-        self.headline = _USABLE if artifacts.headline == "usable" else _JOINT
         rows = self._rows("leaderboard")
-        together = [row for row in rows if row["direction_number"] == 0]
-        self.leaderboard = self._leaderboard("leaderboard", together[0]["direction"], together)
-        apart = rows[len(together) :]
-        self.directions = [
-            self._leaderboard("leaderboard", own[0]["direction"], own)
-            for number in sorted({row["direction_number"] for row in apart})
-            if (own := [row for row in apart if row["direction_number"] == number])
-        ]
-        by_direction = [Column("direction", "Direction"), *self._measures()]
-        self.by_direction = Table("directions", "Each direction", by_direction, apart, self.leaderboard.notes)
+        self.boards = [self._board([*own]) for _, own in groupby(rows, lambda row: row["direction_number"])]
+        together, measures = self.boards[0].ranking, [SYSTEM, LEARNT, *self._tests, *self._others]
+        self.leaderboard = self._table(
+            "leaderboard",
+            together.title,
+            [*measures, MINUTES, SPEED, REMARKS],
+            together.rows,
+            *together.notes,
+        )
+        self.by_direction = self._table(
+            "directions",
+            "Each direction",
+            [DIRECTION, *measures],
+            rows[len(together.rows) :],
+            *together.notes,
+        )
         self.strengths = self._table(
             "strengths",
             "Style and content by strength",
-            [_SYSTEM, Column("strength", "Strength", 2), _ACCURACY, *self._bleus],
+            [SYSTEM, Column("strength", "Strength", 2), ACCURACY, *self._bleus],
+            self._rows("strengths"),
             "On an evenly spaced part of the test set.",
         )
-        self.answered = self._table(
-            "answered",
-            "Usable against answered",
-            [
-                _SYSTEM,
-                Column("min_quality", "Least quality", 2),
-                Column("answered", "Answered %", 1),
-                Column("usable", "Usable % of those", 1),
-            ],
-        )
-        self.worth = self._worth(together)
-        self.cascades = self._table(
-            "cascades",
-            "A cascade at other thresholds",
-            [
-                _SYSTEM,
-                Column("pass_below", "Pass below", 2),
-                Column("passed_on", "Reach the last %", 0),
-                Column("usable", "Usable", 1),
-                _SECONDS,
-            ],
-            "Estimated from its members' own rewrites of each whole text.",
-        )
-        short = [*dict.fromkeys([self.headline, _JOINT]), _ACCURACY, *self._bleus, _PPL_PAPER, _GM]
-        gain = [
-            Column("gain", "Change", 1, f"In {self.headline.title}", with_interval=True),
-            Column("p", "p", 3),
-        ]
-        self.ablations = self._table(
-            "ablations",
-            "Ablations and variants",
-            [_SYSTEM, _LEARNT, Column("changes", "Differs by"), _BUDGET, short[0], *gain, *short[1:]],
-            f"Change and p compare a row's {self.headline.title} with that of the first row of its group.",
-        )
-        self.neighbours = self._table(
-            "neighbours", "Sentences retrieved, K", [_SYSTEM, Column("k", "K", 0), _BUDGET, *short]
-        )
+        self.answered, self.worth, self.cascades = self._answered(), self._worth(), self._cascades()
+        self.ablations, self.neighbours = self._ablations()
         self.ratings = self._ratings()
-        cost = [Column("cpu_seconds", "CPU-seconds", 0), Column("peak_megabytes", "Peak MB", 0), _SPEED]
+        cost = [Column("cpu_seconds", "CPU-seconds", 0), Column("peak_megabytes", "Peak MB", 0), SPEED]
         self.costs = Table(
             "costs", "Cost of each stage", [Column("stage", "Stage"), *cost], self._rows("costs")
         )
@@ -135,67 +116,46 @@ class Contents:
                 row["remarks"] = "; ".join(row["flags"] + shorter)
         return rows
 
-    def _table(self, name: str, title: str, columns: Sequence[Column], *notes: str) -> Table:
-        rows = self._rows(name)
-        if any("budget_share" in row for row in rows):
+    def _table(self, name: str, title: str, columns: Sequence[Column], rows: Rows, *notes: str) -> Table:
+        if BUDGET in columns and any("budget_share" in row for row in rows):
             notes += ("Rows with a budget under 100% trained for less than the preset asks.",)
-        return Table(name, title, columns, rows, [*notes, *self._provenance.caption()])
+        return Table(name, title, columns, rows, notes, self._provenance.caption())
 
-    def _measures(self) -> list[Column]:
-        opinions = [
-            Column(
-                f"{measure}_{judge}", f"{title} ({judge})", 1, f"The same, with {judge} as the style judge"
-            )
-            for judge in self._provenance.extra_judges
-            for measure, title in (("accuracy", "Acc."), ("joint", "Joint"))
-        ]
-        return [
-            _SYSTEM,
-            _LEARNT,
-            self.headline,
-            Column("p", "p", 3, f"Paired bootstrap test of {self.headline.title} against the best system's"),
-            Column("style", "Style", 1, "The whole has the target style, and no clause the source's"),
-            Column(
-                "meaning", "Meaning", 1, f"Pretrained models find the source's {self._provenance.keeps} kept"
-            ),
-            Column("fluency", "Fluency", 1, "Its words fit their places, and it does not repeat itself"),
-            *[_JOINT] * (self.headline != _JOINT),
-            Column(
-                "fluent", "Fluent", 1, "For Joint: a language model finds it about as likely as its source"
-            ),
-            Column("kept", "Kept", 1, "For Joint: the source's words are still there"),
-            _ACCURACY,
-            *opinions,
-            *self._bleus,
-            Column("ppl", "PPL", 0, "Perplexity under the target style's n-gram model"),
-            _PPL_PAPER,
-            Column("unknown", "Unk. %", 1, "Per cent of words that the n-gram model has not seen"),
-            _GM,
-        ]
-
-    def _leaderboard(self, name: str, direction: str, rows: Rows) -> Table:
-        minutes = Column(
-            "minutes", "Train min.", 1, "CPU-minutes of training, with the shared networks' and the checker's"
-        )
-        notes = [
-            f"{self.headline.title}: {self.headline.meaning.lower()}. Intervals are 95%, by "
-            "bootstrap. The best system is in bold, and those that a paired test cannot tell from it "
-            "(p at least 0.05) are in italics."
-        ]
+    def _board(self, rows: Rows) -> Board:
+        direction = rows[0]["direction"]
+        notes = [f"{self.headline.title}: {self.headline.meaning.lower()}.", _MARKS]
         if any(row["kind"] == "human" for row in rows):
             notes.append(
                 "The human row is each sentence's first reference, scored against its other references."
             )
-        columns = [*self._measures(), minutes, _SPEED, Column("remarks", "Remarks")]
-        return Table(name, direction, columns, rows, [*notes, *self._provenance.caption()])
+        if any(row["kind"] in YARDSTICKS for row in rows):
+            notes.append("Neither people's rewrites nor a copy of the input can be the best.")
+        ranking = [SYSTEM, *self._tests, MINUTES, SPEED, LEARNT, REMARKS]
+        return Board(
+            direction,
+            self._table("ranking", f"Leaderboard: {direction}", ranking, rows, *notes),
+            self._table("measures", f"Other measures: {direction}", [SYSTEM, *self._others], rows, _MARKS),
+        )
 
-    def _worth(self, rows: Rows) -> Table:
+    def _answered(self) -> Table:
+        columns = [
+            SYSTEM,
+            Column("min_quality", "Least quality", 2),
+            Column("answered", "Answered %", 1),
+            Column("usable", "Usable % of those", 1),
+        ]
+        return self._table("answered", "Usable against answered", columns, self._rows("answered"))
+
+    def _worth(self) -> Table:
         """Each of our systems beside the teacher, if that is one of them."""
-        key, ours = self.headline.key, [row for row in rows if row["speed"] and self.headline.key in row]
+        key = self.headline.key
+        ours = [row for row in self.leaderboard.rows if row["speed"] and key in row]
         teacher = next((row for row in ours if row["method"] == "prompted"), None)
         compared = [
             {
                 **row,
+                # Without the leaderboard's marks, since its best may not be here.
+                key: {part: row[key][part] for part in ("value", "low", "high")},
                 "given_up": teacher[key]["value"] - row[key]["value"],
                 "seconds": 1 / row["speed"],
                 "faster": row["speed"] / teacher["speed"],
@@ -205,17 +165,53 @@ class Contents:
             if teacher
         ]
         columns = [
-            *(_SYSTEM, _LEARNT, self.headline),
+            *(SYSTEM, LEARNT, self.headline),
             Column("given_up", "Points under the teacher", 1),
-            _SECONDS,
+            SECONDS,
             Column("faster", "Times as fast", 1),
             Column("asked", "Teacher asked %", 0),
-            Column("minutes", "Train min.", 1),
+            MINUTES,
         ]
         note = (
-            "Seconds are of the CPU, and of waiting for a served teacher. The judges stand in for a reader."
+            f"The teacher is {teacher and teacher['system']}. Seconds are of the CPU, and of waiting for a "
+            "served teacher. The judges stand in for a reader."
         )
-        return Table("worth", "Against the teacher", columns, compared, [note, *self._provenance.caption()])
+        return self._table("worth", "Against the teacher", columns, compared, note)
+
+    def _cascades(self) -> Table:
+        columns = [
+            SYSTEM,
+            Column("pass_below", "Pass below", 2),
+            Column("passed_on", "Reach the last %", 0),
+            Column("usable", "Usable", 1),
+            SECONDS,
+        ]
+        note = (
+            "A text goes on to the next member while its best quality is under decoding.cascade.pass_below. "
+            "Estimated from the members' own rewrites of each whole text."
+        )
+        return self._table("cascades", "A cascade at other thresholds", columns, self._rows("cascades"), note)
+
+    def _ablations(self) -> tuple[Table, Table]:
+        headline, title = self.headline, self.headline.title
+        others = [
+            *[JOINT._replace(with_interval=False)] * (headline != JOINT),
+            ACCURACY,
+            *self._bleus,
+            PPL_PAPER,
+            GM,
+        ]
+        change = Column("gain", "Change", 1, f"In {title}", with_interval=True)
+        changes = [
+            *(SYSTEM, LEARNT, Column("changes", "Differs by"), Column("parent", "Against"), BUDGET),
+            *(headline._replace(with_interval=False), change, Column("p", "p", 3), *others),
+        ]
+        note = f"Change and p compare a row's {title} with that of the system under Against."
+        ks = [SYSTEM, Column("k", "K", 0), BUDGET, headline, *others]
+        return (
+            self._table("ablations", "Ablations and variants", changes, self._rows("ablations"), note),
+            self._table("neighbours", "Sentences retrieved, K", ks, self._rows("neighbours")),
+        )
 
     def _ratings(self) -> Table:
         alphas = {row["aspect"]: ordinal_alpha(row["units"]) for row in self._artifacts.query("agreement")}
@@ -223,7 +219,7 @@ class Contents:
             f"{aspect} {alpha:.2f}" for aspect, alpha in alphas.items() if alpha is not None
         )
         columns = [
-            _SYSTEM,
+            SYSTEM,
             Column("rewrites", "Rewrites", 0),
             *(Column(name, f"{name.title()} ({scale[0]}–{scale[-1]})", 2) for name, scale in ASPECTS.items()),
             Column("success", "Success %", 1),
@@ -236,5 +232,5 @@ class Contents:
         return Table("ratings", "Human ratings", columns, self._rows("ratings"), notes)
 
 
-def _is_shortened(row: Mapping[str, Any]) -> bool:
+def _is_shortened(row: Row) -> bool:
     return row.get("budget") is not None and row["budget"] < 1

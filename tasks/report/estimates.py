@@ -22,14 +22,16 @@ ESTIMATES = pa.schema(
             "gain",
             pa.struct([(name, pa.float64()) for name in ("value", "low", "high", "p")]),
         ),  # on its parent
+        ("draws", pa.list_(pa.float64())),  # for a paired test of any two systems, on a headline
     ]
 )
 STRENGTHS = pa.schema(
     [("system", pa.string()), *((name, pa.float64()) for name in ("strength", "accuracy", *BLEUS))]
 )
 
+_HEADLINES = ("usable", "joint")
 _LOWER_IS_BETTER = ("ppl", "ppl_paper", "unknown")
-_YARDSTICKS = ("copy", "human")  # never "the best"
+YARDSTICKS = ("copy", "human")  # never "the best"
 
 Entry = Mapping[str, Any]
 
@@ -54,7 +56,11 @@ def estimate(
                 if not np.isnan(values[0]):
                     draws.setdefault(measure, {})[system] = values
         for measure, by_system in draws.items():
-            rows += ({"direction": direction} | row for row in _compared(measure, by_system, entries))
+            kept = by_system if direction == 0 and measure in _HEADLINES else {}
+            rows += (
+                row | {"direction": direction, "draws": kept.get(row["system"])}
+                for row in _compared(measure, by_system, entries)
+            )
     return pa.Table.from_pylist(rows, ESTIMATES)
 
 
@@ -62,7 +68,7 @@ def _compared(
     measure: str, draws: Mapping[str, np.ndarray], entries: Sequence[Entry]
 ) -> Iterator[dict[str, Any]]:
     measured = [entry for entry in entries if entry["system"] in draws]
-    rivals = [entry["system"] for entry in measured if entry["kind"] not in _YARDSTICKS]
+    rivals = [entry["system"] for entry in measured if entry["kind"] not in YARDSTICKS]
     sign = -1 if measure in _LOWER_IS_BETTER else 1
     best = max(rivals, key=lambda system: sign * draws[system][0]) if len(rivals) > 1 else None
     for entry in measured:

@@ -39,6 +39,7 @@ class Provenance:
         self.test_sentences = sum(self.data["counts"]["test_cases"].values())
 
     def warnings(self) -> list[str]:
+        """Those that bear on every measure."""
         found = []
         if self.data["synthetic"]:
             found.append("The data is synthetic: these figures show that the pipeline works, and no more.")
@@ -61,19 +62,22 @@ class Provenance:
                 "Meaning is by a multilingual model, which agrees little with people. "
                 "Joint's test of fluency means nothing here."
             )
-        if self.data["references"] < 2:
-            lacking = "one human rewrite a sentence" if self.data["references"] else "no human rewrites"
-            found.append(f"With {lacking}, Joint's Kept relies on the words that lean to no style.")
         return found
 
-    def caption(self) -> list[str]:
+    def warnings_on_joint(self) -> list[str]:
+        if self.data["references"] >= 2:
+            return []
+        lacking = "one human rewrite a sentence" if self.data["references"] else "no human rewrites"
+        return [f"With {lacking}, Joint's Kept relies on the words that lean to no style."]
+
+    def caption(self) -> str:
         """What must stay with a table when it is pasted elsewhere."""
         kind = "a stand-in" if self.judge["stand_in"] else "fine-tuned"
-        return [
+        return (
             f"Data: {self.name}, {self.test_sentences:,} test sentences; preset {self._params.preset}. "
             f"Style judge: {self.judge['model']}, {kind}, {self.judges_accuracy}. "
-            + " ".join(self.warnings())
-        ]
+            + " ".join([*self.warnings(), *self.warnings_on_joint()])
+        )
 
     def facts(self) -> Iterator[tuple[str, str]]:
         params, data = self._params, self.data

@@ -1,17 +1,15 @@
-"""A table of results, and how it is written as Markdown, LaTeX and CSV."""
+"""A table of results, and the text of its cells."""
 
-import csv
-import io
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
-_LATEX = {
-    **{character: "\\" + character for character in "&%$#_{}"},
-    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"},
-    **{"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "→": r"$\to$"},
-}
+Row = Mapping[str, Any]
+Rows = Sequence[Row]
+
+SIGNIFICANCE = 0.05
+_ENDS = ("low", "high")
 
 
 class Column(NamedTuple):
@@ -24,8 +22,44 @@ class Column(NamedTuple):
 
 class Cell(NamedTuple):
     text: str
-    interval: str = ""
     mark: str = ""  # "best", or "tied" when a paired test cannot tell it from the best
+
+
+class Field(NamedTuple):
+    """A column as it is laid out: each end of an interval has its own, so that a cell is one figure."""
+
+    column: Column
+    end: str = ""
+
+    @property
+    def key(self) -> str:
+        return f"{self.column.key}_{self.end}" if self.end else self.column.key
+
+    @property
+    def title(self) -> str:
+        return f"{self.column.title} {self.end}".strip()
+
+    @property
+    def is_text(self) -> bool:
+        return self.column.digits is None
+
+    @property
+    def is_optional(self) -> bool:
+        return bool(self.end) and not self.column.with_interval
+
+    def value(self, row: Row) -> Any:
+        value = row.get(self.column.key)
+        if isinstance(value, Mapping):
+            return value[self.end or "value"]
+        return None if self.end else value
+
+    def cell(self, row: Row) -> Cell:
+        value = self.value(row)
+        if value is None:
+            return Cell("" if self.is_text else "–")
+        if self.is_text or isinstance(value, str):
+            return Cell(" ".join(str(value).split()))
+        return Cell(f"{value:z.{self.column.digits}f}", "" if self.end else _mark(row[self.column.key]))
 
 
 @dataclass(frozen=True)
@@ -35,96 +69,30 @@ class Table:
     name: str
     title: str
     offered: Sequence[Column]
-    rows: Sequence[Mapping[str, Any]]
+    rows: Rows
     notes: Sequence[str] = ()
+    origin: str = ""  # what must stay with it when it is pasted elsewhere
 
-    @property
+    @cached_property
     def columns(self) -> list[Column]:
         """Those that have anything to show."""
         return [c for c in self.offered if any(row.get(c.key) not in (None, "") for row in self.rows)]
 
-    def cells(self) -> list[list[Cell]]:
-        columns = self.columns
-        return [[_cell(row.get(column.key), column) for column in columns] for row in self.rows]
+    @cached_property
+    def fields(self) -> list[Field]:
+        estimated = {key for row in self.rows for key, value in row.items() if isinstance(value, Mapping)}
+        return [Field(c, end) for c in self.columns for end in ("", *_ENDS * (c.key in estimated))]
+
+    @property
+    def fields_on_paper(self) -> list[Field]:
+        return [field for field in self.fields if not field.is_optional]
+
+    @property
+    def caption(self) -> str:
+        return " ".join(" ".join([f"{self.title}.", *self.notes, self.origin]).split())
 
 
-def _cell(value: Any, column: Column) -> Cell:
-    if value is None:
-        return Cell("" if column.digits is None else "–")
-    if column.digits is None or isinstance(value, str):
-        return Cell(" ".join(str(value).split()))
-    if not isinstance(value, Mapping):
-        return Cell(f"{value:.{column.digits}f}")
-    middle, low, high = (f"{value[key]:.{column.digits}f}" for key in ("value", "low", "high"))
-    is_tied = "is_best" in value and (value["p"] or 0) >= 0.05
-    return Cell(middle, f"{low}, {high}", "best" if value.get("is_best") else "tied" if is_tied else "")
-
-
-def _on_paper(table: Table, escape: Callable[[str], str], marks: Mapping[str, str]) -> list[list[str]]:
-    columns = table.columns
-    lines = [[escape(column.title) for column in columns]]
-    for cells in table.cells():
-        lines.append(
-            [
-                marks.get(cell.mark, "%s") % escape(cell.text)
-                + (f" [{cell.interval}]" if column.with_interval and cell.interval else "")
-                for column, cell in zip(columns, cells, strict=True)
-            ]
-        )
-    return lines
-
-
-def as_markdown(table: Table) -> str:
-    def escape(text: str) -> str:
-        return re.sub(r"([\\`*_\[\]<>|&$~])", r"\\\1", text)
-
-    header, *body = _on_paper(table, escape, {"best": "**%s**", "tied": "*%s*"})
-    rule = ["---" if column.digits is None else "---:" for column in table.columns]
-    lines = [f"| {' | '.join(line)} |" for line in (header, rule, *body)]
-    return "\n\n".join(["\n".join(lines), *map(escape, table.notes)]) + "\n"
-
-
-def as_latex(table: Table) -> str:
-    def escape(text: str) -> str:
-        return "".join(_LATEX.get(character, character) for character in text).replace("–", "--")
-
-    header, *body = (
-        " & ".join(line) + r" \\"
-        for line in _on_paper(table, escape, {"best": r"\textbf{%s}", "tied": r"\textit{%s}"})
-    )
-    alignment = "".join("l" if column.digits is None else "r" for column in table.columns)
-    lines = [
-        r"% Needs \usepackage{booktabs} and \usepackage{adjustbox}.",
-        r"\begin{table*}",
-        r"\centering",
-        r"\begin{adjustbox}{max width=\textwidth}",
-        rf"\begin{{tabular}}{{{alignment}}}",
-        *(r"\toprule", header, r"\midrule", *body, r"\bottomrule"),
-        r"\end{tabular}",
-        r"\end{adjustbox}",
-        rf"\caption{{{escape(' '.join([table.title + '.', *table.notes]))}}}",
-        rf"\label{{tab:{table.name}}}",
-        r"\end{table*}",
-    ]
-    return "\n".join(lines) + "\n"
-
-
-def as_csv(table: Table) -> str:
-    """An estimate takes three columns: `NAME`, `NAME_low` and `NAME_high`."""
-    fields = []
-    for key, *_ in table.columns:
-        is_estimate = any(isinstance(row.get(key), Mapping) for row in table.rows)
-        fields += [(key, part) for part in (("value", "low", "high") if is_estimate else ("value",))]
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(key if part == "value" else f"{key}_{part}" for key, part in fields)
-    writer.writerows([_csv_value(row.get(key), part) for key, part in fields] for row in table.rows)
-    return text.getvalue()
-
-
-def _csv_value(value: Any, part: str) -> Any:
-    if isinstance(value, Mapping):
-        value = value[part]
-    if isinstance(value, str):
-        return "'" + value if value.lstrip().startswith(("=", "+", "-", "@")) else value  # not a formula
-    return round(value, 4) if isinstance(value, float) else value
+def _mark(value: Any) -> str:
+    if not isinstance(value, Mapping) or "is_best" not in value:
+        return ""
+    return "best" if value["is_best"] else "tied" if (value["p"] or 0) >= SIGNIFICANCE else ""

@@ -1,6 +1,7 @@
 from contextlib import chdir
 
 import pytest
+from browsing import browser  # noqa: F401
 from made_up_workspace import made_up_cases, write_workspace
 
 from restyle.tasks.report.build import build
@@ -42,7 +43,9 @@ def comparison(tmp_path_factory):
 def awkward(tmp_path_factory):
     """One system, no references, ten styles, a weak judge, an empty output, and markup everywhere."""
     root, script = tmp_path_factory.mktemp("awkward"), "</script><script>window.ran = 1</script><!--"
-    cases = made_up_cases(30, [script, "=1+1", "a|b", "$x^{ 100%", *"efghij"], references=0)
+    cases = made_up_cases(
+        30, [script, "=1+1", "a|b", "$x^{ 100%", *"efgh", "*вежливо 😀", "é--«ą»"], references=0
+    )
     cases[0]["source"] += f" {script}"
     outputs = [
         f"<img src=x onerror='window.ran = 1'> {script}",

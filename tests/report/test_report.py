@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import pytest
 from made_up_workspace import made_up_cases, write_workspace
@@ -46,7 +47,7 @@ def test_the_leaderboard_has_intervals_tests_costs_and_remarks(comparison):
     assert (rows["wide"]["minutes"], rows["wide"]["speed"]) == ("3.0", "250.0")
     assert (rows["copy"]["remarks"], rows["short"]["remarks"]) == ("only copies its input", "shorter budget")
     markdown = (comparison / "tables/leaderboard.md").read_text()
-    assert "| tsst | labels | **90.0** [" in markdown
+    assert re.search(r"\| tsst \| labels \| \*\*90\.0\*\* \| 8\d\.\d \| 9\d\.\d \|", markdown)
     assert "synthetic" in markdown
     assert "not the benchmark's official" in markdown
 
@@ -90,6 +91,27 @@ def test_charts_and_curves_are_files_beside_the_page(comparison):
     assert (comparison / "benchmarks/kept.md").read_text() == "kept"
 
 
+def test_a_system_has_one_colour_in_every_chart_and_on_the_page(comparison):
+    page = (comparison / "index.html").read_text()
+    keys = {(name, colour) for colour, name in re.findall(r'--colour: (#\w+)">([\w-]+)<', page)}
+    colours = {name: colour for name, colour in keys if name not in ("human", "copy")}
+    assert (len(keys), len(set(colours.values()))) == (7, 5)
+
+    def systems_in(chart):
+        svg = (comparison / f"charts/{chart}.svg").read_text()
+        return {name for name, colour in colours.items() if colour in svg}
+
+    assert systems_in("usable") == systems_in("answered") == systems_in("tradeoff") == set(colours)
+    assert systems_in("ablations") == {"short", "wide", "short-no-bow"}
+    assert systems_in("neighbours") == {"short"}
+    assert systems_in("training-tsst") == set(colours) - {"wide"}
+
+
+def test_a_training_panel_names_its_phase_and_both_axes(comparison):
+    texts = re.findall(r"<!-- (.*) -->", (comparison / "charts/training-tsst.svg").read_text())
+    assert {"Phase: policy", "Step", "Loss", "short-no-bow"} <= set(texts)
+
+
 def test_only_the_page_holds_sentences(comparison):
     holding = [path.name for path in comparison.rglob("*.*") if b"case17" in path.read_bytes()]
     assert holding == ["index.html"]
@@ -113,7 +135,7 @@ def test_styles_names_stay_text_in_every_format(awkward):
     markdown = (awkward / "tables/directions.md").read_text()
     assert "<script>" not in markdown
     assert r"a\|b" in markdown
-    assert r"\$x\textasciicircum{}\{ 100\% $\to$ e" in (awkward / "tables/directions.tex").read_text()
+    assert r"$\$$x\textasciicircum{}\{ 100\% $\to$ e" in (awkward / "tables/directions.tex").read_text()
 
 
 def test_a_higher_quality_answers_fewer_inputs_and_better(comparison):

@@ -1,13 +1,13 @@
--- At most $most test cases, evenly spaced, each with every system's rewrite.
+-- At most $most test cases, evenly spaced, each with every system's rewrite, in the order of $ranking.
 -- Scores from before `usable` give the joint score's tests in place of its own.
 WITH shown AS (
     SELECT * FROM cases
     WHERE "case"::BIGINT * $most % (SELECT count(*) FROM cases) < $most
 )
 SELECT
+    shown."case" + 1 AS number,
     shown.source,
-    shown.style,
-    shown.target,
+    shown.style || ' → ' || shown.target AS direction,
     shown."references",
     list(
         (
@@ -23,13 +23,14 @@ SELECT
             ),
             coalesce(steps, []),
             coalesce(evidence, []),
-            quality
+            quality,
+            status
         )
-        ORDER BY position
+        ORDER BY list_position($ranking, system)
     ) AS rewrites
 FROM shown
 JOIN scores USING ("case")
 JOIN entries USING (system)
-LEFT JOIN (SELECT system, line AS "case", output, steps, evidence, quality FROM outputs) AS made USING (system, "case", output)
+LEFT JOIN (SELECT system, line AS "case", output, steps, evidence, quality, status FROM outputs) AS made USING (system, "case", output)
 GROUP BY shown."case", shown.source, shown.style, shown.target, shown."references"
 ORDER BY shown."case"

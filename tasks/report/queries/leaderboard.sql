@@ -5,7 +5,8 @@ WITH measured AS (
         system,
         map_from_entries(list((measure, struct_pack(value, low, high, is_best, p)) ORDER BY measure)) AS measures,
         max(value) FILTER (measure = getvariable('headline')) AS headline,
-        max(p) FILTER (measure = getvariable('headline')) AS p
+        max(p) FILTER (measure = getvariable('headline')) AS p,
+        any_value(draws) FILTER (measure = getvariable('headline')) AS draws
     FROM estimates
     GROUP BY direction, system
 ),
@@ -21,7 +22,7 @@ training AS (
 )
 SELECT
     label AS direction, direction AS direction_number, system, kind, method, parent, flags, budget, measures, p, minutes,
-    learnt_from, sentences_per_cpu_second AS speed, teachers_share
+    learnt_from, sentences_per_cpu_second AS speed, teachers_share, draws
 FROM measured
 JOIN entries USING (system)
 JOIN directions USING (direction)

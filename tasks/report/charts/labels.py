@@ -27,6 +27,10 @@ def place_labels(
     frame = Bbox(axes.bbox.get_points() * scale)
     points = axes.transData.transform(np.reshape(spots, (-1, 2))) * scale
     taken = [Bbox([point - 4, point + 4]) for point in points]
+    for bars in axes.collections:  # the intervals
+        taken += [
+            Bbox(axes.transData.transform(path.vertices) * scale).padded(1) for path in bars.get_paths()
+        ]
     for spot, point, name, colour in zip(spots, points, names, colours, strict=True):
         half = np.array([0.29 * _FONT_SIZE * len(name), 0.6 * _FONT_SIZE])
         places = []

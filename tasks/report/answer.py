@@ -1,0 +1,187 @@
+"""The report's answer: which system to use, whether its lead is beyond noise, and what to beware of."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from restyle.metrics.bootstrap import Comparison, compare
+from restyle.tasks.report.artifacts import Artifacts
+from restyle.tasks.report.contents import Contents
+from restyle.tasks.report.estimates import YARDSTICKS
+from restyle.tasks.report.provenance import Provenance
+from restyle.tasks.report.tables import SIGNIFICANCE, Row, Rows
+
+_WORTH_USING = 50  # per cent; under this, most rewrites fail
+_MUCH_FASTER = 3  # times
+_FEW_SENTENCES = 100
+_MOST_NAMED = 3
+
+
+class Lead(NamedTuple):
+    """The best system's, over another."""
+
+    over: Row
+    test: Comparison
+
+    @property
+    def is_clear(self) -> bool:
+        return self.test.difference > 0 and self.test.p < SIGNIFICANCE
+
+
+class Answer:
+    def __init__(self, contents: Contents, artifacts: Artifacts, provenance: Provenance) -> None:
+        self._contents, self._artifacts, self._provenance = contents, artifacts, provenance
+        self._key, self._rows = contents.headline.key, contents.leaderboard.rows
+        self._pass = "are usable" if self._key == "usable" else "pass the joint score"
+        self._best, *others = _contenders(self._rows)
+        self.system: str = self._best["system"]
+        self.has_model = self._best["kind"] == "ours"
+        self._leads = list(map(self._lead_over, others))
+        self._beats_copying = self._best["kind"] in YARDSTICKS or all(
+            self._lead_over(row).is_clear for row in self._rows if row["kind"] == "copy"
+        )
+
+    def sentence(self) -> str:
+        """Systems' names are in backticks, since many are ordinary words."""
+        share, name = self._score(self._best), f"`{self.system}`"
+        if not share:
+            return f"No system here is fit to use: none of the rewrites by {name} {self._pass}."
+        rewrites = f"{_per_cent(share)} of its rewrites {self._pass}"
+        if share < _WORTH_USING:
+            return f"{name} does best, but only {rewrites}; {self._standing()}."
+        is_advised = self.has_model and self._beats_copying and not self._best["flags"]
+        opening = f"Use {name}" if is_advised else f"{name} does best"
+        link = "and" if all(lead.is_clear for lead in self._leads) else "though"
+        return f"{opening}: {rewrites}, {link} {self._standing()}."
+
+    def warnings(self) -> Iterator[str]:
+        yield from self._provenance.warnings()
+        if self._key == "joint":
+            yield from self._provenance.warnings_on_joint()
+        if (count := self._provenance.test_sentences) < _FEW_SENTENCES:
+            yield f"The test set is small ({count}), so every figure and test here is rough."
+        if not self._beats_copying:
+            yield f"{self.system} is not clearly better than leaving the text as it is."
+        for row in self._rows:
+            if row["flags"] and row["kind"] != "copy":
+                yield f"{row['system']} {' and '.join(row['flags'])}."
+        if unscored := self._artifacts.unscored:
+            yield (
+                f"Left out, for want of scores on this test set: {', '.join(unscored)}. "
+                "To make them: restyle run"
+            )
+
+    def grounds(self) -> dict[str, str]:
+        """What a reader would ask next, by heading."""
+        found = {
+            "Score": self._scores(),
+            "Lead": self._margins(),
+            "Its own check": self._self_check(),
+            "Directions": self._directions(),
+            "Speed": self._speed(),
+            "Made elsewhere": self._outsider(),
+        }
+        return {heading: text for heading, text in found.items() if text}
+
+    def _score(self, row: Row) -> float:
+        return row[self._key]["value"]
+
+    def _lead_over(self, row: Row) -> Lead:
+        return Lead(row, compare(np.array(self._best["draws"]), np.array(row["draws"])))
+
+    def _standing(self) -> str:
+        if not self._leads:
+            return "it has no rival to be tested against"
+        lead = next((lead for lead in self._leads if not lead.is_clear), self._leads[0])
+        if not lead.test.difference:
+            return f"`{lead.over['system']}` scores the same"
+        noise = "beyond" if lead.is_clear else "within"
+        return f"its lead of {_points(lead)} over `{lead.over['system']}` is {noise} noise"
+
+    def _scores(self) -> str:
+        own = self._best[self._key]
+        text = f"{own['value']:.1f}%, with a 95% interval from {own['low']:.1f} to {own['high']:.1f}."
+        for row in self._rows:
+            if row["kind"] == "human" and row is not self._best:
+                text += f" People's rewrites score {self._score(row):.1f}%."
+        return text
+
+    def _margins(self) -> str:
+        parts = []
+        if tied := [lead.over["system"] for lead in self._leads if not lead.is_clear]:
+            parts.append(f"A paired test cannot tell it from {_listed(tied)}.")
+        if lead := next((lead for lead in self._leads if lead.is_clear), None):
+            parts.append(
+                f"It is ahead of {lead.over['system']} by {lead.test.low:.1f} to {lead.test.high:.1f} points "
+                f"(p={lead.test.p:.2g})."
+            )
+        return " ".join(parts)
+
+    def _self_check(self) -> str:
+        [check] = self._artifacts.query("self_check", system=self.system)
+        if check["answered"] is None:
+            return ""
+        if check["answered"] in (0, 100):
+            return f"It calls {'none' if check['answered'] else 'all'} of its rewrites failed."
+        return (
+            f"It calls {_per_cent(100 - check['answered'])} of its rewrites failed. "
+            f"Of the rest, {_per_cent(check['passing'])} {self._pass}."
+        )
+
+    def _directions(self) -> str:
+        own = [row for row in self._contents.by_direction.rows if row["system"] == self.system]
+        if len(set(map(self._score, own))) < 2:
+            return ""
+        worst, best = min(own, key=self._score), max(own, key=self._score)
+        return (
+            f"From {_per_cent(self._score(worst))} for {worst['direction']} "
+            f"to {_per_cent(self._score(best))} for {best['direction']}."
+        )
+
+    def _speed(self) -> str:
+        if not (speed := self._best["speed"]):
+            return ""
+        text = f"{speed:,.0f} sentences a second." if speed >= 2 else f"{1 / speed:.1f} seconds a sentence."
+        if lead := next(
+            (own for own in self._leads if (own.over["speed"] or 0) >= _MUCH_FASTER * speed), None
+        ):
+            cost = f"and {_points(lead)} behind" if lead.is_clear else "and not clearly worse"
+            text += f" {lead.over['system']} is {lead.over['speed'] / speed:,.0f} times as fast, {cost}."
+        return text
+
+    def _outsider(self) -> str:
+        """The best of the outputs that have no model here."""
+        outsiders = (row for row in self._rows if row["kind"] not in ("ours", *YARDSTICKS))
+        if not self.has_model or not (row := next(outsiders, None)):
+            return ""
+        lead = self._lead_over(row)
+        side = "behind it" if lead.test.difference > 0 else "ahead of it"
+        verdict = f"{_points(lead)} {side}" if lead.test.p < SIGNIFICANCE else "within noise of it"
+        return f"{row['system']}, which has no model here, scores {self._score(row):.1f}%: {verdict}."
+
+
+def _contenders(rows: Rows) -> Rows:
+    """Best first. Ours come before outputs that cannot be run here, and a flagged system comes last."""
+    rivals = [row for row in rows if row["kind"] not in YARDSTICKS]
+    rivals = [row for row in rivals if row["kind"] == "ours"] or rivals
+    return [row for row in rivals if not row["flags"]] or rivals or sorted(rows, key=_is_human)[:1]
+
+
+def _is_human(row: Row) -> bool:
+    return row["kind"] == "human"
+
+
+def _per_cent(share: float) -> str:
+    """Never rounded to all or none."""
+    return f"{share:.0f}%" if 1 <= share <= 99 or share in (0, 100) else f"{share:.1f}%"
+
+
+def _points(lead: Lead) -> str:
+    return f"{abs(lead.test.difference):.1f} points"
+
+
+def _listed(names: Sequence[str]) -> str:
+    if len(names) > _MOST_NAMED + 1:
+        names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} others"]
+    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

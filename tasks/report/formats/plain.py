@@ -1,0 +1,47 @@
+"""A table as CSV and as Markdown."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from restyle.tasks.report.formats.listing import Listing
+from restyle.tasks.report.tables import Table
+
+_MARKS = {"": "%s", "best": "**%s**", "tied": "*%s*"}
+
+
+def as_csv(table: Table) -> Listing:
+    """An estimate takes three columns: `NAME`, `NAME_low` and `NAME_high`."""
+    rows = [_csv_line(field.value(row) for field in table.fields) for row in table.rows]
+    return Listing([_csv_line(field.key for field in table.fields), *[None] * len(rows)], rows)
+
+
+def _csv_line(values: Iterable[Any]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerow(map(_csv_value, values))
+    return text.getvalue().removesuffix("\r\n")
+
+
+def _csv_value(value: Any) -> Any:
+    if isinstance(value, str):
+        return "'" + value if value.lstrip().startswith(("=", "+", "-", "@")) else value  # not a formula
+    return round(value, 4) if isinstance(value, float) else value
+
+
+def as_markdown(table: Table) -> Listing:
+    fields = table.fields_on_paper
+    cells = ([field.cell(row) for field in fields] for row in table.rows)
+    rows = [_markdown_line(_MARKS[cell.mark] % _escaped(cell.text) for cell in own) for own in cells]
+    header = _markdown_line(_escaped(field.title) for field in fields)
+    rule = _markdown_line("---" if field.is_text else "---:" for field in fields)
+    return Listing([header, rule, *[None] * len(rows), "", _escaped(table.caption)], rows)
+
+
+def _markdown_line(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&$~])", r"\\\1", text)
