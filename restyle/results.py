@@ -1,7 +1,7 @@
 """What a model answers with. Imports no torch."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 MAX_CHARACTERS = 100_000
@@ -22,6 +22,18 @@ class Edit:
 
 
 @dataclass(frozen=True, slots=True)
+class Alternative:
+    """One checked rewrite of the sentence `source[start:end]`. `edits` are of the whole source."""
+
+    start: int
+    end: int
+    text: str
+    quality: float
+    chosen: bool
+    edits: tuple[Edit, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Rewrite:
     """`text` is `source` with `edits` applied. `confidence` is the chance that its style is `target`.
 
@@ -38,41 +50,69 @@ class Rewrite:
     quality: float | None = None
     problems: tuple[Problem, ...] = ()
     system: str | None = None  # in a cascade, the costliest that wrote any of it
+    # Not compared, so that a rewrite equals itself stored without them.
+    alternatives: tuple[Alternative, ...] = field(default=(), compare=False, repr=False)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self, *, alternatives: bool = False) -> dict[str, Any]:
         """The JSON object that the command line and the server give."""
-        return {
+        fields: dict[str, Any] = {
             "source": self.source,
             "text": self.text,
             "target": self.target,
             "status": self.status,
             "confidence": self.confidence,
-            "edits": [
-                {"start": e.start, "end": e.end, "old": e.old, "new": e.new, "evidence": list(e.evidence)}
-                for e in self.edits
-            ],
+            "edits": _edits_as_json(self.edits),
             "steps": list(self.steps),
             "quality": self.quality,
             "problems": list(self.problems),
             "system": self.system,
         }
+        if alternatives:
+            fields["alternatives"] = [
+                {
+                    "start": own.start,
+                    "end": own.end,
+                    "text": own.text,
+                    "quality": own.quality,
+                    "chosen": own.chosen,
+                    "edits": _edits_as_json(own.edits),
+                }
+                for own in self.alternatives
+            ]
+        return fields
 
     @classmethod
     def from_dict(cls, value: Mapping[str, Any]) -> Self:
-        edits = tuple(Edit(**{**edit, "evidence": tuple(edit["evidence"])}) for edit in value["edits"])
+        alternatives = tuple(
+            Alternative(**{**own, "edits": _edits_from_json(own["edits"])})
+            for own in value.get("alternatives", ())
+        )
         return cls(
             **{
                 **value,
-                "edits": edits,
+                "edits": _edits_from_json(value["edits"]),
                 "steps": tuple(value["steps"]),
                 "problems": tuple(value.get("problems", ())),
+                "alternatives": alternatives,
             }
         )
 
 
-def edited(source: str, edits: Iterable[Edit]) -> str:
-    parts, position = [], 0
+def edited(source: str, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
+    """`source[start:end]` with the edits, which lie within it, applied."""
+    parts, position = [], start
     for edit in edits:
         parts += [source[position : edit.start], edit.new]
         position = edit.end
-    return "".join([*parts, source[position:]])
+    return "".join([*parts, source[position:end]])
+
+
+def _edits_as_json(edits: Iterable[Edit]) -> list[dict[str, Any]]:
+    return [
+        {"start": e.start, "end": e.end, "old": e.old, "new": e.new, "evidence": list(e.evidence)}
+        for e in edits
+    ]
+
+
+def _edits_from_json(edits: Iterable[Mapping[str, Any]]) -> tuple[Edit, ...]:
+    return tuple(Edit(**{**edit, "evidence": tuple(edit["evidence"])}) for edit in edits)

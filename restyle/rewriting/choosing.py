@@ -6,11 +6,13 @@ from typing import NamedTuple
 from restyle.checker.quality import Check, Checker
 from restyle.checker.signals import Attempt
 from restyle.methods.protocol import Candidate, Passage
-from restyle.results import Edit, edited
+from restyle.results import Alternative, Edit, edited
 from restyle.rewriting.admission import admitted
 from restyle.rewriting.confidence import Assessor
 from restyle.rewriting.document import Document
 from restyle.text.wording import Wording
+
+MOST_ALTERNATIVES = 5  # of a passage, with the chosen one
 
 
 class Offer(NamedTuple):
@@ -26,6 +28,7 @@ class Choice(NamedTuple):
     check: Check | None = None
     is_needless: bool = False  # the passage has so little to turn that no other method should try
     system: str | None = None  # in a cascade
+    weighed: tuple[tuple[Sequence[Edit], Check], ...] = ()  # all that it was chosen among
 
 
 def first_admitted(offer: Offer) -> Choice:
@@ -56,12 +59,25 @@ def best_checked(offers: Sequence[Offer], checker: Checker, assessor: Assessor) 
             continue
         best = checker.choice_among(checks)
         if checker.withholds(source, checks[best]):
-            choices.append(
-                Choice((), ("left alone by the checker",), is_needless=checker.is_needless(source))
-            )
+            choice = Choice((), ("left alone by the checker",), is_needless=checker.is_needless(source))
         else:
-            choices.append(own[best].choice._replace(check=checks[best]))
+            choice = own[best].choice._replace(check=checks[best])
+        weighed = tuple((option.choice.edits, check) for option, check in zip(own, checks, strict=True))
+        choices.append(choice._replace(weighed=weighed))
     return choices
+
+
+def alternatives_of(offer: Offer, choice: Choice) -> list[Alternative]:
+    """The chosen rewrite, if there is one, and then the best others that read differently."""
+    start, end = offer.offset, offer.offset + len(offer.passage.text)
+    found: dict[str, Alternative] = {}
+    # Rounded qualities, so that what else was in the batch does not reorder near ties.
+    for edits, check in sorted(choice.weighed, key=lambda own: (own[0] is not choice.edits, -own[1].quality)):
+        if (text := edited(offer.document.text, edits, start, end)) not in found:
+            found[text] = Alternative(start, end, text, check.quality, edits is choice.edits, tuple(edits))
+        if len(found) == MOST_ALTERNATIVES:
+            break
+    return list(found.values())
 
 
 class _Option(NamedTuple):

@@ -1,19 +1,28 @@
 """From documents to rewrites, by any method: passages, candidates, a choice among them, and a status."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from restyle.checker.quality import Checker
 from restyle.checker.reading import SentenceReader
 from restyle.limits import BATCH
 from restyle.methods.protocol import Rewriter
-from restyle.results import Rewrite, edited
+from restyle.results import Alternative, Rewrite, edited
 from restyle.rewriting import outcome
-from restyle.rewriting.choosing import Choice, Offer, best_checked, first_admitted
+from restyle.rewriting.choosing import Choice, Offer, alternatives_of, best_checked, first_admitted
 from restyle.rewriting.confidence import Assessor
 from restyle.rewriting.document import Document
 from restyle.rewriting.passing import Cascade
 from restyle.text.languages.neutral import Language
+from restyle.text.wording import Wording
+
+# Work that can be paused. Each step yields how many characters it rewrote, which is 0 if it only read.
+Steps = Generator[int, None, list[Rewrite]]
+
+_READING = 8  # characters that a step may read, for each that it may rewrite
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -28,22 +37,45 @@ class Engine:
     def rewrite(
         self, documents: Sequence[Document], target: int, strength: float, min_quality: float
     ) -> list[Rewrite]:
-        assessor = Assessor(self.rewriter, self.temperature, target, self.language)
-        assessor.read([wording for document in documents for wording in document.wordings])
-        checker = self.reader and Checker(self.reader, target, strength if self.leave_alone else None)
+        steps = self.in_steps(documents, target, strength, min_quality, lambda: math.inf)
+        while (rewrites := advance(steps)[1]) is None:
+            pass
+        return rewrites
 
+    def in_steps(
+        self,
+        documents: Sequence[Document],
+        target: int,
+        strength: float,
+        min_quality: float,
+        room: Callable[[], float],
+    ) -> Steps:
+        """A step rewrites about `room()` characters, in whole passages. The result does not depend on it."""
+        assessor = Assessor(self.rewriter, self.temperature, target, self.language)
+        checker = self.reader and Checker(self.reader, target, strength if self.leave_alone else None)
         cascade = self.rewriter if isinstance(self.rewriter, Cascade) else None
+
+        def to_read(wordings: Iterable[Sequence[Wording]]) -> Iterator[list[Wording]]:
+            every = (wording for own in wordings for wording in own)
+            return _portions(every, lambda wording: len(wording.text), lambda: _READING * room())
 
         def choose(offers: Sequence[Offer]) -> list[Choice]:
             return best_checked(offers, checker, assessor) if checker else list(map(first_admitted, offers))
 
+        for portion in to_read(document.wordings for document in documents):
+            assessor.read(portion)
+            yield 0
+
         chosen: dict[Document, list[Choice]] = {document: [] for document in documents}
-        for offers in self._offers(documents, assessor, target, strength):
+        alternatives: dict[Document, list[Alternative]] = {document: [] for document in documents}
+        for offers in self._offers(documents, assessor, target, strength, room):
             choices = choose(offers)
             if cascade:
                 choices = cascade.improved(offers, choices, strength, choose)
             for offer, choice in zip(offers, choices, strict=True):
-                chosen[offer.document].append(choice)
+                chosen[offer.document].append(choice._replace(weighed=()))
+                alternatives[offer.document] += alternatives_of(offer, choice)
+            yield sum(len(offer.passage.text) for offer in offers)
 
         edits = [tuple(edit for choice in own for edit in choice.edits) for own in chosen.values()]
         texts = [edited(document.text, own) for document, own in zip(documents, edits, strict=True)]
@@ -51,9 +83,11 @@ class Engine:
             document.wordings if text == document.text else assessor.wordings_of(text)
             for document, text in zip(documents, texts, strict=True)
         ]
-        assessor.read([wording for own in wordings for wording in own])
-        if checker:
-            checker.read(wording for own in wordings for wording in own)
+        for portion in to_read(wordings):
+            assessor.read(portion)
+            if checker:
+                checker.read(portion)
+            yield 0
 
         rewrites = []
         for document, text, own, sentences in zip(documents, texts, edits, wordings, strict=True):
@@ -75,23 +109,51 @@ class Engine:
                     edits=own,
                     steps=steps,
                     system=system,
+                    alternatives=tuple(alternatives[document]),
                     **said._asdict(),
                 )
             )
         return rewrites
 
     def _offers(
-        self, documents: Sequence[Document], assessor: Assessor, target: int, strength: float
+        self,
+        documents: Sequence[Document],
+        assessor: Assessor,
+        target: int,
+        strength: float,
+        room: Callable[[], float],
     ) -> Iterator[list[Offer]]:
         """A batch at a time, the candidates for each passage that is not surely in the style."""
-        work = [
+        work = (
             (document, *found)
             for document in documents
             for found in document.passages(
                 target, assessor.source_style, long_sentences=self.rewriter.long_sentences
             )
-        ]
-        for start in range(0, len(work), BATCH):
-            batch = work[start : start + BATCH]
+        )
+        for batch in _portions(work, lambda each: len(each[2].text), room, BATCH):
             offers = self.rewriter.rewrite([passage for *_, passage in batch], strength)
             yield [Offer(*each, candidates) for each, candidates in zip(batch, offers, strict=True)]
+
+
+def advance(steps: Steps) -> tuple[int, list[Rewrite] | None]:
+    """Take one step. Gives the characters that it rewrote, and after the last step the rewrites."""
+    try:
+        return next(steps), None
+    except StopIteration as end:
+        return 0, end.value
+
+
+def _portions(
+    items: Iterable[_Item], size: Callable[[_Item], int], room: Callable[[], float], most: float = math.inf
+) -> Iterator[list[_Item]]:
+    portion: list[_Item] = []
+    filled = 0
+    for item in items:
+        portion.append(item)
+        filled += size(item)
+        if filled >= room() or len(portion) >= most:
+            yield portion
+            portion, filled = [], 0
+    if portion:
+        yield portion

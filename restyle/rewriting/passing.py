@@ -51,10 +51,12 @@ class Cascade:
                 continue
             new = choose([offers[row]._replace(candidates=own) for row, own in zip(rows, found, strict=True)])
             for row, choice in zip(rows, new, strict=True):
+                weighed = best[row].weighed + choice.weighed
                 if _quality(choice) > _quality(best[row]):
-                    best[row] = _made_by(name, choice)
+                    best[row] = _made_by(name, choice)._replace(weighed=weighed)
                 else:
-                    best[row] = best[row]._replace(steps=(*best[row].steps, f"{name} did no better"))
+                    steps = (*best[row].steps, f"{name} did no better")
+                    best[row] = best[row]._replace(steps=steps, weighed=weighed)
         return best
 
     def costliest(self, choices: Sequence[Choice]) -> str | None:
