@@ -10,9 +10,58 @@ from restyle.corpora.benchmarks import load_benchmark
 from restyle.text.languages import ENGLISH
 from restyle.text.prose import as_prose
 from restyle.text.sentences import split_sentences
+from restyle.text.styles import ORIGINAL
 
 TEXTS, PAIRS = 1000, 20
 MOST_WORDS = 20
+
+# Five of the sentences that `restyle preview` shows for each style. A language model wrote the rewrites.
+CORRECTED = {
+    "tactful": [
+        (
+            "Both of our dishes tasted less appetizing than usual.",
+            "Both of our dishes were not quite as tasty as usual.",
+        ),
+        (
+            "However the service here really really sucked big time.",
+            "However, the service here has a lot of room to improve.",
+        ),
+        (
+            "I would not recommend them to anyone I like.",
+            "I would hesitate to recommend them to my friends.",
+        ),
+        (
+            "This is a dangerous and unhelpful bar and grill in my experience.",
+            "This bar and grill could be safer and more helpful, in my experience.",
+        ),
+        (
+            "I wish you could choose no stars.",
+            "I am sorry that I can only give the lowest rating.",
+        ),
+    ],
+    "cautious": [
+        (
+            "You should contact a good physician specialising in general medicine.",
+            "You may want to contact a good physician specialising in general medicine.",
+        ),
+        (
+            "Many have advanced degrees along with years of professional office experience.",
+            "Many reportedly have advanced degrees along with years of professional office experience.",
+        ),
+        (
+            "She is an expert on precisely this problem.",
+            "She seems to be an expert on precisely this problem.",
+        ),
+        (
+            "If you paid by credit card they will see it on your charge.",
+            "If you paid by credit card they will probably see it on your charge.",
+        ),
+        (
+            "Rather than simply keep her off the contract, CMS decided to fire Studnitz.",
+            "Rather than simply keep her off the contract, CMS apparently decided to fire Studnitz.",
+        ),
+    ],
+}
 
 
 def write(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -54,3 +103,6 @@ if __name__ == "__main__":
     detox(folder)
     of_one_style(folder / "complaints.csv", "yelp", "negative", cased=False)
     of_one_style(folder / "statements.csv", "formality", "formal", cased=True)
+    for style, examples in CORRECTED.items():
+        rows = ((ORIGINAL, source, style, rewrite) for source, rewrite in examples)
+        write(folder / f"{style}-examples.csv", ["style", "source", "target", "rewrite"], rows)

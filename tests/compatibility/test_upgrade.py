@@ -71,7 +71,12 @@ def check_rewrites(root, folders):
         for expected in rewrites if model else ():
             confidence = pytest.approx(expected["confidence"], abs=0.002)  # its last digit depends on the CPU
             found = model.transfer(expected["source"], expected["target"]).to_dict()
-            assert found == expected | {"confidence": confidence, "quality": None, "problems": []}
+            assert found == expected | {
+                "confidence": confidence,
+                "quality": None,
+                "problems": [],
+                "system": None,
+            }
 
 
 def test_its_models_give_the_same_rewrites(old):

@@ -8,10 +8,10 @@ import threading
 import pytest
 import torch
 from chat_server import chat_server, failure, said
+from huggingface_hub import snapshot_download
 from operating import started, wait_until
 
 from restyle.errors import RestyleError, Unavailable
-from restyle.runtime.hub import _folder
 from restyle.teaching.answers import answers_to
 from restyle.teaching.briefing import Briefing
 from restyle.teaching.prompts import Prompt, prompt_for
@@ -165,7 +165,11 @@ def test_a_model_asks_no_endpoint_that_its_user_has_not_named(monkeypatch):
 
 @pytest.mark.slow
 def test_a_real_server_rewrites_and_says_when_it_cut_a_reply_off(tmp_path):
-    model = _folder("HuggingFaceTB/SmolLM2-135M-Instruct")
+    model = snapshot_download(
+        "HuggingFaceTB/SmolLM2-135M-Instruct",
+        allow_patterns=["*.json", "*.safetensors"],
+        ignore_patterns="*/*",
+    )
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [
