@@ -80,7 +80,7 @@ def legend_height(names: Iterable[str]) -> float:
 
 def add_legend(figure: Figure, pens: Mapping[str, Mapping[str, Any]]) -> None:
     labels, handles = list(map(wrapped, pens)), [Line2D([], [], **pen) for pen in pens.values()]
-    place = "outside upper center" if figure.get_constrained_layout() else "upper center"
+    place: Any = "outside upper center" if figure.get_constrained_layout() else "upper center"
     figure.legend(handles, labels, loc=place, ncols=_legend_columns(labels), columnspacing=1.2)
 
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from restyle.tasks.report.formats.listing import Listing
 from restyle.tasks.report.tables import Field, Table
 
-_ROWS_A_PAGE = 36  # a float does not break, and LaTeX loses what runs off the page
+_ROWS_A_PAGE = 30  # a float does not break, and LaTeX loses what runs off the page
 _LONG_TEXT = 60  # characters; such a column wraps
 _MARKS = {"": "%s", "best": r"\textbf{%s}", "tied": r"\textit{%s}"}
 _SPECIAL = {

@@ -52,8 +52,9 @@ function matching({ direction, system, result, sentence }, words) {
 let shown = null;
 views.push((state) => {
   const set = FILTERS.filter((name) => state.get(name)).map((name) => [name, state.get(name)]);
-  // Drawing it again would close what the reader has opened.
-  if (shown === (shown = JSON.stringify([set, state.get("page")]))) return;
+  const wanted = JSON.stringify([set, state.get("page")]);
+  if (wanted === shown) return; // drawing it again would close what the reader has opened
+  shown = wanted;
 
   const words = state.get("search")?.toLowerCase().match(/\S+/g) ?? [];
   const found = matching(Object.fromEntries(set), words);
