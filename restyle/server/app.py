@@ -15,11 +15,13 @@ from starlette.requests import ClientDisconnect
 
 from restyle.errors import RestyleError, Unavailable
 from restyle.server.access import has_token, require_local_name
-from restyle.server.batching import Abandoned, Batcher, Options, Overloaded
+from restyle.server.batching import Batcher, Overloaded
+from restyle.server.examples import with_example
 from restyle.server.live import LiveModel
 from restyle.server.pages import pages
-from restyle.server.reading import read_request
+from restyle.server.reading import read_request, while_connected
 from restyle.server.schemas import Health, Refusal, TransferRequest, TransferResponse
+from restyle.server.work import Options, has_strength, learnt_styles
 
 WATCH_SECONDS = 1.0
 
@@ -57,7 +59,10 @@ def create_app(live: LiveModel, token: str | None = None) -> FastAPI:
         lifespan=lifespan,
         dependencies=[Depends(require_local_name)] if token is None else [],
     )
-    app.include_router(pages)
+    app.include_router(pages(live, token))
+    if token is None:  # else the styles are only for those who have it
+        describe = app.openapi
+        app.openapi = lambda: with_example(describe(), live.served.model.styles)  # type: ignore[method-assign]
 
     @app.post(
         "/transfer",
@@ -77,8 +82,8 @@ def create_app(live: LiveModel, token: str | None = None) -> FastAPI:
         with _faults_as_statuses():
             body = await read_request(request)
             options = Options(live.served.model, body.to, body.strength, tuple(body.keep), body.min_quality)
-            rewrites = await batcher.rewrite(body.texts, options, request.is_disconnected)
-        return JSONResponse({"rewrites": [rewrite.to_dict() for rewrite in rewrites]})
+            rewrites = await while_connected(request, batcher.rewrite(body.texts, options))
+        return JSONResponse({"rewrites": [own.to_dict(alternatives=body.alternatives) for own in rewrites]})
 
     @app.get(
         "/health", operation_id="health", response_model_exclude_none=True, response_description="It serves."
@@ -88,11 +93,9 @@ def create_app(live: LiveModel, token: str | None = None) -> FastAPI:
         served = live.served
         answer = Health(status="degraded" if served.problem else "ok")
         if has_token(request, token):
-            answer.model, answer.styles, answer.problem = (
-                served.name,
-                list(served.model.styles),
-                served.problem,
-            )
+            answer.model, answer.problem = served.name, served.problem
+            answer.styles, answer.source_styles = list(served.model.styles), learnt_styles(served.model)
+            answer.has_strength = has_strength(served.model)
         return answer
 
     return app
@@ -117,7 +120,7 @@ def _faults_as_statuses() -> Iterator[None]:
         raise HTTPException(422, str(error)) from None
     except Overloaded:
         raise HTTPException(503, "the queue is full; try again shortly", {"Retry-After": "1"}) from None
-    except (Abandoned, ClientDisconnect):
+    except ClientDisconnect:
         raise HTTPException(400, "the client left before the answer was ready") from None
     except Exception as error:
         # The place is logged but not the message, which may quote somebody's text.

@@ -1,18 +1,25 @@
-"""Concurrent requests share calls to the model, which runs in one thread beside the event loop."""
+"""Requests take turns at the model, which runs in one thread beside the event loop.
+
+Short requests share a call. A long one goes a step at a time, and the short ones are served between steps.
+"""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 from restyle.api import Model
 from restyle.errors import Unavailable
 from restyle.results import Rewrite
+from restyle.rewriting.engine import Steps, advance
+from restyle.server.pace import Pace
+from restyle.server.work import Options
 
 MAX_REQUESTS = 256
 MAX_QUEUED_CHARACTERS = 2_000_000
-TURN_CHARACTERS = 4_000  # a larger request goes in turns, so that small ones do not wait for all of it
-BATCH_CHARACTERS = 16_000
+BATCH_TURNS = 4  # the short requests of one call may hold so many turns' worth
 GATHER_SECONDS = 0.002
 
 
@@ -20,118 +27,123 @@ class Overloaded(Exception):
     """The queue is full."""
 
 
-class Abandoned(Exception):
-    """The client has gone."""
-
-
-@dataclass(frozen=True)
-class Options:
-    """What texts must have in common to be rewritten in one call."""
-
-    model: Model
-    to: str
-    strength: float
-    keep: tuple[str, ...]
-    min_quality: float | None = None
-
-    def rewrite(self, texts: Sequence[str]) -> list[Rewrite]:
-        return self.model.transfer_many(
-            texts, to=self.to, strength=self.strength, keep=self.keep, min_quality=self.min_quality
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class _Turn:
-    texts: list[str]
+@dataclass(eq=False)
+class _Request:
+    texts: Sequence[str]
     options: Options
-    result: asyncio.Future[list[Rewrite]]
+    result: asyncio.Future[list[Rewrite]] = field(default_factory=asyncio.Future)
+
+    @property
+    def characters(self) -> int:
+        return sum(map(len, self.texts))
+
+    def settle(self, outcome: list[Rewrite] | Exception) -> None:
+        if self.result.cancelled():
+            return
+        if isinstance(outcome, Exception):
+            self.result.set_exception(outcome)
+        else:
+            self.result.set_result(outcome)
 
 
 class Batcher:
-    def __init__(self) -> None:
-        self._waiting: list[_Turn] = []
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._paces: WeakKeyDictionary[Model, Pace] = WeakKeyDictionary()
+        # Apart, since a shared call may be quick only because its texts needed no rewriting.
+        self._shared_paces: WeakKeyDictionary[Model, Pace] = WeakKeyDictionary()
+        self._short: list[_Request] = []
+        self._long: dict[_Request, Steps] = {}  # in the order of their next turns
         self._arrived = asyncio.Event()
         self._requests = 0
         self._characters = 0
 
-    async def rewrite(
-        self, texts: Sequence[str], options: Options, has_left: Callable[[], Awaitable[bool]]
-    ) -> list[Rewrite]:
-        rewrites: list[Rewrite] = []
-        with self._place_in_queue(sum(map(len, texts))):
-            for part in _turns(texts):
-                if rewrites and await has_left():
-                    raise Abandoned
-                turn = _Turn(part, options, asyncio.get_running_loop().create_future())
-                self._waiting.append(turn)
-                self._arrived.set()
-                rewrites += await asyncio.shield(turn.result)
-        return rewrites
+    async def rewrite(self, texts: Sequence[str], options: Options) -> list[Rewrite]:
+        """If this is cancelled, what is left of the work is dropped."""
+        request, pace = _Request(texts, options), self._paces.setdefault(options.model, Pace())
+        with self._place_in_queue(request):
+            if request.characters <= pace.characters:
+                self._short.append(request)
+            else:
+                self._long[request] = options.in_steps(texts, lambda: pace.characters)
+            self._arrived.set()
+            return await request.result
 
     async def run(self) -> None:
         while True:
             await self._arrived.wait()
             await self._gather()
-            await self._answer(self._next_batch())
-            if not self._waiting:
+            if self._short:
+                await self._answer(self._next_batch())
+            if self._long:
+                await self._step(next(iter(self._long)))
+            if not (self._short or self._long):
                 self._arrived.clear()
 
     @contextmanager
-    def _place_in_queue(self, characters: int) -> Iterator[None]:
-        if self._requests >= MAX_REQUESTS or self._characters + characters > MAX_QUEUED_CHARACTERS:
+    def _place_in_queue(self, request: _Request) -> Iterator[None]:
+        if self._requests >= MAX_REQUESTS or self._characters + request.characters > MAX_QUEUED_CHARACTERS:
             raise Overloaded
         self._requests += 1
-        self._characters += characters
+        self._characters += request.characters
         try:
             yield
         finally:
             self._requests -= 1
-            self._characters -= characters
+            self._characters -= request.characters
+            self._long.pop(request, None)
+            if request in self._short:
+                self._short.remove(request)
 
     async def _gather(self) -> None:
         """Wait while requests keep coming: the clients that were just answered are about to ask again."""
         for _ in range(10):
-            before = len(self._waiting)
+            before = len(self._short)
             await asyncio.sleep(GATHER_SECONDS)
-            if len(self._waiting) == before:
+            if len(self._short) == before:
                 return
 
-    def _next_batch(self) -> list[_Turn]:
-        """The oldest turn, and those after it that have its options."""
-        options, room = self._waiting[0].options, BATCH_CHARACTERS
+    def _next_batch(self) -> list[_Request]:
+        """The oldest short request, and those after it that have its options."""
+        options = self._short[0].options
+        room = BATCH_TURNS * self._shared_paces.setdefault(options.model, Pace()).characters
         batch, rest = [], []
-        for turn in self._waiting:
-            if room > 0 and turn.options == options:
-                batch.append(turn)
-                room -= sum(map(len, turn.texts))
+        for request in self._short:
+            if room > 0 and request.options == options:
+                batch.append(request)
+                room -= request.characters
             else:
-                rest.append(turn)
-        self._waiting = rest
+                rest.append(request)
+        self._short = rest
         return batch
 
-    async def _answer(self, batch: list[_Turn]) -> None:
-        texts = [text for turn in batch for text in turn.texts]
+    async def _answer(self, batch: list[_Request]) -> None:
+        texts = [text for request in batch for text in request.texts]
+        options, started = batch[0].options, self._clock()
         try:
-            rewrites = iter(await asyncio.to_thread(batch[0].options.rewrite, texts))
+            rewrites = iter(await asyncio.to_thread(options.rewrite, texts))
         except Exception as error:
-            if len(batch) == 1 or isinstance(error, Unavailable):
-                for turn in batch:
-                    turn.result.set_exception(error)
-                return
-            for turn in batch:  # alone, only the request at fault fails
-                await self._answer([turn])
+            for request in batch:
+                if len(batch) == 1 or isinstance(error, Unavailable):
+                    request.settle(error)
+                elif not request.result.cancelled():
+                    await self._answer([request])  # alone, only the request at fault fails
         else:
-            for turn in batch:
-                turn.result.set_result([next(rewrites) for _ in turn.texts])
+            self._shared_paces[options.model].note(sum(map(len, texts)), self._clock() - started)
+            for request in batch:
+                request.settle([next(rewrites) for _ in request.texts])
 
-
-def _turns(texts: Sequence[str]) -> Iterator[list[str]]:
-    part: list[str] = []
-    size = 0
-    for text in texts:
-        if part and size + len(text) > TURN_CHARACTERS:
-            yield part
-            part, size = [], 0
-        part.append(text)
-        size += len(text)
-    yield part  # even if there are no texts, so that the model still checks the options
+    async def _step(self, request: _Request) -> None:
+        steps, started = self._long[request], self._clock()
+        try:
+            characters, rewrites = await asyncio.to_thread(advance, steps)
+        except Exception as error:
+            self._long.pop(request, None)
+            request.settle(error)
+            return
+        self._paces[request.options.model].note(characters, self._clock() - started)
+        if rewrites is not None:
+            self._long.pop(request, None)
+            request.settle(rewrites)
+        elif characters and request in self._long:  # a step that only read does not use up its turn
+            self._long[request] = self._long.pop(request)

@@ -1,13 +1,22 @@
 """The page to try the model on, and the OpenAPI description as a page. Both load only our own files."""
 
 from pathlib import Path
+from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, FileSystemLoader
 
+from restyle.results import MAX_CHARACTERS
+from restyle.server.access import has_token
+from restyle.server.examples import curl_line, example
+from restyle.server.live import LiveModel
+from restyle.server.schemas import MAX_KEPT, MAX_NAME_CHARACTERS
+
 _WEB = Path(__file__).with_name("web")
-_ASSETS = {"page.js": "text/javascript", "style.css": "text/css"}
+_TYPES = {".js": "text/javascript", ".css": "text/css"}
+_ASSETS = {path.name: path for path in _WEB.iterdir() if path.suffix in _TYPES}
+_LIMITS = {"characters": MAX_CHARACTERS, "kept": MAX_KEPT, "keptCharacters": MAX_NAME_CHARACTERS}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -15,21 +24,34 @@ _HEADERS = {
 }
 _templates = Environment(loader=FileSystemLoader(_WEB), autoescape=True)
 
-pages = APIRouter(include_in_schema=False)
+
+def pages(live: LiveModel, token: str | None) -> APIRouter:
+    router = APIRouter(include_in_schema=False)
+
+    @router.get("/")
+    def index() -> Response:
+        return _page("index.html", limits=_LIMITS)
+
+    @router.get("/docs")
+    def docs(request: Request) -> Response:
+        styles = live.served.model.styles if has_token(request, token) else ()
+        base, is_locked = request.base_url, token is not None
+        return _page(
+            "docs.html",
+            **request.app.openapi(),
+            styles=styles,
+            ask_health=curl_line(f"{base}health", with_token=is_locked),
+            ask_transfer=curl_line(f"{base}transfer", example(styles or ["STYLE"]), with_token=is_locked),
+        )
+
+    @router.get("/static/{name}")
+    def asset(name: str) -> Response:
+        if (path := _ASSETS.get(name)) is None:
+            raise HTTPException(404)
+        return Response(path.read_bytes(), headers=_HEADERS, media_type=_TYPES[path.suffix])
+
+    return router
 
 
-@pages.get("/")
-def index() -> Response:
-    return HTMLResponse((_WEB / "index.html").read_bytes(), headers=_HEADERS)
-
-
-@pages.get("/docs")
-def docs(request: Request) -> Response:
-    return HTMLResponse(_templates.get_template("docs.html").render(request.app.openapi()), headers=_HEADERS)
-
-
-@pages.get("/static/{name}")
-def asset(name: str) -> Response:
-    if name not in _ASSETS:
-        raise HTTPException(404)
-    return Response((_WEB / name).read_bytes(), headers=_HEADERS, media_type=_ASSETS[name])
+def _page(template: str, **values: Any) -> Response:
+    return HTMLResponse(_templates.get_template(template).render(values), headers=_HEADERS)

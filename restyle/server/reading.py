@@ -1,15 +1,20 @@
-"""From a request's bytes to its fields, within limits."""
+"""From a request's bytes to its fields, within limits, and then whether its client is still there."""
 
 import asyncio
 import codecs
+from collections.abc import Coroutine
+from typing import Any, TypeVar
 
 from fastapi import HTTPException, Request
 from pydantic import ValidationError
+from starlette.requests import ClientDisconnect
 
 from restyle.server.schemas import TransferRequest, describe
 
 MAX_BYTES = 1024 * 1024
 UPLOAD_SECONDS = 60
+
+_Answer = TypeVar("_Answer")
 
 
 async def read_request(request: Request) -> TransferRequest:
@@ -21,6 +26,24 @@ async def read_request(request: Request) -> TransferRequest:
         return TransferRequest.model_validate_json(body.removeprefix(codecs.BOM_UTF8))
     except ValidationError as error:
         raise HTTPException(422, describe(error)) from None
+
+
+async def while_connected(request: Request, work: Coroutine[Any, Any, _Answer]) -> _Answer:
+    """Do the work, or cancel it as soon as the client hangs up. The body must have been read."""
+    working, leaving = asyncio.create_task(work), asyncio.create_task(_hang_up(request))
+    try:
+        await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+        if not working.done():
+            raise ClientDisconnect
+        return working.result()
+    finally:
+        working.cancel()
+        leaving.cancel()
+
+
+async def _hang_up(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
 
 
 async def _read_body(request: Request) -> bytearray:

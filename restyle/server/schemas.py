@@ -17,7 +17,6 @@ class TransferRequest(BaseModel):
         extra="forbid",
         strict=True,
         allow_inf_nan=False,
-        json_schema_extra={"examples": [{"texts": ["The staff were rude."], "to": "positive"}]},
     )
 
     texts: list[Annotated[str, Field(max_length=MAX_CHARACTERS)]] = Field(
@@ -31,6 +30,7 @@ class TransferRequest(BaseModel):
     min_quality: float | None = Field(
         None, ge=0, le=1, description="A rewrite under this is failed. The default is the model's own."
     )
+    alternatives: bool = Field(False, description="Also give the rewrites that each was chosen among.")
 
 
 class Edit(BaseModel):
@@ -39,6 +39,15 @@ class Edit(BaseModel):
     old: str = Field(description="The source from start to end; empty for an insertion.")
     new: str = Field(description="What takes its place; empty for a deletion.")
     evidence: list[str] = Field(description="Why the model made the edit.")
+
+
+class Alternative(BaseModel):
+    start: int = Field(description="Where its sentence starts in the source, in Unicode code points.")
+    end: int = Field(description="The first code point after the sentence.")
+    text: str = Field(description="The sentence with the edits applied.")
+    quality: float = Field(description="The chance that a reader accepts it.")
+    chosen: bool = Field(description="Whether it is the one in the rewrite's text.")
+    edits: list[Edit] = Field(description="They count from the start of the source.")
 
 
 class Rewrite(BaseModel):
@@ -56,6 +65,9 @@ class Rewrite(BaseModel):
     system: str | None = Field(
         description="In a cascade, the costliest system that wrote any of it; else null."
     )
+    alternatives: list[Alternative] = Field(
+        [], description="Only if asked for: up to five a sentence, from a model that has a checker."
+    )
 
 
 class TransferResponse(BaseModel):
@@ -70,6 +82,8 @@ class Health(BaseModel):
         default=None, description="The name of the model's folder, such as a release's number."
     )
     styles: list[str] | None = Field(default=None, description="The styles that the model writes.")
+    source_styles: list[str] | None = Field(default=None, description="The styles that it rewrites from.")
+    has_strength: bool | None = Field(default=None, description="Whether its method uses the strength.")
     problem: str | None = Field(default=None, description="Why the status is degraded.")
 
 

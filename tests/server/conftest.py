@@ -1,15 +1,27 @@
 import os
 import re
+import socket
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
 import pytest
 import staged_model
+import uvicorn
+from browsing import browser  # noqa: F401
 from fake_model import write_fake_model
+from playwright.sync_api import expect
 from staged_model import Stage, eventually
+
+import restyle
+from restyle.server.app import create_app
+from restyle.server.live import Served
+
+expect.set_options(timeout=60_000)
 
 
 @contextmanager
@@ -33,6 +45,32 @@ def serving(root, *arguments, **environment):
     finally:
         process.kill()
         process.wait()
+
+
+@pytest.fixture
+def serve():
+    """Serves a model in hand from a thread, which costs far less than a process. Gives the URL."""
+    running = []
+
+    def start(model):
+        live = SimpleNamespace(served=Served(model, "0001"), refresh=lambda: None)
+        server = uvicorn.Server(uvicorn.Config(create_app(live), log_config=None, ws="none"))
+        listener = socket.create_server(("127.0.0.1", 0))
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        running.append((server, thread))
+        return f"http://127.0.0.1:{listener.getsockname()[1]}"
+
+    yield start
+    for server, thread in running:
+        server.should_exit = True
+        thread.join(60)
+
+
+@pytest.fixture(scope="session")
+def graft():
+    """A tiny real model, with a checker."""
+    return restyle.load(Path(__file__).parents[1] / "compatibility/format-2/releases/0001")
 
 
 @pytest.fixture(scope="session")
@@ -59,3 +97,19 @@ def locked_server(tmp_path_factory):
     root = tmp_path_factory.mktemp("locked")
     with serving(root, "--model", write_fake_model(root / "table"), RESTYLE_TOKEN="open-sesame") as server:
         yield server
+
+
+@pytest.fixture
+def page(browser):  # noqa: F811
+    """As wide as a phone. It must raise no error, keep to its policy and its server, and not overflow."""
+    page = browser.new_page(viewport={"width": 390, "height": 800}, reduced_motion="reduce")
+    page.set_default_timeout(60_000)
+    urls, errors = [], []
+    page.on("request", lambda request: urls.append(request.url))
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: "Security Policy" in message.text and errors.append(message.text))
+    yield page
+    width = page.evaluate("document.documentElement.scrollWidth")
+    page.close()
+    assert (errors, width) == ([], 390)
+    assert all(url.startswith("http://127.0.0.1:") for url in urls)

@@ -2,12 +2,16 @@ import codecs
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
+from http.client import HTTPConnection
 
+import httpx
 import pytest
 from staged_model import POISON, STALL, eventually
 
 import restyle
-from restyle.server.schemas import Edit, Rewrite
+from restyle.server.schemas import Alternative, Edit, Rewrite
+from restyle.server.work import has_strength
 
 JSON = {"Content-Type": "application/json"}
 SECRET = "zebrafish"
@@ -36,11 +40,28 @@ def test_answers_are_the_librarys(server, options):
 
 def test_health_names_the_model(server):
     health = {"status": "ok", "model": "table", "styles": ["negative", "positive"]}
-    assert server.client.get("/health").json() == health
+    added = {"source_styles": ["negative", "positive"], "has_strength": True}
+    assert server.client.get("/health").json() == health | added
+
+
+@pytest.mark.parametrize(("method", "uses_it"), [("graft", True), ("prompted", False), ("checkpoint", False)])
+def test_health_says_whether_the_method_uses_strength(graft, monkeypatch, method, uses_it):
+    monkeypatch.setattr(graft, "method", method)
+    assert has_strength(graft) is uses_it
+
+
+def test_alternatives_come_only_when_asked_for(graft, serve):
+    url, request = f"{serve(graft)}/transfer", {"texts": ["The room was dirty."], "to": "positive"}
+    with httpx.Client(trust_env=False, timeout=120) as client:
+        [plain] = client.post(url, json=request).json()["rewrites"]
+        [full] = client.post(url, json=request | {"alternatives": True}).json()["rewrites"]
+    assert list(full["alternatives"][0]) == list(Alternative.model_fields)
+    assert len(full.pop("alternatives")) == 3
+    assert full == plain
 
 
 def test_openapi_describes_what_is_taken_and_given(server):
-    rewrite = post(server, "Rude staff.").json()["rewrites"][0]
+    rewrite = post(server, "Rude staff.", alternatives=True).json()["rewrites"][0]
     assert list(rewrite) == list(Rewrite.model_fields)
     assert list(rewrite["edits"][0]) == list(Edit.model_fields)
     operation = server.client.get("/openapi.json").json()["paths"]["/transfer"]["post"]
@@ -142,14 +163,37 @@ def test_a_client_that_hangs_up_leaves_no_traceback(server):
     assert server.log.read_text() == before
 
 
-def test_overload_gets_503_while_the_queue_is_served_in_batches(server):
-    with ThreadPoolExecutor(257) as pool:
+def test_the_request_of_a_client_that_hangs_up_never_reaches_the_model(server):
+    with ThreadPoolExecutor(1) as pool:
         first = pool.submit(post, server, f"The {STALL} was bad.")
         eventually(lambda: server.stage.records("stalled"))
-        others = [pool.submit(post, server, "Rude staff.") for _ in range(256)]
+        with closing(HTTPConnection("127.0.0.1", server.client.base_url.port)) as connection:
+            connection.request("POST", "/transfer", body(texts=["Bad soup. " * 5000]), JSON)
+            server.client.get("/health")  # by now it is in the queue
+            connection.sock.shutdown(socket.SHUT_WR)
+            assert connection.sock.recv(1) == b""  # the server has seen it go
+        server.client.get("/health")
+        server.stage.go()
+        assert first.result().status_code == 200
+    # Long requests go in order, so this one would come after a step of the other.
+    assert post(server, "Rude.".ljust(5000)).status_code == 200
+    assert [size for _, size in server.stage.records("batch")] == ["1", "1"]
+
+
+def test_overload_gets_503_while_the_queue_is_served_in_batches(server):
+    def ask(text):  # httpx's pool is slow with so many connections
+        with closing(HTTPConnection("127.0.0.1", server.client.base_url.port, timeout=120)) as connection:
+            connection.request("POST", "/transfer", body(texts=[text]), JSON)
+            return connection.getresponse()
+
+    with ThreadPoolExecutor(257) as pool:
+        first = pool.submit(ask, f"The {STALL} was bad.")
+        eventually(lambda: server.stage.records("stalled"))
+        others = [pool.submit(ask, "Rude staff.") for _ in range(256)]
         refused = next(as_completed(others)).result()
-        assert (refused.status_code, refused.headers["Retry-After"]) == (503, "1")
+        assert (refused.status, refused.headers["Retry-After"]) == (503, "1")
         assert server.client.get("/health").status_code == 200
         server.stage.go()
-    assert sorted(answer.result().status_code for answer in [first, *others]) == [200] * 256 + [503]
-    assert [size for _, size in server.stage.records("batch")] == ["1", "255"]
+    assert sorted(answer.result().status for answer in [first, *others]) == [200] * 256 + [503]
+    sizes = [int(size) for _, size in server.stage.records("batch")]
+    assert sum(sizes) == 256 and len(sizes) <= 4  # how many depends on the pace that earlier tests showed
