@@ -1,126 +1,144 @@
-const PAUSE_MS = 200;
-const PROBLEMS = {
-  style: "Some of the old style may be left.",
-  fluency: "It may not read well.",
-  meaning: "It may have lost something.",
-  neutral: "It finds no style here to turn.",
-  unfamiliar: "This is unlike the text that it learnt from, so it cannot tell.",
-};
+// Keeps the result up to date with the form, with one request in hand at a time.
 
-const $ = (selector) => document.querySelector(selector);
-const chosenStyle = () => $("#styles :checked")?.value;
+import { Problem, askHealth, askRewrite } from "./client.js";
+import { $ } from "./dom.js";
+import { checkLimits, readForm, rememberForm, restoreForm, showModel } from "./form.js";
+import { showPairs } from "./pairs.js";
+import { copyResult, showResult } from "./result.js";
+import { keptDecisions } from "./storage.js";
 
-/** Strings become text nodes, so nothing from a user or a model is ever read as markup. */
-function element(tag, ...children) {
-  const node = document.createElement(tag);
-  node.append(...children);
-  return node;
-}
-
-async function call(route, signal, body) {
-  const headers = { "Content-Type": "application/json" };
-  const token = $("#token").value.trim();
-  if (/^[!-~]+$/.test(token)) headers.Authorization = `Bearer ${token}`;
-  const request = { method: body ? "POST" : "GET", headers, signal, body: JSON.stringify(body) };
-  const response = await fetch(route, request).catch(() => {
-    throw new Error("The server does not answer.");
-  });
-  const answer = await response.json().catch(() => ({}));
-  signal.throwIfAborted();
-  if (!response.ok) throw new Error(answer.detail ?? `The server answered ${response.status}.`);
-  return answer;
-}
-
-function showModel({ model, styles, problem }) {
-  $("#model").textContent = `model ${model}${problem ? ` (${problem})` : ""}`;
-  const shown = [...$("#styles").querySelectorAll("input")].map((input) => input.value);
-  if (JSON.stringify(shown) === JSON.stringify(styles)) return;
-  const chosen = styles.includes(chosenStyle()) ? chosenStyle() : styles.at(-1);
-  const choices = styles.map((value) => {
-    const radio = Object.assign(element("input"), { type: "radio", name: "to", value });
-    radio.checked = value === chosen;
-    return element("label", radio, value);
-  });
-  $("#styles").replaceChildren(...choices);
-}
-
-const change = (edit) => [element("del", edit.old), element("ins", edit.new)];
-
-function diff({ source, edits }) {
-  const characters = Array.from(source); // offsets count code points, and an emoji is two UTF-16 units
-  const parts = [];
-  let done = 0;
-  for (const edit of edits) {
-    parts.push(characters.slice(done, edit.start).join(""), ...change(edit));
-    done = edit.end;
-  }
-  return [...parts, characters.slice(done).join("")];
-}
-
-function editRow(edit) {
-  const lines = edit.evidence.map((line) => element("li", line));
-  return element("tr", element("td", ...change(edit)), element("td", element("ul", ...lines)));
-}
-
-function showRewrite(rewrite, style) {
-  const { text, status, confidence, quality, problems, edits, steps } = rewrite;
-  const verdicts = {
-    changed: `Rewritten with ${edits.length} edit${edits.length === 1 ? "" : "s"}.`,
-    already: `Already ${style}.`,
-    failed: edits.length ? "The model doubts this rewrite." : `The model could not make this ${style}.`,
-  };
-  $("#rewrite").textContent = text;
-  const percent = (share) => `${Math.round(100 * share)}%`;
-  $("#verdict").textContent = [
-    verdicts[status],
-    ...problems.map((problem) => PROBLEMS[problem]),
-    ...(quality !== null && edits.length ? [`Quality: ${percent(quality)}.`] : []),
-    `Confidence that it is ${style}: ${percent(confidence)}.`,
-  ].join(" ");
-  $("#diff").replaceChildren(...diff(rewrite));
-  $("#edits tbody").replaceChildren(...edits.map(editRow));
-  $("#steps ol").replaceChildren(...steps.map((step) => element("li", step)));
-  $("#changes").hidden = $("#edits").hidden = edits.length === 0;
-  $("#steps").hidden = steps.length === 0;
-}
-
-/** Bring the page up to date with its form; true if there is a rewrite to show. */
-async function refresh(signal) {
-  const health = await call("health", signal); // each time, since a release may bring other styles
-  if (!health.styles) {
-    $("#lock").hidden = false;
-    if ($("#token").value) throw new Error("That is not this server's token.");
-    return false;
-  }
-  showModel(health);
-  if (!$("#text").value.trim()) return false;
-  const to = chosenStyle();
-  const keep = $("#keep").value.split(",").map((word) => word.trim()).filter(Boolean);
-  const body = { texts: [$("#text").value], to, strength: $("#strength").valueAsNumber, keep };
-  const { rewrites } = await call("transfer", signal, body);
-  showRewrite(rewrites[0], to);
-  return true;
-}
+const PAUSE_MS = 250; // in typing, before the server is asked
+const LEAST_WAIT_SECONDS = 30;
+const CHARACTERS_A_SECOND = 100; // a longer text is given longer
+const MOST_TO_TRY_STRONGER = 2000; // characters
+const STRONGER = [0.75, 1];
 
 let latest = new AbortController();
+let patience = 1; // doubles at each time-out, so that a retry is not doomed to the same end
+let settled;
 
-async function update() {
-  latest.abort();
-  const { signal } = (latest = new AbortController());
-  $("#strength-value").textContent = $("#strength").valueAsNumber.toFixed(2);
-  $("#result").ariaBusy = "true";
-  await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-  let [found, problem] = [false, ""];
-  try {
-    found = await refresh(signal);
-  } catch (error) {
-    problem = error.message;
+/** Gives the health and the rewrite, unless there is nothing to ask yet. */
+async function ask(signal) {
+  const health = await askHealth(signal); // each time, since a release may bring other styles
+  if (!health.styles) {
+    $("#lock").hidden = false;
+    throw new Problem($("#token").value ? "That is not this server's token." : "Enter this server's token to begin.");
   }
-  if (signal.aborted) return;
-  Object.assign($("#problem"), { textContent: problem, hidden: !problem });
-  Object.assign($("#result"), { ariaBusy: "false", hidden: !found });
+  showModel(health);
+  const request = readForm();
+  if (!request.text.trim()) return null;
+  checkLimits(request);
+  return { health, request, rewrite: await askRewrite(request, signal) };
 }
 
-$("#form").addEventListener("input", update);
-$("#form").addEventListener("submit", (event) => event.preventDefault());
+/** Shows that it is working, and gives up in time. Gives the function that ends both. */
+function watch(controller) {
+  const allowed = patience * Math.round(LEAST_WAIT_SECONDS + $("#text").value.length / CHARACTERS_A_SECOND);
+  const started = Date.now();
+  const ticking = setInterval(() => {
+    $("#seconds").textContent = `${Math.round((Date.now() - started) / 1000)} s`;
+  }, 1000);
+  const deadline = setTimeout(() => {
+    patience *= 2;
+    const message = `There was no answer in ${allowed} seconds. Another try will wait twice as long.`;
+    controller.abort(new Problem(message, { canRetry: true }));
+  }, 1000 * allowed);
+  return () => (clearInterval(ticking), clearTimeout(deadline));
+}
+
+function showWorking(isWorking) {
+  if (document.activeElement === $(isWorking ? "#retry" : "#stop")) $("#text").focus();
+  $("#working").hidden = !isWorking;
+  $("#seconds").textContent = "";
+  $("#result").ariaBusy = String(isWorking);
+  $("#rewrite").readOnly = isWorking;
+  if (isWorking) $("#announcement").textContent = "Working";
+}
+
+function showProblem(problem) {
+  $("#problem").hidden = !problem;
+  $("#problem p").textContent = problem?.message ?? "";
+  $("#retry").hidden = !problem?.canRetry;
+}
+
+/** More strength is offered only once it has been tried, and has given a rewrite that passes. */
+async function offerStronger({ health, request, rewrite }, signal) {
+  const isHopeless = !health.has_strength || rewrite.problems.includes("unfamiliar");
+  if (rewrite.status !== "failed" || isHopeless || request.text.length > MOST_TO_TRY_STRONGER) return;
+  for (const strength of STRONGER.filter((own) => own > request.strength)) {
+    const stronger = await askRewrite({ ...request, strength }, signal).catch(() => null);
+    if (!stronger || signal.aborted) return;
+    if (stronger.status === "changed") {
+      const textContent = `Use strength ${strength.toFixed(2)}, which does better`;
+      return Object.assign($("#stronger"), { hidden: false, value: strength, textContent });
+    }
+  }
+}
+
+async function refresh(pause) {
+  latest.abort(); // closing the connection makes the server drop the request
+  const controller = (latest = new AbortController());
+  rememberForm();
+  showWorking(true);
+  showProblem(null);
+  const stopWatching = watch(controller);
+  if (pause) await new Promise((resolve) => setTimeout(resolve, pause));
+  let [found, problem] = [null, null];
+  try {
+    found = await ask(controller.signal);
+  } catch (error) {
+    problem = error;
+  }
+  stopWatching();
+  if (controller !== latest) return;
+  showWorking(false);
+  showProblem(problem);
+  $("#empty").hidden = Boolean(found || problem);
+  if (found) {
+    patience = 1;
+    showResult(found.rewrite, found.health.source_styles);
+    offerStronger(found, controller.signal);
+  } else {
+    $("#result").hidden = true;
+    $("#announcement").textContent = "";
+  }
+}
+
+const update = (pause = 0) => (settled = refresh(pause));
+
+/** Never the result of an earlier text. */
+async function copyWhenSettled() {
+  for (let awaited; awaited !== settled; ) await (awaited = settled);
+  await copyResult();
+}
+
+$("#form").addEventListener("input", () => update(PAUSE_MS));
+$("#form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  update();
+});
+$("#copy").addEventListener("click", copyWhenSettled);
+$("#retry").addEventListener("click", () => update());
+$("#stop").addEventListener("click", () => latest.abort(new Problem("You stopped it.", { canRetry: true })));
+$("#stronger").addEventListener("click", () => {
+  $("#strength").value = $("#stronger").value;
+  $("#copy").focus();
+  update();
+});
+$("#clear").addEventListener("click", () => {
+  $("#text").value = "";
+  $("#text").focus();
+  keptDecisions.write([]);
+  update();
+});
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.isComposing) return;
+  event.preventDefault();
+  if (event.shiftKey) copyWhenSettled();
+  else update();
+});
+
+if (/Mac|iP/.test(navigator.platform)) document.querySelectorAll(".command").forEach((key) => (key.textContent = "⌘"));
+restoreForm();
+showPairs();
 update();
