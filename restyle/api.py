@@ -1,8 +1,9 @@
 """A saved model, from string to string. What is here holds for every method."""
 
+import math
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from numbers import Real
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from restyle.models.words import DEFAULT_STRENGTH
 from restyle.results import Rewrite
 from restyle.rewriting import folder as model_folder
 from restyle.rewriting.document import Document
-from restyle.rewriting.engine import Engine
+from restyle.rewriting.engine import Engine, Steps, advance
 from restyle.rewriting.fetching import locate
 from restyle.runtime.devices import choose_device
 from restyle.text.lexicon import Lexicon
@@ -77,10 +78,25 @@ class Model:
         min_quality: float | None = None,
     ) -> list[Rewrite]:
         """What `transfer` gives for each text, in order, and faster."""
-        target, pattern = (
-            self._engine.styles.index(self._style_named(to)),
-            keep_pattern(_strings(keep, "keep")),
-        )
+        steps = self._in_steps(texts, to, strength, keep, min_quality, lambda: math.inf)
+        while True:
+            with self._lock:
+                if (rewrites := advance(steps)[1]) is not None:
+                    return rewrites
+
+    @torch.no_grad()  # on a generator, it holds within each step, whichever thread takes it
+    def _in_steps(
+        self,
+        texts: Iterable[str],
+        to: str,
+        strength: float,
+        keep: Iterable[str],
+        min_quality: float | None,
+        room: Callable[[], float],
+    ) -> Steps:
+        """For the server, which pauses a long text. Nothing else may use the model during a step."""
+        target = self._engine.styles.index(self._style_named(to))
+        pattern = keep_pattern(_strings(keep, "keep"))
         strength = _share(strength, "strength")
         least = (self.min_quality or 0.0) if min_quality is None else _share(min_quality, "min_quality")
         if least and self.min_quality is None:
@@ -93,8 +109,7 @@ class Model:
         rewrites = []
         for batch in batches(texts):
             documents = [Document(text, self._lexicon, pattern) for text in batch]
-            with self._lock, torch.no_grad():
-                rewrites += self._engine.rewrite(documents, target, strength, least)
+            rewrites += yield from self._engine.in_steps(documents, target, strength, least, room)
         return rewrites
 
     def _style_named(self, name: str) -> str:

@@ -87,7 +87,7 @@ def _rows(table: Table, origin: Origin) -> Iterator[_Row]:
     header = {style: [table.columns[place].strip() for place in places] for style, places in styles.items()}
     for row in table.rows:
         sides = {
-            style: list(dict.fromkeys(text for place in places if (text := table.text(row, place).strip())))
+            style: list(dict.fromkeys(text for place in places if (text := table.prose(row, place))))
             for style, places in styles.items()
         }
         if any(sides.values()) and sides != header:  # files may have been joined end to end

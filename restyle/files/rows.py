@@ -1,6 +1,7 @@
 """Streaming the rows of a user's table, whatever its format."""
 
 import json
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -73,6 +74,10 @@ class Table:
         if isinstance(value, list | dict):
             raise RestyleError(f"{self.place(row)}: {self.columns[position]!r} holds several values, not one")
         return as_text(value)
+
+    def prose(self, row: Row, position: int) -> str:
+        """Without the apostrophe by which a CSV file of ours keeps a text from being a formula."""
+        return re.sub(r"\A'(?=\s*[=+@-])", "", self.text(row, position).strip())
 
 
 def is_table(path: Path) -> bool:

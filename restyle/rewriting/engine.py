@@ -34,14 +34,6 @@ class Engine:
     reader: SentenceReader | None
     leave_alone: bool
 
-    def rewrite(
-        self, documents: Sequence[Document], target: int, strength: float, min_quality: float
-    ) -> list[Rewrite]:
-        steps = self.in_steps(documents, target, strength, min_quality, lambda: math.inf)
-        while (rewrites := advance(steps)[1]) is None:
-            pass
-        return rewrites
-
     def in_steps(
         self,
         documents: Sequence[Document],

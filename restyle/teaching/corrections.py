@@ -1,7 +1,6 @@
 """The teacher's first rewrites, in a file that the user corrects. What they keep becomes its examples."""
 
 import csv
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -16,7 +15,6 @@ from restyle.workspace.schemas.pairs import Pair
 
 _NAMES = ("style", "source", "target", "rewrite")
 _COLUMNS = [Column(name, (name,), f"It needs the columns {', '.join(_NAMES)}.") for name in _NAMES]
-_DISARMED = re.compile(r"\A'(?=\s*[=+@-])")
 
 
 def write_corrections(path: Path, pairs: Iterable[Pair]) -> None:
@@ -32,9 +30,7 @@ def read_corrections(path: Path, styles: Sequence[str]) -> list[dict[str, str]]:
     examples: list[dict[str, str]] = []
     with open_table(path, _COLUMNS) as table:
         for row in table.rows:
-            style, source, target, rewrite = (
-                _DISARMED.sub("", table.text(row, p).strip()) for p in table.found
-            )
+            style, source, target, rewrite = (table.prose(row, place) for place in table.found)
             if not (source and rewrite):
                 continue
             named = {style_among(style, styles), style_among(target, styles)}

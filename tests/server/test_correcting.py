@@ -122,7 +122,7 @@ def test_corrections_download_as_pairs_that_init_reads_and_a_spreadsheet_does_no
     records = [
         own for own in pair_records([path], Origin()) if (own.label, own.target) == ("negative", "positive")
     ]
-    assert [[side.removeprefix("'") for side in (own.text, *own.references)] for own in records] == pairs
+    assert [[own.text, *own.references] for own in records] == pairs
 
 
 def test_with_three_styles_the_person_says_which_one_a_pair_starts_from(page, server):
