@@ -29,6 +29,32 @@ spaces = st.sampled_from([" ", " ", " ", " ", "  ", ", ", ". ", "! ", "\r\n", "\
 phrases = st.tuples(words | words | st.sampled_from(PROTECTED), spaces).map("".join)
 texts = st.lists(phrases, max_size=14).map("".join)
 
+_INLINE = [
+    "@",
+    "@",
+    "*@*",
+    "**@**",
+    "_@_",
+    "~~@~~",
+    "[@](bad)",
+    "<b>@</b>",
+    "`bad @`",
+    "![bad](x) @",
+    "@&nbsp;it",
+]
+_BLOCKS = ["@.", "# @", "- @\n- it", "> @.", "1. @!", "```\n@\n```", "| @ |\n|-|", "<script>@</script>"]
+
+
+def _wrapped(forms, inner):
+    return st.tuples(st.sampled_from(forms), inner).map(lambda own: own[0].replace("@", own[1]))
+
+
+_clauses = st.lists(st.sampled_from(PLAIN), min_size=1, max_size=3).map(" ".join)
+_lines = st.lists(_wrapped(_INLINE, _clauses | _wrapped(_INLINE, _clauses)), min_size=1, max_size=3).map(
+    " ".join
+)
+marked_up = st.lists(_wrapped(_BLOCKS, _lines), min_size=1, max_size=3).map("\n\n".join)
+
 
 def check_edits(rewrite):
     text, limit = rewrite.source, len(rewrite.source)

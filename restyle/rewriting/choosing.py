@@ -10,6 +10,7 @@ from restyle.results import Alternative, Edit, edited
 from restyle.rewriting.admission import admitted
 from restyle.rewriting.confidence import Assessor
 from restyle.rewriting.document import Document
+from restyle.text.placing import in_source
 from restyle.text.wording import Wording
 
 MOST_ALTERNATIVES = 5  # of a passage, with the chosen one
@@ -69,12 +70,16 @@ def best_checked(offers: Sequence[Offer], checker: Checker, assessor: Assessor) 
 
 def alternatives_of(offer: Offer, choice: Choice) -> list[Alternative]:
     """The chosen rewrite, if there is one, and then the best others that read differently."""
-    start, end = offer.offset, offer.offset + len(offer.passage.text)
+    view, last = offer.document.view, offer.offset + len(offer.passage.text)
+    start, end = view.around(offer.offset, last)
+    if view.text[last : last + 1].strip():  # markup between two sentences that touch is the second's
+        end = view.ends[last]
     found: dict[str, Alternative] = {}
     # Rounded qualities, so that what else was in the batch does not reorder near ties.
     for edits, check in sorted(choice.weighed, key=lambda own: (own[0] is not choice.edits, -own[1].quality)):
-        if (text := edited(offer.document.text, edits, start, end)) not in found:
-            found[text] = Alternative(start, end, text, check.quality, edits is choice.edits, tuple(edits))
+        placed = in_source(view, edits)
+        if (text := edited(view.source, placed, start, end)) not in found:
+            found[text] = Alternative(start, end, text, check.quality, edits is choice.edits, tuple(placed))
         if len(found) == MOST_ALTERNATIVES:
             break
     return list(found.values())

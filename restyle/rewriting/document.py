@@ -10,17 +10,29 @@ from restyle.text.diffs import smallest_edit
 from restyle.text.habits import Habits
 from restyle.text.languages.neutral import Language
 from restyle.text.lexicon import Lexicon
+from restyle.text.masks import unmasked
 from restyle.text.pieces import has_word, pieces
+from restyle.text.placing import keeps_structure
 from restyle.text.protection import protected_phrases, protected_sentences
 from restyle.text.sentences import group_sentences
 from restyle.text.tokens import Token, tokenize
+from restyle.text.view import View
 from restyle.text.wording import Wording
 
 
 class Document:
-    def __init__(self, text: str, lexicon: Lexicon, keep: re.Pattern[str] | None) -> None:
-        self.text, self._language = text, lexicon.language
+    """Its `text` is what a reader sees of the source. All places and edits here are of that."""
+
+    def __init__(self, source: str, lexicon: Lexicon, keep: re.Pattern[str] | None) -> None:
+        self.view, self._language = View.of(source), lexicon.language
+        text, unread = unmasked(self.view.text, lexicon)
+        if text != self.view.text:
+            self.view = replace(self.view, text=text)
+        self.text, self.has_unread_word = text, bool(unread)
+        self._unread = {start for start, _ in unread}
         phrases = protected_phrases(text, lexicon.language, keep)
+        if keep and not self.view.is_plain:  # a phrase may be given as it is written
+            phrases += [self.view.shown(*match.span(1)) for match in keep.finditer(source)]
         self._inside_phrases = {place for start, end in phrases for place in range(start + 1, end)}
         self._sentences = protected_sentences(text, lexicon, phrases)
         self._pieces = [_pieces(text, tokens, self._language) for tokens in self._sentences]
@@ -40,6 +52,8 @@ class Document:
             return start, Passage(self.text[start:end], moved, own, target, habits, *ends)
 
         for tokens, cut in zip(self._sentences, self._pieces, strict=True):
+            if self._unread and any(token.start in self._unread for token in tokens):
+                continue
             wanted = [
                 Piece(part, source)
                 for part, wording in cut
@@ -54,7 +68,7 @@ class Document:
                 yield passage(tokens, wanted)
 
     def placed(self, edits: Sequence[Edit], offset: int, passage: Passage) -> list[Edit] | None:
-        """A passage's edits as edits of the text, or None if they part a phrase that goes on beyond it."""
+        """A passage's edits as edits of the text, or None if they part a phrase or harm its markup."""
         placed = [replace(e, start=e.start + offset, end=e.end + offset) if offset else e for e in edits]
         if not placed or any(edit.start in self._inside_phrases for edit in placed):
             return None if placed else []
@@ -64,7 +78,8 @@ class Document:
             placed[0] = smallest_edit(text, offset, first.end, " " + first.new, first.evidence)
         if (last := placed[-1]).end == end and text[end : end + 1].isalnum():
             placed[-1] = smallest_edit(text, last.start, end, last.new + " ", last.evidence)
-        return [edit for edit in placed if edit.old != edit.new]
+        placed = [edit for edit in placed if edit.old != edit.new]
+        return placed if keeps_structure(self.view, placed, offset, end) else None
 
 
 def wordings_of(text: str, language: Language) -> list[Wording]:

@@ -16,6 +16,7 @@ from restyle.rewriting.confidence import Assessor
 from restyle.rewriting.document import Document
 from restyle.rewriting.passing import Cascade
 from restyle.text.languages.neutral import Language
+from restyle.text.placing import in_source, keeps_structure
 from restyle.text.wording import Wording
 
 # Work that can be paused. Each step yields how many characters it rewrote, which is 0 if it only read.
@@ -69,6 +70,13 @@ class Engine:
                 alternatives[offer.document] += alternatives_of(offer, choice)
             yield sum(len(offer.passage.text) for offer in offers)
 
+        for document, choices in chosen.items():
+            # Each was checked within its sentence, but markup can reach from one into another.
+            every = [edit for choice in choices for edit in choice.edits]
+            if not keeps_structure(document.view, every, 0, len(document.text)):
+                chosen[document] = [Choice((), ("left alone, since its markup would have changed",))]
+                alternatives[document] = []
+
         edits = [tuple(edit for choice in own for edit in choice.edits) for own in chosen.values()]
         texts = [edited(document.text, own) for document, own in zip(documents, edits, strict=True)]
         wordings = [
@@ -82,23 +90,26 @@ class Engine:
             yield 0
 
         rewrites = []
-        for document, text, own, sentences in zip(documents, texts, edits, wordings, strict=True):
+        for document, own, sentences in zip(documents, edits, wordings, strict=True):
+            source, placed = document.view.source, tuple(in_source(document.view, own))
             if not sentences:
-                said = outcome.wordless(text, len(self.styles), checked=bool(checker))
+                said = outcome.wordless(source, len(self.styles), checked=bool(checker))
             elif checker:
                 untouched = list(set(sentences).intersection(document.wordings))
                 checks = [choice.check for choice in chosen[document] if choice.check]
                 said = outcome.checked(sentences, untouched, checks, assessor, checker, min_quality)
             else:
                 said = outcome.unchecked(sentences, assessor, is_edited=bool(own))
+            if document.has_unread_word:
+                said = outcome.with_unread_word(said)
             steps = tuple(step for choice in chosen[document] for step in choice.steps)
             system = cascade.costliest(chosen[document]) if cascade else None
             rewrites.append(
                 Rewrite(
-                    document.text,
-                    text,
+                    source,
+                    edited(source, placed),
                     self.styles[target],
-                    edits=own,
+                    edits=placed,
                     steps=steps,
                     system=system,
                     alternatives=tuple(alternatives[document]),

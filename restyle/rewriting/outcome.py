@@ -66,6 +66,13 @@ def checked(
     return Outcome(status, whole.confidence, quality, tuple(dict.fromkeys(problems)))
 
 
+def with_unread_word(said: Outcome) -> Outcome:
+    """A masked word may be the very one that carries the style."""
+    if said.quality is None:
+        return said._replace(status="failed")
+    return Outcome("failed", said.confidence, 0.0, tuple(dict.fromkeys((*said.problems, "unfamiliar"))))
+
+
 def _is_largely_unfamiliar(sentences: Sequence[Wording], checker: Checker) -> bool:
     """By the words that are not names, so that a signature or a heading fails no letter."""
     sizes = {

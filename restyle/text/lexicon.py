@@ -51,6 +51,17 @@ class Lexicon:
         """Whether the word is in a script that the corpus is not written in."""
         return word[0].isalpha() and _script(word) not in self._scripts
 
+    def shaped_like(self, word: str) -> list[str]:
+        """The ordinary words with its first letter and its length."""
+        return self._shapes.get((word[0], len(word)), [])
+
+    @cached_property
+    def _shapes(self) -> dict[tuple[str, int], list[str]]:
+        shapes: dict[tuple[str, int], list[str]] = {}
+        for word in filter(str.isalpha, self.common | self.marked):
+            shapes.setdefault((word[0], len(word)), []).append(word)
+        return shapes
+
     @cached_property
     def _scripts(self) -> frozenset[str]:
         return frozenset(map(_script, self.common))

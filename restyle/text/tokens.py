@@ -44,6 +44,7 @@ _TOKEN = re.compile(
 _APOSTROPHE = re.compile(r"’|(?<=\w)[`´‘ʼ](?=\w)")
 _OPENING_QUOTE = re.compile(r'(?<![^\s(\[])"(?=\S)')
 _SPELLINGS = {"“": "``", "”": "''", '"': "''", "‘": "`", "…": "...", "—": "--", "–": "-"}
+_LONGEST_NORMALISED = 300  # sorting a run of combining marks takes quadratic time
 _NUMBER = re.compile(r"\d++(?:[.,:]\d++)*+")
 _EDITABLE = re.compile(rf"'?(?:(?![\d_]){_LETTER})++(?:['/-](?:(?![\d_]){_LETTER})++)*+|[,;:!?&]|\.++|-++")
 
@@ -101,7 +102,8 @@ def _plain(text: str) -> str:
 
 
 def _spelling(token: str) -> str:
-    return _SPELLINGS.get(token) or unicodedata.normalize("NFC", "".join(token.lower().split()))
+    spelt = _SPELLINGS.get(token) or "".join(token.lower().split())
+    return unicodedata.normalize("NFC", spelt) if len(spelt) <= _LONGEST_NORMALISED else spelt
 
 
 @lru_cache(maxsize=1 << 16)

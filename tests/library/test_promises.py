@@ -1,7 +1,5 @@
 """What holds for any text, whatever a method does: against a hostile one, and against each real one."""
 
-import random
-import re
 import subprocess
 import sys
 
@@ -15,73 +13,26 @@ from promises import (
     MARKS,
     PLAIN,
     PROTECTED,
-    SPECIAL,
     check_edits,
     check_promises,
     facts,
+    marked_up,
     spaces,
     texts,
     words,
 )
+from rewriters import Hostile, Reckless
 
 import restyle
-from restyle import Edit
-from restyle.methods.protocol import Candidate
 from restyle.models.words import Draft, WordEdit, apply_edits
 from restyle.rewriting.cases import attempting_all
 from restyle.storage.parquet import read_table
 from restyle.text.tokens import treebank
+from restyle.text.view import View
 from restyle.workspace import layout
 from restyle.workspace.schemas.outputs import OUTPUTS
 
 WORD_EDITORS = ("graft", "pto", "tsst")
-
-
-class Hostile:
-    """Pays no heed to locks, order, ranges or special tokens."""
-
-    def style_logits(self, sentences):
-        return torch.tensor([[random.Random(repr(words)).uniform(-2, 4), 0.0] for words in sentences])
-
-    def rewrite(self, requests, strength):
-        return [
-            Draft(tuple(self.edits(request, random.Random(repr((request, strength))))))
-            for request in requests
-        ]
-
-    def edits(self, request, rng):
-        for _ in range(rng.randint(0, 6)):
-            start = rng.randint(-1, len(request.words) + 1)
-            new = rng.choices(PLAIN + MARKS * 2 + SPECIAL, k=rng.randint(0, 2))
-            yield WordEdit(start, start + rng.randint(-1, 3), tuple(new))
-
-
-class Reckless:
-    """Rewrites whole sentences, and loses, doubles, moves, shouts or makes up any part of them."""
-
-    long_sentences = False
-
-    def style_logits(self, sentences):
-        return Hostile().style_logits([sentence.text for sentence in sentences])
-
-    def rewrite(self, passages, strength):
-        return [
-            [self.candidate(p.text, random.Random(f"{p.text} {strength} {n}")) for n in range(3)]
-            for p in passages
-        ]
-
-    def candidate(self, text, rng):
-        parts = re.split(r"(\W)", text)
-        for _ in range(rng.randint(1, 3)):
-            place, made_up = (
-                rng.randrange(len(parts)),
-                f" {rng.choice([*PLAIN, *SPECIAL[:5], *SPECIAL[7:]])} ",
-            )
-            parts[place] = rng.choice(["", "\n", parts[place].upper(), made_up, made_up, rng.choice(parts)])
-        start = rng.randint(-1, len(text))
-        return Candidate(
-            "".join(parts), stretches=[Edit(start, start + 3, "a", "lie", ("why",))] * rng.randint(0, 2)
-        )
 
 
 @settings(max_examples=200)
@@ -146,6 +97,15 @@ def real_model(sample_workspace, system):
 @given(batch=st.lists(texts, min_size=1, max_size=3), strength=st.floats(0, 1))
 def test_promises_hold_for_each_method(real_model, batch, strength):
     check_promises(real_model, batch, strength)
+
+
+@pytest.mark.slow
+@settings(max_examples=15)
+@given(text=marked_up)
+def test_each_method_keeps_markup(real_model, text):
+    rewrite = attempting_all(real_model).transfer(text, "positive")
+    assert View.of(rewrite.text).structure == View.of(text).structure
+    check_edits(rewrite)
 
 
 @pytest.mark.slow

@@ -1,28 +1,12 @@
 """What the library makes of a method's candidate texts."""
 
 import pytest
-import torch
 from fake_model import model_of
+from rewriters import Offering
 
 from restyle import Edit
 from restyle.methods.protocol import Candidate
 from restyle.models.words import MAX_WORDS
-
-
-class Offering:
-    long_sentences = False
-
-    def __init__(self, *offers):
-        self.offers, self.passages, self.read = offers, [], []
-
-    def style_logits(self, sentences):
-        self.read += [sentence.text for sentence in sentences]
-        return torch.tensor([[0.0, 1.0]] * len(sentences))
-
-    def rewrite(self, passages, strength):
-        self.passages += passages
-        offers = [[offer(p.text) if callable(offer) else offer for offer in self.offers] for p in passages]
-        return [[Candidate(offer) if isinstance(offer, str) else offer for offer in own] for own in offers]
 
 
 def rewrite(text, *offers, keep=()):

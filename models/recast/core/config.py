@@ -16,7 +16,8 @@ class Config(MethodConfig):
         models/checker/phrases.py models/precision.py models/recast/settings.py pairs/sources.py
         pairs/vetting.py results.py rewriting/document.py text/counting.py text/diffs.py text/habits.py
         text/languages text/lexicon.py text/names.py text/pieces.py text/prose.py text/protection.py
-        text/sentences.py text/tokens.py text/wording.py
+        text/markup text/masks.py text/placing.py text/sentences.py text/tokens.py text/view.py
+        text/wording.py
         """.split()  # noqa: SIM905
     )
 

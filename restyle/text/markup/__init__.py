@@ -1,0 +1,27 @@
+"""What is prose in a text, and what is structure. No format is named: each parser marks what it finds."""
+
+import re
+
+from restyle.text.markup.html import mark_html
+from restyle.text.markup.marks import Marks
+from restyle.text.markup.messages import mark_json, mark_messages
+
+_MAY_HAVE_MARKUP = re.compile(
+    r"[*_`~|<\[{%\\]|^[ \t]*+(?:[-+>#=]|\d++[.)])|^(?: {4}| *+\t)|\r(?!\n)", re.MULTILINE
+)
+# What only looks like Markdown: the benchmarks' stand-in for a number, and letters masked inside a word.
+_NOT_MARKUP = re.compile(r"(?<!\w)_num_(?!\w)|(?<=[a-z])\*++(?=[a-z])", re.IGNORECASE)
+
+
+def marks_of(text: str) -> Marks:
+    marks, plain = Marks(len(text)), _NOT_MARKUP.sub(lambda found: "x" * len(found[0]), text)
+    if "''" in text:  # the treebank's closing quote, so two backticks are its opening one
+        plain = re.sub("(?<!`)``(?!`)", '""', plain)
+    if _MAY_HAVE_MARKUP.search(plain):
+        if not mark_json(text, marks):
+            from restyle.text.markup.markdown import mark_markdown  # most texts never need its parser
+
+            mark_markdown(plain, marks)
+        mark_html(marks.prose_of(text), marks)
+        mark_messages(marks.prose_of(text), marks)
+    return marks

@@ -1,0 +1,55 @@
+"""Apps' strings: ICU's MessageFormat, printf's conversions, and JSON. The tokeniser locks placeholders."""
+
+import json
+import re
+
+from restyle.text.markup.marks import Kind, Marks
+
+_CHOICE = re.compile(r"\{\s*+[\w.-]++\s*+,\s*+(?:select|plural|selectordinal)\s*+,(?:\s*+offset:\s*+\d++)?")
+_KEY = re.compile(r"\s*+(?:=?[\w.-]++\s*+\{|\})")
+_BRACE = re.compile(r"'[{}][^']*+'|[{}]")  # an apostrophe before a brace quotes it
+_VARIABLES = re.compile(
+    r"""
+      (?<![\w%]) % (?:\d++\$|\(\w++\))? [-+0\#]? \d*+ (?:\.\d++)? (?:ll?|hh?|z)? (?:[sdifuxg]\b|@)
+    | \[\^ [^\s\[\]]++ \]                                             # a footnote's label
+    """,
+    re.VERBOSE,
+)
+_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"(\s*+:)?')
+_ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u....|\\u....|\\.")
+
+
+def mark_messages(text: str, marks: Marks) -> None:
+    for variable in _VARIABLES.finditer(text):
+        marks.mark(*variable.span(), Kind.OPAQUE)
+    opened: list[bool] = []  # for each brace, whether it opened a case of a choice
+    place = 0
+    while brace := _BRACE.search(text, place):
+        place = brace.end()
+        if brace[0] == "{":
+            choice = _CHOICE.match(text, brace.start())
+            key = choice and _KEY.match(text, choice.end())
+        else:
+            key = _KEY.match(text, place) if brace[0] == "}" and opened and opened.pop() else None
+        if key:
+            marks.mark(brace.start(), place := key.end(), Kind.BLOCK)
+        if text[place - 1] == "{":
+            opened.append(bool(key))
+
+
+def mark_json(text: str, marks: Marks) -> bool:
+    """Whether it is an object or an array. Only a value of several words is then prose."""
+    try:
+        if not (text.lstrip().startswith(("{", "[")) and json.loads(text)):
+            return False
+    except (ValueError, RecursionError):
+        return False
+    read = 0
+    for string in _STRING.finditer(text):
+        if not string[2] and " " in string[1]:
+            marks.mark(read, string.start(1), Kind.BLOCK)
+            read = string.end(1)
+            for escape in _ESCAPE.finditer(text, *string.span(1)):
+                marks.escapes[escape.start()] = escape.end(), json.loads(f'"{escape[0]}"')
+    marks.mark(read, len(text), Kind.BLOCK)
+    return True
