@@ -3,7 +3,7 @@
 import math
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from numbers import Real
 from pathlib import Path
 
@@ -78,6 +78,7 @@ class Model:
         min_quality: float | None = None,
     ) -> list[Rewrite]:
         """What `transfer` gives for each text, in order, and faster."""
+        texts, keep = _strings(texts, "texts"), _strings(keep, "keep")  # a generator may itself use the model
         steps = self._in_steps(texts, to, strength, keep, min_quality, lambda: math.inf)
         while True:
             with self._lock:
@@ -87,23 +88,22 @@ class Model:
     @torch.no_grad()  # on a generator, it holds within each step, whichever thread takes it
     def _in_steps(
         self,
-        texts: Iterable[str],
+        texts: Sequence[str],
         to: str,
         strength: float,
-        keep: Iterable[str],
+        keep: Sequence[str],
         min_quality: float | None,
         room: Callable[[], float],
     ) -> Steps:
         """For the server, which pauses a long text. Nothing else may use the model during a step."""
         target = self._engine.styles.index(self._style_named(to))
-        pattern = keep_pattern(_strings(keep, "keep"))
+        pattern = keep_pattern(keep)
         strength = _share(strength, "strength")
         least = (self.min_quality or 0.0) if min_quality is None else _share(min_quality, "min_quality")
         if least and self.min_quality is None:
             raise RestyleError(
                 "this model has no checker, and so no quality: train it again to use min_quality"
             )
-        texts = _strings(texts, "texts")
         for index, text in enumerate(texts):
             check_text(text, f"texts[{index}]")
         rewrites = []

@@ -1,4 +1,4 @@
-"""How much is rewritten at once."""
+"""How much is rewritten at once, and how much of its data an export keeps."""
 
 from collections.abc import Iterable, Iterator
 
@@ -6,6 +6,7 @@ from restyle.errors import RestyleError
 from restyle.results import MAX_CHARACTERS
 
 BATCH = 256  # the most sentences that a method is handed in one call
+FEWEST_USES = 3  # of a run of words, for an export to keep its count; a pair's two sides make 2
 
 
 def check_text(text: object, name: str) -> None:

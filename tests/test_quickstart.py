@@ -8,18 +8,21 @@ import pytest
 from operating import ROOT
 
 PYTHON = """\
-[ "$1" = -c ] && exit "${TOO_NEW:-0}"
+case "$*" in
+    -c*) exit "${TOO_NEW:-0}";;
+    -V) exit;;
+    *--version) exec test -e .venv/pip;;
+    *show*) exit 1;;
+esac
 echo "$*" >> calls
-rm -rf .venv && mkdir -p .venv/bin && cp bin/python3 .venv/bin/python && cp bin/pip .venv/bin/
-"""
-PIP = """\
-[ "$1" = show ] && exit 1
-echo "$*" >> calls
-case "$*" in *+cpu) exit 1;; *editable*) exit "${BROKEN:-0}";; esac
+case "$*" in
+    *--clear*) rm -rf .venv && mkdir -p .venv/bin && cp bin/python3 .venv/bin/python && touch .venv/pip;;
+    *+cpu) exit 1;;
+    *editable*) exit "${BROKEN:-0}";;
+esac
 """
 PROGRAMS = {
     "python3": PYTHON,
-    "pip": PIP,
     "nvidia-smi": 'exit "${NO_GPU:-1}"',
     "uname": '[ "$1" = -s ] && echo "${SYSTEM:-Linux}" || echo x86_64',
     "c++": "",
@@ -66,5 +69,8 @@ def test_a_half_made_environment_is_made_again_and_a_whole_one_is_left(install, 
     assert install(BROKEN="1")[0].returncode == 1
     assert install()[1].startswith("-m venv --clear")
     assert install()[1] == ""
-    (tmp_path / ".venv/bin/pip").unlink()
+    for name in ("pip", "installed"):  # as in one that the user made with another tool
+        (tmp_path / ".venv" / name).unlink()
+    assert install()[1].startswith("-m ensurepip")
+    (tmp_path / ".venv/bin/python").unlink()
     assert install()[1].startswith("-m venv --clear")

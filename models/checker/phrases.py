@@ -28,6 +28,7 @@ class Phrases:
 
     hashes: np.ndarray  # sorted
     counts: np.ndarray
+    forgotten: np.ndarray | int = 0  # uses of the runs that were dropped from an export
 
     @classmethod
     def of(cls, sentences: Sequence[Sequence[int]]) -> Self:
@@ -37,7 +38,12 @@ class Phrases:
 
     @cached_property
     def words(self) -> float:
-        return self.counts.sum() / _ORDERS
+        return (self.counts.sum() + self.forgotten) / _ORDERS
+
+    def without_rare(self, fewest: int, vocabulary_size: int) -> Self:
+        """Runs that are seldom used can be chained back into their sentences. Single words stay."""
+        kept = (self.counts >= fewest) | np.isin(self.hashes, _runs([range(vocabulary_size)])[0])
+        return type(self)(self.hashes[kept], self.counts[kept], self.forgotten + self.counts[~kept].sum())
 
     def usage(self, sentences: Sequence[Sequence[int]]) -> list[Usage]:
         """A trigram model with a Dirichlet prior at each order (MacKay and Peto 1995)."""

@@ -19,11 +19,14 @@ class Tally:
     counts: np.ndarray
 
     @classmethod
-    def of(cls, text: np.ndarray, joints: Collection[int]) -> Self:
+    def of(cls, text: np.ndarray, joints: Collection[int], fewest: int) -> Self:
+        """Of runs used `fewest` times or more, since rarer ones can be chained back into their sentences."""
         ones = text.astype(np.int64) + 1
         twos = ones[:-1] * _BASE + ones[1:]
         threes = (twos[:-1] * _BASE + ones[2:])[np.isin(text[1:-1], list(joints))]
-        return cls(*np.unique(np.concatenate([ones, twos, threes]), return_counts=True))
+        keys, counts = np.unique(np.concatenate([ones, twos, threes]), return_counts=True)
+        kept = (counts >= fewest) | (keys < _BASE)
+        return cls(keys[kept], counts[kept])
 
     def count(self, phrase: Sentence) -> int:
         key = 0

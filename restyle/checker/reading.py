@@ -63,9 +63,23 @@ def write_phrases(folder: Path, corpus: Corpus, vocabulary: Vocabulary) -> None:
         own = [
             vocabulary.encode(corpus.train.words[row]) for row in rows if corpus.train.styles[row] == style
         ]
-        phrases = Phrases.of(own)
-        tensors = {"hashes": torch.from_numpy(phrases.hashes), "counts": torch.from_numpy(phrases.counts)}
-        write_tensors(folder / _PHRASES.format(style), tensors)
+        _write_phrases(folder / _PHRASES.format(style), Phrases.of(own))
+
+
+def forget_rare_phrases(folder: Path, fewest: int) -> None:
+    size = len(read_json(folder / _WORDS))
+    for path in folder.glob(_PHRASES.format("*")):
+        _write_phrases(path, _read_phrases(path).without_rare(fewest, size))
+
+
+def _write_phrases(path: Path, phrases: Phrases) -> None:
+    arrays = {"hashes": phrases.hashes, "counts": phrases.counts}
+    arrays |= {"forgotten": np.asarray(phrases.forgotten)} if phrases.forgotten else {}
+    write_tensors(path, {name: torch.from_numpy(own) for name, own in arrays.items()})
+
+
+def _read_phrases(path: Path) -> Phrases:
+    return Phrases(**{name: tensor.numpy() for name, tensor in read_tensors(path).items()})
 
 
 def write_accuracy(folder: Path, texts: Sequence[str], styles: Sequence[int]) -> None:
@@ -96,8 +110,9 @@ class SentenceReader:
             is_word * ((surprisal < _EVERYDAY) * 1 - (surprisal == surprisal.max()) * (not is_small_start))
         ).tolist()
         self._familiarity[UNK] = -1
-        stored = (read_tensors(folder / _PHRASES.format(style)) for style in range(self.leans.shape[1]))
-        self.phrases = [Phrases(**{name: tensor.numpy() for name, tensor in own.items()}) for own in stored]
+        self.phrases = [
+            _read_phrases(folder / _PHRASES.format(style)) for style in range(self.leans.shape[1])
+        ]
         self.is_well_read = sum(own.words for own in self.phrases) >= _ENOUGH_WORDS
         measured = folder / _ACCURACY  # an older folder has none
         self.knows_styles = not is_small_start and (

@@ -41,6 +41,27 @@ def pinned(name: str) -> tuple[str, str | None]:
     return repository, revision or _known().get(repository, {}).get("revision")
 
 
+def is_cached(name: str) -> bool:
+    """Whether its weights have come from the hub."""
+    from huggingface_hub import try_to_load_from_cache
+
+    repository, revision = pinned(name)
+    files = ("model.safetensors", "model.safetensors.index.json")
+    return is_hub_name(name) and any(
+        isinstance(try_to_load_from_cache(repository, file, revision=revision), str) for file in files
+    )
+
+
+def is_hub_name(name: str) -> bool:
+    from huggingface_hub.utils import validate_repo_id
+
+    try:
+        validate_repo_id(pinned(name)[0])
+    except ValueError:
+        return False
+    return True
+
+
 def licence_of(name: str) -> str | None:
     return _known().get(pinned(name)[0], {}).get("licence")
 

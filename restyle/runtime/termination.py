@@ -22,3 +22,4 @@ def tidy_on_sigterm() -> Iterator[None]:
         yield
     except _Terminated:
         signal.raise_signal(signal.SIGTERM)
+        raise SystemExit(128 + signal.SIGTERM) from None  # a container's first process ignores it

@@ -8,8 +8,9 @@ from pathlib import Path
 import yaml
 from jinja2 import Environment, StrictUndefined
 
+from restyle.limits import FEWEST_USES
 from restyle.rewriting.folder import Manifest
-from restyle.runtime.hub import licence_of, pinned
+from restyle.runtime.hub import is_cached, licence_of, pinned
 from restyle.sharing.origin import Origin
 
 CARD = "README.md"
@@ -21,10 +22,9 @@ _MEASURES = {
     "fluency": "Fluent",
     "joint": "Joint score",
 }
-_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
-def model_card(manifest: Manifest, origin: Origin | None) -> str:
+def model_card(manifest: Manifest, origin: Origin | None, *, lower_case: bool = False) -> str:
     environment = Environment(
         undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
     )
@@ -44,6 +44,8 @@ def model_card(manifest: Manifest, origin: Origin | None) -> str:
         metadata=yaml.safe_dump(metadata),
         model=manifest,
         origin=origin,
+        lower_case=lower_case,
+        fewest=FEWEST_USES,
         pretrained=pretrained,
         scores={label: scores[key] for key, label in _MEASURES.items() if scores.get(key) is not None},
         version=version("restyle"),
@@ -52,9 +54,8 @@ def model_card(manifest: Manifest, origin: Origin | None) -> str:
 
 def _described(name: str) -> tuple[str | None, str | None]:
     """Its name on the hub, unless it may be a local path; and its licence, if we know it."""
-    repository = pinned(name)[0]
-    is_public = _HUB_NAME.fullmatch(repository) and not Path(name).exists()
-    return (repository, licence_of(name)) if is_public else (None, None)
+    is_public = licence_of(name) or is_cached(name)
+    return (pinned(name)[0], licence_of(name)) if is_public else (None, None)
 
 
 def _one_line(text: str) -> str:

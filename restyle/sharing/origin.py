@@ -1,10 +1,11 @@
 """What a model was made from and how it scored, by its release's record or by its workspace."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import chdir
+from contextlib import chdir, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from restyle.errors import RestyleError
 from restyle.metrics.summary import summarise
 from restyle.releases.candidate import describe_candidate
 from restyle.releases.records import Release, Scores
@@ -20,6 +21,7 @@ class Origin(NamedTuple):
     summary: Mapping[str, Any] | None  # of the corpus, unless that has changed since
     scores: Scores | None
     rows: int  # that were scored
+    by_gate: bool = False
 
     def pretrained(self) -> Iterator[tuple[str, str]]:
         """Each model's part in this one, and its name."""
@@ -37,13 +39,15 @@ class Origin(NamedTuple):
 def origin_of(model: Path, stale_stages: Callable[[str], Collection[str]]) -> Origin | None:
     """`stale_stages` is given a system's name, in its workspace. None if nothing describes this model."""
     if (record := model / "release.json").exists():
-        release, path = Release.read(record), model.parents[1] / layout.SUMMARY
+        release, path = Release.read(record), model.parent.parent / layout.SUMMARY
         summary = read_json(path) if path.exists() else None
         summary = summary if summary and summary["data_hash"] == release.data_hash else None
-        return Origin(release.settings, summary, release.verdict.candidate, release.verdict.rows)
+        return Origin(
+            release.settings, summary, release.verdict.candidate, release.verdict.rows, by_gate=True
+        )
     if model.parts[-3:-1] != layout.MODELS.parts or not (model.parents[2] / layout.PARAMS).exists():
         return None
-    with chdir(model.parents[2]):
+    with chdir(model.parents[2]), suppress(RestyleError):  # its settings may be invalid, or DVC busy
         params, name = load_params(), model.name
         if name not in params.systems | params.variants:
             return None
@@ -56,3 +60,4 @@ def origin_of(model: Path, stale_stages: Callable[[str], Collection[str]]) -> Or
             return Origin(settings, summary, None, 0)
         scores = read_table(layout.SCORES / f"{name}.parquet", SCORES)
         return Origin(settings, summary, summarise(scores), len(scores))
+    return None

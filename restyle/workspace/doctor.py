@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from restyle.corpora.downloads import local_folder, pins
 from restyle.errors import RestyleError
-from restyle.runtime.hub import pinned
+from restyle.runtime.hub import is_cached, is_hub_name
 from restyle.workspace import layout
 from restyle.workspace.params import Params, load_params
 
@@ -110,17 +110,13 @@ def _pretrained_names(params: Params) -> list[str]:
 
 
 def _pretrained(name: str) -> Finding:
-    from huggingface_hub import constants, try_to_load_from_cache
+    from huggingface_hub import constants
 
     if Path(name).is_dir():
         return Finding("ok", name, "a local folder")
-    repository, revision = pinned(name)
-    try:
-        files = ("model.safetensors", "model.safetensors.index.json")
-        cached = [try_to_load_from_cache(repository, file, revision=revision) for file in files]
-    except ValueError:
+    if not is_hub_name(name):
         return Finding("invalid", name, "neither a folder nor a name on the Hugging Face hub")
-    if any(isinstance(path, str) for path in cached):
+    if is_cached(name):
         return Finding("ok", name, "cached")
     if constants.HF_HUB_OFFLINE:
         return Finding(

@@ -132,3 +132,8 @@ def test_calibration_finds_the_temperature_that_made_the_labels():
 def test_a_small_faultless_dev_set_gives_no_certainty():
     logits, styles = torch.tensor([[9.0, 0.0]] * 20), torch.zeros(20, dtype=torch.long)
     assert (logits / fit_temperature(logits, styles)).softmax(1)[0, 0] == pytest.approx(21 / 22, abs=0.01)
+
+
+def test_the_texts_may_come_from_the_same_model(model):
+    turned = (model.transfer(text, "positive").text for text in ["It was bad."])
+    assert [own.text for own in model.transfer_many(turned, "negative")] == ["It was bad."]

@@ -2,7 +2,6 @@ import json
 import shutil
 from dataclasses import replace
 
-import numpy as np
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
@@ -15,6 +14,7 @@ from typer.testing import CliRunner
 import restyle
 from restyle.cli.app import app
 from restyle.corpora.sample import load_sample
+from restyle.models.checker.phrases import Phrases
 from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.tally import Tally
 from restyle.rewriting.folder import read_manifest
@@ -40,15 +40,12 @@ def exported(tmp_path):
     return tmp_path / "shared"
 
 
-def without_evidence(rewrite):
-    return replace(rewrite, edits=tuple(replace(edit, evidence=()) for edit in rewrite.edits))
-
-
 def test_graft_rewrites_as_before_and_no_file_has_its_sentences(exported):
     texts = [case.source for case in load_sample().test_cases if case.target == "positive"][:60]
     before, after = (restyle.load(own).transfer_many(texts, "positive") for own in (GRAFT, exported))
     assert any(edit.evidence for rewrite in before for edit in rewrite.edits)
-    assert after == list(map(without_evidence, before))
+    assert not any(edit.evidence for rewrite in after for edit in rewrite.edits)
+    assert sum(old.text == new.text for old, new in zip(before, after, strict=True)) > 0.9 * len(texts)
 
     sentences = pq.read_table(GRAFT / "weights/examples-0.parquet")["text"].to_pylist()[:50]
     ids = load_file(GRAFT / "weights/examples-0.safetensors")["text"][:12].tobytes()
@@ -65,7 +62,17 @@ def test_graft_rewrites_as_before_and_no_file_has_its_sentences(exported):
 def test_a_tally_counts_as_the_sentences_do(sentences, data):
     concordance, word = Concordance.of(sentences), st.integers(4, 9)
     phrase = data.draw(st.tuples(word) | st.tuples(word, word) | st.tuples(word, st.just(5), word))
-    assert Tally.of(np.array(concordance.text), {5}).count(phrase) == concordance.count(phrase)
+    uses = concordance.count(phrase)
+    assert Tally.of(concordance.text, {5}, 2).count(phrase) == (uses if uses > 1 or len(phrase) == 1 else 0)
+
+
+def test_the_checker_forgets_the_runs_from_which_a_sentence_could_be_chained(exported):
+    whole = Phrases.of([(4, 5, 6)] * 3 + [(4, 5, 7)] * 2)
+    shared = whole.without_rare(3, 8)
+    assert [own.uses for own in shared.usage([(4, 5, 6), (4, 5, 7)])] == [[5, 5, 3, 3], [5, 5, 0, 0]]
+    assert shared.words == whole.words
+    before, after = (load_file(own / "checker/phrases-0.safetensors")["counts"] for own in (GRAFT, exported))
+    assert (after < 3).sum() < (before < 3).sum() / 4
 
 
 def test_the_card_has_the_releases_scores_and_licences(exported):
@@ -84,16 +91,16 @@ def test_the_card_keeps_names_as_text_and_tells_no_path_or_endpoint():
         "data": {"benchmark": None},
         "preset": "quick",
         "seed": 1,
-        "training": {"base": "/home/private/base"},
+        "training": {"base": "private/base"},
         "asking": {"sentences": 5},
-        "teacher": {"model": "team/large", "endpoint": "http://private.example"},
+        "teacher": {"model": "facebook/bart-base", "endpoint": "http://private.example"},
     }
     origin = Origin(settings, {"synthetic": False, "counts": {"train": {style: 1234}}}, None, 0)
     card = model_card(replace(read_manifest(GRAFT), method="recast", targets=[style]), origin)
     page = MarkdownIt("gfm-like", {"linkify": False}).render(card)
     assert "<td>&lt;b&gt;a&lt;/b&gt; | [x](y) *z* ```</td>" in page
     assert page.count("<pre>") == 3 and "<b>" not in page
-    assert "private" not in card and "team/large" in card
+    assert "private" not in card and "facebook/bart-base" in card
 
 
 @pytest.mark.parametrize("folder", ["models/pto", "releases/live"])
@@ -105,7 +112,7 @@ def test_the_first_releases_models_export_and_an_export_exports(tmp_path, folder
 
 
 def test_a_model_that_retrieves_is_refused_and_no_folder_is_overwritten(tmp_path):
-    with pytest.raises(restyle.RestyleError, match="tsst reads sentences of your data"):
+    with pytest.raises(restyle.RestyleError, match="tsst may read sentences of your data"):
         command("export", "--model", STORED / "format-1/models/tsst", "--output", "shared")
     assert list(tmp_path.iterdir()) == []
     (tmp_path / "notes.txt").write_text("mine")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import torch
 
+from restyle.limits import FEWEST_USES
 from restyle.methods.graft.core.files import EXAMPLES, read_lexicon, saved_networks
 from restyle.methods.words.adapter import WordAdapter
 from restyle.models.common.config import ClassifierConfig, LanguageModelConfig
@@ -51,7 +52,7 @@ def remove_sentences(folder: Path) -> None:
     between = joints(read_lexicon(folder))
     for style in range(len(list(folder.glob("examples-*.parquet")))):
         arrays = folder / f"examples-{style}.safetensors"
-        tally = Tally.of(read_tensors(arrays)["text"].numpy(), between)
+        tally = Tally.of(read_tensors(arrays)["text"].numpy(), between, FEWEST_USES)
         tensors = {"keys": torch.from_numpy(tally.keys), "counts": torch.from_numpy(tally.counts).int()}
         write_tensors(folder / _TALLY.format(style), tensors)
         arrays.unlink()
