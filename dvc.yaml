@@ -1,4 +1,4 @@
-# restyle pipeline bfb113ec77f6 for [graft, pto, tsst], checksum 4f794390c2d3
+# restyle pipeline bd11c3a202aa for [graft, pto, tsst], checksum 4dffe2463245
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:
@@ -14,8 +14,13 @@ stages:
       - ${code}/corpora
       - ${code}/files/columns.py
       - ${code}/files/delimited.py
+      - ${code}/files/headers.py
+      - ${code}/files/json_records.py
+      - ${code}/files/packing.py
       - ${code}/files/reading.py
       - ${code}/files/rows.py
+      - ${code}/files/workbook_limits.py
+      - ${code}/files/workbooks.py
       - ${code}/tasks/preprocess.py
       - ${code}/text/sentences.py
       - ${code}/text/styles.py
@@ -352,8 +357,13 @@ stages:
         - ${code}/corpora
         - ${code}/files/columns.py
         - ${code}/files/delimited.py
+        - ${code}/files/headers.py
+        - ${code}/files/json_records.py
+        - ${code}/files/packing.py
         - ${code}/files/reading.py
         - ${code}/files/rows.py
+        - ${code}/files/workbook_limits.py
+        - ${code}/files/workbooks.py
         - ${code}/tasks/external.py
         - ${code}/text/sentences.py
         - ${code}/text/tokens.py
@@ -526,8 +536,13 @@ stages:
     deps:
       - ${code}/files/columns.py
       - ${code}/files/delimited.py
+      - ${code}/files/headers.py
+      - ${code}/files/json_records.py
+      - ${code}/files/packing.py
       - ${code}/files/reading.py
       - ${code}/files/rows.py
+      - ${code}/files/workbook_limits.py
+      - ${code}/files/workbooks.py
       - ${code}/metrics/agreement.py
       - ${code}/metrics/bleu.py
       - ${code}/metrics/bootstrap.py

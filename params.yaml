@@ -10,6 +10,8 @@ data:
   text: null  # the columns of the tables in data/raw; null finds them by their usual names
   label: null
   reference: null  # human rewrites, if there are any
+  label_as: null  # merges labels, as {1: bad, 2: bad, 3: ""} does; an empty name drops the rows
+  encoding: null  # of every file, or of each, as in {reviews.csv: windows-1252}; the others' are guessed
   pairs: null  # a folder in data/raw whose tables hold pairs, with a column for each style
   small_start: null  # lets styles have few rows or none, and rows no label; see docs/starting.md
   train_limit: null  # systems learn from a balanced subset of this many sentences; the judges keep them all

@@ -3,6 +3,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from restyle.cli.options import Encoding
+
 
 def evaluate(
     files: Annotated[
@@ -12,6 +14,7 @@ def evaluate(
         ),
     ],
     name: Annotated[str, Option(help="The system's name in the report.")],
+    encoding: Encoding = None,
 ) -> None:
     """Add someone's outputs to the comparison. Nothing retrains."""
     from restyle.flows.pipeline import locked_workspace, reproduce
@@ -23,7 +26,7 @@ def evaluate(
     if not layout.TEST_CASES.exists():
         reproduce(["preprocess"])
     with locked_workspace() as params:
-        add_outputs(params, name, files)
+        add_outputs(params, name, files, encoding)
     stages = [f"external@{name}", "evaluate-cases", f"evaluate-external@{name}", "report"]
     if not layout.JUDGES.exists():
         stages += ["judges", *(f"judges-extra@{judge}" for judge in params.evaluation.extra_judges)]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from restyle.cli.options import KEEPS_HELP, Keeps
+from restyle.cli.options import KEEPS_HELP, Encoding, Keeps
 from restyle.errors import RestyleError
 
 
@@ -25,6 +25,13 @@ def init(
     text: Annotated[str | None, Option(metavar="COL", help="The column of texts.")] = None,
     label: Annotated[str | None, Option(metavar="COL", help="The column of styles.")] = None,
     reference: Annotated[str | None, Option(metavar="COL", help="A column of human rewrites.")] = None,
+    label_as: Annotated[
+        list[str] | None,
+        Option(
+            metavar="OLD=NEW", help="Rename or merge a label; an empty NEW drops its rows. May be repeated."
+        ),
+    ] = None,
+    encoding: Encoding = None,
     benchmark: Annotated[
         str | None,
         Option(
@@ -66,6 +73,10 @@ def init(
         )
     if not data and (text or label or reference):
         raise RestyleError("--text, --label and --reference go with --data, not with --benchmark or --pairs")
+    if label_as and not data:
+        raise RestyleError("--label-as goes with --data; the styles of --pairs are named by its header")
+    if encoding and benchmark:
+        raise RestyleError("--encoding goes with --data or --pairs, not with --benchmark")
     if data and pairs and more_data:
         raise RestyleError(f"is {more_data[0]} for --data or --pairs? With both, put one before each file")
     if endpoint and not teacher:
@@ -90,8 +101,12 @@ def init(
         describe=descriptions,
         teacher=teacher,
         endpoint=endpoint,
+        label_as=_new_labels(label_as or []),
+        encoding=encoding,
     )
     print(preparing.describe(summary))
+    if len(summary["styles"]) > 2 and all(style[0].isdigit() for style in summary["styles"]):
+        print("Each rating is a style of its own. To merge ratings, give --label-as or set data.label_as.")
     print(f"{choice} `restyle run {choice.system}` leaves out the other systems.")
     if not benchmark and not keeps:
         print(
@@ -106,3 +121,20 @@ def _description(given: str) -> tuple[str, str]:
     if not style or not text:
         raise RestyleError(f'--describe takes STYLE=TEXT, such as polite="Warm and brief", not {given!r}')
     return style, text
+
+
+def _new_labels(given: list[str]) -> dict[str, str]:
+    from restyle.corpora.splitting import label_key
+
+    labels: dict[str, tuple[str, str]] = {}
+    for own in given:
+        old, _, new = (part.strip() for part in own.rpartition("="))  # a label may be `<=2`
+        if not old:
+            raise RestyleError(
+                f"--label-as takes OLD=NEW, such as 5=positive, or 3= to drop rows, not {own!r}"
+            )
+        if "=" in old and "," in old:
+            raise RestyleError(f"--label-as takes one OLD=NEW, not {own!r}: repeat it for each label")
+        if labels.setdefault(label_key(old), (old, new))[1] != new:
+            raise RestyleError(f"--label-as gives the label {old!r} two new names")
+    return dict(labels.values())

@@ -1,6 +1,9 @@
 """Options that several commands take."""
 
 from enum import StrEnum
+from typing import Annotated
+
+from typer import Option
 
 
 class Keeps(StrEnum):
@@ -9,3 +12,21 @@ class Keeps(StrEnum):
 
 
 KEEPS_HELP = "What a rewrite must keep: all of the meaning, or only the topic, as a change of sentiment does."
+
+
+def _codec(name: str | None) -> str | None:
+    if name is None:
+        return None
+    from restyle.files.reading import codec_named
+
+    return codec_named(name)
+
+
+Encoding = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        callback=_codec,
+        help="The files' encoding, such as windows-1250. By default it is guessed.",
+    ),
+]

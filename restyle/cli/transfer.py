@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, echo
 
+from restyle.cli.options import Encoding
 from restyle.errors import RestyleError
 from restyle.models.words import DEFAULT_STRENGTH
 
@@ -32,6 +33,7 @@ def transfer(
     column: Annotated[
         str | None, Option("--text", metavar="COLUMN", help="The table's column of text.")
     ] = None,
+    encoding: Encoding = None,
     strength: Annotated[
         float, Option(help="From 0 to 1. More reaches the style more often, and keeps less.")
     ] = DEFAULT_STRENGTH,
@@ -72,7 +74,7 @@ def transfer(
     tally = Tally()
 
     with ExitStack() as stack:
-        source = stack.enter_context(open_source(text, file, column))
+        source = stack.enter_context(open_source(text, file, column, encoding))
         if workers is None and scheduler is None:
             engine = _in_process(model, options, typed=from_stdin and sys.stdin.isatty())
         else:

@@ -9,13 +9,15 @@ from pathlib import Path
 from restyle.corpora.dataset import Dataset, Origin
 from restyle.corpora.held_out import without_held_out
 from restyle.corpora.paired import beside_pairs, pair_records
-from restyle.corpora.settings import DataConfig
+from restyle.corpora.relabelling import Relabelling
+from restyle.corpora.settings import DataConfig, name_in_raw
 from restyle.corpora.small_start import small_start
 from restyle.corpora.splitting import Record, split_records
 from restyle.errors import RestyleError
 from restyle.files.columns import LABEL, TEXT, Column, MissingColumn, plain
-from restyle.files.reading import open_text
-from restyle.files.rows import Table, is_table, open_tables
+from restyle.files.packing import open_bytes, unpacked_name
+from restyle.files.reading import UTF_8, encoding_of, open_text
+from restyle.files.rows import Table, is_table, is_text, open_tables
 from restyle.runtime import progress
 from restyle.storage.disk import sha256
 from restyle.workspace import layout
@@ -44,11 +46,26 @@ def load_files(files: Sequence[Path], config: DataConfig, paired: Container[Path
     origin = Origin()
     for number, path in enumerate(files, 1):
         origin.files[f"{path.name} ({number})" if path.name in origin.files else path.name] = sha256(path)
+    config = with_encodings(config, files)
+    for path in filter(is_text, files):
+        if (encoding := config.encoding_for(path)) != UTF_8:
+            origin.columns.append(f"{path.name}: read as {encoding}")
     of_pairs = [path for path in files if path in paired]
-    rows = row_records([path for path in files if path not in paired], config, origin)
+    relabelling = Relabelling(config.label_as)
+    rows = relabelling.applied(row_records([path for path in files if path not in paired], config, origin))
     if config.small_start:
-        return small_start(list(rows), of_pairs, config.small_start, origin)
-    return without_held_out(split_records(beside_pairs(rows, pair_records(of_pairs, origin)), origin))
+        dataset = small_start(list(rows), of_pairs, config, origin)
+    else:
+        pairs = pair_records(of_pairs, origin, config=config)
+        dataset = without_held_out(split_records(beside_pairs(rows, pairs), origin))
+    relabelling.report(origin)
+    return dataset
+
+
+def with_encodings(config: DataConfig, files: Sequence[Path]) -> DataConfig:
+    """The settings, with an encoding for each file of text, so that none is guessed twice."""
+    chosen = {name_in_raw(own): config.encoding_for(own) or encoding_of(own) for own in files if is_text(own)}
+    return config.model_copy(update={"encoding": chosen})
 
 
 def row_records(files: Sequence[Path], config: DataConfig, origin: Origin) -> Iterator[Record]:
@@ -56,13 +73,13 @@ def row_records(files: Sequence[Path], config: DataConfig, origin: Origin) -> It
 
 
 def _records(path: Path, config: DataConfig, origin: Origin) -> Iterator[Record]:
-    text = TEXT.named(config.text)
+    text, encoding = TEXT.named(config.text), config.encoding_for(path)
     may_lack_labels = config.small_start is not None and config.label is None
     with ExitStack() as stack:
         # Spreadsheets also save tables as .txt, so any file may turn out to be one.
         for wanted in [[text, LABEL.named(config.label)], *[[text]] * (may_lack_labels and is_table(path))]:
             try:
-                tables = stack.enter_context(open_tables(path, wanted))
+                tables = stack.enter_context(open_tables(path, wanted, encoding))
             except MissingColumn as error:
                 missing = error
             else:
@@ -73,7 +90,7 @@ def _records(path: Path, config: DataConfig, origin: Origin) -> Iterator[Record]
         else:
             if is_table(path):
                 raise missing
-            records = _line_records(path)
+            records = _line_records(path, encoding)
         has_text = False
         for record in records:
             has_text |= bool(record.text)
@@ -82,10 +99,11 @@ def _records(path: Path, config: DataConfig, origin: Origin) -> Iterator[Record]
         origin.warnings.append(f"{path.name} has no text in it")
 
 
-def _line_records(path: Path) -> Iterator[Record]:
+def _line_records(path: Path, encoding: str | None) -> Iterator[Record]:
     # `reviews.0` and `reviews.1` differ only in their suffix.
-    style = path.stem if path.suffix[1:].isalpha() else path.name
-    with open_text(path) as file:
+    plain_name = unpacked_name(path)
+    style = plain_name.stem if plain_name.suffix[1:].isalpha() else plain_name.name
+    with open_text(path, encoding) as file:
         for number, line in enumerate(progress.track(file, f"reading {path.name}", _line_count(path)), 1):
             yield Record(line.strip().lstrip("\ufeff"), style, f"{path}, line {number}")
 
@@ -137,5 +155,5 @@ def _reference_columns(table: Table, name: str | None) -> list[int]:
 
 
 def _line_count(path: Path) -> int:
-    with path.open("rb") as file:
+    with open_bytes(path) as file:
         return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b""))

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,8 +10,9 @@ from typing import NamedTuple
 
 from restyle.errors import RestyleError
 from restyle.files.columns import Column, MissingColumn
-from restyle.files.reading import open_text
-from restyle.files.rows import Table, is_table, open_table
+from restyle.files.packing import suffix_of, unpacked_name
+from restyle.files.reading import encoding_of, open_text
+from restyle.files.rows import Table, is_table, is_text, open_table
 from restyle.storage.parquet import write_table
 from restyle.workspace.schemas.corpus import Case
 from restyle.workspace.schemas.outputs import OUTPUTS
@@ -38,10 +40,12 @@ def write_outputs(path: Path, cases: Sequence[Case], outputs: Sequence[str]) -> 
     )
 
 
-def align_outputs(files: Sequence[Path], cases: Sequence[Case], styles: Sequence[str]) -> list[str]:
+def align_outputs(
+    files: Sequence[Path], cases: Sequence[Case], styles: Sequence[str], encoding: str | None = None
+) -> list[str]:
     """One output a case: joined on the source if the files give it, and otherwise line by line."""
     sources = {_key(case.source) for case in cases}
-    read = [_read(path, sources, styles) for path in files]
+    read = [_read(path, encoding, sources, styles) for path in files]
     if all(outputs and outputs[0].source is not None for outputs in read):
         return joined((output for outputs in read for output in outputs), cases, ", ".join(map(str, files)))
     aligned = [""] * len(cases)
@@ -59,19 +63,29 @@ def align_outputs(files: Sequence[Path], cases: Sequence[Case], styles: Sequence
 
 def _key(text: str) -> str:
     """Equal however a system cased and tokenised its copy of the source."""
-    return "".join(text.casefold().split())
+    return "".join(unicodedata.normalize("NFC", text).casefold().split())
 
 
-def _read(path: Path, sources: set[str], styles: Sequence[str]) -> list[Output]:
+def _lines(text: str) -> list[str]:
+    """A carriage return ends lines only in a file with no line feeds. Elsewhere a system wrote it."""
+    lines = (
+        text.split("\n") if "\n" in text.rstrip() or "\r" not in text.rstrip() else re.split(r"\r\n?", text)
+    )
+    return [line.strip().replace("\r", " ") for line in (lines if lines[-1] else lines[:-1])]
+
+
+def _read(path: Path, encoding: str | None, sources: set[str], styles: Sequence[str]) -> list[Output]:
+    if encoding is None and is_text(path):
+        encoding = encoding_of(path)
     try:
-        with open_table(path, [_OUTPUT]) as table:
+        with open_table(path, [_OUTPUT], encoding) as table:
             if is_table(path) or _SOURCE.positions(table.columns):
                 return _table_outputs(table, styles)
     except MissingColumn:
-        if is_table(path) and path.suffix.lower() != ".tsv":
+        if is_table(path) and suffix_of(path) != ".tsv":
             raise
-    with open_text(path) as file:
-        lines = [line.strip() for line in file]
+    with open_text(path, encoding) as file:
+        lines = _lines(file.read())
     rows = [line.split("\t") for line in lines if line]
     if 2 * sum(len(cells) > 1 and _key(cells[0]) in sources for cells in rows) <= len(rows):
         if 2 * sum(len(cells) > 1 for cells in rows) > len(rows):
@@ -130,7 +144,7 @@ def _source_styles(
         raise RestyleError(
             f"got {len(files)} files: give one for all the cases, or one for each of {', '.join(present)}"
         )
-    named = [_style_named_in(path, styles) for path in files]
+    named = [_style_named_in(unpacked_name(path), styles) for path in files]
     return named if set(named) == set(present) else present
 
 

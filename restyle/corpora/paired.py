@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from restyle.corpora.dataset import Origin
 from restyle.corpora.fingerprints import fingerprint, folded
+from restyle.corpora.settings import DataConfig
 from restyle.corpora.splitting import Record, Split, split_of
 from restyle.errors import RestyleError
 from restyle.files.columns import Column, MissingColumn, plain
@@ -39,9 +40,13 @@ class _Row(NamedTuple):
     split: Split | None
 
 
-def pair_records(files: Sequence[Path], origin: Origin, fewest_to_split: int = 0) -> list[Record]:
+def pair_records(
+    files: Sequence[Path], origin: Origin, fewest_to_split: int = 0, config: DataConfig | None = None
+) -> list[Record]:
     """A record for each text, with the other side as its references. All of a row's have one split."""
-    rows = [row for path in files for row in _read(path, origin)]
+    rows = [
+        row for path in files for row in _read(path, config.encoding_for(path) if config else None, origin)
+    ]
     if lone := [row for row in rows if not all(row.sides.values())]:
         origin.warnings.append(f"{len(lone):,} pairs lack a side, and count as rows; see {lone[0].place}")
     if rows and len(lone) == len(rows):
@@ -69,9 +74,9 @@ def beside_pairs(rows: Iterator[Record], pairs: Sequence[Record]) -> Iterator[Re
         yield row._replace(split=splits.get(fingerprint(row.text), row.split)) if splits else row
 
 
-def _read(path: Path, origin: Origin) -> Iterator[_Row]:
+def _read(path: Path, encoding: str | None, origin: Origin) -> Iterator[_Row]:
     try:
-        with open_tables(path, [_Header("header", (), "")]) as tables:
+        with open_tables(path, [_Header("header", (), "")], encoding) as tables:
             for table in tables:
                 yield from _rows(table, origin)
     except MissingColumn as error:

@@ -1,8 +1,12 @@
+from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
+from restyle.errors import RestyleError
+from restyle.files.reading import codec_named
 from restyle.models.settings import Settings
+from restyle.workspace import layout
 
 Benchmark = Literal[
     "sample",
@@ -22,6 +26,17 @@ SAME_MEANING = set(get_args(Benchmark)).difference(_OF_SENTIMENT)
 WITH_PAIRS = ("paradetox-pairs", "shakespeare")
 
 
+def _known_encoding(name: str) -> str:
+    try:
+        return codec_named(name)
+    except RestyleError as error:
+        raise ValueError("must be an encoding, such as utf-8, utf-16, windows-1252 or gbk") from error
+
+
+def name_in_raw(path: Path) -> str:
+    return (path.relative_to(layout.RAW) if path.is_relative_to(layout.RAW) else path).as_posix()
+
+
 class SmallStart(Settings):
     """Settled by `init`, so that new rows change no old one's style."""
 
@@ -38,6 +53,8 @@ class DataConfig(Settings):
     text: str | None
     label: str | None
     reference: str | None
+    label_as: dict[str, str | None] | None = None
+    encoding: str | dict[str, str] | None = None  # of every file, or of each by its name
     pairs: str | None = None
     small_start: SmallStart | None = None
     train_limit: Annotated[int, Field(ge=100)] | None
@@ -47,6 +64,16 @@ class DataConfig(Settings):
     @classmethod
     def _listed(cls, value: object) -> object:
         return [value] if isinstance(value, str | int) else value
+
+    @field_validator("encoding")
+    @classmethod
+    def _known(cls, value: str | dict[str, str] | None) -> str | dict[str, str] | None:
+        if isinstance(value, dict):
+            return {name: _known_encoding(own) for name, own in value.items()}
+        return value if value is None else _known_encoding(value)
+
+    def encoding_for(self, path: Path) -> str | None:
+        return self.encoding.get(name_in_raw(path)) if isinstance(self.encoding, dict) else self.encoding
 
     @model_validator(mode="after")
     def _small_start_of_own_data(self) -> Self:

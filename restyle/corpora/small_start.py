@@ -8,17 +8,19 @@ from restyle.corpora.dataset import Dataset, Origin
 from restyle.corpora.fingerprints import fingerprint
 from restyle.corpora.held_out import without_held_out
 from restyle.corpora.paired import beside_pairs, pair_records
-from restyle.corpora.settings import SmallStart
+from restyle.corpora.settings import DataConfig
 from restyle.corpora.splitting import FEWEST_ROWS, Record, Split, label_key, split_of, split_records
 
 
-def small_start(rows: list[Record], paired: Sequence[Path], config: SmallStart, origin: Origin) -> Dataset:
+def small_start(rows: list[Record], paired: Sequence[Path], data: DataConfig, origin: Origin) -> Dataset:
+    config = data.small_start
+    assert config is not None
     known, home = {label_key(style): style for style in config.styles}, config.unlabelled
     rows = [row._replace(label=known.get(label_key(row.label), "")) for row in rows]
     counts = Counter(label_key(row.label) for row in rows if row.text.strip())
     # Where other texts can be held out, a style's few examples are too precious for that.
     has_spare = max(counts.values(), default=0) >= FEWEST_ROWS
-    pairs = pair_records(paired, origin, FEWEST_ROWS if has_spare else 0)
+    pairs = pair_records(paired, origin, FEWEST_ROWS if has_spare else 0, data)
     labelled = {fingerprint(record.text) for record in (*pairs, *rows) if record.label}
 
     def placed(row: Record) -> Record:

@@ -204,7 +204,7 @@ def _too_many(labels: _Labels, records: Iterator[Record]) -> RestyleError:
             labels.add(record)
     return RestyleError(
         f"the data has more than {MOST_STYLES} labels; the commonest so far are {labels.commonest()}. "
-        "Merge some, or choose another column with --label."
+        "Merge some with --label-as, or choose another column with --label."
     )
 
 

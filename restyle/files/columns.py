@@ -1,6 +1,7 @@
-"""Finding a table's header, and the columns that we want in it."""
+"""Finding the columns that we want in a table's header."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -29,8 +30,9 @@ class Column:
         if self.name in header:
             return [position for position, name in enumerate(header) if name == self.name]
         groups = [group.split() for group in self.usual] if self.name is None else [[plain(self.name)]]
+        names = list(map(plain, header))
         for group in groups:
-            if found := [position for position, name in enumerate(header) if plain(name) in group]:
+            if found := [position for position, name in enumerate(names) if name in group]:
                 return found
         return []
 
@@ -68,17 +70,7 @@ LABEL = Column(
 
 def plain(name: str) -> str:
     """`Review Text` and `review_text` are one name."""
-    return re.sub(r"[\s_-]+", "", name).casefold()
-
-
-def likeliest_header(candidates: Sequence[Sequence[str]], wanted: Sequence[Column]) -> int:
-    """The first of the fullest rows among those with the most wanted columns: a title has fewer cells."""
-
-    def merit(index: int) -> tuple[int, int]:
-        cells = candidates[index]
-        return sum(bool(c.positions(cells)) for c in wanted), sum(bool(cell.strip()) for cell in cells)
-
-    return max(range(len(candidates)), key=merit)
+    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFC", name)).casefold()
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 """CSV and its relatives, through the standard reader: it retypes nothing and guesses nothing."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -8,9 +9,13 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from restyle.errors import RestyleError
-from restyle.files.columns import Column, likeliest_header
+from restyle.files import headers
+from restyle.files.columns import Column
+from restyle.files.packing import suffix_of
 
-HEADER_WITHIN = 20  # rows
+_TABBED = (".tsv", ".tab")
+_STATED_DELIMITER = re.compile(r'"?sep=([^"\r\n])"?(?:\1|[\s,;])*', re.IGNORECASE)  # Excel's first line
+_STRAY_RETURN = "\udc0d"  # hides a carriage return from the reader; no decoded text has it
 
 csv.field_size_limit(2**31 - 1)  # whoever takes a text decides whether it is too long
 
@@ -32,19 +37,24 @@ class Dialect:
 
 def find_header(
     file: TextIO, path: Path, wanted: Sequence[Column]
-) -> tuple[Dialect, list[list[str]], list[str]]:
-    """The file's dialect, title rows and header. Leaves `file` at the start of the header."""
-    lines = list(islice(file, HEADER_WITHIN)) or [""]
-    delimiters = "\t,;|" if path.suffix.lower() in (".tsv", ".tab") else ",\t;|"
-    # Two lines at a time, since a column's name may be wrapped.
-    candidates = [
-        next(csv.reader(lines[top : top + 2], delimiter=delimiter, skipinitialspace=True), [])
-        for top in range(len(lines))
-        for delimiter in delimiters
-    ]
-    best = likeliest_header(candidates, wanted)
-    top, choice = divmod(best, len(delimiters))
-    header, delimiter = lines[top], delimiters[choice]
+) -> tuple[Dialect, list[list[str]], list[str], headers.Header]:
+    """The file's dialect, title rows, column names and header. Leaves `file` at the start of the header."""
+    lines = list(islice(file, headers.ROWS_LOOKED_AT)) or [""]
+    stated = _STATED_DELIMITER.fullmatch(lines[0])
+    delimiters = stated[1] if stated else "\t,;|" if suffix_of(path) in _TABBED else ",\t;|"
+    grids = {own: _grid(["\n", *lines[1:]] if stated else lines, own) for own in delimiters}
+    found = {own: headers.find_header(grid, wanted) for own, grid in grids.items()}
+    delimiter = max(delimiters, key=lambda own: (found[own].matches, found[own].names))
+    chosen = found[delimiter]
+    if chosen.names == 1:
+        # By a wrong delimiter, a title is the header of one column. One with a space after it is prose.
+        wider = [own for own in delimiters if found[own].names > 1 and f"{own} " not in lines[found[own].row]]
+        if wider and suffix_of(path) not in _TABBED:
+            delimiter, chosen = wider[0], found[wider[0]]
+        elif not any(own in lines[chosen.row] for own in delimiters):
+            delimiter = delimiters[0]
+    top = chosen.row
+    header = lines[top]
     dialect = Dialect(
         delimiter,
         quoted=True,
@@ -56,12 +66,20 @@ def find_header(
         dialect = replace(dialect, quoted=_is_quoted(_from_line(file, top), dialect, header.count("\t")))
     _from_line(file, top)
     titles: list[list[str]] = [next(dialect.reader([line], strict=False), []) for line in lines[:top]]
-    return dialect, titles, candidates[best]
+    return dialect, titles, grids[delimiter][top], chosen
+
+
+def _grid(lines: Sequence[str], delimiter: str) -> list[list[str]]:
+    """Two lines at a time, since a column's name may be wrapped."""
+    return [
+        next(csv.reader(lines[top : top + 2], delimiter=delimiter, skipinitialspace=True), [])
+        for top in range(len(lines))
+    ]
 
 
 def records(file: TextIO, path: Path, dialect: Dialect, skipped: int) -> Iterator[tuple[int, list[str]]]:
     """The header and then each row, with the number of the line on which it starts."""
-    reader, number, width = dialect.reader(file), skipped + 1, None
+    reader, number, width = dialect.reader(_whole_lines(file, dialect)), skipped + 1, None
     try:
         for cells in reader:
             width = width or len(cells)
@@ -70,13 +88,39 @@ def records(file: TextIO, path: Path, dialect: Dialect, skipped: int) -> Iterato
                     f"{path}, line {number} has {len(cells)} cells, but the header has {width}. "
                     f"Put double quotes around a text that contains {dialect.delimiter!r}."
                 )
-            yield number, cells[:width]
+            yield number, [cell.replace(_STRAY_RETURN, "\r") for cell in cells[:width]]
             number = skipped + reader.line_num + 1
     except csv.Error as error:
         raise RestyleError(
             f"{path}, line {number}: a double quote is out of place ({error}). "
             'Put quotes around the whole cell, and write each " inside it as "".'
         ) from error
+
+
+def _whole_lines(lines: Iterable[str], dialect: Dialect) -> Iterator[str]:
+    """If the header ends in a line feed, a lone carriage return is text, unless it parts two full rows."""
+    if dialect.newline == "\r":
+        yield from lines
+        return
+    held: list[str] = []
+    per_row, seen = None, 0  # delimiters
+    for line in lines:
+        own = line.count(dialect.delimiter)
+        per_row = own if per_row is None else per_row
+        if held and 0 < per_row <= min(seen, own):
+            yield _STRAY_RETURN.join(held) + "\r"
+            held, seen = [], 0
+        if held and not line.strip("\r\n"):  # text mode on Windows doubles a carriage return
+            yield _STRAY_RETURN.join(held) + "\r" + line
+            held, seen = [], 0
+        elif line.endswith("\r"):
+            held.append(line[:-1])
+            seen += own
+        else:
+            yield _STRAY_RETURN.join([*held, line]) if held else line
+            held, seen = [], 0
+    if held:
+        yield _STRAY_RETURN.join(held)
 
 
 def _from_line(file: TextIO, skipped: int) -> TextIO:

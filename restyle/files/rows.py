@@ -1,20 +1,19 @@
 """Streaming the rows of a user's table, whatever its format."""
 
-import json
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
-from zipfile import BadZipFile
+from typing import Any, NamedTuple
 
 from restyle.errors import RestyleError
-from restyle.files import delimited
-from restyle.files.columns import Column, likeliest_header, plain
+from restyle.files import delimited, headers, json_records
+from restyle.files.columns import TEXT, Column, MissingColumn, plain
+from restyle.files.packing import open_bytes, suffix_of
 from restyle.files.reading import open_text
+from restyle.files.workbooks import Sheet, open_sheets
 
 _FORMATS = {
     **dict.fromkeys([".csv", ".tsv", ".tab", ".psv"], "csv"),
@@ -32,10 +31,13 @@ _UNREADABLE = {
     ".rtf",
     ".pdf",
     ".zip",
-    ".gz",
+    ".tar",
+    ".tgz",
+    ".zst",
     ".bz2",
     ".xz",
 }
+_FENCE = "```"
 _KEYS_WITHIN = 1000  # JSON records
 
 
@@ -56,6 +58,7 @@ class Table:
     sheet: str | None = None
     size: int | None = None  # about how many rows there are, if the file says
     found: list[int] = field(default_factory=list)  # the position of each wanted column
+    is_headed: bool = True  # false if the wanted names are only in rows that look like data
 
     @property
     def name(self) -> str:
@@ -81,7 +84,18 @@ class Table:
 
 
 def is_table(path: Path) -> bool:
-    return path.suffix.lower() in _FORMATS
+    return suffix_of(path) in _FORMATS
+
+
+def check_readable(path: Path) -> None:
+    if suffix_of(path) in _UNREADABLE:
+        raise RestyleError(
+            f"cannot read {path}: save it as CSV, TSV, JSON Lines, Parquet, xlsx or plain text"
+        )
+
+
+def is_text(path: Path) -> bool:
+    return suffix_of(path) not in _UNREADABLE and _FORMATS.get(suffix_of(path)) not in ("parquet", "xlsx")
 
 
 def as_text(value: Any) -> str:
@@ -98,8 +112,8 @@ def as_text(value: Any) -> str:
 
 
 @contextmanager
-def open_table(path: Path, wanted: Sequence[Column]) -> Iterator[Table]:
-    with open_tables(path, wanted) as tables:
+def open_table(path: Path, wanted: Sequence[Column], encoding: str | None = None) -> Iterator[Table]:
+    with open_tables(path, wanted, encoding) as tables:
         if len(tables) > 1:
             sheets = ", ".join(repr(table.sheet) for table in tables)
             raise RestyleError(f"{path} has a table on each of the sheets {sheets}: save one of them alone")
@@ -107,18 +121,47 @@ def open_table(path: Path, wanted: Sequence[Column]) -> Iterator[Table]:
 
 
 @contextmanager
-def open_tables(path: Path, wanted: Sequence[Column]) -> Iterator[list[Table]]:
+def open_tables(path: Path, wanted: Sequence[Column], encoding: str | None = None) -> Iterator[list[Table]]:
     """The tables in a file that have the wanted columns. Only a workbook can have more than one."""
-    if path.suffix.lower() in _UNREADABLE:
-        raise RestyleError(
-            f"cannot read {path}: save it as CSV, TSV, JSON Lines, Parquet, xlsx or plain text"
-        )
-    openers = {"csv": _open_csv, "jsonl": _open_json, "parquet": _open_parquet, "xlsx": _open_xlsx}
-    with openers[_FORMATS.get(path.suffix.lower(), "csv")](path, wanted) as tables:
-        fitting = [table for table in tables if all(column.positions(table.columns) for column in wanted)]
-        for table in fitting or [tables[likeliest_header([table.columns for table in tables], wanted)]]:
+    check_readable(path)
+    kind = _FORMATS.get(suffix_of(path), "csv")
+    if is_text(path):
+        opened = _open_json(path, encoding) if kind == "jsonl" else _open_csv(path, wanted, encoding)
+    else:
+        opened = _open_parquet(path) if kind == "parquet" else _open_xlsx(path, wanted)
+
+    def matches(table: Table) -> int:
+        return table.is_headed * sum(bool(column.positions(table.columns)) for column in wanted)
+
+    with opened as tables:
+        fitting = [table for table in tables if matches(table) == len(wanted)]
+        for table in fitting or [max(tables, key=lambda own: (matches(own), sum(map(bool, own.columns))))]:
             table.found = [column.position(table.columns, table.name) for column in wanted]
+            if not table.is_headed:
+                raise MissingColumn(f"{table.name} seems to have no header: add a row that names its columns")
+            if TEXT in wanted:
+                _check_holds_text(table, table.found[wanted.index(TEXT)])
         yield fitting
+
+
+def _check_holds_text(table: Table, position: int) -> None:
+    """Many a table's `comments` or `reviews` is a count."""
+    first = list(islice(table.rows, headers.HEADER_WITHIN))
+    table.rows = chain(first, table.rows)
+    texts = [text for row in first if (text := table.text(row, position).strip())]
+    cells = (
+        cell for row in first for cell in (row.cells.values() if isinstance(row.cells, dict) else row.cells)
+    )
+    has_prose = any(isinstance(cell, str) and headers.is_prose(cell) for cell in cells)
+    if (
+        texts
+        and all(map(headers.is_number, texts))
+        and has_prose
+        and plain(table.columns[position]) != "text"
+    ):
+        raise RestyleError(
+            f"{table.name}: the column {table.columns[position]!r} holds numbers, not texts. {TEXT.advice}"
+        )
 
 
 def _padded(records: Iterable[tuple[int, list[Any]]], width: int, filler: Any) -> Iterator[Row]:
@@ -126,19 +169,24 @@ def _padded(records: Iterable[tuple[int, list[Any]]], width: int, filler: Any) -
 
 
 @contextmanager
-def _open_csv(path: Path, wanted: Sequence[Column]) -> Iterator[list[Table]]:
-    with open_text(path) as file:
-        dialect, titles, columns = delimited.find_header(file, path, wanted)
+def _open_csv(path: Path, wanted: Sequence[Column], encoding: str | None) -> Iterator[list[Table]]:
+    with open_text(path, encoding) as file:
+        dialect, titles, columns, header = delimited.find_header(file, path, wanted)
         rows = _padded(delimited.records(file, path, dialect, len(titles)), len(columns), "")
-        yield [Table(path, "csv", columns, islice(rows, 1, None), titles, dialect)]
+        if any(title and title[0].startswith(_FENCE) for title in titles):  # copied from a chat or a README
+            rows = (row for row in rows if "".join(row.cells).strip() != _FENCE)
+        yield [
+            Table(path, "csv", columns, islice(rows, 1, None), titles, dialect, is_headed=header.matches > 0)
+        ]
 
 
 @contextmanager
-def _open_json(path: Path, wanted: Sequence[Column]) -> Iterator[list[Table]]:
-    with open_text(path) as file:
+def _open_json(path: Path, encoding: str | None) -> Iterator[list[Table]]:
+    with open_text(path, encoding) as file:
         is_array = file.read(1024).lstrip().startswith("[")
         file.seek(0)
-        rows = _json_array(file, path) if is_array else _json_lines(file, path)
+        records = json_records.of_array(file, path) if is_array else json_records.of_lines(file, path)
+        rows = (Row(*numbered) for numbered in records)
         first = list(islice(rows, _KEYS_WITHIN))
         columns = list(first[0].cells) if first else []
         known = set(map(plain, columns))
@@ -149,87 +197,43 @@ def _open_json(path: Path, wanted: Sequence[Column]) -> Iterator[list[Table]]:
         yield [Table(path, "json" if is_array else "jsonl", columns, chain(first, rows))]
 
 
-def _json_lines(file: TextIO, path: Path) -> Iterator[Row]:
-    for number, line in enumerate(file, 1):
-        line = line.lstrip("\ufeff")  # joined files each bring their byte-order mark
-        yield _json_row(_parse_json(line, path, number) if line.strip() else {}, number, f"{path}, line")
-
-
-def _json_array(file: TextIO, path: Path) -> Iterator[Row]:
-    for number, record in enumerate(_parse_json(file.read(), path, 1), 1):
-        yield _json_row(record, number, f"{path}, row")
-
-
-def _parse_json(text: str, path: Path, first_line: int) -> Any:
-    try:
-        return json.loads(text.rstrip(), strict=False)
-    except json.JSONDecodeError as error:
-        place = f"{path}, line {first_line + error.lineno - 1}"
-        raise RestyleError(f"{place} is not valid JSON ({error.msg}). Give one object a line.") from error
-
-
-def _json_row(record: Any, number: int, place: str) -> Row:
-    if not isinstance(record, dict):
-        raise RestyleError(f'{place} {number} is not a JSON object such as {{"text": "..."}}')
-    return Row(number, record)
-
-
 @contextmanager
-def _open_parquet(path: Path, wanted: Sequence[Column]) -> Iterator[list[Table]]:
+def _open_parquet(path: Path) -> Iterator[list[Table]]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    def guarded(batches: Iterator[Any]) -> Iterator[Any]:
+    def guarded(rows: Iterator[Any]) -> Iterator[Any]:
         try:
-            yield from batches
-        except (pa.ArrowException, OSError) as error:
+            yield from rows
+        except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
             raise RestyleError(f"{path} is damaged: {' '.join(str(error).split())}") from error
 
-    with path.open("rb") as file:
+    with open_bytes(path) as file:
         try:
             parquet = pq.ParquetFile(file)
         except (pa.ArrowException, OSError) as error:
             raise RestyleError(f"{path} is not a Parquet file, or is damaged") from error
         cells = (
             list(values)
-            for batch in guarded(parquet.iter_batches(4096))
+            for batch in parquet.iter_batches(4096)
             for values in zip(*(column.to_pylist() for column in batch.columns), strict=True)
         )
-        rows = (Row(*numbered) for numbered in enumerate(cells, 1))
+        rows = (Row(*numbered) for numbered in enumerate(guarded(cells), 1))
         schema = parquet.schema_arrow
         yield [Table(path, "parquet", schema.names, rows, schema=schema, size=parquet.metadata.num_rows)]
 
 
 @contextmanager
 def _open_xlsx(path: Path, wanted: Sequence[Column]) -> Iterator[list[Table]]:
-    import openpyxl
-
-    warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions that it skips
-    with path.open("rb") as file:
-        try:
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-        except (BadZipFile, KeyError, SyntaxError, ValueError) as error:
-            raise RestyleError(f"{path} is not an xlsx workbook, or is damaged or has a password") from error
-        with closing(book):
-            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            yield [_sheet_table(sheet, path, wanted) for sheet in visible or book.worksheets]
+    with open_sheets(path) as sheets:
+        yield [_sheet_table(sheet, path, wanted) for sheet in sheets]
 
 
-def _sheet_table(sheet: Any, path: Path, wanted: Sequence[Column]) -> Table:
-    size, values = sheet.max_row, _sheet_values(sheet, path)
-    first = list(islice(values, delimited.HEADER_WITHIN)) or [[]]
-    top = likeliest_header([list(map(as_text, cells)) for cells in first], wanted)
+def _sheet_table(sheet: Sheet, path: Path, wanted: Sequence[Column]) -> Table:
+    first = list(islice(sheet.rows, headers.ROWS_LOOKED_AT)) or [[]]
+    top, matches, _ = headers.find_header([list(map(as_text, cells)) for cells in first], wanted)
     columns = list(map(as_text, first[top]))
-    rows = _padded(enumerate(chain(first[top + 1 :], values), top + 2), len(columns), None)
-    return Table(path, "xlsx", columns, rows, first[:top], sheet=sheet.title, size=size)
-
-
-def _sheet_values(sheet: Any, path: Path) -> Iterator[list[Any]]:
-    from openpyxl.utils.escape import unescape
-
-    sheet.reset_dimensions()  # some programs state too small a size, which would hide rows
-    try:
-        for cells in sheet.iter_rows(values_only=True):
-            yield [unescape(cell) if isinstance(cell, str) else cell for cell in cells]
-    except (BadZipFile, SyntaxError) as error:
-        raise RestyleError(f"{path} is damaged: {error}") from error
+    rows = _padded(enumerate(chain(first[top + 1 :], sheet.rows), top + 2), len(columns), None)
+    return Table(
+        path, "xlsx", columns, rows, first[:top], sheet=sheet.title, size=sheet.size, is_headed=matches > 0
+    )

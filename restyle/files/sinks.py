@@ -1,15 +1,20 @@
 """Where results go: standard output or a file, as lines, JSON objects or a table."""
 
+import codecs
 import io
 import os
+import shutil
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from restyle.errors import RestyleError
 from restyle.files import writers as tables
+from restyle.files.packing import MEGABYTE
 from restyle.files.records import Record, Write
 from restyle.files.rows import Table
 from restyle.results import Rewrite
@@ -47,10 +52,10 @@ def open_sink(
     if as_json and _suffix(output) in _FORMATS and _kind(table, output) not in ("jsonl", "json"):
         raise RestyleError(f"--json writes JSON Lines, which {output} would not be: leave one of them out")
     if as_json:
-        with _open_bytes(output) as file, _as_text(file, "utf-8") as stream:
+        with _open_bytes(output) as file, _as_text(file) as stream:
             yield lambda pairs: stream.writelines(tables.as_json(r.to_dict()) + "\n" for _, r in pairs)
     elif _kind(table, output) == "text":
-        with _open_bytes(output) as file, _as_text(file, "utf-8") as stream:
+        with _open_bytes(output) as file, _as_text(file) as stream:
             yield lambda pairs: _write_lines(stream, pairs, "" if output else "\n")
     else:
         added = _ADDED | (_CHECKED if checked else {}) | (_CASCADED if cascade else {})
@@ -66,15 +71,27 @@ def open_table_sink(table: Table, output: Path | None, added: tables.Added) -> I
             writer = tables.parquet if kind == "parquet" else tables.xlsx
             yield stack.enter_context(writer(file, table, added))
             return
-        # Spreadsheets take a CSV for UTF-8 only if it has a byte-order mark.
-        marked = (
-            output and kind == "csv" and table.dialect and table.dialect.encoding not in ("utf_8", "ascii")
-        )
-        stream = stack.enter_context(_as_text(file, "utf-8-sig" if marked else "utf-8"))
+        target = stack.enter_context(_marked(file, table, output)) if output and kind == "csv" else file
+        stream = stack.enter_context(_as_text(target))
         if kind == "csv":
             yield tables.delimited(stream, table, added, _suffix(output))
         else:
             yield stack.enter_context(tables.json_records(stream, table, added, array=kind == "json"))
+
+
+@contextmanager
+def _marked(file: BinaryIO, table: Table, output: Path) -> Iterator[BinaryIO]:
+    """Excel takes a CSV for UTF-8 only by its byte-order mark. Scripts trip on one, so ASCII goes without."""
+    with tempfile.TemporaryFile(dir=output.resolve().parent) as body:
+        yield body
+        body.seek(0)
+        came_marked = table.dialect is not None and table.dialect.encoding != "utf-8"
+        is_for_scripts = _suffix(output) in (".tsv", ".tab")
+        blocks = iter(partial(body.read, MEGABYTE), b"")
+        if came_marked or not (is_for_scripts or all(map(bytes.isascii, blocks))):
+            file.write(codecs.BOM_UTF8)
+        body.seek(0)
+        shutil.copyfileobj(body, file)
 
 
 def _suffix(output: Path | None) -> str:
@@ -112,9 +129,9 @@ def _open_bytes(output: Path | None) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _as_text(file: BinaryIO, encoding: str) -> Iterator[TextIO]:
+def _as_text(file: BinaryIO) -> Iterator[TextIO]:
     # Half an emoji, which JSON can hold and UTF-8 cannot, is written as JSON's escape for it.
-    stream = io.TextIOWrapper(file, encoding, errors="backslashreplace", newline="", write_through=True)
+    stream = io.TextIOWrapper(file, "utf-8", errors="backslashreplace", newline="", write_through=True)
     try:
         yield stream
     finally:

@@ -1,31 +1,32 @@
 """Where texts come from: an argument, a pipe, a file of lines or a table."""
 
-import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import TextIO
 
 from restyle.errors import RestyleError
 from restyle.files.columns import TEXT
-from restyle.files.reading import open_text
+from restyle.files.reading import UTF_8, checked_lines, decoding, open_text
 from restyle.files.records import Record, Source
-from restyle.files.rows import Row, Table, is_table, open_table
+from restyle.files.rows import Row, Table, check_readable, is_table, open_table
 from restyle.limits import check_text
 from restyle.results import MAX_CHARACTERS
 
 
 @contextmanager
-def open_source(text: str | None, path: Path | None, column: str | None) -> Iterator[Source]:
+def open_source(
+    text: str | None, path: Path | None, column: str | None, encoding: str | None
+) -> Iterator[Source]:
     """`text` if given, else the file at `path`, else standard input. With `column`, any file is a table."""
     if path is not None and (path.is_file() or not path.exists()):
+        check_readable(path)
         if is_table(path) or column is not None:
-            with open_table(path, [TEXT.named(column)]) as table:
+            with open_table(path, [TEXT.named(column)], encoding) as table:
                 yield Source(table, _rows(table))
         else:
-            with open_text(path) as file:
+            with open_text(path, encoding) as file:
                 yield _plain(_lines(file, str(path)))
     elif column is not None:
         raise RestyleError("--text names a column of a table: give the table's file with --input")
@@ -35,7 +36,7 @@ def open_source(text: str | None, path: Path | None, column: str | None) -> Iter
     else:
         # A pipe can be read only once, so its encoding cannot be found out beforehand.
         with sys.stdin.buffer if path is None else path.open("rb") as pipe:
-            file = io.TextIOWrapper(pipe, encoding="utf-8-sig", newline="")
+            file = decoding(pipe, encoding if encoding and encoding != UTF_8 else "utf-8-sig")
             yield _plain(_lines(file, str(path or "standard input")))
 
 
@@ -44,16 +45,13 @@ def _plain(records: Iterator[Record]) -> Source:
 
 
 def _lines(file: TextIO, name: str) -> Iterator[Record]:
-    read = partial(file.readline, MAX_CHARACTERS + len("\r\n"))  # an endless line is refused, not read
-    try:
-        for number, line in enumerate(iter(read, ""), 1):
-            text = line.rstrip("\r\n")
-            check_text(text, f"{name}, line {number}")
-            if "\0" in text:
-                raise RestyleError(f"{name} is not plain text: line {number} has a NUL character")
-            yield Record(text, Row(number, [text]), line[len(text) :])
-    except UnicodeDecodeError as error:
-        raise RestyleError(f"{name} is not all in one encoding that can be read: save it as UTF-8") from error
+    longest = MAX_CHARACTERS + len("\r\n")  # an endless line is refused, not read
+    for number, line in enumerate(checked_lines(file, name, longest), 1):
+        text = line.rstrip("\r\n")
+        check_text(text, f"{name}, line {number}")
+        if "\0" in text:
+            raise RestyleError(f"{name} is not plain text: line {number} has a NUL character")
+        yield Record(text, Row(number, [text]), line[len(text) :])
 
 
 def _rows(table: Table) -> Iterator[Record]:

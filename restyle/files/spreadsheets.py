@@ -11,8 +11,8 @@ from typing import Any, BinaryIO
 
 from restyle.errors import RestyleError
 from restyle.files.rows import as_text
+from restyle.files.workbook_limits import LAST_ROW
 
-_XLSX_ROWS = 1_048_576
 _XLSX_CHARACTERS = 32_767
 
 _READ_AS_FORMULA = re.compile(r"\s*+[=+@-]|[\t\r]")
@@ -49,8 +49,8 @@ def open_sheet(file: BinaryIO, title: str | None) -> Iterator[Callable[[Iterable
         return written
 
     def append(values: Iterable[Any]) -> None:
-        if (number := next(numbers)) > _XLSX_ROWS:
-            raise RestyleError(f"xlsx holds at most {_XLSX_ROWS:,} rows: write CSV or Parquet instead")
+        if (number := next(numbers)) > LAST_ROW:
+            raise RestyleError(f"xlsx holds at most {LAST_ROW:,} rows: write CSV or Parquet instead")
         sheet.append([cell(value, number) for value in values])
 
     try:

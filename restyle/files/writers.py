@@ -11,6 +11,7 @@ from typing import Any, BinaryIO, TextIO
 from restyle.errors import RestyleError
 from restyle.files import spreadsheets
 from restyle.files.columns import plain
+from restyle.files.packing import suffix_of
 from restyle.files.rows import Row, Table, as_text
 
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029]")  # terminal controls, and line ends to some readers
@@ -28,19 +29,21 @@ def as_json(value: Any) -> str:
 
 def delimited(stream: TextIO, table: Table, added: Added, suffix: str) -> Write:
     dialect = table.dialect
-    same = dialect is not None and suffix in ("", table.path.suffix.lower())
+    same = dialect is not None and suffix in ("", suffix_of(table.path))
     delimiter = dialect.delimiter if dialect and same else "\t" if suffix in (".tsv", ".tab") else ","
     newline = dialect.newline if dialect else "\n"
     raw = dialect is not None and same and not dialect.quoted
     texts = {*table.found, len(table.columns)}
     # The writer quotes a line break only if its own line ending has that character, so it gets both.
     lines = SimpleNamespace(write=lambda line: stream.write(line.removesuffix("\r\n") + newline))
-    quoting: dict[str, Any] = {"quoting": csv.QUOTE_NONE, "quotechar": None} if raw else {}
-    writer = csv.writer(lines, delimiter=delimiter, **quoting)
+    writer = csv.writer(lines, delimiter=delimiter)
 
     def write_row(cells: Iterable[Any]) -> None:
         row = [spreadsheets.csv_cell(_flat(cell), prose=i in texts) for i, cell in enumerate(cells)]
-        writer.writerow([] if row == [""] else row)  # a blank title line stays blank
+        if raw:
+            lines.write(delimiter.join(row) + "\r\n")
+        else:
+            writer.writerow([] if row == [""] else row)  # a blank title line stays blank
 
     for cells in (*table.titles, _header(table, added)):
         write_row(cells)

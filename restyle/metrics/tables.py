@@ -23,9 +23,16 @@ _ROWS_AT_A_TIME = 1000
 _LEAST_WHOLE = 0.7  # of the words
 
 
-def judge_table(path: Path, output: Path | None, keeps: Keeps, models: JudgeModels, device: str) -> str:
+def judge_table(
+    path: Path,
+    output: Path | None,
+    keeps: Keeps,
+    models: JudgeModels,
+    device: str,
+    encoding: str | None = None,
+) -> str:
     """Write the table again with `meaning` and `fluency`, and return a summary."""
-    with open_table(path, [SOURCE, OUTPUT]) as table:
+    with open_table(path, [SOURCE, OUTPUT], encoding) as table:
         batches = _batches(table)
         first = next(batches, [])
 

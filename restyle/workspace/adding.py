@@ -12,7 +12,7 @@ from restyle.workspace.params import NAME, Params
 from restyle.workspace.schemas.corpus import read_cases, read_styles
 
 
-def add_outputs(params: Params, name: str, files: Sequence[Path]) -> None:
+def add_outputs(params: Params, name: str, files: Sequence[Path], encoding: str | None = None) -> None:
     """Check the files, keep their outputs beside the sources, and list them under `external`.
 
     Plain lines mean nothing once the test set changes; with their sources they can still be joined.
@@ -24,6 +24,6 @@ def add_outputs(params: Params, name: str, files: Sequence[Path]) -> None:
         raise RestyleError(f"--name {name}: the comparison already has a row of that name")
     cases, styles = read_cases(), read_styles()
     table = layout.ADDED / f"{name}.parquet"
-    write_outputs(table, cases, align_outputs(files, cases, styles))
+    write_outputs(table, cases, align_outputs(files, cases, styles, encoding))
     entry = {"kind": "added", "checksum": f"sha256-{sha256(table)[:16]}"}
     write_text(layout.PARAMS, with_values(layout.PARAMS.read_bytes().decode(), {("external", name): entry}))

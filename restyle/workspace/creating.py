@@ -11,9 +11,9 @@ import yaml
 
 from restyle.corpora.benchmarks import load_benchmark, published_files
 from restyle.corpora.directions import toward
-from restyle.corpora.labelled import raw_files
+from restyle.corpora.labelled import raw_files, with_encodings
 from restyle.corpora.preparing import Summary, corpus_tables, summarise
-from restyle.corpora.settings import WITH_PAIRS, Benchmark, DataConfig
+from restyle.corpora.settings import WITH_PAIRS, Benchmark, DataConfig, name_in_raw
 from restyle.errors import RestyleError
 from restyle.workspace import layout
 from restyle.workspace.editing import with_values
@@ -47,6 +47,8 @@ def create_workspace(
     describe: Mapping[str, str] | None = None,
     teacher: str | None = None,
     endpoint: str | None = None,
+    label_as: Mapping[str, str] | None = None,
+    encoding: str | None = None,
 ) -> tuple[Summary, Suited]:
     """Check the data, then make a workspace for it in `root`. A failure leaves nothing behind."""
     for name in (layout.PARAMS, layout.PIPELINE):
@@ -59,6 +61,8 @@ def create_workspace(
         text=text,
         label=label,
         reference=reference,
+        label_as=dict(label_as or {}) or None,
+        encoding=encoding,
         to=list(to) or None,
         pairs=_PAIRS.name if pairs else None,
     )
@@ -73,7 +77,9 @@ def create_workspace(
     if benchmark:
         dataset = toward(load_benchmark(benchmark), to)
     else:
-        dataset, data = read_start(in_order, paired, data, describe or {})
+        dataset, data = read_start(in_order, paired, with_encodings(data, in_order), describe or {})
+        guessed = {name_in_raw(name): own for name in links if (own := data.encoding_for(links[name]))}
+        changes["data", "encoding"] = encoding or guessed or None
         changes |= {("data", "small_start"): data.model_dump()["small_start"], ("data", "to"): data.to}
     tables = corpus_tables(dataset, None, 0)
     summary = summarise(benchmark, dataset, tables)

@@ -9,6 +9,7 @@ from restyle.corpora.dataset import Dataset, Origin
 from restyle.corpora.directions import toward
 from restyle.corpora.labelled import load_files, row_records
 from restyle.corpora.paired import pair_records
+from restyle.corpora.relabelling import Relabelling
 from restyle.corpora.settings import DataConfig, SmallStart
 from restyle.corpora.splitting import FEWEST_ROWS, MOST_STYLES, Record, TooLittle, label_key
 from restyle.errors import RestyleError
@@ -36,7 +37,8 @@ def read_start(
         refusal = None
     lenient = data.model_copy(update={"small_start": SmallStart(styles=[ORIGINAL])})
     rows = row_records([path for path in files if path not in paired], lenient, Origin())
-    records = [own for own in (*pair_records(paired, Origin()), *rows) if own.text.strip()]
+    rows = Relabelling(data.label_as).applied(rows)
+    records = [own for own in (*pair_records(paired, Origin(), config=data), *rows) if own.text.strip()]
     if not (settled := _settled(records, data.to or [], described)):
         hint = " Or say what a new style is, with --describe." * (not described)
         raise RestyleError(f"{str(refusal).rstrip('.')}.{hint}")

@@ -28,6 +28,7 @@ def align(tmp_path):
     "files",
     [
         {"all.txt": "A\n\nC\n\n\n"},
+        {"mac.txt": "A\r\rC\r"},
         {"x.txt": "A\r\n\r\n", "y.txt": "C"},
         {"out.1": "C\n", "out.0": "A\n\n"},
         {"positive.txt": "C\n", "negative.txt": "A\n\n"},
@@ -44,6 +45,28 @@ def align(tmp_path):
 )
 def test_outputs_come_back_in_the_order_of_the_cases(align, files):
     assert align(files) == ["A", "", "C"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "A\ra\nB\r\r\nC\n"),
+        ("a.csv", "output\nA\ra\nB\nC\n"),
+        ("a.tsv", "Hot tea.\tC\nIt wasn't good.\tA\ra\nCold soup.\tB\n"),
+        ("a.tsv", "source\toutput\nHot tea.\tC\nIt wasn't good.\tA\ra\nCold soup.\tB\n"),
+    ],
+)
+def test_a_stray_carriage_return_adds_no_line(align, name, content):
+    assert [output.split() for output in align({name: content})] == [["A", "a"], ["B"], ["C"]]
+
+
+def test_a_lone_column_keeps_its_commas(align):
+    assert align({"a.tsv": "output\nWell, yes\nOh,no\nHm, so\n"}) == ["Well, yes", "Oh,no", "Hm, so"]
+
+
+def test_a_source_matches_however_its_accents_are_composed(align):
+    cases = [Case("Caf\xe9.", "negative", "positive")]
+    assert align({"a.csv": "source,output\nCafe\u0301.,A\n"}, cases) == ["A"]
 
 
 def test_the_target_tells_equal_sources_apart(align):

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 
@@ -11,7 +12,6 @@ from hypothesis import strategies as st
 
 from restyle.errors import RestyleError
 from restyle.files.columns import LABEL, TEXT
-from restyle.files.reading import decode, open_text
 from restyle.files.rows import open_table
 
 ROWS = [
@@ -45,6 +45,7 @@ def saved(tmp_path, name, content, encoding="utf-8"):
         ("a.csv", delimited(delimiter="|", lineterminator="\r")),
         ("a.csv", "sep=;\nReviews;\nExported in May, by hand\n\n" + delimited(delimiter=";")),
         ("a.csv", delimited(quoting=csv.QUOTE_ALL).replace('","', '", "')),
+        ("a.csv", f"```csv\n{delimited()}```\n"),
         ("quoted.tsv", delimited(delimiter="\t")),
         ("raw.tsv", "text\tlabel\n" + "\n".join(map("\t".join, ROWS))),
         ("a.jsonl", "\n".join(json.dumps({"label": label, "text": text}) for text, label in ROWS)),
@@ -60,18 +61,26 @@ def test_encodings(tmp_path, encoding):
     assert read(saved(tmp_path, "a.csv", delimited(), encoding)) == ROWS
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_the_first_accent_may_come_late_in_a_large_file(tmp_path, encoding):
-    content = "plain words\n" * 100_000 + "café\n"
-    with open_text(saved(tmp_path, "a.txt", content, encoding)) as file:
-        assert file.read() == content
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.csv.gz", delimited()), ("a.TSV.GZ", delimited(delimiter="\t")), ("renamed.csv", delimited())],
+)
+def test_a_gzipped_table_is_read(tmp_path, name, content):
+    (tmp_path / name).write_bytes(gzip.compress(content.encode("cp1252")))
+    assert read(tmp_path / name) == ROWS
 
 
 @pytest.mark.parametrize(
-    "text", ["", "é", "😕", "ok 😕😕 ¯\\_(ツ)_/¯", "не好 é ½ №", "5 €", "\x1b[1mnaïve\x00", "ÀÉÎÕÜ"]
+    ("content", "rows"),
+    [
+        ("text\tlabel\nbad\rsoup\ta\nfine\tb\n", [["bad\rsoup", "a"], ["fine", "b"]]),
+        ("label,text\r\na,bad\rsoup\r\n", [["bad\rsoup", "a"]]),
+        ("text,label\nbad,a\rfine,b\r", [["bad", "a"], ["fine", "b"]]),
+        ('text,label\n"a,b\r\rc,d\re",f\n', [["a,b\r\rc,d\re", "f"]]),
+    ],
 )
-def test_utf_8_is_never_taken_for_anything_else(text):
-    assert decode(text.encode()) == text
+def test_a_lone_carriage_return_parts_only_whole_rows(tmp_path, content, rows):
+    assert read(saved(tmp_path, "a.csv", content)) == rows
 
 
 def test_stray_quotes_in_a_raw_tsv_merge_no_rows(tmp_path):

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 import os
@@ -60,6 +61,35 @@ def test_a_text_file_in_any_usual_encoding(run, encoding):
     Path("in.txt").write_bytes("The café wasn’t bad.\r\n\r\nAwful".encode(encoding))
     run("--input", "in.txt", "--output", "out.txt")
     assert Path("out.txt").read_bytes().decode() == "The café wasn’t good.\r\n\r\nGreat"
+
+
+def test_a_named_encoding_serves_files_and_pipes(run):
+    content = "Żurek był bad.\n"
+    Path("in.txt").write_bytes(content.encode("cp1250"))
+    Path("in.csv").write_bytes(f"text\n{content}".encode("cp1250"))
+    for source in (["--input", "in.txt"], ["--input", "in.csv"], []):
+        assert (
+            "Żurek był " in run(*source, "--encoding", "Windows-1250", stdin=content.encode("cp1250")).stdout
+        )
+
+
+@pytest.mark.parametrize(
+    ("text", "output", "is_marked"),
+    [("café", "out.csv", True), ("tea", "out.csv", False), ("café", "out.tsv", False)],
+)
+def test_a_csv_with_accents_is_marked_for_excel(run, text, output, is_marked):
+    run(text, "--output", output)
+    written = Path(output).read_bytes().decode()
+    assert written.startswith("\ufefftext" if is_marked else "text")
+    assert text in written
+
+
+def test_a_gzipped_table_keeps_its_dialect(run):
+    Path("in.csv.gz").write_bytes(gzip.compress(b"sep=;\ntext\nBad, too.\n"))
+    run("--input", "in.csv.gz", "--output", "out.csv")
+    assert (
+        Path("out.csv").read_text().startswith("sep=;\ntext;output;status;confidence\nBad, too.;Good, too.;")
+    )
 
 
 def test_json_is_the_librarys_answer(run, model):
@@ -187,7 +217,9 @@ def test_a_long_line_is_refused_by_number_and_the_old_output_stays(run, output):
         (["--input", "in.csv", "--output", "out.xls"], "cannot write out.xls"),
         (["--input", "in.csv", "--strength", "2"], "from 0 to 1"),
         (["--input", "in.csv", "--workers", "2"], "need --output"),
-        ([], "save it as UTF-8"),
+        (["--input", "in.csv", "--encoding", "hex"], "no encoding 'hex'"),
+        (["--input", "in.docx"], "cannot read in.docx"),
+        ([], "standard input, line 1 is not in utf-8: save it as UTF-8"),
     ],
 )
 def test_mistakes_are_named(run, arguments, message):
