@@ -135,7 +135,7 @@ presets:
       style: {model: google/bert_uncased_L-2_H-128_A-2, budget: {steps: 400, epochs: 4, batch: 32, rate: 0.0005}}
       ngram: {order: 5, sentences: 20000}  # Kneser-Ney models for perplexity, from at most so many sentences a style
     teacher: {sentences: 200, words: 2500}  # to ask it about, at most; each of your own pairs saves a sentence
-    # gives each rewrite its quality; see docs/rewriting.md
+    # gives each rewrite its quality; see docs/checker.md
     checker: {vectors: sentence-transformers/all-MiniLM-L6-v2, general_words: 1500, hidden: 48, budget: {steps: 900, epochs: 30, batch: 64, rate: 0.008}}
     graft:
       vectors: sentence-transformers/all-MiniLM-L6-v2  # gives word vectors; null learns from the corpus alone

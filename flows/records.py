@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from uuid import UUID
 
-from prefect import get_client
+from prefect import State, get_client
 from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
 from prefect.states import Cancelled, Crashed
 
@@ -48,5 +48,5 @@ def skip_missed_ticks(run: Any) -> None:
     with get_client(sync_client=True) as api:
         while missed := api.read_flow_runs(flow_run_filter=due):  # a page at a time
             for other in missed:
-                skipped = Cancelled(name="Skipped", message=f"The run {run.name} does its work.")
+                skipped: State = Cancelled(name="Skipped", message=f"The run {run.name} does its work.")
                 api.set_flow_run_state(other.id, skipped, force=True)

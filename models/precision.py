@@ -71,10 +71,8 @@ def _by_onednn(weight: Tensor) -> Callable[[Tensor], Tensor]:
         scale[:, 0],
         torch.zeros(len(whole), dtype=torch.long),
     )
-    multiply, plainly = (
-        torch.ops.onednn.qlinear_pointwise.default,
-        (None, 1.0, 0, torch.float32, "none", [], ""),
-    )
+    multiply = torch.ops.onednn.qlinear_pointwise.default
+    plainly: tuple[object, ...] = (None, 1.0, 0, torch.float32, "none", [], "")
     return lambda rows: multiply(rows.add(_LEVELS + 1).to(torch.uint8), 1.0, _LEVELS + 1, *packed, *plainly)
 
 

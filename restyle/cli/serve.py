@@ -14,7 +14,7 @@ def serve(
     model: Annotated[
         Path | None,
         Option(
-            help="A model folder, or hf://owner/name. By default releases/live, data/models/recast or graft."
+            help="A model folder, or hf://owner/name. By default the live release, or else a trained one."
         ),
     ] = None,
     port: Annotated[int, Option(min=0, max=65535, help="The port to listen on; 0 takes a free one.")] = 8000,

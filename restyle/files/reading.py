@@ -24,7 +24,7 @@ _GUESSED_AMONG = (
 )
 # Bytes that cannot be decoded leave a mark which no text holds, so that their line can be named.
 _UNDECODED, _MARKING = "\udcff", "restyle.mark"
-codecs.register_error(_MARKING, lambda error: (_UNDECODED, error.end))  # type: ignore[attr-defined]
+codecs.register_error(_MARKING, lambda error: (_UNDECODED, error.end))
 
 # What a line holds, read as UTF-8, if it is UTF-8 by more than chance, as `NESCAFÉ®` in Windows-1252 is.
 _UTF_8_IN_SINGLE_BYTES = re.compile(r"[\xa0-\u017f\u0800-\U0010ffff]|[^\0-\x7f]{3}")

@@ -80,7 +80,8 @@ class Table:
 
     def prose(self, row: Row, position: int) -> str:
         """Without the apostrophe by which a CSV file of ours keeps a text from being a formula."""
-        return re.sub(r"\A'(?=\s*[=+@-])", "", self.text(row, position).strip())
+        text = self.text(row, position).strip()
+        return re.sub(r"\A'(?=\s*[=+@-])", "", text) if self.format == "csv" else text
 
 
 def is_table(path: Path) -> bool:

@@ -35,10 +35,10 @@ def sources_of(
         offered[corpus.styles[style], corpus.styles[target]] = [marks[mark] for mark in sorted(marks)[:count]]
     chosen: dict[tuple[str, str], list[str]] = {names: [] for names in offered}
     # The smallest first, which leaves to the others what it cannot use.
-    for done, names in enumerate(sorted(offered, key=lambda own: len(offered[own]))):
-        first = offered[names][: count // (len(offered) - done)]
+    for served, names in enumerate(sorted(offered, key=lambda own: len(offered[own]))):
+        first = offered[names][: count // (len(offered) - served)]
         totals = [0, *accumulate(len(train.words[row]) for row in first)]
-        affordable = bisect_right(totals, words / (len(offered) - done)) - 1
+        affordable = bisect_right(totals, words / (len(offered) - served)) - 1
         chosen[names] = [train.texts[row] for row in first[:affordable]]
         count, words = count - affordable, words - totals[affordable]
     return chosen

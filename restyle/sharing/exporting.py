@@ -24,7 +24,7 @@ def check_export(model: Path, output: Path) -> Manifest:
     if not hasattr(loading_of(manifest.method), "remove_sentences"):
         raise RestyleError(
             f"{manifest.method} may read sentences of your data when it rewrites, so it cannot be shared "
-            "without them. Export recast, graft or pto instead."
+            "without them. Export recast, graft, pto or a checkpoint instead."
         )
     return manifest
 

@@ -55,7 +55,7 @@ def copied(page, table):
 def downloaded(page, table, name):
     with page.expect_download() as download:
         page.locator(table).get_by_text(name, exact=True).click()
-    return download.value.suggested_filename, download.value.path().read_text(encoding="utf-8")
+    return download.value.suggested_filename, download.value.path().read_text(encoding="utf-8-sig")
 
 
 def too_wide(page, selector):

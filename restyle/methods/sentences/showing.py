@@ -33,7 +33,7 @@ class Script(NamedTuple):
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Script":
-        return cls(**stored | {"language": language_named(stored["language"])})
+        return cls(language_named(stored["language"]), stored["cased"], stored["tokenised"])
 
     def to_dict(self) -> dict[str, Any]:
         return self._asdict() | {"language": self.language.code}

@@ -69,7 +69,7 @@ def _escaped(text: str) -> str:
 def _is_settable(character: str) -> bool:
     if character.isascii() or character in _SPECIAL or character in _LETTERS:
         return True
-    letter, *accents = unicodedata.normalize("NFD", character)
+    letter, *accents = list(unicodedata.normalize("NFD", character))
     return ord(character) in _COMPOSED and letter.isascii() and len(accents) == 1 and accents[0] in _ACCENTS
 
 

@@ -20,6 +20,7 @@ function sortedRows(rows, header, sign) {
 function download(name, suffix, [frame, rows], order) {
   const waiting = order.map((row) => rows[row]);
   const lines = frame.map((line) => `${line ?? waiting.shift()}\n`);
+  if (suffix === "csv") lines.unshift("\ufeff"); // by which Excel knows UTF-8
   const link = element("a", "");
   link.href = URL.createObjectURL(new Blob(lines, { type: `${MEDIA_TYPES[suffix]};charset=utf-8` }));
   link.download = `${name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 80)}.${suffix}`;
