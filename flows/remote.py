@@ -43,7 +43,9 @@ class Cluster:
 
     def takes(self, stage: str) -> bool:
         system = system_trained_by(stage)
-        return system is not None and not self._params.training_of(system).folders  # a worker lacks those
+        if system in self._params.systems and self._params.training_of(system).folders:
+            return False  # a worker lacks those
+        return system is not None
 
     def run(self, stage: str, listener: Listener) -> None:
         if self._dvc.is_fresh(stage):  # what came before it ran again, and gave the same files
