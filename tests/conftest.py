@@ -38,6 +38,13 @@ def pytest_collection_modifyitems(items):
             item.add_marker("slow")
 
 
+@pytest.fixture(autouse=True)
+def _exact_floats():
+    """Training flushes tiny numbers to zero for its whole process, and Hypothesis objects."""
+    if torch := sys.modules.get("torch"):
+        torch.set_flush_denormal(False)
+
+
 def checkout_has_run():
     """Whether ./quickstart has left the checkout up to date on the sample."""
     if not (ROOT / "dvc.lock").exists() or load_params(ROOT / "params.yaml").data.benchmark != "sample":

@@ -22,7 +22,11 @@ ROOT = Path(__file__).parents[1]
 RESTYLE = (sys.executable, "-m", "restyle")
 DVC = (sys.executable, "-m", "dvc")
 PATIENCE = 600
-SHORT_TRAINING = {"presets.quick.checker.vectors": None, "presets.quick.checker.budget.steps": 300}
+SHORT_TRAINING = {
+    "presets.quick.checker.vectors": None,
+    "presets.quick.checker.budget.steps": 300,
+    "checking.min_quality": 0.0,  # so brief a checker doubts nearly everything
+}
 
 # A stage notes its call and its folder, runs the hook of its name if there is one, and copies its input.
 STAGE = """\

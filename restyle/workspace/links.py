@@ -43,7 +43,7 @@ def _mark_place(root: Path) -> None:
     outside = Path(os.path.commonpath([root, *files])).parent
     write_link(root / _HERE, Path(os.path.relpath(outside, state), state.relative_to(outside)))
     if not (root / _HERE / "ready").exists():
-        (root / _HERE / "ready").touch()
+        (root / _HERE / "ready").write_text("ready\n")  # DVC warns of an empty file
 
 
 def _keep_data_in_reach(root: Path) -> None:
