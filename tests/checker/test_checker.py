@@ -48,7 +48,6 @@ def reader(tmp_path_factory):
     with chdir(tmp_path_factory.mktemp("checker")):
         preprocess.run(params)
         checker.run(params)
-        torch.set_flush_denormal(False)  # a stage sets this for its process, and Hypothesis objects
         return SentenceReader(layout.CHECKER, torch.device("cpu"))
 
 

@@ -132,8 +132,8 @@ def check_models(teacher):
         path.read_text() for path in layout.MODELS.glob("*/weights/**/prompts.json")
     )
     assert (
-        prompted.transfer("Mail {name} at a@b.org now.", "polite").text
-        == "Could you please mail {name} at a@b.org now?"
+        prompted.transfer("Send {name} the form at a@b.org now.", "polite").text
+        == "Could you please send {name} the form at a@b.org now?"
     )
     assert "{name}" not in teacher.requests[-1]["messages"][-1]["content"]
     obeyed = prompted.transfer(TRAP, "polite")
