@@ -100,11 +100,15 @@ def test_new_rows_give_a_release_no_change_does_nothing_and_shuffled_labels_are_
 
         (deployment,) = ask("deployments")
         assert deployment["schedules"][0]["schedule"]["timezone"] == "Asia/Tokyo"
-        runs = [
-            run for run in ask("flow_runs") if run["auto_scheduled"] and run["end_time"] and run["start_time"]
-        ]
-        assert "Skipped" in {run["state_name"] for run in ask("flow_runs")}
-        assert {run["state_name"] for run in runs} == {"Released", "Unchanged", "Refused", "Failed"}
+        ended = [run for run in ask("flow_runs") if run["auto_scheduled"] and run["end_time"]]
+        assert {run["state_name"] for run in ended} == {
+            "Released",
+            "Unchanged",
+            "Refused",
+            "Failed",
+            "Skipped",
+        }
+        runs = [run for run in ended if run["state_name"] != "Skipped"]
         times = [
             time for span in sorted((run["start_time"], run["end_time"]) for run in runs) for time in span
         ]
