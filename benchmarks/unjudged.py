@@ -1,4 +1,4 @@
-"""Print, as CSV, the figures that need no judge: BLEU in each direction, and the cost of training.
+"""Print, as CSV, the figures that need no judge: BLEU in each direction, and the costs.
 
 Run it in a workspace once the `transfer` and `external` stages have. On long test sets the judges take longer
 than the systems do.
@@ -41,13 +41,18 @@ def minutes(entry: Row) -> Row:
     return {"minutes": round(sum(cost["cpu_seconds"] for cost in costs) / 60, 2)}
 
 
+def speed(system: str) -> Row:
+    cost = read_json(layout.COSTS / f"transfer-{system}.json")
+    return {"speed": cost["sentences_per_cpu_second"], "asked": round(100 * cost["teachers_share"], 2)}
+
+
 def main() -> None:
     cases, table = read_cases(), []
     for entry in entries(load_params(), read_json(layout.SUMMARY)):
         if (path := layout.OUTPUTS / f"{entry['system']}.parquet").exists():
             row = {key: entry[key] for key in ("system", "learnt_from")}
             row |= overlaps(cases, read_table(path, OUTPUTS)["output"].to_pylist())
-            table.append(row | (minutes(entry) if entry["kind"] == "ours" else {}))
+            table.append(row | (minutes(entry) | speed(entry["system"]) if entry["kind"] == "ours" else {}))
     print_csv(table)
 
 

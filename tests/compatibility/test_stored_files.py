@@ -65,3 +65,10 @@ def test_the_release_history_opens_whole(stored):
     )
     learnt = restyle.load(folder).transfer("The food was awful.", "positive").edits[0].evidence[0]
     assert unseen([learnt, "Nobody wrote this."], [folder / SEEN]) == [False, True]
+
+
+def test_a_stored_export_still_loads():
+    """It is of format 2's release, and has a tally and pruned phrases in place of sentences."""
+    model = restyle.load(Path(__file__).with_name("export-2"))
+    rewrite = model.transfer("The staff were rude.", "positive")
+    assert (rewrite.text, rewrite.quality) == ("The staff were great.", pytest.approx(0.531, abs=0.005))
