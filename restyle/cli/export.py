@@ -17,9 +17,9 @@ def export(
     from restyle.sharing.origin import origin_of
 
     model, output = model.expanduser().resolve(), output.expanduser()
-    check_export(model, output)
+    manifest = check_export(model, output)
     origin = origin_of(model, lambda system: make_plan([system]).stale)
-    export_model(model, output, origin)
+    export_model(model, manifest, output, origin)
     if not (origin and origin.scores):
         lacks = "scores" if origin else "data, scores and pretrained models"
         echo(

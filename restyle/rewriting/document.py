@@ -25,11 +25,10 @@ class Document:
 
     def __init__(self, source: str, lexicon: Lexicon, keep: re.Pattern[str] | None) -> None:
         self.view, self._language = View.of(source), lexicon.language
-        text, unread = unmasked(self.view.text, lexicon)
+        text, self.unread = unmasked(self.view.text, lexicon)
         if text != self.view.text:
             self.view = replace(self.view, text=text)
-        self.text, self.has_unread_word = text, bool(unread)
-        self._unread = {start for start, _ in unread}
+        self.text = text
         phrases = protected_phrases(text, lexicon.language, keep)
         if keep and not self.view.is_plain:  # a phrase may be given as it is written
             phrases += [self.view.shown(*match.span(1)) for match in keep.finditer(source)]
@@ -52,7 +51,7 @@ class Document:
             return start, Passage(self.text[start:end], moved, own, target, habits, *ends)
 
         for tokens, cut in zip(self._sentences, self._pieces, strict=True):
-            if self._unread and any(token.start in self._unread for token in tokens):
+            if self.unread and any(token.start in self.unread for token in tokens):
                 continue
             wanted = [
                 Piece(part, source)

@@ -100,7 +100,7 @@ class Engine:
                 said = outcome.checked(sentences, untouched, checks, assessor, checker, min_quality)
             else:
                 said = outcome.unchecked(sentences, assessor, is_edited=bool(own))
-            if document.has_unread_word:
+            if document.unread:
                 said = outcome.with_unread_word(said)
             steps = tuple(step for choice in chosen[document] for step in choice.steps)
             system = cascade.costliest(chosen[document]) if cascade else None

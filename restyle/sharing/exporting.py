@@ -29,8 +29,8 @@ def check_export(model: Path, output: Path) -> Manifest:
     return manifest
 
 
-def export_model(model: Path, output: Path, origin: Origin | None) -> None:
-    manifest = check_export(model, output)
+def export_model(model: Path, manifest: Manifest, output: Path, origin: Origin | None) -> None:
+    """`manifest` is what `check_export` gave."""
     verify(model, manifest)
     with atomic(output.resolve()) as draft:
         for name in manifest.files:  # so that a release's records stay behind

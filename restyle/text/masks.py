@@ -11,9 +11,9 @@ _MASKED = re.compile(
 )
 
 
-def unmasked(text: str, lexicon: Lexicon) -> tuple[str, list[tuple[int, int]]]:
-    """The text with each word that can be only one, letter for letter; and the spans of those left unread."""
-    unread = []
+def unmasked(text: str, lexicon: Lexicon) -> tuple[str, set[int]]:
+    """The text with each word that can be only one, letter for letter; and where those left unread start."""
+    unread: set[int] = set()
 
     def read(found: re.Match[str]) -> str:
         masked, is_sure = found[0], "*" in found[0]  # the other signs are also in names and codes
@@ -21,7 +21,8 @@ def unmasked(text: str, lexicon: Lexicon) -> tuple[str, list[tuple[int, int]]]:
         fitting = [own for own in lexicon.shaped_like(masked.lower()) if re.fullmatch(pattern, own)]
         words = [own for own in fitting if own in lexicon.marked] or (fitting if is_sure else [])
         if len(words) != 1:
-            unread.extend([found.span()] * is_sure)
+            if is_sure:
+                unread.add(found.start())
             return masked
         word = words[0].upper() if masked.isupper() and len(masked.strip("*$")) > 1 else words[0]
         return masked[0] + word[1:]

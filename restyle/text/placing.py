@@ -52,7 +52,7 @@ def _seams_within(view: View, edit: Edit) -> Sequence[int]:
 def _clear_of_seams(view: View, edit: Edit) -> Edit:
     """A deleted word takes the space on its other side, if markup stands between it and this one."""
     step = -1 if edit.old.endswith(" ") else 1
-    if edit.new or not _seams_within(view, edit) or not edit.start + step >= 0:
+    if edit.new or not _seams_within(view, edit) or edit.start + step < 0:
         return edit
     start, end = edit.start + step, edit.end + step
     moved = replace(edit, start=start, end=end, old=view.text[start:end])

@@ -22,6 +22,6 @@ def marks_of(text: str) -> Marks:
             from restyle.text.markup.markdown import mark_markdown  # most texts never need its parser
 
             mark_markdown(plain, marks)
-        mark_html(marks.prose_of(text), marks)
+        mark_html(text, marks)
         mark_messages(marks.prose_of(text), marks)
     return marks

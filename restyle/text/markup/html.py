@@ -21,8 +21,9 @@ _UNREAD |= dict.fromkeys(word_set("pre script style template textarea"), Kind.BL
 
 def mark_html(text: str, marks: Marks) -> None:
     if "<" in text:
+        prose = marks.prose_of(text)
         # Never closed: an unfinished tag is then prose, and closing takes quadratic time on many of them.
-        _Tags(text, marks).feed(text)
+        _Tags(prose, marks).feed(prose)
 
 
 class _Tags(HTMLParser):
@@ -34,8 +35,8 @@ class _Tags(HTMLParser):
         self._unread: list[tuple[str, int, Kind]] = []  # the outermost such element, and its namesakes within
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.handle_startendtag(tag, attrs)
         start = self._start()
-        self._tag(tag, start, start + len(self.get_starttag_text() or ""))
         kind = Kind.OPAQUE if ("translate", "no") in attrs else _UNREAD.get(tag)
         if self._unread and self._unread[0][0] == tag:
             self._unread.append(self._unread[0])
@@ -48,7 +49,7 @@ class _Tags(HTMLParser):
         self._tag(tag, self._start(), self._start() + len(self.get_starttag_text() or ""))
 
     def handle_endtag(self, tag: str) -> None:
-        self._tag(tag, self._start(), end := self._end(">"))
+        self._tag(tag, self._start(), end := self._end())
         if self._unread and self._unread[0][0] == tag:
             _, start, kind = self._unread.pop()
             if not self._unread:
@@ -59,7 +60,7 @@ class _Tags(HTMLParser):
         self._marks.mark(self._start(), end, Kind.INLINE)
 
     def handle_decl(self, decl: str) -> None:
-        self._marks.mark(self._start(), self._end(">"), Kind.BLOCK)
+        self._marks.mark(self._start(), self._end(), Kind.BLOCK)
 
     def handle_pi(self, data: str) -> None:
         self.handle_decl(data)
@@ -82,5 +83,5 @@ class _Tags(HTMLParser):
         line, column = self.getpos()
         return self._lines[line - 1] + column
 
-    def _end(self, closing: str) -> int:
-        return self._text.index(closing, self._start()) + len(closing)
+    def _end(self) -> int:
+        return self._text.index(">", self._start()) + 1
