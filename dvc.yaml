@@ -1,4 +1,4 @@
-# restyle pipeline bd11c3a202aa for [graft, pto, tsst], checksum 4dffe2463245
+# restyle pipeline f00c3caa4a39 for [graft, pto, tsst], checksum c3206f4915b9
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:
@@ -538,6 +538,7 @@ stages:
       - ${code}/files/delimited.py
       - ${code}/files/headers.py
       - ${code}/files/json_records.py
+      - ${code}/files/markdown.py
       - ${code}/files/packing.py
       - ${code}/files/reading.py
       - ${code}/files/rows.py

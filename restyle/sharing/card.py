@@ -1,6 +1,5 @@
 """The model card. It names no file, path or endpoint of its owner's."""
 
-import re
 import shlex
 from importlib.metadata import version
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import yaml
 from jinja2 import Environment, StrictUndefined
 
+from restyle.files.markdown import escaped_for_markdown
 from restyle.limits import FEWEST_USES
 from restyle.rewriting.folder import Manifest
 from restyle.runtime.hub import is_cached, licence_of, pinned
@@ -63,4 +63,4 @@ def _one_line(text: str) -> str:
 
 
 def _as_text(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", _one_line(text))
+    return escaped_for_markdown(_one_line(text))

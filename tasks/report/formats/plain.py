@@ -2,10 +2,10 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable
 from typing import Any
 
+from restyle.files.markdown import escaped_for_markdown
 from restyle.tasks.report.formats.listing import Listing
 from restyle.tasks.report.tables import Table
 
@@ -33,15 +33,13 @@ def _csv_value(value: Any) -> Any:
 def as_markdown(table: Table) -> Listing:
     fields = table.fields_on_paper
     cells = ([field.cell(row) for field in fields] for row in table.rows)
-    rows = [_markdown_line(_MARKS[cell.mark] % _escaped(cell.text) for cell in own) for own in cells]
-    header = _markdown_line(_escaped(field.title) for field in fields)
+    rows = [
+        _markdown_line(_MARKS[cell.mark] % escaped_for_markdown(cell.text) for cell in own) for own in cells
+    ]
+    header = _markdown_line(escaped_for_markdown(field.title) for field in fields)
     rule = _markdown_line("---" if field.is_text else "---:" for field in fields)
-    return Listing([header, rule, *[None] * len(rows), "", _escaped(table.caption)], rows)
+    return Listing([header, rule, *[None] * len(rows), "", escaped_for_markdown(table.caption)], rows)
 
 
 def _markdown_line(cells: Iterable[str]) -> str:
     return f"| {' | '.join(cells)} |"
-
-
-def _escaped(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&$~])", r"\\\1", text)
