@@ -15,6 +15,8 @@ data:
   pairs: null  # a folder in data/raw whose tables hold pairs, with a column for each style
   small_start: null  # lets styles have few rows or none, and rows no label; see docs/starting.md
   train_limit: null  # systems learn from a balanced subset of this many sentences; the judges keep them all
+  vocabulary_limit: null  # the word editors know only this many of the commonest words
+  length_limit: null  # systems learn from, and are tested on, only sentences of at most this many words and marks
   to: null  # the only styles to rewrite into, such as [civil]; null is all
 
 preset: quick  # quick, standard or paper: see `presets` below
@@ -285,6 +287,65 @@ presets:
       budget: {steps: 200, epochs: 1, batch: 48, rate: 0.0004}
       power_decay: null
       checks: 4
+
+  faithful:
+    pretrain:
+      forward: {embedding: 64, hidden: 64, dropout: 0.1, adaptive: false, budget: {steps: 3000, epochs: 15, batch: 96, rate: 0.008}}
+      backward: {embedding: 64, hidden: 64, dropout: 0.1, adaptive: false, budget: {steps: 3000, epochs: 15, batch: 96, rate: 0.008}}
+      classifier: {embedding: 64, hidden: 64, unknown: 0.0, budget: {steps: 3000, epochs: 6, batch: 96, rate: 0.004}}
+      stop: {embedding: 64, hidden: 64, unknown: 0.3, budget: {steps: 3000, epochs: 6, batch: 96, rate: 0.004}}
+    judges:
+      style: {model: google/bert_uncased_L-2_H-128_A-2, budget: {steps: 3300, epochs: 6, batch: 96, rate: 0.0005}}
+      ngram: {order: 5, sentences: 300000}
+    teacher: {sentences: 3000, words: 30000}
+    checker: {vectors: sentence-transformers/all-MiniLM-L6-v2, general_words: 16000, hidden: 96, budget: {steps: 9000, epochs: 40, batch: 64, rate: 0.004}}
+    pto:
+      embedding: 48
+      hidden: 64
+      vocabulary: 100000
+      separate: true
+      tied: false
+      operators: [IF, IB, Rep, DC, DF, DB, Skip]
+      mix: {IF: 1, IB: 1, Rep: 1, DC: 1, DF: 1, DB: 1, Skip: 1}
+      temperature: 1.0
+      samples: 1
+      rewards:
+        pointer: {weight: 0.05, baseline: 0.0, absolute: false}
+        language: {weight: 7.0, baseline: 0.0, geometric: false}
+        confidence: {weight: 1.0, baseline: 0.0, inserts: 1.0}
+        reconstruction: {weight: 0.05, baseline: 0.0}
+      reconstruction_loss: 1.0
+      likeness: 0.0
+      beta1: 0.9
+      warm_start: {steps: 0, epochs: 1, batch: 128, rate: 0.005}
+      policy: {steps: 1000, epochs: 60, batch: 256, rate: 0.005}
+    tsst:
+      retriever: dense
+      k: 5
+      pool: 10000
+      refresh: 200
+      bm25: {engine: bm25s, k1: 0.9, b: 0.4}
+      network:
+        encoder: 64
+        attention: 64
+        style_embedding: false
+        copy_gate: false
+        own_words: 1000000
+        affinity: 0.0
+        bridge: true
+      rarity: 0.0
+      dropout: 0.0
+      sample_gradient: true
+      discriminator: {widths: [1, 2, 4], filters: 32, rate: 0.004}
+      losses: {rec: 3.0, cyc: 3.0, adv: 1.0, ret: 1.0, bow: 1.0, c1: 1.0, c2: 1.0}
+      teacher_forcing: true
+      temperature: 0.0
+      noise: 0.0
+      warm_start: {steps: 0, epochs: 1, batch: 40, rate: 0.008}
+      budget: {steps: 6000, epochs: 30, batch: 40, rate: 0.008}
+      power_decay: null
+      muon: 1.5
+      checks: 20
 
   paper:
     pretrain:

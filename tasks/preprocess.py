@@ -8,8 +8,11 @@ from restyle.workspace.params import Params
 
 
 def run(params: Params) -> None:
-    dataset = load_dataset(params.data)
-    tables = corpus_tables(dataset, params.data.train_limit, params.seed)
+    data = params.data
+    dataset = load_dataset(data)
+    tables = corpus_tables(
+        dataset, data.train_limit, params.seed, vocabulary=data.vocabulary_limit, length=data.length_limit
+    )
     for path, table in tables.items():
         if not (params.is_small_start and path in (layout.TRAIN, layout.DEV)):  # `fill` writes those
             write_table(path, table.schema, table)

@@ -8,11 +8,14 @@ from restyle.models.settings import Budget, Settings
 
 Share = Annotated[float, Field(ge=0, lt=1)]
 
+SHAPE = {"embedding", "hidden", "adaptive"}  # all that a saved model keeps of a network's settings
+
 
 class LanguageModelConfig(Settings):
     embedding: PositiveInt
     hidden: PositiveInt
     dropout: Share  # used only when the budget reads the corpus more than twice
+    adaptive: bool = True  # False is one softmax over all words
     budget: Budget
 
 

@@ -13,9 +13,12 @@ from restyle.models.common.vocabulary import BOS, EOS, PAD
 _CUTOFFS = (600, 3000)
 
 
-def word_softmax(hidden: int, words: int) -> nn.AdaptiveLogSoftmaxWithLoss:
-    """An output layer that spends its time on the commonest words, which have the lowest ids."""
-    cutoffs = [cutoff for cutoff in _CUTOFFS if cutoff < words - 1] or [words - 1]
+def word_softmax(hidden: int, words: int, *, adaptive: bool = True) -> nn.AdaptiveLogSoftmaxWithLoss:
+    """An output layer that spends its time on the commonest words, which have the lowest ids.
+
+    With the last word as its only cluster, it is a plain softmax.
+    """
+    cutoffs = [cutoff for cutoff in _CUTOFFS if adaptive and cutoff < words - 1] or [words - 1]
     return nn.AdaptiveLogSoftmaxWithLoss(hidden, words, cutoffs, div_value=2.0, head_bias=True)
 
 
@@ -31,7 +34,7 @@ class LanguageModel(nn.Module):
         nn.init.normal_(self.style.weight, std=0.3)
         self.lstm = nn.LSTM(config.embedding, config.hidden, batch_first=True)
         self.dropout = nn.Dropout(config.dropout)
-        self.output = word_softmax(config.hidden, words)
+        self.output = word_softmax(config.hidden, words, adaptive=config.adaptive)
 
     def contexts(self, ids: Tensor, styles: Tensor) -> Tensor:
         """[B, T + 1, H]: at gap g, the state after `ids[:, :g]`, or after `ids[:, g:]` when backward."""

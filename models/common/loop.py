@@ -124,6 +124,10 @@ def descend(optimiser: Optimizer, loss: Tensor, rate: float, clip: float = 3.0) 
     """One clipped gradient step."""
     optimiser.zero_grad()
     loss.backward()
+    apply_gradients(optimiser, rate, clip)
+
+
+def apply_gradients(optimiser: Optimizer, rate: float, clip: float = 3.0) -> None:
     for group in optimiser.param_groups:
         group["lr"] = rate
         nn.utils.clip_grad_norm_(group["params"], clip)

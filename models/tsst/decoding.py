@@ -12,7 +12,7 @@ from restyle.models.common.language_model import LanguageModel
 from restyle.models.common.vocabulary import UNK, Vocabulary
 from restyle.models.tsst.alignment import align, repeats_itself
 from restyle.models.tsst.core.generator import Generator
-from restyle.models.tsst.core.padding import pad
+from restyle.models.tsst.core.padding import pad, unpad
 from restyle.models.tsst.core.retrieval import Samples
 from restyle.models.tsst.evidence import explain
 from restyle.models.tsst.search import beam_search
@@ -65,7 +65,10 @@ class TsstRewriter:
                 [requests[i] for i in group], [sources[i] for i in group], [retrieved[i] for i in group]
             )
             proposed.update(zip(group, found, strict=True))
-        chosen = self._choose(requests, [proposed[index] for index in range(len(requests))], strength)
+        offers = [proposed[index] for index in range(len(requests))]
+        chosen = (
+            [own[0] for own in offers] if self.decoding.greedy else self._choose(requests, offers, strength)
+        )
         return [
             explain(candidate.edits, [self.samples.pool.texts[row] for row in rows])
             for candidate, rows in zip(chosen, retrieved, strict=True)
@@ -78,6 +81,9 @@ class TsstRewriter:
         own, targets = torch.tensor([(r.source, r.target) for r in requests], device=device).T
         samples, gists = self.samples.ids(retrieved, device), self.gists[torch.tensor(retrieved)].float()
         memory = self.generator.read(pad(sources, device), samples, targets, gists)
+        if self.decoding.greedy:
+            outputs = unpad(self.generator.generate(memory)[0])
+            return [[self._aligned(*each)] for each in zip(requests, sources, outputs, strict=True)]
         words = memory.slots.words
         against = (self.leanings[words, own[:, None]] - self.leanings[words, targets[:, None]]).relu()
         beams = beam_search(
@@ -89,14 +95,21 @@ class TsstRewriter:
         self, request: Request, source: list[int], beam: list[tuple[list[int], float]]
     ) -> list[Candidate]:
         """The beam's outputs as they can be used, and last the input itself, as likely as their best."""
-        fixed = [locked or word == UNK for locked, word in zip(request.locked, source, strict=True)]
         candidates: dict[Words, Candidate] = {}
         for output, score in beam:
-            edits = align(source, output, fixed, self.vocabulary)
-            words = apply_edits(request.words, edits)
-            if words and words != request.words and not repeats_itself(request.words, words):
-                candidates.setdefault(words, Candidate(edits, words, score))
+            candidate = self._aligned(request, source, output, score)
+            if (words := candidate.words) not in ((), request.words) and not repeats_itself(
+                request.words, words
+            ):
+                candidates.setdefault(words, candidate)
         return [*candidates.values(), Candidate((), request.words, beam[0][1] if beam else 0.0)]
+
+    def _aligned(
+        self, request: Request, source: list[int], output: list[int], score: float = 0.0
+    ) -> Candidate:
+        fixed = [locked or word == UNK for locked, word in zip(request.locked, source, strict=True)]
+        edits = align(source, output, fixed, self.vocabulary)
+        return Candidate(edits, apply_edits(request.words, edits), score)
 
     def _choose(
         self, requests: Sequence[Request], candidates: list[list[Candidate]], strength: float

@@ -8,6 +8,7 @@ from restyle.models.settings import Settings
 
 
 class Decoding(Settings):
+    greedy: bool = False
     beam: Annotated[int, Field(ge=1, le=32)]
     steer: NonNegativeFloat
     style: NonNegativeFloat

@@ -5,11 +5,12 @@ import json
 import random
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from restyle.corpora.benchmarks import load_benchmark
 from restyle.corpora.dataset import Dataset, balanced_subset, case_table, table_of, vocabulary_of
@@ -19,8 +20,9 @@ from restyle.corpora.held_out import fingerprints_of
 from restyle.corpora.labelled import load_files, raw_files
 from restyle.corpora.settings import DataConfig
 from restyle.errors import RestyleError
+from restyle.text.tokens import words
 from restyle.workspace import layout
-from restyle.workspace.schemas.corpus import STYLES
+from restyle.workspace.schemas.corpus import STYLES, Case
 from restyle.workspace.schemas.pairs import HELD_OUT, PAIRS, Pair
 
 Summary = dict[str, Any]
@@ -37,26 +39,51 @@ def load_dataset(config: DataConfig) -> Dataset:
     return toward(load_files(raw_files(), config, paired), config.to)
 
 
-def corpus_tables(dataset: Dataset, limit: int | None, seed: int) -> dict[Path, pa.Table]:
+def corpus_tables(
+    dataset: Dataset,
+    limit: int | None,
+    seed: int,
+    *,
+    vocabulary: int | None = None,
+    length: int | None = None,
+) -> dict[Path, pa.Table]:
+    """The limits are on the systems' training sentences, their words, and the length of a sentence."""
     train, dev = dataset.foreign or (dataset.train, dataset.dev)
-    pairs = dataset.pairs
+    pairs, cases = dataset.pairs, (dataset.dev_cases, dataset.test_cases)
+    if length is not None:
+        train, dev = (_short_sentences(own, dataset.styles, length) for own in (train, dev))
+        cases = _short_cases(cases[0], length), _short_cases(cases[1], length)
+        pairs = [pair for pair in pairs if max(len(words(text)) for text in pair[:2]) <= length]
     if limit is not None:
-        train, pairs = _limited(train, dataset, limit, seed)
+        train, pairs = _limited(train, replace(dataset, pairs=pairs), limit, seed)
     held_out = sorted(fingerprints_of([*dataset.dev_cases, *dataset.test_cases]))
     return {
         layout.STYLES: pa.table(
             [dataset.styles, [s in dataset.unwanted for s in dataset.styles]], schema=STYLES
         ),
-        layout.VOCABULARY: vocabulary_of(dataset.train if dataset.foreign else train),
+        layout.VOCABULARY: vocabulary_of(dataset.train if dataset.foreign else train)[:vocabulary],
         layout.TRAIN: train,
         layout.DEV: dev,
         layout.JUDGE_TRAIN: dataset.train,
         layout.JUDGE_DEV: dataset.dev,
-        layout.DEV_CASES: case_table(dataset.dev_cases),
-        layout.TEST_CASES: case_table(dataset.test_cases),
+        layout.DEV_CASES: case_table(cases[0]),
+        layout.TEST_CASES: case_table(cases[1]),
         layout.GIVEN_PAIRS: table_of(pairs, PAIRS),
         layout.HELD_OUT: pa.table([held_out], schema=HELD_OUT),
     }
+
+
+def _short_sentences(sentences: pa.Table, styles: Sequence[str], length: int) -> pa.Table:
+    short = sentences.filter(pc.less_equal(pc.list_value_length(sentences["words"]), length))
+    if lost := sorted(set(styles) - set(pc.unique(short["style"]).to_pylist())):
+        raise RestyleError(f"data.length_limit: {length} leaves no training or dev sentence of {lost[0]!r}")
+    return short
+
+
+def _short_cases(cases: list[Case], length: int) -> list[Case]:
+    if not (short := [case for case in cases if len(words(case.source)) <= length]):
+        raise RestyleError(f"data.length_limit: {length} leaves no dev or test case")
+    return short
 
 
 def _limited(train: pa.Table, dataset: Dataset, limit: int, seed: int) -> tuple[pa.Table, Sequence[Pair]]:

@@ -58,6 +58,8 @@ class DataConfig(Settings):
     pairs: str | None = None
     small_start: SmallStart | None = None
     train_limit: Annotated[int, Field(ge=100)] | None
+    vocabulary_limit: Annotated[int, Field(ge=100)] | None = None
+    length_limit: Annotated[int, Field(ge=1)] | None = None
     to: Annotated[list[str], Field(min_length=1)] | None = None
 
     @field_validator("to", mode="before")
@@ -77,8 +79,8 @@ class DataConfig(Settings):
 
     @model_validator(mode="after")
     def _small_start_of_own_data(self) -> Self:
-        if self.small_start and (self.benchmark or self.train_limit):
-            raise ValueError("small_start cannot go with benchmark or train_limit")
+        if self.small_start and (self.benchmark or self.train_limit or self.length_limit):
+            raise ValueError("small_start cannot go with benchmark, train_limit or length_limit")
         return self
 
 

@@ -25,9 +25,13 @@ class ConfidenceReward(Reward):
     inserts: NonNegativeFloat
 
 
+class LanguageReward(Reward):
+    geometric: bool = True
+
+
 class Rewards(Settings):
     pointer: PointerReward
-    language: Reward
+    language: LanguageReward
     confidence: ConfidenceReward
     reconstruction: Reward
 
@@ -39,6 +43,7 @@ class Sizes(Settings):
     hidden: PositiveInt
     vocabulary: Annotated[int, Field(ge=10)]
     separate: bool
+    tied: bool = True
 
 
 class Config(Sizes, MethodConfig):
@@ -59,4 +64,10 @@ class Config(Sizes, MethodConfig):
     def _something_to_sample(self) -> Self:
         if not any(self.mix.get(operator) for operator in self.operators):
             raise ValueError(f"mix gives no weight to any of the operators {', '.join(self.operators)}")
+        return self
+
+    @model_validator(mode="after")
+    def _a_matrix_for_each_operator(self) -> Self:
+        if not (self.tied or self.separate):
+            raise ValueError("tied: false needs separate: true, or all operators would write the same words")
         return self

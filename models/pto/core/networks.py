@@ -19,7 +19,7 @@ _FORBIDDEN = -1e9
 
 
 class WordGenerator(nn.Module):
-    """Eq. 2, with W as the product of the word embeddings and a projection for each style and operator."""
+    """Eq. 2. If `tied`, W is the word embeddings times a projection for each style and operator."""
 
     def __init__(self, sizes: Sizes, words: int, styles: int) -> None:
         super().__init__()
@@ -28,11 +28,17 @@ class WordGenerator(nn.Module):
         nn.init.normal_(self.embedding.weight, std=0.3)
         nn.init.normal_(self.style.weight, std=0.3)
         self.encoder = nn.LSTM(sizes.embedding, sizes.hidden, batch_first=True, bidirectional=True)
-        self.projections = nn.Linear(2 * sizes.hidden, styles * len(WRITERS) * sizes.embedding)
-        self.bias = nn.Parameter(torch.zeros(min(words, sizes.vocabulary)))
+        self.tied, written = sizes.tied, min(words, sizes.vocabulary)
+        if sizes.tied:
+            self.projections = nn.Linear(2 * sizes.hidden, styles * len(WRITERS) * sizes.embedding)
+            self.bias = nn.Parameter(torch.zeros(written))
+        else:
+            self.output = nn.Linear(2 * sizes.hidden, written, bias=False)
 
     def forward(self, operations: Sequence[Operation]) -> Tensor:
         """Word logits [N, V]."""
+        if not self.tied:
+            return self.output(self.states(operations))
         heads = torch.tensor([_head(operation) for operation in operations], device=device_of(self))
         projected = self.projections(self.states(operations)).unflatten(1, (-1, self.embedding.embedding_dim))
         queries = projected[range(len(operations)), heads]

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from restyle.models.pto.core.config import ConfidenceReward, PointerReward, Reward
+from restyle.models.pto.core.config import ConfidenceReward, LanguageReward, PointerReward, Reward
 
 
 def confidence_gain(before: Tensor, after: Tensor, targets: Tensor) -> Tensor:
@@ -21,9 +21,10 @@ def pointer_reward(reward: PointerReward, gain: Tensor) -> Tensor:
     return _scaled(reward, gain.abs() if reward.absolute else gain)
 
 
-def language_reward(reward: Reward, forward: Tensor, backward: Tensor) -> Tensor:
+def language_reward(reward: LanguageReward, forward: Tensor, backward: Tensor) -> Tensor:
     """Eq. 3, from the two language models' log-probabilities of the new word."""
-    return _scaled(reward, ((forward + backward) / 2).exp())
+    mean = ((forward + backward) / 2).exp() if reward.geometric else (forward.exp() + backward.exp()) / 2
+    return _scaled(reward, mean)
 
 
 def reconstruction_reward(reward: Reward, loss: Tensor) -> Tensor:

@@ -43,13 +43,13 @@ def train_agents(config: Config, corpus: Corpus, pretrained: Pretrained, run: Ru
 
 @torch.no_grad()
 def new_agents(config: Config, corpus: Corpus, pretrained: Pretrained) -> Agents:
-    """Generators start from the words' frequencies and, if they fit, the language model's embeddings."""
+    """Tied generators start from the words' frequencies and, if they fit, the language model's embeddings."""
     agents = Agents(config, pretrained.classifier, corpus.vocabulary.writable())
     words = np.fromiter(chain.from_iterable(corpus.train.ids), np.int64)
     counts = torch.from_numpy(np.bincount(words, minlength=len(corpus.vocabulary))) + 1
     agents.surprisal.copy_(-(counts / counts.sum()).log())
     embeddings = pretrained.forward_lm.embedding.weight
-    for generator in agents.operators.generators:
+    for generator in agents.operators.generators if config.tied else ():
         generator.get_parameter("bias").copy_(-agents.surprisal[: config.vocabulary])
         if embeddings.shape[1] == config.embedding:
             generator.get_parameter("embedding.weight").copy_(embeddings)

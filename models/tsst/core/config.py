@@ -33,6 +33,7 @@ class Architecture(Settings):
     copy_gate: bool
     own_words: Annotated[int, Field(ge=8)]
     affinity: NonNegativeFloat
+    bridge: bool = False
 
 
 class DiscriminatorConfig(Settings):
@@ -79,4 +80,5 @@ class Config(RetrievalConfig, MethodConfig):
     warm_start: Budget
     budget: Budget
     power_decay: PowerDecay | None
+    muon: NonNegativeFloat = 0.0
     checks: PositiveInt

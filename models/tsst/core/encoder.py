@@ -55,7 +55,7 @@ class Encoder(nn.Module):
 
     def finals(self, ids: Tensor) -> Tensor:
         """Each direction's last state, [B, D]: the rows of U (section 3.2)."""
-        return self._by_length(_final_states, ids)
+        return self._by_length(final_states, ids)
 
     def _by_length(self, summarise: Callable[[Tensor, Tensor], Tensor], ids: Tensor) -> Tensor:
         order = (ids != PAD).sum(1).argsort(stable=True)
@@ -63,7 +63,7 @@ class Encoder(nn.Module):
         return torch.cat([summarise(part, self(part)) for part in parts])[order.argsort()]
 
 
-def _final_states(ids: Tensor, states: Tensor) -> Tensor:
+def final_states(ids: Tensor, states: Tensor) -> Tensor:
     rightward, leftward = states.chunk(2, 2)
     last = (ids != PAD).sum(1) - 1
     return torch.cat([rightward[torch.arange(len(ids), device=ids.device), last], leftward[:, 0]], 1)

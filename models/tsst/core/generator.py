@@ -13,7 +13,7 @@ from restyle.models.common.vocabulary import BOS, EOS, PAD
 from restyle.models.tsst.core.attention import Attention
 from restyle.models.tsst.core.config import Architecture
 from restyle.models.tsst.core.copying import CopyGate, Offer, advance, offsets
-from restyle.models.tsst.core.encoder import Encoder
+from restyle.models.tsst.core.encoder import Encoder, final_states
 from restyle.models.tsst.core.padding import trim, with_end
 from restyle.models.tsst.core.slots import OUT_OF_REACH, Slots
 
@@ -31,6 +31,7 @@ class Memory:
     sample_keys: Tensor
     style: Tensor | float  # [B, 1, embedding]
     query: Tensor  # [B, D]
+    first: Tensor  # [B, 1, H]: the decoder's state before it has read a word
     offer: Offer | None
     slots: Slots
 
@@ -70,6 +71,7 @@ class Generator(nn.Module):
         self.sample_value = nn.Linear(encoded, gist, bias=False)  # W_u
         self.decoder = nn.LSTMCell(embedding + encoded + gist, hidden)
         self.output = nn.Linear(hidden, min(config.own_words, words) if config.copy_gate else words)
+        self.bridge = nn.Linear(encoded, hidden) if config.bridge else None
         self.copy = (
             CopyGate(embedding, encoded, hidden, config.attention, config.affinity)
             if config.copy_gate
@@ -79,6 +81,12 @@ class Generator(nn.Module):
     @property
     def _dropout(self) -> float:
         return self.dropout if self.training else 0.0
+
+    def inner_matrices(self) -> list[nn.Parameter]:
+        """The weights between hidden layers, as against vectors and the tables that have a row a word."""
+        tables = self.encoder.embedding.weight, self.output.weight
+        matrices = (own for own in self.parameters() if own.dim() == 2 and min(own.shape) > 1)
+        return [matrix for matrix in matrices if all(matrix is not table for table in tables)]
 
     def gists(self, samples: Tensor) -> Tensor:
         """U W_u of Eq. 5 for padded sentences [N, L]: all that the attention over them sees."""
@@ -93,10 +101,14 @@ class Generator(nn.Module):
         """
         states = self.encoder(ids, self._dropout)
         query, source = self.encoder.query(ids, states), with_end(ids)
+        first = states.new_zeros(len(ids), self.decoder.hidden_size)
+        if self.bridge:
+            first = self.bridge(final_states(ids, states)).tanh()
         states = torch.where((source == EOS)[:, :, None], self.end, nn.functional.pad(states, (0, 0, 0, 1)))
         if values is None:
-            values = self.gists(samples.flatten(0, 1)).unflatten(0, samples.shape[:2])
-        offered = torch.cat([source, samples.flatten(1)], 1) if self.copy else source[:, :1]
+            distinct, rows = samples.flatten(0, 1).unique(dim=0, return_inverse=True)
+            values = self.gists(distinct).index_select(0, rows).unflatten(0, samples.shape[:2])
+        offered = torch.cat([source, samples.flatten(1)], 1) if self.copy else source[:, :0]
         return Memory(
             source=source,
             states=states,
@@ -105,22 +117,22 @@ class Generator(nn.Module):
             sample_keys=self.sample_attention.key(values),
             style=self.style(styles)[:, None] if self.style else 0.0,
             query=query,
+            first=first[:, None],
             offer=self.copy.offer(source, states, samples, self.encoder) if self.copy else None,
             slots=Slots(self.output.out_features, offered),
         )
 
     def start(self, memory: Memory) -> Step:
         """The step that predicts the first word."""
-        zeros = memory.states.new_zeros(len(memory.states), 1, self.decoder.hidden_size)
-        cursor = torch.zeros_like(memory.source[:, :1])
-        return self.step(memory, Step(cursor, zeros, zeros, cursor, zeros, zeros), cursor + BOS)
+        zeros, cursor = torch.zeros_like(memory.first), torch.zeros_like(memory.source[:, :1])
+        return self.step(memory, Step(cursor, memory.first, zeros, cursor, zeros, zeros), cursor + BOS)
 
     def step(self, memory: Memory, last: Step, word: Tensor, vector: Tensor | None = None) -> Step:
         """Eq. 4 and 5: read the words [B, W] just written. `vector` is their embedding, if it is at hand."""
         vector = (self.encoder.embedding(word) if vector is None else vector) + memory.style
-        cursor, move = advance(memory.source, last.cursor, word)
-        bias = torch.where(memory.source[:, None] == PAD, -torch.inf, 0.0)
+        cursor, bias = last.cursor, torch.where(memory.source[:, None] == PAD, -torch.inf, 0.0)
         if self.copy:
+            cursor, move = advance(memory.source, cursor, word)
             vector = vector + self.copy.move(move)
             bias = bias + self.copy.focus.expand(*word.shape, -1).gather(2, offsets(memory.source, cursor))
         context = self.input_attention(last.hidden, memory.state_keys, bias) @ memory.states
@@ -134,7 +146,7 @@ class Generator(nn.Module):
         hidden = nn.functional.dropout(step.hidden, self._dropout)
         own = self.output(hidden).softmax(2)
         if self.copy is None or memory.offer is None:
-            return nn.functional.pad(own, (0, 1))
+            return own
         copied, new = self.copy.copied(memory.offer, memory.source, hidden, step.context, step.cursor)
         borrowed, unborrowed = self.copy.borrowed(
             memory.offer, hidden, step.word, step.cursor, step.attention

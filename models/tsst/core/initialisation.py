@@ -14,6 +14,8 @@ from restyle.models.tsst.core.config import Config
 from restyle.models.tsst.core.encoder import initial_word_weights
 from restyle.models.tsst.core.generator import Generator
 
+_ATTENTION_GAINS = (3, 3, 6)  # of W_d, W_e and v in Eq. 6, on torch's default
+
 
 def count_words(corpus: Corpus) -> Tensor:
     """[V, S]: how often each word occurs in each style's training sentences."""
@@ -39,7 +41,11 @@ def new_generator(config: Config, corpus: Corpus, model: LanguageModel, run: Run
     mean_style = model.style.weight.mean(0)
     inputs, recurrent, input_bias, recurrent_bias = lstm.all_weights[0]
     weights = (inputs, recurrent, input_bias + inputs @ mean_style, recurrent_bias)
-    decoder.weight_ih.mul_(0.1)  # at first the two contexts hardly disturb the language model
+    if generator.copy:
+        decoder.weight_ih.mul_(0.1)  # at first the two contexts hardly disturb the language model
+    else:  # it can copy only through attention, which must then not start flat
+        for weight, gain in zip(generator.input_attention.parameters(), _ATTENTION_GAINS, strict=True):
+            weight.mul_(gain)
     for network in (encoder.rightward, encoder.leftward, decoder):
         for ours, theirs in zip(network.parameters(), weights, strict=True):
             _copy_leading_units(ours, theirs)

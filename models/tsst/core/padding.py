@@ -14,6 +14,14 @@ def pad(sentences: Sequence[Ids], device: torch.device | str = "cpu") -> Tensor:
     return torch.tensor([[*ids, *[PAD] * (width - len(ids))] for ids in sentences], device=device)
 
 
+def joined(first: Tensor, second: Tensor) -> Tensor:
+    """One batch of two, padded to the wider."""
+    width = max(first.shape[-1], second.shape[-1])
+    return torch.cat(
+        [nn.functional.pad(ids, (0, width - ids.shape[-1]), value=PAD) for ids in (first, second)]
+    )
+
+
 def unpad(ids: Tensor) -> list[list[int]]:
     return [[word for word in row if word != PAD] for row in ids.tolist()]
 

@@ -77,13 +77,14 @@ class Samples:
         """Rows of the pool. A query's original is left out as well: it is the answer to be rebuilt."""
         count = self.k + _MOST_EXCLUDED
         rankings = self.retriever.rank(queries, styles, count)
-        found = []
-        for query, original, style, ranking in zip(
-            queries, originals or queries, styles, rankings, strict=True
-        ):
-            rows = list(dict.fromkeys(chain(ranking, self.pool.rows(style)[:count])))[:count]
-            pairs = zip(rows, self.pool.sentences(rows), strict=True)
-            usable = [row for row, ids in pairs if ids not in (list(query), list(original))]
+        offered = [
+            list(dict.fromkeys(chain(ranking, self.pool.rows(style)[:count])))[:count]
+            for style, ranking in zip(styles, rankings, strict=True)
+        ]
+        sentences, found = iter(self.pool.sentences([*chain(*offered)])), []
+        for query, original, rows in zip(queries, originals or queries, offered, strict=True):
+            excluded = list(query), list(original)
+            usable = [row for row in rows if next(sentences) not in excluded]
             found.append(list(islice(cycle(usable), self.k)))
         return found
 

@@ -22,6 +22,9 @@ class Slots:
     own: int
     offered: Tensor  # [B, X]
 
+    def halves(self) -> list["Slots"]:
+        return [Slots(self.own, half) for half in self.offered.chunk(2)]
+
     @cached_property
     def words(self) -> Tensor:
         """[B, own + X]."""
@@ -34,6 +37,8 @@ class Slots:
 
     def of(self, words: Tensor) -> Tensor:
         """The first slot of each word, [B, W]."""
+        if not self.offered.numel():
+            return words
         found, place = (words[:, :, None] == self.offered[:, None]).max(2)
         return torch.where(words < self.own, words, torch.where(found, self.own + place, OUT_OF_REACH))
 
@@ -44,5 +49,7 @@ class Slots:
 
     def expected(self, probabilities: Tensor, table: Tensor) -> Tensor:
         """The mean of the embeddings [V, E] under each distribution, [B, W, E]."""
+        if not self.offered.numel():
+            return probabilities @ table
         own, offered = probabilities[:, :, : self.own], probabilities[:, :, self.own :]
         return own @ table[: self.own] + offered @ table[self.offered]

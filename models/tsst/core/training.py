@@ -8,12 +8,13 @@ import torch
 from torch import Tensor, nn
 
 from restyle.models.common.corpus import Corpus
-from restyle.models.common.loop import Run, adam, descend, fit, minimise, warm_then_decay
+from restyle.models.common.loop import Run, adam, apply_gradients, descend, fit, minimise, warm_then_decay
 from restyle.models.common.pretraining import Pretrained
 from restyle.models.tsst.core.config import Config
 from restyle.models.tsst.core.discriminator import Discriminator
 from restyle.models.tsst.core.generator import Generator
 from restyle.models.tsst.core.losses import reconstruction_loss
+from restyle.models.tsst.core.muon import Muon
 from restyle.models.tsst.core.noise import Noise
 from restyle.models.tsst.core.objective import discriminator_losses, generator_losses
 from restyle.models.tsst.core.padding import pad, trim, unpad, with_end
@@ -69,7 +70,10 @@ class Training:
         discriminator = Discriminator(config.discriminator, table.shape[1], len(self.corpus.styles))
         best = Best(generator)
         module = self._lasting(discriminator=discriminator, best=best).to(run.device)
-        optimisers = adam(generator.parameters()), adam(discriminator.parameters(), beta1=0.5)
+        matrices = generator.inner_matrices() if config.muon else []
+        others = [own for own in generator.parameters() if all(own is not matrix for matrix in matrices)]
+        optimisers = [adam(others), adam(discriminator.parameters(), beta1=0.5)]
+        optimisers += [Muon(matrices)] if matrices else []
 
         def update(step: int) -> dict[str, float]:
             if step % config.refresh == 0 and (step or config.warm_start.steps):
@@ -79,7 +83,10 @@ class Training:
             noisy = _mix(x, noise(x, i, j)[0], config.noise) if noise and config.noise else x
             ours, seen = generator_losses(config, generator, discriminator, self.samples, x, noisy, i, j)
             rates = learning_rates(config, step, steps)
+            generator.zero_grad()
             descend(optimisers[0], self._weighted(ours), rates[0])
+            for muon in optimisers[2:]:
+                apply_gradients(muon, config.muon * rates[0])
             theirs = discriminator_losses(discriminator, table, seen)
             descend(optimisers[1], self._weighted(theirs), rates[1])
             if step + 1 in checks:

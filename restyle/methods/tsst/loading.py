@@ -33,7 +33,8 @@ def load_editor(folder: Path, decoding: Decoding, device: torch.device) -> TsstR
     config = RetrievalConfig(**description["retrieval"])
     vocabulary, leanings = Vocabulary(description["vocabulary"]), tensors["leanings"].to(device)
     words, styles = leanings.shape
-    generator = Generator(Architecture(**description["network"]), words, styles, **description["forward"])
+    sizes = description["forward"]["embedding"], description["forward"]["hidden"]
+    generator = Generator(Architecture(**description["network"]), words, styles, *sizes)
     classifier = AttentionClassifier(
         ClassifierConfig.model_construct(**description["classifier"]), words, styles
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from restyle.methods.pto.core.files import DESCRIPTION, FORMAT, NETWORKS, saved_networks
-from restyle.models.common.config import PretrainConfig
+from restyle.models.common.config import SHAPE, PretrainConfig
 from restyle.models.common.corpus import Corpus
 from restyle.models.common.loop import Run
 from restyle.models.common.pretraining import Pretrained
@@ -27,7 +27,7 @@ def _describe(config: Config, corpus: Corpus, shared: PretrainConfig) -> dict[st
     return {
         "format": FORMAT,
         "sizes": config.model_dump(include=set(Sizes.model_fields)),
-        "shared": {name: network.model_dump(include={"embedding", "hidden"}) for name, network in shared},
+        "shared": {name: network.model_dump(include=SHAPE) for name, network in shared},
         "operators": config.operators,
         "styles": len(corpus.styles),
         "words": corpus.vocabulary.words,

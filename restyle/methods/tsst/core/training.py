@@ -12,6 +12,7 @@ from restyle.methods.tsst.core.retrieval.storage import (
     save_retriever,
     write_index,
 )
+from restyle.models.common.config import SHAPE
 from restyle.models.common.corpus import Corpus
 from restyle.models.common.loop import Run
 from restyle.models.common.pretraining import Pretrained
@@ -56,7 +57,7 @@ def train(
         {"leanings": leanings, "gists": gists.half(), **networks.state_dict(prefix="networks.")},
     )
     # Only what loading needs, so that a new training setting cannot break an old model.
-    shared = pretrained.config.model_dump(include={name: {"embedding", "hidden"} for name in config.needs})
+    shared = pretrained.config.model_dump(include=dict.fromkeys(config.needs, SHAPE))
     description = {
         "retrieval": config.model_dump(include=set(RetrievalConfig.model_fields)),
         "network": config.network.model_dump(),
