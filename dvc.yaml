@@ -1,4 +1,4 @@
-# restyle pipeline f00c3caa4a39 for [graft, pto, tsst], checksum c3206f4915b9
+# restyle pipeline 9bc1ccadf657 for [graft, pto, tsst], checksum ab122e8d58cd
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:
@@ -551,6 +551,7 @@ stages:
       - ${code}/metrics/facts.py
       - ${code}/metrics/joint.py
       - ${code}/metrics/ratings.py
+      - ${code}/metrics/spread.py
       - ${code}/metrics/summary.py
       - ${code}/models/words.py
       - ${code}/tasks/report

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from restyle.errors import RestyleError
 from restyle.flows.locks import exclusive
-from restyle.flows.plan import make_plan
+from restyle.flows.plan import make_plan, with_every_seed
 from restyle.flows.server import prefect_api
 from restyle.workspace.params import Params
 from restyle.workspace.repository import initialise_repository
@@ -26,7 +26,7 @@ def reproduce(
     """Run what is stale among the targets and, with `upstream`, what they need. Returns those stages."""
     with locked_workspace() as params:
         workers = side_by_side(params, workers)
-        plan = make_plan(targets, upstream=upstream)
+        plan = make_plan(with_every_seed(targets, params), upstream=upstream)
         if not plan.stale:
             return []
         with prefect_api():

@@ -8,6 +8,7 @@ import networkx
 
 from restyle.errors import RestyleError
 from restyle.workspace.dvc_internals import stage_graph
+from restyle.workspace.params import Params
 
 
 def system_trained_by(stage: str) -> str | None:
@@ -27,6 +28,11 @@ class Plan:
 
     def waits_for(self, stage: str) -> set[str]:
         return networkx.descendants(self.graph, stage) & set(self.stale)
+
+
+def with_every_seed(targets: Sequence[str], params: Params) -> list[str]:
+    """A system or variant stands for all its runs."""
+    return [*targets, *(run for run in params.runs if run not in targets and params.owner_of(run) in targets)]
 
 
 def make_plan(targets: Sequence[str] = (), *, upstream: bool = True) -> Plan:

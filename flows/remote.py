@@ -43,7 +43,7 @@ class Cluster:
 
     def takes(self, stage: str) -> bool:
         system = system_trained_by(stage)
-        if system in self._params.systems and self._params.training_of(system).folders:
+        if system in self._params.runs and self._params.training_of(system).folders:
             return False  # a worker lacks those
         return system is not None
 

@@ -8,7 +8,8 @@ from restyle.errors import one_line_errors
 from restyle.runtime.garbage import collect_seldom
 from restyle.tasks.guard import guarded
 from restyle.workspace.params import load_params
-from restyle.workspace.pipeline import check_extras, check_pipeline
+from restyle.workspace.pipeline import check_extras, check_pipeline, check_runs
+from restyle.workspace.recipes import check_recipe
 
 
 def main(stage: str, *names: str) -> None:
@@ -16,6 +17,10 @@ def main(stage: str, *names: str) -> None:
         if "DVC_STAGE" in os.environ:
             check_pipeline()
         params = load_params()
+        if "DVC_STAGE" in os.environ and stage in ("recipe", "index", "train", "transfer", "report"):
+            check_runs(params)
+        if "DVC_STAGE" in os.environ and stage in ("index", "train") and params.has_seeds:
+            check_recipe(params, *names)
         if "DVC_STAGE" in os.environ and stage == "index":
             check_pipeline([params.method_of(*names)])
         if "DVC_STAGE" in os.environ and stage in ("preprocess", "prompts", "needs"):

@@ -69,18 +69,24 @@ def resumable(stage: str, params: Params, config: Settings, inputs: Iterable[Pat
     """
     torch.set_num_threads(params.threads)
     torch.set_flush_denormal(True)  # Adam's moments of rare words decay into slow denormal numbers
-    device = choose_device(params.device)
+    device, seed = choose_device(params.device), _seed_of(stage, params)
     home = layout.STATE / "checkpoints" / stage
-    folder = home / _fingerprint([config.model_dump_json(), params.seed, params.threads, str(device)], inputs)
+    folder = home / _fingerprint([config.model_dump_json(), seed, params.threads, str(device)], inputs)
     for stale in set(home.glob("*")) - {folder}:
         shutil.rmtree(stale)
-    run = ResumableRun(stage, folder, params.seed, device)
+    run = ResumableRun(stage, folder, seed, device)
     yield run
     # A resumed run logs some points a second time.
     points = {(point["phase"], point["step"], point["metric"]): point for point in run.curves}
     write_table(layout.CURVES / f"{stage}.parquet", CURVES, list(points.values()))
     record_cost(stage, cpu_seconds=round(run.cpu_seconds, 1))
     shutil.rmtree(home, ignore_errors=True)
+
+
+def _seed_of(stage: str, params: Params) -> int:
+    """What the systems share stays at the workspace's seed."""
+    step, _, run = stage.partition("-")
+    return params.seed_of(run) if step in ("index", "train") else params.seed
 
 
 def _fingerprint(settings: list[object], inputs: Iterable[Path]) -> str:

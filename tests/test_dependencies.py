@@ -9,7 +9,7 @@ from operating import ROOT
 
 from restyle.methods import METHODS, config_class
 from restyle.workspace.params import load_params
-from restyle.workspace.pipeline import Extras, pipeline_text
+from restyle.workspace.pipeline import Extras, Runs, pipeline_text
 
 # These carry values and errors around a stage, and compute none of its result. We do not look inside.
 PLUMBING = (
@@ -64,10 +64,11 @@ def covers(path, name):
     return name == path or name.startswith(f"{path}/")
 
 
+ONE_RUN = Runs({"tsst": {"owner": "tsst", "method": "tsst"}}, {})
 STAGES = {
     name: stage.get("do", stage)
-    for extras in (Extras(small_start=True), Extras())
-    for name, stage in yaml.safe_load(pipeline_text(METHODS, extras))["stages"].items()
+    for extras, runs in ((Extras(small_start=True), ONE_RUN), (Extras(), None))
+    for name, stage in yaml.safe_load(pipeline_text(METHODS, extras, runs))["stages"].items()
 }
 del STAGES["setup"]  # it makes the link through which the others find their code
 

@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from restyle import RestyleError
-from restyle.workspace.params import load_params
+from restyle.workspace.params import checked, load_params
 
 SHIPPED = Path(__file__).parents[1] / "params.yaml"
 
@@ -33,6 +33,40 @@ def test_a_system_overrides_one_nested_setting_and_keeps_the_rest(tmp_path):
     assert (short.editor.steps, short.editor.batch, short.score) == (7, full.editor.batch, full.score)
 
 
+def test_each_seed_of_a_system_and_of_its_variants_is_a_run(tmp_path):
+    params = changed(tmp_path, "systems.graft", {"method": "graft", "rounds": 7, "seeds": [5, 0, 12]})
+    assert params.runs_of("graft") == {"graft": 5, "graft-seed0": 0, "graft-seed12": 12}
+    assert params.runs_of("pto") == {"pto": 1}
+    assert (params.method_of("graft-seed0"), params.training_of("graft-seed0").rounds) == ("graft", 7)
+    assert params.decoding_of("graft-seed0") == params.decoding_of("graft")
+    run = "graft-fast-seed12"
+    assert (params.system_of(run), params.seed_of(run), params.decoding_of(run).beam) == (
+        "graft-seed12",
+        12,
+        2,
+    )
+    for unlisted in ("graft-seed5", "graft-seed3", "pto-seed1"):
+        with pytest.raises(RestyleError, match=f"not '{unlisted}'"):
+            params.training_of(unlisted)
+
+
+@pytest.mark.parametrize(
+    ("section", "name", "entry"),
+    [
+        ("systems", "Graft-Seed2", {"method": "pto"}),
+        ("variants", "graft-seed2", {"system": "pto"}),
+        ("external", "graft-fast-seed2", {"kind": "copy"}),
+    ],
+)
+def test_the_name_of_a_further_seed_is_taken(section, name, entry):
+    raw = yaml.safe_load(SHIPPED.read_bytes())
+    raw[section][name] = entry
+    assert checked(raw).owner_of(name) == name
+    raw["systems"]["graft"]["seeds"] = [1, 2]
+    with pytest.raises(RestyleError, match=f"systems.graft.seeds: seed 2 of .* so {name} needs another name"):
+        checked(raw)
+
+
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
@@ -46,6 +80,16 @@ def test_a_system_overrides_one_nested_setting_and_keeps_the_rest(tmp_path):
         ("systems.mine", {"method": "graft", "round": 1}, "systems.mine.round: unknown setting"),
         ("systems.a/b", {"method": "graft"}, "a name may have only"),
         ("systems.Copy", {"method": "graft"}, "used twice"),
+        ("systems.pto.seeds", [], "systems.pto.seeds: list at least one seed"),
+        ("systems.pto.seeds", [1, 2, 1], "systems.pto.seeds: a seed may be listed only once"),
+        ("systems.pto.seeds", [1, -2], "systems.pto.seeds.1: Input should be greater than or equal to 0"),
+        ("systems.pto.seeds", [True], "systems.pto.seeds.0: Input should be a valid integer"),
+        ("systems.pto.seeds", 3, "systems.pto.seeds: Input should be a valid list"),
+        (
+            "systems.both",
+            {"method": "cascade", "systems": ["pto", "tsst"], "seeds": [1, 2]},
+            "trains nothing",
+        ),
         ("variants.mine", {"system": "gone"}, "variants.mine.system: must be one of"),
         (
             "presets.quick.pretrain.stop.unknown",

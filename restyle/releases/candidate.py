@@ -18,6 +18,7 @@ def describe_candidate(params: Params, *, first: bool) -> Candidate:
     settings = params.model_dump(
         mode="json", include={"seed", "threads", "data", "preset", "checking", "evaluation", "release"}
     )
+    settings["seed"] = params.seed_of(name)
     sections = {
         "pretrain": params.pretrain,
         "training": params.training_of(params.system_of(name)),

@@ -49,7 +49,7 @@ def origin_of(model: Path, stale_stages: Callable[[str], Collection[str]]) -> Or
         return None
     with chdir(model.parents[2]), suppress(RestyleError):  # its settings may be invalid, or DVC busy
         params, name = load_params(), model.name
-        if name not in params.systems | params.variants:
+        if name not in params.runs:
             return None
         stale = {stage.partition("@")[0].removesuffix("-variant") for stage in stale_stages(name)}
         if "transfer" in stale:

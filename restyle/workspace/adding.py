@@ -20,7 +20,7 @@ def add_outputs(params: Params, name: str, files: Sequence[Path], encoding: str 
     if not NAME.fullmatch(name):
         raise RestyleError(f"--name {name!r}: a name may have only letters, digits, - and _")
     others = [key for key, entry in params.external.items() if (key, entry.kind) != (name, "added")]
-    if name.lower() in map(str.lower, ["human", *params.systems, *params.variants, *others]):
+    if name.lower() in map(str.lower, ["human", *params.runs, *others]):
         raise RestyleError(f"--name {name}: the comparison already has a row of that name")
     cases, styles = read_cases(), read_styles()
     table = layout.ADDED / f"{name}.parquet"

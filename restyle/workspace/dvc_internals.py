@@ -43,9 +43,9 @@ def settings_of(stage: str) -> list[str]:
         return [key for file in repo.stage.get_target(stage).params for key in file.params]
 
 
-def dvc_lock() -> AbstractContextManager[Any]:
+def dvc_lock(root: Path = Path()) -> AbstractContextManager[Any]:
     """While it is held, no `dvc` rewrites dvc.lock."""
-    return make_lock(".dvc/tmp/lock", wait=True)
+    return make_lock(str(root / ".dvc/tmp/lock"), wait=True)
 
 
 def default_remote() -> dict[str, Any] | None:

@@ -23,6 +23,7 @@ NEEDS = DATA / "needs"
 OFFERS = DATA / "offers"  # rewrites of training sentences, which may become pairs
 JUDGES = DATA / "judges"
 CHECKER = DATA / "checker"
+RECIPES = DATA / "recipes"  # each run's seed and settings, in a workspace with `seeds`
 INDEXES = DATA / "indexes"
 WEIGHTS = DATA / "weights"
 MODELS = DATA / "models"

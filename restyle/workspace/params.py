@@ -4,10 +4,18 @@ import difflib
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import yaml
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    NonNegativeInt,
+    PositiveInt,
+    Strict,
+    ValidationError,
+    field_validator,
+)
 
 from restyle.checker.settings import Checking
 from restyle.corpora.settings import SAME_MEANING, DataConfig, External
@@ -28,6 +36,7 @@ FORMAT = 1
 
 # Names become file names, stage names and parts of DVC's dotted parameter paths.
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+_SEED = "-seed"  # between a name and a further seed
 
 
 class System(BaseModel):
@@ -35,6 +44,16 @@ class System(BaseModel):
 
     model_config = ConfigDict(extra="allow", frozen=True)
     method: str
+    seeds: list[Annotated[NonNegativeInt, Strict()]] | None = None
+
+    @field_validator("seeds")
+    @classmethod
+    def _some_and_distinct(cls, seeds: list[int] | None) -> list[int] | None:
+        if seeds == []:
+            raise ValueError("list at least one seed, or leave the setting out")
+        if seeds and len(set(seeds)) < len(seeds):
+            raise ValueError("a seed may be listed only once")
+        return seeds
 
 
 class Variant(BaseModel):
@@ -105,25 +124,51 @@ class Params(Settings):
     def keeps(self) -> Keeps:
         return self.evaluation.keeps or ("meaning" if self.data.benchmark in SAME_MEANING else "topic")
 
+    @property
+    def has_seeds(self) -> bool:
+        return any(system.seeds for system in self.systems.values())
+
+    @property
+    def runs(self) -> list[str]:
+        """Every name that has a model folder."""
+        return [run for name in (*self.systems, *self.variants) for run in self.runs_of(name)]
+
+    def runs_of(self, name: str) -> dict[str, int]:
+        """A system's or variant's name under each of its seeds. The first seed keeps the name itself."""
+        first, *further = self.systems[self._system_entry(name)].seeds or [self.seed]
+        return {name: first} | {f"{name}{_SEED}{seed}": seed for seed in further}
+
+    def owner_of(self, run: str) -> str:
+        """The system or variant that has this run. Any other name comes back as it is."""
+        owner, listed = run.rpartition(_SEED)[0], self.systems.keys() | self.variants.keys()
+        return owner if run not in listed and owner in listed and run in self.runs_of(owner) else run
+
+    def seed_of(self, run: str) -> int:
+        return self.runs_of(self.owner_of(run))[run]
+
     def system_of(self, name: str) -> str:
-        """The system whose weights a system or variant uses."""
-        if name in self.variants:
-            return _choose(self.variants[name].system, self.systems, f"variants.{name}.system")
-        return _choose(name, self.systems, "the system")
+        """The system, or the run of one, whose weights a system, variant or run uses."""
+        owner = self.owner_of(name)
+        return self._system_entry(owner) + name.removeprefix(owner)
 
     def method_of(self, name: str) -> str:
-        system = self.system_of(name)
+        system = self._system_entry(self.owner_of(name))
         return _choose(self.systems[system].method, METHODS, f"systems.{system}.method")
 
     def training_of(self, system: str) -> MethodConfig:
-        method = self.method_of(system)
+        method, system = self.method_of(system), self.owner_of(system)
         base = self._from_preset(method, config_class(method))
         return _override(base, self.systems[system], f"systems.{system}")
 
     def decoding_of(self, name: str) -> Settings:
-        method = self.method_of(name)
+        method, name = self.method_of(name), self.owner_of(name)
         base = _validate(decoding_class(method), self.decoding.get(method, {}), f"decoding.{method}")
         return _override(base, self.variants[name], f"variants.{name}") if name in self.variants else base
+
+    def _system_entry(self, name: str) -> str:
+        if name in self.variants:
+            return _choose(self.variants[name].system, self.systems, f"variants.{name}.system")
+        return _choose(name, self.systems, "the system")
 
     def _from_preset(self, section: str, kind: type[S]) -> S:
         preset = self.presets[_choose(self.preset, self.presets, "preset")]
@@ -172,7 +217,20 @@ def checked(raw: Any) -> Params:
                 raise _wrong(f"systems.{name}.systems", f"{member} is a cascade, and so cannot be in one")
     for name in (*params.systems, *params.variants):
         params.decoding_of(name)
+    _check_seeds(params)
     return params
+
+
+def _check_seeds(params: Params) -> None:
+    taken = {name.lower(): name for name in (*params.systems, *params.variants, *params.external)}
+    for name in (*params.systems, *params.variants):
+        system = params.system_of(name)
+        place = f"systems.{system}.seeds"
+        if params.systems[system].seeds and params.training_of(system).members:
+            raise _wrong(place, "a cascade trains nothing; it uses the first seed of each of its members")
+        for run, seed in params.runs_of(name).items():
+            if run != name and (other := taken.get(run.lower())):
+                raise _wrong(place, f"seed {seed} of {name} is known as {run}, so {other} needs another name")
 
 
 def _check_names(names: list[str]) -> None:

@@ -1,6 +1,7 @@
 """`dvc.yaml`, which is the product's: written from a template, and stamped with what it was written for."""
 
 import hashlib
+import json
 import re
 import sys
 from collections.abc import Iterable
@@ -14,11 +15,13 @@ from restyle.models.common.config import PretrainConfig
 from restyle.storage.disk import write_text
 from restyle.workspace import layout
 from restyle.workspace.params import Params
+from restyle.workspace.recipes import keep_trained
 
 _TEMPLATE = Path(__file__).with_name("pipeline.yaml.j2")
 
 _STAMP = re.compile(r"^# restyle pipeline (\w+) for \[(.*)], checksum (\w+)\n", re.MULTILINE)
 _EXTRAS = "with_"
+_RUNS = "runs_"
 _UNSTAMPED = "229229c3ea5c"  # the checksum of release 793c6a4's file
 
 
@@ -45,7 +48,34 @@ class Extras(NamedTuple):
         return {_EXTRAS + _checksum(repr(self))} if any(self) else set()
 
 
-def pipeline_text(methods: Iterable[str], extras: Extras | None = None) -> str:
+class Runs(NamedTuple):
+    """DVC cannot loop over each system's seeds, so a workspace with any has all its runs written out."""
+
+    systems: dict[str, dict[str, str]]
+    variants: dict[str, dict[str, str]]
+
+    @classmethod
+    def of(cls, params: Params) -> "Runs":
+        if not params.has_seeds:
+            return cls({}, {})
+        systems = {
+            run: {"owner": name, "method": params.method_of(name)}
+            for name in params.systems
+            for run in params.runs_of(name)
+        }
+        variants = {
+            run: {"owner": name, "system": params.system_of(run)}
+            for name in params.variants
+            for run in params.runs_of(name)
+        }
+        return cls(systems, variants)
+
+    @property
+    def stamp(self) -> set[str]:
+        return {_RUNS + _checksum(json.dumps(self, sort_keys=True))} if self.systems else set()
+
+
+def pipeline_text(methods: Iterable[str], extras: Extras | None = None, runs: Runs | None = None) -> str:
     """DVC cannot look up what a system's method needs, so those stages are written out for each method."""
     from jinja2 import StrictUndefined, Template
 
@@ -53,22 +83,22 @@ def pipeline_text(methods: Iterable[str], extras: Extras | None = None) -> str:
     needed = dict.fromkeys(need for config in needs.values() for need in config.needs)
     template = Template(_TEMPLATE.read_text(encoding="utf-8"), trim_blocks=True, undefined=StrictUndefined)
     networks = [need for need in needed if need in PretrainConfig.model_fields]
-    body = (
-        template.render(
-            needs=needs, needed=needed, networks=networks, files=layout.files_of_need, **extras._asdict()
-        )
-        + "\n"
-    )
-    parts = ", ".join([*needs, *extras.stamp])
+    runs = runs or Runs({}, {})
+    facts = {"needs": needs, "needed": needed, "networks": networks, "runs": runs._asdict()}
+    body = template.render(files=layout.files_of_need, **facts, **extras._asdict()) + "\n"
+    parts = ", ".join([*needs, *extras.stamp, *runs.stamp])
     return f"# restyle pipeline {_version()} for [{parts}], checksum {_checksum(body)}\n{body}"
 
 
 def renew_pipeline(root: Path, params: Params) -> None:
     """Write it again if it is for another version or other systems. An edited one is saved aside first."""
     old, methods, extras = _read(root), params.methods, Extras.of(params, root)
-    if _methods_of(old) == methods | extras.stamp:
+    runs = Runs.of(params)
+    if _methods_of(old) == methods | extras.stamp | runs.stamp:
         return
     stamp = _STAMP.search(old)
+    if params.has_seeds or (stamp and _RUNS in stamp[2]):
+        keep_trained(root, params)
     if old and _checksum(_STAMP.sub("", old)) != (stamp[3] if stamp else _UNSTAMPED):
         names = (root / f"{layout.PIPELINE}.edited-{number}" for number in count(1))
         aside = next(path for path in names if not path.exists() or _read(root, path.name) == old)
@@ -77,7 +107,7 @@ def renew_pipeline(root: Path, params: Params) -> None:
             f"{layout.PIPELINE} has been renewed. You had edited it: yours is now {aside.name}.",
             file=sys.stderr,
         )
-    write_text(root / layout.PIPELINE, pipeline_text(methods, extras))
+    write_text(root / layout.PIPELINE, pipeline_text(methods, extras, runs))
 
 
 def check_pipeline(methods: Iterable[str] = ()) -> None:
@@ -92,12 +122,24 @@ def check_pipeline(methods: Iterable[str] = ()) -> None:
 
 def check_extras(params: Params) -> None:
     """Likewise."""
-    stamped = {part for part in _methods_of(_read(Path())) or () if part.startswith(_EXTRAS)}
-    if stamped != Extras.of(params, Path()).stamp:
+    if _stamped(_EXTRAS) != Extras.of(params, Path()).stamp:
         raise RestyleError(
             f"{layout.PIPELINE} was written before a change to {layout.EXAMPLES}, data.small_start, "
             "a cascade or a checkpoint: run `restyle run`, or `restyle doctor` to only renew it"
         )
+
+
+def check_runs(params: Params) -> None:
+    """Likewise."""
+    if _stamped(_RUNS) != Runs.of(params).stamp:
+        raise RestyleError(
+            f"{layout.PIPELINE} was written for other seeds, systems or variants: "
+            "run `restyle run`, or `restyle doctor` to only renew it"
+        )
+
+
+def _stamped(prefix: str) -> set[str]:
+    return {part for part in _methods_of(_read(Path())) or () if part.startswith(prefix)}
 
 
 def _methods_of(text: str) -> set[str] | None:
