@@ -72,7 +72,7 @@ def _report(params: Params) -> None:
         section: {name: entry for name, entry in getattr(params, section).items() if name not in behind}
         for section in ("systems", "variants", "external")
     }
-    build(params.model_copy(update=current))
+    build(params.model_copy(update=current), stale=behind)
 
 
 def _finish(name: str, message: str, event: Event) -> State:

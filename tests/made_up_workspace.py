@@ -48,7 +48,7 @@ def write_workspace(
     with chdir(root):
         params = load_params()
         _write_corpus(cases, judge_accuracy, commonest)
-        for rank, name in enumerate([*params.systems, *params.variants, *params.external], 1):
+        for rank, name in enumerate([*params.runs, *params.external], 1):
             texts = (outputs or {}).get(name) or [
                 c["source"].replace(".", f"way0 edit{rank} .") for c in cases
             ]

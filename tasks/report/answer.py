@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from restyle.metrics.bootstrap import Comparison, compare
+from restyle.metrics.spread import Spread, is_beyond
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.contents import Contents
 from restyle.tasks.report.estimates import YARDSTICKS
@@ -23,10 +24,19 @@ class Lead(NamedTuple):
 
     over: Row
     test: Comparison
+    is_beyond_spread: bool
+
+    @property
+    def is_beyond_noise(self) -> bool:
+        return self.test.p < SIGNIFICANCE
+
+    @property
+    def is_only_within_spread(self) -> bool:
+        return self.is_beyond_noise and not self.is_beyond_spread
 
     @property
     def is_clear(self) -> bool:
-        return self.test.difference > 0 and self.test.p < SIGNIFICANCE
+        return self.test.difference > 0 and self.is_beyond_noise and self.is_beyond_spread
 
 
 class Answer:
@@ -76,6 +86,7 @@ class Answer:
         """What a reader would ask next, by heading."""
         found = {
             "Score": self._scores(),
+            "Seeds": self._seeds(),
             "Lead": self._margins(),
             "Its own check": self._self_check(),
             "Directions": self._directions(),
@@ -88,7 +99,11 @@ class Answer:
         return row[self._key]["value"]
 
     def _lead_over(self, row: Row) -> Lead:
-        return Lead(row, compare(np.array(self._best["draws"]), np.array(row["draws"])))
+        test = compare(np.array(self._best["draws"]), np.array(row["draws"]))
+        return Lead(row, test, is_beyond(self._spread(self._best), self._spread(row)))
+
+    def _spread(self, row: Row) -> Spread:
+        return Spread(self._score(row), row[self._key]["spread"] or 0.0, row["seeds"] or 1)
 
     def _standing(self) -> str:
         if not self._leads:
@@ -96,8 +111,8 @@ class Answer:
         lead = next((lead for lead in self._leads if not lead.is_clear), self._leads[0])
         if not lead.test.difference:
             return f"`{lead.over['system']}` scores the same"
-        noise = "beyond" if lead.is_clear else "within"
-        return f"its lead of {_points(lead)} over `{lead.over['system']}` is {noise} noise"
+        verdict = "beyond noise" if lead.is_clear else _doubt(lead)
+        return f"its lead of {_points(lead)} over `{lead.over['system']}` is {verdict}"
 
     def _scores(self) -> str:
         own = self._best[self._key]
@@ -107,10 +122,22 @@ class Answer:
                 text += f" People's rewrites score {self._score(row):.1f}%."
         return text
 
+    def _seeds(self) -> str:
+        if not (runs := [row for row in self._contents.seeds.rows if row["owner"] == self.system]):
+            return ""
+        first, spread = runs[0], self._spread(self._best)
+        return (
+            f"That is the mean of {spread.count} seeds, with a spread of {spread.deviation:.1f} points. "
+            f"The model and the rewrites here are of seed {first['seed']}, "
+            f"which scores {first[self._key]:.1f}%."
+        )
+
     def _margins(self) -> str:
-        parts = []
-        if tied := [lead.over["system"] for lead in self._leads if not lead.is_clear]:
+        parts, unclear = [], [lead for lead in self._leads if not lead.is_clear]
+        if tied := [lead.over["system"] for lead in unclear if not lead.is_only_within_spread]:
             parts.append(f"A paired test cannot tell it from {_listed(tied)}.")
+        if close := [lead.over["system"] for lead in unclear if lead.is_only_within_spread]:
+            parts.append(f"The spread between seeds is too wide to tell it from {_listed(close)}.")
         if lead := next((lead for lead in self._leads if lead.is_clear), None):
             parts.append(
                 f"It is ahead of {lead.over['system']} by {lead.test.low:.1f} to {lead.test.high:.1f} points "
@@ -157,7 +184,9 @@ class Answer:
             return ""
         lead = self._lead_over(row)
         side = "behind it" if lead.test.difference > 0 else "ahead of it"
-        verdict = f"{_points(lead)} {side}" if lead.test.p < SIGNIFICANCE else "within noise of it"
+        is_apart = lead.is_beyond_noise and lead.is_beyond_spread
+        within = "within its spread between seeds" if lead.is_beyond_noise else "within noise of it"
+        verdict = f"{_points(lead)} {side}" if is_apart else within
         return f"{row['system']}, which has no model here, scores {self._score(row):.1f}%: {verdict}."
 
 
@@ -175,6 +204,10 @@ def _is_human(row: Row) -> bool:
 def _per_cent(share: float) -> str:
     """Never rounded to all or none."""
     return f"{share:.0f}%" if 1 <= share <= 99 or share in (0, 100) else f"{share:.1f}%"
+
+
+def _doubt(lead: Lead) -> str:
+    return "within the spread between seeds" if lead.is_only_within_spread else "within noise"
 
 
 def _points(lead: Lead) -> str:

@@ -4,7 +4,7 @@ They are chosen by `params.yaml`, since a removed system's files stay on disk, a
 tables, since DuckDB would read a path as a pattern.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +15,12 @@ from restyle.errors import RestyleError
 from restyle.metrics import ratings
 from restyle.metrics.database import connect
 from restyle.metrics.facts import HUMAN_SCORES, SWEPT_SCORES
-from restyle.metrics.summary import flags
 from restyle.models.common.config import PretrainConfig
 from restyle.storage.disk import read_json
 from restyle.storage.parquet import read_table
 from restyle.tasks.report.entries import ENTRIES, entries
 from restyle.tasks.report.estimates import by_strength, estimate
+from restyle.tasks.report.runs import flags_of_runs, runs_table
 from restyle.workspace import layout
 from restyle.workspace.params import Params
 from restyle.workspace.schemas.corpus import CASES
@@ -44,31 +44,51 @@ _STAGES = pa.schema(
 
 
 class Artifacts:
-    def __init__(self, params: Params) -> None:
+    def __init__(self, params: Params, stale: Collection[str] = ()) -> None:
+        """The scores of the runs in `stale` count as missing."""
         if not layout.TEST_CASES.exists():
             raise _nothing_scored()
         cases = read_table(layout.TEST_CASES, CASES)
         wanted = entries(params, read_json(layout.SUMMARY))
-        scores = {entry["system"]: table for entry in wanted if (table := _scores(entry, cases))}
+        runs = {e["system"]: _runs(params, e) for e in wanted}
+        found = {
+            run: table
+            for entry in wanted
+            for run in runs[entry["system"]]
+            if run not in stale and (table := _scores(run, entry, cases))
+        }
+        # A row needs its first run, which is the one whose rewrites are shown.
+        scores = {system: found[system] for system in runs if system in found}
         if not scores:
             raise _nothing_scored()
-        self.unscored = [e["system"] for e in wanted if e["system"] not in scores and e["kind"] != "human"]
-        scored = [e | {"flags": flags(scores[e["system"]])} for e in wanted if e["system"] in scores]
+        by_run = {system: {run: found[run] for run in runs[system] if run in found} for system in scores}
+        self.unscored = [
+            r for e in wanted if e["kind"] != "human" for r in runs[e["system"]] if r not in found
+        ]
+        self.has_seeds = params.has_seeds
         ours = [e["system"] for e in wanted if e["system"] in scores and e["kind"] == "ours"]
+        our_runs = [run for system in ours for run in by_run[system]]
+        seeds = {system: len(by_run[system]) for system in ours if self.has_seeds}
+        scored = [
+            entry | {"flags": flags_of_runs(params, by_run[system]), "seeds": seeds.get(system)}
+            for entry in wanted
+            if (system := entry["system"]) in scores
+        ]
         # Scores from an earlier release have no `usable`.
-        self.headline = "usable" if all(not own["usable"].null_count for own in scores.values()) else "joint"
+        self.headline = "usable" if all(not own["usable"].null_count for own in found.values()) else "joint"
         directions = _directions(cases)
-        stages = _stages(params, ours)
+        stages = _stages(params, our_runs)
         tables = {
             "cases": cases.append_column("case", pa.array(range(len(cases)), pa.int32())),
             "entries": pa.Table.from_pylist(scored, ENTRIES),
+            "runs": runs_table(params, our_runs),
             "directions": pa.table(
                 {"direction": range(len(directions)), "label": [d[0] for d in directions]}
             ),
             "scores": _stacked(scores, SCORES),
             "outputs": _stacked(_existing(layout.OUTPUTS, ours, OUTPUTS), OUTPUTS),
             "estimates": estimate(
-                scored, scores, [d[1] for d in directions], params.report.resamples, params.seed
+                scored, by_run, [d[1] for d in directions], params.report.resamples, params.seed
             ),
             "strengths": by_strength(_existing(SWEPT_SCORES, ours, SWEEP_SCORES)),
             "stages": stages,
@@ -95,10 +115,14 @@ def _nothing_scored() -> RestyleError:
     return RestyleError("there are no scores to report yet: make them with `restyle run`")
 
 
-def _scores(entry: Mapping[str, Any], cases: pa.Table) -> pa.Table | None:
+def _runs(params: Params, entry: Mapping[str, Any]) -> list[str]:
+    return list(params.runs_of(entry["system"])) if entry["kind"] == "ours" else [entry["system"]]
+
+
+def _scores(run: str, entry: Mapping[str, Any], cases: pa.Table) -> pa.Table | None:
     """None if they are missing, or of another test set."""
     is_human = entry["kind"] == "human"
-    path = HUMAN_SCORES if is_human else layout.SCORES / f"{entry['system']}.parquet"
+    path = HUMAN_SCORES if is_human else layout.SCORES / f"{run}.parquet"
     if not path.exists():
         return None
     scores, key = read_table(path, SCORES), ["source", "target"]

@@ -1,7 +1,7 @@
 """Writing the report's files. It leaves alone whatever else is in `reports/`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from restyle.storage.disk import atomic, write_json
 from restyle.tasks.report.artifacts import Artifacts
@@ -12,17 +12,20 @@ from restyle.tasks.report.formats import FORMATS
 from restyle.tasks.report.page import render
 from restyle.tasks.report.provenance import Provenance
 from restyle.tasks.report.summary import PAGE
-from restyle.tasks.report.tables import Rows, Table
+from restyle.tasks.report.tables import Row, Rows, Table
 from restyle.workspace import layout
 from restyle.workspace.params import Params
 
 METRICS = ("usable", "joint", "accuracy", "self_bleu", "ref_bleu", "multi_bleu", "ppl", "ppl_paper", "gm")
 
 
-def build(params: Params) -> None:
-    artifacts, provenance = Artifacts(params), Provenance(params)
+def build(params: Params, stale: Collection[str] = ()) -> None:
+    """The runs in `stale` are left out of their systems' means."""
+    artifacts, provenance = Artifacts(params, stale), Provenance(params)
     contents, curves = Contents(artifacts, provenance), artifacts.query("curves")
-    palette = Palette([*params.systems, *params.variants])
+    palette = Palette(
+        [*params.systems, *params.variants], runs={run: params.owner_of(run) for run in params.runs}
+    )
     _write_tables(contents.files())
     _write_curves(curves)
     with atomic(layout.REPORTS / "charts") as folder:
@@ -35,10 +38,18 @@ def build(params: Params) -> None:
 
 
 def _metrics(rows: Rows) -> dict[str, dict[str, float | None]]:
-    return {
-        row["system"]: {name: round(row[name]["value"], 4) if name in row else None for name in METRICS}
-        for row in rows
-    }
+    return {row["system"]: _figures(row, "value") | _over_seeds(row) for row in rows}
+
+
+def _over_seeds(row: Row) -> dict[str, float | None]:
+    if (row["seeds"] or 0) < 2:
+        return {}
+    return {"seeds": row["seeds"]} | {f"{name}_spread": own for name, own in _figures(row, "spread").items()}
+
+
+def _figures(row: Row, part: str) -> dict[str, float | None]:
+    figures = {name: row[name][part] if name in row else None for name in METRICS}
+    return {name: None if figure is None else round(figure, 4) for name, figure in figures.items()}
 
 
 def _write_tables(tables: Iterable[Table]) -> None:

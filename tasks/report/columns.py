@@ -6,6 +6,7 @@ from restyle.tasks.report.tables import Column
 SYSTEM = Column("system", "System")
 DIRECTION = Column("direction", "Direction")
 LEARNT = Column("learnt_from", "Learnt from")
+SEEDS = Column("seeds", "Seeds", 0, "How many training runs its figures are the mean of")
 REMARKS = Column("remarks", "Remarks")
 USABLE = Column(
     "usable", "Usable", 1, "Per cent of rewrites that pass Style, Meaning and Fluency", with_interval=True

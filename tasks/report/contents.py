@@ -17,6 +17,7 @@ from restyle.tasks.report.columns import (
     PPL_PAPER,
     REMARKS,
     SECONDS,
+    SEEDS,
     SPEED,
     SYSTEM,
     USABLE,
@@ -29,10 +30,18 @@ from restyle.tasks.report.provenance import Provenance
 from restyle.tasks.report.tables import SIGNIFICANCE, Column, Row, Rows, Table
 from restyle.workspace.schemas.scores import ASPECTS
 
+WITHIN_SPREAD = "within the spread"
+
 _MARKS = (
     "Bold is the best figure in its column, and italics are those that a paired test cannot tell from it "
     f"(p at least {SIGNIFICANCE}). Low and high are the ends of a 95% interval, by bootstrap."
 )
+_SPREAD = (
+    "A row with several seeds is their mean, and ± is their spread: the sample standard deviation. "
+    "A difference counts only if it is also larger than the two rows' spreads together."
+)
+_MARKS_WITH_SEEDS = "Figures within the spread of the best are in italics too."
+_FIRST_SEED = "A system with several seeds is shown by its first."
 
 
 class Board(NamedTuple):
@@ -51,10 +60,11 @@ class Contents:
         self.headline = USABLE if artifacts.headline == "usable" else JOINT
         self._tests = headline_and_tests(self.headline, provenance)
         self._others = other_measures(self.headline, provenance)
+        self._first_seed = [_FIRST_SEED] * artifacts.has_seeds
 
         rows = self._rows("leaderboard")
         self.boards = [self._board([*own]) for _, own in groupby(rows, lambda row: row["direction_number"])]
-        together, measures = self.boards[0].ranking, [SYSTEM, LEARNT, *self._tests, *self._others]
+        together, measures = self.boards[0].ranking, [SYSTEM, LEARNT, SEEDS, *self._tests, *self._others]
         self.leaderboard = self._table(
             "leaderboard",
             together.title,
@@ -75,10 +85,11 @@ class Contents:
             [SYSTEM, Column("strength", "Strength", 2), ACCURACY, *self._bleus],
             self._rows("strengths"),
             "On an evenly spaced part of the test set.",
+            *self._first_seed,
         )
         self.answered, self.worth, self.cascades = self._answered(), self._worth(), self._cascades()
         self.ablations, self.neighbours = self._ablations()
-        self.ratings = self._ratings()
+        self.seeds, self.ratings = self._seeds(), self._ratings()
         cost = [Column("cpu_seconds", "CPU-seconds", 0), Column("peak_megabytes", "Peak MB", 0), SPEED]
         self.costs = Table(
             "costs", "Cost of each stage", [Column("stage", "Stage"), *cost], self._rows("costs")
@@ -93,6 +104,7 @@ class Contents:
         tables = (
             self.leaderboard,
             self.by_direction,
+            self.seeds,
             self.strengths,
             self.answered,
             self.worth,
@@ -119,6 +131,8 @@ class Contents:
     def _table(self, name: str, title: str, columns: Sequence[Column], rows: Rows, *notes: str) -> Table:
         if BUDGET in columns and any("budget_share" in row for row in rows):
             notes += ("Rows with a budget under 100% trained for less than the preset asks.",)
+        if SEEDS in columns and _SPREAD not in notes and any((row["seeds"] or 0) > 1 for row in rows):
+            notes += (_SPREAD, *[_MARKS_WITH_SEEDS] * (_MARKS in notes))
         return Table(name, title, columns, rows, notes, self._provenance.caption())
 
     def _board(self, rows: Rows) -> Board:
@@ -130,12 +144,24 @@ class Contents:
             )
         if any(row["kind"] in YARDSTICKS for row in rows):
             notes.append("Neither people's rewrites nor a copy of the input can be the best.")
-        ranking = [SYSTEM, *self._tests, MINUTES, SPEED, LEARNT, REMARKS]
+        ranking = [SYSTEM, SEEDS, *self._tests, MINUTES, SPEED, LEARNT, REMARKS]
         return Board(
             direction,
             self._table("ranking", f"Leaderboard: {direction}", ranking, rows, *notes),
-            self._table("measures", f"Other measures: {direction}", [SYSTEM, *self._others], rows, _MARKS),
+            self._table(
+                "measures", f"Other measures: {direction}", [SYSTEM, SEEDS, *self._others], rows, _MARKS
+            ),
         )
+
+    def _seeds(self) -> Table:
+        measures = [column for column in (*self._tests, *self._others) if column.key != "p"]
+        columns = [
+            SYSTEM._replace(title="Run"),
+            Column("owner", "System"),
+            Column("seed", "Seed", 0),
+            *measures,
+        ]
+        return self._table("seeds", "Each seed", columns, self._rows("seeds"))
 
     def _answered(self) -> Table:
         columns = [
@@ -144,7 +170,9 @@ class Contents:
             Column("answered", "Answered %", 1),
             Column("usable", "Usable % of those", 1),
         ]
-        return self._table("answered", "Usable against answered", columns, self._rows("answered"))
+        return self._table(
+            "answered", "Usable against answered", columns, self._rows("answered"), *self._first_seed
+        )
 
     def _worth(self) -> Table:
         """Each of our systems beside the teacher, if that is one of them."""
@@ -155,7 +183,7 @@ class Contents:
             {
                 **row,
                 # Without the leaderboard's marks, since its best may not be here.
-                key: {part: row[key][part] for part in ("value", "low", "high")},
+                key: {part: row[key][part] for part in ("value", "low", "high", "spread")},
                 "given_up": teacher[key]["value"] - row[key]["value"],
                 "seconds": 1 / row["speed"],
                 "faster": row["speed"] / teacher["speed"],
@@ -165,7 +193,7 @@ class Contents:
             if teacher
         ]
         columns = [
-            *(SYSTEM, LEARNT, self.headline),
+            *(SYSTEM, LEARNT, SEEDS, self.headline),
             Column("given_up", "Points under the teacher", 1),
             SECONDS,
             Column("faster", "Times as fast", 1),
@@ -190,7 +218,14 @@ class Contents:
             "A text goes on to the next member while its best quality is under decoding.cascade.pass_below. "
             "Estimated from the members' own rewrites of each whole text."
         )
-        return self._table("cascades", "A cascade at other thresholds", columns, self._rows("cascades"), note)
+        return self._table(
+            "cascades",
+            "A cascade at other thresholds",
+            columns,
+            self._rows("cascades"),
+            note,
+            *self._first_seed,
+        )
 
     def _ablations(self) -> tuple[Table, Table]:
         headline, title = self.headline, self.headline.title
@@ -203,13 +238,17 @@ class Contents:
         ]
         change = Column("gain", "Change", 1, f"In {title}", with_interval=True)
         changes = [
-            *(SYSTEM, LEARNT, Column("changes", "Differs by"), Column("parent", "Against"), BUDGET),
-            *(headline._replace(with_interval=False), change, Column("p", "p", 3), *others),
+            *(SYSTEM, LEARNT, Column("changes", "Differs by"), Column("parent", "Against"), BUDGET, SEEDS),
+            *(headline._replace(with_interval=False), change, Column("p", "p", 3)),
+            *(Column("verdict", "Verdict"), *others),
         ]
         note = f"Change and p compare a row's {title} with that of the system under Against."
-        ks = [SYSTEM, Column("k", "K", 0), BUDGET, headline, *others]
+        ks = [SYSTEM, Column("k", "K", 0), BUDGET, SEEDS, headline, *others]
+        rows = self._rows("ablations")
+        if self._artifacts.has_seeds:
+            rows = [{**row, "verdict": _verdict(row)} for row in rows]
         return (
-            self._table("ablations", "Ablations and variants", changes, self._rows("ablations"), note),
+            self._table("ablations", "Ablations and variants", changes, rows, note),
             self._table("neighbours", "Sentences retrieved, K", ks, self._rows("neighbours")),
         )
 
@@ -228,8 +267,19 @@ class Contents:
         notes = [
             "Means of people's ratings. A success has 4 or 5 for each of style, content and fluency.",
             f"Krippendorff's alpha (ordinal): {agreement or 'undefined for these ratings'}.",
+            *self._first_seed,
         ]
         return Table("ratings", "Human ratings", columns, self._rows("ratings"), notes)
+
+
+def _verdict(ablation: Row) -> str | None:
+    if not ablation["gain"]:
+        return None
+    if ablation["p"] >= SIGNIFICANCE:
+        return "within noise"
+    if ablation["is_within_spread"]:
+        return WITHIN_SPREAD
+    return "better" if ablation["gain"]["value"] > 0 else "worse"
 
 
 def _is_shortened(row: Row) -> bool:

@@ -27,6 +27,7 @@ ENTRIES = pa.schema(
         ("needs", pa.list_(pa.string())),  # what it was trained with
         ("k", pa.int32()),
         ("budget", pa.float64()),  # examples read in training, as a share of the preset's
+        ("seeds", pa.int32()),  # how many have scores; null in a workspace without `seeds`
         ("flags", pa.list_(pa.string())),
     ]
 )
@@ -35,7 +36,7 @@ Changes = dict[str, str]
 
 
 def entries(params: Params, summary: dict[str, Any]) -> list[dict[str, Any]]:
-    """A row of ENTRIES for each name in the settings, and one for the human rewrites. No flags yet."""
+    """A row of ENTRIES for each name in the settings, and for the human rewrites. No seeds or flags yet."""
     changes = {name: _changes(_preset(params, name), params.training_of(name)) for name in params.systems}
     rows = [_ours(params, name, *_parent(params, name, changes)) for name in params.systems]
     for name, variant in params.variants.items():

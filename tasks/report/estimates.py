@@ -1,13 +1,14 @@
 """Every measure of every system, with its interval and paired tests, for the queries to arrange."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from restyle.metrics.bleu import corpus_bleu
 from restyle.metrics.bootstrap import compare, interval, resampling_weights
+from restyle.metrics.spread import Spread, is_beyond, spread_of
 from restyle.metrics.summary import BLEUS, bleu_statistics, measures, statistics
 
 ESTIMATES = pa.schema(
@@ -16,12 +17,16 @@ ESTIMATES = pa.schema(
         ("system", pa.string()),
         ("measure", pa.string()),
         *((name, pa.float64()) for name in ("value", "low", "high")),
+        ("spread", pa.float64()),  # null with one seed
         ("is_best", pa.bool_()),
         ("p", pa.float64()),  # against the best
+        ("is_within_spread", pa.bool_()),  # of the best
         (
             "gain",
             pa.struct([(name, pa.float64()) for name in ("value", "low", "high", "p")]),
         ),  # on its parent
+        ("is_gain_within_spread", pa.bool_()),
+        ("by_run", pa.map_(pa.string(), pa.float64())),
         ("draws", pa.list_(pa.float64())),  # for a paired test of any two systems, on a headline
     ]
 )
@@ -36,55 +41,80 @@ YARDSTICKS = ("copy", "human")  # never "the best"
 Entry = Mapping[str, Any]
 
 
+class Measured(NamedTuple):
+    """One measure of one system. `draws` are the mean over its runs: on the test set, then each resample."""
+
+    draws: np.ndarray
+    by_run: dict[str, float]
+
+    @classmethod
+    def of(cls, runs: Mapping[str, np.ndarray]) -> "Measured":
+        return cls(np.mean([*runs.values()], 0), {run: draws[0] for run, draws in runs.items()})
+
+    @property
+    def spread(self) -> Spread:
+        return spread_of(self.by_run.values())
+
+
 def estimate(
     entries: Sequence[Entry],
-    scores: Mapping[str, pa.Table],
+    scores: Mapping[str, Mapping[str, pa.Table]],
     directions: Sequence[np.ndarray],
     resamples: int,
     seed: int,
 ) -> pa.Table:
-    """`directions` are masks over the test cases. All systems share each resample, which pairs the tests."""
-    columns = {system: statistics(table) for system, table in scores.items()}
+    """`scores` are by system and run, and `directions` are masks over the test cases.
+
+    All runs share each resample, which pairs the tests.
+    """
+    runs = [(system, run, table) for system, own in scores.items() for run, table in own.items()]
+    columns = {run: statistics(table) for _, run, table in runs}
     rows: list[dict[str, Any]] = []
     for direction, chosen in enumerate(directions):
         weights, place = resampling_weights(int(chosen.sum()), resamples, seed), chosen.cumsum() - 1
-        draws: dict[str, dict[str, np.ndarray]] = {}
-        for system, table in scores.items():
+        draws: dict[str, dict[str, dict[str, np.ndarray]]] = {}
+        for system, run, table in runs:
             cases = table["case"].to_numpy()
-            own = {name: column[chosen[cases]] for name, column in columns[system].items()}
+            own = {name: column[chosen[cases]] for name, column in columns[run].items()}
             for measure, values in measures(own, weights[:, place[cases[chosen[cases]]]]).items():
                 if not np.isnan(values[0]):
-                    draws.setdefault(measure, {})[system] = values
+                    draws.setdefault(measure, {}).setdefault(system, {})[run] = values
         for measure, by_system in draws.items():
-            kept = by_system if direction == 0 and measure in _HEADLINES else {}
+            measured = {system: Measured.of(by_run) for system, by_run in by_system.items()}
+            is_kept = direction == 0 and measure in _HEADLINES
             rows += (
-                row | {"direction": direction, "draws": kept.get(row["system"])}
-                for row in _compared(measure, by_system, entries)
+                row | {"direction": direction, "draws": measured[row["system"]].draws if is_kept else None}
+                for row in _compared(measure, measured, entries)
             )
     return pa.Table.from_pylist(rows, ESTIMATES)
 
 
 def _compared(
-    measure: str, draws: Mapping[str, np.ndarray], entries: Sequence[Entry]
+    measure: str, measured: Mapping[str, Measured], entries: Sequence[Entry]
 ) -> Iterator[dict[str, Any]]:
-    measured = [entry for entry in entries if entry["system"] in draws]
-    rivals = [entry["system"] for entry in measured if entry["kind"] not in YARDSTICKS]
+    entries = [entry for entry in entries if entry["system"] in measured]
+    rivals = [entry["system"] for entry in entries if entry["kind"] not in YARDSTICKS]
     sign = -1 if measure in _LOWER_IS_BETTER else 1
-    best = max(rivals, key=lambda system: sign * draws[system][0]) if len(rivals) > 1 else None
-    for entry in measured:
-        system, parent = entry["system"], entry.get("parent", "")
-        own = draws[system]
-        low, high = interval(own)
-        against_best = compare(own, draws[best]) if best and system in rivals else None
+    best = max(rivals, key=lambda system: sign * measured[system].draws[0]) if len(rivals) > 1 else None
+    for entry in entries:
+        system = entry["system"]
+        own, parent = measured[system], measured.get(entry.get("parent", ""))
+        leader = measured[best] if best and system in rivals else None
+        low, high = interval(own.draws)
+        against_best = compare(own.draws, leader.draws) if leader else None
         yield {
             "system": system,
             "measure": measure,
-            "value": own[0],
+            "value": own.draws[0],
             "low": low,
             "high": high,
+            "spread": own.spread.deviation if own.spread.count > 1 else None,
             "is_best": against_best is not None and against_best.difference == 0,
             "p": against_best.p if against_best and system != best else None,
-            "gain": tuple(compare(own, draws[parent])) if parent in draws else None,
+            "is_within_spread": leader is not None and not is_beyond(own.spread, leader.spread),
+            "gain": tuple(compare(own.draws, parent.draws)) if parent else None,
+            "is_gain_within_spread": parent is not None and not is_beyond(own.spread, parent.spread),
+            "by_run": list(own.by_run.items()),
         }
 
 

@@ -135,6 +135,9 @@ class Provenance:
     def settings(self) -> str:
         """`params.yaml`, less the presets that were not used."""
         settings = self._params.model_dump(mode="json", exclude={"code", "release"})
+        for system in settings["systems"].values():
+            if system["seeds"] is None:
+                del system["seeds"]
         settings["presets"] = {self._params.preset: settings["presets"][self._params.preset]}
         return yaml.safe_dump(
             settings, sort_keys=False, default_flow_style=None, allow_unicode=True, width=100

@@ -10,6 +10,7 @@ Rows = Sequence[Row]
 
 SIGNIFICANCE = 0.05
 _ENDS = ("low", "high")
+_SPREAD = "spread"
 
 
 class Column(NamedTuple):
@@ -22,11 +23,11 @@ class Column(NamedTuple):
 
 class Cell(NamedTuple):
     text: str
-    mark: str = ""  # "best", or "tied" when a paired test cannot tell it from the best
+    mark: str = ""  # "best", or "tied" when a paired test or the spread cannot tell it from the best
 
 
 class Field(NamedTuple):
-    """A column as it is laid out: each end of an interval has its own, so that a cell is one figure."""
+    """A column as it is laid out: a spread or an interval's end has its own, so that a cell is one figure."""
 
     column: Column
     end: str = ""
@@ -37,7 +38,7 @@ class Field(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"{self.column.title} {self.end}".strip()
+        return f"{self.column.title} {'±' if self.end == _SPREAD else self.end}".strip()
 
     @property
     def is_text(self) -> bool:
@@ -45,12 +46,12 @@ class Field(NamedTuple):
 
     @property
     def is_optional(self) -> bool:
-        return bool(self.end) and not self.column.with_interval
+        return self.end in _ENDS and not self.column.with_interval
 
     def value(self, row: Row) -> Any:
         value = row.get(self.column.key)
         if isinstance(value, Mapping):
-            return value[self.end or "value"]
+            return value.get(self.end or "value")
         return None if self.end else value
 
     def cell(self, row: Row) -> Cell:
@@ -64,7 +65,7 @@ class Field(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """A value is text, a number, None, or an estimate: a mapping with `value`, `low` and `high`."""
+    """A value is text, a number, None, or an estimate: a mapping with `value`, `low`, `high` and `spread`."""
 
     name: str
     title: str
@@ -80,8 +81,14 @@ class Table:
 
     @cached_property
     def fields(self) -> list[Field]:
-        estimated = {key for row in self.rows for key, value in row.items() if isinstance(value, Mapping)}
-        return [Field(c, end) for c in self.columns for end in ("", *_ENDS * (c.key in estimated))]
+        estimates = [(key, own) for row in self.rows for key, own in row.items() if isinstance(own, Mapping)]
+        estimated = {key for key, _ in estimates}
+        spread = {key for key, own in estimates if own.get(_SPREAD) is not None}
+        return [
+            Field(c, end)
+            for c in self.columns
+            for end in ("", *[_SPREAD] * (c.key in spread), *_ENDS * (c.key in estimated))
+        ]
 
     @property
     def fields_on_paper(self) -> list[Field]:
@@ -95,4 +102,5 @@ class Table:
 def _mark(value: Any) -> str:
     if not isinstance(value, Mapping) or "is_best" not in value:
         return ""
-    return "best" if value["is_best"] else "tied" if (value["p"] or 0) >= SIGNIFICANCE else ""
+    is_tied = (value["p"] or 0) >= SIGNIFICANCE or value["is_within_spread"]
+    return "best" if value["is_best"] else "tied" if is_tied else ""

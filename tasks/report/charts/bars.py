@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from restyle.tasks.report.charts.look import INK, WIDTH, Palette, wrapped
+from restyle.tasks.report.contents import WITHIN_SPREAD
 from restyle.tasks.report.tables import Column, Rows
 
 
@@ -18,7 +19,11 @@ def scores(rows: Rows, measure: str, title: str, palette: Palette) -> Figure:
 
 def ablations(rows: Rows, headline: Column, palette: Palette) -> Figure:
     names = [
-        wrapped(row["system"]) + " *" * (row["budget"] < 1) + "\n" + wrapped(f"against {row['parent']}")
+        wrapped(row["system"])
+        + " *" * (row["budget"] < 1)
+        + "\n"
+        + wrapped(f"against {row['parent']}")
+        + f"\n({WITHIN_SPREAD})" * (row.get("verdict") == WITHIN_SPREAD)
         for row in rows
     ]
     figure, axes = _bars(rows, names, "gain", "{:+.1f}", palette)

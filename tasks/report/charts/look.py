@@ -55,11 +55,19 @@ class Chart(NamedTuple):
 class Palette:
     """Each of our systems keeps a colour and a marker, by its place in the settings. All else is grey."""
 
-    def __init__(self, names: Sequence[str], *, first: int = 0) -> None:
+    def __init__(
+        self, names: Sequence[str], *, first: int = 0, runs: Mapping[str, str] | None = None
+    ) -> None:
+        """`runs` gives each run's system, whose colour it has."""
         self._pens = {
             name: {"color": _COLOURS[place % len(_COLOURS)], "marker": _MARKERS[place % len(_MARKERS)]}
             for place, name in enumerate(names, first)
         }
+        self._count = len(self._pens)
+        for name in names:
+            own = [run for run, owner in (runs or {}).items() if owner == name]
+            for place, run in enumerate(own, _MARKERS.index(self._pens[name]["marker"])):
+                self._pens[run] = self._pens[name] | {"marker": _MARKERS[place % len(_MARKERS)]}
 
     def pen(self, name: str) -> dict[str, Any]:
         return self._pens.get(name, {"color": GREY, "marker": "o"})
@@ -69,7 +77,7 @@ class Palette:
 
     def following(self, names: Iterable[str]) -> "Palette":
         """For what is no system, with the colours that the systems have left."""
-        return Palette(list(names), first=len(self._pens))
+        return Palette(list(names), first=self._count)
 
 
 def legend_height(names: Iterable[str]) -> float:

@@ -16,6 +16,7 @@ _SPECIAL = {
     **{character: f"{{{character}}}" for character in "[]*`"},  # they would join what stands before them
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", '"': r"\texttt{\char34}", "$": r"$\$$", "→": r"$\to$"},
+    "±": r"$\pm$",
 }
 # What LaTeX's default fonts can set, beyond ASCII.
 _LETTERS = "ßæÆøØœŒłŁı–—‘’“”"

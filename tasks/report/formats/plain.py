@@ -13,7 +13,7 @@ _MARKS = {"": "%s", "best": "**%s**", "tied": "*%s*"}
 
 
 def as_csv(table: Table) -> Listing:
-    """An estimate takes three columns: `NAME`, `NAME_low` and `NAME_high`."""
+    """An estimate takes three columns: `NAME`, `NAME_low` and `NAME_high`; with seeds, also `NAME_spread`."""
     rows = [_csv_line(field.value(row) for field in table.fields) for row in table.rows]
     return Listing([_csv_line(field.key for field in table.fields), *[None] * len(rows)], rows)
 

@@ -17,12 +17,14 @@ SELECT
     method,
     budget,
     learnt_from,
-    map_from_entries(list((measure, struct_pack(value, low, high)))) AS measures,
+    seeds,
+    map_from_entries(list((measure, struct_pack(value, low, high, spread)))) AS measures,
     any_value(gain) FILTER (measure = getvariable('headline') AND listed.parent IS NOT NULL) AS gain,
-    any_value(gain.p) FILTER (measure = getvariable('headline') AND listed.parent IS NOT NULL) AS p
+    any_value(gain.p) FILTER (measure = getvariable('headline') AND listed.parent IS NOT NULL) AS p,
+    any_value(is_gain_within_spread) FILTER (measure = getvariable('headline')) AS is_within_spread
 FROM listed
 JOIN entries USING (system)
 JOIN estimates USING (system)
 WHERE direction = 0
-GROUP BY system, listed.parent, listed.changes, method, budget, learnt_from, family, listed.position
+GROUP BY system, listed.parent, listed.changes, method, budget, learnt_from, seeds, family, listed.position
 ORDER BY family, listed.position

@@ -9,7 +9,8 @@ SELECT
     list(value ORDER BY curves.step) AS points
 FROM curves
 JOIN stages USING (stage)
-LEFT JOIN entries ON system = owner AND stages.step IN ('index', 'train')
+LEFT JOIN runs ON run = owner AND stages.step IN ('index', 'train')
+LEFT JOIN entries USING (system)
 GROUP BY family, stage, owner, phase, metric, stages.position
 HAVING count(*) > 1
 ORDER BY stages.position, min(line)

@@ -7,10 +7,10 @@ listed AS (
     UNION
     SELECT family, family FROM varied
 )
-SELECT family, system, k, budget, map_from_entries(list((measure, struct_pack(value, low, high)))) AS measures
+SELECT family, system, k, budget, seeds, map_from_entries(list((measure, struct_pack(value, low, high, spread)))) AS measures
 FROM listed
 JOIN entries USING (system)
 JOIN estimates USING (system)
 WHERE direction = 0
-GROUP BY family, system, k, budget
+GROUP BY family, system, k, budget, seeds
 ORDER BY family, k, system

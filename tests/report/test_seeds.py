@@ -1,0 +1,126 @@
+"""The report of a workspace whose systems have several seeds."""
+
+import csv
+import json
+from pathlib import Path
+
+import pyarrow as pa
+import pytest
+from made_up_workspace import made_up_cases, write_workspace
+from operating import change_settings
+
+from restyle.storage.parquet import read_table, write_table
+from restyle.tasks.report.answer import Answer
+from restyle.tasks.report.artifacts import Artifacts
+from restyle.tasks.report.build import build
+from restyle.tasks.report.contents import Contents
+from restyle.tasks.report.provenance import Provenance
+from restyle.workspace import layout
+from restyle.workspace.params import load_params
+from restyle.workspace.schemas.scores import SCORES
+
+CASES = made_up_cases(100)
+SYSTEMS = {
+    "tsst": {"method": "tsst", "seeds": [1, 2, 3]},
+    "close": {"method": "tsst", "noise": 0.5, "seeds": [4, 5, 6]},
+    "far": {"method": "tsst", "dropout": 0.5},
+}
+# `close` is 12 points behind, which a paired test sees, and the spreads are 10 and 5.
+USABLE = {
+    **{"tsst": 70, "tsst-seed2": 80, "tsst-seed3": 90},
+    **{"close": 63, "close-seed5": 68, "close-seed6": 73},
+    **{"far": 55, "theirs": 88},
+}
+
+
+@pytest.fixture(autouse=True)
+def workspace(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_workspace(
+        tmp_path,
+        CASES,
+        systems=SYSTEMS,
+        external={"theirs": {"kind": "published"}},
+        speeds={"tsst": 100, "tsst-seed2": 200, "tsst-seed3": 600},
+        report={"title": "Seeds", "resamples": 200, "explorer_sentences": 10},
+    )
+    for run, count in USABLE.items():
+        set_scores(run, "usable", [case < count for case in range(len(CASES))])
+
+
+def set_scores(run, column, values):
+    path = layout.SCORES / f"{run}.parquet"
+    scores = read_table(path, SCORES)
+    write_table(path, SCORES, scores.set_column(scores.column_names.index(column), column, pa.array(values)))
+
+
+def read(stale=()):
+    params = load_params()
+    artifacts, provenance = Artifacts(params, stale), Provenance(params)
+    contents = Contents(artifacts, provenance)
+    return Answer(contents, artifacts, provenance), contents
+
+
+def table(name, *keys):
+    with Path(f"reports/tables/{name}.csv").open() as file:
+        return {row["system"]: tuple(row[key] for key in keys) for row in csv.DictReader(file)}
+
+
+def test_every_file_has_one_row_a_system_and_each_seed_has_a_table_of_its_own():
+    build(load_params())
+    rows = table("leaderboard", "seeds", "usable", "usable_spread", "speed", "minutes")
+    assert list(rows) == ["human", "theirs", "tsst", "close", "far"]
+    assert (rows["tsst"], rows["far"]) == (
+        ("3", "80.0", "10.0", "300.0", "3.0"),
+        ("1", "55.0", "", "250.0", "3.0"),
+    )
+    seeds = table("seeds", "owner", "seed", "usable")
+    assert list(seeds) == list(USABLE)[:6]
+    assert (seeds["tsst-seed3"], seeds["close"]) == (("tsst", "3", "90.0"), ("close", "4", "63.0"))
+    assert "train-tsst-seed3" in Path("reports/tables/costs.csv").read_text()
+    assert not Path("reports/charts/training-shared.svg").exists()
+
+    metrics = json.loads(Path("reports/metrics.json").read_text())
+    assert list(metrics) == list(rows) and "seeds" not in metrics["far"]
+    assert [metrics["close"][key] for key in ("usable", "usable_spread", "seeds")] == [68, 5, 3]
+    assert "| 3 | *80.0* | 10.0 |" in Path("reports/tables/leaderboard.md").read_text()
+    assert r"Seeds & Usable & Usable $\pm$ &" in Path("reports/tables/leaderboard.tex").read_text()
+    assert 'data-name="seeds"' in Path("reports/index.html").read_text()
+
+
+def test_a_difference_that_a_paired_test_sees_holds_only_beyond_the_spread():
+    answer, contents = read()
+    assert answer.sentence().endswith(
+        "its lead of 12.0 points over `close` is within the spread between seeds."
+    )
+    grounds = answer.grounds()
+    assert grounds["Lead"].startswith(
+        "The spread between seeds is too wide to tell it from close. It is ahead of far"
+    )
+    assert grounds["Seeds"].endswith("are of seed 1, which scores 70.0%.")
+    assert grounds["Made elsewhere"].endswith("within its spread between seeds.")
+    ablations = {row["system"]: row for row in contents.ablations.rows if row["parent"]}
+    assert {name: row["verdict"] for name, row in ablations.items()} == {
+        "close": "within the spread",
+        "far": "worse",
+    }
+    assert ablations["close"]["p"] < 0.05
+    [usable] = (field for field in contents.leaderboard.fields if field.key == "usable")
+    marks = {row["system"]: usable.cell(row).mark for row in contents.leaderboard.rows}
+    assert marks == {"human": "", "theirs": "best", "tsst": "tied", "close": "", "far": ""}
+
+
+def test_a_removed_stale_or_unscored_seed_is_in_no_mean():
+    change_settings(Path.cwd(), {"systems.tsst.seeds": [1, 2, 9]})
+    answer, contents = read(stale={"close-seed6"})
+    rows = {row["system"]: (row["seeds"], row["usable"]["value"]) for row in contents.leaderboard.rows}
+    assert (rows["tsst"], rows["close"]) == ((2, 75), (2, 65.5))
+    assert [row["system"] for row in contents.seeds.rows] == ["tsst", "tsst-seed2", "close", "close-seed5"]
+    assert any("test set: tsst-seed9, close-seed6." in warning for warning in answer.warnings())
+
+
+def test_one_seed_that_only_copies_flags_its_system():
+    set_scores("tsst-seed2", "copied", [True] * len(CASES))
+    answer, _ = read()
+    assert answer.system == "close"
+    assert "tsst only copies its input under seed 2." in answer.warnings()
