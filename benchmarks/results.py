@@ -5,6 +5,7 @@ files, such as a workspace's `reports/tables/leaderboard.csv`. What no table sho
 
 A table follows a comment that says what it shows:
 `<!-- results {of: yelp, run: main, rows: [graft, copy], columns: {system: System, usable: Usable}} -->`
+With `spreads: [usable]` in it, a row that has `usable_spread` shows "mean ± deviation".
 """
 
 import csv
@@ -35,7 +36,11 @@ def renewed(root: Path, new: Sequence[str] = ()) -> dict[Path, str]:
             known[path.stem, row["run"], row["system"]] = row
     for name in new[2:]:
         for row in _rows(Path(name)):
-            known[new[0], new[1], row["system"]] |= {key: value for key, value in row.items() if value}
+            own = known[new[0], new[1], row["system"]]
+            taken = {key: value for key, value in row.items() if value}
+            for key in taken:
+                own.pop(f"{key}_spread", None)  # it was the old figure's
+            own |= taken
 
     def rewrite(match: re.Match[str]) -> str:
         return match[1] + "".join(_table(yaml.safe_load(match[2]), known, shown))
@@ -58,7 +63,7 @@ def _rows(path: Path) -> list[dict[str, str]]:
 
 
 def _table(spec: dict[str, Any], known: Results, shown: Results) -> Iterator[str]:
-    """`rows` may give each a title. `intervals` names the columns that show theirs."""
+    """`rows` may give each a title. `intervals` and `spreads` name the columns that show theirs."""
     columns, rows = spec["columns"], spec["rows"]
     yield f"| {' | '.join(columns.values())} |\n"
     yield f"|{'|'.join('---' if key in _TEXTS else '---:' for key in columns)}|\n"
@@ -66,16 +71,19 @@ def _table(spec: dict[str, Any], known: Results, shown: Results) -> Iterator[str
         row, cells = known[spec["of"], spec["run"], name], []
         for key in columns:
             keys = [key, f"{key}_low", f"{key}_high"] if key in spec.get("intervals", ()) else [key]
+            keys += [f"{key}_spread"] * (key in spec.get("spreads", ()))
             values = {own: row[own] for own in keys if row.get(own)}
             shown[spec["of"], spec["run"], name] |= values
             if key in _TEXTS:
                 cells.append(title or f"`{name}`" if key == "system" else values.get(key, ""))
                 continue
             digits = spec.get("digits", _DIGITS.get(key.partition("_")[0], 1))
-            value, *bounds = [
-                own if own.isdigit() else f"{float(own):.{digits}f}" for own in values.values()
-            ] or [""]
-            cells.append(value + f" [{', '.join(bounds)}]" * bool(bounds))
+            texts = {
+                own: text if text.isdigit() else f"{float(text):.{digits}f}" for own, text in values.items()
+            }
+            spread = texts.pop(f"{key}_spread", "")
+            value, *bounds = list(texts.values()) or [""]
+            cells.append(value + f" ± {spread}" * bool(spread) + f" [{', '.join(bounds)}]" * bool(bounds))
         yield f"| {' | '.join(cells)} |\n"
 
 
