@@ -19,7 +19,7 @@ data:
   length_limit: null  # systems learn from, and are tested on, only sentences of at most this many words and marks
   to: null  # the only styles to rewrite into, such as [civil]; null is all
 
-preset: quick  # quick, standard or paper: see `presets` below
+preset: quick  # quick, standard, faithful or paper: see `presets` below
 
 # Models to train. Other keys override the preset's settings for the method.
 systems:
@@ -69,6 +69,7 @@ decoding:
     policy: 0.4  # the weight of the operator's own log-probability of its word
     content: 0.4  # the cost of removing a word that is rare and shows no style
   tsst:
+    greedy: false  # true: the likeliest word at each step, with none of what follows
     beam: 2
     steer: 0.9  # in the search, the penalty on a word for leaning to the source style
     style: 6.0  # in choosing among the beam's outputs, the weight of the classifier
@@ -169,13 +170,14 @@ presets:
       hidden: 64
       vocabulary: 4000  # the operators write only the commonest words
       separate: false  # true: a network for each style and writing operator
+      tied: true  # false: those networks, each with a plain output matrix that starts at random
       operators: [IF, IB, Rep, DC, DF, DB, Skip]
       mix: {IF: 2, IB: 2, Rep: 8, DC: 2, DF: 1, DB: 1, Skip: 0}  # how often training samples each
       temperature: 1.0  # of the pointer's sampled position
       samples: 4  # words tried for each operation; each is judged against the others
       rewards:  # each is weight x (value - baseline)
         pointer: {weight: 0.1, baseline: 0.3, absolute: false}  # absolute: a change either way counts
-        language: {weight: 7.0, baseline: 0.0}
+        language: {weight: 7.0, baseline: 0.0, geometric: true}  # geometric: the kind of mean of the two models
         confidence: {weight: 1.0, baseline: 0.0, inserts: 1.0}  # inserts: a factor for IF and IB
         reconstruction: {weight: 0.15, baseline: 0.0}
       reconstruction_loss: 0.3  # its weight; 0 also skips the warm start
@@ -196,6 +198,7 @@ presets:
         copy_gate: true  # lets it copy a word from the input or borrow one from a retrieved sentence
         own_words: 600  # with the gate, the commonest words that it can write without either
         affinity: 20.0  # with the gate, the bonus for borrowing a word that stands next to the input's topic
+        bridge: false  # true: the decoder starts from the encoder's last states
       rarity: 2.0  # how much more a rare word counts in a dense query at first
       dropout: 0.0
       sample_gradient: false  # whether the encoder also learns through the retrieved sentences
@@ -207,6 +210,7 @@ presets:
       warm_start: {steps: 200, epochs: 6, batch: 48, rate: 0.01}  # on the best-disguised 60% of each batch
       budget: {steps: 16, epochs: 1, batch: 24, rate: 0.001}  # on all the losses
       power_decay: null  # null: a warm-up, then linear decay
+      muon: 0.0  # the inner matrices learn by Muon, at this many times the rate; 0 is Adam for all
       checks: 2  # times the model is tried on dev; the best is kept
 
   standard:
@@ -288,6 +292,7 @@ presets:
       power_decay: null
       checks: 4
 
+  # Each paper's method and nothing else, at a size for one core. `restyle init` also sets their decoding.
   faithful:
     pretrain:
       forward: {embedding: 64, hidden: 64, dropout: 0.1, adaptive: false, budget: {steps: 3000, epochs: 15, batch: 96, rate: 0.008}}
@@ -310,15 +315,15 @@ presets:
       temperature: 1.0
       samples: 1
       rewards:
-        pointer: {weight: 0.05, baseline: 0.0, absolute: false}
-        language: {weight: 7.0, baseline: 0.0, geometric: false}
-        confidence: {weight: 1.0, baseline: 0.0, inserts: 1.0}
+        pointer: {weight: 0.3, baseline: 0.0, absolute: false}
+        language: {weight: 3.0, baseline: 0.0, geometric: false}
+        confidence: {weight: 0.3, baseline: 0.0, inserts: 1.0}
         reconstruction: {weight: 0.05, baseline: 0.0}
       reconstruction_loss: 1.0
       likeness: 0.0
       beta1: 0.9
       warm_start: {steps: 0, epochs: 1, batch: 128, rate: 0.005}
-      policy: {steps: 1000, epochs: 60, batch: 256, rate: 0.005}
+      policy: {steps: 2000, epochs: 30, batch: 256, rate: 0.01}
     tsst:
       retriever: dense
       k: 5
@@ -342,15 +347,15 @@ presets:
       temperature: 0.0
       noise: 0.0
       warm_start: {steps: 0, epochs: 1, batch: 40, rate: 0.008}
-      budget: {steps: 6000, epochs: 30, batch: 40, rate: 0.008}
+      budget: {steps: 6000, epochs: 15, batch: 40, rate: 0.008}
       power_decay: null
       muon: 1.5
       checks: 20
 
   paper:
     pretrain:
-      forward: {embedding: 256, hidden: 512, dropout: 0.1, budget: {steps: 60000, epochs: 15, batch: 128, rate: 0.001}}
-      backward: {embedding: 256, hidden: 512, dropout: 0.1, budget: {steps: 60000, epochs: 15, batch: 128, rate: 0.001}}
+      forward: {embedding: 256, hidden: 512, dropout: 0.1, adaptive: false, budget: {steps: 60000, epochs: 15, batch: 128, rate: 0.001}}
+      backward: {embedding: 256, hidden: 512, dropout: 0.1, adaptive: false, budget: {steps: 60000, epochs: 15, batch: 128, rate: 0.001}}
       classifier: {embedding: 100, hidden: 512, unknown: 0.0, budget: {steps: 20000, epochs: 5, batch: 128, rate: 0.0005}}
       stop: {embedding: 100, hidden: 512, unknown: 0.3, budget: {steps: 20000, epochs: 5, batch: 128, rate: 0.0005}}
     judges:
@@ -386,6 +391,7 @@ presets:
       hidden: 512
       vocabulary: 100000
       separate: true
+      tied: false
       operators: [IF, IB, Rep, DC, DF, DB, Skip]
       mix: {IF: 8, IB: 8, Rep: 40, DC: 8, DF: 0, DB: 0, Skip: 0}
       temperature: 0.05
@@ -413,6 +419,7 @@ presets:
         copy_gate: false
         own_words: 1000000
         affinity: 0.0
+        bridge: true
       rarity: 0.0
       dropout: 0.1
       sample_gradient: true

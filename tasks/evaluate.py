@@ -9,7 +9,7 @@ from restyle.errors import RestyleError
 from restyle.metrics.facts import HUMAN_SCORES, SOURCE_SURPRISALS, SOURCE_VECTORS, SWEPT_SCORES
 from restyle.metrics.judges import Judges
 from restyle.metrics.surprisal import Surprisal, Surprisals
-from restyle.runtime.devices import choose_device
+from restyle.runtime.devices import choose_device, repeatable
 from restyle.storage.parquet import read_table, write_table
 from restyle.workspace import layout
 from restyle.workspace.params import Params
@@ -20,7 +20,9 @@ from restyle.workspace.schemas.scores import SCORES, SURPRISALS, SWEEP_SCORES, T
 
 def run(params: Params, name: str | None = None) -> None:
     torch.set_num_threads(params.threads)
-    judges = Judges.load(layout.JUDGES, params.evaluation, params.keeps, choose_device(params.device))
+    judges = Judges.load(
+        layout.JUDGES, params.evaluation, params.keeps, repeatable(choose_device(params.device))
+    )
     cases = read_cases()
     if name is None:
         score_cases(judges, cases)

@@ -88,14 +88,16 @@ def _stand_in(params: Params, styles: list[str], folder: Path) -> None:
         import torch
 
         from restyle.metrics.few_examples import ExampleJudge
-        from restyle.runtime.devices import choose_device
+        from restyle.runtime.devices import choose_device, repeatable
 
         torch.set_num_threads(params.threads)
         if len(styles) > 2 and ORIGINAL not in read_targets():  # texts with no label may be of any style
             texts = {style: [] if style == ORIGINAL else own for style, own in texts.items()}
         models = params.evaluation.models
         model = models.words if language_in(table) is ENGLISH else models.multilingual
-        judge, accuracy = ExampleJudge.fitted(model, list(texts.values()), choose_device(params.device))
+        judge, accuracy = ExampleJudge.fitted(
+            model, list(texts.values()), repeatable(choose_device(params.device))
+        )
         judge.save(folder)
         fewest = min(filter(None, map(len, texts.values())))
         found = {"model": model, "stand_in": facts.BY_EXAMPLES, "dev_accuracy": accuracy, "fewest": fewest}

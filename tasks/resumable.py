@@ -15,7 +15,7 @@ import torch
 from restyle.models.common.loop import Run, State
 from restyle.models.settings import Settings
 from restyle.runtime import progress
-from restyle.runtime.devices import choose_device
+from restyle.runtime.devices import choose_device, repeatable
 from restyle.storage.disk import read_json, sha256, write_json
 from restyle.storage.parquet import write_table
 from restyle.storage.tensors import read_tensors, write_tensors
@@ -69,7 +69,7 @@ def resumable(stage: str, params: Params, config: Settings, inputs: Iterable[Pat
     """
     torch.set_num_threads(params.threads)
     torch.set_flush_denormal(True)  # Adam's moments of rare words decay into slow denormal numbers
-    device, seed = choose_device(params.device), _seed_of(stage, params)
+    device, seed = repeatable(choose_device(params.device)), _seed_of(stage, params)
     home = layout.STATE / "checkpoints" / stage
     folder = home / _fingerprint([config.model_dump_json(), seed, params.threads, str(device)], inputs)
     for stale in set(home.glob("*")) - {folder}:

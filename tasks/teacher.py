@@ -7,7 +7,7 @@ import torch
 
 from restyle.models.common.corpus import Corpus
 from restyle.pairs.sources import sources_of
-from restyle.runtime.devices import choose_device
+from restyle.runtime.devices import choose_device, repeatable
 from restyle.storage.parquet import read_table
 from restyle.tasks.costs import record_cost
 from restyle.tasks.inputs import read_corpus
@@ -45,7 +45,9 @@ def rewritten(params: Params, sources: Mapping[tuple[str, str], Sequence[str]]) 
     questions: dict[Prompt, list[str]] = {}
     for names, own in sources.items():
         questions.setdefault(briefing.prompts[names], []).extend(map(shown, own))
-    answers = answers_to(questions, briefing.teacher(choose_device(params.device)), layout.ANSWERS)
+    answers = answers_to(
+        questions, briefing.teacher(repeatable(choose_device(params.device))), layout.ANSWERS
+    )
     offers = []
     for names, own in sources.items():
         for source in own:

@@ -70,7 +70,7 @@ def test_the_name_of_a_further_seed_is_taken(section, name, entry):
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        ("preset", "fast", "preset: must be one of quick, standard, paper, not 'fast'"),
+        ("preset", "fast", "preset: must be one of quick, standard, faithful, paper, not 'fast'"),
         ("sed", 1, "sed: unknown setting; did you mean seed?"),
         ("threads", 0, "threads: Input should be greater than 0 (got 0)"),
         ("device", "gpu", "device: must be auto, cpu"),

@@ -42,7 +42,10 @@ def init(
     ] = None,
     preset: Annotated[
         str | None,
-        Option(metavar="P", help="quick, standard or paper. By default standard, but quick for the sample."),
+        Option(
+            metavar="P",
+            help="quick, standard, faithful or paper. By default standard, but quick for the sample.",
+        ),
     ] = None,
     to: Annotated[
         list[str] | None,

@@ -18,10 +18,11 @@ from restyle.errors import RestyleError
 from restyle.workspace import layout
 from restyle.workspace.editing import with_values
 from restyle.workspace.links import link_to
+from restyle.workspace.papers import FAITHFUL, faithful_choice, papers_settings
 from restyle.workspace.params import checked, read_params
 from restyle.workspace.repository import REPOSITORY_FILES, initialise_repository
 from restyle.workspace.starting import read_start
-from restyle.workspace.suiting import Suited, suited
+from restyle.workspace.suiting import Suited, Tables, suited
 from restyle.workspace.upgrading import DEFAULTS, upgrade
 
 DEFAULT_SYSTEMS = ("graft", "pto", "tsst")
@@ -84,24 +85,13 @@ def create_workspace(
     tables = corpus_tables(dataset, None, 0)
     summary = summarise(benchmark, dataset, tables)
 
-    # The papers' methods are for comparison, and cannot learn from pairs.
-    names = ["graft"] if pairs or benchmark in WITH_PAIRS else list(DEFAULT_SYSTEMS)
-    if data.small_start:
-        names, changes = ["prompted"], changes | {("variants",): {}}
-    draft = _params_text(changes | _systems([*names, "recast"]))
-    choice = suited(checked(yaml.safe_load(draft)), summary["styles"], tables)
-    if benchmark == "sample":  # it is there to show every word editor, in minutes
-        choice = choice._replace(system="graft", why="the sample is too plain to need more")
+    if preset == FAITHFUL:
+        if data.small_start:
+            raise RestyleError("the papers' methods need 100 labelled rows a style: choose another preset")
+        choice = faithful_choice(len(tables[layout.TRAIN]))
     else:
-        changes |= _systems([*names, choice.system]) | {("release", "system"): choice.system}
-    if data.small_start:
-        # The report then shows what the student gave up, and what a cascade would win back.
-        changes |= _systems(["recast", "prompted", "cascade"] if choice.system == "recast" else names)
-    elif choice.system == "recast":
-        changes["checking", "min_quality"] = _RECASTS_MIN_QUALITY
-    if choice.system == "recast" and not choice.asks_teacher:
-        changes["presets", preset, "teacher", "sentences"] = 0
-    params = _params_text(changes)
+        choice, changes = _with_systems(changes, data, summary["styles"], tables)
+    params = _params_text(changes | papers_settings(preset))
 
     made = [
         layout.PARAMS,
@@ -140,6 +130,31 @@ def _settings(data: dict[str, Any], preset: str, keeps: str | None) -> Changes:
         ("evaluation", "keeps"): keeps,
     }
     return changes | {("data", key): value for key, value in (data | {"train_limit": None}).items()}
+
+
+def _with_systems(
+    changes: Changes, data: DataConfig, styles: list[str], tables: Tables
+) -> tuple[Suited, Changes]:
+    """The system that suits the data, and the settings with it and with those to compare it with."""
+    # The papers' methods are for comparison, and cannot learn from pairs.
+    names = ["graft"] if data.pairs or data.benchmark in WITH_PAIRS else list(DEFAULT_SYSTEMS)
+    changes = dict(changes)
+    if data.small_start:
+        names, changes["variants",] = ["prompted"], {}
+    draft = checked(yaml.safe_load(_params_text(changes | _systems([*names, "recast"]))))
+    choice = suited(draft, styles, tables)
+    if data.benchmark == "sample":  # it is there to show every word editor, in minutes
+        choice = choice._replace(system="graft", why="the sample is too plain to need more")
+    else:
+        changes |= _systems([*names, choice.system]) | {("release", "system"): choice.system}
+    if data.small_start:
+        # The report then shows what the student gave up, and what a cascade would win back.
+        changes |= _systems(["recast", "prompted", "cascade"] if choice.system == "recast" else names)
+    elif choice.system == "recast":
+        changes["checking", "min_quality"] = _RECASTS_MIN_QUALITY
+    if choice.system == "recast" and not choice.asks_teacher:
+        changes["presets", draft.preset, "teacher", "sentences"] = 0
+    return choice, changes
 
 
 def _systems(methods: Sequence[str]) -> Changes:

@@ -157,6 +157,8 @@ class Params(Settings):
 
     def training_of(self, system: str) -> MethodConfig:
         method, system = self.method_of(system), self.owner_of(system)
+        if self.preset == "faithful" and method not in self.presets.get(self.preset, METHODS):
+            raise _wrong(f"systems.{system}", f"the faithful preset has no settings for {method}")
         base = self._from_preset(method, config_class(method))
         return _override(base, self.systems[system], f"systems.{system}")
 

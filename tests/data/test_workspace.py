@@ -98,7 +98,7 @@ def test_files_with_one_name_are_both_kept(tmp_path, reviews, write_csv, without
     ("options", "message"),
     [
         ({"benchmark": "yelpp"}, "no benchmark 'yelpp': choose one of sample, yelp"),
-        ({"benchmark": "sample", "preset": "huge"}, "choose one of quick, standard, paper"),
+        ({"benchmark": "sample", "preset": "huge"}, "choose one of quick, standard, faithful, paper"),
         ({"files": [Path("absent.csv")]}, "absent.csv does not exist"),
         ({"benchmark": "sample"}, "git is not installed"),
     ],

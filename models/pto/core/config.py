@@ -65,9 +65,3 @@ class Config(Sizes, MethodConfig):
         if not any(self.mix.get(operator) for operator in self.operators):
             raise ValueError(f"mix gives no weight to any of the operators {', '.join(self.operators)}")
         return self
-
-    @model_validator(mode="after")
-    def _a_matrix_for_each_operator(self) -> Self:
-        if not (self.tied or self.separate):
-            raise ValueError("tied: false needs separate: true, or all operators would write the same words")
-        return self

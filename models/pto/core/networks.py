@@ -59,7 +59,7 @@ class Operators(nn.Module):
 
     def __init__(self, sizes: Sizes, writable: Tensor, styles: int) -> None:
         super().__init__()
-        count = styles * len(WRITERS) if sizes.separate else 1
+        count = styles * len(WRITERS) if sizes.separate or not sizes.tied else 1
         self.generators = nn.ModuleList(WordGenerator(sizes, len(writable), styles) for _ in range(count))
         self.register_buffer("forbidden", _FORBIDDEN * ~writable[: sizes.vocabulary], persistent=False)
         self.writable = frozenset(writable[: sizes.vocabulary].nonzero()[:, 0].tolist())

@@ -1,0 +1,49 @@
+"""What a workspace needs besides a preset, to run each paper's method and nothing else."""
+
+from typing import Any
+
+from restyle.workspace.suiting import Suited
+
+FAITHFUL = "faithful"
+
+_DECODING: dict[str, dict[str, Any]] = {
+    "tsst": {"greedy": True},
+    # Algorithm 2 and Eq. 12: one word from each operator, and whole sentences for the language models.
+    "pto": {
+        "p_target": 0,
+        "words": 1,
+        "shortlist": 7,
+        "reach": 99,
+        "word_bonus": 0,
+        "policy": 0,
+        "content": 0,
+    },
+}
+_THRESHOLDS = {"paper": {"p_stop": 0.85, "eta": 3.0}, FAITHFUL: {"p_stop": 0.85, "eta": 12.0}}
+_WORDS = 2000
+_SECONDS = (120, 0.15, 2700)  # at least, for each sentence, and at most, as measured for docs/claims.md
+
+
+def papers_settings(preset: str) -> dict[tuple[str, ...], Any]:
+    """Changes to the default `params.yaml`. Our own presets have none."""
+    if preset not in _THRESHOLDS:
+        return {}
+    decoding = _DECODING | {"pto": _DECODING["pto"] | _THRESHOLDS[preset]}
+    changes: dict[tuple[str, ...], Any] = {
+        ("decoding", method, key): value for method, own in decoding.items() for key, value in own.items()
+    }
+    if preset == FAITHFUL:
+        changes |= {
+            ("systems",): {name: {"method": name} for name in ("pto", "tsst")},
+            ("variants",): {},
+            ("data", "vocabulary_limit"): _WORDS,
+            ("checking", "leave_alone"): False,
+            ("release", "system"): "pto",
+        }
+    return changes
+
+
+def faithful_choice(sentences: int) -> Suited:
+    least, each, most = _SECONDS
+    why = "the faithful preset has only the papers' two methods"
+    return Suited("pto", why, min(least + each * sentences, most))
