@@ -1,4 +1,5 @@
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 import torch
@@ -14,7 +15,9 @@ _WRITABLE = re.compile(r"'?[^\W\d_]+(?:['-][^\W\d_]+)*|[.,!?]")
 
 
 def is_writable(word: str) -> bool:
-    return _WRITABLE.fullmatch(word) is not None
+    # To `\w`, the vowels of Thai and of Indic scripts are not letters.
+    letters = word[:1] + "".join(own for own in word[1:] if unicodedata.category(own)[0] != "M")
+    return _WRITABLE.fullmatch(letters) is not None
 
 
 class Vocabulary:

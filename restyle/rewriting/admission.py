@@ -12,7 +12,7 @@ from restyle.text.languages.neutral import Language
 from restyle.text.pieces import has_word
 from restyle.text.protection import Span, protected_phrases
 from restyle.text.sentences import BREAK
-from restyle.text.tokens import Token, tokenize
+from restyle.text.tokens import Token
 
 _LAST_WORD = re.compile(r"(?<!\w)(\w++)\s++\Z")
 
@@ -27,11 +27,11 @@ def admitted(passage: Passage, candidate: Candidate) -> Sequence[Edit] | None:
     is_aligned = _is_diff(candidate.stretches, source, text, protected)
     if not is_aligned:
         text = _repaired(source, text.strip(), language)
-    tokens = tokenize(text)
+    tokens = language.tokenize(text)
     places = _places_of([source[start:end] for start, end in protected], text, tokens)
     if (
         places is None
-        or _facts(text, tokens) != (_facts(source, tokenize(source)) if protected else [])
+        or _facts(text, tokens) != (_facts(source, language.tokenize(source)) if protected else [])
         or (protected and _amounts(text, language) != _amounts(source, language))
         or BREAK.findall(text) != BREAK.findall(source)
         or not has_word([token.word for token in tokens])
@@ -43,7 +43,7 @@ def admitted(passage: Passage, candidate: Candidate) -> Sequence[Edit] | None:
     edits = (
         candidate.stretches
         if is_aligned
-        else [e for old, (a, b) in gaps for e in diff(source, *old, text[a:b])]
+        else [e for old, (a, b) in gaps for e in diff(source, *old, text[a:b], language)]
     )
     return [replace(edit, evidence=_evidence(edit, candidate)) for edit in edits]
 
@@ -63,7 +63,7 @@ def _is_diff(edits: Sequence[Edit], source: str, text: str, protected: list[Span
 def _repaired(source: str, text: str, language: Language) -> str:
     """A word that the method left standing before an edit agrees with what now follows it."""
     edits: list[Edit] = []
-    for edit in diff(source, 0, len(source), text):
+    for edit in diff(source, 0, len(source), text, language):
         before = _LAST_WORD.search(source, edits[-1].end if edits else 0, edit.start)
         following = (edit.new + source[edit.end :]).lstrip().partition(" ")[0]
         # A capital in mid-sentence marks a name, as in `Plan A`, or an acronym, whose sound is unknown.

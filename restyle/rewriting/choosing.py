@@ -43,7 +43,10 @@ def best_checked(offers: Sequence[Offer], checker: Checker, assessor: Assessor) 
     options = [_options(offer) for offer in offers]
     texts = [option.text for own in options for option in own]
     pieces = {text: assessor.wordings_of(text) for text in texts}
-    wholes = {text: own[0] if len(own) == 1 else Wording.of(text) for text, own in pieces.items()}
+    wholes = {
+        text: own[0] if len(own) == 1 else Wording.of(text, assessor.language.tokenize(text))
+        for text, own in pieces.items()
+    }
     sources = [Wording.of(offer.passage.text, offer.passage.tokens) for offer in offers]
     assessor.read([piece for own in pieces.values() for piece in own])
     attempts = [

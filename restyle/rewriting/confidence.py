@@ -52,7 +52,7 @@ class Assessor:
     def __init__(self, rewriter: Rewriter, temperature: float, target: int, language: Language) -> None:
         self._rewriter, self._temperature, self._target = rewriter, temperature, target
         self._probabilities: dict[Wording, list[float]] = {}
-        self._joints = language.joints
+        self.language = language
         self._clauses: dict[Wording, list[Wording]] = {}
         self.wordings_of = cache(partial(wordings_of, language=language))
 
@@ -60,7 +60,7 @@ class Assessor:
         self._score(sentences)
         # A sentence that misses the style as a whole is decided without its clauses.
         parts = {
-            sentence: [part for part in sentence.clauses(self._joints) if has_word(part.words)]
+            sentence: [part for part in sentence.clauses(self.language.joints) if has_word(part.words)]
             for sentence in sentences
             if sentence not in self._clauses and self._leads(self._probabilities[sentence])
         }

@@ -14,8 +14,8 @@ from restyle.text.masks import unmasked
 from restyle.text.pieces import has_word, pieces
 from restyle.text.placing import keeps_structure
 from restyle.text.protection import protected_phrases, protected_sentences
-from restyle.text.sentences import group_sentences
-from restyle.text.tokens import Token, tokenize
+from restyle.text.sentences import sentences_of
+from restyle.text.tokens import Token
 from restyle.text.view import View
 from restyle.text.wording import Wording
 
@@ -24,7 +24,7 @@ class Document:
     """Its `text` is what a reader sees of the source. All places and edits here are of that."""
 
     def __init__(self, source: str, lexicon: Lexicon, keep: re.Pattern[str] | None) -> None:
-        self.view, self._language = View.of(source), lexicon.language
+        self.view, self._lexicon, self._language = View.of(source), lexicon, lexicon.language
         text, self.unread = unmasked(self.view.text, lexicon)
         if text != self.view.text:
             self.view = replace(self.view, text=text)
@@ -41,7 +41,9 @@ class Document:
         self, target: int, source_of: Callable[[Wording], int | None], *, long_sentences: bool
     ) -> Iterator[tuple[int, Passage]]:
         """What there is to rewrite, each with its offset. `source_of` gives None for a piece to leave."""
-        habits = Habits.of(self.text, self._sentences, self._language)
+        habits = Habits.of(self.text, self._sentences, self._language, self._lexicon.capitals_in(target))
+        # Networks read lower case, so they would take `sie` for the `Sie` that they are to remove.
+        unstyled = self._lexicon.twofold - habits.capitals if habits.cased else ()
 
         def passage(tokens: Sequence[Token], own: list[Piece], *ends: bool) -> tuple[int, Passage]:
             start, end = tokens[0].start, tokens[-1].end
@@ -53,6 +55,10 @@ class Document:
         for tokens, cut in zip(self._sentences, self._pieces, strict=True):
             if self.unread and any(token.start in self.unread for token in tokens):
                 continue
+            if unstyled:
+                tokens = [
+                    t._replace(locked=True) if self.text[t.start : t.end] in unstyled else t for t in tokens
+                ]
             wanted = [
                 Piece(part, source)
                 for part, wording in cut
@@ -73,16 +79,19 @@ class Document:
             return None if placed else []
         # A passage may touch the word before or after it, as in `Bad.The soup`.
         text, end = self.text, offset + len(passage.text)
-        if (first := placed[0]).start == offset and text[offset - 1 : offset].isalnum():
+        if (first := placed[0]).start == offset and self._wants_space(text[offset - 1 : offset]):
             placed[0] = smallest_edit(text, offset, first.end, " " + first.new, first.evidence)
-        if (last := placed[-1]).end == end and text[end : end + 1].isalnum():
+        if (last := placed[-1]).end == end and self._wants_space(text[end : end + 1]):
             placed[-1] = smallest_edit(text, last.start, end, last.new + " ", last.evidence)
         placed = [edit for edit in placed if edit.old != edit.new]
         return placed if keeps_structure(self.view, placed, offset, end) else None
 
+    def _wants_space(self, letter: str) -> bool:
+        return letter.isalnum() and not self._language.is_unspaced(letter)
+
 
 def wordings_of(text: str, language: Language) -> list[Wording]:
-    sentences = group_sentences(text, tokenize(text))
+    sentences = sentences_of(text, language)
     return [wording for tokens in sentences for _, wording in _pieces(text, tokens, language)]
 
 

@@ -65,8 +65,10 @@ def write_folder(
             shutil.copytree(member, draft / WEIGHTS / member.name, copy_function=shutil.copyfile)
         if checker:
             shutil.copytree(checker[0], draft / CHECKER, copy_function=shutil.copyfile)
-        words = {"common": sorted(lexicon.common), "marked": sorted(lexicon.marked)}
+        words: dict[str, list] = {"common": sorted(lexicon.common), "marked": sorted(lexicon.marked)}
         words |= {"nameless": sorted(lexicon.nameless)} if lexicon.nameless else {}
+        words |= {"capitals": list(map(sorted, lexicon.capitals))} if lexicon.capitals else {}
+        words |= {"twofold": sorted(lexicon.twofold)} if lexicon.twofold else {}
         write_json(draft / LEXICON, {"language": lexicon.language.code, **words})
         checking = checker[1].model_dump() if checker else None
         seal(
@@ -121,7 +123,9 @@ def read_lexicon(folder: Path) -> Lexicon:
     words = read_json(folder / LEXICON)
     common = frozenset(words["common"])
     language = language_named(words["language"]) if "language" in words else language_among(common)
-    return Lexicon(common, frozenset(words["marked"]), language, frozenset(words.get("nameless", ())))
+    nameless, twofold = (frozenset(words.get(name, ())) for name in ("nameless", "twofold"))
+    capitals = tuple(map(frozenset, words.get("capitals", ())))
+    return Lexicon(common, frozenset(words["marked"]), language, nameless, capitals, twofold)
 
 
 def _why_no_model(folder: Path) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from restyle.checker.quality import Check, Checker
 from restyle.results import Problem, Status
 from restyle.rewriting.confidence import Assessor
+from restyle.text.languages.neutral import Language
 from restyle.text.wording import Wording
 
 _DOUBTFUL = 0.5  # a problem is named below this quality, even if the caller accepts less
@@ -49,7 +50,7 @@ def checked(
 
     if not checks and not any(map(checker.is_familiar, sentences)):
         return Outcome("failed", whole.confidence, 0.0, ("unfamiliar",))
-    problems: list[Problem] = ["unfamiliar"] * _is_largely_unfamiliar(sentences, checker)
+    problems: list[Problem] = ["unfamiliar"] * _is_largely_unfamiliar(sentences, checker, assessor.language)
     if checks:
         quality = min(check.quality for check in checks)
         problems += ["style"] * (not verdict.reached)
@@ -73,10 +74,12 @@ def with_unread_word(said: Outcome) -> Outcome:
     return Outcome("failed", said.confidence, 0.0, tuple(dict.fromkeys((*said.problems, "unfamiliar"))))
 
 
-def _is_largely_unfamiliar(sentences: Sequence[Wording], checker: Checker) -> bool:
+def _is_largely_unfamiliar(sentences: Sequence[Wording], checker: Checker, language: Language) -> bool:
     """By the words that are not names, so that a signature or a heading fails no letter."""
     sizes = {
-        own: sum(word[0].isalpha() and not word[0].isupper() for word in own.text.split())
+        own: sum(
+            word[0].isalpha() and not word[0].isupper() for word in language.spaced_out(own.text).split()
+        )
         for own in sentences
     }
     return 3 * sum(size for own, size in sizes.items() if not checker.is_familiar(own)) > sum(sizes.values())

@@ -3,25 +3,36 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from restyle.text.languages import language_of
+from restyle.text.capitals import Capitals
+from restyle.text.languages import language_named, language_of
 from restyle.text.languages.neutral import Language
 from restyle.text.lexicon import Lexicon, nameless_words
 
 
-def language_in(sentences: pa.Table) -> Language:
-    return language_of(_count(pc.list_flatten(sentences["words"])))
+def language_in(sentences: pa.Table, code: str | None) -> Language:
+    """A corpus that names none is only English or not."""
+    return language_named(code) if code else language_of(_count(pc.list_flatten(sentences["words"])))
 
 
-def lexicon_of(sentences: pa.Table, styles: Sequence[str]) -> Lexicon:
+def lexicon_of(sentences: pa.Table, styles: Sequence[str], code: str | None = None) -> Lexicon:
     by_style = [pc.list_flatten(sentences["words"].filter(pc.equal(sentences["style"], s))) for s in styles]
-    words, language = pc.list_flatten(sentences["words"]), language_in(sentences)
+    words, language = pc.list_flatten(sentences["words"]), language_in(sentences, code)
     subjects = words[:-1].filter(pc.is_in(words[1:], pa.array(sorted(language.after_subjects), pa.string())))
     lexicon = Lexicon.from_counts([_count(own) for own in by_style], _count(subjects), language)
-    return replace(lexicon, nameless=nameless_words(sentences["text"].to_pylist(), language))
+    texts = sentences["text"]
+    if not language.learns_capitals:
+        return replace(lexicon, nameless=nameless_words(texts.to_pylist(), language))
+    of_styles = [Capitals.of(texts.filter(pc.equal(sentences["style"], s)).to_pylist()) for s in styles]
+    twofold = frozenset(word for own, other in permutations(of_styles, 2) for word in own.twofold(other))
+    nameless = Capitals.of(texts.to_pylist()).nameless(lexicon.marked)
+    return replace(
+        lexicon, nameless=nameless, capitals=tuple(own.usual() for own in of_styles), twofold=twofold
+    )
 
 
 def _count(words: pa.ChunkedArray) -> Counter[str]:

@@ -3,13 +3,14 @@
 from difflib import SequenceMatcher
 
 from restyle.results import Edit
-from restyle.text.tokens import tokenize
+from restyle.text.languages import OTHER
+from restyle.text.languages.neutral import Language
 
 
-def diff(source: str, start: int, end: int, new: str) -> list[Edit]:
+def diff(source: str, start: int, end: int, new: str, language: Language = OTHER) -> list[Edit]:
     """The edits that turn `source[start:end]` into `new`. A change of case or spacing is one too."""
     old = source[start:end]
-    before, after = ([token[:2] for token in tokenize(text)] for text in (old, new))
+    before, after = ([token[:2] for token in language.tokenize(text)] for text in (old, new))
     matcher = SequenceMatcher(None, [old[a:b] for a, b in before], [new[a:b] for a, b in after])
     kept = [
         (before[i + n], after[j + n]) for i, j, size in matcher.get_matching_blocks() for n in range(size)

@@ -22,6 +22,10 @@ class Lexicon:
     marked: frozenset[str]  # words that are several times as frequent in one style as in another
     language: Language
     nameless: frozenset[str] = frozenset()  # words whose capital marks no name; see `nameless_words`
+    capitals: tuple[
+        frozenset[str], ...
+    ] = ()  # by style, the words that have one; if the language learns them
+    twofold: frozenset[str] = frozenset()  # words whose capital is a style's, and which are others without it
 
     @classmethod
     def from_counts(
@@ -43,6 +47,9 @@ class Lexicon:
             (w for w, n in total.items() if n > 1 and w[0].isalpha()), key=lambda w: (-total[w], w)
         )
         return cls(frozenset(words[:_COMMON_WORDS]), frozenset(filter(is_marked, words)), language)
+
+    def capitals_in(self, style: int) -> frozenset[str]:
+        return self.capitals[style] if self.capitals else frozenset()
 
     def is_ordinary(self, word: str) -> bool:
         return word in self.common or word in self.marked

@@ -9,6 +9,8 @@ from restyle.text.tokens import Token
 
 def is_title(text: str, tokens: Sequence[Token], language: Language) -> bool:
     """Whether A Sentence Is Written Like This, OR LIKE THIS, so that its capitals say nothing."""
+    if language.learns_capitals:  # three nouns in a row would pass for one
+        return False
     initials = [
         text[token.start]
         for token in tokens

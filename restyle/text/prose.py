@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from restyle.text.languages.neutral import Language
-from restyle.text.tokens import CLINGING, Token, tokenize
+from restyle.text.tokens import CLINGING, Token
 
 _LEAST_CASED = 0.01  # of the sentences
 _MOST_TOKENISED = 0.9
@@ -21,7 +21,7 @@ def is_tokenised(texts: Sequence[str]) -> bool:
 
 def as_prose(text: str, language: Language, *, cased: bool) -> str:
     """From a corpus that is not `cased`, it gets the capitals that need no knowledge, and no others."""
-    tokens = tokenize(text)
+    tokens = language.tokenize(text)
     return joined(((token, text[token.start : token.end]) for token in tokens), language, cased=cased)
 
 

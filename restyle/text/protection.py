@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from restyle.text.languages.neutral import Language
+from restyle.text.languages.unspaced import LETTERS
 from restyle.text.lexicon import Lexicon
 from restyle.text.names import find_names
-from restyle.text.sentences import group_sentences
+from restyle.text.sentences import sentences_of
 from restyle.text.tokens import Token, tokenize
 
 Span = tuple[int, int]
@@ -21,6 +22,9 @@ _PHRASES = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# Where words have no spaces between them, a phrase may begin and end anywhere.
+_START = rf"(?:(?<![^\W{LETTERS}])|(?=[{LETTERS}]))"
+_END = rf"(?:(?![^\W{LETTERS}])|(?<=[{LETTERS}]))"
 
 
 def keep_pattern(phrases: Iterable[str]) -> re.Pattern[str] | None:
@@ -30,7 +34,7 @@ def keep_pattern(phrases: Iterable[str]) -> re.Pattern[str] | None:
         for phrase in sorted(set(phrases), key=len, reverse=True)
         if (tokens := tokenize(phrase))
     ]
-    return re.compile(rf"(?<!\w)(?=({'|'.join(patterns)})(?!\w))", re.IGNORECASE) if patterns else None
+    return re.compile(rf"{_START}(?=({'|'.join(patterns)}){_END})", re.IGNORECASE) if patterns else None
 
 
 def protected_phrases(text: str, language: Language, keep: re.Pattern[str] | None = None) -> list[Span]:
@@ -46,7 +50,7 @@ def protected_sentences(text: str, lexicon: Lexicon, spans: Iterable[Span]) -> l
         covered[start:end] = b"\1" * (end - start)
 
     sentences: list[Sequence[Token]] = []
-    for tokens in group_sentences(text, tokenize(text)):
+    for tokens in sentences_of(text, lexicon.language):
         names = set(find_names(text, tokens, lexicon))
         sentences.append(
             [

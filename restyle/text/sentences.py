@@ -4,32 +4,40 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from restyle.text.tokens import Token, tokenize
+from restyle.text.languages import OTHER
+from restyle.text.languages.neutral import Language
+from restyle.text.tokens import Token
 
 BREAK = re.compile(r"[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 _STOPS = frozenset(".!?。！？؟।")
 _BLOCK = re.compile(r"<(?:br|/(?:p|div|li|td|h\d))/?>")
-# Shortened words whose full stop seldom ends a sentence. Titles such as `dr.` are single tokens already.
-# Like the tokeniser's, these hold in any language: they cut a corpus before its language is known.
-_SHORTENED = re.compile(r"jan|feb|apr|aug|sept?|oct|nov|dec|approx|ave|capt|gen|gov|lt|rep|rev|sen|sgt")
+# Thai also has spaces between clauses and around names, so one ends a sentence only after so many tokens.
+_FEWEST_BEFORE_A_SPACE = 8
 
 
-def split_sentences(text: str) -> list[tuple[int, int]]:
+def split_sentences(text: str, language: Language = OTHER) -> list[tuple[int, int]]:
     """The start and end of each sentence. Only white space lies outside them."""
-    return [(tokens[0].start, tokens[-1].end) for tokens in group_sentences(text, tokenize(text))]
+    return [(tokens[0].start, tokens[-1].end) for tokens in sentences_of(text, language)]
 
 
-def group_sentences(text: str, tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
-    first, stop = 0, None
+def sentences_of(text: str, language: Language) -> Iterator[Sequence[Token]]:
+    tokens, first, stop = language.tokenize(text), 0, None
     for index, (previous, token) in enumerate(pairwise(tokens), 1):
         if previous.word in _STOPS or previous.word == "...":
-            stop = None if index > 1 and _is_shortened(text, tokens[index - 2], previous) else previous
+            is_shortened = index > 1 and _is_shortened(text, tokens[index - 2], previous, language)
+            stop = None if is_shortened else previous
         elif previous.word[0].isalnum():
             stop = None
         if (
-            (stop and _opens(text, stop, previous, token))
+            (stop and _opens(text, stop, previous, token, language))
             or BREAK.search(text, previous.end, token.start)
             or (previous.locked and _BLOCK.fullmatch(previous.word))
+            or (
+                language.has_no_stops(token.word)
+                and language.has_no_stops(previous.word)
+                and previous.end < token.start
+                and index - first >= _FEWEST_BEFORE_A_SPACE
+            )
         ):
             yield tokens[first:index]
             first, stop = index, None
@@ -37,19 +45,22 @@ def group_sentences(text: str, tokens: Sequence[Token]) -> Iterator[Sequence[Tok
         yield tokens[first:]
 
 
-def _is_shortened(text: str, token: Token, stop: Token) -> bool:
-    if stop.word != "." or token.end != stop.start:
-        return False
-    initial = len(token.word) == 1 and token.word != "i" and text[token.start].isupper()
-    return initial or _SHORTENED.fullmatch(token.word) is not None
+def _is_shortened(text: str, token: Token, stop: Token, language: Language) -> bool:
+    is_stopped = text[token.end : stop.end] == "."
+    return is_stopped and language.is_shortened(text[token.start : token.end])
 
 
-def _opens(text: str, stop: Token, previous: Token, token: Token) -> bool:
+def _opens(text: str, stop: Token, previous: Token, token: Token, language: Language) -> bool:
     """Whether `token` begins a sentence, given that only marks lie between `stop` and it."""
     letter, apart = text[token.start], previous.end < token.start
     if stop.word == "..." or previous.word in ("''", ")"):
         return apart and (letter.isupper() or token.word == "``")
     if not apart:
-        return letter.isupper() or (letter.isalpha() and not stop.word.isascii())
+        is_wide = not text[stop.start].isascii()
+        if is_wide and stop.word.isascii():  # the tokeniser knows this script, in which no space would follow
+            return letter.isalnum() or token.word in ("``", "(")
+        if language.is_unspaced(token.word):  # in Thai, a full stop only shortens a word
+            return not (stop.word == "." and language.has_no_stops(token.word))
+        return letter.isupper() or (letter.isalpha() and is_wide)
     opening = token.word in ("``", "(", "$") or (letter in "{[<@_" and not token.word.startswith("</"))
     return letter.isalnum() or opening

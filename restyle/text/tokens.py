@@ -14,39 +14,53 @@ CLITICS = frozenset({"n't", "'s", "'m", "'d", "'re", "'ve", "'ll"})
 CLINGING = CLITICS.union(",.!?;:")  # ordinary writing has no space before these
 
 # `\w` leaves out combining marks, which are parts of words: accents, and the vowels of Indic scripts.
-_MARKS = "".join(chr(code) for code in range(0x300, 0x2000) if unicodedata.category(chr(code))[0] == "M")
-_LETTER = rf"[\w{_MARKS}\xad\u200c]"
+_COMBINING = "".join(chr(code) for code in range(0x300, 0x2000) if unicodedata.category(chr(code))[0] == "M")
+LETTER = rf"[\w{_COMBINING}\xad\u200c]"
 _CLITIC = r"'(?:s|m|d|re|ve|ll)\b"
-_PATH = r"""[^\s<>"“”]*[^\s<>"“”.,;:!?)\]'…]"""  # gives back the punctuation that follows an address
 _SUFFIXES = "com|org|net|edu|gov|info|io|co|uk|de|fr|ca|au|eu|ly|html?|pdf|docx?|xlsx?|csv|txt|png|jpe?g"
+MARKS = r"""
+      \.{2,}+ | -{2,}+ | `` | ''
+    | \S (?: [\ufe0f\U0001f3fb-\U0001f3ff] | \u200d\S )*+             # any other mark, or an emoji
+"""
 
-_TOKEN = re.compile(
-    rf"""
-      (?!cannot\b) [a-z]++ (?!\S)                                     # most words, quickly
-    | [a-z]{{2,12}}+ :// {_PATH} | (?:www\.|mailto:) {_PATH}          # addresses
+
+def not_prose(path_ends: str = "") -> str:
+    """The pattern of what is one token in any language."""
+    # It gives back the punctuation that follows an address.
+    path = rf"""[^\s<>"“”{path_ends}]*[^\s<>"“”{path_ends}.,;:!?)\]'…]"""
+    return rf"""
+      [a-z]{{2,12}}+ :// {path} | (?:www\.|mailto:) {path}            # addresses
     | \w [\w.%+'-]{{0,63}}+ @ [\w-]++ (?:\.[\w-]++)++
     | \w [\w-]{{0,62}}+ (?:\.[\w-]{{1,63}}+){{0,4}} \. (?: [a-z]{{2,12}} (?=/) | (?:{_SUFFIXES})\b )
-      (?: / (?:{_PATH})? )?
+      (?: / (?:{path})? )?
     | (?<!\w) [@\#] [^\W\d] \w*+ (?:[.-]\w++)*+                       # handles and hashtags
     | </?[a-z][\w:.-]*+ (?:\s[^<>]*+)? /?> | <![^<>]*+> | &\#?\w{{1,10}}+;      # markup
     | \[/? \w++ (?:=[^\s\[\]]*+)? \]
     | \$? \{{{{1,3}}+ [^{{}}\n]*+ \}}{{1,3}}+                         # placeholders
     | (?<!\w) (?: %\w++% | %(?:\(\w++\)|\d\$)?[sd]\b | \$[a-z_]\w*+ )
+    """
+
+
+_TOKEN = re.compile(
+    rf"""
+      (?!cannot\b) [a-z]++ (?!\S)                                     # most words, quickly
+    | {not_prose()}
     | (?:mrs?|ms|dr|prof|st|mt|jr|sr|vs)\.(?!\.) | (?:[a-z]\.){{2,6}}+(?!\w)    # abbreviations
     | [a-z]{{2,6}} (?=n't\b) | n't\b | can (?=not\b) | {_CLITIC} | (?<!\w)'(?:em|n|til)\b
-    | {_LETTER}++ (?: (?: [-/] | (?!{_CLITIC})' | (?<=\d)[.,:](?=\d) | &(?=\w\b) ) {_LETTER}++ )*+
+    | {LETTER}++ (?: (?: [-/] | (?!{_CLITIC})' | (?<=\d)[.,:](?=\d) | &(?=\w\b) ) {LETTER}++ )*+
       (?: \++ (?!\w) )?
-    | \.{{2,}}+ | -{{2,}}+ | `` | ''
-    | \S (?: [\ufe0f\U0001f3fb-\U0001f3ff] | \u200d\S )*+             # any other mark, or an emoji
+    | {MARKS}
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# Shortened words whose full stop seldom ends a sentence. Titles such as `dr.` are single tokens already.
+_SHORTENED = re.compile(r"jan|feb|apr|aug|sept?|oct|nov|dec|approx|ave|capt|gen|gov|lt|rep|rev|sen|sgt")
 _APOSTROPHE = re.compile(r"’|(?<=\w)[`´‘ʼ](?=\w)")
 _OPENING_QUOTE = re.compile(r'(?<![^\s(\[])"(?=\S)')
 _SPELLINGS = {"“": "``", "”": "''", '"': "''", "‘": "`", "…": "...", "—": "--", "–": "-"}
 _LONGEST_NORMALISED = 300  # sorting a run of combining marks takes quadratic time
 _NUMBER = re.compile(r"\d++(?:[.,:]\d++)*+")
-_EDITABLE = re.compile(rf"'?(?:(?![\d_]){_LETTER})++(?:['/-](?:(?![\d_]){_LETTER})++)*+|[,;:!?&]|\.++|-++")
+_EDITABLE = re.compile(rf"'?(?:(?![\d_]){LETTER})++(?:['/-](?:(?![\d_]){LETTER})++)*+|[,;:!?&]|\.++|-++")
 
 
 class Token(NamedTuple):
@@ -59,17 +73,17 @@ class Token(NamedTuple):
 
 
 def tokenize(text: str) -> list[Token]:
-    return [Token(*match.span(), *_read(match[0])) for match in _TOKEN.finditer(_plain(text))]
+    return [Token(*match.span(), *reading(match[0])) for match in _TOKEN.finditer(plain(text))]
 
 
 def words(text: str) -> tuple[str, ...]:
     """What the networks read: lower case, with `_num_` for each number."""
-    return tuple([_read(token)[0] for token in _TOKEN.findall(_plain(text))])
+    return tuple([reading(token)[0] for token in _TOKEN.findall(plain(text))])
 
 
 def treebank(text: str) -> str:
     """What BLEU and n-gram models read: lower case, tokens joined by spaces, numbers kept."""
-    return " ".join(map(_spelling, _TOKEN.findall(_plain(text))))
+    return " ".join(map(spelling_of, _TOKEN.findall(plain(text))))
 
 
 def detokenize(words: Iterable[str]) -> str:
@@ -90,23 +104,30 @@ def spaced(left: str, right: str) -> bool:
     return not closes and left not in ("``", "`", "(", "[", "$", "£", "€", "#")
 
 
+def is_shortened(written: str) -> bool:
+    word = reading(written)[0]
+    is_initial = len(word) == 1 and word != "i" and written[0].isupper()
+    return is_initial or _SHORTENED.fullmatch(word) is not None
+
+
 def word_set(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """One kind of apostrophe, and opening quotes told from closing ones. No character moves."""
     if not text.isascii() or "`" in text:
         text = _APOSTROPHE.sub("'", text)
     return _OPENING_QUOTE.sub("“", text) if '"' in text else text
 
 
-def _spelling(token: str) -> str:
+def spelling_of(token: str) -> str:
     spelt = _SPELLINGS.get(token) or "".join(token.lower().split())
     return unicodedata.normalize("NFC", spelt) if len(spelt) <= _LONGEST_NORMALISED else spelt
 
 
 @lru_cache(maxsize=1 << 16)
-def _read(token: str) -> tuple[str, bool]:
-    word = NUMBER if _NUMBER.fullmatch(token) else _spelling(token)
+def reading(token: str) -> tuple[str, bool]:
+    """Its word, and whether it is locked."""
+    word = NUMBER if _NUMBER.fullmatch(token) else spelling_of(token)
     return word, not _EDITABLE.fullmatch(word)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from restyle.models.words import Words, clauses
 from restyle.text.tokens import Token, tokenize
 
-_STOPS = ".!?…"
+_STOPS = ".!?…。！？"
 
 
 class Wording(NamedTuple):

@@ -21,15 +21,17 @@ def spellings(text: str, tokens: Sequence[Token], slots: Sequence[Slot], habits:
         old = "" if slot.place is None else written[slot.place]
         if slot.kept:
             displaced = slot.place == first and not opening
-            keeps_capital = (
-                title or slot.locked or slot.word in always_capital or shouting or _is_shouted(old)
-            )
+            has_own = slot.word in always_capital or slot.word in habits.capitals
+            keeps_capital = title or slot.locked or has_own or shouting or _is_shouted(old)
             spelling = old[0].lower() + old[1:] if displaced and not keeps_capital else old
         else:
-            clitic, new = slot.word in CLITICS, slot.word.replace("'", habits.apostrophe)
+            clitic = slot.word in CLITICS
+            new = habits.marks.get(slot.word) or slot.word.replace("'", habits.apostrophe)
             emphasised = old[:1].isupper() and old.lower() not in always_capital and slot.place != first
             if shouting or _is_shouted(spelling if clitic else old):
                 spelling = new.upper()
+            elif habits.language.learns_capitals:
+                spelling = _capitalised(new) if slot.word in habits.capitals and habits.cased else new
             elif not clitic and (title or emphasised or (slot.word in always_capital and habits.cased)):
                 spelling = _capitalised(new)
             else:

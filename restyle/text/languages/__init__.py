@@ -1,9 +1,11 @@
 """A file for each language that has rules of its own. A model has one language: that of its corpus."""
 
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Mapping, Set
+from functools import cache
 
 from restyle.text.languages.english import TELLING_WORDS, English
+from restyle.text.languages.named import Named
 from restyle.text.languages.neutral import Language
 
 ENGLISH, OTHER = English(), Language()
@@ -12,8 +14,23 @@ ENGLISH, OTHER = English(), Language()
 _LEAST_SHARE = 0.08
 
 
-def language_named(code: str) -> Language:
-    return ENGLISH if code == ENGLISH.code else OTHER
+@cache
+def language_named(code: str | None) -> Language:
+    return {ENGLISH.code: ENGLISH, OTHER.code: OTHER}.get(code or OTHER.code) or Named(str(code))
+
+
+@cache
+def language_names() -> Mapping[str, str]:
+    """In English, by their codes in ISO 639."""
+    from babel import Locale
+
+    return {code: name for code, name in Locale("en").languages.items() if code.isalpha()}
+
+
+def described(code: str) -> str:
+    if code == ENGLISH.code:
+        return "English (en)"
+    return "not English" if code == OTHER.code else f"{language_names().get(code, code)} ({code})"
 
 
 def language_of(counts: Counter[str]) -> Language:

@@ -1,9 +1,11 @@
 """What is asked of a language, and the answers that assume none."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from restyle.text.tokens import word_set
+from restyle.text import tokens
+from restyle.text.tokens import Token, word_set
 
 
 @dataclass(slots=True)
@@ -25,7 +27,10 @@ class Slot:
 
 
 class Language:
+    """As it stands, it is that of a corpus that is not English and names no other. Its tokens are English."""
+
     code = "und"  # ISO 639's "undetermined"
+    learns_capitals = False  # from its corpus, and does not take them to be used as in English
     joints = word_set(", ; -- ...")  # between clauses
     protected: re.Pattern[str] | None = None  # dates and amounts that are written with its words
     numbers: frozenset[str] = frozenset()  # as words
@@ -44,6 +49,35 @@ class Language:
     after_subjects: frozenset[str] = frozenset()
     before_emphasis = word_set(", : -- ...")
     lower_in_titles: frozenset[str] = frozenset()
+
+    def tokenize(self, text: str) -> list[Token]:
+        return tokens.tokenize(text)
+
+    def words(self, text: str) -> tuple[str, ...]:
+        return tokens.words(text)
+
+    def treebank(self, text: str) -> str:
+        return tokens.treebank(text)
+
+    def spaced_out(self, text: str) -> str:
+        """With white space between all its words."""
+        return text
+
+    def is_unspaced(self, word: str) -> bool:
+        """Whether the word is written with no space on either side."""
+        return False
+
+    def has_no_stops(self, word: str) -> bool:
+        """Whether the word's script ends a sentence with a space alone."""
+        return False
+
+    def is_shortened(self, written: str) -> bool:
+        """Whether a full stop after it seldom ends a sentence."""
+        return tokens.is_shortened(written)
+
+    def marks_as_in(self, text: str) -> Mapping[str, str]:
+        """The forms that new punctuation takes in a text, where they are not those of ASCII."""
+        return {}
 
     def is_number(self, word: str) -> bool:
         return not self.numbers.isdisjoint(word.split("-"))
