@@ -1,4 +1,4 @@
-# restyle pipeline 9bc1ccadf657 for [graft, pto, tsst], checksum ab122e8d58cd
+# restyle pipeline f0cc8a9c0e1f for [graft, pto, tsst], checksum fc129131ae06
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:
@@ -22,6 +22,7 @@ stages:
       - ${code}/files/workbook_limits.py
       - ${code}/files/workbooks.py
       - ${code}/tasks/preprocess.py
+      - ${code}/text/languages
       - ${code}/text/sentences.py
       - ${code}/text/styles.py
       - ${code}/text/tokens.py
@@ -71,6 +72,8 @@ stages:
     cmd: python -m restyle.tasks needs graft
     deps:
       - ${code}/tasks/needs.py
+      - ${code}/text/languages
+      - ${code}/text/sentences.py
       - ${code}/text/tokens.py
       - data/corpus/styles.parquet
       - data/pretrained/forward.safetensors
@@ -123,6 +126,7 @@ stages:
         - ${code}/runtime/hub.py
         - ${code}/runtime/pretrained.toml
         - ${code}/tasks/judges.py
+        - ${code}/text/capitals.py
         - ${code}/text/counting.py
         - ${code}/text/languages
         - ${code}/text/lexicon.py
@@ -159,6 +163,7 @@ stages:
         - ${code}/runtime/hub.py
         - ${code}/runtime/pretrained.toml
         - ${code}/tasks/judges.py
+        - ${code}/text/capitals.py
         - ${code}/text/counting.py
         - ${code}/text/languages
         - ${code}/text/lexicon.py
@@ -186,6 +191,7 @@ stages:
       - ${code}/runtime/pretrained.toml
       - ${code}/tasks/checker.py
       - ${code}/tasks/inputs.py
+      - ${code}/text/languages
       - ${code}/text/tokens.py
       - ${code}/text/wording.py
       - data/corpus/styles.parquet
@@ -365,6 +371,7 @@ stages:
         - ${code}/files/workbook_limits.py
         - ${code}/files/workbooks.py
         - ${code}/tasks/external.py
+        - ${code}/text/languages
         - ${code}/text/sentences.py
         - ${code}/text/tokens.py
         - data/corpus/styles.parquet
@@ -378,6 +385,7 @@ stages:
     cmd: python -m restyle.tasks evaluate
     deps:
       - ${code}/metrics/bleu.py
+      - ${code}/metrics/chrf.py
       - ${code}/metrics/database.py
       - ${code}/metrics/extra.py
       - ${code}/metrics/facts.py
@@ -416,6 +424,7 @@ stages:
       cmd: python -m restyle.tasks evaluate ${key}
       deps:
         - ${code}/metrics/bleu.py
+        - ${code}/metrics/chrf.py
         - ${code}/metrics/database.py
         - ${code}/metrics/extra.py
         - ${code}/metrics/facts.py
@@ -457,6 +466,7 @@ stages:
       cmd: python -m restyle.tasks evaluate ${key}
       deps:
         - ${code}/metrics/bleu.py
+        - ${code}/metrics/chrf.py
         - ${code}/metrics/database.py
         - ${code}/metrics/extra.py
         - ${code}/metrics/facts.py
@@ -498,6 +508,7 @@ stages:
       cmd: python -m restyle.tasks evaluate ${key}
       deps:
         - ${code}/metrics/bleu.py
+        - ${code}/metrics/chrf.py
         - ${code}/metrics/database.py
         - ${code}/metrics/extra.py
         - ${code}/metrics/facts.py
@@ -547,6 +558,7 @@ stages:
       - ${code}/metrics/agreement.py
       - ${code}/metrics/bleu.py
       - ${code}/metrics/bootstrap.py
+      - ${code}/metrics/chrf.py
       - ${code}/metrics/database.py
       - ${code}/metrics/facts.py
       - ${code}/metrics/joint.py

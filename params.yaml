@@ -12,6 +12,7 @@ data:
   reference: null  # human rewrites, if there are any
   label_as: null  # merges labels, as {1: bad, 2: bad, 3: ""} does; an empty name drops the rows
   encoding: null  # of every file, or of each, as in {reviews.csv: windows-1252}; the others' are guessed
+  language: null  # of those files, such as de or zh; `init` names it. See docs/languages.md
   pairs: null  # a folder in data/raw whose tables hold pairs, with a column for each style
   small_start: null  # lets styles have few rows or none, and rows no label; see docs/starting.md
   train_limit: null  # systems learn from a balanced subset of this many sentences; the judges keep them all
@@ -135,7 +136,7 @@ presets:
       stop: {embedding: 32, hidden: 32, unknown: 0.15, budget: {steps: 400, epochs: 6, batch: 48, rate: 0.01}}
     judges:
       # fine-tuned on the corpus; a name on the Hugging Face hub, or a local folder
-      style: {model: google/bert_uncased_L-2_H-128_A-2, budget: {steps: 400, epochs: 4, batch: 32, rate: 0.0005}}
+      style: {model: google/bert_uncased_L-2_H-128_A-2, layers: null, budget: {steps: 400, epochs: 4, batch: 32, rate: 0.0005}}
       ngram: {order: 5, sentences: 20000}  # Kneser-Ney models for perplexity, from at most so many sentences a style
     teacher: {sentences: 200, words: 2500}  # to ask it about, at most; each of your own pairs saves a sentence
     # gives each rewrite its quality; see docs/checker.md
@@ -153,6 +154,7 @@ presets:
       editor: {steps: 300, epochs: 6, batch: 32, rate: 0.008}  # after each search
       # what the search goes by
       score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4, inserted: 5}
+      from_pairs: null  # a budget: the editor then learns from your pairs alone, and nothing is searched
     recast:
       base: facebook/bart-base
       rank: 16
@@ -220,7 +222,7 @@ presets:
       classifier: {embedding: 64, hidden: 64, unknown: 0.02, budget: {steps: 4000, epochs: 5, batch: 96, rate: 0.004}}
       stop: {embedding: 64, hidden: 64, unknown: 0.15, budget: {steps: 3000, epochs: 5, batch: 96, rate: 0.004}}
     judges:
-      style: {model: google/bert_uncased_L-2_H-128_A-2, budget: {steps: 3300, epochs: 6, batch: 96, rate: 0.0005}}
+      style: {model: google/bert_uncased_L-2_H-128_A-2, layers: null, budget: {steps: 3300, epochs: 6, batch: 96, rate: 0.0005}}
       ngram: {order: 5, sentences: 300000}
     teacher: {sentences: 3000, words: 30000}
     checker: {vectors: sentence-transformers/all-MiniLM-L6-v2, general_words: 16000, hidden: 96, budget: {steps: 9000, epochs: 40, batch: 64, rate: 0.004}}
@@ -235,6 +237,7 @@ presets:
       rounds: 3
       editor: {steps: 1600, epochs: 4, batch: 64, rate: 0.003}
       score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4, inserted: 5}
+      from_pairs: null
     recast:
       base: facebook/bart-base
       rank: 16
@@ -300,7 +303,7 @@ presets:
       classifier: {embedding: 64, hidden: 64, unknown: 0.0, budget: {steps: 3000, epochs: 6, batch: 96, rate: 0.004}}
       stop: {embedding: 64, hidden: 64, unknown: 0.3, budget: {steps: 3000, epochs: 6, batch: 96, rate: 0.004}}
     judges:
-      style: {model: google/bert_uncased_L-2_H-128_A-2, budget: {steps: 3300, epochs: 6, batch: 96, rate: 0.0005}}
+      style: {model: google/bert_uncased_L-2_H-128_A-2, layers: null, budget: {steps: 3300, epochs: 6, batch: 96, rate: 0.0005}}
       ngram: {order: 5, sentences: 300000}
     teacher: {sentences: 3000, words: 30000}
     checker: {vectors: sentence-transformers/all-MiniLM-L6-v2, general_words: 16000, hidden: 96, budget: {steps: 9000, epochs: 40, batch: 64, rate: 0.004}}
@@ -359,7 +362,7 @@ presets:
       classifier: {embedding: 100, hidden: 512, unknown: 0.0, budget: {steps: 20000, epochs: 5, batch: 128, rate: 0.0005}}
       stop: {embedding: 100, hidden: 512, unknown: 0.3, budget: {steps: 20000, epochs: 5, batch: 128, rate: 0.0005}}
     judges:
-      style: {model: google-bert/bert-base-uncased, budget: {steps: 30000, epochs: 3, batch: 32, rate: 0.00002}}
+      style: {model: google-bert/bert-base-uncased, layers: null, budget: {steps: 30000, epochs: 3, batch: 32, rate: 0.00002}}
       ngram: {order: 5, sentences: 300000}
     teacher: {sentences: 100000, words: 2000000}
     checker: {vectors: sentence-transformers/all-MiniLM-L6-v2, general_words: 16000, hidden: 96, budget: {steps: 40000, epochs: 40, batch: 64, rate: 0.003}}
@@ -374,6 +377,7 @@ presets:
       rounds: 3
       editor: {steps: 8000, epochs: 4, batch: 64, rate: 0.003}
       score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4, inserted: 5}
+      from_pairs: null
     recast:
       base: facebook/bart-base
       rank: 16

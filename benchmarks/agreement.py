@@ -69,9 +69,10 @@ def main() -> None:
     parser.add_argument("ratings", type=Path, help="the folder of the ratings' files")
     parser.add_argument("--rows", type=int, default=500, help="at most, of each file")
     parser.add_argument("--fitting", action="store_true", help="use the half that the weights were fitted on")
+    parser.add_argument("--only", choices=[*ENGLISH, RUSSIAN], help="measure one file")
     options = parser.parse_args()
     table: dict[str, dict[str, float]] = {"rows": {}}
-    for name in (*ENGLISH, RUSSIAN):
+    for name in [options.only] if options.only else (*ENGLISH, RUSSIAN):
         rows = rated(options.ratings / f"{name}.tsv", options.rows, fitting=options.fitting)
         table["rows"][name] = len(rows)
         for (aspect, measure), values in measures(name, rows).items():
@@ -81,8 +82,8 @@ def main() -> None:
     writer = csv.DictWriter(sys.stdout, ["system", *ENGLISH, "mean", RUSSIAN], lineterminator="\n")
     writer.writeheader()
     for measure, own in table.items():
-        mean = round(np.mean([own[name] for name in ENGLISH if name in own]), 4)
-        writer.writerow({"system": measure, **own, "mean": "" if measure == "rows" else mean})
+        english = [own[name] for name in ENGLISH if name in own and measure != "rows"]
+        writer.writerow({"system": measure, **own, "mean": round(np.mean(english), 4) if english else ""})
 
 
 if __name__ == "__main__":

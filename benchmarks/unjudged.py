@@ -1,4 +1,4 @@
-"""Print, as CSV, the figures that need no judge: BLEU in each direction, and the costs.
+"""Print, as CSV, the figures that need no judge: BLEU in each direction, chrF, and the costs.
 
 Run it in a workspace once the `transfer` and `external` stages have. On long test sets the judges take longer
 than the systems do.
@@ -9,24 +9,27 @@ from collections.abc import Sequence
 import numpy as np
 from reading import Row, print_csv
 
-from restyle.metrics import bleu
+from restyle.metrics import bleu, chrf
 from restyle.storage.disk import read_json
 from restyle.storage.parquet import read_table
 from restyle.tasks.report.entries import entries
-from restyle.text.tokens import treebank
+from restyle.text.languages import language_named
 from restyle.workspace import layout
 from restyle.workspace.params import load_params
-from restyle.workspace.schemas.corpus import Case, read_cases
+from restyle.workspace.schemas.corpus import Case, read_cases, read_language
 from restyle.workspace.schemas.outputs import OUTPUTS
 
 
 def overlaps(cases: Sequence[Case], outputs: Sequence[str]) -> Row:
     sums: dict[str, np.ndarray] = {}
+    treebank, characters = language_named(read_language()).treebank, np.zeros(chrf.WIDTH)
     for case, output in zip(cases, outputs, strict=True):
         if counts := bleu.statistics(treebank(output), list(map(treebank, case.references))):
             for key in ("multi_bleu", f"multi_bleu_to_{case.target}"):
                 sums[key] = np.add(sums.get(key, 0), counts)
-    return {key: round(float(bleu.corpus_bleu(own)), 4) for key, own in sums.items()}
+            characters += chrf.statistics(output, case.references)
+    found = {key: round(float(bleu.corpus_bleu(own)), 4) for key, own in sums.items()}
+    return found | {"chrf": round(float(chrf.corpus_chrf(characters)), 4)} if found else {}
 
 
 def minutes(entry: Row) -> Row:

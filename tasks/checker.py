@@ -19,8 +19,11 @@ from restyle.models.common.vocabulary import Vocabulary
 from restyle.storage.disk import atomic
 from restyle.tasks.inputs import CORPUS_FILES, read_corpus
 from restyle.tasks.resumable import resumable
+from restyle.text.languages import language_named
+from restyle.text.wording import Wording
 from restyle.workspace import layout
 from restyle.workspace.params import Params
+from restyle.workspace.schemas.corpus import read_language
 
 _LEAST_CASED = 0.01  # of the sentences
 
@@ -34,7 +37,10 @@ def run(params: Params) -> None:
         )
         write_reader(folder, train_reader(config, corpus, lexicon, training), lexicon)
         write_phrases(folder, plain, lexicon.vocabulary)
-        write_accuracy(folder, plain.dev.texts, plain.dev.styles)
+        language = language_named(read_language())
+        write_accuracy(
+            folder, [Wording.of(own, language.tokenize(own)) for own in plain.dev.texts], plain.dev.styles
+        )
         if params.is_small_start:
             mark_small_start(folder)
 

@@ -36,7 +36,7 @@ def run(params: Params, name: str | None = None) -> None:
 def score_cases(judges: Judges, cases: Sequence[Case]) -> None:
     """Each case's first reference against its others, and what every system's scores need of the sources."""
     sources = [case.source for case in cases]
-    judges.surprisals.of(sources)
+    judges.fluent(sources, sources)
     judges.pretrained.score(sources, sources)
     judges.pretrained.meaning.read(sources)
     _remember(judges)

@@ -3,13 +3,15 @@
 from restyle.corpora.benchmarks import published_files
 from restyle.corpora.deletion import delete_marked_words
 from restyle.corpora.downloads import fetch
+from restyle.corpora.multilingual import ru_detox_outputs
 from restyle.corpora.outputs import Output, align_outputs, joined, write_outputs
 from restyle.corpora.parallel import shakespeare_outputs
 from restyle.errors import RestyleError
 from restyle.storage.parquet import read_table
+from restyle.text.languages import language_named
 from restyle.workspace import layout
 from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES, read_cases, read_styles
+from restyle.workspace.schemas.corpus import SENTENCES, read_cases, read_language, read_styles
 
 
 def run(params: Params, name: str) -> None:
@@ -18,7 +20,9 @@ def run(params: Params, name: str) -> None:
         case "copy":
             outputs = [case.source for case in cases]
         case "deletion":
-            outputs = delete_marked_words(read_table(layout.TRAIN, SENTENCES), cases)
+            outputs = delete_marked_words(
+                read_table(layout.TRAIN, SENTENCES), cases, language_named(read_language())
+            )
         case "published":
             published = published_files(params.data.benchmark)
             if name not in published:
@@ -26,6 +30,9 @@ def run(params: Params, name: str) -> None:
                 raise RestyleError(
                     f"{layout.PARAMS}: external.{name}: this data's published systems are {known}"
                 )
+            if params.data.benchmark == "ru-detox":
+                write_outputs(path, cases, ru_detox_outputs(name))
+                return
             if not published[name]:
                 sources, targets, texts = shakespeare_outputs(name)
                 write_outputs(path, cases, joined(map(Output, texts, sources, targets), cases, name))

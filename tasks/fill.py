@@ -8,11 +8,11 @@ import pyarrow as pa
 from restyle.corpora.fingerprints import fingerprint, touches
 from restyle.errors import RestyleError
 from restyle.storage.parquet import read_table, write_table
+from restyle.text.languages import language_named
 from restyle.text.prose import is_cased
-from restyle.text.tokens import words
 from restyle.workspace import layout
 from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES, read_styles
+from restyle.workspace.schemas.corpus import SENTENCES, read_language, read_styles
 from restyle.workspace.schemas.pairs import HELD_OUT, read_pairs
 
 _ONE_IN = 10  # go to dev, on which the classifiers are calibrated
@@ -22,17 +22,18 @@ def run(params: Params) -> None:
     real = [read_table(path, SENTENCES) for path in (layout.JUDGE_TRAIN, layout.JUDGE_DEV)]
     held_out = set(read_table(layout.HELD_OUT, HELD_OUT)["fingerprint"].to_pylist())
     cased = is_cased(real[0]["text"].to_pylist())
+    language = language_named(read_language())
     made = {
         pair.output if cased else pair.output.lower(): pair.target
         for pair in read_pairs(layout.TEACHERS_OFFERS)
         if pair.kept
-        and words(pair.output) not in ((), words(pair.source))
-        and not touches([pair.output], held_out)
+        and language.words(pair.output) not in ((), language.words(pair.source))
+        and not touches([pair.output], held_out, language)
     }
     parts: tuple[list[dict[str, object]], ...] = [], []
     for text, style in made.items():
         is_dev = fingerprint(text) % _ONE_IN == 0
-        parts[is_dev].append({"text": text, "words": words(text), "style": style})
+        parts[is_dev].append({"text": text, "words": language.words(text), "style": style})
     train, dev = (
         pa.concat_tables([own, pa.Table.from_pylist(more, SENTENCES)])
         for own, more in zip(real, parts, strict=True)

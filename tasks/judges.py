@@ -18,13 +18,12 @@ from restyle.storage.disk import atomic, write_json
 from restyle.storage.parquet import read_table, write_table
 from restyle.tasks.costs import record_cost
 from restyle.text.counting import language_in
-from restyle.text.languages import ENGLISH
+from restyle.text.languages import ENGLISH, language_named
 from restyle.text.styles import ORIGINAL
-from restyle.text.tokens import treebank
 from restyle.text.wording import Wording
 from restyle.workspace import layout
 from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES, read_styles, read_targets
+from restyle.workspace.schemas.corpus import SENTENCES, read_language, read_styles, read_targets
 from restyle.workspace.schemas.scores import WORD_COUNTS
 from restyle.workspace.schemas.training import CURVES
 
@@ -48,7 +47,10 @@ def run(params: Params, kind: str, *name: str) -> None:
 def _ngram(params: Params, styles: list[str], folder: Path) -> None:
     config = params.judges.ngram
     table = _sample(layout.JUDGE_TRAIN, styles, config.sentences)
-    rows = []
+    rows, code = [], read_language()
+    treebank = language_named(code).treebank
+    if code:
+        write_json(folder / facts.LANGUAGE, code)
     for number, style in enumerate(progress.track(styles, "judges-ngram", len(styles))):
         own = table.filter(pc.field("style") == style)
         is_known = not params.is_small_start or len(own) >= _ENOUGH_FOR_A_JUDGE  # or else all stand for it
@@ -74,7 +76,14 @@ def _style(params: Params, styles: list[str], folder: Path) -> None:
     with resumable("judges-style", params, config, _INPUTS) as training:
         sentences, labels = _training_set(styles, config.budget)
         judge = TransformerJudge.fine_tune(
-            config.model, styles, sentences, labels, config.budget, training, cased=cased
+            config.model,
+            styles,
+            sentences,
+            labels,
+            config.budget,
+            training,
+            cased=cased,
+            layers=config.layers,
         )
         judge.save(folder)
         _examine(judge, config.model, styles, folder, cased)
@@ -94,7 +103,7 @@ def _stand_in(params: Params, styles: list[str], folder: Path) -> None:
         if len(styles) > 2 and ORIGINAL not in read_targets():  # texts with no label may be of any style
             texts = {style: [] if style == ORIGINAL else own for style, own in texts.items()}
         models = params.evaluation.models
-        model = models.words if language_in(table) is ENGLISH else models.multilingual
+        model = models.words if language_in(table, read_language()) is ENGLISH else models.multilingual
         judge, accuracy = ExampleJudge.fitted(
             model, list(texts.values()), repeatable(choose_device(params.device))
         )

@@ -10,13 +10,13 @@ from restyle.tasks.costs import record_cost
 from restyle.text.counting import language_in
 from restyle.workspace import layout
 from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES, read_styles
+from restyle.workspace.schemas.corpus import SENTENCES, read_language, read_styles
 from restyle.workspace.schemas.pairs import read_pairs, write_pairs
 
 
 def run(params: Params) -> None:
     torch.set_num_threads(params.threads)
-    language = language_in(read_table(layout.TRAIN, SENTENCES))
+    language = language_in(read_table(layout.TRAIN, SENTENCES), read_language())
     systems = [layout.SYSTEMS_OFFERS / f"{name}.parquet" for name in params.pairs.systems]
     offers = [
         pair for path in (layout.GIVEN_PAIRS, layout.TEACHERS_OFFERS, *systems) for pair in read_pairs(path)

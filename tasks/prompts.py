@@ -17,7 +17,7 @@ from restyle.text.prose import as_prose, is_cased
 from restyle.text.styles import ORIGINAL
 from restyle.workspace import layout
 from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES, read_styles, read_targets
+from restyle.workspace.schemas.corpus import SENTENCES, read_language, read_styles, read_targets
 from restyle.workspace.schemas.pairs import Pair, both_ways, read_pairs
 
 _LONGEST_EXAMPLE = 300  # characters of both sides
@@ -44,7 +44,9 @@ def run(params: Params) -> None:
 
 
 def as_shown(train: pa.Table) -> Callable[[str], str]:
-    return partial(as_prose, language=language_in(train), cased=is_cased(train["text"].to_pylist()))
+    return partial(
+        as_prose, language=language_in(train, read_language()), cased=is_cased(train["text"].to_pylist())
+    )
 
 
 def _first_examples(given: list[Pair], style: str, target: str) -> list[Example]:

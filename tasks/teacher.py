@@ -19,7 +19,7 @@ from restyle.teaching.straying import fault_of
 from restyle.text.counting import language_in
 from restyle.workspace import layout
 from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES
+from restyle.workspace.schemas.corpus import SENTENCES, read_language
 from restyle.workspace.schemas.pairs import TEACHER, Pair, read_pairs, write_pairs
 
 
@@ -41,7 +41,11 @@ def rewritten(params: Params, sources: Mapping[tuple[str, str], Sequence[str]]) 
     """An offer for each source of each direction, and the seconds that they took."""
     torch.set_num_threads(params.threads)
     train = read_table(layout.real_sentences(params.is_small_start)[0], SENTENCES)
-    briefing, shown, language = read_briefing(layout.PROMPTS), as_shown(train), language_in(train)
+    briefing, shown, language = (
+        read_briefing(layout.PROMPTS),
+        as_shown(train),
+        language_in(train, read_language()),
+    )
     questions: dict[Prompt, list[str]] = {}
     for names, own in sources.items():
         questions.setdefault(briefing.prompts[names], []).extend(map(shown, own))

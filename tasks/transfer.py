@@ -17,11 +17,12 @@ from restyle.storage.parquet import read_table, write_table
 from restyle.tasks.costs import record_cost
 from restyle.teaching.scoring import scoring
 from restyle.text.counting import lexicon_of
+from restyle.text.languages import language_named
 from restyle.text.sentences import split_sentences
 from restyle.text.wording import Wording
 from restyle.workspace import layout
 from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES, read_cases, read_styles, read_targets
+from restyle.workspace.schemas.corpus import SENTENCES, read_cases, read_language, read_styles, read_targets
 from restyle.workspace.schemas.outputs import OUTPUTS, SWEEP
 
 SWEEP_STRENGTHS = (0.0, 0.25, 0.5, 0.75, 1.0)
@@ -54,7 +55,8 @@ def run(params: Params, name: str) -> None:
         sweep += [{"strength": strength, **_row(rewrite)} for rewrite in swept]
     write_table(layout.SWEEPS / f"{name}.parquet", SWEEP, sweep)
 
-    sentences = sum(len(split_sentences(case.source)) for case in cases)
+    language = language_named(read_language())
+    sentences = sum(len(split_sentences(case.source, language)) for case in cases)
     record_cost(
         f"transfer-{name}",
         sentences_per_cpu_second=float(f"{sentences / seconds:.4g}"),
@@ -73,7 +75,7 @@ def _pack(params: Params, name: str) -> None:
         styles=styles,
         decoding=decoding.model_dump(mode="json"),
         temperature=_temperature(params, members[0] if members else name, styles),
-        lexicon=lexicon_of(read_table(layout.TRAIN, SENTENCES), styles),
+        lexicon=lexicon_of(read_table(layout.TRAIN, SENTENCES), styles, read_language()),
         targets=read_targets(),
         checker=(layout.CHECKER, params.checking),
         members=[layout.WEIGHTS / member for member in members],

@@ -18,6 +18,7 @@ from restyle.models.graft.core.content import Counts
 from restyle.models.graft.core.editor import Editor
 from restyle.models.graft.core.edits import Edits, Problem, edited, undoing
 from restyle.models.graft.core.scoring import Candidate, Scorer
+from restyle.models.graft.precedents import Precedents
 from restyle.models.graft.retired import RetiredTerms
 from restyle.models.graft.settings import Decoding
 from restyle.models.words import DEFAULT_STRENGTH, Draft, Request, WordEdit, Words
@@ -42,10 +43,11 @@ class GraftRewriter:
         counts: Sequence[Counts],
         evidence: Sequence[Evidence],
         decoding: Decoding,
+        precedents: Precedents | None = None,
     ) -> None:
         """An exported model has no sentences, and so no `evidence`."""
         self._lexicon, self._critic, self._editor = lexicon, critic, editor
-        self._evidence, self._decoding = evidence, decoding
+        self._evidence, self._decoding, self._precedents = evidence, decoding, precedents
         self._scorer = Scorer(lexicon, self._logits, language_models, counts)
         retired = {name: getattr(decoding.score, name) for name in RETIRED}
         concordances = [own.concordance for own in evidence]
@@ -71,6 +73,8 @@ class GraftRewriter:
         open_ones = {row: every[row] for row, lean in enumerate(self._leans(every)) if lean >= least}
         problems = list(open_ones.values())
         candidates = propose(self._editor, problems, decoding.beam, decoding.candidates)
+        if self._precedents:
+            candidates = [*map(self._precedents.without_guesses, (p.sentence for p in problems), candidates)]
         for own in candidates:
             own.append(Candidate((), -decoding.boldness))
         score = forced(decoding.score, force)

@@ -82,9 +82,8 @@ def _read_phrases(path: Path) -> Phrases:
     return Phrases(**{name: tensor.numpy() for name, tensor in read_tensors(path).items()})
 
 
-def write_accuracy(folder: Path, texts: Sequence[str], styles: Sequence[int]) -> None:
+def write_accuracy(folder: Path, sentences: Sequence[Wording], styles: Sequence[int]) -> None:
     """Of the reader in the folder, on sentences that it did not learn from."""
-    sentences = list(map(Wording.of, texts))
     readings = SentenceReader(folder, torch.device("cpu")).read(sentences)
     found = [np.argmax(readings[sentence].logits) for sentence in sentences]
     write_json(folder / _ACCURACY, round(float(np.mean(np.equal(found, styles))), 3))

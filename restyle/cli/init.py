@@ -32,12 +32,16 @@ def init(
         ),
     ] = None,
     encoding: Encoding = None,
+    language: Annotated[
+        str | None,
+        Option(metavar="CODE", help="The texts' language, such as de or Thai. By default it is detected."),
+    ] = None,
     benchmark: Annotated[
         str | None,
         Option(
             metavar="NAME",
             help="sample, yelp, amazon, amazon-cross, gyafc, gyafc-music, formality, formality-rocs, "
-            "paradetox, paradetox-pairs or shakespeare.",
+            "paradetox, paradetox-pairs, shakespeare, cocoa, ru-detox or zh-waimai.",
         ),
     ] = None,
     preset: Annotated[
@@ -78,8 +82,9 @@ def init(
         raise RestyleError("--text, --label and --reference go with --data, not with --benchmark or --pairs")
     if label_as and not data:
         raise RestyleError("--label-as goes with --data; the styles of --pairs are named by its header")
-    if encoding and benchmark:
-        raise RestyleError("--encoding goes with --data or --pairs, not with --benchmark")
+    if (encoding or language) and benchmark:
+        option = "--encoding" if encoding else "--language"
+        raise RestyleError(f"{option} goes with --data or --pairs, not with --benchmark")
     if data and pairs and more_data:
         raise RestyleError(f"is {more_data[0]} for --data or --pairs? With both, put one before each file")
     if endpoint and not teacher:
@@ -106,10 +111,18 @@ def init(
         endpoint=endpoint,
         label_as=_new_labels(label_as or []),
         encoding=encoding,
+        language=language,
     )
     print(preparing.describe(summary))
     if len(summary["styles"]) > 2 and all(style[0].isdigit() for style in summary["styles"]):
         print("Each rating is a style of its own. To merge ratings, give --label-as or set data.label_as.")
+    if summary["language"] != "en":
+        print(
+            "The word vectors and judges are multilingual. The judges of fluency and the repairs of grammar "
+            "know only English, and are off."
+            + " If the language is wrong, give --language."
+            * (not language and not benchmark)
+        )
     print(f"{choice} `restyle run {choice.system}` leaves out the other systems.")
     if not benchmark and not keeps:
         print(

@@ -9,9 +9,11 @@ import pyarrow as pa
 
 from restyle.corpora.dataset import Dataset, Origin, Sentence, opposite_cases, sentence_table
 from restyle.corpora.downloads import local_folder, pins
+from restyle.corpora.multilingual import RU_DETOX_SYSTEMS, cocoa, ru_detox, zh_waimai
 from restyle.corpora.parallel import SHAKESPEARE_SYSTEMS, paradetox, paradetox_unpaired, shakespeare
 from restyle.corpora.public_files import columns_of, lines_of, noted
 from restyle.corpora.sample import load_sample
+from restyle.corpora.settings import NOT_IN_ENGLISH
 from restyle.corpora.splitting import (
     MOST_TOKENS,
     Record,
@@ -21,6 +23,7 @@ from restyle.errors import RestyleError
 from restyle.files.columns import LABEL, TEXT
 from restyle.files.rows import open_table
 from restyle.storage.disk import sha256
+from restyle.text.languages import ENGLISH
 from restyle.text.tokens import words
 from restyle.workspace.schemas.corpus import Case
 
@@ -30,13 +33,15 @@ _LEAST_FORMALITY = 0.6  # a sentence's mean rating, from -3 to 3, must be this f
 
 
 def load_benchmark(name: str) -> Dataset:
-    return _LOADERS[name]()
+    return replace(_LOADERS[name](), language=NOT_IN_ENGLISH.get(name, ENGLISH.code))
 
 
 def published_files(benchmark: str | None) -> dict[str, list[str]]:
     """The published systems of a benchmark, each with the names of its output files."""
     if benchmark == "shakespeare":  # see `shakespeare_outputs`
         return {name: [] for name in SHAKESPEARE_SYSTEMS}
+    if benchmark == "ru-detox":  # and `ru_detox_outputs`
+        return {name: [] for name in RU_DETOX_SYSTEMS}
     prefix = f"published/{(benchmark or '').removesuffix('-cross')}/"
     systems: dict[str, list[str]] = {}
     for name in sorted(pins()):
@@ -161,4 +166,7 @@ _LOADERS: dict[str, Callable[[], Dataset]] = {
     "paradetox": paradetox_unpaired,
     "paradetox-pairs": paradetox,
     "shakespeare": shakespeare,
+    "cocoa": cocoa,
+    "ru-detox": ru_detox,
+    "zh-waimai": zh_waimai,
 }

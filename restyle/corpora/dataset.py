@@ -47,6 +47,7 @@ class Dataset:
     foreign: tuple[pa.Table, pa.Table] | None = None
     unwanted: tuple[str, ...] = ()  # styles that nothing is to be rewritten into
     pairs: Sequence[Pair] = ()  # to train on
+    language: str | None = None  # its code, if it has been named
 
 
 def table_of(rows: Iterable[tuple], schema: pa.Schema) -> pa.Table:

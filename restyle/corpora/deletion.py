@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from restyle.text.tokens import tokenize
+from restyle.text.languages import OTHER
+from restyle.text.languages.neutral import Language
 from restyle.workspace.schemas.corpus import Case
 
 # A word is marked when its smoothed rate in the source style is this many times that in the target style
@@ -14,11 +15,11 @@ from restyle.workspace.schemas.corpus import Case
 _SALIENCE = 5.0
 
 
-def delete_marked_words(train: pa.Table, cases: Sequence[Case]) -> list[str]:
+def delete_marked_words(train: pa.Table, cases: Sequence[Case], language: Language = OTHER) -> list[str]:
     directions = {(case.style, case.target) for case in cases}
     counts = {style: _word_counts(train, style) for direction in directions for style in direction}
     marked = {(style, target): _marked(counts[style], counts[target]) for style, target in directions}
-    return [_without(case.source, marked[case.style, case.target]) for case in cases]
+    return [_without(case.source, marked[case.style, case.target], language) for case in cases]
 
 
 def _word_counts(train: pa.Table, style: str) -> Counter[str]:
@@ -31,8 +32,8 @@ def _marked(source: Counter[str], target: Counter[str]) -> set[str]:
     return {word for word, count in source.items() if count + 1 >= _SALIENCE * (scale * target[word] + 1)}
 
 
-def _without(text: str, marked: set[str]) -> str:
-    for token in reversed(tokenize(text)):
+def _without(text: str, marked: set[str], language: Language) -> str:
+    for token in reversed(language.tokenize(text)):
         if token.word in marked and not token.locked:
             text = text[: token.start].rstrip(" ") + text[token.end :]
     return text.strip()

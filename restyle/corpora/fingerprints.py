@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Container, Iterable, Iterator
 
+from restyle.text.languages import OTHER
+from restyle.text.languages.neutral import Language
 from restyle.text.sentences import split_sentences
 
 
@@ -21,16 +23,16 @@ def hash_of(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
 
 
-def marks_of(text: str) -> Iterator[int]:
+def marks_of(text: str, language: Language) -> Iterator[int]:
     """The fingerprints of a text and of its sentences."""
     yield fingerprint(text)
-    if len(spans := split_sentences(text)) > 1:
+    if len(spans := split_sentences(text, language)) > 1:
         yield from (fingerprint(text[start:end]) for start, end in spans)
 
 
-def touches(texts: Iterable[str], marks: Container[int]) -> bool:
-    return any(mark in marks for text in texts for mark in marks_of(text))
+def touches(texts: Iterable[str], marks: Container[int], language: Language = OTHER) -> bool:
+    return any(mark in marks for text in texts for mark in marks_of(text, language))
 
 
-def marks_in(texts: Iterable[str]) -> set[int]:
-    return {mark for text in texts for mark in marks_of(text)}
+def marks_in(texts: Iterable[str], language: Language = OTHER) -> set[int]:
+    return {mark for text in texts for mark in marks_of(text, language)}

@@ -20,6 +20,7 @@ from restyle.files.reading import UTF_8, encoding_of, open_text
 from restyle.files.rows import Table, is_table, is_text, open_tables
 from restyle.runtime import progress
 from restyle.storage.disk import sha256
+from restyle.text.languages.unspaced import spaced_out
 from restyle.workspace import layout
 
 _REFERENCE = Column("reference", (), "Choose one with --reference.")
@@ -57,7 +58,7 @@ def load_files(files: Sequence[Path], config: DataConfig, paired: Container[Path
         dataset = small_start(list(rows), of_pairs, config, origin)
     else:
         pairs = pair_records(of_pairs, origin, config=config)
-        dataset = without_held_out(split_records(beside_pairs(rows, pairs), origin))
+        dataset = without_held_out(split_records(beside_pairs(rows, pairs), origin, language=config.language))
     relabelling.report(origin)
     return dataset
 
@@ -142,7 +143,7 @@ def _reference_columns(table: Table, name: str | None) -> list[int]:
 
     def holds_sentences(position: int) -> bool:
         """Many a table's `reference` is an order number."""
-        values = [value for row in first if (value := table.text(row, position).split())]
+        values = [value for row in first if (value := spaced_out(table.text(row, position)).split())]
         return 2 * sum(len(value) > 2 for value in values) >= len(values)
 
     return [

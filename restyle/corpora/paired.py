@@ -15,6 +15,7 @@ from restyle.corpora.splitting import Record, Split, split_of
 from restyle.errors import RestyleError
 from restyle.files.columns import Column, MissingColumn, plain
 from restyle.files.rows import Row, Table, open_tables
+from restyle.text.languages.unspaced import spaced_out
 
 _SPLITS = {
     **dict.fromkeys(["train", "training"], Split.TRAIN),
@@ -30,7 +31,7 @@ class _Header(Column):
 
     def positions(self, header: Sequence[str]) -> list[int]:
         cells = [cell.strip() for cell in header if cell.strip()]
-        are_names = all(len(cell.split()) <= 3 and cell[-1] not in ".!?" for cell in cells)
+        are_names = all(len(cell.split()) <= 3 and cell[-1] not in ".!?。！？" for cell in cells)
         return [0] if len(cells) > 1 and are_names else []
 
 
@@ -121,7 +122,8 @@ def _styles(table: Table) -> dict[str, list[int]]:
 
     def is_wordy(position: int) -> bool:
         """A person's name is not, nor is a date in words."""
-        return median(len(re.findall(r"[^\W\d_]+", value)) for value in values_at(position)) > 2
+        values = map(spaced_out, values_at(position))
+        return median(len(re.findall(r"[^\W\d_]+", value)) for value in values) > 2
 
     columns = {p: name.strip() for p, name in enumerate(table.columns) if name.strip() and holds_sentences(p)}
     styles = defaultdict(list)

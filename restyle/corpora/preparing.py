@@ -20,7 +20,8 @@ from restyle.corpora.held_out import fingerprints_of
 from restyle.corpora.labelled import load_files, raw_files
 from restyle.corpora.settings import DataConfig
 from restyle.errors import RestyleError
-from restyle.text.tokens import words
+from restyle.text.languages import described, language_named
+from restyle.text.languages.neutral import Language
 from restyle.workspace import layout
 from restyle.workspace.schemas.corpus import STYLES, Case
 from restyle.workspace.schemas.pairs import HELD_OUT, PAIRS, Pair
@@ -50,16 +51,17 @@ def corpus_tables(
     """The limits are on the systems' training sentences, their words, and the length of a sentence."""
     train, dev = dataset.foreign or (dataset.train, dataset.dev)
     pairs, cases = dataset.pairs, (dataset.dev_cases, dataset.test_cases)
+    language = language_named(dataset.language)
     if length is not None:
         train, dev = (_short_sentences(own, dataset.styles, length) for own in (train, dev))
-        cases = _short_cases(cases[0], length), _short_cases(cases[1], length)
-        pairs = [pair for pair in pairs if max(len(words(text)) for text in pair[:2]) <= length]
+        cases = _short_cases(cases[0], length, language), _short_cases(cases[1], length, language)
+        pairs = [pair for pair in pairs if max(len(language.words(text)) for text in pair[:2]) <= length]
     if limit is not None:
         train, pairs = _limited(train, replace(dataset, pairs=pairs), limit, seed)
-    held_out = sorted(fingerprints_of([*dataset.dev_cases, *dataset.test_cases]))
+    held_out = sorted(fingerprints_of([*dataset.dev_cases, *dataset.test_cases], language))
     return {
-        layout.STYLES: pa.table(
-            [dataset.styles, [s in dataset.unwanted for s in dataset.styles]], schema=STYLES
+        layout.STYLES: table_of(
+            ((s, s in dataset.unwanted, dataset.language) for s in dataset.styles), STYLES
         ),
         layout.VOCABULARY: vocabulary_of(dataset.train if dataset.foreign else train)[:vocabulary],
         layout.TRAIN: train,
@@ -80,8 +82,8 @@ def _short_sentences(sentences: pa.Table, styles: Sequence[str], length: int) ->
     return short
 
 
-def _short_cases(cases: list[Case], length: int) -> list[Case]:
-    if not (short := [case for case in cases if len(words(case.source)) <= length]):
+def _short_cases(cases: list[Case], length: int, language: Language) -> list[Case]:
+    if not (short := [case for case in cases if len(language.words(case.source)) <= length]):
         raise RestyleError(f"data.length_limit: {length} leaves no dev or test case")
     return short
 
@@ -92,7 +94,7 @@ def _limited(train: pa.Table, dataset: Dataset, limit: int, seed: int) -> tuple[
     if len(firsts) < limit:
         return balanced_subset(train, dataset.styles, limit, seed), dataset.pairs
     pairs = random.Random(seed).sample(firsts, limit)
-    marks = marks_in(text for pair in pairs for text in pair[:2])
+    marks = marks_in((text for pair in pairs for text in pair[:2]), language_named(dataset.language))
     return train.filter([fingerprint(text) in marks for text in train["text"].to_pylist()]), pairs
 
 
@@ -108,6 +110,7 @@ def summarise(benchmark: str | None, dataset: Dataset, tables: dict[Path, pa.Tab
         "format": SUMMARY_FORMAT,
         "name": benchmark or ", ".join(dataset.origin.files),
         "data_hash": hashlib.sha256(json.dumps(identity).encode()).hexdigest(),
+        "language": dataset.language,
         "styles": list(dataset.styles),
         "targets": [style for style in dataset.styles if style not in dataset.unwanted],
         "counts": {name: {style: count[style] for style in dataset.styles} for name, count in counts.items()},
@@ -123,6 +126,7 @@ def describe(summary: Summary) -> str:
     lines = [
         f"Data: {summary['name']}" + (" (synthetic)" if summary["synthetic"] else ""),
         *summary["columns"],
+        *([f"Language: {described(code)}"] if (code := summary.get("language")) else []),
     ]
     for unit in ("rows", "sentences"):
         if fates := summary[unit]:

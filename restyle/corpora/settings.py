@@ -6,6 +6,7 @@ from pydantic import ConfigDict, Field, field_validator, model_validator
 from restyle.errors import RestyleError
 from restyle.files.reading import codec_named
 from restyle.models.settings import Settings
+from restyle.text.languages import ENGLISH, language_names
 from restyle.workspace import layout
 
 Benchmark = Literal[
@@ -20,10 +21,14 @@ Benchmark = Literal[
     "paradetox",
     "paradetox-pairs",
     "shakespeare",
+    "cocoa",
+    "ru-detox",
+    "zh-waimai",
 ]
-_OF_SENTIMENT = ("sample", "yelp", "amazon", "amazon-cross")
+_OF_SENTIMENT = ("sample", "yelp", "amazon", "amazon-cross", "zh-waimai")
 SAME_MEANING = set(get_args(Benchmark)).difference(_OF_SENTIMENT)
-WITH_PAIRS = ("paradetox-pairs", "shakespeare")
+WITH_PAIRS = ("paradetox-pairs", "shakespeare", "cocoa", "ru-detox")
+NOT_IN_ENGLISH = {"cocoa": "de", "ru-detox": "ru", "zh-waimai": "zh"}
 
 
 def _known_encoding(name: str) -> str:
@@ -55,6 +60,7 @@ class DataConfig(Settings):
     reference: str | None
     label_as: dict[str, str | None] | None = None
     encoding: str | dict[str, str] | None = None  # of every file, or of each by its name
+    language: str | None = None  # of your files; without one, a corpus is only English or not
     pairs: str | None = None
     small_start: SmallStart | None = None
     train_limit: Annotated[int, Field(ge=100)] | None
@@ -73,6 +79,18 @@ class DataConfig(Settings):
         if isinstance(value, dict):
             return {name: _known_encoding(own) for name, own in value.items()}
         return value if value is None else _known_encoding(value)
+
+    @field_validator("language", mode="before")
+    @classmethod
+    def _coded(cls, value: object) -> object:
+        value = "no" if value is False else value  # as YAML reads Norwegian
+        if value not in (None, ENGLISH.code) and not (isinstance(value, str) and value in language_names()):
+            raise ValueError("must be a language's code, such as en, de or zh")
+        return value
+
+    @property
+    def language_code(self) -> str | None:
+        return NOT_IN_ENGLISH.get(self.benchmark, ENGLISH.code) if self.benchmark else self.language
 
     def encoding_for(self, path: Path) -> str | None:
         return self.encoding.get(name_in_raw(path)) if isinstance(self.encoding, dict) else self.encoding

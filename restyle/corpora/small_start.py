@@ -33,7 +33,7 @@ def small_start(rows: list[Record], paired: Sequence[Path], data: DataConfig, or
     if counts[""]:
         origin.columns.append(f"{counts['']:,} texts have no style's label, and count as {home!r}")
     return without_held_out(
-        split_records(records if has_spare else _some_held_out(records), origin, config.styles)
+        split_records(records if has_spare else _some_held_out(records), origin, config.styles, data.language)
     )
 
 

@@ -16,8 +16,9 @@ import pyarrow as pa
 from restyle.corpora.dataset import Dataset, Origin, table_of
 from restyle.corpora.fingerprints import fingerprint, folded, hash_of
 from restyle.errors import RestyleError
-from restyle.text.sentences import group_sentences
-from restyle.text.tokens import tokenize
+from restyle.text.languages import language_named
+from restyle.text.languages.neutral import Language
+from restyle.text.sentences import sentences_of
 from restyle.workspace.schemas.corpus import SENTENCES, Case
 from restyle.workspace.schemas.pairs import Pair
 
@@ -110,11 +111,13 @@ class _Labels:
         return ", ".join(f"{name[:30]!r} ({count:,})" for name, count in counts.most_common(MOST_STYLES + 2))
 
 
-def split_records(records: Iterable[Record], origin: Origin, named: Sequence[str] | None = None) -> Dataset:
+def split_records(
+    records: Iterable[Record], origin: Origin, named: Sequence[str] | None = None, language: str | None = None
+) -> Dataset:
     """A small start has `named` its styles, which may then have few rows or none."""
     labels = _Labels()
     referenced: dict[int, Record] = {}
-    pieces = table_of(_pieces(iter(records), labels, referenced), _PIECES)
+    pieces = table_of(_pieces(iter(records), labels, referenced, language_named(language)), _PIECES)
     for style in named or ():
         if label_key(style) not in labels.ids and labels.add(Record("", style, "")) >= MOST_STYLES:
             raise RestyleError(f"there may be at most {MOST_STYLES} styles")
@@ -172,10 +175,12 @@ def split_records(records: Iterable[Record], origin: Origin, named: Sequence[str
         if record.is_paired and split[starts[number]] == Split.TRAIN
         for pair in _pairs_of(record, names[label[starts[number]]], styles)
     ]
-    return Dataset(styles, train, dev, dev_cases, test_cases, origin, pairs=pairs)
+    return Dataset(styles, train, dev, dev_cases, test_cases, origin, pairs=pairs, language=language)
 
 
-def _pieces(records: Iterator[Record], labels: _Labels, referenced: dict[int, Record]) -> Iterator[tuple]:
+def _pieces(
+    records: Iterator[Record], labels: _Labels, referenced: dict[int, Record], language: Language
+) -> Iterator[tuple]:
     """Rows of _PIECES: one a sentence, or one for a record that has none to give."""
     for row, record in enumerate(records):
         text = record.text
@@ -190,7 +195,7 @@ def _pieces(records: Iterator[Record], labels: _Labels, referenced: dict[int, Re
         split = split_of(text) if record.split is None else record.split
         if record.references:
             referenced[row] = record
-        for tokens in list(group_sentences(text, tokenize(text))):
+        for tokens in sentences_of(text, language):
             sentence = text[tokens[0].start : tokens[-1].end]
             fate = Fate.TOO_LONG if len(tokens) > MOST_TOKENS else Fate.KEPT
             # The two sides of a pair may differ in nothing but their letter case.

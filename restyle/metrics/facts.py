@@ -6,7 +6,8 @@ from typing import Any
 
 from restyle.storage.disk import read_json
 from restyle.storage.parquet import read_table
-from restyle.text.languages import ENGLISH, language_of
+from restyle.text.languages import language_named, language_of
+from restyle.text.languages.neutral import Language
 from restyle.workspace import layout
 from restyle.workspace.schemas.scores import WORD_COUNTS
 
@@ -14,6 +15,7 @@ STYLE, NGRAM, EXTRA = "style", "ngram", "extra"
 BY_EXAMPLES, BY_CHANGE = "examples", "change"  # the kinds of `stand_in`
 FACTS = "judge.json"
 COUNTS = "counts.parquet"
+LANGUAGE = "language.json"
 
 # In folders, where no system's name can collide with them.
 SOURCE_SURPRISALS = layout.SCORES / "cases" / "surprisals.parquet"
@@ -56,12 +58,14 @@ def accuracy_of(judge: dict[str, Any]) -> str:
     return f"{judge['dev_accuracy']:.1f}% on {'examples left out' if judge['stand_in'] else 'dev'}"
 
 
-def is_english(folder: Path) -> bool:
+def judged_language(folder: Path) -> Language:
     """Of the corpus that the judges learnt from."""
+    if (named := folder / NGRAM / LANGUAGE).exists():
+        return language_named(read_json(named))
     counts: Counter[str] = Counter()
     for row in read_table(folder / NGRAM / COUNTS, WORD_COUNTS).to_pylist():
         counts[row["word"]] += row["count"]
-    return language_of(counts) is ENGLISH
+    return language_of(counts)
 
 
 def advice_on_weak_judge(*, english: bool) -> str:
@@ -69,7 +73,7 @@ def advice_on_weak_judge(*, english: bool) -> str:
         return "Check the labels, or add rows"
     return (
         "The corpus is not in English: unless the judge's model knows its language, set the preset's "
-        "judges.style.model to one that does, such as google-bert/bert-base-multilingual-cased"
+        "judges.style.model to one that does, such as FacebookAI/xlm-roberta-base. Or add rows"
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import pyarrow as pa
 import torch
 
-from restyle.metrics import bleu, facts, joint
+from restyle.metrics import bleu, chrf, facts, joint
 from restyle.metrics.extra import load_extra_judge
 from restyle.metrics.few_examples import ExampleJudge
 from restyle.metrics.perplexity import NgramModel
@@ -16,7 +16,8 @@ from restyle.metrics.pretrained import PretrainedJudges
 from restyle.metrics.settings import EvaluationConfig, Keeps
 from restyle.metrics.style import StyleJudge, TransformerJudge
 from restyle.metrics.surprisal import Surprisals
-from restyle.text.tokens import treebank
+from restyle.text.languages import ENGLISH
+from restyle.text.languages.neutral import Language
 from restyle.text.wording import Wording
 from restyle.workspace.schemas.corpus import Case
 from restyle.workspace.schemas.scores import PASS, SCORES, SWEEP_SCORES
@@ -37,10 +38,11 @@ class Judges:
     leanings: joint.Leanings
     surprisals: Surprisals  # for the joint score
     pretrained: PretrainedJudges
+    language: Language
 
     @classmethod
     def load(cls, folder: Path, config: EvaluationConfig, keeps: Keeps, device: torch.device) -> Self:
-        known = facts.judge_facts(folder)
+        known, language = facts.judge_facts(folder), facts.judged_language(folder)
         styles, cased = known["styles"], known.get("cased", False)
         style: StyleJudge | None = None
         if known["stand_in"] == facts.BY_EXAMPLES:
@@ -57,7 +59,8 @@ class Judges:
             {style: NgramModel(folder / facts.NGRAM / facts.arpa_name(n)) for n, style in enumerate(styles)},
             joint.Leanings.read(folder / facts.NGRAM / facts.COUNTS),
             Surprisals(config.fluency_model, device),
-            PretrainedJudges(config.models, keeps, device, english=facts.is_english(folder)),
+            PretrainedJudges(config.models, keeps, device, english=language is ENGLISH),
+            language,
         )
 
     def score(self, cases: Sequence[Case], outputs: Sequence[str]) -> pa.Table:
@@ -67,12 +70,11 @@ class Judges:
         verdicts = self._verdicts(self.style, cases, outputs)
         opinions = {name: self._verdicts(judge, cases, outputs) for name, judge in self.extras.items()}
         sources = [case.source for case in cases]
-        surprisals = [own.total for own in self.surprisals.of([*sources, *outputs])]
-        pretrained = self.pretrained.score(sources, outputs)
+        fluents, pretrained = self.fluent(sources, outputs), self.pretrained.score(sources, outputs)
+        treebank = self.language.treebank
         rows = []
         for row, (case, output) in enumerate(zip(cases, outputs, strict=True)):
-            fluent = joint.is_fluent(surprisals[row], surprisals[len(cases) + row])
-            kept = self._is_kept(case, output)
+            fluent, kept = fluents[row], self._is_kept(case, output)
             meaning, fluency = pretrained[row]
             rows.append(
                 {
@@ -90,11 +92,19 @@ class Judges:
                     "joint": verdicts[row].styled and fluent and kept,
                     "copied": treebank(output) == treebank(case.source),
                     **self.ngrams[case.target].score(treebank(output))._asdict(),
-                    **_bleu_statistics(case, output),
+                    **_bleu_statistics(case, output, self.language),
+                    "chrf": chrf.statistics(output, case.references),
                     "opinions": [{"judge": name, **said[row]._asdict()} for name, said in opinions.items()],
                 }
             )
         return pa.Table.from_pylist(rows, SCORES)
+
+    def fluent(self, sources: Sequence[str], outputs: Sequence[str]) -> list[bool]:
+        """The joint score's test. Its model knows only English, so elsewhere any text passes."""
+        if self.language is not ENGLISH:
+            return [bool(output.strip()) for output in outputs]
+        totals = [own.total for own in self.surprisals.of([*sources, *outputs])]
+        return list(map(joint.is_fluent, totals[: len(sources)], totals[len(sources) :]))
 
     def score_sweep(
         self, cases: Sequence[Case], outputs: Sequence[str], strengths: Sequence[float]
@@ -102,7 +112,11 @@ class Judges:
         """A row of SWEEP_SCORES for each case: style and BLEU only, which are quick."""
         verdicts = self._verdicts(self.style, cases, outputs)
         rows = [
-            {"strength": strength, "accurate": verdict.accurate, **_bleu_statistics(case, output)}
+            {
+                "strength": strength,
+                "accurate": verdict.accurate,
+                **_bleu_statistics(case, output, self.language),
+            }
             for case, output, strength, verdict in zip(cases, outputs, strengths, verdicts, strict=True)
         ]
         return pa.Table.from_pylist(rows, SWEEP_SCORES)
@@ -111,11 +125,12 @@ class Judges:
         self, judge: StyleJudge | None, cases: Sequence[Case], outputs: Sequence[str]
     ) -> list[Verdict]:
         if judge is None:
+            treebank = self.language.treebank
             changed = (
                 treebank(own) not in ("", treebank(c.source)) for c, own in zip(cases, outputs, strict=True)
             )
             return [Verdict(float(own), own, own) for own in changed]
-        sentences = [Wording.of(output) for output in outputs]
+        sentences = [Wording.of(output, self.language.tokenize(output)) for output in outputs]
         asked = list(dict.fromkeys(part for whole in sentences for part in (whole, *joint.clauses(whole))))
         said = dict(zip(asked, judge.probabilities(asked), strict=True)) if asked else {}
         verdicts = []
@@ -130,13 +145,14 @@ class Judges:
 
     def _is_kept(self, case: Case, output: str) -> bool:
         source, written, *references = (
-            tuple(treebank(text).split()) for text in (case.source, output, *case.references)
+            tuple(self.language.treebank(text).split()) for text in (case.source, output, *case.references)
         )
         neutral = self.leanings.neutral(source, case.style, case.target)
         return joint.is_kept(source, written, references, neutral)
 
 
-def _bleu_statistics(case: Case, output: str) -> dict[str, Any]:
+def _bleu_statistics(case: Case, output: str, language: Language) -> dict[str, Any]:
+    treebank = language.treebank
     written, references = treebank(output), [treebank(reference) for reference in case.references]
     return {
         "self_bleu": bleu.statistics(written, [treebank(case.source)]),

@@ -13,6 +13,7 @@ Keeps = Literal["meaning", "topic"]
 class StyleJudgeConfig(Settings):
     model: str
     budget: Budget
+    layers: PositiveInt | None = None  # keeps only the first so many, and leaves its embeddings as they are
 
 
 class NgramConfig(Settings):

@@ -58,11 +58,14 @@ class TransformerJudge:
         run: Run,
         *,
         cased: bool,
+        layers: int | None = None,
     ) -> Self:
         torch.manual_seed(run.seed_for("style judge"))
-        judge = cls._open(
-            name, run.device, cased, id2label=dict(enumerate(styles)), ignore_mismatched_sizes=True
-        )
+        options: dict[str, Any] = {"id2label": dict(enumerate(styles))}
+        options |= {"num_hidden_layers": layers} if layers else {}
+        judge = cls._open(name, run.device, cased, ignore_mismatched_sizes=True, **options)
+        if layers:  # a multilingual model is mostly embeddings, which would take most of each step
+            judge._model.get_input_embeddings().requires_grad_(False)
         judge._model.config.marked_capitals = judge._tokenizer.tokenize("A") == judge._tokenizer.tokenize("a")
         fit_classifier(judge._model, judge._logits, judge._encode(sentences), labels, budget, run)
         return judge

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 import pyarrow as pa
 
-from restyle.metrics import bleu
+from restyle.metrics import bleu, chrf
 from restyle.workspace.schemas.scores import PASS
 
 BLEUS = ("self_bleu", "ref_bleu", "multi_bleu")
@@ -24,6 +24,7 @@ def statistics(scores: pa.Table) -> dict[str, np.ndarray]:
     }
     columns["sentences"] = np.ones(len(scores))
     columns |= {name: bleu_statistics(scores[name]) for name in BLEUS}
+    columns["chrf"] = _counts(scores["chrf"], chrf.WIDTH)
     passes = {measure: scores[column].to_numpy() for measure, column in _PASSES.items()}
     # Null in the scores of an earlier release, and where a language has no judge. Its measure is then NaN.
     for measure in ("usable", "meaning", "fluency"):
@@ -37,7 +38,11 @@ def statistics(scores: pa.Table) -> dict[str, np.ndarray]:
 
 
 def bleu_statistics(column: pa.ChunkedArray) -> np.ndarray:
-    return np.array([row or [0] * bleu.WIDTH for row in column.to_pylist()], float).reshape(-1, bleu.WIDTH)
+    return _counts(column, bleu.WIDTH)
+
+
+def _counts(column: pa.ChunkedArray, width: int) -> np.ndarray:
+    return np.array([row or [0] * width for row in column.to_pylist()], float).reshape(-1, width)
 
 
 def measures(columns: Mapping[str, np.ndarray], weights: np.ndarray) -> dict[str, np.ndarray]:
@@ -50,6 +55,7 @@ def measures(columns: Mapping[str, np.ndarray], weights: np.ndarray) -> dict[str
             if name.startswith("passes:")
         }
         found |= {name: bleu.corpus_bleu(sums[name]) for name in BLEUS}
+        found["chrf"] = chrf.corpus_chrf(sums["chrf"])
         found["ppl"] = 10 ** (-sums["log10_probability"] / (sums["words"] + sums["sentences"]))
         found["ppl_paper"] = 10 ** (-sums["log10_probability"] / sums["words"])  # TSST does not count `</s>`
         found["unknown"] = 100 * sums["unknown"] / sums["words"]

@@ -18,7 +18,6 @@ from restyle.text.diffs import diff
 from restyle.text.languages.neutral import Language
 from restyle.text.pieces import has_word
 from restyle.text.prose import as_prose
-from restyle.text.tokens import tokenize
 from restyle.text.wording import Wording
 from restyle.workspace.schemas.pairs import HELD_OUT, TEACHER, USER, Pair
 
@@ -59,7 +58,7 @@ class Vetter:
     def _at_a_glance(self, pair: Pair) -> Pair:
         """With no reason yet, if only the checker can tell."""
         source, output = map(self._prose, (pair.source, pair.output))
-        old, new = tokenize(source), tokenize(output)
+        old, new = map(self._language.tokenize, (source, output))
         if source == output:
             return pair.dropped("unchanged")
         if max(len(old), len(new)) > _LONGEST:
@@ -72,19 +71,20 @@ class Vetter:
             return pair.dropped("of another length")
         if self._facts(source) != self._facts(output):
             return pair.dropped("with another number or address")
-        return pair.dropped("held out") if touches(pair[:2], self._held_out) else pair
+        return pair.dropped("held out") if touches(pair[:2], self._held_out, self._language) else pair
 
     def _facts(self, text: str) -> list[str]:
         return [
             text[token.start : token.end].lower()
-            for token in tokenize(text)
+            for token in self._language.tokenize(text)
             if (token.locked and any(map(str.isalnum, token.word))) or self._language.is_number(token.word)
         ]
 
     def attempt(self, pair: Pair) -> Attempt:
         source, output = map(self._prose, (pair.source, pair.output))
-        edits = diff(source, 0, len(source), output)
-        return Attempt(Wording.of(source), Wording.of(output), edits, 0.0, pair.doubt or 0.0)
+        edits = diff(source, 0, len(source), output, self._language)
+        before, after = (Wording.of(text, self._language.tokenize(text)) for text in (source, output))
+        return Attempt(before, after, edits, 0.0, pair.doubt or 0.0)
 
     def _prose(self, text: str) -> str:
         return as_prose(text, self._language, cased=self._reader.is_cased)

@@ -12,7 +12,7 @@ import torch
 from restyle.api import Model, load
 from restyle.errors import RestyleError
 from restyle.metrics.bootstrap import Comparison, paired_test
-from restyle.metrics.facts import advice_on_weak_judge, is_english, judge_facts
+from restyle.metrics.facts import advice_on_weak_judge, judge_facts, judged_language
 from restyle.metrics.judges import Judges
 from restyle.metrics.summary import flags, summarise
 from restyle.releases.records import Verdict
@@ -24,6 +24,8 @@ from restyle.rewriting.cases import attempting_all, rewrite_cases
 from restyle.rewriting.folder import read_manifest
 from restyle.runtime.devices import choose_device
 from restyle.teaching.scoring import scoring
+from restyle.text.languages import ENGLISH, OTHER
+from restyle.text.languages.neutral import Language
 from restyle.workspace import layout
 from restyle.workspace.params import Params
 from restyle.workspace.schemas.corpus import Case, read_cases
@@ -33,11 +35,12 @@ from restyle.workspace.schemas.corpus import Case, read_cases
 def examine(params: Params, candidate: Path, seen: Path, live: Path | None) -> Verdict:
     """`seen` lists what the candidate learnt from; a release carries its own such list."""
     new, old = read_manifest(candidate), read_manifest(live or candidate)
-    cases = held_out_cases(old.styles, [seen, live / SEEN] if live else [seen])
+    language = judged_language(layout.JUDGES)
+    cases = held_out_cases(old.styles, [seen, live / SEEN] if live else [seen], language)
     accuracy, gate = judge_facts(layout.JUDGES)["dev_accuracy"], params.release.gate
     # A style that `data.to` now leaves out is still known, and was given up on purpose.
     lost = [style for style in old.offered if style not in new.styles]
-    advice = advice_on_weak_judge(english=is_english(layout.JUDGES))
+    advice = advice_on_weak_judge(english=language is ENGLISH)
     if reasons := reasons_not_to_compare(gate, accuracy, len(cases), lost, advice):
         return Verdict(reasons=reasons, rows=len(cases), judge_accuracy=accuracy)
 
@@ -67,10 +70,10 @@ def examine(params: Params, candidate: Path, seen: Path, live: Path | None) -> V
     return verdict
 
 
-def held_out_cases(styles: Sequence[str], seen: Sequence[Path]) -> list[Case]:
+def held_out_cases(styles: Sequence[str], seen: Sequence[Path], language: Language = OTHER) -> list[Case]:
     """Test rows that neither model learnt from. Today's split alone cannot vouch for an older model."""
     cases = [case for case in read_cases() if case.style in styles and case.target in styles]
-    return list(compress(cases, unseen([case.source for case in cases], seen)))
+    return list(compress(cases, unseen([case.source for case in cases], seen, language)))
 
 
 def reasons_not_to_compare(

@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from restyle.storage.parquet import read_table, write_table
+from restyle.text.languages import OTHER
+from restyle.text.languages.neutral import Language
 from restyle.text.sentences import split_sentences
-from restyle.text.tokens import words
 
 SEEN = pa.schema([("hash", pa.uint64())])
 
@@ -27,10 +28,10 @@ def record_seen(corpus_tables: Iterable[Path], path: Path) -> None:
     write_table(path, SEEN, {"hash": np.unique(np.fromiter(hashes, np.uint64))})
 
 
-def unseen(texts: Sequence[str], records: Iterable[Path]) -> list[bool]:
+def unseen(texts: Sequence[str], records: Iterable[Path], language: Language = OTHER) -> list[bool]:
     """For each text, whether it and all its sentences are in none of the records."""
     pieces = [
-        {_hash(words(text[start:end])) for start, end in [(0, len(text)), *split_sentences(text)]}
+        {_hash(language.words(text[a:b])) for a, b in [(0, len(text)), *split_sentences(text, language)]}
         for text in texts
     ]
     asked = np.fromiter(set().union(*pieces), np.uint64)

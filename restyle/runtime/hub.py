@@ -66,12 +66,18 @@ def licence_of(name: str) -> str | None:
     return _known().get(pinned(name)[0], {}).get("licence")
 
 
+def knows_only_english(name: str) -> bool:
+    """False for a model that we do not know."""
+    known = _known().get(pinned(name)[0])
+    return known is not None and not known.get("multilingual")
+
+
 def first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0][:200] or type(error).__name__
 
 
 @cache
-def _known() -> dict[str, dict[str, str]]:
+def _known() -> dict[str, dict[str, Any]]:
     return tomllib.loads(Path(__file__).with_name("pretrained.toml").read_text(encoding="utf-8"))
 
 

@@ -17,6 +17,8 @@ from restyle.corpora.settings import WITH_PAIRS, Benchmark, DataConfig, name_in_
 from restyle.errors import RestyleError
 from restyle.workspace import layout
 from restyle.workspace.editing import with_values
+from restyle.workspace.following_pairs import following_pairs
+from restyle.workspace.language import code_of, models_for
 from restyle.workspace.links import link_to
 from restyle.workspace.papers import FAITHFUL, faithful_choice, papers_settings
 from restyle.workspace.params import checked, read_params
@@ -50,6 +52,7 @@ def create_workspace(
     endpoint: str | None = None,
     label_as: Mapping[str, str] | None = None,
     encoding: str | None = None,
+    language: str | None = None,
 ) -> tuple[Summary, Suited]:
     """Check the data, then make a workspace for it in `root`. A failure leaves nothing behind."""
     for name in (layout.PARAMS, layout.PIPELINE):
@@ -64,6 +67,7 @@ def create_workspace(
         reference=reference,
         label_as=dict(label_as or {}) or None,
         encoding=encoding,
+        language=language and code_of(language),
         to=list(to) or None,
         pairs=_PAIRS.name if pairs else None,
     )
@@ -82,6 +86,8 @@ def create_workspace(
         guessed = {name_in_raw(name): own for name in links if (own := data.encoding_for(links[name]))}
         changes["data", "encoding"] = encoding or guessed or None
         changes |= {("data", "small_start"): data.model_dump()["small_start"], ("data", "to"): data.to}
+    presets = read_params(DEFAULTS)["presets"]
+    changes |= {("data", "language"): dataset.language} | models_for(dataset.language, presets)
     tables = corpus_tables(dataset, None, 0)
     summary = summarise(benchmark, dataset, tables)
 
@@ -91,6 +97,8 @@ def create_workspace(
         choice = faithful_choice(len(tables[layout.TRAIN]))
     else:
         choice, changes = _with_systems(changes, data, summary["styles"], tables)
+    if choice.follows_pairs:
+        changes |= following_pairs(presets)
     params = _params_text(changes | papers_settings(preset))
 
     made = [

@@ -11,7 +11,8 @@ from typing import Any, Literal, NamedTuple
 
 from restyle.corpora.downloads import local_folder, pins
 from restyle.errors import RestyleError
-from restyle.runtime.hub import is_cached, is_hub_name
+from restyle.runtime.hub import is_cached, is_hub_name, knows_only_english
+from restyle.text.languages import ENGLISH, described
 from restyle.workspace import layout
 from restyle.workspace.params import Params, load_params
 
@@ -30,6 +31,8 @@ def checkup() -> Iterator[Finding]:
     yield settings
     yield _git()
     yield from _lucene(params)
+    if params:
+        yield _language(params)
     yield from map(_pretrained, _pretrained_names(params) if params else ())
     yield _data_folder()
     if params and not params.data.benchmark:
@@ -92,13 +95,12 @@ def _training(params: Params | None) -> dict[str, dict[str, Any]]:
 
 
 def _pretrained_names(params: Params) -> list[str]:
-    names: list[str | None] = [
-        params.judges.style.model,
-        params.evaluation.fluency_model,
-        params.checker.vectors,
-    ]
+    names: list[str | None] = [params.judges.style.model, params.checker.vectors]
     models = params.evaluation.models
-    names += [models.fluency, *models.of_english_meaning(params.keeps)]
+    if params.data.language_code in (None, ENGLISH.code):
+        names += [params.evaluation.fluency_model, models.fluency, *models.of_english_meaning(params.keeps)]
+    else:
+        names.append(models.multilingual)
     names += [judge.model for judge in params.evaluation.extra_judges.values()]
     names += [
         config.get(key) for config in _training(params).values() for key in ("vectors", "base", "model")
@@ -107,6 +109,16 @@ def _pretrained_names(params: Params) -> list[str]:
     if is_asked and not params.teacher.endpoint:
         names.append(params.teacher.model)
     return list(dict.fromkeys(filter(None, names)))
+
+
+def _language(params: Params) -> Finding:
+    if (code := params.data.language_code) is None:
+        return Finding("note", "language", "data.language names none, so the text is cut up as English is")
+    unsuited = [name for name in _pretrained_names(params) if knows_only_english(name)]
+    if code != ENGLISH.code and unsuited:
+        text = f"{described(code)}, but these know only English: {', '.join(unsuited)}; see docs/languages.md"
+        return Finding("note", "language", text)
+    return Finding("ok", "language", described(code))
 
 
 def _pretrained(name: str) -> Finding:

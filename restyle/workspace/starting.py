@@ -3,6 +3,7 @@
 import difflib
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from restyle.corpora.dataset import Dataset, Origin
@@ -14,7 +15,9 @@ from restyle.corpora.settings import DataConfig, SmallStart
 from restyle.corpora.splitting import FEWEST_ROWS, MOST_STYLES, Record, TooLittle, label_key
 from restyle.errors import RestyleError
 from restyle.files.columns import MissingColumn
+from restyle.text.languages import ENGLISH
 from restyle.text.styles import ORIGINAL
+from restyle.workspace.language import detected
 
 _FEWEST_EXAMPLES = 10  # of a style that is not described
 
@@ -23,6 +26,20 @@ def read_start(
     files: Sequence[Path], paired: Sequence[Path], data: DataConfig, described: Collection[str]
 ) -> tuple[Dataset, DataConfig]:
     """The data, and the settings with which `preprocess` will read it in the same way."""
+    dataset, settled = _read(files, paired, data, described)
+    if data.language:
+        return dataset, settled
+    code, warnings = detected(dataset.train)
+    named = {"language": code}
+    if code != ENGLISH.code:  # it was cut into words and sentences as English is
+        dataset, settled = _read(files, paired, data.model_copy(update=named), described)
+    dataset.origin.warnings += warnings
+    return replace(dataset, language=code), settled.model_copy(update=named)
+
+
+def _read(
+    files: Sequence[Path], paired: Sequence[Path], data: DataConfig, described: Collection[str]
+) -> tuple[Dataset, DataConfig]:
     try:
         dataset = load_files(files, data, paired)
     except (TooLittle, MissingColumn) as error:

@@ -41,6 +41,7 @@ class Suited(NamedTuple):
     why: str
     seconds: float
     asks_teacher: bool = False
+    follows_pairs: bool = False  # graft does, in place of its search
 
     def __str__(self) -> str:
         wait = in_words(self.seconds)
@@ -65,7 +66,9 @@ def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
     def graft(why: str) -> Suited:
         return Suited("graft", why, _seconds(_GRAFT_SECONDS, len(train), scale))
 
-    unfit = _against_a_student(train)
+    unfit = _against_a_student(train, params.data.language_code)
+    if unfit and not is_small and pairs >= _ENOUGH_PAIRS and params.data.language_code != ENGLISH.code:
+        return graft(f"{unfit}; it will follow the {pairs:,} pairs")._replace(follows_pairs=True)
     if unfit and not is_small:
         return graft(unfit)
     obstacle, teaching = "", 0.0
@@ -97,8 +100,8 @@ def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
     return Suited("recast", f"{' and '.join(reasons)} for it to learn from", seconds, bool(asked))
 
 
-def _against_a_student(train: pa.Table) -> str:
-    if language_in(train) is not ENGLISH:
+def _against_a_student(train: pa.Table, language: str | None) -> str:
+    if language_in(train, language) is not ENGLISH:
         return "the text is not English, the only language that recast's default student knows"
     memory = psutil.virtual_memory().total / 1e9
     return f"this machine's {memory:.0f} GB of memory are too few for recast" * (memory < _STUDENT_GIGABYTES)

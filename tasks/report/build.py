@@ -16,7 +16,18 @@ from restyle.tasks.report.tables import Row, Rows, Table
 from restyle.workspace import layout
 from restyle.workspace.params import Params
 
-METRICS = ("usable", "joint", "accuracy", "self_bleu", "ref_bleu", "multi_bleu", "ppl", "ppl_paper", "gm")
+METRICS = (
+    "usable",
+    "joint",
+    "accuracy",
+    "self_bleu",
+    "ref_bleu",
+    "multi_bleu",
+    "ppl",
+    "ppl_paper",
+    "gm",
+    "chrf",
+)
 
 
 def build(params: Params, stale: Collection[str] = ()) -> None:

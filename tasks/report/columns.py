@@ -26,6 +26,7 @@ MINUTES = Column(
 SPEED = Column("speed", "Sent./s", 1, "Sentences rewritten in a CPU-second")
 SECONDS = Column("seconds", "Seconds a sentence", 4, "Of the CPU, and of waiting for a served teacher")
 PPL_PAPER = Column("ppl_paper", "PPL (TSST)", 0, "The same with </s> scored but not counted, as TSST has it")
+CHRF = Column("chrf", "chrF", 1, "Shared runs of characters, against the closest human rewrite")
 GM = Column("gm", "GM", 2, "Fourth root of accuracy x self-BLEU x BLEU-1ref / ln PPL (TSST)")
 BUDGET = Column("budget_share", "Budget %", 0, "Training examples allowed, against the preset's")
 
@@ -62,6 +63,7 @@ def other_measures(headline: Column, provenance: Provenance) -> list[Column]:
         ACCURACY,
         *opinions,
         *bleus(provenance.data["references"]),
+        *[CHRF] * bool(provenance.data["references"]),
         Column("ppl", "PPL", 0, "Perplexity under the target style's n-gram model"),
         PPL_PAPER,
         Column("unknown", "Unk. %", 1, "Per cent of words that the n-gram model has not seen"),

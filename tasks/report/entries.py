@@ -34,6 +34,9 @@ ENTRIES = pa.schema(
 
 Changes = dict[str, str]
 
+# The other published systems were trained on the benchmark's labelled sentences.
+_NOT_FROM_LABELS = {"published-t5": "pairs", "published-delete": "a word list"}
+
 
 def entries(params: Params, summary: dict[str, Any]) -> list[dict[str, Any]]:
     """A row of ENTRIES for each name in the settings, and for the human rewrites. No seeds or flags yet."""
@@ -51,8 +54,7 @@ def entries(params: Params, summary: dict[str, Any]) -> list[dict[str, Any]]:
         )
     for name, external in params.external.items():
         kind = "baseline" if external.kind == "deletion" else external.kind
-        # All the published systems but one were trained on the benchmark's labelled sentences.
-        learnt = "a prompt" if name.endswith("few-shot") else "labels"
+        learnt = _NOT_FROM_LABELS.get(name, "a prompt" if name.endswith("few-shot") else "labels")
         rows.append(
             {"system": name, "kind": kind, "learnt_from": None if kind in ("copy", "added") else learnt}
         )

@@ -6,17 +6,19 @@ from platform import python_version
 
 import yaml
 
-from restyle.metrics import bleu, joint
+from restyle.metrics import bleu, chrf, joint
 from restyle.metrics.facts import (
     EXTRA,
     FACTS,
     account_of,
     accuracy_of,
     advice_on_weak_judge,
-    is_english,
     judge_facts,
+    judged_language,
 )
 from restyle.storage.disk import read_json
+from restyle.text.languages import ENGLISH, described
+from restyle.text.languages.named import Named
 from restyle.workspace import layout
 from restyle.workspace.params import Params
 
@@ -28,7 +30,8 @@ class Provenance:
         self._params = params
         self.data = read_json(layout.SUMMARY)
         self.judge = judge_facts(layout.JUDGES)
-        self.is_english, self.keeps = is_english(layout.JUDGES), params.keeps
+        self.language, self.keeps = judged_language(layout.JUDGES), params.keeps
+        self.is_english = self.language is ENGLISH
         self.extra_judges = {
             name: judge_facts(layout.JUDGES / EXTRA, name)
             for name in params.evaluation.extra_judges
@@ -58,9 +61,10 @@ class Provenance:
                 )
         if not self.is_english:
             found.append(
-                "The corpus is not in English. Fluency is not measured, and Usable leaves it out. "
-                "Meaning is by a multilingual model, which agrees little with people. "
-                "Joint's test of fluency means nothing here."
+                f"The language is {described(self.language.code)}, so what knows only English is off: both "
+                "tests of fluency, which Usable and Joint leave out; the judges of similarity and "
+                "entailment; and repairs of grammar. Meaning is by a multilingual model, which agrees "
+                "little with people. The checker's quality was calibrated on English."
             )
         return found
 
@@ -82,6 +86,7 @@ class Provenance:
     def facts(self) -> Iterator[tuple[str, str]]:
         params, data = self._params, self.data
         yield "Data", f"{self.name}, hash {data['data_hash']}"
+        yield "Language", described(self.language.code)
         for name, checksum in data["files"].items():
             yield f"File {name}", f"SHA-256 {checksum}"
         for split, title in (("train", "Training"), ("dev", "Dev"), ("test_cases", "Test")):
@@ -114,14 +119,19 @@ class Provenance:
         yield (
             "Fluent test",
             f"{params.evaluation.fluency_model}: within {joint.NATS_A_TOKEN} nats a token of the source, "
-            f"or {joint.NATS_IN_ALL} in all",
+            f"or {joint.NATS_IN_ALL} in all"
+            if self.is_english
+            else "not measured",
         )
         yield (
             "Kept test",
             "half the source remains, with every word that all references keep (or that leans to no style)",
         )
+        tokens = "the language's" if isinstance(self.language, Named) else "Treebank"
         for references in sorted({1, max(1, data["references"])}):
-            yield f"BLEU-{references}ref", f"{bleu.signature(references)}, on Treebank tokens"
+            yield f"BLEU-{references}ref", f"{bleu.signature(references)}, on {tokens} tokens"
+        if data["references"]:
+            yield "chrF", f"{chrf.signature(data['references'])}, on the text as written"
         yield (
             "Perplexity",
             f"KenLM, order {params.judges.ngram.order}, modified Kneser-Ney, of the target style",

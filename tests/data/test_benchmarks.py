@@ -4,17 +4,20 @@ from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
+import numpy as np
 import pytest
 import sacrebleu
 
 from restyle.corpora import downloads
 from restyle.corpora.benchmarks import load_benchmark, published_files
 from restyle.corpora.fingerprints import fingerprint, marks_in, touches
+from restyle.corpora.multilingual import ru_detox_outputs
 from restyle.corpora.outputs import align_outputs
 from restyle.corpora.parallel import shakespeare_outputs
 from restyle.corpora.preparing import corpus_tables, describe, summarise
 from restyle.corpora.sample import ANTONYMS
 from restyle.errors import RestyleError
+from restyle.metrics import chrf
 from restyle.text.tokens import treebank, words
 from restyle.workspace import layout
 
@@ -228,3 +231,41 @@ def test_rocs_mt_tests_what_formality_trains():
     assert rocs.train == loaded("formality").train
     assert len(rocs.test_cases) == 1922
     assert {(case.target, len(case.references)) for case in rocs.test_cases} == {("formal", 1)}
+
+
+@real
+@pytest.mark.parametrize(("system", "expected"), [(None, 69.6), ("published-t5", 73.6)])
+def test_ru_detoxs_outputs_line_up_with_its_references(system, expected):
+    cases = loaded("ru-detox").test_cases
+    outputs = ru_detox_outputs(system) if system else [case.source for case in cases]
+    counts = [chrf.statistics(text, case.references) for text, case in zip(outputs, cases, strict=True)]
+    assert chrf.corpus_chrf(np.sum(counts, 0)) == pytest.approx(expected, abs=0.1)
+
+
+@real
+@pytest.mark.parametrize("benchmark", ["cocoa", "ru-detox", "zh-waimai"])
+def test_no_test_case_in_another_language_is_learnt_from(benchmark):
+    dataset = loaded(benchmark)
+    tested = {fingerprint(text) for case in dataset.test_cases for text in (case.source, *case.references)}
+    learnt = [*dataset.train["text"].to_pylist(), *(text for pair in dataset.pairs for text in pair[:2])]
+    assert len(dataset.test_cases) > 400
+    assert tested.isdisjoint(map(fingerprint, learnt))
+
+
+def test_the_published_files_of_other_languages(tmp_path, monkeypatch):
+    monkeypatch.setenv("RESTYLE_DATA", str(tmp_path))
+    for name in downloads.pins():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("".join(f"{name} {number}\n" for number in range(30)))
+    assert load_benchmark("cocoa").test_cases[30] == (
+        *("cocoa/de.test.formal 0", "formal", "informal", ["cocoa/de.test.informal 0"]),
+    )
+    for part in ("train", "dev"):
+        rows = "".join(f'{n}\t"Чушь, ""{part}"" {n}"\tНет, {part} {n}\t\n' for n in range(30))
+        header = "index\ttoxic_comment\tneutral_comment1\tneutral_comment2\n"
+        (tmp_path / f"ru-detox/{part}.published.tsv").write_text(header + rows, encoding="utf-8")
+    assert load_benchmark("ru-detox").test_cases[0] == ('Чушь, "dev" 0', "toxic", "neutral", ["Нет, dev 0"])
+    rows = "".join(f'1,"好吃,{n}"\n0,太慢{n}\n' for n in range(200))
+    (tmp_path / "zh-waimai/reviews.csv").write_text(f"label,review\n{rows}", encoding="utf-8")
+    found = {(case.source[:2], case.style) for case in load_benchmark("zh-waimai").test_cases}
+    assert found == {("好吃", "positive"), ("太慢", "negative")}

@@ -1,5 +1,7 @@
 from restyle.models.graft.core.edits import Swap
-from restyle.models.graft.core.given import WordPair, lessons_of, with_swaps_of
+from restyle.models.graft.core.given import WordPair, lessons_of, replacements_in, with_swaps_of, word_by_word
+from restyle.models.graft.core.scoring import Candidate
+from restyle.models.graft.precedents import Precedents
 
 
 def lessons(lexicon, *pairs):
@@ -27,3 +29,16 @@ def test_the_pairs_swaps_outweigh_mined_ones(lexicon):
         (cold, hot): 0.75,
         (hot, cold): 1,
     }
+
+
+def test_words_replaced_one_for_one_are_an_edit_each(parse):
+    _, edits = parse("rude cold soup is here", (0, 2, "friendly hot"), (3, 5, "was"))
+    assert word_by_word(edits) == parse("", (0, 1, "friendly"), (1, 2, "hot"), (3, 5, "was"))[1]
+
+
+def test_a_replacement_needs_a_precedent_or_a_likeness(lexicon, parse):
+    precedents = Precedents(replacements_in(lessons(lexicon, ("soup is cold", "soup is hot"))), lexicon)
+    allowed = [(0, 1, ""), (1, 2, "rude"), (4, 5, "hot")]
+    problem, edits = parse("the surly staff was cold", *allowed[:2], (2, 3, "soup"), allowed[2])
+    offered = [Candidate(edits, -1.0), Candidate(edits[2:3], -2.0)]
+    assert precedents.without_guesses(problem.sentence, offered) == [Candidate(parse("", *allowed)[1], -1.0)]

@@ -7,7 +7,7 @@ import sacrebleu
 from hypothesis import given
 from hypothesis import strategies as st
 
-from restyle.metrics import bleu, joint
+from restyle.metrics import bleu, chrf, joint
 from restyle.metrics.bootstrap import paired_test
 from restyle.metrics.summary import flags, geometric_mean, summarise
 from restyle.text.wording import Wording
@@ -34,6 +34,10 @@ def test_summed_statistics_give_sacrebleus_corpus_score(rows):
     expected = sacrebleu.corpus_bleu([output for output, _ in rows], reference_sets, tokenize="none")
     sums = np.sum([bleu.statistics(*row) for row in rows], 0)
     assert bleu.corpus_bleu(sums) == pytest.approx(expected.score)
+    expected = sacrebleu.corpus_chrf([output for output, _ in rows], reference_sets)
+    assert chrf.corpus_chrf(np.sum([chrf.statistics(*row) for row in rows], 0)) == pytest.approx(
+        expected.score
+    )
 
 
 def test_the_two_perplexities_differ_in_counting_the_end_of_the_sentence():

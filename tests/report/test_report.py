@@ -32,6 +32,7 @@ def test_metrics_has_the_systems_of_the_settings_and_the_promised_measures(compa
         "ppl",
         "ppl_paper",
         "gm",
+        "chrf",
     ]
     assert [metrics[name]["joint"] for name in ("tsst", "short", "copy")] == [90, 80, 40]
     assert (metrics["copy"]["self_bleu"], metrics["copy"]["ppl"]) == (100, 100)
@@ -124,6 +125,7 @@ def test_without_references_their_measures_are_null(awkward):
         "ref_bleu",
         "multi_bleu",
         "gm",
+        "chrf",
     ]
     assert "is weak: it is right on only 61.0%" in (awkward / "index.html").read_text()
 

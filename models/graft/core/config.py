@@ -46,7 +46,7 @@ class Search(Settings):
 
 class Config(MethodConfig):
     needs = ("forward", "backward", "given")
-    code = ("text/tokens.py",)
+    code = ("text/languages", "text/sentences.py", "text/tokens.py")
 
     vectors: str | None  # the pretrained model that gives word vectors
     general_words: NonNegativeInt  # of that model's words, read even if the corpus lacks them
@@ -58,3 +58,4 @@ class Config(MethodConfig):
     rounds: NonNegativeInt
     editor: Budget  # for each round, and once before the first
     score: Score
+    from_pairs: Budget | None = None  # the editor learns from the user's pairs alone, with no search

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import product
 from typing import NamedTuple
 
 from restyle.models.common.lexicon import Lexicon
@@ -38,6 +39,25 @@ def lessons_of(pairs: Iterable[WordPair], lexicon: Lexicon) -> Iterator[Lesson]:
         else:
             if 0 < len(edits) <= _MOST_EDITS:
                 yield Problem(lexicon.encode(old), source, target), tuple(edits)
+
+
+def word_by_word(edits: Edits) -> Edits:
+    """Words that are replaced one for one are an edit each, so that few pairs teach many combinations."""
+    return tuple(
+        part
+        for start, end, new in edits
+        for part in (
+            [Edit(place, place + 1, (word,)) for place, word in enumerate(new, start)]
+            if len(new) == end - start
+            else [Edit(start, end, new)]
+        )
+    )
+
+
+def replacements_in(lessons: Iterable[Lesson]) -> list[tuple[int, int]]:
+    """Each old word, with each new one that stands in its place."""
+    edits = ((problem.sentence[start:end], new) for problem, own in lessons for start, end, new in own)
+    return sorted({pair for old, new in edits for pair in product(old, new)})
 
 
 def with_swaps_of(lessons: Iterable[Lesson], mined: Sequence[Swap]) -> list[Swap]:

@@ -24,6 +24,7 @@ from restyle.models.graft.core.edits import Edit, Edits, Problem, Swap, edited, 
 from restyle.models.graft.core.proposals import Proposer
 from restyle.models.graft.core.scoring import Scorer
 from restyle.models.graft.core.search import search
+from restyle.models.settings import Budget
 
 Pair = tuple[Problem, Edits]
 
@@ -56,9 +57,14 @@ def train(
     concordances = [Concordance.of(own) for own in sentences]
     critic = train_critic(config.critic, lexicon, corpus, run)
     scorer = Scorer(lexicon, critic.logits, [pretrained.forward_lm, pretrained.backward_lm], concordances)
+    texts = [[corpus.train.texts[row] for row in own] for own in rows]
 
     torch.manual_seed(run.seed_for("editor"))
-    phrases = commonest_phrases(swaps, lexicon, config.phrases)
+    phrases = (
+        phrases_in(given, config.phrases)
+        if config.from_pairs
+        else commonest_phrases(swaps, lexicon, config.phrases)
+    )
     editor = Editor(lexicon, len(corpus.vocabulary), phrases, config.embedding, config.hidden)
     editor.unsaid.copy_(
         torch.tensor([[not own.matches(phrase) for phrase in phrases] for own in concordances])
@@ -84,6 +90,11 @@ def train(
         return pairs
 
     given = [own for own in given if all(edit.new in editor.phrase_ids for edit in own[1])]
+    if config.from_pairs:
+        if not given:
+            raise RestyleError("graft has no pair that it could have written: set its from_pairs to null")
+        teach(editor, given, config.from_pairs, run, "editor")
+        return Trained(critic, editor, concordances, texts)
     answered = {problem for problem, _ in given}
     pairs: list[Pair] = []
     for number in range(config.rounds + 1):
@@ -102,8 +113,8 @@ def train(
             if last
             else found + [own for own in turned_round(found, editor) if own[0].target not in corpus.unwanted]
         )
-        teach(editor, [*lessons, *given], config, run, f"editor {number}")
-    return Trained(critic, editor, concordances, [[corpus.train.texts[row] for row in own] for own in rows])
+        teach(editor, [*lessons, *given], config.editor, run, f"editor {number}")
+    return Trained(critic, editor, concordances, texts)
 
 
 def commonest_phrases(swaps: Sequence[Swap], lexicon: Lexicon, count: int) -> list[Sentence]:
@@ -114,6 +125,11 @@ def commonest_phrases(swaps: Sequence[Swap], lexicon: Lexicon, count: int) -> li
         seen = counts[swap.old[0]] if len(swap.old) == 1 else swap.contexts
         uses[swap.new] += swap.probability * seen  # type: ignore[assignment]
     return [(), *(phrase for phrase, _ in uses.most_common(count) if phrase)]
+
+
+def phrases_in(pairs: Sequence[Pair], count: int) -> list[Sentence]:
+    uses = Counter(edit.new for _, edits in pairs for edit in edits if edit.new)
+    return [(), *(phrase for phrase, _ in uses.most_common(count))]
 
 
 def choose_problems(
@@ -141,17 +157,15 @@ def turned_round(pairs: list[Pair], editor: Editor) -> list[Pair]:
     return turned
 
 
-def teach(editor: Editor, pairs: list[Pair], config: Config, run: Run, phase: str) -> None:
+def teach(editor: Editor, pairs: list[Pair], budget: Budget, run: Run, phase: str) -> None:
     if not pairs:
         raise RestyleError("graft found no way to rewrite any sentence: do the styles differ in their words?")
-    batches = Batches(
-        [len(problem.sentence) for problem, _ in pairs], config.editor.batch, run.seed_for(phase)
-    )
+    batches = Batches([len(problem.sentence) for problem, _ in pairs], budget.batch, run.seed_for(phase))
 
     def losses(step: int) -> dict[str, Tensor]:
         return editor.losses(*zip(*(pairs[index] for index in batches[step]), strict=True))
 
-    minimise(run, phase, editor, config.editor, len(pairs), losses)
+    minimise(run, phase, editor, budget, len(pairs), losses)
 
 
 def _pack(found: list[Edits], phrase_ids: dict[Sentence, int]) -> Tensor:

@@ -14,6 +14,7 @@ from restyle.models.graft.core.content import joints
 from restyle.models.graft.core.critic import build_critic
 from restyle.models.graft.core.editor import Editor
 from restyle.models.graft.decoding import Evidence, GraftRewriter
+from restyle.models.graft.precedents import Precedents
 from restyle.models.graft.settings import Decoding
 from restyle.models.graft.tally import Tally
 from restyle.storage.disk import read_json
@@ -39,13 +40,16 @@ def load_editor(folder: Path, decoding: Decoding, device: torch.device) -> Graft
     networks = saved_networks(critic, editor, *language_models)
     networks.load_state_dict(read_tensors(folder / "networks.safetensors"))
     networks.to(device).eval()
+    precedents = Precedents(sizes["replacements"], lexicon) if "replacements" in sizes else None
     if (folder / _TALLY.format(0)).exists():
         stored = (read_tensors(folder / _TALLY.format(style)) for style in range(styles))
         tallies = [Tally(own["keys"].numpy(), own["counts"].numpy()) for own in stored]
-        return GraftRewriter(lexicon, critic, editor, language_models, tallies, [], decoding)
+        return GraftRewriter(lexicon, critic, editor, language_models, tallies, [], decoding, precedents)
     evidence = [_evidence(folder, style) for style in range(styles)]
     concordances = [own.concordance for own in evidence]
-    return GraftRewriter(lexicon, critic, editor, language_models, concordances, evidence, decoding)
+    return GraftRewriter(
+        lexicon, critic, editor, language_models, concordances, evidence, decoding, precedents
+    )
 
 
 def remove_sentences(folder: Path) -> None:

@@ -7,13 +7,15 @@ from pathlib import Path
 from restyle.methods.sentences.showing import Script
 from restyle.models.common.corpus import Corpus
 from restyle.storage.disk import write_json
-from restyle.text.languages import language_of
+from restyle.text.languages import language_named, language_of
+from restyle.workspace.schemas.corpus import read_language
 
 CHECKER, SCRIPT, STYLES = "checker", "script.json", "styles.json"
 
 
 def write_files(corpus: Corpus, needs: Path, folder: Path) -> None:
-    language = language_of(Counter(word for words in corpus.train.words for word in words))
+    code, counts = read_language(), Counter(word for words in corpus.train.words for word in words)
+    language = language_named(code) if code else language_of(counts)
     write_json(folder / SCRIPT, Script.of(corpus.train.texts, language).to_dict())
     write_json(folder / STYLES, corpus.styles)
     shutil.copytree(needs / CHECKER, folder / CHECKER, copy_function=shutil.copyfile)

@@ -10,7 +10,7 @@ from restyle.methods.sentences.showing import STAND_IN, Script, Shown
 from restyle.methods.words.rendering import render
 from restyle.models.words import WordEdit
 from restyle.results import edited
-from restyle.text.tokens import CLINGING, CLITICS, NUMBER, Token, tokenize
+from restyle.text.tokens import CLINGING, CLITICS, NUMBER, Token
 
 _STOPS = (".", "!", "?")
 
@@ -28,7 +28,7 @@ def restored(
     passage: Passage, shown: Shown, output: str, script: Script, is_made_up: Callable[[Written, bool], bool]
 ) -> Candidate | None:
     """None if a number or anything protected is lost, or a word `is_made_up`, given whether it opens it."""
-    written = list(_tokens(passage.text, shown, output))
+    written = list(_tokens(passage.text, shown, output, script))
     if not passage.closes and passage.tokens[-1].word not in _STOPS:
         written = written[:-1] if written and written[-1].word in _STOPS else written
     if not written or (places := _aligned(passage, written)) is None:
@@ -52,9 +52,9 @@ def _numbers(tokens: Iterable[Token | Written], script: Script) -> list[str]:
     return sorted(token.word for token in tokens if script.language.is_number(token.word))
 
 
-def _tokens(source: str, shown: Shown, output: str) -> Iterator[Written]:
+def _tokens(source: str, shown: Shown, output: str, script: Script) -> Iterator[Written]:
     end = 0
-    for token in tokenize(output):
+    for token in script.language.tokenize(output):
         spelling, spaced, end = output[token.start : token.end], token.start > end, token.end
         if STAND_IN.fullmatch(spelling) and spelling in shown.hidden:
             yield from (Written(t.word, source[t.start : t.end], True, True) for t in shown.hidden[spelling])

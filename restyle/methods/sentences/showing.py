@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from restyle.text.languages import language_named
 from restyle.text.languages.neutral import Language
 from restyle.text.prose import is_cased, is_tokenised, joined
-from restyle.text.tokens import Token, tokenize
+from restyle.text.tokens import Token
 
 STAND_IN = re.compile(r"X\d+")
 
@@ -57,7 +57,7 @@ class Script(NamedTuple):
         return Shown(joined(spelt(), self.language, cased=self.cased), {**hidden})
 
     def plainly(self, text: str) -> str:
-        return self.shown(text, tokenize(text), lambda _: False).text
+        return self.shown(text, self.language.tokenize(text), lambda _: False).text
 
 
 def is_unusual(text: str, token: Token) -> bool:

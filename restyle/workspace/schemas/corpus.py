@@ -20,7 +20,8 @@ CASES = pa.schema(
 )
 
 # A style's row number is its id in the networks. Nothing is rewritten into one that is `unwanted`.
-STYLES = pa.schema([("style", pa.string()), added("unwanted", pa.bool_())])
+# All have one `language`, which is null if none was named.
+STYLES = pa.schema([("style", pa.string()), added("unwanted", pa.bool_()), added("language", pa.string())])
 
 # The words that the networks know, commonest first.
 VOCABULARY = pa.schema([("word", pa.string()), ("count", pa.int64())])
@@ -39,6 +40,10 @@ def read_cases(path: Path = layout.TEST_CASES) -> list[Case]:
 
 def read_styles() -> list[str]:
     return read_table(layout.STYLES, STYLES)["style"].to_pylist()
+
+
+def read_language() -> str | None:
+    return read_table(layout.STYLES, STYLES)["language"][0].as_py()
 
 
 def read_targets() -> list[str]:

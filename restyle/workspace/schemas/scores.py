@@ -31,6 +31,7 @@ SCORES = pa.schema(
         added("meaning", pa.float64()),
         added("fluency", pa.float64()),  # null where the language has no judge of it
         added("usable", pa.bool_()),
+        added("chrf", pa.list_(pa.int32())),  # counts, as for BLEU
     ]
 )
 

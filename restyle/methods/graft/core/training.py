@@ -1,5 +1,6 @@
 """Graft's two stages: mining swaps, and training on them."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import torch
@@ -13,15 +14,25 @@ from restyle.models.common.pretraining import Pretrained
 from restyle.models.graft.core import training
 from restyle.models.graft.core.config import Config
 from restyle.models.graft.core.edits import Swap
-from restyle.models.graft.core.given import Lesson, WordPair, lessons_of, with_swaps_of
+from restyle.models.graft.core.given import (
+    Lesson,
+    WordPair,
+    lessons_of,
+    replacements_in,
+    with_swaps_of,
+    word_by_word,
+)
 from restyle.models.graft.core.mining import mine_swaps
-from restyle.models.words import MAX_WORDS
+from restyle.models.words import MAX_WORDS, Words
 from restyle.storage.disk import write_json
 from restyle.storage.parquet import read_table, write_table
 from restyle.storage.tensors import write_tensors
-from restyle.text.tokens import words
+from restyle.text.languages import language_named
+from restyle.text.languages.neutral import Language
+from restyle.text.sentences import sentences_of
 from restyle.workspace import layout
-from restyle.workspace.schemas.pairs import both_ways, read_pairs
+from restyle.workspace.schemas.corpus import read_language
+from restyle.workspace.schemas.pairs import Pair, both_ways, read_pairs
 
 
 def index(config: Config, corpus: Corpus, pretrained: Pretrained, run: Run, folder: Path) -> None:
@@ -33,7 +44,7 @@ def index(config: Config, corpus: Corpus, pretrained: Pretrained, run: Run, fold
         swap._asdict()
         | {"source": corpus.styles[swap.source], "target": corpus.styles[swap.target]}
         | {"old": " ".join(vocabulary.decode(swap.old)), "new": " ".join(vocabulary.decode(swap.new))}
-        for swap in with_swaps_of(_given(corpus, lexicon), list(mine_swaps(corpus, lexicon)))
+        for swap in with_swaps_of(_given(config, corpus, lexicon), list(mine_swaps(corpus, lexicon)))
     ]
     write_table(folder / "swaps.parquet", SWAPS, rows)
 
@@ -43,7 +54,8 @@ def train(
 ) -> None:
     lexicon = read_lexicon(index)
     swaps = _read_swaps(index, lexicon, corpus)
-    trained = training.train(config, corpus, pretrained, lexicon, swaps, run, _given(corpus, lexicon))
+    given = _given(config, corpus, lexicon)
+    trained = training.train(config, corpus, pretrained, lexicon, swaps, run, given)
     write_lexicon(folder, lexicon)
     sizes = {
         "corpus_words": len(corpus.vocabulary),
@@ -54,6 +66,7 @@ def train(
         "backward": pretrained.config.backward.model_dump(),
         "phrases": trained.editor.phrases,
     }
+    sizes |= {"replacements": replacements_in(given)} if config.from_pairs else {}
     write_json(folder / "graft.json", sizes)
     networks = saved_networks(trained.critic, trained.editor, pretrained.forward_lm, pretrained.backward_lm)
     write_tensors(folder / "networks.safetensors", networks.state_dict())
@@ -63,11 +76,27 @@ def train(
         write_table(folder / f"examples-{style}.parquet", EXAMPLES, {"text": texts})
 
 
-def _given(corpus: Corpus, lexicon: Lexicon) -> list[Lesson]:
+def _given(config: Config, corpus: Corpus, lexicon: Lexicon) -> list[Lesson]:
     pairs = both_ways(read_pairs(layout.NEEDS / "graft" / layout.GIVEN_PAIRS.name), corpus.targets)
-    number = corpus.styles.index
-    worded = (WordPair(words(p.source), words(p.output), number(p.style), number(p.target)) for p in pairs)
-    return list(lessons_of((own for own in worded if 0 < len(own.old) <= MAX_WORDS), lexicon))
+    number, language = corpus.styles.index, language_named(read_language())
+    worded = (
+        WordPair(old, new, number(pair.style), number(pair.target))
+        for pair in pairs
+        for old, new in _worded(pair, language, by_sentence=config.from_pairs is not None)
+    )
+    lessons = lessons_of((own for own in worded if 0 < len(own.old) <= MAX_WORDS), lexicon)
+    return [(problem, word_by_word(edits) if config.from_pairs else edits) for problem, edits in lessons]
+
+
+def _worded(pair: Pair, language: Language, *, by_sentence: bool) -> Iterable[tuple[Words, Words]]:
+    """Sentences are matched only if the two sides have as many."""
+    old, new = (
+        [tuple(token.word for token in tokens) for tokens in sentences_of(text, language)]
+        for text in (pair.source, pair.output)
+    )
+    return (
+        zip(old, new, strict=True) if by_sentence and len(old) == len(new) else [(sum(old, ()), sum(new, ()))]
+    )
 
 
 def _read_swaps(folder: Path, lexicon: Lexicon, corpus: Corpus) -> list[Swap]:

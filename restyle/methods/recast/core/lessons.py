@@ -8,7 +8,7 @@ from restyle.methods.recast.core.encoding import Encoder
 from restyle.methods.sentences.showing import Script, is_unusual
 from restyle.models.recast.core.network import MOST_TOKENS
 from restyle.models.recast.core.training import Lesson
-from restyle.text.tokens import Token, tokenize
+from restyle.text.tokens import Token
 from restyle.workspace.schemas.pairs import Pair
 
 # Few corpora have enough addresses and placeholders to show that a stand-in is to be copied.
@@ -46,7 +46,7 @@ def _shown(pair: Pair, script: Script, draw: random.Random) -> tuple[str, str]:
     if (luck := draw.random()) < _ADDED_MARK:
         pattern = draw.choice(_MARKS)
         texts = [pattern % text for text in texts]
-    sides = [(text, tokenize(text)) for text in texts]
+    sides = [(text, script.language.tokenize(text)) for text in texts]
     counts = [Counter(text[token.start : token.end] for token in tokens) for text, tokens in sides]
     shared = [spelling for spelling, uses in counts[0].items() if counts[1][spelling] == uses]
     text, tokens = sides[0]

@@ -33,7 +33,7 @@ from restyle.text.counting import lexicon_of
 from restyle.text.languages.neutral import Language
 from restyle.text.tokens import words
 from restyle.workspace import layout
-from restyle.workspace.schemas.corpus import SENTENCES
+from restyle.workspace.schemas.corpus import SENTENCES, read_language
 from restyle.workspace.schemas.pairs import STUDENT, Pair, both_ways, read_pairs, write_pairs
 
 _NEEDS = layout.NEEDS / "recast"
@@ -48,7 +48,7 @@ def train(
             f"recast has no pair to learn {min(missing)!r} from; {layout.PAIRS} says why each was dropped. "
             "Give it pairs, or teacher.examples and teacher.describe, or leave that style out of data.to."
         )
-    lexicon = lexicon_of(read_table(layout.TRAIN, SENTENCES), corpus.styles)
+    lexicon = lexicon_of(read_table(layout.TRAIN, SENTENCES), corpus.styles, read_language())
     recast = _untaught(config, corpus, lexicon.language, pairs, run)
     torch.manual_seed(run.seed_for("adapters"))
     learnt = adapt(recast.student.model, config.rank, fastest_format(run.device))

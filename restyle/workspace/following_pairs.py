@@ -1,0 +1,41 @@
+"""The settings under which graft follows a user's pairs, for a language that recast's student does not know.
+
+They were chosen on the dev sets of `cocoa` and `ru-detox`.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+_EDITOR = {"steps": 2000, "epochs": 25, "batch": 32, "rate": 0.003}
+_CRITIC = {"steps": 1500, "epochs": 10, "batch": 32, "rate": 0.004}
+_UNUSED = (
+    "fluency",
+    "length",
+    "awkward",
+    "margin",
+    "clauses",
+    "rare_removed",
+    "added",
+    "unlike",
+    "gain",
+    "stranded",
+)
+# The editor knows best: language models of so few sentences only mislead.
+_DECODING = {
+    "beam": 16,
+    "candidates": 16,
+    "shortlists": [],
+    "boldness": 10,
+    "score": {"editor": 1, "style": 1.5, "removed": 2.5, "marks": 1} | dict.fromkeys(_UNUSED, 0),
+}
+# The checker was calibrated on short English sentences, and finds fault with most good rewrites here.
+_CHECKING = {"leave_alone": False, "min_quality": 0.3}
+
+
+def following_pairs(presets: Mapping[str, Any]) -> dict[tuple[str, ...], Any]:
+    changes: dict[tuple[str, ...], Any] = {("decoding", "graft", key): own for key, own in _DECODING.items()}
+    changes |= {("checking", key): own for key, own in _CHECKING.items()}
+    for name in (name for name, preset in presets.items() if "graft" in preset):
+        changes["presets", name, "graft", "from_pairs"] = _EDITOR
+        changes["presets", name, "graft", "critic", "budget"] = _CRITIC
+    return changes
