@@ -20,7 +20,7 @@ data:
   length_limit: null  # systems learn from, and are tested on, only sentences of at most this many words and marks
   to: null  # the only styles to rewrite into, such as [civil]; null is all
 
-preset: quick  # quick, standard, faithful or paper: see `presets` below
+preset: quick  # quick, standard, faithful or paper: see `presets` below. Choose the last two at `restyle init`
 
 # Models to train. Other keys override the preset's settings for the method.
 systems:

@@ -82,7 +82,7 @@ class TsstRewriter:
         samples, gists = self.samples.ids(retrieved, device), self.gists[torch.tensor(retrieved)].float()
         memory = self.generator.read(pad(sources, device), samples, targets, gists)
         if self.decoding.greedy:
-            outputs = unpad(self.generator.generate(memory)[0])
+            outputs = unpad(self.generator.generate(memory, allowed=memory.allowed(self.writable))[0])
             return [[self._aligned(*each)] for each in zip(requests, sources, outputs, strict=True)]
         words = memory.slots.words
         against = (self.leanings[words, own[:, None]] - self.leanings[words, targets[:, None]]).relu()
@@ -107,7 +107,9 @@ class TsstRewriter:
     def _aligned(
         self, request: Request, source: list[int], output: list[int], score: float = 0.0
     ) -> Candidate:
-        fixed = [locked or word == UNK for locked, word in zip(request.locked, source, strict=True)]
+        # A copied unknown word comes back either way. The paper's decoding may also replace one.
+        kept = () if self.decoding.greedy else (UNK,)
+        fixed = [locked or word in kept for locked, word in zip(request.locked, source, strict=True)]
         edits = align(source, output, fixed, self.vocabulary)
         return Candidate(edits, apply_edits(request.words, edits), score)
 

@@ -18,8 +18,7 @@ def beam_search(
     input's own, and is dropped unless it ends by itself within EXTRA_WORDS of the input's length.
     """
     source, slots = memory.source, memory.slots
-    allowed = writable[slots.words].scatter(1, slots.of(source), True)
-    bias = bias.masked_fill(~allowed, -torch.inf)[:, None]
+    bias = bias.masked_fill(~memory.allowed(writable), -torch.inf)[:, None]
     rows = torch.arange(len(source), device=source.device)[:, None]
     step, lengths = generator.start(memory), (source != PAD).sum(1, keepdim=True)
     scores, history = bias.new_zeros(len(source), 1), source.new_zeros(len(source), 1, 0)

@@ -20,7 +20,7 @@ from restyle.workspace.editing import with_values
 from restyle.workspace.following_pairs import following_pairs
 from restyle.workspace.language import code_of, models_for
 from restyle.workspace.links import link_to
-from restyle.workspace.papers import FAITHFUL, faithful_choice, papers_settings
+from restyle.workspace.papers import FAITHFUL, WORDS, faithful_choice, papers_settings
 from restyle.workspace.params import checked, read_params
 from restyle.workspace.repository import REPOSITORY_FILES, initialise_repository
 from restyle.workspace.starting import read_start
@@ -88,7 +88,7 @@ def create_workspace(
         changes |= {("data", "small_start"): data.model_dump()["small_start"], ("data", "to"): data.to}
     presets = read_params(DEFAULTS)["presets"]
     changes |= {("data", "language"): dataset.language} | models_for(dataset.language, presets)
-    tables = corpus_tables(dataset, None, 0)
+    tables = corpus_tables(dataset, None, 0, vocabulary=WORDS if preset == FAITHFUL else None)
     summary = summarise(benchmark, dataset, tables)
 
     if preset == FAITHFUL:

@@ -10,6 +10,8 @@ _DECODING: dict[str, dict[str, Any]] = {
     "tsst": {"greedy": True},
     # Algorithm 2 and Eq. 12: one word from each operator, and whole sentences for the language models.
     "pto": {
+        "p_stop": 0.85,
+        "eta": 12.0,  # chosen on Yelp's dev set; the authors' 3 goes with a score for each word
         "p_target": 0,
         "words": 1,
         "shortlist": 7,
@@ -19,25 +21,23 @@ _DECODING: dict[str, dict[str, Any]] = {
         "content": 0,
     },
 }
-_THRESHOLDS = {"paper": {"p_stop": 0.85, "eta": 3.0}, FAITHFUL: {"p_stop": 0.85, "eta": 12.0}}
-_WORDS = 2000
+WORDS = 2000
 _SECONDS = (120, 0.15, 2700)  # at least, for each sentence, and at most, as measured for docs/claims.md
 
 
 def papers_settings(preset: str) -> dict[tuple[str, ...], Any]:
     """Changes to the default `params.yaml`. Our own presets have none."""
-    if preset not in _THRESHOLDS:
+    if preset not in (FAITHFUL, "paper"):
         return {}
-    decoding = _DECODING | {"pto": _DECODING["pto"] | _THRESHOLDS[preset]}
     changes: dict[tuple[str, ...], Any] = {
-        ("decoding", method, key): value for method, own in decoding.items() for key, value in own.items()
+        ("decoding", method, key): value for method, own in _DECODING.items() for key, value in own.items()
     }
+    changes["checking", "leave_alone"] = False
     if preset == FAITHFUL:
         changes |= {
             ("systems",): {name: {"method": name} for name in ("pto", "tsst")},
             ("variants",): {},
-            ("data", "vocabulary_limit"): _WORDS,
-            ("checking", "leave_alone"): False,
+            ("data", "vocabulary_limit"): WORDS,
             ("release", "system"): "pto",
         }
     return changes

@@ -65,6 +65,8 @@ def test_eq_3_language_reward(config):
     forward, backward = torch.tensor(0.4).log(), torch.tensor(0.1).log()
     reward = rewards.language_reward(config("paper").rewards.language, forward, backward)
     assert reward.item() == approx(7 * (0.2 - 0.03))
+    reward = rewards.language_reward(config("faithful").rewards.language, forward, backward)
+    assert reward.item() == approx(3 * 0.25)
 
 
 @pytest.mark.parametrize("operator", [IF, IB, REP])

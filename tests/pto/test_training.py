@@ -120,7 +120,13 @@ def test_the_paper_presets_objective_trains_separate_operators(config, corpus, p
     assert not any(map(same, before, after))
     assert {point["phase"] for point in run.curves} == {"policy"}
     rewards = {f"{name} reward" for name in ("confidence", "language", "reconstruction")}
-    assert {point["metric"] for point in run.curves} > {"classification", "pointer", "operators", *rewards}
+    assert {point["metric"] for point in run.curves} >= {
+        "classification",
+        "pointer",
+        "operators",
+        "reconstruction",
+        *rewards,
+    }
 
 
 def test_separate_operators_answer_in_the_order_asked(config, corpus, pretrained):

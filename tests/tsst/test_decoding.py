@@ -91,9 +91,20 @@ def test_more_strength_never_gives_less_style(rewriter, jumbles):
     assert styles[-1].mean() > styles[0].mean()
 
 
-def test_the_papers_greedy_decoding_is_a_setting(load, folder):
-    greedy = load(folder, beam=1, steer=0, fluency=0, content=0)
-    assert rewritten(greedy, request("the soup was cold .")) == "the soup was hot ."
+def test_greedy_decoding_has_no_choice_for_strength_to_sway(load, folder, jumbles):
+    greedy = load(folder, greedy=True)
+    assert rewritten(greedy, request("the soup was cold at zog .")) == "the soup was hot at zog ."
+    drafts = greedy.rewrite(jumbles, 0.0)
+    assert drafts == greedy.rewrite(jumbles, 1.0)
+    for wish, draft in zip(jumbles, drafts, strict=True):
+        assert not any(any(wish.locked[edit.start : edit.end]) for edit in draft.edits)
+
+
+def test_greedy_decoding_writes_the_likeliest_word_that_it_may(load, folder, corpus):
+    greedy = load(folder, greedy=True)
+    greedy.writable[corpus.vocabulary.encode(["hot"])] = False
+    words = rewritten(greedy, request("the soup was cold .")).split()
+    assert "hot" not in words and len(words) >= 5
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")

@@ -108,7 +108,7 @@ def test_eq_11_gives_each_sentence_and_each_sample_its_own_class():
     table = torch.cat([torch.zeros(4, 3), torch.eye(3)])
     real, other, fake = tensor([[4], [5]]), tensor([[5], [4]]), tensor([[6], [6]])
     there, back = other[:, None].expand(2, 3, 1), real[:, None].expand(2, 3, 1)
-    seen = Evidence(real, tensor([0, 1]), tensor([1, 0]), real, fake, there, back)
+    seen = Evidence(real, tensor([0, 1]), tensor([1, 0]), table[real], fake, table[fake], there, back)
     losses = discriminator_losses(FirstWord(), table, seen)
     assert (losses["c1"].item(), losses["c2"].item()) == approx((3 * log(2), 2 * log(2)))
 

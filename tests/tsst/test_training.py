@@ -13,6 +13,7 @@ from restyle.models.tsst.core.config import Config, LossWeights
 from restyle.models.tsst.core.discriminator import Discriminator
 from restyle.models.tsst.core.generator import EXTRA_WORDS
 from restyle.models.tsst.core.initialisation import new_generator
+from restyle.models.tsst.core.muon import orthogonal
 from restyle.models.tsst.core.noise import Noise
 from restyle.models.tsst.core.objective import discriminator_losses, generator_losses
 from restyle.models.tsst.core.padding import unpad
@@ -63,7 +64,7 @@ def batch(corpus, pretrained, pool, encode):
     return batch
 
 
-@pytest.mark.parametrize("preset", ["standard", "paper"])
+@pytest.mark.parametrize("preset", ["standard", "faithful", "paper"])
 def test_each_gradient_reaches_what_the_paper_says(config, batch, preset):
     generator, discriminator, losses, _ = batch(config(preset, network={"encoder": 8, "attention": 8}))
     parts = {
@@ -105,6 +106,27 @@ def test_samples_have_the_style_that_they_are_labelled_with_and_are_never_the_in
             assert all(ids != x and ids in pool.sentences(pool.rows(style)) for ids in unpad(found))
 
 
+@pytest.mark.parametrize("temperature", [0.0, 0.7])
+def test_the_discriminator_learns_from_the_form_of_words_that_it_is_shown(config, batch, temperature):
+    generator, _, _, seen = batch(config("faithful", temperature=temperature))
+    hard = generator.encoder.embedding(seen.y)
+    assert torch.allclose(seen.shown, hard, atol=1e-5) == bool(temperature)
+
+
+@pytest.mark.parametrize("preset", ["standard", "faithful"])
+def test_the_papers_decoder_starts_from_the_encoder(config, corpus, pretrained, preset):
+    generator = new_generator(config(preset), corpus, pretrained.forward_lm, Run())
+    first = generator.read(tensor([[4], [5]]), tensor([[[6]], [[6]]]), tensor([0, 0])).first
+    assert torch.equal(*first) == (preset == "standard")
+
+
+def test_muons_step_keeps_the_directions_and_evens_their_sizes():
+    torch.manual_seed(0)
+    left, _, right = torch.linalg.svd(torch.randn(9, 3), full_matrices=False)
+    sizes = left.T @ orthogonal(left @ torch.diag(tensor([10.0, 1.0, 0.1])) @ right) @ right.T
+    torch.testing.assert_close(sizes, torch.eye(3), atol=0.35, rtol=0)
+
+
 def test_a_generated_sentence_has_words_then_only_padding(config, batch):
     *_, seen = batch(config(network={"copy_gate": False}, temperature=5.0))
     for row, words in zip(seen.y.tolist(), unpad(seen.y), strict=True):
@@ -129,7 +151,7 @@ def test_overlap():
 @pytest.mark.parametrize("phase", ["warm start", "transfer"])
 def test_a_resumed_run_writes_the_same_bytes(brief, train, phase):
     steps = {"steps": 4, "batch": 4}
-    config, run = brief(warm_start=steps, budget=steps, refresh=2, checks=2), Interrupted(phase, 3)
+    config, run = brief(warm_start=steps, budget=steps, refresh=2, checks=2, muon=1.0), Interrupted(phase, 3)
     with pytest.raises(Killed):
         train(config, run)
     resumed, unbroken = ({p.name: p.read_bytes() for p in train(config, r).iterdir()} for r in (run, Run()))

@@ -35,6 +35,10 @@ class Memory:
     offer: Offer | None
     slots: Slots
 
+    def allowed(self, writable: Tensor) -> Tensor:
+        """[B, slots]: True for the `writable` [V] words and the input's own."""
+        return writable[self.slots.words].scatter(1, self.slots.of(self.source), True)
+
 
 class Step(NamedTuple):
     """The decoder after it has read `word`. Each is [B, W, ...]."""
@@ -167,14 +171,17 @@ class Generator(nn.Module):
             predicted.append(self.predict(memory, steps[-1]))
         return torch.cat(predicted, 1)
 
-    def generate(self, memory: Memory, temperature: float = 0.0) -> tuple[Tensor, Tensor]:
+    def generate(
+        self, memory: Memory, temperature: float = 0.0, allowed: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
         """Padded sentences [B, T'] of at least one word, and each word's distribution [B, T', slots]."""
         limits = (memory.source != PAD).sum(1, keepdim=True) - 1 + EXTRA_WORDS
         step, going = self.start(memory), limits > 0
         words, predicted = [], []
         for place in range(int(limits.max())):
             predicted.append(self.predict(memory, step))
-            word = choose(memory.slots, predicted[-1], temperature, may_end=place > 0)
+            weights = predicted[-1] if allowed is None else predicted[-1] * allowed[:, None]
+            word = choose(memory.slots, weights, temperature, may_end=place > 0)
             going = going & (word != EOS) & (place < limits)
             words.append(word.masked_fill(~going, PAD))
             if not going.any():
