@@ -7,7 +7,6 @@ It needs only `dvc repro train judges`: it runs neither the checker nor the repo
 import csv
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from statistics import fmean
 
 import numpy as np
@@ -15,6 +14,7 @@ import torch
 from topic_fit import TopicFit
 
 from restyle.errors import one_line_errors
+from restyle.methods import loading_of
 from restyle.metrics import bleu
 from restyle.metrics.judges import Judges
 from restyle.metrics.spread import Spread, is_beyond, spread_of
@@ -45,7 +45,7 @@ class Scorer:
         likelihoods = [judges.ngrams[c.target].score(treebank(t)) for c, t in zip(cases, texts, strict=True)]
         log10_probability, length, _ = np.sum(likelihoods, 0)
         found["ppl_paper"] = 10 ** (-log10_probability / length)
-        found["gm"] = geometric_mean(*found.values())
+        found["gm"] = geometric_mean(**found)
         fits = [fit for fit in map(self._fit, cases, outputs) if fit is not None]
         found |= {"topic_fit": 100 * fmean(fits)} if fits else {}
         return {name: float(value) for name, value in found.items() if np.isfinite(value)}
@@ -58,7 +58,7 @@ class Scorer:
 
 
 def rewrites(params: Params, run: str, cases: Sequence[Case]) -> list[Words]:
-    loading, styles = import_module(f"restyle.methods.{params.method_of(run)}.loading"), read_styles()
+    loading, styles = loading_of(params.method_of(run)), read_styles()
     editor = loading.load_editor(
         layout.WEIGHTS / params.system_of(run), params.decoding_of(run), torch.device("cpu")
     )

@@ -72,7 +72,9 @@ def create_workspace(
         pairs=_PAIRS.name if pairs else None,
     )
     preset = preset or ("quick" if benchmark == "sample" else "standard")
-    changes = _settings(data.model_dump(), preset, keeps) | {("teacher", "describe"): dict(describe or {})}
+    presets = read_params(DEFAULTS)["presets"]
+    changes = _settings(data.model_dump(), preset, presets, keeps)
+    changes["teacher", "describe"] = dict(describe or {})
     changes |= {
         ("teacher", key): value for key, value in (("model", teacher), ("endpoint", endpoint)) if value
     }
@@ -86,7 +88,6 @@ def create_workspace(
         guessed = {name_in_raw(name): own for name in links if (own := data.encoding_for(links[name]))}
         changes["data", "encoding"] = encoding or guessed or None
         changes |= {("data", "small_start"): data.model_dump()["small_start"], ("data", "to"): data.to}
-    presets = read_params(DEFAULTS)["presets"]
     changes |= {("data", "language"): dataset.language} | models_for(dataset.language, presets)
     tables = corpus_tables(dataset, None, 0, vocabulary=WORDS if preset == FAITHFUL else None)
     summary = summarise(benchmark, dataset, tables)
@@ -121,8 +122,8 @@ def create_workspace(
     return summary, choice
 
 
-def _settings(data: dict[str, Any], preset: str, keeps: str | None) -> Changes:
-    presets, benchmark = read_params(DEFAULTS)["presets"], data["benchmark"]
+def _settings(data: dict[str, Any], preset: str, presets: Mapping[str, Any], keeps: str | None) -> Changes:
+    benchmark = data["benchmark"]
     if benchmark not in (None, *get_args(Benchmark)):
         raise RestyleError(f"no benchmark {benchmark!r}: choose one of {', '.join(get_args(Benchmark))}")
     if preset not in presets:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from restyle.workspace.suiting import Suited
+from restyle.workspace.suiting import Suited, estimated_seconds
 
 FAITHFUL = "faithful"
 
@@ -44,6 +44,5 @@ def papers_settings(preset: str) -> dict[tuple[str, ...], Any]:
 
 
 def faithful_choice(sentences: int) -> Suited:
-    least, each, most = _SECONDS
     why = "the faithful preset has only the papers' two methods"
-    return Suited("pto", why, min(least + each * sentences, most))
+    return Suited("pto", why, estimated_seconds(_SECONDS, sentences, 1))

@@ -61,10 +61,10 @@ def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
     if asked < _WORTH_A_TEACHER and pairs >= _ENOUGH_PAIRS and not is_small:
         asked = 0
     is_scarce = pairs < _ENOUGH_PAIRS and pairs + unpaired < _ENOUGH_TO_LEARN
-    tokens, checking = 2 * _TOKENS_A_WORD * words + 4, _seconds(_CHECKER_SECONDS, len(train), scale)
+    tokens, checking = 2 * _TOKENS_A_WORD * words + 4, estimated_seconds(_CHECKER_SECONDS, len(train), scale)
 
     def graft(why: str) -> Suited:
-        return Suited("graft", why, _seconds(_GRAFT_SECONDS, len(train), scale))
+        return Suited("graft", why, estimated_seconds(_GRAFT_SECONDS, len(train), scale))
 
     unfit = _against_a_student(train, params.data.language_code)
     if unfit and not is_small and pairs >= _ENOUGH_PAIRS and params.data.language_code != ENGLISH.code:
@@ -148,6 +148,6 @@ def _unpaired(tables: Tables) -> int:
     return sum(fingerprint(text) not in paired for text in texts.to_pylist()) if paired else len(texts)
 
 
-def _seconds(cost: tuple[float, float, float], sentences: int, scale: float) -> float:
+def estimated_seconds(cost: tuple[float, float, float], sentences: int, scale: float) -> float:
     least, each, most = cost
     return min(least + each * sentences, most * scale)

@@ -14,8 +14,8 @@ CHECKER, SCRIPT, STYLES = "checker", "script.json", "styles.json"
 
 
 def write_files(corpus: Corpus, needs: Path, folder: Path) -> None:
-    code, counts = read_language(), Counter(word for words in corpus.train.words for word in words)
-    language = language_named(code) if code else language_of(counts)
+    code, every = read_language(), (word for words in corpus.train.words for word in words)
+    language = language_named(code) if code else language_of(Counter(every))
     write_json(folder / SCRIPT, Script.of(corpus.train.texts, language).to_dict())
     write_json(folder / STYLES, corpus.styles)
     shutil.copytree(needs / CHECKER, folder / CHECKER, copy_function=shutil.copyfile)
