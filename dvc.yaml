@@ -1,4 +1,4 @@
-# restyle pipeline f0cc8a9c0e1f for [graft, pto, tsst], checksum fc129131ae06
+# restyle pipeline adabab969d12 for [graft, pto, tsst], checksum 549c710ffc80
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:
@@ -23,9 +23,11 @@ stages:
       - ${code}/files/workbooks.py
       - ${code}/tasks/preprocess.py
       - ${code}/text/languages
+      - ${code}/text/markup
       - ${code}/text/sentences.py
       - ${code}/text/styles.py
       - ${code}/text/tokens.py
+      - ${code}/text/view.py
       - ${code}/workspace/pipeline.yaml.j2  # so that a new version is noticed at the start
       - .restyle/here/ready
       - data/raw
@@ -372,8 +374,10 @@ stages:
         - ${code}/files/workbooks.py
         - ${code}/tasks/external.py
         - ${code}/text/languages
+        - ${code}/text/markup
         - ${code}/text/sentences.py
         - ${code}/text/tokens.py
+        - ${code}/text/view.py
         - data/corpus/styles.parquet
         - data/corpus/train.parquet
         - data/corpus/test_cases.parquet

@@ -13,6 +13,7 @@ data:
   label_as: null  # merges labels, as {1: bad, 2: bad, 3: ""} does; an empty name drops the rows
   encoding: null  # of every file, or of each, as in {reviews.csv: windows-1252}; the others' are guessed
   language: null  # of those files, such as de or zh; `init` names it. See docs/languages.md
+  skip_markup: false  # true: rows are learnt as a reader sees them, without Markdown or HTML; `init` sets it
   pairs: null  # a folder in data/raw whose tables hold pairs, with a column for each style
   small_start: null  # lets styles have few rows or none, and rows no label; see docs/starting.md
   train_limit: null  # systems learn from a balanced subset of this many sentences; the judges keep them all

@@ -57,8 +57,10 @@ def load_files(files: Sequence[Path], config: DataConfig, paired: Container[Path
     if config.small_start:
         dataset = small_start(list(rows), of_pairs, config, origin)
     else:
-        pairs = pair_records(of_pairs, origin, config=config)
-        dataset = without_held_out(split_records(beside_pairs(rows, pairs), origin, language=config.language))
+        records = beside_pairs(rows, pair_records(of_pairs, origin, config=config))
+        dataset = without_held_out(
+            split_records(records, origin, language=config.language, skip_markup=config.skip_markup)
+        )
     relabelling.report(origin)
     return dataset
 

@@ -61,6 +61,7 @@ class DataConfig(Settings):
     label_as: dict[str, str | None] | None = None
     encoding: str | dict[str, str] | None = None  # of every file, or of each by its name
     language: str | None = None  # of your files; without one, a corpus is only English or not
+    skip_markup: bool = False
     pairs: str | None = None
     small_start: SmallStart | None = None
     train_limit: Annotated[int, Field(ge=100)] | None

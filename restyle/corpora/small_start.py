@@ -32,8 +32,9 @@ def small_start(rows: list[Record], paired: Sequence[Path], data: DataConfig, or
     records = list(beside_pairs(map(placed, rows), pairs))
     if counts[""]:
         origin.columns.append(f"{counts['']:,} texts have no style's label, and count as {home!r}")
+    records = records if has_spare else _some_held_out(records)
     return without_held_out(
-        split_records(records if has_spare else _some_held_out(records), origin, config.styles, data.language)
+        split_records(records, origin, config.styles, data.language, skip_markup=data.skip_markup)
     )
 
 

@@ -19,6 +19,7 @@ from restyle.errors import RestyleError
 from restyle.text.languages import language_named
 from restyle.text.languages.neutral import Language
 from restyle.text.sentences import sentences_of
+from restyle.text.view import View
 from restyle.workspace.schemas.corpus import SENTENCES, Case
 from restyle.workspace.schemas.pairs import Pair
 
@@ -112,12 +113,19 @@ class _Labels:
 
 
 def split_records(
-    records: Iterable[Record], origin: Origin, named: Sequence[str] | None = None, language: str | None = None
+    records: Iterable[Record],
+    origin: Origin,
+    named: Sequence[str] | None = None,
+    language: str | None = None,
+    *,
+    skip_markup: bool = False,
 ) -> Dataset:
     """A small start has `named` its styles, which may then have few rows or none."""
     labels = _Labels()
     referenced: dict[int, Record] = {}
-    pieces = table_of(_pieces(iter(records), labels, referenced, language_named(language)), _PIECES)
+    pieces = table_of(
+        _pieces(iter(records), labels, referenced, language_named(language), skip_markup), _PIECES
+    )
     for style in named or ():
         if label_key(style) not in labels.ids and labels.add(Record("", style, "")) >= MOST_STYLES:
             raise RestyleError(f"there may be at most {MOST_STYLES} styles")
@@ -179,7 +187,11 @@ def split_records(
 
 
 def _pieces(
-    records: Iterator[Record], labels: _Labels, referenced: dict[int, Record], language: Language
+    records: Iterator[Record],
+    labels: _Labels,
+    referenced: dict[int, Record],
+    language: Language,
+    skip_markup: bool,
 ) -> Iterator[tuple]:
     """Rows of _PIECES: one a sentence, or one for a record that has none to give."""
     for row, record in enumerate(records):
@@ -193,6 +205,11 @@ def _pieces(
             yield "", (), label, row, 0, Fate.TOO_LONG, 0
             continue
         split = split_of(text) if record.split is None else record.split
+        if skip_markup:
+            record = _as_read(record)
+        if not (text := record.text).strip():
+            yield "", (), label, row, 0, Fate.EMPTY, 0
+            continue
         if record.references:
             referenced[row] = record
         for tokens in sentences_of(text, language):
@@ -201,6 +218,12 @@ def _pieces(
             # The two sides of a pair may differ in nothing but their letter case.
             key = hash_of(folded(sentence) if record.split is None else sentence)
             yield sentence, [token.word for token in tokens], label, row, split, fate, key
+
+
+def _as_read(record: Record) -> Record:
+    """As a model is shown a text that it is to rewrite."""
+    references = (View.of(own).text.strip() for own in record.references if len(own) <= MOST_CHARACTERS)
+    return record._replace(text=View.of(record.text).text, references=list(filter(None, references)))
 
 
 def _too_many(labels: _Labels, records: Iterator[Record]) -> RestyleError:

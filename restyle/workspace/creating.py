@@ -68,6 +68,7 @@ def create_workspace(
         label_as=dict(label_as or {}) or None,
         encoding=encoding,
         language=language and code_of(language),
+        skip_markup=not benchmark,
         to=list(to) or None,
         pairs=_PAIRS.name if pairs else None,
     )

@@ -1,3 +1,4 @@
+import csv
 import gzip
 from pathlib import Path
 
@@ -77,3 +78,46 @@ def test_a_named_encoding_reaches_the_pairs_of_the_workspace(run, reviews):
 def test_mistakes_are_named(run, arguments, message):
     with pytest.raises(RestyleError, match=message):
         run("--data", "reviews.csv", *arguments)
+
+
+def marked_up(text, number):
+    first, rest = text.split(" ", 1)
+    wrappings = (
+        "<p><b>{}</b> {}</p><script>run()</script>",
+        "- _{}_&#32;{}\n\n```\nrun()\n```",
+        "[{}](x) {}<br />",
+    )
+    return wrappings[number % len(wrappings)].format(first, rest)
+
+
+def sentences_in(dataset):
+    return {*dataset.train["text"].to_pylist(), *dataset.dev["text"].to_pylist()} | {
+        case.source for case in dataset.test_cases
+    }
+
+
+def test_rows_are_learnt_without_their_markup(run, reviews, write_csv):
+    rows = reviews(120, "pos") + reviews(120, "neg")
+    write_csv([*((marked_up(text, n), label) for n, (text, label) in enumerate(rows)), ("<hr>", "pos")])
+    assert "1 empty" in run("--data", "reviews.csv").stdout
+    data = load_params().data
+    dataset = load_dataset(data)
+    assert sentences_in(dataset) == {text for text, _ in rows}
+
+    as_written = load_dataset(data.model_copy(update={"skip_markup": False}))
+    assert any("<b>" in text for text in sentences_in(as_written))
+    learnt = dataset.train["text"].to_pylist()
+    held_out = [case.source for case in as_written.test_cases]
+    assert not any(text.split(" ", 1)[1] in case for text in learnt for case in held_out)
+
+
+def test_so_are_pairs(run, reviews, tmp_path):
+    pairs = [(a, b) for (a, _), (b, _) in zip(reviews(150, "neg"), reviews(150, "pos"), strict=True)]
+    with (tmp_path / "pairs.csv").open("w", newline="") as file:
+        marked = ((marked_up(a, n), marked_up(b, n + 1)) for n, (a, b) in enumerate(pairs))
+        csv.writer(file).writerows([("neg", "pos"), *marked])
+    run("--pairs", "pairs.csv")
+    dataset = load_dataset(load_params().data)
+    found = {(own.source, own.output) for own in dataset.pairs if own.style == "neg"}
+    cases = {(own.source, *own.references) for own in dataset.test_cases if own.style == "neg"}
+    assert found and cases and found | cases <= set(pairs)
