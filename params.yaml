@@ -47,6 +47,7 @@ decoding:
     offers: 3  # of the last shortlist, if there is one, for the checker to choose among
     least_lean: 1.1  # a sentence that leans less than this to its style has nothing to turn
     boldness: 15  # how unwilling it is to leave a sentence alone, in nats
+    spelling: null  # an unknown word is read as a known one, if the words spelt most like it lean this much
     # the weight of each term; docs/graft.md defines them
     score: {fluency: 0.9, length: 1.5, awkward: 16, style: 6, margin: 2.2, clauses: 3.5, editor: 0.8, removed: 14, rare_removed: 0.3, added: 2.3, unlike: 2, marks: 3, gain: 0.3, stranded: 14}
   recast:

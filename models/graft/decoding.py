@@ -21,6 +21,7 @@ from restyle.models.graft.core.scoring import Candidate, Scorer
 from restyle.models.graft.precedents import Precedents
 from restyle.models.graft.retired import RetiredTerms
 from restyle.models.graft.settings import Decoding
+from restyle.models.graft.spelling import Spellings
 from restyle.models.words import DEFAULT_STRENGTH, Draft, Request, WordEdit, Words
 
 _EXAMPLES = 2
@@ -52,10 +53,12 @@ class GraftRewriter:
         retired = {name: getattr(decoding.score, name) for name in RETIRED}
         concordances = [own.concordance for own in evidence]
         self._retired = RetiredTerms(retired, lexicon, concordances) if any(retired.values()) else None
+        self._spellings = Spellings(lexicon, decoding.spelling) if decoding.spelling else None
+        self._encode = (self._spellings or lexicon).encode
         self._known: dict[Sentence, list[float]] = {}
 
     def style_logits(self, sentences: Sequence[Words]) -> Tensor:
-        return self._logits([self._lexicon.encode(words) for words in sentences])
+        return self._logits([self._encode(words) for words in sentences])
 
     def _logits(self, sentences: Sequence[Sentence]) -> Tensor:
         """Remembered, since one sentence is asked about as a source, as a candidate and as an output."""
@@ -67,7 +70,7 @@ class GraftRewriter:
 
     def rewrite(self, requests: Sequence[Request], strength: float) -> list[Draft]:
         decoding, drafts = self._decoding, [Draft(steps=("nothing to turn",))] * len(requests)
-        every = [Problem(self._lexicon.encode(r.words), r.source, r.target, r.locked) for r in requests]
+        every = [Problem(self._encode(r.words), r.source, r.target, r.locked) for r in requests]
         force = 4 ** (2 * (strength - DEFAULT_STRENGTH))
         least = decoding.least_lean / force
         open_ones = {row: every[row] for row, lean in enumerate(self._leans(every)) if lean >= least}
@@ -75,7 +78,10 @@ class GraftRewriter:
         candidates = propose(self._editor, problems, decoding.beam, decoding.candidates)
         if self._precedents:
             candidates = [*map(self._precedents.without_guesses, (p.sentence for p in problems), candidates)]
-        for own in candidates:
+        for row, own in zip(open_ones, candidates, strict=True):
+            if spellings := self._spellings:
+                words = requests[row].words
+                own[:] = [c for c in own if not any(spellings.misspells(words, edit) for edit in c.edits)]
             own.append(Candidate((), -decoding.boldness))
         score = forced(decoding.score, force)
         choices = self._scorer.choose(

@@ -1,4 +1,4 @@
-from pydantic import NonNegativeFloat, PositiveInt
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
 from restyle.models.graft.core.config import Score, Shortlists
 from restyle.models.settings import Settings
@@ -11,4 +11,5 @@ class Decoding(Settings):
     offers: PositiveInt = 1  # of the last shortlist, if there is one, for the checker to choose among
     least_lean: NonNegativeFloat  # a sentence that leans less than this to its style has nothing to turn
     boldness: float  # leaving the sentence alone is a candidate too, with minus this as its log-probability
+    spelling: PositiveFloat | None = None  # the least lean at which an unknown word is read as a known one
     score: Score

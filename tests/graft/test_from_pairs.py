@@ -1,6 +1,6 @@
-"""From `init` to a rewrite, in a script without spaces, with the pairs as graft's only teacher."""
+"""From `init` to a rewrite, outside English, with the pairs as graft's only teacher."""
 
-from itertools import product
+from itertools import cycle, product
 
 import restyle
 from restyle.tasks import checker, index, needs, preprocess, pretrain, train, transfer
@@ -9,13 +9,12 @@ from restyle.workspace.editing import with_values
 from restyle.workspace.params import load_params
 
 DISHES = ["米饭", "饺子", "面条", "牛肉", "豆腐", "咖啡"]
+THINGS = ["ключи", "очки", "часы", "билеты", "книги", "письма"]
 
 
-def test_it_learns_the_pairs_edits_and_no_others(tmp_path, monkeypatch):
+def trained(rows, tmp_path, monkeypatch):
     monkeypatch.setattr(creating, "initialise_repository", lambda root: None)
-    topics = [f"{a}，{b}，{c}" for a, b, c in product(DISHES, repeat=3)]
-    rows = "".join(f"你的{own}到了。谢谢你！,您的{own}到了。谢谢您！\n" for own in topics)
-    (tmp_path / "pairs.csv").write_text(f"plain,polite\n{rows}", encoding="utf-8")
+    (tmp_path / "pairs.csv").write_text(f"plain,polite\n{''.join(rows)}", encoding="utf-8")
     creating.create_workspace(tmp_path / "w", pairs=[tmp_path / "pairs.csv"], preset="quick")
     monkeypatch.chdir(tmp_path / "w")
     small = {
@@ -32,5 +31,20 @@ def test_it_learns_the_pairs_edits_and_no_others(tmp_path, monkeypatch):
         *([stage, "graft"] for stage in (needs, index, train, transfer)),
     ]:
         stage.run(params, *names)
-    rewrite = restyle.load(layout.MODELS / "graft").transfer("你的咖啡，2个饺子到了。", "polite")
+    return restyle.load(layout.MODELS / "graft")
+
+
+def test_it_learns_the_pairs_edits_and_no_others(tmp_path, monkeypatch):
+    topics = [f"{a}，{b}，{c}" for a, b, c in product(DISHES, repeat=3)]
+    rows = (f"你的{own}到了。谢谢你！,您的{own}到了。谢谢您！\n" for own in topics)
+    rewrite = trained(rows, tmp_path, monkeypatch).transfer("你的咖啡，2个饺子到了。", "polite")
     assert rewrite.text == "您的咖啡，2个饺子到了。"
+
+
+def test_it_edits_a_form_of_a_word_that_no_pair_has(tmp_path, monkeypatch):
+    things = [f"{a} и {b} и {c}" for a, b, c in product(THINGS, repeat=3)]
+    insults = cycle(["дурацкие", "дурацкий", "дурацкая", "дурацкое"])
+    rows = (f"Где {next(insults)} {own}?,Где {own}?\n" for own in things)
+    model = trained(rows, tmp_path, monkeypatch)
+    assert model.transfer("Где дурацккие ключи и очки?", "polite").text == "Где ключи и очки?"
+    assert "ключики" in model.transfer("Где ключики и очки?", "polite").text

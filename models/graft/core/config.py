@@ -32,6 +32,7 @@ class Score(Settings):
     gain: NonNegativeFloat
     stranded: NonNegativeFloat = 0
     inserted: NonNegativeFloat = 0
+    deleted: NonNegativeFloat = 0
     bolted_on: Retired = 0
     repeated: Retired = 0
     company: Retired = 0

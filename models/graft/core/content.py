@@ -11,7 +11,7 @@ from restyle.models.common.lexicon import COMMON, STYLED, Lexicon, Sentence
 from restyle.models.common.vocabulary import UNK
 from restyle.models.graft.core.edits import Edits, Problem, undoing
 
-_SWAP_TERMS = ("removed", "rare_removed", "added", "unlike", "marks", "gain", "inserted")
+_SWAP_TERMS = ("removed", "rare_removed", "added", "unlike", "marks", "gain", "inserted", "deleted")
 _RARE = COMMON + 2.5
 _NEUTRAL = 0.65
 _BOUND = 0.35  # the share of its uses that a word spends beside another, from which it belongs to that one
@@ -95,4 +95,4 @@ class Content:
         )
         marks = sum(not self._lexicon.vocabulary.words[word][-1].isalnum() for word in gone + come)
         gain = sum(min(max(-lean[word], -3), 3) for word in come)
-        return -removed, -rare_removed, -added, -unlike, -marks, gain, -(not old)
+        return -removed, -rare_removed, -added, -unlike, -marks, gain, -(not old), -(not new)
