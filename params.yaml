@@ -59,15 +59,15 @@ decoding:
   checkpoint: {beam: 4}
   cascade: {pass_below: 0.75}  # the quality under which a sentence goes on to the next system
   pto:
-    p_stop: 0.97  # go on while the words not yet visited show another style with more than this probability
-    p_target: 0.7  # or while the whole sentence has the target style with less than this; 0 is the paper's rule
-    steps: 3  # at most
-    window: 1  # words masked on each side of one that was written or skipped
+    p_stop: 0.9  # go on while the words not yet visited show another style with more than this probability
+    p_target: 0.9  # or while the whole sentence has the target style with less than this; 0 is the paper's rule
+    steps: 4  # at most
+    window: 0  # words masked on each side of one that was written or skipped
     operators: [IF, IB, Rep, DC, DF, DB, Skip]  # of these, it uses the ones that it was trained with
     words: 2  # proposed by each writing operator
     shortlist: 3  # candidates a step that the language models score, besides DC and Skip
     reach: 2  # words on each side of an edit that they score again
-    eta: 4.0  # the weight of style against fluency (Eq. 12)
+    eta: 6.0  # the weight of style against fluency (Eq. 12)
     word_bonus: 1.25  # for each word, since a language model favours short sentences
     policy: 0.4  # the weight of the operator's own log-probability of its word
     content: 0.4  # the cost of removing a word that is rare and shows no style

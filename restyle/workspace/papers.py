@@ -13,6 +13,8 @@ _DECODING: dict[str, dict[str, Any]] = {
         "p_stop": 0.85,
         "eta": 12.0,  # chosen on Yelp's dev set; the authors' 3 goes with a score for each word
         "p_target": 0,
+        "steps": 3,
+        "window": 1,
         "words": 1,
         "shortlist": 7,
         "reach": 99,
