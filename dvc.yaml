@@ -1,4 +1,4 @@
-# restyle pipeline adabab969d12 for [graft, pto, tsst], checksum 549c710ffc80
+# restyle pipeline 49ad2a05cdc4 for [graft, pto, tsst], checksum 05514ac5ad67
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:
@@ -212,6 +212,7 @@ stages:
       cmd: python -m restyle.tasks index ${key}
       deps:
         - ${code}/methods/${item.method}/core
+        - ${code}/methods/lexicon_files.py
         - ${code}/methods/word_vectors.py
         - ${code}/models/${item.method}/core
         - ${code}/models/common
@@ -237,6 +238,7 @@ stages:
       cmd: python -m restyle.tasks train ${key}
       deps:
         - ${code}/methods/${item.method}/core
+        - ${code}/methods/lexicon_files.py
         - ${code}/methods/word_vectors.py
         - ${code}/models/${item.method}/core
         - ${code}/models/common
@@ -265,6 +267,7 @@ stages:
         - ${code}/api.py
         - ${code}/checker
         - ${code}/limits.py
+        - ${code}/methods/lexicon_files.py
         - ${code}/methods/protocol.py
         - ${code}/methods/sentences
         - ${code}/methods/words
@@ -312,6 +315,7 @@ stages:
         - ${code}/api.py
         - ${code}/checker
         - ${code}/limits.py
+        - ${code}/methods/lexicon_files.py
         - ${code}/methods/protocol.py
         - ${code}/methods/sentences
         - ${code}/methods/words

@@ -50,6 +50,8 @@ decoding:
     spelling: null  # an unknown word is read as a known one, if the words spelt most like it lean this much
     # the weight of each term; docs/graft.md defines them
     score: {fluency: 0.9, length: 1.5, awkward: 16, style: 6, margin: 2.2, clauses: 3.5, editor: 0.8, removed: 14, rare_removed: 0.3, added: 2.3, unlike: 2, marks: 3, gain: 0.3, stranded: 14}
+  splice:
+    boldness: 0.1  # a clause may be changed while the log-odds that it will do as it is are under this
   recast:
     beam: 4  # the most candidates
     margin: 2.0  # nats under the best, at which the search gives one up
@@ -157,6 +159,7 @@ presets:
       # what the search goes by
       score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4, inserted: 5}
       from_pairs: null  # a budget: the editor then learns from your pairs alone, and nothing is searched
+    splice: {vectors: sentence-transformers/all-MiniLM-L6-v2, clauses: 20000}  # `clauses`: the commonest of each style, that it keeps
     recast:
       base: facebook/bart-base
       rank: 16
@@ -240,6 +243,7 @@ presets:
       editor: {steps: 1600, epochs: 4, batch: 64, rate: 0.003}
       score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4, inserted: 5}
       from_pairs: null
+    splice: {vectors: sentence-transformers/all-MiniLM-L6-v2, clauses: 20000}
     recast:
       base: facebook/bart-base
       rank: 16
@@ -380,6 +384,7 @@ presets:
       editor: {steps: 8000, epochs: 4, batch: 64, rate: 0.003}
       score: {fluency: 1, length: 2, awkward: 22, style: 6, margin: 0, clauses: 4, editor: 0, removed: 9, rare_removed: 0.5, added: 0.7, unlike: 1.8, marks: 3, gain: 0.4, inserted: 5}
       from_pairs: null
+    splice: {vectors: sentence-transformers/all-MiniLM-L6-v2, clauses: 20000}
     recast:
       base: facebook/bart-base
       rank: 16

@@ -7,7 +7,7 @@ Once they are read, `fit FOLDER...` prints the weights, and how well they do on 
 
 import argparse
 import random
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -72,7 +72,9 @@ def taught(inputs: int) -> list[Row]:
     return rows
 
 
-def fitted(names: Sequence[str], signals: np.ndarray, ok: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
+def fitted(
+    names: Sequence[str], signals: np.ndarray, ok: np.ndarray, good: Container[str] = GOOD
+) -> tuple[float, np.ndarray, np.ndarray]:
     """A logistic regression's bias and weights, about each signal's mean."""
     typical, spread = signals.mean(0), signals.std(0) + 1e-9
     scaled = (signals - typical) / spread
@@ -82,7 +84,7 @@ def fitted(names: Sequence[str], signals: np.ndarray, ok: np.ndarray) -> tuple[f
         return (np.logaddexp(0, odds) - ok * odds).sum() + PENALTY * (weights[1:] ** 2).sum()
 
     # A weight of the wrong sign may suit these readings, but would not carry over to another corpus.
-    bounds = [(0, None) if name in GOOD else (None, 0) for name in names]
+    bounds = [(0, None) if name in good else (None, 0) for name in names]
     weights = minimize(loss, np.zeros(1 + len(typical)), bounds=[(None, None), *bounds]).x
     return weights[0], weights[1:] / spread, typical
 

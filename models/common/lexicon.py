@@ -52,9 +52,9 @@ def extended_vocabulary(corpus: Corpus, general: Sequence[str]) -> Vocabulary:
     return Vocabulary(dict.fromkeys([*known.words, *extra, *general]))
 
 
-def usable_rows(corpus: Corpus) -> list[int]:
-    """Training rows, evenly thinned in the styles that have more than their share of MAX_SENTENCES."""
-    styles, share = np.asarray(corpus.train.styles), MAX_SENTENCES // len(corpus.styles)
+def usable_rows(corpus: Corpus, most: int = MAX_SENTENCES) -> list[int]:
+    """Training rows, evenly thinned in the styles that have more than their share of `most`."""
+    styles, share = np.asarray(corpus.train.styles), most // len(corpus.styles)
     groups = [np.flatnonzero(styles == style) for style in range(len(corpus.styles))]
     kept = [rows[np.linspace(0, len(rows) - 1, min(len(rows), share), dtype=int)] for rows in groups]
     return np.concatenate(kept).tolist()

@@ -50,6 +50,7 @@ class Candidate(NamedTuple):
     stretches: Sequence[Edit] = ()
     doubt: float | None = None  # minus the log of its probability, from a method that writes whole sentences
     is_teachers: bool = False  # a large model's, which is right more often at the same doubt
+    odds: float | None = None  # log-odds that a reader accepts it, which then stand for the checker's
 
 
 class Rewriter(Protocol):

@@ -57,7 +57,7 @@ def best_checked(offers: Sequence[Offer], checker: Checker, assessor: Assessor) 
     checker.read(sources)
     every_check, choices = iter(checker.check(attempts)), []
     for offer, source, own in zip(offers, sources, options, strict=True):
-        checks = [next(every_check) for _ in own]
+        checks = [_with_odds(next(every_check), option.made.odds) for option in own]
         if not checks:
             choices.append(first_admitted(offer)._replace(is_needless=checker.is_needless(source)))
             continue
@@ -93,6 +93,10 @@ class _Option(NamedTuple):
     edits: Sequence[Edit]  # of the passage
     choice: Choice
     made: Candidate
+
+
+def _with_odds(check: Check, odds: float | None) -> Check:
+    return check if odds is None else check._replace(odds=odds)
 
 
 def _options(offer: Offer) -> list[_Option]:

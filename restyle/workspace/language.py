@@ -69,6 +69,7 @@ def models_for(code: str | None, presets: Mapping[str, Any]) -> dict[tuple[str, 
         for section in filter(preset.__contains__, ("checker", "graft")):
             # Its own words are of a hundred languages, so few would be of use.
             changes |= {(name, section, "vectors"): _VECTORS, (name, section, "general_words"): 0}
+        changes |= {(name, "splice", "vectors"): _VECTORS} if "splice" in preset else {}
         steps = min(preset["judges"]["style"]["budget"]["steps"], _SMALL_JUDGES_BUDGET["steps"])
         judge = _SMALL_JUDGE | {"budget": _SMALL_JUDGES_BUDGET | {"steps": steps}}
         for key, value in (_LARGE_JUDGE if name == "paper" else judge).items():

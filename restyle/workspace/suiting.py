@@ -32,6 +32,8 @@ _TOKENS_A_WORD = 1.3  # with the prompt's own
 _SECONDS_A_REQUEST = 1.0  # a guess
 _CHECKER_SECONDS = (40, 0.02, 380)  # at least, for each sentence, and at most; with recast's critic
 _GRAFT_SECONDS = (120, 0.06, 2400)
+_SPLICE_SECONDS = 40
+_SPLICES_LANGUAGE = "zh"  # the only one in which it is known to beat graft
 
 Tables = dict[Path, pa.Table]
 
@@ -69,6 +71,9 @@ def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
     unfit = _against_a_student(train, params.data.language_code)
     if unfit and not is_small and pairs >= _ENOUGH_PAIRS and params.data.language_code != ENGLISH.code:
         return graft(f"{unfit}; it will follow the {pairs:,} pairs")._replace(follows_pairs=True)
+    if not is_small and params.data.language_code == _SPLICES_LANGUAGE and params.keeps == "topic":
+        why = "the text is Chinese and there are too few pairs, so it is best rewritten clause by clause"
+        return Suited("splice", why, checking + _SPLICE_SECONDS)
     if unfit and not is_small:
         return graft(unfit)
     obstacle, teaching = "", 0.0

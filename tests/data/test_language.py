@@ -84,7 +84,10 @@ def test_chinese_is_named_cut_into_words_and_given_models_that_know_it(made):
         own = params.model_copy(update={"preset": preset})
         systems = {
             own.checker.vectors,
-            params.presets[preset].get("graft", {}).get("vectors", own.checker.vectors),
+            *(
+                params.presets[preset][name]["vectors"]
+                for name in {"graft", "splice"} & {*params.presets[preset]}
+            ),
         }
         judges = {own.judges.style.model, own.evaluation.models.multilingual}
         assert systems.isdisjoint(judges)
@@ -95,6 +98,21 @@ def test_chinese_is_named_cut_into_words_and_given_models_that_know_it(made):
     record_seen([layout.DEV], seen := layout.DEV.with_name("seen.parquet"))
     sources = [read_cases(path)[0].source for path in (layout.DEV_CASES, layout.TEST_CASES)]
     assert unseen(sources, [seen], language_named("zh")) == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("options", "system"),
+    [
+        ({}, "splice"),
+        ({"keeps": "meaning"}, "graft"),
+        ({"paired": True}, "graft"),
+        ({"language": "ja"}, "graft"),
+    ],
+)
+def test_splice_is_picked_only_where_it_is_known_to_be_best(made, options, system):
+    _, params = made(**options)
+    assert params.release.system == system
+    assert "graft" in params.systems
 
 
 def test_the_users_word_is_taken_and_graft_follows_their_pairs(made):

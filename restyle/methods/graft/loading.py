@@ -5,7 +5,8 @@ from pathlib import Path
 import torch
 
 from restyle.limits import FEWEST_USES
-from restyle.methods.graft.core.files import EXAMPLES, read_lexicon, saved_networks
+from restyle.methods.graft.core.files import EXAMPLES, saved_networks
+from restyle.methods.lexicon_files import read_lexicon
 from restyle.methods.words.adapter import WordAdapter
 from restyle.models.common.config import ClassifierConfig, LanguageModelConfig
 from restyle.models.common.language_model import LanguageModel

@@ -58,4 +58,5 @@ def _candidate(passage: Passage, drafts: Sequence[Draft]) -> Candidate:
     harmless = vetted(passage.tokens, proposed)
     edits = render(passage.text, passage.tokens, harmless, passage.habits) if harmless else []
     steps = tuple(step for draft in drafts for step in draft.steps)
-    return Candidate(edited(passage.text, edits), steps, stretches=edits)
+    odds = min((draft.odds for draft in drafts if draft.odds is not None), default=None)
+    return Candidate(edited(passage.text, edits), steps, stretches=edits, odds=odds)

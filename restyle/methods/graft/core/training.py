@@ -5,7 +5,8 @@ from pathlib import Path
 
 import torch
 
-from restyle.methods.graft.core.files import EXAMPLES, SWAPS, read_lexicon, saved_networks, write_lexicon
+from restyle.methods.graft.core.files import EXAMPLES, SWAPS, saved_networks
+from restyle.methods.lexicon_files import read_lexicon, write_lexicon
 from restyle.methods.word_vectors import vectors_for
 from restyle.models.common.corpus import Corpus
 from restyle.models.common.lexicon import Lexicon, fit_lexicon

@@ -1,0 +1,95 @@
+"""Ways to turn a clause: another phrase in one place, another ending, or a real clause on its topic."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from restyle.models.splice.core.clauses import EDGE
+from restyle.models.splice.core.critic import Critic
+from restyle.models.splice.knowledge import Knowledge
+from restyle.models.splice.stock import ALONE, Stock, place_of, spans_of
+from restyle.models.words import Words
+
+_PLAINLY = 1.0  # log-odds for the target, of a clause that is offered whole or as an ending
+_LONGEST_OFFERED, _LONGEST_ENDING = 7, 12  # words, of a real clause and of what an ending replaces
+_COMMONEST, _ENDINGS = 250, 15  # clauses that may be an ending, and how many are tried at each place
+_HABIT = 0.12  # what the log of an ending's uses adds to its likeness
+_CLAUSES, _SWAPS, _FILLERS = 30, 20, 6
+_PLACES, _PHRASES = 40, 30  # that a swap is reckoned from
+_DOUBT = 2  # uses that went to something else, so that what is seldom seen stays unlikely
+
+
+class Cut(NamedTuple):
+    start: int
+    end: int
+    new: Words
+
+    def made_in(self, words: Words) -> Words:
+        return words[: self.start] + self.new + words[self.end :]
+
+
+class Proposer:
+    """For one direction."""
+
+    def __init__(
+        self, known: Knowledge, critic: Critic, stocks: Sequence[Stock], source: int, target: int
+    ) -> None:
+        self._known, self._source, self._target = known, stocks[source], stocks[target]
+        offered = [
+            clause
+            for clause in self._target.clauses
+            if len(clause.words) <= _LONGEST_OFFERED and critic.odds(clause.words, target, source) > _PLAINLY
+        ]
+        self._offered = [clause.words for clause in offered]  # the commonest first
+        self._topics = np.array([*map(known.topic, self._offered)]).reshape(-1, known.dimensions)
+        self._habits = _HABIT * np.log([clause.uses for clause in offered[:_COMMONEST]])
+        self.swaps = lru_cache(20_000)(self._swaps)
+        self._usual = lru_cache(20_000)(self._usual_phrases)
+
+    def cuts(self, words: Words) -> list[Cut]:
+        """Each as small as can be."""
+        return list(dict.fromkeys(_trimmed(words, cut) for cut in self._cuts(words)))
+
+    def _cuts(self, words: Words) -> Iterator[Cut]:
+        for start, end in spans_of(words):
+            news = [*self.swaps(words[start:end])][:_SWAPS]
+            if end - start <= 1 and end < len(words):
+                news += [*self._usual(place_of(words, start, end))][:_FILLERS]
+            yield from (Cut(start, end, new) for new in news)
+        topic = self._known.topic(words)
+        for start in range(max(len(words) - _LONGEST_ENDING, 0), len(words)):
+            likeness = self._topics[:_COMMONEST] @ (self._known.topic(words[start:]) + topic / 2)
+            news = self._likeliest(likeness + self._habits, _ENDINGS)
+            news += [*self._usual((words[start - 1], EDGE))][:_ENDINGS] if start else []
+            yield from (Cut(start, len(words), new) for new in news)
+        yield from (Cut(0, len(words), new) for new in self._likeliest(self._topics @ topic, _CLAUSES))
+
+    def _likeliest(self, scores: np.ndarray, count: int) -> list[Words]:
+        return [self._offered[row] for row in np.argsort(-scores, kind="stable")[:count]]
+
+    def _usual_phrases(self, place: tuple[str, str]) -> dict[Words, float]:
+        """The target style's commonest there, with their probabilities."""
+        phrases = self._target.phrases_in(place)
+        total = phrases.total() + _DOUBT
+        return {phrase: uses / total for phrase, uses in phrases.most_common(_PHRASES)}
+
+    def _swaps(self, old: Words) -> dict[Words, float]:
+        """p(new | old), summed over the places that the two share, likeliest first."""
+        places, found = self._source.places_of(old) if old else Counter(), Counter[Words]()
+        total = places.total() + _DOUBT
+        for place, uses in places.most_common(_PLACES):
+            for new, share in self._usual(place).items() if place != ALONE else ():
+                found[new] += uses / total * share  # type: ignore[assignment]
+        return dict(found.most_common(_PHRASES))
+
+
+def _trimmed(words: Words, cut: Cut) -> Cut:
+    start, end, new = cut
+    while start < end and new and words[start] == new[0]:
+        start, new = start + 1, new[1:]
+    while start < end and new and words[end - 1] == new[-1]:
+        end, new = end - 1, new[:-1]
+    return Cut(start, end, new)

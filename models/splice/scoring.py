@@ -1,0 +1,125 @@
+"""The log-odds that a reader accepts a clause, cut or as it is. `benchmarks/splice.py` fits the weights."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from restyle.models.splice.core.clauses import letters_of
+from restyle.models.splice.core.critic import Critic
+from restyle.models.splice.knowledge import Knowledge
+from restyle.models.splice.proposals import Cut, Proposer
+from restyle.models.splice.stock import ALONE, Stock
+from restyle.models.words import Words
+
+_SUREST = 2.5  # log-odds of a style, beyond which more say nothing
+_LEAST_STYLE = 0.7  # for the target, of a clause once cut
+_TOPICAL = 0.5  # how much a kept word must tell, for its company to count
+_RAREST_SWAP = 0.002
+
+
+class CutTerms(NamedTuple):
+    style: float  # the critic's log-odds for the target
+    turned: float  # the greatest lean to the old style, of the words that go
+    left: float  # and of those that stay
+    real: float  # the root of the new clause's uses in the target style
+    unseen: float  # new runs of three letters that no clause has
+    alone: float  # the log of the new phrase's uses as a whole clause
+    swap: float  # log p(new | old)
+    alike: float  # the cosine of the topics of what goes and what comes
+    company: float  # the least attraction between a word that stays and one that comes
+    lost: float  # what the words that go told, as far as no word of the new clause is like them
+    gone: float  # roots of counts of letters: those that go,
+    come: float  # that come,
+    kept: float  # that stay,
+    tail: float  # and that follow the cut
+    whole: float  # 1 if the cut is the whole clause
+
+
+class StayTerms(NamedTuple):
+    style: float  # the critic's log-odds for the old style
+    left: float
+
+
+OF_A_CUT = {
+    "bias": -0.53,
+    "style": 0.37,
+    "turned": 0.44,
+    "left": -0.43,
+    "real": 0.65,
+    "unseen": -0.77,
+    "alone": 0.42,
+    "swap": 0.36,
+    "alike": 4.31,
+    "company": 0.4,
+    "lost": -0.7,
+    "gone": 0.0,
+    "come": -0.27,
+    "kept": 0.44,
+    "tail": -0.42,
+    "whole": -0.47,
+}
+OF_STAYING = {"bias": -0.04, "style": -0.66, "left": -0.81}
+
+
+def weighed(terms: CutTerms | StayTerms, weights: Mapping[str, float]) -> float:
+    return weights["bias"] + sum(weights.get(name, 0) * value for name, value in terms._asdict().items())
+
+
+class Scorer:
+    """For one direction."""
+
+    def __init__(
+        self, known: Knowledge, critic: Critic, stocks: list[Stock], source: int, target: int
+    ) -> None:
+        self._known, self._critic, self._stock = known, critic, stocks[target]
+        self._proposer, self._styles = Proposer(known, critic, stocks, source, target), (source, target)
+
+    def staying(self, words: Words) -> StayTerms:
+        style = max(min(self._critic.odds(words, *self._styles), _SUREST), -_SUREST)
+        return StayTerms(style, self._lean(words))
+
+    def cuts(self, words: Words, locked: tuple[bool, ...]) -> dict[Cut, CutTerms]:
+        """Those that reach the target style, each with a different result."""
+        found, tried = {}, {letters_of(words), ()}
+        for cut in self._proposer.cuts(words):
+            output = cut.made_in(words)
+            if (letters := letters_of(output)) not in tried and _is_free(cut, locked):
+                tried.add(letters)
+                if (style := -self._critic.odds(output, *self._styles)) > _LEAST_STYLE:
+                    found[cut] = self._terms(words, cut, style)
+        return found
+
+    def _terms(self, words: Words, cut: Cut, style: float) -> CutTerms:
+        known, old, output = self._known, words[cut.start : cut.end], cut.made_in(words)
+        gone, come = tuple(w for w in old if w not in cut.new), tuple(w for w in cut.new if w not in old)
+        kept = (*words[: cut.start], *(w for w in old if w in cut.new), *words[cut.end :])
+        before, after = letters_of(words), letters_of(output)
+        topics = [word for word in kept if known.telling(word) > _TOPICAL]
+        lost = (known.telling(w) * (1 - max(0, *(known.likeness(w, own) for own in output))) for w in gone)
+        return CutTerms(
+            style=min(style, _SUREST),
+            turned=self._lean(gone),
+            left=max(self._lean(kept), 0),
+            real=min(self._stock.uses[after], 3) ** 0.5,
+            unseen=min(len(known.unseen_runs(after) - known.unseen_runs(before)), 2),
+            alone=math.log1p(self._stock.places_of(cut.new)[ALONE]),
+            swap=math.log(self._proposer.swaps(old).get(cut.new, 0) + _RAREST_SWAP),
+            alike=float(known.topic(gone) @ known.topic(come)),
+            company=min((known.attraction(topic, word) for topic in topics for word in come), default=0),
+            lost=max(sum(lost), 0) ** 0.5,
+            gone=sum(letter not in after for letter in before) ** 0.5,
+            come=sum(letter not in before for letter in after) ** 0.5,
+            kept=len(letters_of(kept)) ** 0.5,
+            tail=len(letters_of(words[cut.end :])) ** 0.5,
+            whole=float(len(old) == len(words)),
+        )
+
+    def _lean(self, words: Words) -> float:
+        return min(self._known.lean(words, *self._styles), _SUREST)
+
+
+def _is_free(cut: Cut, locked: tuple[bool, ...]) -> bool:
+    """Nothing locked goes, and nothing comes between two locked words."""
+    if cut.start == cut.end:
+        return not (0 < cut.start < len(locked) and locked[cut.start - 1] and locked[cut.start])
+    return not any(locked[cut.start : cut.end])

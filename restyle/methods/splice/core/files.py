@@ -1,0 +1,31 @@
+"""A trained splice, as files."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from restyle.methods.lexicon_files import read_lexicon, write_lexicon
+from restyle.models.splice.core.critic import Critic
+from restyle.models.splice.core.training import Clause, Trained
+from restyle.storage.parquet import read_table, write_table
+
+_CLAUSES = pa.schema(
+    [("words", pa.list_(pa.string())), ("style", pa.int64()), ("uses", pa.int64()), ("text", pa.string())]
+)
+_RUNS = pa.schema([("letters", pa.list_(pa.string())), ("weights", pa.list_(pa.float32()))])
+
+
+def write_trained(folder: Path, trained: Trained) -> None:
+    write_lexicon(folder, trained.lexicon)
+    write_table(folder / "clauses.parquet", _CLAUSES, [clause._asdict() for clause in trained.clauses])
+    runs = {"letters": trained.critic.runs, "weights": trained.critic.weights.tolist()}
+    write_table(folder / "runs.parquet", _RUNS, runs)
+
+
+def read_trained(folder: Path) -> Trained:
+    lexicon, runs = read_lexicon(folder), read_table(folder / "runs.parquet", _RUNS).to_pydict()
+    weights = np.array(runs["weights"], np.float32).reshape(-1, lexicon.weights.shape[1])
+    rows = read_table(folder / "clauses.parquet", _CLAUSES).to_pylist()
+    clauses = [Clause(**row | {"words": tuple(row["words"])}) for row in rows]
+    return Trained(Critic(list(map(tuple, runs["letters"])), weights), lexicon, clauses)

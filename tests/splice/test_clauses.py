@@ -1,0 +1,49 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from restyle.models.splice.core.clauses import clause_spans, letters_of
+from restyle.models.splice.core.critic import fit_critic
+from restyle.models.splice.decoding import _all_of
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("很 快", ["很 快"]),
+        ("好 , , 很 快 ~ 赞 !", ["好", "很 快", "赞"]),
+        ("! ?", []),
+        ("_num_ 元", ["_num_ 元"]),
+    ],
+)
+def test_any_mark_ends_a_clause(text, expected):
+    words = tuple(text.split())
+    assert [" ".join(words[span]) for span in clause_spans(words)] == expected
+
+
+def test_chinese_is_read_by_the_letter_and_english_by_the_word():
+    assert letters_of(["很好", "吃", "very", "nice"]) == ("很", "好", "吃", "very", "nice")
+
+
+def test_the_critic_blames_a_complaint_even_in_good_reviews_however_it_is_cut_into_words():
+    rows = [
+        ("很 好吃", 1),
+        ("很 好吃 , 有点 咸", 1),
+        ("送餐 很快", 1),
+        ("有点 咸", 0),
+        ("太 咸", 0),
+        ("送餐 很慢", 0),
+    ] * 30
+    critic = fit_critic([tuple(text.split()) for text, _ in rows], [style for _, style in rows])
+    assert critic.odds(("有点", "咸"), 0, 1) > 0.5
+    assert critic.odds(("很好", "吃"), 1, 0) == critic.odds(("很", "好吃"), 1, 0) > 1
+    assert not critic.logits(("!",)).any()
+
+
+def test_two_even_chances_are_one_in_four():
+    assert _all_of([0.0, 0.0]) == pytest.approx(-1.0986, abs=1e-4)
+
+
+@given(st.lists(st.floats(-20, 20), min_size=1, max_size=32))
+def test_a_sentence_is_no_likelier_to_do_than_its_worst_clause(odds):
+    assert _all_of(odds) <= min(odds) + 1e-6
