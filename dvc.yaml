@@ -1,4 +1,4 @@
-# restyle pipeline 49ad2a05cdc4 for [graft, pto, tsst], checksum 05514ac5ad67
+# restyle pipeline e29f4dfcab07 for [graft, pto, tsst], checksum 05514ac5ad67
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:

@@ -17,7 +17,7 @@ from reading import Row, area, read_verdicts, write_sheets
 from restyle.methods.splice.core.files import read_trained
 from restyle.models.splice.core.clauses import clause_spans
 from restyle.models.splice.decoding import SpliceRewriter
-from restyle.models.splice.scoring import OF_A_CUT, weighed
+from restyle.models.splice.scoring import odds_of, weighed
 from restyle.models.splice.settings import Decoding
 from restyle.text.languages import language_named
 from restyle.workspace import layout
@@ -42,9 +42,7 @@ def clauses() -> Iterator[tuple[Row, list[Row]]]:
         scorer = model.scorer(styles.index(style), styles.index(target))
         joined = ("" if language.is_unspaced(words[0]) else " ").join
         row = {"target": target, "source": joined(words)}
-        cuts = sorted(
-            scorer.cuts(words, (False,) * len(words)).items(), key=lambda own: -weighed(own[1], OF_A_CUT)
-        )
+        cuts = sorted(scorer.cuts(words, (False,) * len(words)).items(), key=lambda own: -odds_of(own[1]))
         yield (
             row | {"output": joined(words), "terms": scorer.staying(words)},
             [row | {"output": joined(cut.made_in(words)), "terms": terms} for cut, terms in cuts],

@@ -44,7 +44,7 @@ class Draft:
     edits: tuple[WordEdit, ...] = ()
     steps: tuple[str, ...] = ()
     others: tuple[Draft, ...] = ()  # the next best, for the checker to choose among
-    odds: float | None = None  # log-odds that a reader accepts it, from an editor that can tell
+    odds: tuple[float, ...] = ()  # log-odds that a reader accepts each clause, from an editor that can tell
 
 
 class WordEditor(Protocol):

@@ -15,6 +15,7 @@ from restyle.models.words import Words
 _NEIGHBOURS = 8
 _TRUSTED_USES = 5  # from which more uses make a word's weights no surer
 _DOUBT = 0.1  # the vote of a neighbour with no style, so that faint likenesses come to nothing
+_LEAST_LIKENESS = 0.35  # a shared first syllable is not enough
 _STEM = 3  # letters
 _REMEMBERED = 20_000  # words
 
@@ -43,15 +44,14 @@ class Spellings:
         votes = likeness[nearest] ** 2 * self._lexicon.counts.numpy()[nearest].clip(max=_TRUSTED_USES) ** 0.5
         weights = votes[:, None] * self._lexicon.weights.numpy()[nearest]  # [neighbours, S]
         together = weights.sum(0) / (votes.sum() + _DOUBT)
-        if np.ptp(together) < self._least_lean:
-            return UNK
-        return int(nearest[(weights[:, together.argmax()] - weights[:, together.argmin()]).argmax()])
+        best = int(nearest[(weights[:, together.argmax()] - weights[:, together.argmin()]).argmax()])
+        return best if np.ptp(together) >= self._least_lean and likeness[best] > _LEAST_LIKENESS else UNK
 
     def _likeness(self, word: str) -> np.ndarray:
         """[N] cosines between sets of letter runs, each weighted by its rarity."""
         holders, lengths = self._index
         products, squares = np.zeros(len(lengths)), 0.0
-        for own in (holders[run] for run in _runs_of(word) if run in holders):
+        for own in (holders.get(run, []) for run in _runs_of(word)):
             square = _rarity(own, len(lengths)) ** 2
             products[own] += square
             squares += square
@@ -80,4 +80,4 @@ def _runs_of(word: str) -> list[str]:
 
 
 def _rarity(holders: list[int], words: int) -> float:
-    return 1 + math.log(words / len(holders))
+    return 1 + math.log(words / max(len(holders), 1))

@@ -1,7 +1,6 @@
 """Rewriting with splice: each clause that has the old style gets its best cut."""
 
 import heapq
-import math
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from restyle.models.splice.core.clauses import Letters, clause_spans, letters_of
 from restyle.models.splice.core.training import Trained
 from restyle.models.splice.knowledge import Knowledge
 from restyle.models.splice.proposals import Cut
-from restyle.models.splice.scoring import OF_A_CUT, OF_STAYING, Scorer, weighed
+from restyle.models.splice.scoring import OF_STAYING, Scorer, odds_of, weighed
 from restyle.models.splice.settings import Decoding
 from restyle.models.splice.stock import Stock
 from restyle.models.words import DEFAULT_STRENGTH, Draft, Request, WordEdit, Words
@@ -46,7 +45,7 @@ class SpliceRewriter:
 
     def _draft(self, request: Request, boldness: float) -> Draft:
         words, styles = request.words, (request.source, request.target)
-        spans = clause_spans(words)
+        spans = [span for span in clause_spans(words) if not all(request.locked[span])]
         said = {letters_of(words[span]) for span in spans}
         edits, steps, odds = [], [], []
         for span in spans:
@@ -64,15 +63,11 @@ class SpliceRewriter:
             example = stock.example_of(output) or (new and stock.example_of(new))
             edits.append(WordEdit(span.start + start, span.start + end, new, (example,) if example else ()))
             steps.append(f"[{' '.join(clause)}] -> [{' '.join(output)}]")
-        if not edits:
-            return Draft(steps=("nothing to turn",))
-        return Draft(tuple(edits), tuple(steps), odds=_all_of(odds))
+        return Draft(tuple(edits), tuple(steps or ["nothing to turn"]), odds=tuple(odds))
 
     def _best_cuts(self, words: Words, locked: tuple[bool, ...], source: int, target: int) -> list[_Choice]:
         cuts = self.scorer(source, target).cuts(words, locked).items()
-        choices = (
-            _Choice(weighed(terms, OF_A_CUT), cut, letters_of(cut.made_in(words))) for cut, terms in cuts
-        )
+        choices = (_Choice(odds_of(terms), cut, letters_of(cut.made_in(words))) for cut, terms in cuts)
         return heapq.nlargest(_CHOICES, choices)
 
     def _scorer(self, source: int, target: int) -> Scorer:
@@ -93,9 +88,3 @@ class SpliceRewriter:
             > _TYPICAL
         ]
         return [Stock([clause for clause in typical if clause.style == style]) for style in styles]
-
-
-def _all_of(odds: Sequence[float]) -> float:
-    """The log-odds that every clause will do, if each is on its own."""
-    log_p = -sum(math.log1p(math.exp(-own)) for own in odds)
-    return log_p - math.log(-math.expm1(log_p))

@@ -15,6 +15,8 @@ _SUREST = 2.5  # log-odds of a style, beyond which more say nothing
 _LEAST_STYLE = 0.7  # for the target, of a clause once cut
 _TOPICAL = 0.5  # how much a kept word must tell, for its company to count
 _RAREST_SWAP = 0.002
+# A cut that loses more letters has often dropped a clause that had no mark, however well the rest reads.
+_MOST_SHRUNK, _IF_SHRUNK = 3, -0.6
 
 
 class CutTerms(NamedTuple):
@@ -28,8 +30,8 @@ class CutTerms(NamedTuple):
     alike: float  # the cosine of the topics of what goes and what comes
     company: float  # the least attraction between a word that stays and one that comes
     lost: float  # what the words that go told, as far as no word of the new clause is like them
-    gone: float  # roots of counts of letters: those that go,
-    come: float  # that come,
+    shrunk: float  # letters by which the clause is shorter
+    come: float  # roots of counts of letters: those that come,
     kept: float  # that stay,
     tail: float  # and that follow the cut
     whole: float  # 1 if the cut is the whole clause
@@ -41,28 +43,33 @@ class StayTerms(NamedTuple):
 
 
 OF_A_CUT = {
-    "bias": -0.53,
+    "bias": -0.89,
     "style": 0.37,
-    "turned": 0.44,
-    "left": -0.43,
-    "real": 0.65,
-    "unseen": -0.77,
-    "alone": 0.42,
-    "swap": 0.36,
-    "alike": 4.31,
-    "company": 0.4,
-    "lost": -0.7,
-    "gone": 0.0,
-    "come": -0.27,
-    "kept": 0.44,
+    "turned": 0.45,
+    "left": -0.4,
+    "real": 0.68,
+    "unseen": -0.75,
+    "alone": 0.44,
+    "swap": 0.33,
+    "alike": 4.47,
+    "company": 0.41,
+    "lost": -0.43,
+    "shrunk": -0.14,
+    "come": -0.47,
+    "kept": 0.48,
     "tail": -0.42,
-    "whole": -0.47,
+    "whole": -0.44,
 }
 OF_STAYING = {"bias": -0.04, "style": -0.66, "left": -0.81}
 
 
 def weighed(terms: CutTerms | StayTerms, weights: Mapping[str, float]) -> float:
     return weights["bias"] + sum(weights.get(name, 0) * value for name, value in terms._asdict().items())
+
+
+def odds_of(terms: CutTerms) -> float:
+    odds = weighed(terms, OF_A_CUT)
+    return min(odds, _IF_SHRUNK + odds / 10) if terms.shrunk > _MOST_SHRUNK else odds
 
 
 class Scorer:
@@ -107,7 +114,7 @@ class Scorer:
             alike=float(known.topic(gone) @ known.topic(come)),
             company=min((known.attraction(topic, word) for topic in topics for word in come), default=0),
             lost=max(sum(lost), 0) ** 0.5,
-            gone=sum(letter not in after for letter in before) ** 0.5,
+            shrunk=max(len(before) - len(after), 0),
             come=sum(letter not in before for letter in after) ** 0.5,
             kept=len(letters_of(kept)) ** 0.5,
             tail=len(letters_of(words[cut.end :])) ** 0.5,

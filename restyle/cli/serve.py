@@ -37,12 +37,12 @@ def serve(
 
 
 def _default_models() -> list[Path]:
-    """A system that asks a teacher is served only if it is the one to release."""
+    """Splice, or a system that asks a teacher, is served only if it is the one to release."""
     from restyle.workspace.params import load_params
 
     paths = list(DEFAULT_MODELS)
     with suppress(RestyleError):  # there may be no workspace
         params = load_params()
-        if params.method_of(params.release.system) in ("prompted", "cascade"):
+        if params.method_of(params.release.system) in ("prompted", "cascade", "splice"):
             paths.insert(1, layout.MODELS / params.release.system)
     return paths

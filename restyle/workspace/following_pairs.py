@@ -16,7 +16,7 @@ _DECODING = {
     "candidates": 16,
     "shortlists": [8, 6],
     "boldness": 10,
-    "spelling": 1.2,
+    "spelling": 1.6,
     "score": _SCORE | dict.fromkeys(_UNUSED, 0),
 }
 # The checker was calibrated on short English sentences, and finds fault with most good rewrites here.

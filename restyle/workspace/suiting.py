@@ -1,5 +1,6 @@
 """Which system suits a corpus and this machine, and about how long it will take."""
 
+from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,9 +72,11 @@ def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
     unfit = _against_a_student(train, params.data.language_code)
     if unfit and not is_small and pairs >= _ENOUGH_PAIRS and params.data.language_code != ENGLISH.code:
         return graft(f"{unfit}; it will follow the {pairs:,} pairs")._replace(follows_pairs=True)
-    if not is_small and params.data.language_code == _SPLICES_LANGUAGE and params.keeps == "topic":
-        why = "the text is Chinese and there are too few pairs, so it is best rewritten clause by clause"
-        return Suited("splice", why, checking + _SPLICE_SECONDS)
+    if not is_small and params.data.language_code == _SPLICES_LANGUAGE:
+        if _is_of_sentiment(params, config, styles):
+            why = "the text is Chinese and the style is sentiment, which is best turned clause by clause"
+            return Suited("splice", why, checking + _SPLICE_SECONDS)
+        unfit += " (if the style is sentiment, `init --keeps topic` picks splice, which is better at it)"
     if unfit and not is_small:
         return graft(unfit)
     obstacle, teaching = "", 0.0
@@ -110,6 +113,13 @@ def _against_a_student(train: pa.Table, language: str | None) -> str:
         return "the text is not English, the only language that recast's default student knows"
     memory = psutil.virtual_memory().total / 1e9
     return f"this machine's {memory:.0f} GB of memory are too few for recast" * (memory < _STUDENT_GIGABYTES)
+
+
+def _is_of_sentiment(params: Params, config: TeacherConfig, styles: list[str]) -> bool:
+    if params.evaluation.keeps or params.data.benchmark:
+        return params.keeps == "topic"
+    families = (family_of(config, *direction) for direction in permutations(styles, 2))
+    return any(family and "positive" in family.names[1] for family in families)
 
 
 def _is_prompted(config: TeacherConfig, styles: list[str], targets: list[str]) -> bool:

@@ -67,6 +67,11 @@ def _defaults_for(raw: Any) -> dict[str, Any]:
     defaults = read_params(DEFAULTS)
     presets = defaults["presets"]
     presets |= {name: presets["standard"] for name in raw["presets"] if name not in presets}
+    for name, preset in raw["presets"].items():  # the workspace's own suit its language
+        if "splice" in presets[name] and "vectors" in preset.get("checker", ()):
+            presets[name] = presets[name] | {
+                "splice": presets[name]["splice"] | {"vectors": preset["checker"]["vectors"]}
+            }
     for method in {system["method"] for system in raw["systems"].values()} & {*METHODS} - {
         *defaults["decoding"]
     }:

@@ -1,10 +1,13 @@
 """How `init` names a corpus's language, and what follows from it."""
 
 from itertools import product
+from pathlib import Path
 
 import pyarrow as pa
 import pytest
+import yaml
 
+from restyle.cli.serve import _default_models
 from restyle.corpora.preparing import describe
 from restyle.errors import RestyleError
 from restyle.releases.seen import record_seen, unseen
@@ -17,6 +20,7 @@ from restyle.workspace.editing import with_values
 from restyle.workspace.language import code_of, detected
 from restyle.workspace.params import load_params
 from restyle.workspace.schemas.corpus import read_cases, read_language
+from restyle.workspace.upgrading import upgrade
 
 GERMAN = "Wir haben lange auf das Essen gewartet, und die Suppe war kalt."
 DISHES = ["米饭", "饺子", "面条", "牛肉", "豆腐", "咖啡"]
@@ -103,16 +107,27 @@ def test_chinese_is_named_cut_into_words_and_given_models_that_know_it(made):
 @pytest.mark.parametrize(
     ("options", "system"),
     [
-        ({}, "splice"),
-        ({"keeps": "meaning"}, "graft"),
-        ({"paired": True}, "graft"),
-        ({"language": "ja"}, "graft"),
+        ({"keeps": "topic"}, "splice"),
+        ({"label_as": {"差": "Negative", "好": "Positive"}}, "splice"),
+        ({}, "graft"),
+        ({"keeps": "topic", "paired": True}, "graft"),
+        ({"keeps": "topic", "language": "ja"}, "graft"),
     ],
 )
-def test_splice_is_picked_only_where_it_is_known_to_be_best(made, options, system):
+def test_splice_is_picked_and_served_only_where_it_is_known_to_be_best(made, options, system):
     _, params = made(**options)
     assert params.release.system == system
     assert "graft" in params.systems
+    assert (_default_models()[1].name == "splice") == (system == "splice")
+
+
+def test_a_workspace_from_before_splice_gives_it_vectors_of_its_language(made):
+    made()
+    raw = yaml.safe_load(layout.PARAMS.read_text())
+    for section in (raw["decoding"], *raw["presets"].values()):
+        section.pop("splice", None)
+    layout.PARAMS.write_text(yaml.safe_dump(raw))
+    assert not knows_only_english(upgrade(Path()).presets["standard"]["splice"]["vectors"])
 
 
 def test_the_users_word_is_taken_and_graft_follows_their_pairs(made):

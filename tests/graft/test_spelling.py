@@ -28,6 +28,7 @@ def known():
         ("умницам", "умница"),
         ("столами", "<unk>"),  # like words with no style
         ("окно", "<unk>"),
+        ("дуршлаг", "<unk>"),  # it only begins alike
         ("дурак2", "<unk>"),
         ("дурачье", "дурачье"),
     ],

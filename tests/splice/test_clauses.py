@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from restyle.methods.words.adapter import _odds_of_all
 from restyle.models.splice.core.clauses import clause_spans, letters_of
 from restyle.models.splice.core.critic import fit_critic
-from restyle.models.splice.decoding import _all_of
+from restyle.text.languages import language_named
 
 
 @pytest.mark.parametrize(
@@ -41,9 +42,24 @@ def test_the_critic_blames_a_complaint_even_in_good_reviews_however_it_is_cut_in
 
 
 def test_two_even_chances_are_one_in_four():
-    assert _all_of([0.0, 0.0]) == pytest.approx(-1.0986, abs=1e-4)
+    assert _odds_of_all([0.0, 0.0]) == pytest.approx(-1.0986, abs=1e-4)
 
 
 @given(st.lists(st.floats(-20, 20), min_size=1, max_size=32))
 def test_a_sentence_is_no_likelier_to_do_than_its_worst_clause(odds):
-    assert _all_of(odds) <= min(odds) + 1e-6
+    assert _odds_of_all(odds) <= min(odds) + 1e-6
+
+
+@pytest.mark.parametrize(
+    ("text", "after"),
+    [
+        ("味道很差 服务不好", ["服务"]),
+        ("难吃 差", ["差"]),
+        ("味道 很差 服务 不好", []),
+        ("很差， 服务 ok 不好", []),
+    ],
+)
+def test_a_space_is_a_pause_unless_all_words_have_one(text, after):
+    language = language_named("zh")
+    tokens = language.tokenize(text)
+    assert [tokens[place].word for place in language.pauses(tokens)] == after

@@ -21,6 +21,23 @@ TOPICS = [
     ("价格 套餐 单价 运费 价钱 收费 售价 费用", "贵", "便宜"),
 ]
 ASIDES = ["今天下雨", "我在公司", "给同事订的", "中午点的", "", "", ""]
+PIECES = [
+    "送餐",
+    "很慢",
+    "面条",
+    "很难吃",
+    "贵",
+    "，",
+    "。",
+    " ",
+    " ",
+    "\n",
+    "12:30",
+    "{name}",
+    "😕",
+    "ok",
+    "**",
+]
 
 
 def reviews(count):
@@ -84,6 +101,40 @@ def test_a_clause_that_has_the_style_stays(model):
 def test_an_unknown_topic_a_number_and_a_kept_phrase_stay(model):
     assert model.transfer("3份饺子很难吃。", "positive").text == "3份饺子很美味。"
     assert "很慢" in model.transfer("送餐很慢，价格很贵。", "positive", keep=["很慢"]).text
+
+
+@pytest.mark.parametrize("joint", [" ", "\u3000", "~", "、"])
+def test_a_space_or_any_mark_does_as_a_comma_does(model, joint):
+    usual = model.transfer("配送非常慢，面条很难吃，价格很贵", "positive")
+    rewrite = model.transfer(usual.source.replace("，", joint), "positive")
+    assert (rewrite.text, rewrite.quality) == (usual.text.replace("，", joint), usual.quality)
+
+
+def test_a_corpus_with_spaces_for_commas_teaches_the_same_clauses(tmp_path, model):
+    spaced = trained(tmp_path, [(text.replace("，", " "), label) for text, label in reviews(1500)])
+    ours, theirs = (
+        {c.words for c in own._engine.rewriter.editor._trained.clauses} for own in (spaced, model)
+    )
+    assert len(ours & theirs) > 0.9 * len(ours | theirs)
+
+
+def test_a_rewrite_that_drops_a_clause_is_not_called_changed(model):
+    rewrite = model.transfer("配送非常慢面条很难吃价格很贵。", "positive")
+    assert rewrite.status == "failed" or all(word in rewrite.text for word in ("配送", "面条", "价格"))
+
+
+@pytest.mark.parametrize("aside", ["12:30", "{name}"])
+def test_a_protected_clause_costs_nothing(model, aside):
+    assert (
+        model.transfer(f"送餐很慢，{aside}", "positive").quality
+        == model.transfer("送餐很慢", "positive").quality
+    )
+
+
+@settings(max_examples=40)
+@given(batch=st.lists(st.lists(st.sampled_from(PIECES), max_size=10).map("".join), max_size=3))
+def test_it_keeps_the_promises_in_chinese(model, batch):
+    check_promises(model, batch, 1)
 
 
 def test_each_further_clause_lowers_the_quality(model):

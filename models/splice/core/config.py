@@ -6,5 +6,7 @@ from restyle.models.settings import MethodConfig
 
 
 class Config(MethodConfig):
+    code = ("text/languages", "text/tokens.py")
+
     vectors: str | None  # the pretrained model that gives word vectors
     clauses: PositiveInt  # of each style, that the model keeps

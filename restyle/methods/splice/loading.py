@@ -11,4 +11,4 @@ from restyle.models.splice.settings import Decoding
 
 
 def load(folder: Path, decoding: Decoding, device: torch.device) -> WordAdapter:
-    return WordAdapter(SpliceRewriter(read_trained(folder), decoding))
+    return WordAdapter(SpliceRewriter(read_trained(folder), decoding), by_pauses=True)

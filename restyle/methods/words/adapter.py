@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from restyle.limits import BATCH
@@ -11,29 +13,48 @@ from restyle.methods.protocol import Candidate, Passage, Piece
 from restyle.methods.words.rendering import render
 from restyle.methods.words.vetting import vetted
 from restyle.models.words import Draft, Request, WordEdit, WordEditor
-from restyle.results import edited
+from restyle.results import Edit, edited
 from restyle.text.wording import Wording
 
 if TYPE_CHECKING:
     from torch import Tensor
+
+Drafted = tuple[Passage, Sequence[Draft]]  # a draft for each of its pieces
 
 
 @dataclass(frozen=True)
 class WordAdapter:
     editor: WordEditor
     long_sentences: bool = True
+    by_pauses: bool = False  # what a space parts, in a script that needs none, is edited separately
 
     def style_logits(self, sentences: Sequence[Wording]) -> Tensor:
         return self.editor.style_logits([sentence.words for sentence in sentences])
 
     def rewrite(self, passages: Sequence[Passage], strength: float) -> list[list[Candidate]]:
-        requests = [_request(passage, piece) for passage in passages for piece in passage.pieces]
+        parted = [_parts(passage) if self.by_pauses else [passage] for passage in passages]
+        requests = [_request(part, piece) for parts in parted for part in parts for piece in part.pieces]
         drafts = (
             draft
             for start in range(0, len(requests), BATCH)
             for draft in self.editor.rewrite(requests[start : start + BATCH], strength)
         )
-        return [_candidates(passage, [next(drafts) for _ in passage.pieces]) for passage in passages]
+        return [
+            _candidates([(part, [next(drafts) for _ in part.pieces]) for part in parts]) for parts in parted
+        ]
+
+
+def _parts(passage: Passage) -> list[Passage]:
+    """The same text, with the tokens and pieces between each two pauses."""
+    pauses, parts = passage.habits.language.pauses(passage.tokens), []
+    for first, last in pairwise([0, *pauses, len(passage.tokens)]):
+        pieces = [
+            Piece(slice(max(own.start, first) - first, min(own.stop, last) - first), source)
+            for own, source in passage.pieces
+            if own.start < last and first < own.stop
+        ]
+        parts.append(replace(passage, tokens=passage.tokens[first:last], pieces=pieces))
+    return parts
 
 
 def _request(passage: Passage, piece: Piece) -> Request:
@@ -41,14 +62,23 @@ def _request(passage: Passage, piece: Piece) -> Request:
     return Request(words, locked, piece.source, passage.target)
 
 
-def _candidates(passage: Passage, drafts: Sequence[Draft]) -> list[Candidate]:
+def _candidates(drafted: Sequence[Drafted]) -> list[Candidate]:
     """A sentence in several pieces has one, since the pieces' others could combine in too many ways."""
-    others = drafts[0].others if len(drafts) == 1 else ()
-    return [_candidate(passage, drafts), *(_candidate(passage, [other]) for other in others)]
+    drafts = [draft for _, own in drafted for draft in own]
+    others = drafts[0].others if len(drafted) == len(drafts) == 1 else ()
+    return [_candidate(drafted), *(_candidate([(drafted[0][0], [other])]) for other in others)]
 
 
-def _candidate(passage: Passage, drafts: Sequence[Draft]) -> Candidate:
-    """From a draft for each of the passage's pieces."""
+def _candidate(drafted: Sequence[Drafted]) -> Candidate:
+    edits = [edit for part, drafts in drafted for edit in _edits(part, drafts)]
+    drafts = [draft for _, own in drafted for draft in own]
+    steps = tuple(step for draft in drafts for step in draft.steps)
+    odds = [own for draft in drafts for own in draft.odds]
+    text = edited(drafted[0][0].text, edits)
+    return Candidate(text, steps, stretches=edits, odds=_odds_of_all(odds) if odds else None)
+
+
+def _edits(passage: Passage, drafts: Sequence[Draft]) -> list[Edit]:
     proposed = [
         WordEdit(part.start + edit.start, part.start + edit.end, edit.new, edit.evidence)
         for (part, _), draft in zip(passage.pieces, drafts, strict=True)
@@ -56,7 +86,10 @@ def _candidate(passage: Passage, drafts: Sequence[Draft]) -> Candidate:
         if 0 <= edit.start <= edit.end <= part.stop - part.start
     ]
     harmless = vetted(passage.tokens, proposed)
-    edits = render(passage.text, passage.tokens, harmless, passage.habits) if harmless else []
-    steps = tuple(step for draft in drafts for step in draft.steps)
-    odds = min((draft.odds for draft in drafts if draft.odds is not None), default=None)
-    return Candidate(edited(passage.text, edits), steps, stretches=edits, odds=odds)
+    return render(passage.text, passage.tokens, harmless, passage.habits) if harmless else []
+
+
+def _odds_of_all(odds: Sequence[float]) -> float:
+    """The log-odds that every clause will do, if each is on its own."""
+    log_p = -sum(math.log1p(math.exp(-own)) for own in odds)
+    return log_p - math.log(-math.expm1(log_p))

@@ -1,8 +1,9 @@
 """What is asked of a language, and the answers that assume none."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from restyle.text import tokens
 from restyle.text.tokens import Token, word_set
@@ -66,6 +67,16 @@ class Language:
     def is_unspaced(self, word: str) -> bool:
         """Whether the word is written with no space on either side."""
         return False
+
+    def pauses(self, written: Sequence[Token]) -> tuple[int, ...]:
+        """The tokens that follow a space where the script needs none, unless most of them do."""
+        joints = {
+            place: left.end < right.start
+            for place, (left, right) in enumerate(pairwise(written), 1)
+            if self.is_unspaced(left.word) and self.is_unspaced(right.word)
+        }
+        spaced = tuple(place for place, is_spaced in joints.items() if is_spaced)
+        return spaced if 2 * len(spaced) <= len(joints) + 1 else ()
 
     def has_no_stops(self, word: str) -> bool:
         """Whether the word's script ends a sentence with a space alone."""
