@@ -39,6 +39,8 @@ PIECES = [
     "**",
 ]
 
+chinese = st.lists(st.sampled_from(PIECES), max_size=10).map("".join)
+
 
 def reviews(count):
     draw = random.Random(0)
@@ -81,11 +83,6 @@ def trained(folder, rows):
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
     return trained(tmp_path_factory.mktemp("chinese"), list(reviews(1500)))
-
-
-@pytest.fixture(scope="module")
-def english(tmp_path_factory):
-    return trained(tmp_path_factory.mktemp("english"), sample_rows(400))
 
 
 def test_every_clause_is_turned_by_a_word_that_suits_its_topic(model):
@@ -132,9 +129,12 @@ def test_a_protected_clause_costs_nothing(model, aside):
 
 
 @settings(max_examples=40)
-@given(batch=st.lists(st.lists(st.sampled_from(PIECES), max_size=10).map("".join), max_size=3))
-def test_it_keeps_the_promises_in_chinese(model, batch):
-    check_promises(model, batch, 1)
+@given(
+    batch=st.lists(chinese | st.tuples(chinese, texts).map(" ".join), max_size=3),
+    strength=st.sampled_from([0, 1]),
+)
+def test_it_keeps_the_promises(model, batch, strength):
+    check_promises(model, batch, strength)
 
 
 def test_each_further_clause_lowers_the_quality(model):
@@ -149,12 +149,6 @@ def test_more_strength_changes_more_clauses(model):
     assert len(strong.steps) > len(weak.steps)
 
 
-@settings(max_examples=25)
-@given(batch=st.lists(texts, max_size=3), strength=st.sampled_from([0, 0.5, 1]))
-def test_it_keeps_the_promises(english, batch, strength):
-    check_promises(english, batch, strength)
-
-
 def test_a_third_style(tmp_path):
     plain = [(text.replace("慢", "一般").replace("差", "普通"), "plain") for text, _ in reviews(3000)]
     rows = [*reviews(1000), *(row for row in plain[::2] if not {"难", "贵"} & {*row[0]})]
@@ -165,3 +159,8 @@ def test_a_corpus_with_no_short_clause_is_refused(tmp_path):
     rows = [(text.replace("，", "").replace("。", "就是这样" * 10), label) for text, label in reviews(600)]
     with pytest.raises(RestyleError, match="splice needs clauses of at most 16 words"):
         trained(tmp_path, rows)
+
+
+def test_and_so_is_one_in_english(tmp_path):
+    with pytest.raises(RestyleError, match="use graft"):
+        trained(tmp_path, sample_rows(400))

@@ -21,10 +21,14 @@ def letters_of(words: Iterable[str]) -> Letters:
     return tuple(letter for word in words for letter in _letters(word))
 
 
+def is_wide(word: str) -> bool:
+    return unicodedata.east_asian_width(word[0]) == "W"
+
+
 @lru_cache(1 << 16)
 def _letters(word: str) -> Letters:
     """A wide character, as in Chinese, has a meaning of its own. Any other word counts as one letter."""
-    return tuple(word) if unicodedata.east_asian_width(word[0]) == "W" else (word,)
+    return tuple(word) if is_wide(word) else (word,)
 
 
 def runs_of(letters: Letters, *sizes: int) -> list[Letters]:

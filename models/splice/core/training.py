@@ -10,7 +10,7 @@ from restyle.models.common.corpus import Corpus, Split
 from restyle.models.common.lexicon import Lexicon, fit_lexicon, usable_rows
 from restyle.models.common.vocabulary import Vocabulary, is_writable
 from restyle.models.errors import RestyleError
-from restyle.models.splice.core.clauses import clause_spans
+from restyle.models.splice.core.clauses import clause_spans, is_wide
 from restyle.models.splice.core.config import Config
 from restyle.models.splice.core.critic import Critic, fit_critic
 from restyle.models.splice.core.topics import topic_vectors
@@ -35,6 +35,8 @@ class Trained(NamedTuple):
 
 def train(config: Config, corpus: Corpus, vocabulary: Vocabulary, vectors: Tensor) -> Trained:
     rows, given = usable_rows(corpus, _SENTENCES), corpus.train
+    if 2 * sum(any(map(is_wide, given.words[row])) for row in rows) < len(rows):
+        raise RestyleError("splice is for scripts such as Chinese, and this corpus has another: use graft")
     critic = fit_critic([given.words[row] for row in rows], [given.styles[row] for row in rows])
     found = [
         (given.texts[row], given.words[row][span], given.styles[row])
