@@ -72,3 +72,11 @@ def test_a_stored_export_still_loads():
     model = restyle.load(Path(__file__).with_name("export-2"))
     rewrite = model.transfer("The staff were rude.", "positive")
     assert (rewrite.text, rewrite.quality) == ("The staff were great.", pytest.approx(0.531, abs=0.005))
+
+
+def test_a_stored_splice_still_loads():
+    """It is of format 2, and learnt from the made-up reviews in `tests/splice`."""
+    rewrite = restyle.load(Path(__file__).with_name("splice-2")).transfer(
+        "配送非常慢 面条很难吃。", "positive"
+    )
+    assert (rewrite.text, rewrite.quality) == ("配送非常快 面条很美味。", pytest.approx(0.99, abs=0.005))
