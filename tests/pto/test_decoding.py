@@ -121,7 +121,7 @@ def test_what_ends_a_rewrite(rewriter, changes, steps):
 
 
 def test_only_the_stop_classifier_reads_the_masked_copy(rewriter):
-    model = rewriter(p_stop=0, p_target=0, steps=2, operators=["Rep"])
+    model = rewriter(p_stop=0, p_target=0, steps=2, window=1, operators=["Rep"])
     pointer, stop = [], []
     model._agents.pointer.register_forward_pre_hook(lambda _, read: pointer.extend(read[0].tolist()))
     model._pretrained.stop.register_forward_pre_hook(lambda _, read: stop.extend(read[0].tolist()))
