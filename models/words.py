@@ -63,6 +63,22 @@ def apply_edits(words: Words, edits: Sequence[WordEdit]) -> Words:
     return words
 
 
+def trimmed(words: Sequence[str], start: int, end: int, new: Words) -> tuple[int, int, Words]:
+    """An edit of `words[start:end]`, without the words at its ends that it leaves as they are."""
+    while start < end and new and new[0] == words[start]:
+        start, new = start + 1, new[1:]
+    while start < end and new and new[-1] == words[end - 1]:
+        end, new = end - 1, new[:-1]
+    return start, end, new
+
+
+def disturbs(locked: Sequence[bool], start: int, end: int) -> bool:
+    """Whether an edit there would remove a locked word, or come between two."""
+    if start < end:
+        return any(locked[start:end])
+    return 0 < start < len(locked) and locked[start - 1] and locked[start]
+
+
 def clauses(words: Sequence[T], joints: Container[T]) -> list[slice]:
     """The stretches between `joints`, of words or of their ids. Nothing if the sentence is all one clause."""
     cuts = [place for place, word in enumerate(words) if word in joints]

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from restyle.models.splice.core.clauses import Letters, clause_spans, letters_of
-from restyle.models.splice.core.training import Trained
+from restyle.models.splice.core.trained import Trained
 from restyle.models.splice.knowledge import Knowledge
 from restyle.models.splice.proposals import Cut
 from restyle.models.splice.scoring import OF_STAYING, Scorer, odds_of, weighed

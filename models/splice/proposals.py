@@ -11,7 +11,7 @@ from restyle.models.splice.core.clauses import EDGE
 from restyle.models.splice.core.critic import Critic
 from restyle.models.splice.knowledge import Knowledge
 from restyle.models.splice.stock import ALONE, Stock, place_of, spans_of
-from restyle.models.words import Words
+from restyle.models.words import Words, trimmed
 
 _PLAINLY = 1.0  # log-odds for the target, of a clause that is offered whole or as an ending
 _LONGEST_OFFERED, _LONGEST_ENDING = 7, 12  # words, of a real clause and of what an ending replaces
@@ -51,7 +51,7 @@ class Proposer:
 
     def cuts(self, words: Words) -> list[Cut]:
         """Each as small as can be."""
-        return list(dict.fromkeys(_trimmed(words, cut) for cut in self._cuts(words)))
+        return list(dict.fromkeys(Cut(*trimmed(words, *cut)) for cut in self._cuts(words)))
 
     def _cuts(self, words: Words) -> Iterator[Cut]:
         for start, end in spans_of(words):
@@ -84,12 +84,3 @@ class Proposer:
             for new, share in self._usual(place).items() if place != ALONE else ():
                 found[new] += uses / total * share  # type: ignore[assignment]
         return dict(found.most_common(_PHRASES))
-
-
-def _trimmed(words: Words, cut: Cut) -> Cut:
-    start, end, new = cut
-    while start < end and new and words[start] == new[0]:
-        start, new = start + 1, new[1:]
-    while start < end and new and words[end - 1] == new[-1]:
-        end, new = end - 1, new[:-1]
-    return Cut(start, end, new)

@@ -9,7 +9,7 @@ from restyle.models.splice.core.critic import Critic
 from restyle.models.splice.knowledge import Knowledge
 from restyle.models.splice.proposals import Cut, Proposer
 from restyle.models.splice.stock import ALONE, Stock
-from restyle.models.words import Words
+from restyle.models.words import Words, disturbs
 
 _SUREST = 2.5  # log-odds of a style, beyond which more say nothing
 _LEAST_STYLE = 0.7  # for the target, of a clause once cut
@@ -64,7 +64,7 @@ OF_STAYING = {"bias": -0.04, "style": -0.66, "left": -0.81}
 
 
 def weighed(terms: CutTerms | StayTerms, weights: Mapping[str, float]) -> float:
-    return weights["bias"] + sum(weights.get(name, 0) * value for name, value in terms._asdict().items())
+    return weights["bias"] + sum(weights[name] * value for name, value in terms._asdict().items())
 
 
 def odds_of(terms: CutTerms) -> float:
@@ -90,7 +90,7 @@ class Scorer:
         found, tried = {}, {letters_of(words), ()}
         for cut in self._proposer.cuts(words):
             output = cut.made_in(words)
-            if (letters := letters_of(output)) not in tried and _is_free(cut, locked):
+            if (letters := letters_of(output)) not in tried and not disturbs(locked, cut.start, cut.end):
                 tried.add(letters)
                 if (style := -self._critic.odds(output, *self._styles)) > _LEAST_STYLE:
                     found[cut] = self._terms(words, cut, style)
@@ -123,10 +123,3 @@ class Scorer:
 
     def _lean(self, words: Words) -> float:
         return min(self._known.lean(words, *self._styles), _SUREST)
-
-
-def _is_free(cut: Cut, locked: tuple[bool, ...]) -> bool:
-    """Nothing locked goes, and nothing comes between two locked words."""
-    if cut.start == cut.end:
-        return not (0 < cut.start < len(locked) and locked[cut.start - 1] and locked[cut.start])
-    return not any(locked[cut.start : cut.end])

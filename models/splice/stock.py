@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from restyle.models.splice.core.clauses import EDGE, Letters, letters_of
-from restyle.models.splice.core.training import Clause
+from restyle.models.splice.core.trained import Clause
 from restyle.models.words import Words
 
 MAX_SPAN = 5

@@ -10,7 +10,7 @@ from restyle.models.splice.core.clauses import Letters, clause_spans, letters_of
 from restyle.models.words import Words
 
 _FEWEST_USES = 4
-_PENALTY = 4.0
+_PENALTY = 2.0
 
 
 class Critic:
@@ -46,7 +46,7 @@ def fit_critic(sentences: Sequence[Words], styles: Sequence[int]) -> Critic:
     ids = {run: number for number, run in enumerate(known, len(SPECIALS))}
     bags = [[0, *(ids[run] for run in runs if run in ids)] for runs, _ in examples]
     no_vectors = np.empty((len(SPECIALS) + len(known), 0))
-    weights, _ = weigh_words(bags, [style for _, style in examples], no_vectors, _PENALTY / 2)
+    weights, _ = weigh_words(bags, [style for _, style in examples], no_vectors, _PENALTY)
     return Critic(known, weights[len(SPECIALS) :].astype(np.float32))
 
 

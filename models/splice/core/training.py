@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import NamedTuple
 
 from torch import Tensor
 
@@ -12,25 +11,12 @@ from restyle.models.common.vocabulary import Vocabulary, is_writable
 from restyle.models.errors import RestyleError
 from restyle.models.splice.core.clauses import clause_spans, is_wide
 from restyle.models.splice.core.config import Config
-from restyle.models.splice.core.critic import Critic, fit_critic
+from restyle.models.splice.core.critic import fit_critic
 from restyle.models.splice.core.topics import topic_vectors
-from restyle.models.words import Words
+from restyle.models.splice.core.trained import Clause, Trained
 
 _LONGEST = 16  # words of a clause that is kept
 _SENTENCES = 60_000  # that it learns from, at most
-
-
-class Clause(NamedTuple):
-    words: Words
-    style: int  # its sentences' label
-    uses: int
-    text: str  # of a sentence that has it
-
-
-class Trained(NamedTuple):
-    critic: Critic
-    lexicon: Lexicon  # whose vectors are of topics
-    clauses: list[Clause]
 
 
 def train(config: Config, corpus: Corpus, vocabulary: Vocabulary, vectors: Tensor) -> Trained:

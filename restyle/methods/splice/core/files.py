@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from restyle.methods.lexicon_files import read_lexicon, write_lexicon
 from restyle.models.splice.core.critic import Critic
-from restyle.models.splice.core.training import Clause, Trained
+from restyle.models.splice.core.trained import Clause, Trained
 from restyle.storage.parquet import read_table, write_table
 
 _CLAUSES = pa.schema(

@@ -32,4 +32,5 @@ def _with_commas(text: str, words: Words, language: Language) -> Words:
         return words
     tokens = language.tokenize(text)
     pauses = language.pauses(tokens)
-    return tuple(word for place, own in enumerate(tokens) for word in (",", own.word)[place not in pauses :])
+    parts = ((",", own.word) if place in pauses else (own.word,) for place, own in enumerate(tokens))
+    return tuple(word for part in parts for word in part)
