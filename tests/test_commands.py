@@ -4,18 +4,36 @@ import re
 import signal
 import subprocess
 
+import pytest
 from operating import RESTYLE, ROOT, wait_until
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from restyle.cli.app import app
 
+ARGUMENTS = {
+    "init": "DIR",
+    "run": "[TARGET]...",
+    "transfer": "[TEXT]",
+    "evaluate": "FILE...",
+    "releases": "COMMAND [ARGS]...",
+    "releases rollback": "[NUMBER]",
+    "ratings": "COMMAND [ARGS]...",
+    "ratings export": "[SYSTEM]...",
+    "ratings import": "FILE...",
+}
 
-def test_a_usage_line_has_only_what_one_types():
-    def usage(name):
-        return CliRunner().invoke(app, [name, "--help"], prog_name="restyle").stdout.partition("\n")[0]
 
-    assert usage("init") == "Usage: restyle init [OPTIONS] DIR"
-    assert usage("transfer") == "Usage: restyle transfer [OPTIONS] [TEXT]"
+def commands_under(command, *words):
+    for name, own in getattr(command, "commands", {}).items():
+        yield " ".join([*words, name])
+        yield from commands_under(own, *words, name)
+
+
+@pytest.mark.parametrize("name", list(commands_under(get_command(app))))
+def test_a_usage_line_has_only_what_one_types(name):
+    usage = CliRunner().invoke(app, f"{name} --help", prog_name="restyle").stdout.partition("\n")[0]
+    assert usage == f"Usage: restyle {name} [OPTIONS] {ARGUMENTS.get(name, '')}".strip()
 
 
 def test_sigterm_leaves_the_old_output_and_no_draft(tmp_path):

@@ -10,7 +10,7 @@ def evaluate(
     files: Annotated[
         list[Path],
         Argument(
-            metavar="FILE...", help="A table with an `output` column, or plain lines, a file a source style."
+            metavar="FILE", help="A table with an `output` column, or plain lines, a file a source style."
         ),
     ],
     name: Annotated[str, Option(help="The system's name in the report.")],

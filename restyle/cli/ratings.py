@@ -3,14 +3,16 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from restyle.cli.usage import Command
+
 app = Typer(help="Have people rate rewrites.", no_args_is_help=True, rich_markup_mode=None)
 
 
-@app.command()
+@app.command(cls=Command)
 def export(
     systems: Annotated[
         list[str] | None,
-        Argument(metavar="[SYSTEM]...", help="Whose rewrites. By default, the trained systems'."),
+        Argument(metavar="SYSTEM", help="Whose rewrites. By default, the trained systems'."),
     ] = None,
     sentences: Annotated[int, Option(min=1, help="How many test sentences to draw.")] = 100,
     raters: Annotated[int, Option(min=1, max=100, help="How many sheets to write.")] = 3,
@@ -29,9 +31,9 @@ def export(
             print(path)
 
 
-@app.command("import")
+@app.command("import", cls=Command)
 def import_(
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="Filled-in sheets, as xlsx, CSV or TSV.")],
+    files: Annotated[list[Path], Argument(metavar="FILE", help="Filled-in sheets, as xlsx, CSV or TSV.")],
     replace: Annotated[bool, Option("--replace", help="Overwrite what the same raters said before.")] = False,
 ) -> None:
     """Read filled-in sheets, and show the results in the report."""

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from restyle.cli.usage import Command
+
 app = typer.Typer(rich_markup_mode=None)
 
 
@@ -22,11 +24,13 @@ def releases(context: typer.Context) -> None:
         print(f"There is no release in {store.root.resolve()}. `restyle retrain` makes one.")
 
 
-@app.command()
+@app.command(cls=Command)
 def rollback(
     number: Annotated[
         int | None,
-        typer.Argument(help="Any release on disk. By default, the one that the live one replaced."),
+        typer.Argument(
+            metavar="NUMBER", help="Any release on disk. By default, the one that the live one replaced."
+        ),
     ] = None,
 ) -> None:
     """Make an earlier release live again."""
