@@ -60,10 +60,13 @@ class TransformerJudge:
         cased: bool,
         layers: int | None = None,
     ) -> Self:
-        torch.manual_seed(run.seed_for("style judge"))
+        from transformers import AutoConfig
+
         options: dict[str, Any] = {"id2label": dict(enumerate(styles))}
-        options |= {"num_hidden_layers": layers} if layers else {}
-        judge = cls._open(name, run.device, cased, ignore_mismatched_sizes=True, **options)
+        if layers:
+            options["num_hidden_layers"] = min(layers, from_pretrained(AutoConfig, name).num_hidden_layers)
+        torch.manual_seed(run.seed_for("style judge"))
+        judge = cls._open(name, run.device, cased, new_head=True, **options)
         if layers:  # a multilingual model is mostly embeddings, which would take most of each step
             judge._model.get_input_embeddings().requires_grad_(False)
         judge._model.config.marked_capitals = judge._tokenizer.tokenize("A") == judge._tokenizer.tokenize("a")

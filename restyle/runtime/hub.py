@@ -11,28 +11,31 @@ from restyle.errors import RestyleError
 _FEWEST_TOKENS = 10  # besides its special ones; without its files, transformers makes a tokenizer with none
 
 
-def from_pretrained(kind: Any, name: str, **options: Any) -> Any:
-    """`kind.from_pretrained` for a class of transformers. What is in the cache needs no network."""
+def from_pretrained(kind: Any, name: str, *, new_head: bool = False, **options: Any) -> Any:
+    """`kind.from_pretrained` for a class of transformers. What is in the cache needs no network.
+
+    With `new_head`, the caller trains what lies on top of the base model, so the checkpoint may lack that.
+    """
     from transformers.utils import logging
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    if is_model := kind.__name__.startswith("AutoModel"):
-        options.setdefault("dtype", "float32")  # by default, it is whatever the checkpoint was saved in
-    if Path(name).is_dir():
-        return _load(kind, name, name, options)
-    repository, revision = pinned(name)
-    options |= {"revision": revision} | ({"use_safetensors": True} if is_model else {})
-    try:
-        return _load(kind, name, repository, options | {"local_files_only": True})
-    except RestyleError:
-        if is_model:
-            print(f"downloading {name}", file=sys.stderr, flush=True)
-    try:
-        return _load(kind, name, repository, options)
-    except RestyleError as error:
-        advice = "Check the name and the network, or put the path of a local copy in params.yaml."
-        raise RestyleError(f"{str(error).rstrip('.')}. {advice}") from error
+    if not kind.__name__.startswith("AutoModel"):
+        return _fetch(kind, name, options, is_model=False)
+    options.setdefault("dtype", "float32")  # by default, it is whatever the checkpoint was saved in
+    options |= {"output_loading_info": True, "ignore_mismatched_sizes": new_head}
+    model, report = _fetch(kind, name, options, is_model=True)
+    random = {*report["missing_keys"], *(key for key, *_ in report["mismatched_keys"])}
+    if new_head:
+        random = {key for key in random if key.startswith(f"{model.base_model_prefix}.")}
+    if new_head or model is model.base_model:  # only a head reads the pooler
+        random = {key for key in random if "pooler" not in key.split(".")}
+    if random:
+        raise RestyleError(
+            f"cannot load the pretrained model {name}: it lacks {len(random)} of the weights "
+            f"of a {type(model).__name__}, such as {min(random)}"
+        )
+    return model
 
 
 def pinned(name: str) -> tuple[str, str | None]:
@@ -43,13 +46,7 @@ def pinned(name: str) -> tuple[str, str | None]:
 
 def is_cached(name: str) -> bool:
     """Whether its weights have come from the hub."""
-    from huggingface_hub import try_to_load_from_cache
-
-    repository, revision = pinned(name)
-    files = ("model.safetensors", "model.safetensors.index.json")
-    return is_hub_name(name) and any(
-        isinstance(try_to_load_from_cache(repository, file, revision=revision), str) for file in files
-    )
+    return is_hub_name(name) and _folder_in_cache(name) is not None
 
 
 def is_hub_name(name: str) -> bool:
@@ -79,6 +76,38 @@ def first_line(error: Exception) -> str:
 @cache
 def _known() -> dict[str, dict[str, Any]]:
     return tomllib.loads(Path(__file__).with_name("pretrained.toml").read_text(encoding="utf-8"))
+
+
+def _folder_in_cache(name: str) -> Path | None:
+    """Once its weights are there. It is the whole repository's, since a snapshot holds only links."""
+    from huggingface_hub import try_to_load_from_cache
+
+    repository, revision = pinned(name)
+    for file in ("model.safetensors", "model.safetensors.index.json"):
+        if isinstance(path := try_to_load_from_cache(repository, file, revision=revision), str):
+            return Path(path).parents[2]
+    return None
+
+
+def _fetch(kind: Any, name: str, options: dict[str, Any], *, is_model: bool) -> Any:
+    if Path(name).is_dir():
+        return _load(kind, name, name, options)
+    repository, revision = pinned(name)
+    options |= {"revision": revision} | ({"use_safetensors": True} if is_model else {})
+    try:
+        return _load(kind, name, repository, options | {"local_files_only": True})
+    except RestyleError:
+        if is_model:
+            print(f"downloading {name}", file=sys.stderr, flush=True)
+    try:
+        return _load(kind, name, repository, options)
+    except RestyleError as error:
+        advice = (
+            f"Its copy in the cache may be damaged: delete {_folder_in_cache(name)} to download it again."
+            if is_cached(name)
+            else "Check the name and the network, or put the path of a local copy in params.yaml."
+        )
+        raise RestyleError(f"{str(error).rstrip('.')}. {advice}") from error
 
 
 def _load(kind: Any, name: str, place: str, options: dict[str, Any]) -> Any:

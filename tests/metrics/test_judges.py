@@ -97,6 +97,15 @@ def test_fluency_is_the_language_models_own_loss(panel):
     assert nats / tokens == pytest.approx(panel.surprisals._model(ids, labels=ids).loss.item(), abs=1e-4)
 
 
+@pytest.mark.parametrize(("layers", "kept"), [(1, 1), (3, 2)])
+def test_the_judge_keeps_no_more_layers_than_its_model_has(workspace, layers, kept):
+    sentences, budget = [Wording.of("good"), Wording.of("bad")], Budget(steps=1, epochs=1, batch=2, rate=0.1)
+    judge = TransformerJudge.fine_tune(
+        workspace.judges.style.model, ["a", "b"], sentences, [0, 1], budget, Run(), cased=False, layers=layers
+    )
+    assert judge._model.config.num_hidden_layers == kept
+
+
 @pytest.mark.parametrize("cased", [True, False])
 def test_a_style_that_is_all_in_the_capitals_reaches_the_judge(workspace, tmp_path, cased):
     texts = [

@@ -30,7 +30,7 @@ def hub(tmp_path, monkeypatch):
             name = self.path.removeprefix("/team/model/resolve/").partition("/")[2]
             is_there = self.path.startswith("/team/model/resolve/") and (state.folder / name).is_file()
             body = (state.folder / name).read_bytes() if is_there else b""
-            if self.path.startswith("/api/models/team/model/"):
+            if self.path.startswith("/api/models/team/model"):
                 is_there, body = True, json.dumps(listing(self.path, state.folder)).encode()
             is_new = (self.command, self.path) not in state.refused
             state.refused.add((self.command, self.path))

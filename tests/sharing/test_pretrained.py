@@ -1,11 +1,21 @@
 """Other people's checkpoints, as they come."""
 
 import re
+import shutil
 
 import pytest
 import torch
 from operating import ROOT
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, BartConfig, BartForConditionalGeneration
+from transformers import (
+    AutoModel,
+    AutoModelForSeq2SeqLM,
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+    BartConfig,
+    BartForConditionalGeneration,
+    BertConfig,
+    BertModel,
+)
 
 from restyle.errors import RestyleError
 from restyle.runtime.hub import from_pretrained, licence_of, pinned
@@ -56,6 +66,32 @@ def test_a_damaged_file_is_one_line(checkpoint, damaged):
     next(checkpoint.glob(damaged)).write_bytes(b"[1, 2]")
     with pytest.raises(RestyleError, match=r"\Acannot load the pretrained model .*checkpoint: .+\Z"):
         from_pretrained(AutoModelForSeq2SeqLM, str(checkpoint))
+
+
+def test_a_damaged_file_in_the_cache_names_the_folder_whose_deletion_mends_it(hub, checkpoint, tmp_path):
+    hub.folder, cached = checkpoint, tmp_path / "cache/models--team--model"
+    from_pretrained(AutoModelForSeq2SeqLM, "team/model")
+    next(cached.rglob("*.safetensors")).write_bytes(b"[1, 2]")
+    with pytest.raises(RestyleError, match=re.escape(f"delete {cached} to")):
+        from_pretrained(AutoModelForSeq2SeqLM, "team/model")
+    shutil.rmtree(cached)
+    from_pretrained(AutoModelForSeq2SeqLM, "team/model")
+    with pytest.raises(RestyleError, match="Check the name"):
+        from_pretrained(AutoModelForSeq2SeqLM, "team/other")
+
+
+def test_no_weight_is_random_unless_it_goes_unread_or_is_a_head_to_train(tmp_path):
+    config = BertConfig(hidden_size=8, intermediate_size=8, num_hidden_layers=2, num_attention_heads=1)
+    BertModel(config, add_pooling_layer=False).save_pretrained(tmp_path)
+    classifier, name = AutoModelForSequenceClassification, str(tmp_path)
+    from_pretrained(AutoModel, name)
+    from_pretrained(classifier, name, new_head=True, num_hidden_layers=1)
+    with pytest.raises(RestyleError, match="lacks 4 of the weights of a BertForSequenceClassification"):
+        from_pretrained(classifier, name)
+    with pytest.raises(RestyleError, match=r"such as encoder\.layer\.2"):
+        from_pretrained(AutoModel, name, num_hidden_layers=3)
+    with pytest.raises(RestyleError, match=r"such as bert\.embeddings"):
+        from_pretrained(classifier, name, new_head=True, vocab_size=9)
 
 
 def test_every_default_model_is_pinned_to_a_commit_and_has_a_licence():
