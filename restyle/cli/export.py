@@ -27,4 +27,10 @@ def export(
             "in a workspace that `restyle run` has brought up to date.",
             err=True,
         )
+    if origin and not origin.summary:
+        echo(
+            "warning: the card lacks the size of the data. That is known only while the release is in its "
+            "workspace, and the corpus there is the one that it learnt from.",
+            err=True,
+        )
     echo(f"Wrote {output}. Read {output / CARD}, and add your licence, before you share it.")

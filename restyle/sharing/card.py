@@ -11,7 +11,9 @@ from restyle.files.markdown import escaped_for_markdown
 from restyle.limits import FEWEST_USES
 from restyle.rewriting.folder import Manifest
 from restyle.runtime.hub import is_cached, licence_of, pinned
+from restyle.sharing.credits import CREDITS
 from restyle.sharing.origin import Origin
+from restyle.text.languages import ENGLISH, OTHER, described
 
 CARD = "README.md"
 
@@ -24,7 +26,8 @@ _MEASURES = {
 }
 
 
-def model_card(manifest: Manifest, origin: Origin | None, *, lower_case: bool = False) -> str:
+def model_card(manifest: Manifest, origin: Origin | None, language: str, *, lower_case: bool = False) -> str:
+    """`language` is a code."""
     environment = Environment(
         undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
     )
@@ -35,6 +38,8 @@ def model_card(manifest: Manifest, origin: Origin | None, *, lower_case: bool = 
     }
     pretrained = [(part, *_described(name)) for part, name in origin.pretrained()] if origin else []
     metadata: dict[str, object] = {"tags": ["restyle", "style-transfer"]}
+    if language != OTHER.code:
+        metadata["language"] = language
     if manifest.method == "recast":
         metadata["library_name"] = "transformers"
         if bases := [name for part, name, _ in pretrained if part == "Base" and name]:
@@ -44,6 +49,9 @@ def model_card(manifest: Manifest, origin: Origin | None, *, lower_case: bool = 
         metadata=yaml.safe_dump(metadata),
         model=manifest,
         origin=origin,
+        language=described(language),
+        is_english=language == ENGLISH.code,
+        credits=CREDITS,
         lower_case=lower_case,
         fewest=FEWEST_USES,
         pretrained=pretrained,

@@ -8,7 +8,7 @@ from restyle.errors import RestyleError
 from restyle.limits import FEWEST_USES
 from restyle.methods import loading_of
 from restyle.methods.recast.core.files import NETWORK, SETTINGS
-from restyle.rewriting.folder import CHECKER, WEIGHTS, Manifest, read_manifest, seal, verify
+from restyle.rewriting.folder import CHECKER, WEIGHTS, Manifest, read_lexicon, read_manifest, seal, verify
 from restyle.sharing.card import CARD, model_card
 from restyle.sharing.origin import Origin
 from restyle.storage.disk import atomic, read_json, write_json
@@ -43,8 +43,9 @@ def export_model(model: Path, manifest: Manifest, output: Path, origin: Origin |
             _offer_to_transformers(draft)
         is_lower_case = is_recast and not read_json(draft / WEIGHTS / SETTINGS)["script"]["cased"]
         seal(draft, manifest)
+        card = model_card(manifest, origin, read_lexicon(model).language.code, lower_case=is_lower_case)
         # Outside the manifest, so that its owner may edit it.
-        (draft / CARD).write_text(model_card(manifest, origin, lower_case=is_lower_case), encoding="utf-8")
+        (draft / CARD).write_text(card, encoding="utf-8")
 
 
 def _offer_to_transformers(folder: Path) -> None:

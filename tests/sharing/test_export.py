@@ -1,6 +1,8 @@
 import json
+import re
 import shutil
 from dataclasses import replace
+from typing import get_args
 
 import pyarrow.parquet as pq
 import pytest
@@ -14,12 +16,16 @@ from typer.testing import CliRunner
 import restyle
 from restyle.cli.app import app
 from restyle.corpora.sample import load_sample
+from restyle.corpora.settings import Benchmark
 from restyle.models.checker.phrases import Phrases
 from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.tally import Tally
 from restyle.rewriting.folder import read_manifest
 from restyle.sharing.card import model_card
+from restyle.sharing.credits import CREDITS
 from restyle.sharing.origin import Origin
+from restyle.text.languages import OTHER
+from restyle.workspace import layout
 
 STORED = ROOT / "tests/compatibility"
 GRAFT = STORED / "format-2/releases/live"
@@ -36,7 +42,7 @@ def _elsewhere(tmp_path, monkeypatch):
 
 @pytest.fixture
 def exported(tmp_path):
-    assert command("export", "--model", GRAFT, "--output", tmp_path / "shared").stderr == ""
+    command("export", "--model", GRAFT, "--output", tmp_path / "shared")
     return tmp_path / "shared"
 
 
@@ -83,6 +89,43 @@ def test_the_card_has_the_releases_scores_and_licences(exported):
     assert f"Per cent of {verdict['rows']} held-out" in card
     assert f"| Joint score | {verdict['candidate']['joint']:.1f} |" in card
     assert "| `sentence-transformers/all-MiniLM-L6-v2` | Apache-2.0 |" in card
+    assert "\nlanguage: en\n" in card and "is English (en)" in card and "overstate" not in card
+
+
+@pytest.mark.parametrize("corpus", ["the same", "changed", "gone"])
+def test_the_card_of_a_release_has_the_size_of_its_data_or_the_command_warns(tmp_path, corpus):
+    release = shutil.copytree(GRAFT, tmp_path / "releases/0001")
+    learnt_from = json.loads((release / "release.json").read_text())["data_hash"]
+    if corpus != "gone":
+        summary = {"data_hash": learnt_from if corpus == "the same" else "0", "counts": {"train": {"a": 12}}}
+        layout.SUMMARY.parent.mkdir(parents=True)
+        layout.SUMMARY.write_text(json.dumps(summary))
+    said = command("export", "--model", release, "--output", "shared").stderr
+    card = (tmp_path / "shared/README.md").read_text()
+    if corpus == "the same":
+        assert said == "" and "| a | 12 |" in card
+    else:
+        assert "lacks the size of the data" in said and "size of the data is not recorded" in card
+
+
+def card_of(benchmark, language):
+    settings = {"data": {"benchmark": benchmark}, "preset": "quick", "seed": 1, "training": {}}
+    return model_card(read_manifest(GRAFT), Origin(settings, None, {"usable": 90}, 600), language)
+
+
+def test_the_card_names_another_language_and_says_that_its_scores_overstate():
+    card = card_of("cocoa", "de")
+    assert "\nlanguage: de\n" in card and "is German (de)" in card and "scores overstate" in card
+    assert "language:" not in card_of(None, OTHER.code)
+
+
+def test_the_card_credits_each_benchmark_as_the_docs_do():
+    assert "Nadejde et al. 2022. Licence: CDLA-Sharing-1.0." in card_of("cocoa", "de")
+    assert "synthetic" in card_of("sample", "en")
+    assert {"sample", *CREDITS} == set(get_args(Benchmark))
+    docs = (ROOT / "docs/benchmarks.md").read_text()
+    for authors, _ in CREDITS.values():
+        assert all(work in docs for work in re.split("[,;] ", authors))
 
 
 def test_the_card_keeps_names_as_text_and_tells_no_path_or_endpoint():
@@ -95,8 +138,8 @@ def test_the_card_keeps_names_as_text_and_tells_no_path_or_endpoint():
         "asking": {"sentences": 5},
         "teacher": {"model": "facebook/bart-base", "endpoint": "http://private.example"},
     }
-    origin = Origin(settings, {"synthetic": False, "counts": {"train": {style: 1234}}}, None, 0)
-    card = model_card(replace(read_manifest(GRAFT), method="recast", targets=[style]), origin)
+    origin = Origin(settings, {"counts": {"train": {style: 1234}}}, None, 0)
+    card = model_card(replace(read_manifest(GRAFT), method="recast", targets=[style]), origin, "en")
     page = MarkdownIt("gfm-like", {"linkify": False}).render(card)
     assert "<td>&lt;b&gt;a&lt;/b&gt; | [x](y) *z* ```</td>" in page
     assert page.count("<pre>") == 3 and "<b>" not in page
