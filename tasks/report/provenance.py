@@ -44,6 +44,15 @@ class Provenance:
     def warnings(self) -> list[str]:
         """Those that bear on every measure."""
         found = []
+        if not self.is_english:
+            found.append(
+                "Usable overstates how many rewrites a reader would accept: twofold or more for graft and "
+                "splice on the Russian and Chinese benchmarks. "
+                f"The language is {described(self.language.code)}, so what knows only English is off: both "
+                "tests of fluency, which Usable and Joint leave out; the judges of similarity and "
+                "entailment; and repairs of grammar. Meaning is by a multilingual model, which agrees "
+                "little with people. The checker's quality was calibrated on English."
+            )
         if self.data["synthetic"]:
             found.append("The data is synthetic: these figures show that the pipeline works, and no more.")
         if self.data["official_training_files"] is False:
@@ -59,13 +68,6 @@ class Provenance:
                     f"{judge['dev_accuracy']:.1f}% of the dev sentences, so read its scores with care. "
                     f"{advice_on_weak_judge(english=self.is_english)}."
                 )
-        if not self.is_english:
-            found.append(
-                f"The language is {described(self.language.code)}, so what knows only English is off: both "
-                "tests of fluency, which Usable and Joint leave out; the judges of similarity and "
-                "entailment; and repairs of grammar. Meaning is by a multilingual model, which agrees "
-                "little with people. The checker's quality was calibrated on English."
-            )
         return found
 
     def warnings_on_joint(self) -> list[str]:

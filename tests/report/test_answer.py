@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from made_up_workspace import made_up_cases, write_workspace
 
+from restyle.metrics.facts import LANGUAGE, NGRAM
+from restyle.storage.disk import write_json
 from restyle.storage.parquet import read_table, write_table
 from restyle.tasks.report.answer import Answer
 from restyle.tasks.report.artifacts import Artifacts
@@ -67,6 +69,13 @@ def test_outputs_without_a_model_and_a_system_that_cheats_are_not_recommended():
         "pto only copies its input.",
         "tsst is not clearly better than leaving the text as it is.",
     } <= set(answer.warnings())
+
+
+def test_outside_english_the_first_warning_is_that_the_figure_overstates():
+    params = write_workspace(Path.cwd(), CASES, report=FEW, systems=TWO)
+    assert not any("overstates" in warning for warning in read(params)[0].warnings())
+    write_json(layout.JUDGES / NGRAM / LANGUAGE, "zh")
+    assert next(read(params)[0].warnings()).startswith("Usable overstates")
 
 
 def test_when_nothing_is_usable_nothing_is_recommended():
