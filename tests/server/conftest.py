@@ -109,7 +109,7 @@ def page(browser):  # noqa: F811
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda message: "Security Policy" in message.text and errors.append(message.text))
     yield page
-    width = page.evaluate("document.documentElement.scrollWidth")
+    overflow = page.evaluate("document.documentElement.scrollWidth") - page.viewport_size["width"]
     page.close()
-    assert (errors, width) == ([], 390)
+    assert (errors, overflow) == ([], 0)
     assert all(url.startswith("http://127.0.0.1:") for url in urls)

@@ -1,4 +1,4 @@
-"""Both pages on a phone, in each scheme of colours."""
+"""Both pages on a phone and a desktop, in each scheme of colours."""
 
 import pytest
 from browsing import needs_axe, needs_chromium, serious_faults
@@ -39,10 +39,21 @@ def test_no_word_is_broken_and_the_diff_needs_no_colour(page, url):
     assert page.evaluate(BROKEN_WORDS) == []
 
 
-@needs_axe
-def test_axe_finds_no_serious_fault(page, url):
-    assert serious_faults(page) == []
+def faults_light_and_dark(page):
+    page.emulate_media(color_scheme="light")
+    light = serious_faults(page)
     page.emulate_media(color_scheme="dark")
-    assert serious_faults(page) == []
+    return light + serious_faults(page)
+
+
+@needs_axe
+@pytest.mark.parametrize("width", [390, 1280])
+def test_axe_finds_no_serious_fault(page, url, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    assert faults_light_and_dark(page) == []
+    page.route("**/transfer", lambda route: route.abort())
+    page.locator("#text").fill("The staff were rude.")
+    page.locator("#retry").wait_for()
+    assert faults_light_and_dark(page) == []
     page.goto(f"{url}/docs")
     assert serious_faults(page) == []

@@ -92,8 +92,8 @@ def test_limits_and_faults_are_told_in_plain_words(page, server):
     expect(alert).to_have_text("The model broke down on this text. The server's log says where.")
     keep.fill("a" * 201)
     expect(alert).to_contain_text("A word or phrase to keep can have at most 200 characters.")
-    keep.fill("a," * 257)
-    expect(alert).to_have_text("You have listed 257 words to keep, and the most is 256.")
+    keep.fill("a,b，c、" * 86)
+    expect(alert).to_have_text("You have listed 258 words to keep, and the most is 256.")
     keep.fill("🍕" * 200)  # each is one character
     text.fill("Rude staff.")
     expect(page.locator("#rewrite")).to_have_value("Friendly staff.")

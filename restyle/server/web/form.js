@@ -12,7 +12,7 @@ const withoutHalfEmoji = (text) => text.replace(/\p{Surrogate}/gu, "\ufffd");
 const chosenStyle = () => $("#styles :checked")?.value ?? keptSettings.read().to;
 
 export function readForm() {
-  const keep = withoutHalfEmoji($("#keep").value).split(",");
+  const keep = withoutHalfEmoji($("#keep").value).split(/[,，、]/);
   return {
     text: withoutHalfEmoji($("#text").value),
     to: chosenStyle(),
