@@ -1,6 +1,5 @@
 """./quickstart's decisions, with stand-ins for the programs that it calls."""
 
-import os
 import shutil
 import subprocess
 
@@ -9,6 +8,7 @@ from operating import ROOT
 
 PYTHON = """\
 case "$*" in
+    -c*Python.h*|-c*ensurepip) exit "${BARE_PYTHON:-0}";;
     -c*) exit "${TOO_NEW:-0}";;
     -V) exit;;
     *--version) exec test -e .venv/pip;;
@@ -26,7 +26,10 @@ PROGRAMS = {
     "nvidia-smi": 'exit "${NO_GPU:-1}"',
     "uname": '[ "$1" = -s ] && echo "${SYSTEM:-Linux}" || echo x86_64',
     "c++": "",
+    "make": "",
+    "git": "",
 }
+REAL_PROGRAMS = ("bash", "cp", "dirname", "mkdir", "rm", "touch")
 
 
 @pytest.fixture
@@ -36,10 +39,12 @@ def install(tmp_path):
     for name, script in PROGRAMS.items():
         (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{script}")
         (tmp_path / "bin" / name).chmod(0o755)
+    for name in REAL_PROGRAMS:
+        (tmp_path / "bin" / name).symlink_to(shutil.which(name))
 
     def run(**env):
         (tmp_path / "calls").write_text("")
-        env["PATH"] = os.pathsep.join([str(tmp_path / "bin"), os.environ["PATH"]])
+        env["PATH"] = str(tmp_path / "bin")
         command = [tmp_path / "quickstart", "--install-only"]
         done = subprocess.run(command, env=env, capture_output=True, text=True)
         return done, (tmp_path / "calls").read_text()
@@ -54,6 +59,14 @@ def test_a_machine_that_cannot_run_it_is_told_before_anything_is_installed(insta
     done, calls = install(**env)
     assert (done.returncode, calls) == (1, "")
     assert cause in done.stderr
+
+
+def test_all_that_is_lacking_is_named_at_once_before_anything_is_installed(install, tmp_path):
+    for name in ("git", "make", "c++"):
+        (tmp_path / "bin" / name).unlink()
+    done, calls = install(BARE_PYTHON="1")
+    assert (done.returncode, calls) == (1, "")
+    assert all(name in done.stderr for name in ("git", "make", "C++", "python3-dev", "python3-venv"))
 
 
 @pytest.mark.parametrize(
