@@ -1,10 +1,14 @@
 """Imports go one way: models <- library <- tasks <- flows <- command line."""
 
+import re
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
-from imports import MODULES, imports_of
+from imports import MODULES, ROOT, imports_of
+from packaging.utils import canonicalize_name
 
 LAYERS = ("models", "library", "tasks", "flows", "cli")
 
@@ -28,6 +32,16 @@ def test_no_layer_imports_from_one_above(imports):
 def test_only_flows_know_prefect_and_dask(imports):
     orchestration = {"prefect", "prefect_dask", "dask", "distributed"}
     assert {layer_of(a) for a, b in imports if b.split(".")[0] in orchestration} == {"flows"}
+
+
+def test_every_package_that_is_imported_is_declared(imports):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    lines = ["restyle", *project["dependencies"], *project["optional-dependencies"]["lucene"]]
+    declared = {canonicalize_name(re.match(r"[\w.-]+", line)[0]) for line in lines}
+    providers = packages_distributions()
+    names = {imported.split(".")[0] for _, imported in imports} - sys.stdlib_module_names
+    lacking = [own for own in names if declared.isdisjoint(map(canonicalize_name, providers.get(own, [own])))]
+    assert lacking == []
 
 
 def test_nothing_imports_pickle(imports):
