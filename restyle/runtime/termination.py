@@ -21,5 +21,6 @@ def tidy_on_sigterm() -> Iterator[None]:
     try:
         yield
     except _Terminated:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)  # Prefect puts `unwind` back as a flow ends
         signal.raise_signal(signal.SIGTERM)
         raise SystemExit(128 + signal.SIGTERM) from None  # a container's first process ignores it

@@ -62,7 +62,7 @@ def test_a_users_fault_is_one_line_and_is_not_retried(toy, prefect_url):
     assert toy.calls() == ["preprocess"]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_second_run_is_refused_and_a_stopped_one_leaves_no_process(toy, stop, request):
     if stop == signal.SIGKILL:
         request.getfixturevalue("prefect_url")  # the test of the schedule kills a run that has its own server
@@ -75,7 +75,7 @@ def test_a_second_run_is_refused_and_a_stopped_one_leaves_no_process(toy, stop, 
         assert second.returncode == 1
         assert second.stderr.startswith(f"error: another run is active in this workspace (process {run.pid})")
         members = family(run)
-        assert any("uvicorn" in member.cmdline() for member in members) == (stop == signal.SIGINT)
+        assert any("uvicorn" in member.cmdline() for member in members) == (stop != signal.SIGKILL)
         os.killpg(run.pid, stop)
         assert run.wait(120) == (130 if stop == signal.SIGINT else -stop)
         wait_until(lambda: all(map(gone, members)), seconds=30)
