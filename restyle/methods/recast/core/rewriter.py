@@ -118,8 +118,8 @@ class Recast:
         lower, upper = self.encoder.bare([f" {word}", f" {word.capitalize()}"])
         if not self._listed.issuperset(lower[1:]):
             return True
-        # A tokenizer spells a word in the fewest tokens as it is usually written: `Vegas`, but `tasty`.
-        return len(upper) < len(lower) or (token.spelling[0].isupper() and not opens)
+        # A tokenizer spells a name in far fewer tokens with its capital. `Un friendly` is shorter by chance.
+        return 2 * len(upper) <= len(lower) or (token.spelling[0].isupper() and not opens)
 
     @cached_property
     def _listed(self) -> frozenset[int]:
