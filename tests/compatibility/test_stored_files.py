@@ -6,13 +6,17 @@ Never write one again: when a format changes, add a folder.
 
 import json
 import shutil
+import socket
 from pathlib import Path
 
 import pytest
+import torch
 import yaml
 
 import restyle
+from restyle.methods.recast import loading as recast_loading
 from restyle.models.graft.core.config import RETIRED
+from restyle.models.precision import fastest_format
 from restyle.releases.records import Release
 from restyle.releases.seen import unseen
 from restyle.releases.store import RECORD, SEEN, Releases
@@ -80,3 +84,57 @@ def test_a_stored_splice_still_loads():
         "配送非常慢 面条很难吃。", "positive"
     )
     assert (rewrite.text, rewrite.quality) == ("配送非常快 面条很美味。", pytest.approx(0.99, abs=0.005))
+
+
+# Source, target, rewrite, quality and nearest pair. Each wins by over 6 nats, and int8 moves that by 0.2.
+RECASTS = [
+    (
+        "The soup was cold.",
+        "positive",
+        "The soup was hot.",
+        0.995,
+        "The soup was very cold. → The soup was very hot.",
+    ),
+    (
+        "The pillows were really soft last night!",
+        "negative",
+        "The pillows were really hard last night!",
+        0.99,
+        "The pillows were soft. → The pillows were hard.",
+    ),
+    (
+        "The bread was stale and the room was dirty.",
+        "positive",
+        "The bread was fresh and the room was clean.",
+        0.994,
+        "Dirty room. → Clean room.",
+    ),
+    (
+        "The wifi at {hotel} was slow.",
+        "positive",
+        "The wifi at {hotel} was fast.",
+        0.992,
+        "The wifi was slow today. → The wifi was fast today.",
+    ),
+]
+
+
+@pytest.mark.parametrize("form", ["float32", "int8"])
+def test_a_stored_recast_still_loads_offline(form, monkeypatch):
+    """It is of format 2, and the stages wrote it from 1,500 sentences and 500 pairs of the synthetic sample.
+
+    Its base was a BART 32 wide, with one layer a side and 900 byte-level tokens, which had first learnt to
+    copy and turn such sentences. It had no teacher, and its checker has `vectors: null`.
+    """
+    if form == "int8" and fastest_format(torch.device("cpu")) != "int8":
+        pytest.skip("this CPU does not run int8")
+    monkeypatch.setattr(recast_loading, "fastest_format", lambda _: form)
+    for owner, name in ((socket, "getaddrinfo"), (socket.socket, "connect")):
+        monkeypatch.setattr(owner, name, lambda *_, **__: pytest.fail("it asked for the network"))
+    model = restyle.load(Path(__file__).with_name("recast-2"), device="cpu")
+    for source, target, text, quality, nearest in RECASTS:
+        rewrite = model.transfer(source, target)
+        assert (rewrite.text, rewrite.status) == (text, "changed")
+        assert rewrite.quality == pytest.approx(quality, abs=0.005)
+        assert rewrite.confidence > 0.95
+        assert {edit.evidence[0] for edit in rewrite.edits} == {nearest}
