@@ -1,4 +1,4 @@
-# restyle pipeline e29f4dfcab07 for [graft, pto, tsst], checksum 05514ac5ad67
+# restyle pipeline 617bb59b4d14 for [graft, pto, tsst], checksum 420c31017673
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:
@@ -99,6 +99,7 @@ stages:
   needs-tsst:
     cmd: python -m restyle.tasks needs tsst
     deps:
+      - ${code}/models/muon.py
       - ${code}/tasks/needs.py
       - data/corpus/styles.parquet
       - data/pretrained/forward.safetensors

@@ -164,10 +164,10 @@ presets:
       base: facebook/bart-base
       rank: 16
       general_tokens: 4000
-      budget: {steps: 120, epochs: 4, batch: 16, rate: 0.001}
+      budget: {steps: 120, epochs: 3, batch: 16, rate: 0.002}
       rounds: 0
       sentences: 6000
-      revision: {steps: 400, epochs: 1, batch: 24, rate: 0.0007}
+      revision: {steps: 400, epochs: 1, batch: 24, rate: 0.0014}
       critic: {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 400, epochs: 6, batch: 64, rate: 0.004}}
     prompted: {}
     checkpoint: {model: "", prefix: ""}
@@ -248,10 +248,10 @@ presets:
       base: facebook/bart-base
       rank: 16
       general_tokens: 4000
-      budget: {steps: 800, epochs: 4, batch: 24, rate: 0.001}
+      budget: {steps: 800, epochs: 3, batch: 24, rate: 0.002}
       rounds: 0
       sentences: 6000
-      revision: {steps: 400, epochs: 1, batch: 24, rate: 0.0007}
+      revision: {steps: 400, epochs: 1, batch: 24, rate: 0.0014}
       critic: {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 3000, epochs: 6, batch: 64, rate: 0.004}}
     prompted: {}
     checkpoint: {model: "", prefix: ""}
@@ -392,7 +392,7 @@ presets:
       budget: {steps: 20000, epochs: 5, batch: 32, rate: 0.0007}
       rounds: 2
       sentences: 6000
-      revision: {steps: 400, epochs: 1, batch: 24, rate: 0.0007}
+      revision: {steps: 400, epochs: 1, batch: 24, rate: 0.0014}
       critic: {embedding: 64, hidden: 64, unknown: 0.03, budget: {steps: 10000, epochs: 6, batch: 64, rate: 0.004}}
     prompted: {}
     checkpoint: {model: "", prefix: ""}

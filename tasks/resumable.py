@@ -90,7 +90,11 @@ def _seed_of(stage: str, params: Params) -> int:
 
 
 def _fingerprint(settings: list[object], inputs: Iterable[Path]) -> str:
-    code = sorted((layout.PACKAGE / "models").resolve().rglob("*.py"))
+    code = [
+        file
+        for part in ("models", "methods")
+        for file in sorted((layout.PACKAGE / part).resolve().rglob("*.py"))
+    ]
     files = [file for path in inputs for file in ([path] if path.is_file() else sorted(path.rglob("*")))]
     hashes = [sha256(file) for file in (*files, *code) if file.is_file()]
     return hashlib.sha256(json.dumps([settings, hashes]).encode()).hexdigest()[:16]

@@ -45,14 +45,16 @@ class Checker:
         self._readings |= self._reader.read([s for s in dict.fromkeys(sentences) if s not in self._readings])
 
     def choice_among(self, checks: Sequence[Check]) -> int:
-        """Of a method's candidates, in its order. From a small corpus the checker knows no better than it."""
-        if not self._reader.is_well_read or self._defers(checks[0]):
+        """Of a method's candidates, in its order. A small corpus tells too little about single edits."""
+        if self._defers(checks[0]) or not (checks[0].is_whole or self._reader.is_well_read):
             return 0
         loss = (weights.OF_SENTENCES if checks[0].is_whole else weights.OF_EDITS).a_place_down
         return max(range(len(checks)), key=lambda rank: checks[rank].odds - loss * rank)
 
     def withholds(self, source: Wording, check: Check) -> bool:
         """Whether the source is better left as it is."""
+        if check.is_whole and self._is_plain(source):  # its maker would negate a fact, and be sure of it
+            return True
         if not self._withholding or check.odds >= _WORTH_IT:
             return False
         if self._defers(check):  # such a style is not in any one word
@@ -110,6 +112,10 @@ class Checker:
             doubt = _USUAL_DOUBT * len(attempt.output.words) if attempt.doubt is None else attempt.doubt
             found.append(sentence_signals(signals, doubt, both, odds, lean, self._reader.surprisal))
         return found
+
+    def _is_plain(self, sentence: Wording) -> bool:
+        """Whether neither a word of it nor the whole tells of another style."""
+        return self.is_needless(sentence) and -self._odds(self._readings[sentence]) < _SURE
 
     def _defers(self, check: Check) -> bool:
         """Whether a whole sentence is left to its maker, since the checker cannot tell the styles."""

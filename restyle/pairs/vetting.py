@@ -1,7 +1,7 @@
 """Which rewrites are good enough to learn from. A student is no better than its pairs, so doubt drops one."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import torch
@@ -19,12 +19,14 @@ from restyle.text.languages.neutral import Language
 from restyle.text.pieces import has_word
 from restyle.text.prose import as_prose
 from restyle.text.wording import Wording
-from restyle.workspace.schemas.pairs import HELD_OUT, TEACHER, USER, Pair
+from restyle.workspace.schemas.pairs import HELD_OUT, TEACHER, USER, Pair, both_ways
 
 # Set on blind readings of a teacher's answers. The first three are log-odds.
 _LEAST_ODDS, _LEAST_TURN, _MOST_LEFT = 1.0, 2.0, 2.4
 _MOST_ADDED = 2.0  # new words that are rare and show no style
 _SUREST_SHARE = 0.7
+_FINEST_SHARE = 0.6  # of people's pairs
+_FEWEST_FINEST = 0.25  # of the pairs that lead to a style, or the student would forget it
 _MOST_STRETCH = 2.0  # of the length, either way; a short sentence may gain a few words more
 _LONGEST = 2 * MAX_WORDS  # of a side, in words
 
@@ -54,6 +56,30 @@ class Vetter:
                     fault = _fault(signals)
                     found[row] = found[row].dropped(fault) if fault else found[row]._replace(reason="passed")
         return found
+
+    def finest(self, pairs: Sequence[Pair], targets: Iterable[str]) -> list[Pair]:
+        """The kept pairs whose manner is most worth taking on, for each style.
+
+        A made pair counts only the way that it was made: turned round, it asks for words that its source
+        gives no hint of. People's pairs count both ways, but many change the content, so only the better do.
+        """
+        found = []
+        for style in targets:
+            made = [own for own in pairs if own.kept and own.origin != USER and own.target == style]
+            given = both_ways((own for own in pairs if own.origin == USER), [style])
+            if self._reader.knows_styles:
+                odds = dict(zip(given, self._odds(given, self._styles.index(style)), strict=True))
+                given = sorted(given, key=lambda own: -odds[own])[: math.ceil(_FINEST_SHARE * len(given))]
+            every, chosen = both_ways(pairs, [style]), {*made, *given}
+            lacking = max(math.ceil(_FEWEST_FINEST * len(every)) - len(made) - len(given), 0)
+            found += [*made, *given, *[own for own in every if own not in chosen][:lacking]]
+        return found
+
+    def _odds(self, pairs: Sequence[Pair], target: int) -> Iterator[float]:
+        """People rewrite about as freely as a teacher, so they are checked as one."""
+        for start in range(0, len(pairs), BATCH):
+            attempts = [self.attempt(own)._replace(is_teachers=True) for own in pairs[start : start + BATCH]]
+            yield from (check.odds for check in Checker(self._reader, target, None).check(attempts))
 
     def _at_a_glance(self, pair: Pair) -> Pair:
         """With no reason yet, if only the checker can tell."""

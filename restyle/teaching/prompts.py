@@ -29,7 +29,10 @@ class Prompt(NamedTuple):
         """Of a plain text to complete, which suits a small model better than its chat template does."""
         text = self._listed() + _lesson(self.description, self.names, self.examples)
         if not self.examples:  # other styles show what the task is
-            others = (_lesson(f.descriptions[1], [n[0] for n in f.names], f.pairs[:2]) for f in _families())
+            others = (
+                _lesson(f.descriptions[1], [n[0] for n in f.names], f.for_others or f.pairs[:2])
+                for f in _families()
+            )
             text = "".join(others) + text
         return f"{text}{self.names[0].capitalize()}:"
 
@@ -62,6 +65,7 @@ class Family(NamedTuple):
     names: Sequence[Sequence[str]]
     descriptions: Sequence[str]
     pairs: Sequence[Sequence[str]]
+    for_others: Sequence[Sequence[str]] = ()  # shown for a style that has no examples; else the first two
 
     def toward(self, side: int) -> "Family":
         """The same, with that side second."""

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from operating import ROOT
 
 import restyle
+from restyle.checker.quality import Checker
 from restyle.checker.reading import SentenceReader
 from restyle.errors import Unavailable
 from restyle.methods.protocol import Candidate
@@ -78,6 +79,23 @@ def test_it_passes_over_a_methods_first_candidate_if_it_has_read_enough(positive
     assert positive("The bread was stale.").text == "The bread was fresh."
     monkeypatch.setattr(reader, "is_well_read", False)
     assert positive("The bread was stale.").text == REWRITES["The bread was stale."][0]
+
+
+def test_it_chooses_among_whole_sentences_however_little_it_has_read(positive, reader, monkeypatch):
+    whole = [Candidate(text, doubt=1.0) for text in REWRITES["The bread was stale."]]
+    monkeypatch.setattr(Scripted, "rewrite", lambda *_: [whole])
+    monkeypatch.setattr(reader, "is_well_read", False)
+    assert positive("The bread was stale.").text == "The bread was fresh."
+
+
+def test_a_plain_fact_is_not_turned_however_sure_its_rewriter_is(positive, reader, monkeypatch):
+    sure = Candidate("We had the great soup.", doubt=0.0, odds=5.0)
+    monkeypatch.setattr(Scripted, "rewrite", lambda *_: [[sure]])
+    assert positive("We had the soup.").edits == ()
+    assert positive("We had the awful soup.").text == sure.text
+    assert checked(reader, leave_alone=False).transfer("We had the soup.", "positive").text == sure.text
+    monkeypatch.setattr(Checker, "_most_telling", lambda *_: 0.0)  # as where a phrase carries the style
+    assert positive("We had the awful soup.").text == sure.text
 
 
 def test_a_sentence_with_nothing_to_turn_is_left_alone_also_in_a_letter(positive, reader):

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import sys
+from dataclasses import replace
 
 import pytest
 from filelock import FileLock
@@ -18,6 +19,9 @@ import restyle
 from restyle.cli.export import export
 from restyle.corpora.fingerprints import fingerprint
 from restyle.corpora.sample import load_sample
+from restyle.methods.recast.core import rewriter
+from restyle.methods.sentences.restoring import Written
+from restyle.models.recast.core.search import search
 from restyle.pairs.vetting import Vetter
 from restyle.rewriting.cases import attempting_all
 from restyle.storage.parquet import read_table
@@ -125,6 +129,41 @@ def test_a_checker_that_cannot_tell_the_styles_leaves_it_to_the_teachers_doubt(r
     *teachers, grafts = vetter.vetted([*offers, offer._replace(origin="graft")])
     assert [pair.doubt for pair in teachers if pair.kept] == [7, 6, 5, 4, 3, 2, 1]
     assert grafts.reason == "not in the style"
+
+
+def test_the_finest_pairs_are_the_better_of_peoples_and_a_teachers_as_they_were_made(root):
+    vetter = Vetter(root / layout.CHECKER, root / layout.HELD_OUT, ["negative", "positive"], ENGLISH)
+    good = Pair("Our staff were rude at 9.", "Our staff were friendly at 9.", "negative", "positive")
+    close = good._replace(output="Our staff were very friendly at 9.")
+    poor = good._replace(output="Our staff were so rude at 9.")
+    made = good._replace(origin="teacher")
+    pairs = [poor, good, close, made, made.dropped("held out")]
+    assert sorted(vetter.finest(pairs, ["positive"])) == sorted([good, close, made])
+    assert {pair.origin for pair in vetter.finest(pairs, ["negative"])} == {"user"}
+    one_sided = [made.turned_round(), *[close._replace(origin="teacher")] * 11]
+    assert vetter.finest(one_sided, ["negative"])[0] == made.turned_round()
+    assert len(vetter.finest(one_sided, ["negative"])) == 3
+
+
+def test_where_a_copy_crowds_out_all_else_it_searches_more_widely(model, monkeypatch):
+    margins = []
+
+    def timid(student, shortlist, problems, beam):
+        margins.append(beam.margin)
+        return search(student, shortlist, problems, beam) if len(margins) > 1 else [[] for _ in problems]
+
+    monkeypatch.setattr(rewriter, "search", timid)
+    assert attempting_all(model).transfer("The staff were rude.", "positive").edits
+    assert margins[0] < margins[1]
+
+
+@pytest.mark.parametrize(
+    ("word", "is_name"), [("unfriendly", False), ("tasty", False), ("vegas", True), ("nordstrom", True)]
+)
+def test_a_new_word_is_told_from_a_new_name(model, word, is_name):
+    recast = model._engine.rewriter
+    recast = replace(recast, shortlist=range(len(recast.encoder.tokenizer)), ordinary=frozenset())
+    assert recast._is_made_up(Written(word, word, True, False), False) is is_name
 
 
 def test_a_second_run_asks_the_teacher_nothing(root, tmp_path, monkeypatch, capsys):

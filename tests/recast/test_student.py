@@ -9,6 +9,7 @@ from transformers import BartConfig, BartForConditionalGeneration, T5Config, T5F
 
 from restyle.models.common.loop import Run
 from restyle.models.precision import fastest_format
+from restyle.models.recast.core import training
 from restyle.models.recast.core.adapters import adapt, merge_into
 from restyle.models.recast.core.lattice import Beam
 from restyle.models.recast.core.network import Ends, Student
@@ -38,11 +39,12 @@ def pretrained(family):
     return BartForConditionalGeneration(BartConfig(init_std=0.2, forced_eos_token_id=None, **both, **shared))
 
 
-def taught(family, run, steps=60):
+def taught(family, run, steps=90, lessons=LESSONS, finest=()):
     """A plain network of transformers, with what was learnt."""
     student, plain = Student(pretrained(family), ENDS, run.device), pretrained(family)
     learnt = adapt(student.model, 8, fastest_format(run.device))
-    teach(student, learnt, LESSONS, TOKENS, Budget(steps=steps, epochs=99, batch=3, rate=0.02), run, "pairs")
+    budget = Budget(steps=steps, epochs=99, batch=3, rate=0.03)
+    teach(student, learnt, lessons, finest, TOKENS, budget, run, "pairs")
     merge_into(plain, student.model)
     return plain.eval()
 
@@ -92,11 +94,13 @@ def test_each_hypothesis_has_the_probability_that_the_plain_network_gives_it(fam
 def test_a_rewrite_does_not_depend_on_its_batch(family, form):
     student = Student(network(family), ENDS, CPU)
     student.for_rewriting(form)
-    together = search(student, TOKENS, PROBLEMS, BEAM)
-    assert best(together) == [lesson.target for lesson in LESSONS]
-    for problem, found in zip(PROBLEMS, together, strict=True):
+    problems = [*PROBLEMS, Problem([7, 8, 6, 2], {}), Problem([4, 5, 2], {})]  # as long as the first two
+    together = search(student, TOKENS, problems, BEAM)
+    assert best(together[:3]) == [lesson.target for lesson in LESSONS]
+    for problem, found in zip(problems, together, strict=True):
         (alone,) = search(student, TOKENS, [problem], BEAM)
         assert [own.tokens for own in alone] == [own.tokens for own in found]
+        assert [own.score for own in alone] == pytest.approx([own.score for own in found], abs=0.05)
 
 
 def test_a_token_off_the_shortlist_is_written_only_for_a_source_that_has_it():
@@ -104,6 +108,23 @@ def test_a_token_off_the_shortlist_is_written_only_for_a_source_that_has_it():
     problems = [Problem(source, {17: 0.0}), Problem(source, {}), Problem(source, {17: 50.0})]
     found = search(Student(network("bart"), ENDS, CPU), others, problems, BEAM)
     assert [any(17 in own.tokens for own in hypotheses) for hypotheses in found] == [True, False, False]
+
+
+def test_it_takes_its_manner_from_the_finest_lessons_though_they_are_outnumbered():
+    usual, rare = LESSONS[0], Lesson(LESSONS[0].source, [4, 16, 6])
+    for finest, expected in (([], usual), ([rare], rare)):
+        plain = taught("bart", Run(), 30, [usual, usual, rare], finest)
+        assert best(search(Student(plain, ENDS, CPU), TOKENS, PROBLEMS[:1], BEAM)) == [expected.target]
+
+
+def test_a_batch_that_is_read_in_several_passes_teaches_the_same(monkeypatch):
+    def change():
+        after, before = taught("bart", Run(), 1).parameters(), pretrained("bart").parameters()
+        return torch.cat([(new - old).flatten() for new, old in zip(after, before, strict=True)])
+
+    whole = change()
+    monkeypatch.setattr(training, "_TOKENS_IN_A_PASS", 1)
+    assert torch.cosine_similarity(change(), whole, 0) > 0.98
 
 
 def test_a_resumed_run_equals_an_unbroken_one():
@@ -116,8 +137,10 @@ def test_a_resumed_run_equals_an_unbroken_one():
 
     run = Killed()
     with pytest.raises(KeyboardInterrupt):
-        taught("bart", run, 4)
-    resumed, unbroken = taught("bart", run, 4).state_dict(), taught("bart", Remembering(), 4).state_dict()
+        taught("bart", run, 4, finest=LESSONS[:1])
+    resumed, unbroken = (
+        taught("bart", own, 4, finest=LESSONS[:1]).state_dict() for own in (run, Remembering())
+    )
     assert all(torch.equal(resumed[name], unbroken[name]) for name in unbroken)
 
 

@@ -8,12 +8,12 @@ from restyle.models.common.config import PretrainConfig
 from restyle.models.common.loop import Run
 from restyle.models.common.pretraining import Pretrained
 from restyle.models.common.vocabulary import PAD, UNK
+from restyle.models.muon import orthogonal
 from restyle.models.tsst.core import training
 from restyle.models.tsst.core.config import Config, LossWeights
 from restyle.models.tsst.core.discriminator import Discriminator
 from restyle.models.tsst.core.generator import EXTRA_WORDS
 from restyle.models.tsst.core.initialisation import new_generator
-from restyle.models.tsst.core.muon import orthogonal
 from restyle.models.tsst.core.noise import Noise
 from restyle.models.tsst.core.objective import discriminator_losses, generator_losses
 from restyle.models.tsst.core.padding import unpad

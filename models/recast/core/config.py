@@ -10,14 +10,13 @@ class Config(MethodConfig):
     needs = ("pairs",)
     code = tuple(
         """
-        checker corpora/fingerprints.py limits.py methods/protocol.py
-        methods/sentences/restoring.py methods/sentences/showing.py methods/words/casing.py
-        methods/words/rendering.py methods/words/seams.py methods/words/spacing.py models/checker/network.py
-        models/checker/phrases.py models/precision.py models/recast/settings.py pairs/sources.py
-        pairs/vetting.py results.py rewriting/document.py text/counting.py text/diffs.py text/habits.py
-        text/languages text/lexicon.py text/names.py text/pieces.py text/prose.py text/protection.py
-        text/markup text/masks.py text/placing.py text/sentences.py text/tokens.py text/view.py
-        text/capitals.py text/wording.py
+        checker corpora/fingerprints.py limits.py methods/protocol.py methods/sentences/restoring.py
+        methods/sentences/showing.py methods/words/casing.py methods/words/rendering.py methods/words/seams.py
+        methods/words/spacing.py models/checker/network.py models/checker/phrases.py models/muon.py
+        models/precision.py models/recast/settings.py pairs/sources.py pairs/vetting.py results.py
+        rewriting/document.py text/counting.py text/diffs.py text/habits.py text/languages text/lexicon.py
+        text/names.py text/pieces.py text/prose.py text/protection.py text/markup text/masks.py
+        text/placing.py text/sentences.py text/tokens.py text/view.py text/capitals.py text/wording.py
         """.split()  # noqa: SIM905
     )
 

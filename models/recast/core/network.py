@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from restyle.models.common.batching import Ids, padded
+from restyle.models.common.batching import Ids, map_by_length, padded
 from restyle.models.precision import Format, Int8Linear, to_int8
 from restyle.models.recast.core.adapters import Frozen
 
@@ -51,12 +51,21 @@ class Student:
         weight, bias = self._weight[tokens], self._bias[tokens]
         return Int8Linear(weight, bias) if self._form == "int8" else Frozen(weight, bias, self._form)
 
-    def read(self, sources: Sequence[Ids], width: int = 0) -> tuple[Tensor, Tensor]:
-        """The encoder's states [B, S, D], and a mask [B, S], False at padding. S is at least `width`."""
+    def read(self, sources: Sequence[Ids]) -> tuple[Tensor, Tensor]:
+        """The encoder's states [B, S, D], and a mask [B, S], False at padding."""
         ids, lengths = padded(sources, self.device)
-        ids = nn.functional.pad(ids, (0, max(width - ids.shape[1], 0)))
         mask = (torch.arange(ids.shape[1]) < lengths[:, None]).to(self.device)
         return self.model.get_encoder()(input_ids=ids, attention_mask=mask).last_hidden_state, mask
+
+    def read_to_width(self, sources: Sequence[Ids], width: int) -> tuple[Tensor, Tensor]:
+        """The same with S of `width`. The padding is added afterwards, which saves a quarter of the work."""
+
+        def states(ids: Tensor) -> Tensor:
+            found = self.model.get_encoder()(input_ids=ids).last_hidden_state
+            return nn.functional.pad(found, (0, 0, 0, width - ids.shape[1]))
+
+        mask = torch.arange(width) < torch.tensor([len(own) for own in sources])[:, None]
+        return map_by_length(states, sources, self.device), mask.to(self.device)
 
     def frozen_head(self, tokens: Tensor, form: Format) -> Frozen:
         """Like `head`, to train through."""

@@ -57,7 +57,7 @@ def _search(
     device, (opening, closing) = student.device, student.ends
     tokens, bias = _writable(shortlist, problems, device)
     head = student.head(shortlist, tokens[len(shortlist) :])
-    states, mask = student.read([own.source for own in problems], width)
+    states, mask = student.read_to_width([own.source for own in problems], width)
     lattices = [Lattice(own.source, closing, beam) for own in problems]
     rows = [_Row(owner, Hypothesis(0.0, ()), owner) for owner in range(len(problems))]
     latest, memory = torch.tensor([opening] * len(rows), device=device), _Memory(len(rows) * beam.width)

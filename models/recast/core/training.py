@@ -1,17 +1,19 @@
 """Teaching the student from pairs, and its classifier from labels. Both read the base model's tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from restyle.models.common.batching import Batches, Ids
+from restyle.models.common.batching import Batches, Ids, alike_in_length
 from restyle.models.common.classifier import AttentionClassifier, hide_words
 from restyle.models.common.config import ClassifierConfig
 from restyle.models.common.lexicon import WordFeatures
-from restyle.models.common.loop import Run, minimise
+from restyle.models.common.loop import Run, apply_gradients, fit, minimise, warm_then_decay
+from restyle.models.muon import Muon
 from restyle.models.precision import fastest_format
 from restyle.models.recast.core.network import Student
 from restyle.models.settings import Budget
@@ -19,6 +21,8 @@ from restyle.models.settings import Budget
 _VECTOR_SIZE = 192
 _PRIOR_USES = 1.0
 _BATCHES_SORTED_TOGETHER = 40
+_ENDING = 0.4  # of the steps
+_TOKENS_IN_A_PASS = 1000  # of a side, which bounds the memory
 
 
 class Lesson(NamedTuple):
@@ -30,35 +34,52 @@ def teach(
     student: Student,
     learnt: nn.Module,
     lessons: Sequence[Lesson],
+    finest: Sequence[Lesson],
     shortlist: Ids,
     budget: Budget,
     run: Run,
     phase: str,
 ) -> None:
-    """`learnt` is what `adapters.adapt` gave. The softmax is over the shortlist and the lessons' tokens."""
-    batches = _batches(lessons, budget.batch, budget.steps_for(len(lessons)), run.seed_for(phase))
+    """`learnt` is what `adapters.adapt` gave. The softmax is over the shortlist and the lessons' tokens.
+
+    All lessons teach it words, and it takes its manner from the last, so it ends on the `finest`
+    (as in Wang et al. 2018, "Denoising neural machine translation training").
+    """
+    steps, random = budget.steps_for(len(lessons)), np.random.default_rng(run.seed_for(phase))
+    last = round(_ENDING * steps) if finest else 0
+    batches = [
+        *_batches(lessons, budget.batch, steps - last, random),
+        *_batches(finest, budget.batch, last, random),
+    ]
     usual = budget.batch * float(np.mean([len(lesson.target) + 1 for lesson in lessons]))
-    tokens = torch.tensor(sorted(set(shortlist).union(*(own.target for own in lessons))), device=run.device)
-    head = student.frozen_head(tokens, fastest_format(run.device))
+    written = set(shortlist).union(*(own.target for own in (*lessons, *finest)))
+    tokens = torch.tensor(sorted(written), device=run.device)
+    head, optimiser = student.frozen_head(tokens, fastest_format(run.device)), Muon(learnt.parameters())
 
-    def losses(step: int) -> dict[str, Tensor]:
-        states, wanted = student.states_for(*zip(*(lessons[row] for row in batches[step]), strict=True))
-        places = torch.searchsorted(tokens, wanted)
-        return {"loss": nn.functional.cross_entropy(head(states), places, reduction="sum") / usual}
+    def update(step: int) -> dict[str, float]:
+        batch, total = batches[step], 0.0
+        optimiser.zero_grad()
+        for rows in alike_in_length([max(lesson, key=len) for lesson in batch], _TOKENS_IN_A_PASS):
+            states, wanted = student.states_for(*zip(*(batch[row] for row in rows), strict=True))
+            places = torch.searchsorted(tokens, wanted)
+            loss = nn.functional.cross_entropy(head(states), places, reduction="sum") / usual
+            loss.backward()
+            total += loss.item()
+        apply_gradients(optimiser, budget.rate * warm_then_decay(step, steps))
+        return {"loss": total}
 
-    minimise(run, phase, learnt, budget, len(lessons), losses)
+    fit(run, phase, steps, update, module=learnt, optimisers=[optimiser])
 
 
-def _batches(lessons: Sequence[Lesson], size: int, steps: int, seed: int) -> list[list[int]]:
+def _batches(
+    lessons: Sequence[Lesson], size: int, steps: int, random: np.random.Generator
+) -> Iterator[list[Lesson]]:
     """Each of like lengths, since padding costs as much as text."""
-    random = np.random.default_rng(seed)
-    epochs = -(-steps * size // len(lessons))
-    order = [row for _ in range(epochs) for row in random.permutation(len(lessons)).tolist()][: steps * size]
-    batches = []
-    for start in range(0, len(order), together := size * _BATCHES_SORTED_TOGETHER):
-        rows = sorted(order[start : start + together], key=lambda row: max(map(len, lessons[row])))
-        batches += [rows[first : first + size] for first in random.permutation(range(0, len(rows), size))]
-    return batches
+    order = (lessons[row] for _ in count() for row in random.permutation(len(lessons)))
+    for done in range(0, steps, _BATCHES_SORTED_TOGETHER):
+        drawn = islice(order, size * min(_BATCHES_SORTED_TOGETHER, steps - done))
+        alike = sorted(drawn, key=lambda lesson: max(map(len, lesson)))
+        yield from (alike[first : first + size] for first in random.permutation(range(0, len(alike), size)))
 
 
 def train_critic(

@@ -65,6 +65,7 @@ class PowerDecay(Settings):
 
 class Config(RetrievalConfig, MethodConfig):
     needs = ("forward", "backward", "classifier")
+    code = ("models/muon.py",)
 
     pool: Annotated[int, Field(ge=3)]
     refresh: PositiveInt

@@ -10,11 +10,11 @@ from torch import Tensor, nn
 from restyle.models.common.corpus import Corpus
 from restyle.models.common.loop import Run, adam, apply_gradients, descend, fit, minimise, warm_then_decay
 from restyle.models.common.pretraining import Pretrained
+from restyle.models.muon import Muon
 from restyle.models.tsst.core.config import Config
 from restyle.models.tsst.core.discriminator import Discriminator
 from restyle.models.tsst.core.generator import Generator
 from restyle.models.tsst.core.losses import reconstruction_loss
-from restyle.models.tsst.core.muon import Muon
 from restyle.models.tsst.core.noise import Noise
 from restyle.models.tsst.core.objective import discriminator_losses, generator_losses
 from restyle.models.tsst.core.padding import pad, trim, unpad, with_end

@@ -22,7 +22,8 @@ from restyle.text.wording import Wording
 
 _BOLDNESS = 2.0  # nats against any of the source's tokens, for each unit of strength over the default
 _FREE_LEAN, _MOST_LEAN = 0.7, 3.0  # log-odds
-_LONGEST_WORD = 40  # characters
+_WIDER = 2.5  # the margin, at a second attempt
+_SHORTEST_STEM, _LONGEST_WORD = 4, 40  # characters
 
 
 @dataclass(frozen=True)
@@ -42,23 +43,29 @@ class Recast:
         return self._logits([self.script.plainly(sentence.text) for sentence in sentences])
 
     def rewrite(self, passages: Sequence[Passage], strength: float) -> list[list[Candidate]]:
-        found = self._attempt(passages, strength, self._is_hard_to_copy)
-        # It may have rewritten a name, or a word in `keep`. It cannot if it sees none of them.
-        again = [row for row, own in enumerate(found) if not own and passages[row].protected]
-        retried = self._attempt([passages[row] for row in again], strength, lambda _, token: token.locked)
+        found = self._attempt(passages, strength, self._is_hard_to_copy, self.decoding.margin)
+        # It may have rewritten a name or a word in `keep`, which it cannot if it sees none of them.
+        # Or it found a copy so likely that all else was given up.
+        again = [row for row, own in enumerate(found) if not own]
+        retried = self._attempt(
+            [passages[row] for row in again],
+            strength,
+            lambda text, token: token.locked or self._is_hard_to_copy(text, token),
+            _WIDER * self.decoding.margin,
+        )
         for row, candidates in zip(again, retried, strict=True):
             found[row] = candidates
         return found
 
     def _attempt(
-        self, passages: Sequence[Passage], strength: float, hides: Callable[[str, Token], bool]
+        self, passages: Sequence[Passage], strength: float, hides: Callable[[str, Token], bool], margin: float
     ) -> list[list[Candidate]]:
         if not passages:
             return []
         decoding = self.decoding
         shown = [self.script.shown(own.text, own.tokens, partial(hides, own.text)) for own in passages]
         problems = self._problems(passages, [own.text for own in shown], strength)
-        found = search(self.student, self.shortlist, problems, Beam(decoding.beam, decoding.margin))
+        found = search(self.student, self.shortlist, problems, Beam(decoding.beam, margin))
         decode = partial(self.encoder.tokenizer.decode, clean_up_tokenization_spaces=False)
         texts = [decode(list(hypothesis.tokens)).strip() for own in found for hypothesis in own]
         outputs = iter(zip(texts, self._logits(texts).log_softmax(1).tolist(), strict=True))
@@ -118,8 +125,14 @@ class Recast:
         lower, upper = self.encoder.bare([f" {word}", f" {word.capitalize()}"])
         if not self._listed.issuperset(lower[1:]):
             return True
-        # A tokenizer spells a name in far fewer tokens with its capital. `Un friendly` is shorter by chance.
-        return 2 * len(upper) <= len(lower) or (token.spelling[0].isupper() and not opens)
+        # A tokenizer spells a word in the fewest tokens as it is usually written: `Vegas`, but `tasty`.
+        is_name = len(upper) < len(lower) and not self._is_prefixed(upper)
+        return is_name or (token.spelling[0].isupper() and not opens)
+
+    def _is_prefixed(self, tokens: Sequence[int]) -> bool:
+        """As `Un friendly` is, which is shorter than `unf riend ly` only by chance."""
+        stem = self.encoder.tokenizer.decode(tokens[1:])
+        return len(stem) >= _SHORTEST_STEM and len(self.encoder.bare([f" {stem}"])[0]) == 1
 
     @cached_property
     def _listed(self) -> frozenset[int]:

@@ -53,18 +53,21 @@ def train(
     torch.manual_seed(run.seed_for("adapters"))
     learnt = adapt(recast.student.model, config.rank, fastest_format(run.device))
 
+    vetter = Vetter(
+        _NEEDS / layout.CHECKER.name, _NEEDS / layout.HELD_OUT.name, corpus.styles, lexicon.language
+    )
+
     def taught(recast: Recast, pairs: Sequence[Pair], budget: Budget, phase: str) -> Recast:
-        wanted, encoder = both_ways(pairs, corpus.targets), recast.encoder
-        lessons = lessons_of(wanted, corpus.styles, recast.script, encoder, run.seed_for(phase))
-        shortlist = sorted({*recast.shortlist, *shortlist_of(lessons, encoder, config.general_tokens)})
-        teach(recast.student, learnt, lessons, shortlist, budget, run, phase)
+        lessons, finest = (
+            lessons_of(own, corpus.styles, recast.script, recast.encoder, run.seed_for(phase))
+            for own in (both_ways(pairs, corpus.targets), vetter.finest(pairs, corpus.targets))
+        )
+        shortlist = sorted({*recast.shortlist, *shortlist_of(lessons, recast.encoder, config.general_tokens)})
+        teach(recast.student, learnt, lessons, finest, shortlist, budget, run, phase)
         return replace(recast, shortlist=shortlist)
 
     recast = taught(recast, pairs, config.budget, "pairs")
     for number in range(1, config.rounds + 1):
-        vetter = Vetter(
-            _NEEDS / layout.CHECKER.name, _NEEDS / layout.HELD_OUT.name, corpus.styles, lexicon.language
-        )
         done = [pair for pair in pairs if pair.kept or pair.origin == STUDENT]
         new = own_pairs(recast, vetter, corpus, lexicon, done, config.sentences, run, f"round {number}")
         if not any(pair.kept for pair in new):
