@@ -35,6 +35,10 @@ _CHECKER_SECONDS = (40, 0.02, 380)  # at least, for each sentence, and at most; 
 _GRAFT_SECONDS = (120, 0.06, 2400)
 _SPLICE_SECONDS = 40
 _SPLICES_LANGUAGE = "zh"  # the only one in which it is known to beat graft
+_ON_FORMALITY = (
+    "On formality, expect most of its rewrites to fail: the system `prompted` is far better, and far slower "
+    "(docs/teacher.md)."
+)
 
 Tables = dict[Path, pa.Table]
 
@@ -45,10 +49,11 @@ class Suited(NamedTuple):
     seconds: float
     asks_teacher: bool = False
     follows_pairs: bool = False  # graft does, in place of its search
+    caveat: str = ""
 
     def __str__(self) -> str:
-        wait = in_words(self.seconds)
-        return f"System: {self.system}, since {self.why}. Training it here will take {wait}."
+        wait = f"Training it here will take {in_words(self.seconds)}."
+        return f"System: {self.system}, since {self.why}. {wait} {self.caveat}".strip()
 
 
 def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
@@ -105,7 +110,9 @@ def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
         f"{teacher} can rewrite {asked:,} sentences"
     ] * bool(asked)
     seconds = checking + teaching * bool(asked) + _learning(params, (pairs + asked) * len(targets), tokens)
-    return Suited("recast", f"{' and '.join(reasons)} for it to learn from", seconds, bool(asked))
+    why = f"{' and '.join(reasons)} for it to learn from"
+    is_poor = asked > pairs and _is_of_family("formal", config, styles)
+    return Suited("recast", why, seconds, bool(asked), caveat=_ON_FORMALITY * is_poor)
 
 
 def _against_a_student(train: pa.Table, language: str | None) -> str:
@@ -118,8 +125,12 @@ def _against_a_student(train: pa.Table, language: str | None) -> str:
 def _is_of_sentiment(params: Params, config: TeacherConfig, styles: list[str]) -> bool:
     if params.evaluation.keeps or params.data.benchmark:
         return params.keeps == "topic"
+    return _is_of_family("positive", config, styles)
+
+
+def _is_of_family(name: str, config: TeacherConfig, styles: list[str]) -> bool:
     families = (family_of(config, *direction) for direction in permutations(styles, 2))
-    return any(family and "positive" in family.names[1] for family in families)
+    return any(family and name in family.names[1] for family in families)
 
 
 def _is_prompted(config: TeacherConfig, styles: list[str], targets: list[str]) -> bool:

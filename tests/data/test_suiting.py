@@ -48,6 +48,7 @@ def picked(tmp_path, reviews, write_csv, monkeypatch):
         ),
         (("grim", "fine"), {"describe": {"grim": "Dark", "Fine": "Light"}}, "recast, since a teacher"),
         (("negative", "positive"), {}, "recast, since a teacher"),
+        (("casual", "formal"), {}, "`prompted` is far better"),
         (
             ("negative", "positive"),
             {"preset": "quick"},
@@ -65,6 +66,7 @@ def test_it_says_which_and_why_and_how_long(picked, styles, options, said):
     text = picked(styles, **options)
     assert said in text
     assert "will take about" in text
+    assert ("On formality" in text) == ("formal" in styles)
 
 
 def test_a_file_of_pairs_among_the_rows_files_is_refused(tmp_path):
