@@ -14,7 +14,7 @@ from restyle.models.recast.core.network import MOST_TOKENS, Student
 # A source is padded to a length that depends on itself alone. Otherwise its neighbours would change the last
 # digits of its states, and int8 would round those into another rewrite.
 _STEP = 8
-_TOKENS_IN_A_BATCH = 2400
+_TOKENS_IN_A_BATCH = 1600  # with more, long sentences take over 2 GB
 
 
 class Problem(NamedTuple):
