@@ -36,7 +36,7 @@ _GRAFT_SECONDS = (120, 0.06, 2400)
 _SPLICE_SECONDS = 40
 _SPLICES_LANGUAGE = "zh"  # the only one in which it is known to beat graft
 _ON_FORMALITY = (
-    "On formality, expect most of its rewrites to fail: the system `prompted` is far better, and far slower "
+    "On formality, expect most of its rewrites to fail: the system `prompted` is better, but far slower "
     "(docs/teacher.md)."
 )
 

@@ -48,7 +48,7 @@ def picked(tmp_path, reviews, write_csv, monkeypatch):
         ),
         (("grim", "fine"), {"describe": {"grim": "Dark", "Fine": "Light"}}, "recast, since a teacher"),
         (("negative", "positive"), {}, "recast, since a teacher"),
-        (("casual", "formal"), {}, "`prompted` is far better"),
+        (("casual", "formal"), {}, "`prompted` is better"),
         (
             ("negative", "positive"),
             {"preset": "quick"},
