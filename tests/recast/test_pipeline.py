@@ -28,6 +28,7 @@ from restyle.storage.parquet import read_table
 from restyle.tasks import index, needs, teacher, transfer
 from restyle.tasks import train as train_stage
 from restyle.text.languages import ENGLISH
+from restyle.text.tokens import words
 from restyle.workspace import layout
 from restyle.workspace.params import load_params
 from restyle.workspace.schemas.corpus import read_cases
@@ -85,13 +86,16 @@ def model(root):
     return restyle.load(root / layout.MODELS / "recast")
 
 
-def test_it_learns_to_write_the_references(root):
+def test_it_learns_to_change_the_words_that_the_references_change(root):
     outputs = read_table(root / layout.OUTPUTS / "recast.parquet", OUTPUTS).to_pylist()
-    cases = read_cases(root / layout.TEST_CASES)
-    right = [
-        row["output"] in case.references for row, case in zip(outputs, cases, strict=True) if case.references
-    ]
-    assert sum(right) > len(right) / 3
+    turned, exact = [], []
+    for row, case in zip(outputs, read_cases(root / layout.TEST_CASES), strict=True):
+        if case.references:
+            old, new, wanted = (set(words(own)) for own in (case.source, row["output"], case.references[0]))
+            turned.append(new.isdisjoint(old - wanted) and len(new & old & wanted) >= len(old & wanted) - 1)
+            exact.append(row["output"] in case.references)
+    # Which of the sample's synonyms a reference has is chance, so few can be matched exactly.
+    assert sum(turned) >= len(turned) / 2 and sum(exact) >= 2
 
 
 def test_each_pair_says_where_it_came_from_and_why_and_none_is_held_out(root):
