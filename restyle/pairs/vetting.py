@@ -70,9 +70,7 @@ class Vetter:
             if self._reader.knows_styles:
                 odds = dict(zip(given, self._odds(given, self._styles.index(style)), strict=True))
                 given = sorted(given, key=lambda own: -odds[own])[: math.ceil(_FINEST_SHARE * len(given))]
-            every, chosen = both_ways(pairs, [style]), {*made, *given}
-            lacking = max(math.ceil(_FEWEST_FINEST * len(every)) - len(made) - len(given), 0)
-            found += [*made, *given, *[own for own in every if own not in chosen][:lacking]]
+            found += _topped_up([*made, *given], both_ways(pairs, [style]))
         return found
 
     def _odds(self, pairs: Sequence[Pair], target: int) -> Iterator[float]:
@@ -114,6 +112,11 @@ class Vetter:
 
     def _prose(self, text: str) -> str:
         return as_prose(text, self._language, cased=self._reader.is_cased)
+
+
+def _topped_up(finest: list[Pair], every: Sequence[Pair]) -> list[Pair]:
+    lacking, chosen = max(math.ceil(_FEWEST_FINEST * len(every)) - len(finest), 0), set(finest)
+    return finest + [own for own in every if own not in chosen][:lacking]
 
 
 def _by_teachers_doubt(pairs: Sequence[Pair], target: str) -> list[Pair]:

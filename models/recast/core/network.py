@@ -58,7 +58,7 @@ class Student:
         return self.model.get_encoder()(input_ids=ids, attention_mask=mask).last_hidden_state, mask
 
     def read_to_width(self, sources: Sequence[Ids], width: int) -> tuple[Tensor, Tensor]:
-        """The same with S of `width`. The padding is added afterwards, which saves a quarter of the work."""
+        """The same with S of `width`. The padding is added afterwards, so the encoder does no work on it."""
 
         def states(ids: Tensor) -> Tensor:
             found = self.model.get_encoder()(input_ids=ids).last_hidden_state

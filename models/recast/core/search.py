@@ -11,8 +11,8 @@ from restyle.models.common.batching import Ids
 from restyle.models.recast.core.lattice import Beam, Hypothesis, Lattice
 from restyle.models.recast.core.network import MOST_TOKENS, Student
 
-# A source is padded to a length that depends on itself alone. Otherwise its neighbours would change the last
-# digits of its states, and int8 would round those into another rewrite.
+# A source's states are padded to a length that depends on itself alone. Otherwise its neighbours would change
+# the last digits of what the decoder reads of them, and int8 would round those into another rewrite.
 _STEP = 8
 _TOKENS_IN_A_BATCH = 1600  # with more, long sentences take over 2 GB
 
