@@ -1,5 +1,6 @@
 """The stored formats: a release's `release.json` and the folder's `history.json`."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -7,9 +8,13 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field, ValidationError
 
 from restyle.errors import RestyleError
+from restyle.rewriting.folder import read_manifest
 from restyle.storage.disk import read_json
+from restyle.workspace import layout
 
 FORMAT = 1
+
+HISTORY = "history.json"
 
 Scores = dict[str, float | None]
 
@@ -70,3 +75,20 @@ class Release(_Stored):
     data_hash: str
     settings: dict[str, Any]
     verdict: Verdict
+
+
+def refusal_of(model: Path) -> str | None:
+    """Why the gate refused the model in this folder, if that was its last word on it.
+
+    The history is that of the workspace that holds the folder or, for a copy kept elsewhere, the current one.
+    """
+    with suppress(
+        RestyleError, OSError
+    ):  # whoever loads a damaged model says so; `doctor` covers the history
+        checksum = read_manifest(model).checksum
+        histories = (root / layout.RELEASES / HISTORY for root in (*model.resolve().parents, Path()))
+        for history in filter(Path.is_file, histories):
+            for event in reversed(History.read(history).events):
+                if event.model == checksum and event.verdict:
+                    return "; ".join(event.verdict.reasons) or None
+    return None

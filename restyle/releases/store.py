@@ -11,7 +11,7 @@ from typing import Any
 from filelock import FileLock
 
 from restyle.errors import RestyleError
-from restyle.releases.records import Event, History, Release, Verdict
+from restyle.releases.records import HISTORY, Event, History, Release, Verdict
 from restyle.rewriting.folder import read_manifest, verify
 from restyle.storage.disk import atomic
 from restyle.workspace import layout
@@ -33,7 +33,7 @@ class Candidate:
 class Releases:
     def __init__(self, root: Path = layout.RELEASES) -> None:
         self.root, self.link = root, root / "live"
-        self._history = root / "history.json"
+        self._history = root / HISTORY
 
     def folder(self, number: int) -> Path:
         return self.root / f"{number:04d}"

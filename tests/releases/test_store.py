@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from restyle.cli.app import app
 from restyle.errors import RestyleError
-from restyle.releases.records import History, Verdict
+from restyle.releases.records import History, Verdict, refusal_of
 from restyle.releases.store import Candidate, Releases
 from restyle.rewriting.folder import read_manifest
 
@@ -56,6 +56,23 @@ def test_a_refusal_stands_until_its_grounds_change(releases):
     assert (live_word(), releases.on_disk()) == ("good", [1])
     assert releases.earlier_decision(candidate("fine")).action == "refused"
     assert releases.earlier_decision(replace(candidate("fine"), trial="another gate")) is None
+
+
+def test_a_refusal_is_found_by_the_models_checksum(releases, tmp_path, tmp_path_factory, monkeypatch):
+    offer(releases, "good")
+    offer(releases, "poor", "it is worse", "it only copies")
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    copy = shutil.copytree("models/poor", elsewhere / "copy")
+    assert refusal_of(Path("models/poor")) == refusal_of(copy) == "it is worse; it only copies"
+    assert [refusal_of(path) for path in (LIVE, Path("models/good"), Path("nothing"))] == [None] * 3
+    with monkeypatch.context() as patch:
+        patch.chdir(elsewhere)
+        assert refusal_of(tmp_path / "models/poor") == "it is worse; it only copies"
+        assert refusal_of(copy) is None
+    write_fake_model(Path("models/poor"), {"bad": "retrained"})
+    assert refusal_of(Path("models/poor")) is None
+    offer(releases, "poor")
+    assert refusal_of(copy) is None
 
 
 def test_a_rollback_is_not_undone_and_skips_what_was_rolled_back(releases):
