@@ -22,7 +22,7 @@ from restyle.rewriting import folder as model_folder
 from restyle.rewriting.document import Document
 from restyle.rewriting.engine import Engine, Steps, advance
 from restyle.rewriting.fetching import locate
-from restyle.runtime.devices import choose_device
+from restyle.runtime.devices import choose_device, is_usable
 from restyle.text.lexicon import Lexicon
 from restyle.text.protection import keep_pattern
 from restyle.text.styles import style_among
@@ -124,12 +124,26 @@ def load(path: str | os.PathLike[str], *, device: str | None = None) -> Model:
 
     `device` is `cpu`, `auto`, `cuda` or `mps`. By default a word editor is on the CPU, and recast `auto`.
     """
+    return _load(path, lambda default: device or default)
+
+
+def load_in_workspace(path: str | os.PathLike[str], device: str) -> Model:
+    """`load`, with a workspace's `device` in the place of `auto`. A word editor stays on the CPU.
+
+    A workspace that was trained on a GPU may be served on a machine that has none.
+    """
+    chosen = device if device != "auto" and is_usable(device) else "auto"
+    return _load(path, lambda default: chosen if default == "auto" else default)
+
+
+def _load(path: str | os.PathLike[str], device_for: Callable[[str], str]) -> Model:
+    """`device_for` is given the method's default device."""
     # Resolved once, so that every file comes from one model even if a link is switched meanwhile.
     folder = Path(os.path.realpath(locate(path)))
     manifest = model_folder.read_manifest(folder)
     model_folder.verify(folder, manifest)
     method, decoding = loading_of(manifest.method), decoding_class(manifest.method)
-    place = choose_device(device or getattr(method, "DEVICE", "cpu"))
+    place = choose_device(device_for(getattr(method, "DEVICE", "cpu")))
     reader = None if manifest.checking is None else SentenceReader(folder / model_folder.CHECKER, place)
     try:
         rewriter = method.load(folder / model_folder.WEIGHTS, decoding(**manifest.decoding), place)

@@ -1,7 +1,9 @@
 """Pretrained models: a local folder, or a name on the Hugging Face hub, which may end with `@REVISION`."""
 
+import json
 import sys
 import tomllib
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -45,7 +47,7 @@ def pinned(name: str) -> tuple[str, str | None]:
 
 
 def is_cached(name: str) -> bool:
-    """Whether its weights have come from the hub."""
+    """Whether all of its weights have come from the hub."""
     return is_hub_name(name) and _folder_in_cache(name) is not None
 
 
@@ -69,6 +71,24 @@ def knows_only_english(name: str) -> bool:
     return known is not None and not known.get("multilingual")
 
 
+def languages_of(name: str) -> list[str]:
+    """The languages that its card lists, as it writes them. Empty if the card is not on this machine."""
+    from huggingface_hub.repocard import metadata_load
+    from yaml import YAMLError
+
+    if known := _known().get(pinned(name)[0]):
+        return known.get("languages", [] if known.get("multilingual") else ["en"])
+    card: Path | None = Path(name, "README.md")
+    if is_hub_name(name) and not Path(name).is_dir():
+        card = _file_in_cache(name, "README.md")
+    try:
+        listed = (card and metadata_load(card) or {}).get("language") or []
+    except (OSError, ValueError, YAMLError):
+        return []
+    # YAML reads Norwegian's `no` as false.
+    return [str(code or "no") for code in (listed if isinstance(listed, list) else [listed])]
+
+
 def first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0][:200] or type(error).__name__
 
@@ -79,14 +99,25 @@ def _known() -> dict[str, dict[str, Any]]:
 
 
 def _folder_in_cache(name: str) -> Path | None:
-    """Once its weights are there. It is the whole repository's, since a snapshot holds only links."""
+    """Once all its weights are there. It is the whole repository's, since a snapshot holds only links."""
+    if weights := _file_in_cache(name, "model.safetensors"):
+        return weights.parents[2]
+    if not (index := _file_in_cache(name, "model.safetensors.index.json")):
+        return None
+    # The index comes before its shards. One that cannot be read is damaged, which loading will say.
+    with suppress(ValueError, LookupError, TypeError):
+        shards = set(json.loads(index.read_bytes())["weight_map"].values())
+        if not all(_file_in_cache(name, shard) for shard in shards):
+            return None
+    return index.parents[2]
+
+
+def _file_in_cache(name: str, file: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
     repository, revision = pinned(name)
-    for file in ("model.safetensors", "model.safetensors.index.json"):
-        if isinstance(path := try_to_load_from_cache(repository, file, revision=revision), str):
-            return Path(path).parents[2]
-    return None
+    path = try_to_load_from_cache(repository, file, revision=revision)
+    return Path(path) if isinstance(path, str) else None
 
 
 def _fetch(kind: Any, name: str, options: dict[str, Any], *, is_model: bool) -> Any:

@@ -18,6 +18,7 @@ from restyle.text.languages import ENGLISH
 from restyle.text.styles import ORIGINAL
 from restyle.workspace import layout
 from restyle.workspace.params import Params
+from restyle.workspace.teacher_language import unlisted_language
 
 _ENOUGH_PAIRS = 100
 _WORTH_A_TEACHER = 100  # sentences
@@ -100,11 +101,12 @@ def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
 
     teacher = f"the teacher at {config.endpoint}" if config.endpoint else "a teacher on this machine"
     teacher += " (a 5 GB download)" * (config.model == TeacherConfig().model and not config.endpoint)
+    warning = unlisted_language(config.model, params.data.language_code)
+    warning = warning and f"Warning: {warning}."
     if unfit or is_scarce:
         why = unfit or f"under {_ENOUGH_TO_LEARN} sentences are too few to teach a small model"
-        return Suited(
-            "prompted", f"{why}, so {teacher} will rewrite each text", checking + teaching * is_small, True
-        )
+        why += f", so {teacher} will rewrite each text"
+        return Suited("prompted", why, checking + teaching * is_small, True, caveat=warning)
     asked = 0 if obstacle else asked
     reasons = [f"there are {pairs:,} pairs"] * bool(pairs) + [
         f"{teacher} can rewrite {asked:,} sentences"
@@ -112,7 +114,8 @@ def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
     seconds = checking + teaching * bool(asked) + _learning(params, (pairs + asked) * len(targets), tokens)
     why = f"{' and '.join(reasons)} for it to learn from"
     is_poor = asked > pairs and _is_of_family("formal", config, styles)
-    return Suited("recast", why, seconds, bool(asked), caveat=_ON_FORMALITY * is_poor)
+    caveat = warning if asked and warning else _ON_FORMALITY * is_poor
+    return Suited("recast", why, seconds, bool(asked), caveat=caveat)
 
 
 def _against_a_student(train: pa.Table, language: str | None) -> str:
@@ -141,14 +144,16 @@ def _is_prompted(config: TeacherConfig, styles: list[str], targets: list[str]) -
 def _teaching(params: Params, sentences: int, tokens: float) -> tuple[str, float]:
     """What stands in a teacher's way, if anything, and the seconds that it would take."""
     from restyle.models.precision import fastest_format, seconds_for
-    from restyle.runtime.devices import choose_device
+    from restyle.runtime.devices import choose_device, has_memory
 
     if params.teacher.endpoint:
         return "", sentences * _SECONDS_A_REQUEST / params.teacher.requests.at_once
     device, memory = choose_device(params.device), psutil.virtual_memory().total / 1e9
-    seconds = seconds_for(_TEACHER_WORK, sentences * tokens, device)
     if params.teacher.model != TeacherConfig().model:  # of a size that is not known yet
-        return "", seconds
+        return "", seconds_for(_TEACHER_WORK, sentences * tokens, device)
+    if not has_memory(device, _TEACHER_GIGABYTES[fastest_format(device)]):
+        device = choose_device("cpu")
+    seconds = seconds_for(_TEACHER_WORK, sentences * tokens, device)
     if memory < _TEACHER_GIGABYTES[fastest_format(device)] and device.type != "cuda":
         return (
             f"there are too few pairs, and this machine's {memory:.0f} GB are too few for a teacher",
