@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from restyle.api import load
+from restyle.api import load_in_workspace
 from restyle.methods import loading_of
 from restyle.models.words import DEFAULT_STRENGTH
 from restyle.results import Rewrite
@@ -33,7 +33,7 @@ def run(params: Params, name: str) -> None:
     torch.set_num_threads(params.threads)
     _pack(params, name)
     gc.collect()  # or the networks that it read would stay beside the model's own
-    model = load(layout.MODELS / name)
+    model = load_in_workspace(layout.MODELS / name, params.device)
     cases = read_cases()
 
     started = time.process_time()
