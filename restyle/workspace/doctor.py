@@ -15,6 +15,7 @@ from restyle.runtime.hub import is_cached, is_hub_name, knows_only_english
 from restyle.text.languages import ENGLISH, described
 from restyle.workspace import layout
 from restyle.workspace.params import Params, load_params
+from restyle.workspace.teacher_language import unlisted_language
 
 _JAVA = 21
 _FREE_GIGABYTES = 2
@@ -33,6 +34,10 @@ def checkup() -> Iterator[Finding]:
     yield from _lucene(params)
     if params:
         yield _language(params)
+        if _asks_teacher(params) and (
+            text := unlisted_language(params.teacher.model, params.data.language_code)
+        ):
+            yield Finding("note", "teacher", text)
     yield from map(_pretrained, _pretrained_names(params) if params else ())
     yield _data_folder()
     if params and not params.data.benchmark:
@@ -105,10 +110,13 @@ def _pretrained_names(params: Params) -> list[str]:
     names += [
         config.get(key) for config in _training(params).values() for key in ("vectors", "base", "model")
     ]
-    is_asked = "prompted" in params.methods or (params.has_teacher and params.asking.sentences)
-    if is_asked and not params.teacher.endpoint:
+    if _asks_teacher(params) and not params.teacher.endpoint:
         names.append(params.teacher.model)
     return list(dict.fromkeys(filter(None, names)))
+
+
+def _asks_teacher(params: Params) -> bool:
+    return "prompted" in params.methods or bool(params.has_teacher and params.asking.sentences)
 
 
 def _language(params: Params) -> Finding:
@@ -172,7 +180,7 @@ def _disk() -> Finding:
 def _device(name: str) -> Finding:
     import torch
 
-    from restyle.runtime.devices import choose_device
+    from restyle.runtime.devices import choose_device, why_not_cuda
 
     try:
         device = choose_device(name)
@@ -182,7 +190,7 @@ def _device(name: str) -> Finding:
         return Finding("ok", "device", f"CUDA, {torch.cuda.get_device_name(device)}")
     if name != "auto":
         return Finding("ok", "device", name)
-    cause = "it sees no GPU" if torch.version.cuda else "this build has no CUDA"
+    cause = why_not_cuda()
     return Finding(
         "note", "device", f"torch {torch.__version__} will use the CPU, as {cause}; only `paper` wants a GPU"
     )
