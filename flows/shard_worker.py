@@ -17,8 +17,8 @@ from restyle.errors import RestyleError
 class ModelCopy(WorkerPlugin):
     """A model folder's files. The scheduler hands them to every worker, also to one that joins later."""
 
-    def __init__(self, origin: str, files: Mapping[str, bytes]) -> None:
-        self._origin, self._files = origin, files
+    def __init__(self, origin: str, files: Mapping[str, bytes], device: str) -> None:
+        self._origin, self._files, self._device = origin, files, device
 
     def setup(self, worker: Worker) -> None:
         self._folder = Path(tempfile.mkdtemp(prefix="model-", dir=worker.local_directory))
@@ -39,8 +39,10 @@ class ModelCopy(WorkerPlugin):
             return [rewrite.to_dict() for rewrite in self._model.transfer_many(texts, **options)]
 
     def _load(self) -> "restyle.Model":
+        from restyle.api import load_in_workspace
+
         try:
-            return restyle.load(self._folder)
+            return load_in_workspace(self._folder, self._device)
         except RestyleError as error:  # name the user's folder, not this copy
             raise RestyleError(str(error).replace(str(self._folder.resolve()), self._origin)) from error
 

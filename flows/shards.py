@@ -77,9 +77,10 @@ def transfer_in_shards(
     folder: Path,
     workers: int | None = None,
     scheduler: str | None = None,
+    device: str = "auto",
 ) -> None:
     """Pass the rewrites of `texts` to `write` in order, reading only a few shards a worker ahead of it."""
-    checksum, copy = _pack(model)
+    checksum, copy = _pack(model, device)
     options = {"to": to, "strength": strength, "keep": list(keep), "min_quality": min_quality}
     job = _digest([version("restyle"), options, checksum])
     # The next attempt has the same name, and so replaces a copy that a killed one left on the scheduler.
@@ -131,12 +132,12 @@ def _on_workers(client: Client, model: ModelCopy, name: str) -> Iterator[None]:
             client.unregister_worker_plugin(name)
 
 
-def _pack(model: Path) -> tuple[str, ModelCopy]:
+def _pack(model: Path, device: str) -> tuple[str, ModelCopy]:
     folder = model.resolve()  # once, since a release may move the link
     manifest = read_manifest(folder)
     verify(folder, manifest)
     files = {name: (folder / name).read_bytes() for name in (MANIFEST, *manifest.files)}
-    return manifest.checksum, ModelCopy(str(folder), files)
+    return manifest.checksum, ModelCopy(str(folder), files, device)
 
 
 def _split(texts: Iterable[str]) -> Iterator[list[str]]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, echo
 
+from restyle.cli.device import workspace_device
 from restyle.cli.options import Encoding
 from restyle.errors import RestyleError
 from restyle.models.words import DEFAULT_STRENGTH
@@ -106,10 +107,10 @@ def transfer(
 
 
 def _in_process(folder: Path, options: dict[str, Any], *, typed: bool) -> "Engine":
-    from restyle.api import load
+    from restyle.api import load_in_workspace
     from restyle.limits import batches
 
-    model = load(folder)
+    model = load_in_workspace(folder, workspace_device())
     model.transfer_many([], **options)  # checks the options before anything is written
 
     def engine(texts: Iterable[str], write: Callable[[list["Rewrite"]], None]) -> None:
@@ -130,5 +131,11 @@ def _on_dask(
 
     with shard_folder(output) as shards:
         yield partial(
-            transfer_in_shards, folder, **options, folder=shards, workers=workers, scheduler=scheduler
+            transfer_in_shards,
+            folder,
+            **options,
+            folder=shards,
+            workers=workers,
+            scheduler=scheduler,
+            device=workspace_device(),
         )
