@@ -21,8 +21,7 @@ def judge(
     from restyle.metrics.tables import judge_table
     from restyle.workspace.params import load_params
 
-    if output is not None:
-        check_output(output, file if file.exists() else None)
+    check_output(output, file)
     models, device = JudgeModels(), "auto"
     with suppress(RestyleError):  # a workspace may name local copies of the models
         params = load_params()

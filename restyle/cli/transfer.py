@@ -44,6 +44,10 @@ def transfer(
     min_quality: Annotated[
         float | None, Option(help="From 0 to 1. A rewrite under it is `failed`. The default is the model's.")
     ] = None,
+    attempts: Annotated[
+        bool,
+        Option("--attempts", help="In plain text, write a failed text's best attempt, and not its source."),
+    ] = False,
     explain: Annotated[bool, Option("--explain", help="Show a diff and the evidence for each edit.")] = False,
     as_json: Annotated[bool, Option("--json", help="Write one JSON object a line.")] = False,
     workers: Annotated[
@@ -56,8 +60,9 @@ def transfer(
     """Rewrite a text, lines or a table in another style."""
     from restyle.cli.explain import explanation
     from restyle.files.records import rewrite_records
-    from restyle.files.sinks import check_output, open_sink
+    from restyle.files.sinks import check_output, holds_status, open_sink
     from restyle.files.sources import open_source
+    from restyle.files.watching import file_behind
     from restyle.rewriting.fetching import locate
     from restyle.rewriting.folder import read_manifest
     from restyle.runtime.progress import Tally
@@ -66,8 +71,7 @@ def transfer(
         raise RestyleError("give a text or --input, not both")
     file = None if file == Path("-") else file
     from_stdin = text is None and file is None
-    if output is not None:
-        check_output(output, sys.stdin.fileno() if from_stdin else file)
+    check_output(output, file_behind(sys.stdin) if from_stdin else file)
     model = locate(model)
     explain = explain and not (as_json and output is None)  # the JSON holds the explanation
     options = {"to": to, "strength": strength, "keep": keep or [], "min_quality": min_quality}
@@ -83,7 +87,11 @@ def transfer(
         manifest = read_manifest(model)
         columns = {"checked": manifest.checking is not None, "cascade": manifest.method == "cascade"}
         sinks = (
-            [stack.enter_context(open_sink(source.table, output, as_json=as_json, **columns))]
+            [
+                stack.enter_context(
+                    open_sink(source.table, output, as_json=as_json, attempts=attempts, **columns)
+                )
+            ]
             if output or not explain
             else []
         )
@@ -104,6 +112,13 @@ def transfer(
     # Plain lines have no place for a status, and a copy must not pass for a rewrite.
     if output or not (explain or as_json or statuses.keys() <= {"changed"}):
         echo(", ".join(f"{statuses[name]:,} {name}" for name in ("changed", "already", "failed")), err=True)
+    if (
+        statuses["failed"]
+        and sinks
+        and not attempts
+        and not holds_status(source.table, output, as_json=as_json)
+    ):
+        echo("What failed is left as it was. --attempts writes the best attempts instead.", err=True)
 
 
 def _in_process(folder: Path, options: dict[str, Any], *, typed: bool) -> "Engine":

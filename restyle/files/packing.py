@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from restyle.errors import RestyleError
+from restyle.files.watching import open_watched
 
 MEGABYTE = 1 << 20
 
@@ -37,7 +38,7 @@ def check_growth(path: Path, unpacked: int) -> None:
 @contextmanager
 def open_bytes(path: Path) -> Iterator[BinaryIO]:
     """Gzip goes by its signature, since browsers unpack a download and leave its name as it was."""
-    with path.open("rb") as file:
+    with open_watched(path, path) as file:
         if not file.peek().startswith(_GZIP_SIGNATURE):
             yield file
             return

@@ -211,7 +211,7 @@ def _open_parquet(path: Path) -> Iterator[list[Table]]:
 
     with open_bytes(path) as file:
         try:
-            parquet = pq.ParquetFile(file)
+            parquet = pq.ParquetFile(file, pre_buffer=False)
         except (pa.ArrowException, OSError) as error:
             raise RestyleError(f"{path} is not a Parquet file, or is damaged") from error
         cells = (

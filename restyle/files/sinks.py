@@ -4,6 +4,7 @@ import codecs
 import io
 import os
 import shutil
+import stat
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from restyle.files import writers as tables
 from restyle.files.packing import MEGABYTE
 from restyle.files.records import Record, Write
 from restyle.files.rows import Table
+from restyle.files.watching import file_behind
 from restyle.results import Rewrite
 from restyle.storage.disk import atomic
 
@@ -32,23 +34,42 @@ _CHECKED = {"quality": float, "problems": str}  # only from a model that has a c
 _CASCADED = {"system": str}
 
 
-def check_output(output: Path, source: Path | int | None) -> None:
-    """`source` is the input's path or file descriptor."""
+def check_output(output: Path | None, source: Path | int | None) -> None:
+    """`source` is the input's path or file descriptor. Without `output`, results go to standard output."""
+    if output is None:
+        if _is_same_file(file_behind(sys.stdout), source):
+            raise RestyleError("standard output goes to the input: choose another file")
+        return
     if output.suffix.lower() in (".xls", ".xlsm", ".xlsb", ".ods", ".gz", ".zip"):
         raise RestyleError(f"cannot write {output}: choose .txt, .csv, .tsv, .jsonl, .parquet or .xlsx")
-    if not output.exists():
+    try:
+        mode = output.stat().st_mode
+    except FileNotFoundError:
         return
-    if not output.is_file():
+    except OSError as error:
+        raise RestyleError(f"cannot write {output}: {error.strerror}") from error
+    if not stat.S_ISREG(mode):
         raise RestyleError(f"--output must be an ordinary file, which {output} is not")
-    if source is not None and os.path.samestat(output.stat(), os.stat(source)):  # noqa: PTH116
+    if _is_same_file(output, source):
         raise RestyleError(f"--output {output} is the input: choose another file")
+
+
+def _is_same_file(first: Path | int | None, second: Path | int | None) -> bool:
+    return first is not None and second is not None and os.path.samefile(first, second)  # noqa: PTH121
+
+
+def holds_status(table: Table, output: Path | None, *, as_json: bool) -> bool:
+    return as_json or _kind(table, output) != "text"
 
 
 @contextmanager
 def open_sink(
-    table: Table, output: Path | None, *, as_json: bool, checked: bool, cascade: bool = False
+    table: Table, output: Path | None, *, as_json: bool, attempts: bool, checked: bool, cascade: bool
 ) -> Iterator[Write]:
-    """The format goes by the output's suffix, or else is the input's. A file appears whole or not at all."""
+    """The format goes by the output's suffix, or else is the input's. A file appears whole or not at all.
+
+    Plain text cannot mark a failed attempt, so it gets the source instead, unless `attempts` are wanted.
+    """
     if as_json and _suffix(output) in _FORMATS and _kind(table, output) not in ("jsonl", "json"):
         raise RestyleError(f"--json writes JSON Lines, which {output} would not be: leave one of them out")
     if as_json:
@@ -56,11 +77,13 @@ def open_sink(
             yield lambda pairs: stream.writelines(tables.as_json(r.to_dict()) + "\n" for _, r in pairs)
     elif _kind(table, output) == "text":
         with _open_bytes(output) as file, _as_text(file) as stream:
-            yield lambda pairs: _write_lines(stream, pairs, "" if output else "\n")
+            yield lambda pairs: _write_lines(stream, pairs, "" if output else "\n", attempts)
     else:
         added = _ADDED | (_CHECKED if checked else {}) | (_CASCADED if cascade else {})
         with open_table_sink(table, output, added) as write:
-            yield lambda pairs: write([(record.row, _cells(own)[: len(added)]) for record, own in pairs])
+            yield lambda pairs: write(
+                [(record.row, _cells(rewrite)[: len(added)]) for record, rewrite in pairs]
+            )
 
 
 @contextmanager
@@ -113,8 +136,14 @@ def _cells(rewrite: Rewrite) -> list[object]:
     ]
 
 
-def _write_lines(stream: TextIO, pairs: list[tuple[Record, Rewrite]], last_ending: str) -> None:
-    stream.writelines(rewrite.text + (record.ending or last_ending) for record, rewrite in pairs)
+def _write_lines(
+    stream: TextIO, pairs: list[tuple[Record, Rewrite]], last_ending: str, attempts: bool
+) -> None:
+    stream.writelines(
+        (rewrite.text if attempts or rewrite.status != "failed" else record.text)
+        + (record.ending or last_ending)
+        for record, rewrite in pairs
+    )
 
 
 @contextmanager

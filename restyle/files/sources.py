@@ -11,6 +11,7 @@ from restyle.files.columns import TEXT
 from restyle.files.reading import UTF_8, checked_lines, decoding, open_text
 from restyle.files.records import Record, Source
 from restyle.files.rows import Row, Table, check_readable, is_table, open_table
+from restyle.files.watching import file_behind, open_watched
 from restyle.limits import check_text
 from restyle.results import MAX_CHARACTERS
 
@@ -35,9 +36,10 @@ def open_source(
         yield _plain(iter([Record(text, Row(1, [text]))]))
     else:
         # A pipe can be read only once, so its encoding cannot be found out beforehand.
-        with sys.stdin.buffer if path is None else path.open("rb") as pipe:
+        name, redirected = str(path or "standard input"), path or file_behind(sys.stdin)
+        with sys.stdin.buffer if redirected is None else open_watched(redirected, name) as pipe:
             file = decoding(pipe, encoding if encoding and encoding != UTF_8 else "utf-8-sig")
-            yield _plain(_lines(file, str(path or "standard input")))
+            yield _plain(_lines(file, name))
 
 
 def _plain(records: Iterator[Record]) -> Source:

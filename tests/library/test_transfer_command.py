@@ -43,10 +43,33 @@ def rows_of(path):
 
 
 def test_an_argument(run):
-    result = run("The soup was cold and awful.", "--keep", "cold")
-    assert result.stdout == "The soup was cold and great.\n"
-    assert result.stderr == "0 changed, 0 already, 1 failed\n"
-    assert run("Awful.").stderr == ""
+    result = run("The soup was awful.")
+    assert (result.stdout, result.stderr) == ("The soup was great.\n", "")
+
+
+# With `cold` kept, the first line fails, and so does the last, though only by its second sentence.
+PARTLY_FAILING = "The soup was cold and awful.\nRude staff.\nThe bread was stale. The soup was cold.\n"
+
+
+@pytest.mark.parametrize("output", [None, "out.md", "out.txt"])
+def test_plain_text_keeps_a_failed_text_as_it_was(run, output):
+    result = run("--keep", "cold", *(["--output", output] if output else []), stdin=PARTLY_FAILING)
+    written = Path(output).read_text() if output else result.stdout
+    assert written == PARTLY_FAILING.replace("Rude", "Friendly")
+    counts, advice = result.stderr.splitlines()
+    assert counts == "1 changed, 0 already, 2 failed"
+    assert "left as it was. --attempts" in advice
+
+
+def test_attempts_are_written_on_request_or_beside_their_status(run):
+    attempts = ["The soup was cold and great.", "Friendly staff.", "The bread was fresh. The soup was cold."]
+    result = run("--keep", "cold", "--attempts", stdin=PARTLY_FAILING)
+    assert (result.stdout.splitlines(), result.stderr) == (attempts, "1 changed, 0 already, 2 failed\n")
+    result = run("--keep", "cold", "--output", "out.csv", stdin=PARTLY_FAILING)
+    assert [row[1] for row in rows_of("out.csv")[1:]] == attempts
+    assert result.stderr == "1 changed, 0 already, 2 failed\n"
+    result = run("--keep", "cold", "--explain", stdin=PARTLY_FAILING)
+    assert (result.stdout.splitlines()[0], result.stderr) == (attempts[0], "")
 
 
 def test_lines_keep_their_number_and_their_ends(run):
@@ -194,6 +217,36 @@ def test_the_input_is_never_overwritten(run, link):
     with pytest.raises(RestyleError, match="is the input"):
         run("--input", "in.txt", "--output", "out.txt" if link else "./in.txt")
     assert Path("in.txt").read_text() == "bad\n"
+
+
+@pytest.mark.parametrize("source", [{"file": Path("in.txt")}, {}], ids=["--input", "stdin"])
+def test_standard_output_is_never_added_to_the_input(fake_folder, tmp_path, monkeypatch, source):
+    monkeypatch.chdir(tmp_path)
+    Path("in.txt").write_text("bad\n")
+    with Path("in.txt").open() as stdin, Path("in.txt").open("a") as stdout, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdin", stdin)
+        patch.setattr(sys, "stdout", stdout)
+        with pytest.raises(RestyleError, match="standard output goes to the input"):
+            transfer(model=fake_folder, to="positive", **source)
+    assert Path("in.txt").read_text() == "bad\n"
+
+
+@pytest.mark.parametrize("source", [{"file": Path("in.txt")}, {}], ids=["--input", "stdin"])
+def test_an_input_that_is_emptied_midway_gives_no_output(fake_folder, tmp_path, monkeypatch, source):
+    monkeypatch.chdir(tmp_path)
+    Path("in.txt").write_text("The soup was bad, sadly.\n" * 8 * BATCH)
+    monkeypatch.setattr("restyle.runtime.progress.Tally.show", lambda *_: Path("in.txt").write_text(""))
+    with Path("in.txt").open() as stdin, pytest.raises(RestyleError, match="changed while it was being read"):
+        monkeypatch.setattr(sys, "stdin", stdin)
+        transfer(model=fake_folder, to="positive", output=Path("out.txt"), **source)
+    assert [path.name for path in Path().iterdir()] == ["in.txt"]
+
+
+@pytest.mark.parametrize("output", ["loop", "loop/out.txt"])
+def test_an_output_that_is_a_loop_of_links_is_named(run, output):
+    Path("loop").symlink_to("loop")
+    with pytest.raises(RestyleError, match=f"cannot write {output}: Too many levels of symbolic links"):
+        run("bad", "--output", output)
 
 
 @pytest.mark.parametrize("output", ["out.txt", "out.xlsx", "out.parquet"])
