@@ -2,15 +2,16 @@
 
 import json
 import re
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
 from restyle.errors import RestyleError
+from restyle.files.cells import JsonNumber
 
 _DEEPEST = 100  # Python's parser and writer both recurse
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|(?P<opens>[\[{])|(?P<closes>[\]}])', re.DOTALL)
+_DECODER = json.JSONDecoder(parse_float=JsonNumber, parse_int=JsonNumber, strict=False)
 
 Records = Iterator[tuple[int, dict[str, Any]]]
 
@@ -34,16 +35,10 @@ def _parse(text: str, path: Path, first_line: int) -> Any:
     if (offset := _too_deep_at(text)) is not None:
         raise RestyleError(f"{place(offset)} is nested deeper than the limit of {_DEEPEST} levels")
     try:
-        return json.loads(text.rstrip(), strict=False)
+        return _DECODER.decode(text.rstrip())
     except json.JSONDecodeError as error:
         raise RestyleError(
             f"{place(error.pos)} is not valid JSON ({error.msg}). Give one object a line."
-        ) from error
-    except ValueError as error:
-        most = sys.get_int_max_str_digits()
-        number = re.search(rf'(?<![\d"])\d{{{most + 1}}}', text)
-        raise RestyleError(
-            f"{place(number.start() if number else 0)} has a number of over {most:,} digits: put it in quotes"
         ) from error
 
 

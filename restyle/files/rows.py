@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from restyle.errors import RestyleError
 from restyle.files import delimited, headers, json_records
+from restyle.files.cells import UncomputedFormula, as_text
 from restyle.files.columns import TEXT, Column, MissingColumn, plain
 from restyle.files.packing import open_bytes, suffix_of
 from restyle.files.reading import open_text
@@ -99,19 +100,6 @@ def is_text(path: Path) -> bool:
     return suffix_of(path) not in _UNREADABLE and _FORMATS.get(suffix_of(path)) not in ("parquet", "xlsx")
 
 
-def as_text(value: Any) -> str:
-    """A cell as a person would type it."""
-    if isinstance(value, str):
-        return value if value.isascii() else value.encode(errors="replace").decode()  # JSON's half emoji
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    if value is None or value != value:
-        return ""
-    if isinstance(value, bool):
-        return str(value).lower()
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
-
-
 @contextmanager
 def open_table(path: Path, wanted: Sequence[Column], encoding: str | None = None) -> Iterator[Table]:
     with open_tables(path, wanted, encoding) as tables:
@@ -136,7 +124,9 @@ def open_tables(path: Path, wanted: Sequence[Column], encoding: str | None = Non
 
     with opened as tables:
         fitting = [table for table in tables if matches(table) == len(wanted)]
-        for table in fitting or [max(tables, key=lambda own: (matches(own), sum(map(bool, own.columns))))]:
+        for table in fitting or [
+            max(tables, key=lambda table: (matches(table), sum(map(bool, table.columns))))
+        ]:
             table.found = [column.position(table.columns, table.name) for column in wanted]
             if not table.is_headed:
                 raise MissingColumn(f"{table.name} seems to have no header: add a row that names its columns")
@@ -201,7 +191,8 @@ def _open_json(path: Path, encoding: str | None) -> Iterator[list[Table]]:
 @contextmanager
 def _open_parquet(path: Path) -> Iterator[list[Table]]:
     import pyarrow as pa
-    import pyarrow.parquet as pq
+
+    from restyle.files.parquet_rows import open_parquet, rows_of
 
     def guarded(rows: Iterator[Any]) -> Iterator[Any]:
         try:
@@ -211,15 +202,10 @@ def _open_parquet(path: Path) -> Iterator[list[Table]]:
 
     with open_bytes(path) as file:
         try:
-            parquet = pq.ParquetFile(file, pre_buffer=False)
+            parquet = open_parquet(file)
         except (pa.ArrowException, OSError) as error:
             raise RestyleError(f"{path} is not a Parquet file, or is damaged") from error
-        cells = (
-            list(values)
-            for batch in parquet.iter_batches(4096)
-            for values in zip(*(column.to_pylist() for column in batch.columns), strict=True)
-        )
-        rows = (Row(*numbered) for numbered in enumerate(guarded(cells), 1))
+        rows = (Row(*numbered) for numbered in enumerate(guarded(rows_of(parquet)), 1))
         schema = parquet.schema_arrow
         yield [Table(path, "parquet", schema.names, rows, schema=schema, size=parquet.metadata.num_rows)]
 
@@ -232,8 +218,12 @@ def _open_xlsx(path: Path, wanted: Sequence[Column]) -> Iterator[list[Table]]:
 
 def _sheet_table(sheet: Sheet, path: Path, wanted: Sequence[Column]) -> Table:
     first = list(islice(sheet.rows, headers.ROWS_LOOKED_AT)) or [[]]
-    top, matches, _ = headers.find_header([list(map(as_text, cells)) for cells in first], wanted)
-    columns = list(map(as_text, first[top]))
+    grid = [
+        [cell.formula if isinstance(cell, UncomputedFormula) else as_text(cell) for cell in cells]
+        for cells in first
+    ]
+    top, matches, _ = headers.find_header(grid, wanted)
+    columns = grid[top]
     rows = _padded(enumerate(chain(first[top + 1 :], sheet.rows), top + 2), len(columns), None)
     return Table(
         path, "xlsx", columns, rows, first[:top], sheet=sheet.title, size=sheet.size, is_headed=matches > 0

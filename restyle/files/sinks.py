@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from restyle.errors import RestyleError
+from restyle.files import cells
 from restyle.files import writers as tables
 from restyle.files.packing import MEGABYTE
 from restyle.files.records import Record, Write
@@ -74,7 +75,9 @@ def open_sink(
         raise RestyleError(f"--json writes JSON Lines, which {output} would not be: leave one of them out")
     if as_json:
         with _open_bytes(output) as file, _as_text(file) as stream:
-            yield lambda pairs: stream.writelines(tables.as_json(r.to_dict()) + "\n" for _, r in pairs)
+            yield lambda pairs: stream.writelines(
+                cells.as_json(rewrite.to_dict()) + "\n" for _, rewrite in pairs
+            )
     elif _kind(table, output) == "text":
         with _open_bytes(output) as file, _as_text(file) as stream:
             yield lambda pairs: _write_lines(stream, pairs, "" if output else "\n", attempts)

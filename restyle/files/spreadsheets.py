@@ -3,17 +3,19 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date, time, timedelta
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from itertools import count
 from typing import Any, BinaryIO
 
 from restyle.errors import RestyleError
-from restyle.files.rows import as_text
+from restyle.files.cells import JsonNumber, as_exact_text
 from restyle.files.workbook_limits import LAST_ROW
 
 _XLSX_CHARACTERS = 32_767
+_XLSX_INTEGERS = 10**15  # a spreadsheet shows 15 digits, so a longer id would look like another
+_XLSX_DAYS = 2_958_465  # to the end of the year 9999
 
 _READ_AS_FORMULA = re.compile(r"\s*+[=+@-]|[\t\r]")
 # In other columns `-5`, `+44 20` and `@maria` must come through intact; only what could run is disarmed.
@@ -24,8 +26,8 @@ _ESCAPED_IN_XLSX = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4
 
 def csv_cell(value: Any, *, prose: bool) -> str:
     """CSV has no types. A leading apostrophe is the spreadsheets' own sign for text."""
-    text = as_text(value)
-    risky = isinstance(value, str | bytes) and (_READ_AS_FORMULA if prose else _RUNS_AS_FORMULA).match(text)
+    text = as_exact_text(value)
+    risky = type(value) is str and (_READ_AS_FORMULA if prose else _RUNS_AS_FORMULA).match(text)
     return "'" + text if risky else text
 
 
@@ -41,7 +43,11 @@ def open_sheet(file: BinaryIO, title: str | None) -> Iterator[Callable[[Iterable
     def cell(value: Any, number: int) -> Any:
         if _is_native(value):
             return value
-        text = _ESCAPED_IN_XLSX.sub(lambda match: f"_x{ord(match[0]):04X}_", as_text(value))
+        if digits := _as_double(value):
+            written = WriteOnlyCell(sheet, digits)
+            written.data_type = "n"  # openpyxl would write a float with only 16 of its 17 digits
+            return written
+        text = _ESCAPED_IN_XLSX.sub(lambda match: f"_x{ord(match[0]):04X}_", as_exact_text(value))
         if len(text) > _XLSX_CHARACTERS:
             raise RestyleError(f"row {number} has a text too long for a cell of xlsx: write CSV instead")
         written = WriteOnlyCell(sheet, text)
@@ -62,11 +68,23 @@ def open_sheet(file: BinaryIO, title: str | None) -> Iterator[Callable[[Iterable
 
 
 def _is_native(value: Any) -> bool:
-    """Whether a spreadsheet holds the value exactly: its numbers have 15 digits, and its times no zone."""
+    """Whether a spreadsheet holds the value exactly. Its times are zoneless milliseconds from 1900 on."""
     if isinstance(value, int):
-        return abs(value) < 10**15
-    if isinstance(value, float | Decimal):
-        return math.isfinite(value)
-    return value is None or (
-        isinstance(value, date | time | timedelta) and not getattr(value, "tzinfo", None)
-    )
+        return abs(value) < _XLSX_INTEGERS
+    if isinstance(value, timedelta):
+        return value.microseconds % 1000 == 0 and abs(value.days) < _XLSX_DAYS
+    if isinstance(value, date | time):
+        is_coarse = getattr(value, "microsecond", 0) % 1000 == 0
+        return is_coarse and getattr(value, "year", 1900) >= 1900 and not getattr(value, "tzinfo", None)
+    return value is None
+
+
+def _as_double(value: Any) -> str | None:
+    """A number's digits, if a spreadsheet's floating point gives them back."""
+    if isinstance(value, float):
+        return as_exact_text(value) if math.isfinite(value) else None
+    if isinstance(value, Decimal | JsonNumber) and abs(double := float(value)) < _XLSX_INTEGERS:
+        with suppress(InvalidOperation):  # an exponent that is beyond even Decimal
+            if Decimal(repr(double)) == Decimal(value):
+                return as_exact_text(double)
+    return None

@@ -1,30 +1,23 @@
 """Writing a table again with more columns, in any format."""
 
 import csv
-import json
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from types import SimpleNamespace
 from typing import Any, BinaryIO, TextIO
 
 from restyle.errors import RestyleError
 from restyle.files import spreadsheets
+from restyle.files.cells import as_exact_text, as_json
 from restyle.files.columns import plain
 from restyle.files.packing import suffix_of
-from restyle.files.rows import Row, Table, as_text
+from restyle.files.rows import Row, Table
 
-_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029]")  # terminal controls, and line ends to some readers
 _ROW_GROUP = 16_384
 
 Added = Mapping[str, type]  # the new columns, each `str` or `float`
 Pairs = Sequence[tuple[Row, Sequence[Any]]]  # rows, each with its new cells
 Write = Callable[[Pairs], None]
-
-
-def as_json(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False, default=str)
-    return _UNSAFE_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def delimited(stream: TextIO, table: Table, added: Added, suffix: str) -> Write:
@@ -39,7 +32,7 @@ def delimited(stream: TextIO, table: Table, added: Added, suffix: str) -> Write:
     writer = csv.writer(lines, delimiter=delimiter)
 
     def write_row(cells: Iterable[Any]) -> None:
-        row = [spreadsheets.csv_cell(_flat(cell), prose=i in texts) for i, cell in enumerate(cells)]
+        row = [spreadsheets.csv_cell(cell, prose=i in texts) for i, cell in enumerate(cells)]
         if raw:
             lines.write(delimiter.join(row) + "\r\n")
         else:
@@ -62,9 +55,9 @@ def json_records(stream: TextIO, table: Table, added: Added, *, array: bool) -> 
     def write(pairs: Pairs) -> None:
         nonlocal separator
         for row, new in pairs:
-            if isinstance(own := row.cells, dict):
-                keys = _distinct([*own, *names[-len(added) :]])[len(own) :]
-                fields = own and own | dict(zip(keys, new, strict=True))
+            if isinstance(record := row.cells, dict):
+                keys = _distinct([*record, *names[-len(added) :]])[len(record) :]
+                fields = record and record | dict(zip(keys, new, strict=True))
             else:
                 fields = dict(zip(names, _named_cells(table, row, new), strict=True))
             stream.write(separator + as_json(fields) if array else (as_json(fields) if fields else "") + "\n")
@@ -80,13 +73,15 @@ def parquet(file: BinaryIO, table: Table, added: Added) -> Iterator[Write]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
+    from restyle.files.parquet_rows import slices_of
+
     # Only Parquet declares its types. A stream of other rows could change type anywhere, so they stay text.
     header = _distinct(_header(table, added))
     names, kinds = (
         header[: -len(added)],
         [pa.float64() if kind is float else pa.string() for kind in added.values()],
     )
-    fields = list(table.schema) if table.schema else [(name, pa.string()) for name in names]
+    fields = list(table.schema) if table.schema else [(as_exact_text(name), pa.string()) for name in names]
     schema = pa.schema(
         [*fields, *zip(header[len(names) :], kinds, strict=True)], table.schema and table.schema.metadata
     )
@@ -97,13 +92,16 @@ def parquet(file: BinaryIO, table: Table, added: Added) -> Iterator[Write]:
         group.clear()
 
     def write(pairs: Pairs) -> None:
-        columns: list[Any] = list(zip(*(_named_cells(table, *pair) for pair in pairs), strict=True))
-        if not table.schema:
-            columns[: len(names)] = [
-                [c if c is None else as_text(_flat(c)) for c in own] for own in columns[: len(names)]
+        columns = list(zip(*(_named_cells(table, *pair) for pair in pairs), strict=True))
+        if table.schema:
+            arrays = pa.Table.from_batches(slices_of([row.cells for row, _ in pairs])).columns
+        else:
+            arrays = [
+                pa.array([None if cell is None else as_exact_text(cell) for cell in cells], pa.string())
+                for cells in columns[: len(names)]
             ]
-        arrays = [pa.array(cells, kind) for cells, kind in zip(columns, schema.types, strict=True)]
-        group.append(pa.RecordBatch.from_arrays(arrays, schema=schema))
+        arrays += [pa.array(cells, kind) for cells, kind in zip(columns[len(names) :], kinds, strict=True)]
+        group.extend(pa.Table.from_arrays(arrays, schema=schema).to_batches())
         if sum(map(len, group)) >= _ROW_GROUP or sum(batch.nbytes for batch in group) > 1 << 25:
             flush()
 
@@ -120,7 +118,7 @@ def xlsx(file: BinaryIO, table: Table, added: Added) -> Iterator[Write]:
 
         def write(pairs: Pairs) -> None:
             for row, new in pairs:
-                append(map(_flat, _cells(table, row, new)))
+                append(_cells(table, row, new))
 
         yield write
 
@@ -149,6 +147,12 @@ def _cells(table: Table, row: Row, new: Sequence[Any]) -> list[Any]:
         if len(values) < len(cells) or not values.keys() <= set(map(plain, table.columns)):
             raise RestyleError(f"{table.place(row)} has keys that fit no column: write JSON Lines instead")
         cells = [values.get(plain(name)) for name in table.columns]
+    elif any(isinstance(cells[position], bytes) for position in table.found):
+        cells = list(cells)  # some Parquet files do not mark their texts as strings
+        for position in table.found:
+            if isinstance(cells[position], bytes):
+                with suppress(UnicodeDecodeError):
+                    cells[position] = cells[position].decode()
     blank = all(cell is None or cell == "" for cell in cells)
     return [*cells[:width], *([None] * len(new) if blank else new), *cells[width:]]
 
@@ -160,7 +164,3 @@ def _named_cells(table: Table, row: Row, new: Sequence[Any]) -> list[Any]:
             f"{table.place(row)} has a cell in a column with no name: write xlsx or CSV instead"
         )
     return cells[:width]
-
-
-def _flat(cell: Any) -> Any:
-    return as_json(cell) if isinstance(cell, list | dict) else cell

@@ -87,11 +87,6 @@ def test_rows_are_streamed_and_so_count_one_at_a_time(workbook, monkeypatch):
     [
         ("a.jsonl", b'{"text": "a"}\n{"b": ' + b"[" * 3000, "line 2 is nested deeper than the limit of 100"),
         ("a.json", b'[\n{"text": "a"},\n' + b'{"a":' * 200, "line 3 is nested deeper"),
-        (
-            "a.jsonl",
-            b'\n{"text": "a", "n": ' + b"7" * 5000 + b"}",
-            "line 2 has a number of over 4,300 digits",
-        ),
         ("a.csv.gz", gzip.compress(b"text\nCold tea.\n")[:-9], "damaged or cut short"),
         ("a.csv.gz", gzip.compress(b"a" * 2**20) * 40, "100 times its size"),
         ("a.tar.gz", gzip.compress(b"text\n"), "save it as CSV"),
