@@ -16,12 +16,6 @@ from restyle.files.packing import MEGABYTE, open_bytes
 UTF_8 = "utf-8"
 
 _GUESSED_FROM = 32 * MEGABYTE
-# One code page for Latin letters: among several, chardet reads a short file's `naïve` as `naďve`.
-_GUESSED_AMONG = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"),
-    *("cp1251", "koi8-r", "cp1253", "cp1255", "cp1256"),
-    *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "cp949"),
-)
 # Bytes that cannot be decoded leave a mark which no text holds, so that their line can be named.
 _UNDECODED, _MARKING = "\udcff", "restyle.mark"
 codecs.register_error(_MARKING, lambda error: (_UNDECODED, error.end))
@@ -49,14 +43,13 @@ def encoding_of(path: Path) -> str:
     import chardet
 
     with open_bytes(path) as file:
-        guess = chardet.detect(
-            file.read(_GUESSED_FROM + 1),  # the last byte shows that the file goes on
-            max_bytes=_GUESSED_FROM,
-            include_encodings=_GUESSED_AMONG,
-            prefer_superset=False,
-            compat_names=False,
-        )["encoding"]
-    encoding = UTF_8 if guess is None or guess == "ascii" else codec_named(guess)
+        sample = file.read(_GUESSED_FROM + 1)  # the last byte shows that the file goes on
+    # A workspace stores the name, so it must fit later rows too: Latin-1 lacks Windows-1252's quotes.
+    guess = chardet.detect(
+        sample, max_bytes=_GUESSED_FROM, prefer_superset=True, compat_names=False, no_match_encoding=None
+    )["encoding"]
+    # For ASCII, chardet's superset is Windows-1252, but later rows are far likelier to be UTF-8.
+    encoding = UTF_8 if guess is None or (guess == "cp1252" and sample.isascii()) else codec_named(guess)
     if encoding != UTF_8:
         with open_text(path, encoding):  # a file that will be refused gets no note besides
             print(

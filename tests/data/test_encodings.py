@@ -20,7 +20,11 @@ def read(tmp_path):
         ("Чай принесли холодным, а счёт был неверный.\n", "windows-1251"),
         ("米饭太硬了，送得也很慢。\n包装都破了。\n", "gb18030"),
         ("スープは冷たかった。\n", "cp932"),
-        ("A naïve idea.\n", "windows-1252"),
+        ("Kelner był niegrzeczny, a pierogi zupełnie wystygły. Więcej tu nie wrócę.\n", "windows-1250"),
+        ("Číšník přinesl špatné jídlo a účet byl příliš vysoký.\n", "windows-1250"),
+        ("Yemekler soğuk geldi, çalışanlar çok ilgisizdi ve hesap yanlıştı.\n", "windows-1254"),
+        ("Padavėjas buvo nemandagus, o sriuba visiškai šalta. Daugiau čia negrįšiu.\n", "windows-1257"),
+        ("อาหารเย็นชืดและพนักงานไม่สุภาพเลย\n", "cp874"),
         ("The café was bad.\nNESCAFÉ® is worse.\n", "windows-1252"),
         ("plain words\n" * 100_000 + "café\n", "windows-1252"),
         ("Ein Gruß, 你好\n", "utf-16"),
@@ -60,3 +64,8 @@ def test_a_line_in_another_encoding_is_named(read, capsys, content, encoding, me
     with pytest.raises(RestyleError, match=f"{message}.*--encoding"):
         read(content, encoding)
     assert not capsys.readouterr().err
+
+
+def test_bytes_that_chardet_cannot_name_ask_for_the_encoding(read):
+    with pytest.raises(RestyleError, match="--encoding"):
+        read(bytes(range(256)))

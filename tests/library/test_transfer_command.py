@@ -81,9 +81,10 @@ def test_lines_keep_their_number_and_their_ends(run):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_text_file_in_any_usual_encoding(run, encoding):
-    Path("in.txt").write_bytes("The café wasn’t bad.\r\n\r\nAwful".encode(encoding))
+    opening = "We didn’t order the “crème brûlée”, so we paid £15.\r\n"
+    Path("in.txt").write_bytes(f"{opening}The café wasn’t bad.\r\n\r\nAwful".encode(encoding))
     run("--input", "in.txt", "--output", "out.txt")
-    assert Path("out.txt").read_bytes().decode() == "The café wasn’t good.\r\n\r\nGreat"
+    assert Path("out.txt").read_bytes().decode() == f"{opening}The café wasn’t good.\r\n\r\nGreat"
 
 
 def test_a_named_encoding_serves_files_and_pipes(run):
