@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
+from restyle.cli.device import workspace_device
 from restyle.errors import RestyleError
 from restyle.workspace import layout
 
@@ -24,6 +25,9 @@ def serve(
     token: Annotated[
         str | None, Option(envvar="RESTYLE_TOKEN", help="Require the header 'Authorization: Bearer TOKEN'.")
     ] = None,
+    evidence: Annotated[
+        bool, Option("--evidence", help="Give clients the evidence and the steps, which quote training text.")
+    ] = False,
 ) -> None:
     """Serve a model over HTTP, with a page to try it."""
     from restyle.rewriting.fetching import locate
@@ -33,7 +37,7 @@ def serve(
     if model is None and not any(path.exists() for path in paths):
         places = " or ".join(map(str, paths))
         raise RestyleError(f"there is no model at {places}; give --model, or train one with `restyle run`")
-    run_server(paths, host, port, token)
+    run_server(paths, host, port, token, evidence=evidence, device=workspace_device())
 
 
 def _default_models() -> list[Path]:

@@ -20,6 +20,7 @@ from restyle.server.examples import with_example
 from restyle.server.live import LiveModel
 from restyle.server.pages import pages
 from restyle.server.reading import read_request, while_connected
+from restyle.server.redaction import redacted
 from restyle.server.schemas import Health, Refusal, TransferRequest, TransferResponse
 from restyle.server.work import Options, has_strength, learnt_styles
 
@@ -41,7 +42,8 @@ _REQUEST_BODY = {
 logger = logging.getLogger(__name__)
 
 
-def create_app(live: LiveModel, token: str | None = None) -> FastAPI:
+def create_app(live: LiveModel, token: str | None = None, *, evidence: bool = False) -> FastAPI:
+    """With `evidence`, replies may quote training text."""
     batcher = Batcher()
 
     @asynccontextmanager
@@ -83,7 +85,10 @@ def create_app(live: LiveModel, token: str | None = None) -> FastAPI:
             body = await read_request(request)
             options = Options(live.served.model, body.to, body.strength, tuple(body.keep), body.min_quality)
             rewrites = await while_connected(request, batcher.rewrite(body.texts, options))
-        return JSONResponse({"rewrites": [own.to_dict(alternatives=body.alternatives) for own in rewrites]})
+        shown = rewrites if evidence else map(redacted, rewrites)
+        return JSONResponse(
+            {"rewrites": [rewrite.to_dict(alternatives=body.alternatives) for rewrite in shown]}
+        )
 
     @app.get(
         "/health", operation_id="health", response_model_exclude_none=True, response_description="It serves."

@@ -15,7 +15,15 @@ MAX_CONNECTIONS = 1000
 logger = logging.getLogger(__name__)
 
 
-def run_server(paths: Sequence[Path], host: str, port: int, token: str | None) -> None:
+def run_server(
+    paths: Sequence[Path],
+    host: str,
+    port: int,
+    token: str | None,
+    *,
+    evidence: bool = False,
+    device: str = "auto",
+) -> None:
     """Serve the model at the first of `paths` that exists."""
     if token is not None and not re.fullmatch(r"[!-~]+", token):
         raise RestyleError("the token must be one or more ASCII letters, digits or signs, without spaces")
@@ -28,12 +36,12 @@ def run_server(paths: Sequence[Path], host: str, port: int, token: str | None) -
         from restyle.server.app import create_app
         from restyle.server.live import LiveModel
 
-        live = LiveModel(paths)
         logging.basicConfig(format="%(asctime)s %(message)s")
         logging.getLogger("restyle").setLevel(logging.INFO)
+        live = LiveModel(paths, device)
         logger.info("serving %s at %s", live.served.name, _url(listener))
         config = uvicorn.Config(
-            create_app(live, token),
+            create_app(live, token, evidence=evidence),
             log_config=None,
             access_log=False,  # a query string may hold somebody's text
             server_header=False,

@@ -38,7 +38,9 @@ class Edit(BaseModel):
     end: int = Field(description="The first code point after it.")
     old: str = Field(description="The source from start to end; empty for an insertion.")
     new: str = Field(description="What takes its place; empty for a deletion.")
-    evidence: list[str] = Field(description="Why the model made the edit.")
+    evidence: list[str] = Field(
+        description="Why the model made the edit. Empty unless the server has --evidence."
+    )
 
 
 class Alternative(BaseModel):
@@ -59,7 +61,9 @@ class Rewrite(BaseModel):
     )
     confidence: float = Field(description="The model's probability that the text now has that style.")
     edits: list[Edit] = Field(description="In order, and without overlaps.")
-    steps: list[str] = Field(description="How the method came to the edits.")
+    steps: list[str] = Field(
+        description="How the method came to the edits. Empty unless the server has --evidence."
+    )
     quality: float | None = Field(description="The chance that a reader accepts it; null without a checker.")
     problems: list[Problem] = Field(description="What is wrong with it, or most likely to be.")
     system: str | None = Field(

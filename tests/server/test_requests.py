@@ -35,7 +35,10 @@ def test_answers_are_the_librarys(server, options):
         "Bad soup. " * 500,
     ]
     expected = restyle.load(server.root / "table").transfer_many(texts, "positive", **options)
-    assert post(server, *texts, **options).json() == {"rewrites": [rewrite.to_dict() for rewrite in expected]}
+    rewrites = [rewrite.to_dict() | {"steps": []} for rewrite in expected]
+    for rewrite in rewrites:
+        rewrite["edits"] = [edit | {"evidence": []} for edit in rewrite["edits"]]
+    assert post(server, *texts, **options).json() == {"rewrites": rewrites}
 
 
 def test_health_names_the_model(server):
