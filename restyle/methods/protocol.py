@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -63,3 +63,14 @@ class Rewriter(Protocol):
 
     def rewrite(self, passages: Sequence[Passage], strength: float) -> list[list[Candidate]]:
         """Each passage's candidates, best first. More `strength`, from 0 to 1, buys style with content."""
+
+
+@runtime_checkable
+class Metered(Protocol):
+    """A rewriter that asks a teacher, which may be down or have a daily allowance of requests."""
+
+    def admit(self, sentences: Iterable[object]) -> None:
+        """Refuse a job of more sentences than the allowance has left. No more than that are read."""
+
+    def outage(self) -> str | None:
+        """Why the teacher cannot be asked, in words that any client may see."""
