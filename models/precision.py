@@ -29,18 +29,32 @@ def fastest_format(device: torch.device) -> Format:
         return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float32"
     if device.type != "cpu":
         return "float32"
-    abilities = torch.cpu.get_capabilities()
-    if _has_vnni() or (abilities.get("avx2") and "fbgemm" in torch.backends.quantized.supported_engines):
+    has_fbgemm = "fbgemm" in torch.backends.quantized.supported_engines
+    if (_has_vnni() or (torch.cpu.get_capabilities().get("avx2") and has_fbgemm)) and _has_int8_operators():
         return "int8"
-    return "bfloat16" if abilities.get("bf16") else "float32"
-
-
-def _has_vnni() -> bool:
-    return bool(torch.cpu.get_capabilities().get("avx512_vnni"))
+    return "bfloat16" if _onednn_uses("bf16") else "float32"
 
 
 def has_bfloat16(device: torch.device) -> bool:
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return device.type == "cpu" and _onednn_uses("avx512_bf16")
+
+
+def _has_vnni() -> bool:
+    return _onednn_uses("avx512_vnni")
+
+
+def _onednn_uses(instructions: str) -> bool:
+    """torch reaches them only through oneDNN, which its build for the Mac lacks."""
+    return torch.backends.mkldnn.is_available() and bool(torch.cpu.get_capabilities().get(instructions))
+
+
+def _has_int8_operators() -> bool:
+    """They are not public, and torch means to remove some. Its public ones are as deprecated, and slower."""
+    try:
+        Int8Linear(torch.ones(1, _BLOCK))(torch.ones(1, _BLOCK))
+    except (AttributeError, RuntimeError, TypeError):
+        return False
+    return True
 
 
 class Int8Linear(nn.Module):

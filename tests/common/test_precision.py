@@ -36,4 +36,23 @@ def test_the_largest_products_do_not_overflow(either_product):
 )
 def test_the_format_is_one_that_the_cpu_has_instructions_for(monkeypatch, abilities, form):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: abilities)
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: True)
+    monkeypatch.setattr(precision, "_has_int8_operators", lambda: True)
     assert fastest_format(CPU) == form
+
+
+def test_a_mac_has_the_instructions_for_bfloat16_and_no_library_that_uses_them(monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"neon": True, "bf16": True})
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
+    assert fastest_format(CPU) == "float32"
+
+
+@pytest.mark.skipif("fbgemm" not in torch.backends.quantized.supported_engines, reason="needs an x86 CPU")
+def test_a_torch_that_has_dropped_its_quantised_tensors_runs_in_float32(monkeypatch):
+    def dropped(*_):
+        raise AttributeError("module 'torch' has no attribute '_make_per_channel_quantized_tensor'")
+
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx2": True})
+    assert fastest_format(CPU) == "int8"
+    monkeypatch.setattr(torch, "_make_per_channel_quantized_tensor", dropped)
+    assert fastest_format(CPU) == "float32"
