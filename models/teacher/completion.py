@@ -4,17 +4,53 @@ B: rows, H: heads of keys, G: heads of queries to each, T: new tokens,
 P: the prompt's, K: a row's, D: a head's size.
 """
 
+import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
-from restyle.models.errors import RestyleError
-
 ATTENTION = "restyle_shared_prompt"  # the name under which transformers must know `attend`
 
 _TOKENS_IN_A_PASS = 256  # with more, each tensor is memory that the system must find afresh
+
+# The types of model in which only `attend` lets one token see another. Each is tested against `generate`.
+COVERED = frozenset(
+    """
+    cohere cohere2 gemma gemma3 gemma3_text glm4 gpt2 gpt_neox granite granitemoe llama ministral mistral
+    mixtral olmo olmo2 olmo3 opt phi phi3 qwen2 qwen3 qwen3_moe smollm3
+    """.split()  # noqa: SIM905
+)
+_FIXED_ROPES = {"default", "linear", "llama3", "yarn"}  # others change with the longest row of a batch
+_AMPLE_TOKENS = 4096  # our prompts seldom reach 600
+
+
+def is_covered(config: Any) -> bool:
+    """Whether `Completer` gives this model's own tokens, up to `most_tokens`."""
+    text = config.get_text_config()
+    rope = getattr(text, "rope_parameters", None) or {"rope_type": "default"}
+    ropes = [rope] if "rope_type" in rope else rope.values()  # one for each type of layer
+    unsupported = ("attn_logit_softcapping", "use_bidirectional_attention", "quantization_config")
+    return (
+        config.model_type in COVERED
+        and (all(rope["rope_type"] in _FIXED_ROPES for rope in ropes) or _fixed_until(rope) >= _AMPLE_TOKENS)
+        and not any(getattr(part, name, None) for part in (config, text) for name in unsupported)
+    )
+
+
+def most_tokens(config: Any) -> int:
+    """Of a prompt, a start and its completion. A table of positions ends, where rotary ones go on."""
+    text = config.get_text_config()
+    if rope := getattr(text, "rope_parameters", None):
+        return _fixed_until(rope) if _fixed_until(rope) and is_covered(config) else sys.maxsize
+    positions = getattr(text, "max_position_embeddings", None) or 0
+    return positions if positions > 0 else sys.maxsize
+
+
+def _fixed_until(rope: dict[str, Any]) -> int:
+    """The length at which LongRoPE, as in Phi-4-mini, changes its frequencies. 0 for any other."""
+    return rope["original_max_position_embeddings"] if rope.get("rope_type") == "longrope" else 0
 
 
 class Completion(NamedTuple):
@@ -46,6 +82,7 @@ def attend(
     *,
     scaling: float,
     memory: _Memory,
+    sliding_window: int | None = None,
     **__: Any,
 ) -> tuple[Tensor, None]:
     (rows, heads, new, size), layer = key.shape, module.layer_idx
@@ -58,21 +95,25 @@ def attend(
 
     places = torch.arange(end, device=key.device)
     groups = query.shape[1] // heads
-    allowed = memory.visible[memory.rows, None, None, :end] & (
-        places <= places[-new:].repeat(groups)[:, None]
-    )
+    asking, visible = places[-new:].repeat(groups)[:, None], memory.visible[memory.rows, None, None]
+    allowed = visible[..., :end] & (places <= asking)
     query = (query * scaling).reshape(rows, heads, groups * new, size)
     scores = (
         torch.einsum("bhtd,hpd->bhtp", query.to(prompt_keys.dtype), prompt_keys),
         (query @ keys.mT).masked_fill_(~allowed, -torch.inf),
     )
+    if sliding_window:
+        # The prompt ends where a row's padding does.
+        before = torch.arange(-prompt_keys.shape[1], 0, device=key.device) + (~visible).sum(3, keepdim=True)
+        for part, seen in zip(scores, (before, places), strict=True):
+            part.masked_fill_(asking - seen >= sliding_window, -torch.inf)
     on_prompt, on_own = torch.cat(scores, 3).softmax(3).split([prompt_keys.shape[1], end], 3)
     mixed = torch.einsum("bhtp,hpd->bhtd", on_prompt.to(prompt_values.dtype), prompt_values) + on_own @ values
     return mixed.reshape(rows, heads * groups, new, size).transpose(1, 2).contiguous(), None
 
 
 class Completer:
-    """`model` is a causal language model of transformers, loaded with the attention named `ATTENTION`."""
+    """`model` is one of transformers that `is_covered`, loaded with the attention named `ATTENTION`."""
 
     def __init__(
         self,
@@ -90,8 +131,6 @@ class Completer:
         self._read(
             torch.tensor([prompt], device=device), torch.arange(len(prompt), device=device)[None], memory
         )
-        if len(memory.own) != model.config.num_hidden_layers:
-            raise RestyleError("the teacher must be a transformer with ordinary attention in every layer")
         self._prompt = {
             layer: own[:, 0].bfloat16() if halved else own[:, 0] for layer, own in memory.own.items()
         }
@@ -102,7 +141,7 @@ class Completer:
         ids = torch.tensor([[0] * (width - len(own)) + list(own) for own in starts], device=device)
         padding = torch.tensor([width - len(own) for own in starts], device=device)
         places = torch.arange(width + max(limits), device=device) - padding[:, None]
-        memory, places = _Memory(self._prompt, places >= 0), places + self._length
+        memory, places = _Memory(self._prompt, places >= 0), (places + self._length).clamp_(min=0)
         logits, step = [], max(1, _TOKENS_IN_A_PASS // width)
         for first in range(0, len(starts), step):
             memory.rows = slice(first, first + step)

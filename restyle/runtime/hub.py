@@ -51,6 +51,15 @@ def is_cached(name: str) -> bool:
     return is_hub_name(name) and _folder_in_cache(name) is not None
 
 
+def revision_of(name: str) -> str | None:
+    """What changes with the model behind a name. Of one on the hub, the config must have been loaded."""
+    if Path(name).is_dir():
+        files = {path.name: path.stat() for path in sorted(Path(name).iterdir()) if path.is_file()}
+        return " ".join(f"{file}:{stat.st_size}:{stat.st_mtime_ns}" for file, stat in files.items())
+    config = _file_in_cache(name, "config.json")
+    return config and config.parent.name
+
+
 def is_hub_name(name: str) -> bool:
     from huggingface_hub.utils import validate_repo_id
 
@@ -82,9 +91,10 @@ def languages_of(name: str) -> list[str]:
     if is_hub_name(name) and not Path(name).is_dir():
         card = _file_in_cache(name, "README.md")
     try:
-        listed = (card and metadata_load(card) or {}).get("language") or []
+        metadata = metadata_load(card) if card else None
     except (OSError, ValueError, YAMLError):
         return []
+    listed = (metadata or {}).get("language") or []
     # YAML reads Norwegian's `no` as false.
     return [str(code or "no") for code in (listed if isinstance(listed, list) else [listed])]
 

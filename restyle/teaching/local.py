@@ -2,44 +2,53 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import Any
 
 import torch
 
 from restyle.errors import RestyleError, Unavailable
-from restyle.models.precision import fastest_format, has_bfloat16, seconds_for, to_int8
-from restyle.models.teacher.completion import ATTENTION, Completer, attend
-from restyle.runtime.hub import from_pretrained
+from restyle.models.precision import has_bfloat16, seconds_for
+from restyle.models.teacher.completion import Completer, is_covered, most_tokens
+from restyle.models.teacher.generating import PlainCompleter
+from restyle.runtime.hub import first_line, from_pretrained, revision_of
 from restyle.runtime.progress import in_words
+from restyle.teaching.local_model import BATCH_BYTES, Plan, plan_for
 from restyle.teaching.prompts import Prompt
 from restyle.teaching.protocol import Answer
+from restyle.teaching.settings import TeacherConfig
 
-_MEMORY = 1.5e9  # bytes, for a batch's keys and values
 _PROMPTS_KEPT = 4
+_TOKENS_IN_A_PLAIN_BATCH = 2000  # `PlainCompleter` bounds its own memory; this is how often answers are kept
 
 
 class LocalTeacher:
     """It is loaded only when it is first asked."""
 
     def __init__(self, name: str, device: torch.device) -> None:
-        self._name, self._device, self._format = name, device, fastest_format(device)
+        self._name, self._device = name, device
         self._completer = lru_cache(_PROMPTS_KEPT)(self._having_read)
 
     def identity(self, prompt: Prompt) -> list[object]:
-        return [self._name, prompt.opening, prompt.label]
+        return [self._name, prompt.opening, prompt.label, *self._revision]
 
     def estimate(self, questions: dict[Prompt, list[str]]) -> str:
-        texts = (prompt.after_opening(sentence) for prompt, own in questions.items() for sentence in own)
-        return in_words(seconds_for(self._size, 2 * sum(len(self._encode(t)) for t in texts), self._device))
+        plan = self._plan
+        starts = (start for prompt in questions for start in self._starts(prompt, questions[prompt]).values())
+        return in_words(seconds_for(plan.parameters, 2 * sum(map(len, starts)), plan.device))
 
     def answers(self, prompt: Prompt, sentences: Sequence[str]) -> Iterator[list[Answer]]:
         try:
-            completer = self._completer(prompt)
+            completer, room = self._completer(prompt)
         except RestyleError as error:
             raise Unavailable(str(error)) from error
-        starts = {sentence: self._encode(prompt.after_opening(sentence)) for sentence in sentences}
-        for batch in _batches(starts, self._tokens_in_a_batch):
+        starts = self._starts(prompt, sentences)
+        fitting = {
+            sentence: start for sentence, start in starts.items() if len(start) + _limit(start) <= room
+        }
+        if too_long := [sentence for sentence in starts if sentence not in fitting]:
+            yield [Answer(sentence, "", False, None, 0.0) for sentence in too_long]
+        for batch in _batches(fitting, self._tokens_in_a_batch):
             started = time.process_time()
             found = completer.complete([starts[s] for s in batch], [_limit(starts[s]) for s in batch])
             seconds = round((time.process_time() - started) / len(batch), 3)
@@ -55,12 +64,47 @@ class LocalTeacher:
                 for sentence, text, own in zip(batch, texts, found, strict=True)
             ]
 
-    def _having_read(self, prompt: Prompt) -> Completer:
+    def _having_read(self, prompt: Prompt) -> tuple[Completer | PlainCompleter, int]:
+        """With the number of tokens that may follow the prompt."""
+        plan = self._plan
         opening = self._tokenizer(prompt.opening, split_special_tokens=True)["input_ids"]
-        return Completer(self._model, opening, self._stops, self._device, halved=has_bfloat16(self._device))
+        most = most_tokens(plan.config)
+        if (room := most - len(opening)) <= _limit(()):
+            raise RestyleError(
+                f"the teacher {self._name} reads at most {most:,} tokens, and its prompt has "
+                f"{len(opening):,}: give it fewer or shorter examples, or name another teacher"
+            )
+        model, stops = self._model, self._stops
+        if is_covered(plan.config):
+            return Completer(model, opening, stops, plan.device, halved=has_bfloat16(plan.device)), room
+        try:
+            return PlainCompleter(model, opening, stops, plan.device), room
+        except Exception as error:  # each architecture has its own, for an input that is not text
+            raise RestyleError(f"the teacher {self._name} cannot write: {first_line(error)}") from error
+
+    def _starts(self, prompt: Prompt, sentences: Sequence[str]) -> dict[str, list[int]]:
+        """Each is read after the prompt's last line, since some tokenizers put a space before any text."""
+        last = prompt.opening.rpartition("\n")[2]
+        known = len(self._encode(last))
+        return {
+            sentence: self._encode(last + prompt.after_opening(sentence))[known:] for sentence in sentences
+        }
 
     def _encode(self, text: str) -> list[int]:
         return self._tokenizer(text, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+
+    @cached_property
+    def _revision(self) -> list[str | None]:
+        """Nothing for the default teacher, whose name is pinned to one."""
+        return [] if self._name == TeacherConfig().model else [revision_of(self._plan.name)]
+
+    @cached_property
+    def _plan(self) -> Plan:
+        return plan_for(self._name, self._device)
+
+    @cached_property
+    def _model(self) -> Any:
+        return self._plan.load()
 
     @cached_property
     def _tokenizer(self) -> Any:
@@ -74,33 +118,14 @@ class LocalTeacher:
         return [token for token, text in enumerate(texts) if "\n" in text] + self._tokenizer.all_special_ids
 
     @cached_property
-    def _size(self) -> int:
-        from transformers import AutoConfig, AutoModelForCausalLM
-
-        with torch.device("meta"):
-            return AutoModelForCausalLM.from_config(from_pretrained(AutoConfig, self._name)).num_parameters()
-
-    @cached_property
-    def _model(self) -> Any:
-        from transformers import AttentionInterface, AutoModelForCausalLM
-
-        AttentionInterface.register(ATTENTION, attend)
-        kind = "auto" if self._format == "int8" else self._format
-        opened = partial(
-            from_pretrained, AutoModelForCausalLM, self._name, attn_implementation=ATTENTION, dtype=kind
-        )
-        model = opened()
-        if self._format == "int8":
-            to_int8(model, opened)
-        return model.to(self._device).requires_grad_(False)
-
-    @cached_property
     def _tokens_in_a_batch(self) -> float:
-        config = self._model.config
+        if not is_covered(self._plan.config):
+            return _TOKENS_IN_A_PLAIN_BATCH
+        config = self._plan.config.get_text_config()
         shared = (
             getattr(config, "num_key_value_heads", config.num_attention_heads) / config.num_attention_heads
         )
-        return _MEMORY / (8 * config.num_hidden_layers * config.hidden_size * shared)
+        return BATCH_BYTES / (8 * config.num_hidden_layers * config.hidden_size * shared)
 
 
 def _limit(start: Sequence[int]) -> int:
