@@ -32,6 +32,10 @@ def guarded(stage: str) -> Iterator[None]:
     settings = layout.PARAMS.read_bytes()
     with _only_writer(stage):
         sweep_drafts(layout.DATA, layout.REPORTS, layout.STATE)
+        if stage == READS_RAW_DATA and "DVC_STAGE" in os.environ:  # for those who only ever run `dvc`
+            from restyle.workspace.dvc_internals import hash_users_files_afresh
+
+            hash_users_files_afresh()
         raw = snapshot(layout.RAW) if stage == READS_RAW_DATA else None
         try:
             yield
@@ -42,10 +46,10 @@ def guarded(stage: str) -> Iterator[None]:
             raise _changed_in_mid_run(f"the setting {key}", stage)
 
 
-def snapshot(folder: Path) -> set[tuple[Path, int, int]]:
-    """The path, size and time of every file under `folder`."""
+def snapshot(folder: Path) -> set[tuple[Path, int, int, int]]:
+    """The path, size and times of every file under `folder`. `cp -p` can keep all but the ctime."""
     stats = {path: path.stat() for path in folder.rglob("*") if path.is_file()}
-    return {(path, stat.st_size, stat.st_mtime_ns) for path, stat in stats.items()}
+    return {(path, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for path, stat in stats.items()}
 
 
 def sweep_drafts(*folders: Path) -> None:

@@ -29,12 +29,19 @@ def stage_graph() -> Iterator[tuple[networkx.DiGraph, Callable[[str], bool]]]:
     """Every stage, with an edge to each that it needs, and a test of whether one has changed."""
     with _repo() as repo, repo.lock:
         _drop_dead_claims(Path(repo.tmp_dir, "rwlock"))
+        _never_cache_users_hashes(repo)
         graph = _load_graph(repo)
         stages = {stage.addressing: stage for stage in graph}
         yield (
             networkx.relabel_nodes(graph, lambda stage: stage.addressing),
             lambda name: stages[name].changed(),
         )
+
+
+def hash_users_files_afresh() -> None:
+    """From now on, in every `dvc` command in this workspace."""
+    with _repo() as repo:
+        _never_cache_users_hashes(repo)
 
 
 def settings_of(stage: str) -> list[str]:
@@ -72,6 +79,26 @@ def _repo() -> Iterator[Any]:
             yield repo
     except DvcException as error:
         raise RestyleError(f"DVC: {' '.join(str(error).split())}") from error
+
+
+def _never_cache_users_hashes(repo: Any) -> None:
+    """DVC reuses a file's hash while its inode, size and mtime stay, as they can under `cp -p`.
+
+    No setting turns that off. A trigger in its SQLite table of hashes does, for plain `dvc` too.
+    """
+    paths = (Path(repo.root_dir, path) for path in (layout.RAW, layout.ADDED, layout.EXAMPLES))
+    literals = ["'" + str(path).replace("'", "''") + "'" for path in paths]  # a trigger takes no parameters
+
+    def is_users(row: str) -> str:
+        return " OR ".join(f"instr({row}.key, {literal}) = 1" for literal in literals)
+
+    hashes = repo.state.hashes
+    with hashes.transact(retry=True):
+        hashes._sql(
+            "CREATE TRIGGER IF NOT EXISTS restyle_users_files BEFORE INSERT ON Cache "
+            f"WHEN {is_users('NEW')} BEGIN SELECT RAISE(IGNORE); END"
+        )
+        hashes._sql(f"DELETE FROM Cache WHERE {is_users('Cache')}")
 
 
 def _load_graph(repo: Any) -> networkx.DiGraph:

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import psutil
 import pytest
-from operating import DVC, gone, started, wait_until
+from operating import DVC, call, gone, started, wait_until
 
 from restyle.flows.plan import make_plan
-from restyle.tasks.guard import sweep_drafts
+from restyle.tasks.guard import snapshot, sweep_drafts
 
 pytestmark = pytest.mark.slow
 
@@ -56,6 +56,17 @@ def test_a_data_file_that_grows_in_mid_run_is_named_and_kept(toy):
     assert "error: data/raw/rows changed while preprocess ran" in run.stderr
     assert Path("data/raw/rows").read_text() == "one\ntwo"
     assert "preprocess" in make_plan().stale
+
+
+def test_a_workspace_that_only_runs_dvc_sees_a_file_that_kept_its_size_and_time(toy):
+    toy.hook("preprocess", shlex.join(stage("preprocess", "pass")))
+    rows = Path("data/raw/rows")
+    call(toy.root, *DVC, "repro", "preprocess")
+    before, seen = rows.stat(), snapshot(rows.parent)
+    rows.write_text("two\n")
+    os.utime(rows, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert snapshot(rows.parent) != seen
+    assert "data/raw" in call(toy.root, *DVC, "status", "preprocess")
 
 
 @pytest.mark.parametrize(("key", "fails"), [("seed", True), ("threads", False)])

@@ -1,5 +1,6 @@
 """What we use of DVC and Prefect beyond their documentation. Run these before widening a version bound."""
 
+import os
 import subprocess
 import tomllib
 from importlib.metadata import version
@@ -31,6 +32,23 @@ def test_the_graph_and_a_stages_settings(built):
         assert sorted(graph.successors("summary")) == ["train@a", "train@b"]
         assert list(filter(has_changed, graph)) == ["summary"]
     assert dvc_internals.settings_of("train@a") == ["seed"]
+
+
+def test_other_content_of_the_same_size_and_time_is_a_change_for_us_and_for_plain_dvc(built):
+    def overwrite(text):
+        before = rows.stat()
+        rows.write_text(text)
+        os.utime(rows, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    rows = Path("data/raw/rows")
+    assert call(built.root, *DVC, "status", "--json").strip() == "{}"  # which leaves DVC knowing the file
+    for text in ("two\n", "one\n"):
+        overwrite(text)
+        with dvc_internals.stage_graph() as (_, has_changed):
+            assert has_changed("preprocess") == (text == "two\n")
+    overwrite("six\n")
+    call(built.root, *DVC, "repro", "preprocess")
+    assert Path("data/corpus").read_text() == "six\n"
 
 
 def test_the_lock_is_the_one_that_dvc_takes(built):
