@@ -29,6 +29,14 @@ class Plan:
     def waits_for(self, stage: str) -> set[str]:
         return networkx.descendants(self.graph, stage) & set(self.stale)
 
+    def split_after(self, stage: str) -> tuple["Plan", "Plan"]:
+        """That stage with what it needs, and the rest. In a graph that lacks it, all comes first."""
+        early = {stage, *self.waits_for(stage)} if stage in self.graph else set(self.stale)
+        return (
+            Plan(self.graph, tuple(name for name in self.stale if name in early)),
+            Plan(self.graph, tuple(name for name in self.stale if name not in early)),
+        )
+
 
 def with_every_seed(targets: Sequence[str], params: Params) -> list[str]:
     """A system or variant stands for all its runs."""

@@ -1,6 +1,7 @@
 """The retraining flow: rerun what is stale, gate, report and release."""
 
 from contextlib import chdir
+from dataclasses import replace
 from pathlib import Path
 from uuid import UUID
 
@@ -9,16 +10,17 @@ from prefect.artifacts import create_markdown_artifact
 from prefect.runtime import flow_run
 from prefect.states import Completed
 
+from restyle.errors import RestyleError
 from restyle.flows.pipeline import locked_workspace, side_by_side
 from restyle.flows.plan import make_plan
 from restyle.flows.records import close_killed_runs
-from restyle.flows.retrain import earlier_decision, release_plan
+from restyle.flows.retrain import Live, check_data, earlier_decision, release_plan, repair_releases
 from restyle.flows.stages import run_plan
 from restyle.releases import wording
 from restyle.releases.candidate import describe_candidate
 from restyle.releases.records import Event, Verdict
 from restyle.releases.store import Candidate, Releases
-from restyle.tasks.guard import sweep_drafts
+from restyle.tasks.guard import READS_RAW_DATA, sweep_drafts
 from restyle.workspace import layout
 from restyle.workspace.params import Params
 
@@ -26,22 +28,32 @@ _SEEN = layout.STATE / "candidate-seen.parquet"
 
 
 @flow(name="restyle-retrain", persist_result=False)
-def retrain(workspace: str, workers: int | None = None) -> State:
+def retrain(workspace: str, workers: int | None = None, accept_data_loss: bool = False) -> State:
     with chdir(workspace), locked_workspace() as params:
         close_killed_runs(own=UUID(flow_run.id))
         workers = side_by_side(params, workers)
-        if (plan := release_plan(params)).stale:
-            run_plan(plan, workers)
-        releases, earlier = Releases(), earlier_decision(params)
-        if plan.stale or not earlier:
+        releases, live = Releases(), repair_releases()
+        reading, training = release_plan(params).split_after(READS_RAW_DATA)
+        if reading.stale:
+            run_plan(reading, workers)
+        if (data := check_data(live, accept_data_loss)).reasons:
+            earlier = releases.earlier_refusal(data.reasons, data.data_hash)
+            event = earlier or releases.refuse_data(data.reasons, data.data_hash)
+            return _finish(event, live, is_new=not earlier)
+        if training.stale:
+            run_plan(training, workers)
+        if has_run := bool(reading.stale or training.stale):
+            live = repair_releases()  # hours may have passed
+        earlier = earlier_decision(params, live)
+        if has_run or not earlier:
             # Before the release, so that a run that fails has left the live model alone.
             _report(params)
         if earlier:
-            return _finish("Unchanged", wording.nothing_new(earlier, releases.live()), earlier)
-        live = releases.live()
-        candidate = describe_candidate(params, first=live is None)
-        event = _release(candidate, _gate(params, candidate, live), live, params.release.keep)
-        return _finish(event.action.title(), wording.headline(event), event)
+            return _finish(earlier, live, is_new=False)
+        candidate = describe_candidate(params, first=live.intact is None)
+        candidate = replace(candidate, sentences=data.sentences, accepted_loss=data.accepted_loss)
+        event = _release(candidate, _gate(params, candidate, live.intact), live.number, params.release.keep)
+        return _finish(event, live if event.release is None else Live(event.release, None), is_new=True)
 
 
 @task(name="gate", persist_result=False)
@@ -75,8 +87,16 @@ def _report(params: Params) -> None:
     build(params.model_copy(update=current), stale=behind)
 
 
-def _finish(name: str, message: str, event: Event) -> State:
-    text = f"{message}\n\n{wording.comparison(event)}"
+def _finish(event: Event, live: Live, *, is_new: bool) -> State:
+    if live.damage:
+        refusal = f" {wording.headline(event)}" if event.release is None else ""
+        raise RestyleError(
+            f"{live.damage}. Nothing can take the place of release {live.number}: restore it from a backup, "
+            f"or choose another with `restyle releases rollback NUMBER`.{refusal}"
+        )
+    name = event.action.title() if is_new else "Unchanged"
+    message = wording.headline(event) if is_new else wording.nothing_new(event, live.number)
+    text = f"{message}\n\n{wording.comparison(event)}".rstrip()
     create_markdown_artifact(text, key="restyle-gate", description=f"{name}: {Path.cwd()}")
-    print(message if name == "Unchanged" else text, flush=True)
+    print(text if is_new else message, flush=True)
     return Completed(name=name, message=message)

@@ -1,6 +1,8 @@
 """`restyle retrain`: what a run has to do, which is often nothing. That much needs no Prefect."""
 
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from restyle.errors import RestyleError
 from restyle.flows.pipeline import locked_workspace, side_by_side
@@ -8,17 +10,41 @@ from restyle.flows.plan import Plan, make_plan
 from restyle.flows.server import has_own_server, prefect_api
 from restyle.releases import wording
 from restyle.releases.candidate import describe_candidate
+from restyle.releases.data_loss import lost_rows, lost_styles, lost_styles_reason, sentences_by_style
 from restyle.releases.records import Event
 from restyle.releases.store import Releases
+from restyle.rewriting.folder import read_manifest
+from restyle.storage.disk import read_json
+from restyle.tasks.guard import READS_RAW_DATA
+from restyle.workspace import layout
 from restyle.workspace.params import Params
 
 
-def retrain_now(workers: int | None) -> None:
+class Live(NamedTuple):
+    """The live release, after all that can be repaired has been."""
+
+    number: int | None
+    damage: str | None  # only if there was no release to fall back on
+
+    @property
+    def intact(self) -> int | None:
+        return None if self.damage else self.number
+
+
+class DataCheck(NamedTuple):
+    data_hash: str
+    sentences: dict[str, int]
+    reasons: list[str]
+    accepted_loss: bool
+
+
+def retrain_now(workers: int | None, accept_data_loss: bool = False) -> None:
     if not has_own_server():  # a server of the user's should have a record of every run
         with locked_workspace() as params:
             side_by_side(params, workers)
-            if not release_plan(params).stale and (event := earlier_decision(params)):
-                print(wording.nothing_new(event, Releases().live()))
+            live = repair_releases()
+            if not live.damage and (event := _decided_already(params, live, accept_data_loss)):
+                print(wording.nothing_new(event, live.number))
                 return
     with prefect_api():
         from prefect import tags
@@ -27,7 +53,39 @@ def retrain_now(workers: int | None) -> None:
         from restyle.flows.release import retrain
 
         with tags(workspace_name()):
-            retrain(str(Path.cwd()), workers)
+            retrain(str(Path.cwd()), workers, accept_data_loss)
+
+
+def _decided_already(params: Params, live: Live, accept_data_loss: bool) -> Event | None:
+    reading, training = release_plan(params).split_after(READS_RAW_DATA)
+    if reading.stale:
+        return None
+    if (data := check_data(live, accept_data_loss)).reasons:
+        return Releases().earlier_refusal(data.reasons, data.data_hash)
+    return None if training.stale else earlier_decision(params, live)
+
+
+def repair_releases() -> Live:
+    releases = Releases()
+    damage = releases.repair()
+    # The last chance to learn the size of an older release's data. `preprocess` renews a damaged summary.
+    with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+        summary = read_json(layout.SUMMARY)
+        releases.note_sentences(sentences_by_style(summary), summary["data_hash"])
+    return Live(releases.live(), damage)
+
+
+def check_data(live: Live, accept_data_loss: bool) -> DataCheck:
+    """What the gate can tell from the corpus alone, so that no training is spent on a refusal."""
+    releases, summary = Releases(), read_json(layout.SUMMARY)
+    sentences = sentences_by_style(summary)
+    offered = [] if live.intact is None else read_manifest(releases.folder(live.intact)).offered
+    if lost := lost_styles(offered, summary["styles"]):
+        advice = f"If that is on purpose, delete the link {releases.link} and retrain"
+        return DataCheck(summary["data_hash"], sentences, [f"{lost_styles_reason(lost)}. {advice}"], False)
+    loss = lost_rows(sentences, releases)
+    reasons = [loss] if loss and not accept_data_loss else []
+    return DataCheck(summary["data_hash"], sentences, reasons, accept_data_loss and loss is not None)
 
 
 def release_plan(params: Params) -> Plan:
@@ -47,6 +105,6 @@ def check_system(params: Params) -> None:
         )
 
 
-def earlier_decision(params: Params) -> Event | None:
-    releases = Releases()
-    return releases.earlier_decision(describe_candidate(params, first=releases.live() is None))
+def earlier_decision(params: Params, live: Live) -> Event | None:
+    candidate = describe_candidate(params, first=live.intact is None)
+    return Releases().earlier_decision(candidate, live_is_damaged=bool(live.damage))

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from restyle.cli.usage import Command
+from restyle.errors import RestyleError
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -18,10 +19,12 @@ def releases(context: typer.Context) -> None:
     from restyle.releases.wording import history
 
     store = Releases()
-    if events := store.events():
+    if events := store.recovered_events():
         print(history(events, store.live(), store.on_disk()))
     else:
         print(f"There is no release in {store.root.resolve()}. `restyle retrain` makes one.")
+    if damage := store.damage_of_history():
+        raise RestyleError(f"{damage}. The next rollback or retrain rebuilds it as shown, and keeps a copy.")
 
 
 @app.command(cls=Command)
@@ -29,7 +32,7 @@ def rollback(
     number: Annotated[
         int | None,
         typer.Argument(
-            metavar="NUMBER", help="Any release on disk. By default, the one that the live one replaced."
+            metavar="NUMBER", help="Any release on disk. By default, the last intact one before the live one."
         ),
     ] = None,
 ) -> None:

@@ -16,8 +16,17 @@ def retrain(
         str | None, typer.Option(help="The schedule's time zone, like Europe/Paris. By default, UTC.")
     ] = None,
     workers: Workers = None,
+    accept_data_loss: Annotated[
+        bool,
+        typer.Option(
+            "--accept-data-loss",
+            help="The data has lost rows on purpose. Later runs are measured against its size now.",
+        ),
+    ] = False,
 ) -> None:
     """Retrain on new data, and release what passes the gate."""
+    if cron is not None and accept_data_loss:
+        raise RestyleError("--accept-data-loss is for a single run, which may be made beside the schedule")
     if cron is not None:
         from restyle.flows.schedule import serve_schedule
 
@@ -27,4 +36,4 @@ def retrain(
     else:
         from restyle.flows.retrain import retrain_now
 
-        retrain_now(workers)
+        retrain_now(workers, accept_data_loss)

@@ -15,10 +15,10 @@ from restyle.metrics.bootstrap import Comparison, paired_test
 from restyle.metrics.facts import advice_on_weak_judge, judge_facts, judged_language
 from restyle.metrics.judges import Judges
 from restyle.metrics.summary import flags, summarise
-from restyle.releases.records import Verdict
+from restyle.releases.data_loss import lost_styles, lost_styles_reason
+from restyle.releases.records import SEEN, Verdict
 from restyle.releases.seen import unseen
 from restyle.releases.settings import Example, GateConfig
-from restyle.releases.store import SEEN
 from restyle.results import Rewrite
 from restyle.rewriting.cases import attempting_all, rewrite_cases
 from restyle.rewriting.folder import read_manifest
@@ -26,6 +26,7 @@ from restyle.runtime.devices import choose_device
 from restyle.teaching.scoring import scoring
 from restyle.text.languages import ENGLISH, OTHER
 from restyle.text.languages.neutral import Language
+from restyle.text.styles import style_among
 from restyle.workspace import layout
 from restyle.workspace.params import Params
 from restyle.workspace.schemas.corpus import Case, read_cases
@@ -38,10 +39,10 @@ def examine(params: Params, candidate: Path, seen: Path, live: Path | None) -> V
     language = judged_language(layout.JUDGES)
     cases = held_out_cases(old.styles, [seen, live / SEEN] if live else [seen], language)
     accuracy, gate = judge_facts(layout.JUDGES)["dev_accuracy"], params.release.gate
-    # A style that `data.to` now leaves out is still known, and was given up on purpose.
-    lost = [style for style in old.offered if style not in new.styles]
     advice = advice_on_weak_judge(english=language is ENGLISH)
-    if reasons := reasons_not_to_compare(gate, accuracy, len(cases), lost, advice):
+    if reasons := reasons_not_to_compare(
+        gate, accuracy, len(cases), lost_styles(old.offered, new.styles), advice
+    ):
         return Verdict(reasons=reasons, rows=len(cases), judge_accuracy=accuracy)
 
     torch.set_num_threads(params.threads)
@@ -50,10 +51,13 @@ def examine(params: Params, candidate: Path, seen: Path, live: Path | None) -> V
     model = load(candidate, device=str(device))
     served = rewrite_cases(model, cases, "gate")
     copies = judges.score(cases, [case.source for case in cases])
-    is_shared = np.array([live is not None and case.target in old.offered for case in cases])
+    is_shared = np.array(
+        [live is not None and style_among(case.target, old.styles) in old.offered for case in cases]
+    )
     against_copy = [] if is_shared.all() else [~is_shared]  # the directions that are new
     if live and (shared := list(compress(cases, is_shared))):
-        theirs = rewrite_cases(load(live, device=str(device)), shared, "gate")
+        renamed = [case._replace(target=style_among(case.target, old.styles) or "") for case in shared]
+        theirs = rewrite_cases(load(live, device=str(device)), renamed, "gate")
         if old.checking and old.checking["leave_alone"]:
             ours = list(compress(served, is_shared))
         else:  # the candidate's restraint must not count as a fall
@@ -72,7 +76,9 @@ def examine(params: Params, candidate: Path, seen: Path, live: Path | None) -> V
 
 def held_out_cases(styles: Sequence[str], seen: Sequence[Path], language: Language = OTHER) -> list[Case]:
     """Test rows that neither model learnt from. Today's split alone cannot vouch for an older model."""
-    cases = [case for case in read_cases() if case.style in styles and case.target in styles]
+    cases = [
+        case for case in read_cases() if all(style_among(name, styles) for name in (case.style, case.target))
+    ]
     return list(compress(cases, unseen([case.source for case in cases], seen, language)))
 
 
@@ -91,7 +97,7 @@ def reasons_not_to_compare(
             f"release.gate.min_judge_accuracy is {gate.min_judge_accuracy:g}. {advice}"
         )
     if lost:
-        reasons.append(f"the candidate lacks styles that the live model offers: {', '.join(lost)}")
+        reasons.append(lost_styles_reason(lost))
     elif rows < gate.min_rows:
         reasons.append(
             f"only {rows} test rows were never trained on, and release.gate.min_rows is {gate.min_rows}"

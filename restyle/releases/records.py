@@ -1,11 +1,13 @@
 """The stored formats: a release's `release.json` and the folder's `history.json`."""
 
+import hashlib
+import json
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from restyle.errors import RestyleError
 from restyle.rewriting.folder import read_manifest
@@ -15,12 +17,18 @@ from restyle.workspace import layout
 FORMAT = 1
 
 HISTORY = "history.json"
+RECORD = "release.json"
+SEEN = "seen.parquet"
 
 Scores = dict[str, float | None]
 
 
 def _now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
+
+
+class Damaged(RestyleError):
+    """A record is not as it was written."""
 
 
 class Verdict(BaseModel):
@@ -39,10 +47,13 @@ class Event(BaseModel):
     action: Literal["released", "refused", "rolled back"]
     release: int | None = None  # the one that became live
     previous: int | None  # the one that was live before
-    model: str  # the checksum in the model's manifest
+    model: str  # the checksum in the model's manifest; empty if the data was refused before training
     data_hash: str
     trial: str | None = None  # a hash of all that the verdict depended on
     verdict: Verdict | None = None
+    sentences: dict[str, int] | None = None  # in the data, by style
+    accepted_loss: bool = False  # the data had lost rows, on purpose
+    damage: str | None = None  # what was wrong with `previous`, if that is why a run rolled back
 
 
 class _Stored(BaseModel):
@@ -54,12 +65,23 @@ class _Stored(BaseModel):
             raw = read_json(path)
             if raw["format"] > FORMAT:
                 raise RestyleError(f"{path} has format {raw['format']}, which needs a newer restyle")
+            # Older records have no checksum.
+            if (checksum := raw.pop("checksum", None)) and checksum != _checksum(raw):
+                raise Damaged(f"{path} is damaged: it does not match its checksum")
             return cls.model_validate(raw)
-        except (ValidationError, ValueError, KeyError, TypeError) as error:
-            raise RestyleError(f"{path} is damaged; restore it from a backup") from error
+        except FileNotFoundError as error:
+            raise Damaged(f"{path} is missing") from error
+        except (ValueError, KeyError, TypeError) as error:
+            raise Damaged(f"{path} is damaged: it cannot be read") from error
 
     def write(self, path: Path) -> None:
-        path.write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        fields = json.loads(self.model_dump_json())
+        text = json.dumps(fields | {"checksum": _checksum(fields)}, indent=2, ensure_ascii=False)
+        path.write_text(text + "\n", encoding="utf-8")
+
+
+def _checksum(fields: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
 
 
 class History(_Stored):
@@ -75,6 +97,9 @@ class Release(_Stored):
     data_hash: str
     settings: dict[str, Any]
     verdict: Verdict
+    sentences: dict[str, int] | None = None
+    accepted_loss: bool = False
+    seen: str | None = None  # the checksum of seen.parquet
 
 
 def refusal_of(model: Path) -> str | None:

@@ -28,6 +28,10 @@ def record_seen(corpus_tables: Iterable[Path], path: Path) -> None:
     write_table(path, SEEN, {"hash": np.unique(np.fromiter(hashes, np.uint64))})
 
 
+def count_seen(record: Path) -> int:
+    return len(read_table(record, SEEN))
+
+
 def unseen(texts: Sequence[str], records: Iterable[Path], language: Language = OTHER) -> list[bool]:
     """For each text, whether it and all its sentences are in none of the records."""
     pieces = [

@@ -2,22 +2,23 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
 from restyle.errors import RestyleError
-from restyle.releases.records import HISTORY, Event, History, Release, Verdict
+from restyle.releases.damage import damage_of
+from restyle.releases.records import HISTORY, RECORD, SEEN, Damaged, Event, History, Release, Verdict
+from restyle.releases.recovery import caught_up, rebuilt
 from restyle.rewriting.folder import read_manifest, verify
-from restyle.storage.disk import atomic
+from restyle.storage.disk import atomic, sha256, write_link
 from restyle.workspace import layout
-
-RECORD = "release.json"
-SEEN = "seen.parquet"
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,13 @@ class Candidate:
     data_hash: str
     settings: dict[str, Any]
     trial: str
+    sentences: dict[str, int] | None = None
+    accepted_loss: bool = False
 
 
 class Releases:
+    """The link's rename is what makes a release or a rollback happen. The history follows, or catches up."""
+
     def __init__(self, root: Path = layout.RELEASES) -> None:
         self.root, self.link = root, root / "live"
         self._history = root / HISTORY
@@ -50,12 +55,44 @@ class Releases:
         return int(name)
 
     def events(self) -> list[Event]:
-        return History.read(self._history).events if self._history.exists() else []
+        return self._caught_up(self._stored_events())
 
-    def earlier_decision(self, candidate: Candidate) -> Event | None:
-        """A model is released once, so a rollback stays; a refusal stands until its grounds change."""
-        for event in reversed(self.events()):
-            if event.action == "released" and event.model == candidate.model:
+    def recovered_events(self) -> list[Event]:
+        """The same, or what can be saved of a damaged history."""
+        try:
+            return self.events()
+        except Damaged:
+            return self._caught_up(rebuilt(self._history, self._folders()))
+
+    def line(self) -> list[int]:
+        """The live release, the one that it replaced, and so on, whether or not they are still on disk."""
+        replaced = {event.release: event.previous for event in self.events() if event.action == "released"}
+        line, number = [], self.live()
+        while number is not None and number not in line:
+            line.append(number)
+            number = replaced.get(number)
+        return line
+
+    def damage_of(self, number: int) -> str | None:
+        return damage_of(self.folder(number))
+
+    def damage_of_history(self) -> str | None:
+        try:
+            self._stored_events()
+        except Damaged as damage:
+            return str(damage)
+        return None
+
+    def earlier_decision(self, candidate: Candidate, *, live_is_damaged: bool = False) -> Event | None:
+        """A model is released once, so a rollback stays; a refusal stands until its grounds change.
+
+        A release that was lost to damage does not count, so that its model can take its place again.
+        """
+        events, live = self.events(), {self.live()}
+        lost = {event.previous for event in events if event.damage}
+        lost = lost | live if live_is_damaged else lost - live
+        for event in reversed(events):
+            if event.action == "released" and event.model == candidate.model and event.release not in lost:
                 return event
             if event.action == "refused" and event.trial == candidate.trial:
                 return event
@@ -74,6 +111,8 @@ class Releases:
                 data_hash=candidate.data_hash,
                 trial=candidate.trial,
                 verdict=verdict,
+                sentences=candidate.sentences,
+                accepted_loss=candidate.accepted_loss,
             )
             if event.release is None:
                 self._commit(event)
@@ -81,52 +120,126 @@ class Releases:
                 self._publish(event.release, candidate, event, seen)
             return event
 
-    def roll_back(self, number: int | None = None) -> Event:
-        """Make release `number` live: by default, the one that the live release replaced."""
-        if not (self.on_disk() and self.events()):
-            raise RestyleError(f"there is no release in {self.root.resolve()}; `restyle retrain` makes one")
+    def refuse_data(self, reasons: Sequence[str], data_hash: str) -> Event:
+        """Record a refusal that came before any training."""
+        verdict = Verdict(reasons=list(reasons), rows=0, judge_accuracy=None)
         with self._locked():
-            live = self.live()
-            number = self._previous(live) if number is None else number
-            others = [other for other in self.on_disk() if other != live]
-            choices = f"others kept: {', '.join(map(str, others)) or 'none'}"
-            if number is None:
-                raise RestyleError(f"no release came before the live one; {choices}")
-            if number not in others:
-                problem = "already live" if number == live else "not on disk"
-                raise RestyleError(f"release {number} is {problem}; {choices}")
-            verify(self.folder(number), read_manifest(self.folder(number)))
-            release = Release.read(self.folder(number) / RECORD)
             event = Event(
-                action="rolled back",
-                release=number,
-                previous=live,
-                model=release.model,
-                data_hash=release.data_hash,
+                action="refused", previous=self.live(), model="", data_hash=data_hash, verdict=verdict
             )
             self._commit(event)
             return event
 
-    def prune(self, keep: int) -> None:
-        """Keep the live release, then those that rollbacks would lead to, then the newest."""
+    def earlier_refusal(self, reasons: Sequence[str], data_hash: str) -> Event | None:
+        for event in reversed(self.events()):
+            if event.data_hash == data_hash and event.verdict and event.verdict.reasons == list(reasons):
+                return event
+        return None
+
+    def note_sentences(self, sentences: Mapping[str, int], data_hash: str) -> None:
+        """Give the size of this data to the releases that were made from it and recorded none."""
+        if not self.on_disk():
+            return
         with self._locked():
-            line, number = [], self.live()
-            while number is not None:
-                line.append(number)
-                number = self._previous(number)
-            for number in sorted(self.on_disk(), key=lambda n: (n not in line, -n))[keep:]:
+            events = self.events()
+            released = [
+                event for event in events if event.action == "released" and event.data_hash == data_hash
+            ]
+            if lacking := [event for event in released if event.sentences is None]:
+                for event in lacking:
+                    event.sentences = dict(sentences)
+                self._write(events)
+
+    def roll_back(self, number: int | None = None) -> Event:
+        """Make release `number` live: by default, the last intact one of those that the live one replaced."""
+        if not self.on_disk():
+            raise RestyleError(f"there is no release in {self.root.resolve()}; `restyle retrain` makes one")
+        with self._locked():
+            live = self.live()
+            others = [other for other in self.on_disk() if other != live]
+            choices = f"others kept: {', '.join(map(str, others)) or 'none'}"
+            if number is None:
+                if len(self.line()) < 2:
+                    raise RestyleError(f"no release came before the live one; {choices}")
+                if (number := self._fallback()) is None:
+                    raise RestyleError(f"no release before the live one is on disk and intact; {choices}")
+            elif number not in others:
+                problem = "already live" if number == live else "not on disk"
+                raise RestyleError(f"release {number} is {problem}; {choices}")
+            elif damage := self.damage_of(number):
+                raise RestyleError(f"{damage}; {choices}")
+            return self._switch_back(number)
+
+    def repair(self) -> str | None:
+        """Mend the history, and roll back from a damaged live release. Returns damage that stays live."""
+        if not self.root.exists():
+            return None
+        with self._locked():
+            if (live := self.live()) is None or (damage := self.damage_of(live)) is None:
+                return None
+            if "needs a newer restyle" in damage:  # a newer server may be serving it
+                raise RestyleError(damage)
+            if (number := self._fallback()) is None:
+                _warn(f"{damage}. There is no earlier release to roll back to.")
+                return damage
+            self._switch_back(number, damage)
+            _warn(f"{damage}. Rolled back from release {live} to release {number}.")
+            return None
+
+    def prune(self, keep: int) -> None:
+        """Keep the live release, then the intact: those that rollbacks would lead to, then the newest."""
+        with self._locked():
+            if len(numbers := self.on_disk()) <= keep:
+                return
+            line, live = self.line(), self.live()
+            numbers.sort(key=lambda n: (n != live and bool(self.damage_of(n)), n not in line, -n))
+            for number in numbers[keep:]:
                 shutil.rmtree(self.folder(number))
 
-    def _previous(self, number: int | None) -> int | None:
-        """From the history, since the release that is being left may be damaged."""
-        replaced = {event.release: event.previous for event in self.events() if event.action == "released"}
-        return replaced.get(number)
+    def _folders(self) -> dict[int, Path]:
+        return {number: self.folder(number) for number in self.on_disk()}
+
+    def _stored_events(self) -> list[Event]:
+        return History.read(self._history).events if self.on_disk() or self._history.exists() else []
+
+    def _caught_up(self, events: list[Event]) -> list[Event]:
+        return (
+            events if (live := self.live()) is None else caught_up(events, self._folders(), self.link, live)
+        )
+
+    def _fallback(self) -> int | None:
+        for number in filter(self._folders().__contains__, self.line()[1:]):
+            if (damage := self.damage_of(number)) is None:
+                return number
+            _warn(f"{damage}. Release {number} is passed over.")
+        return None
+
+    def _switch_back(self, number: int, damage: str | None = None) -> Event:
+        release = Release.read(self.folder(number) / RECORD)
+        event = Event(
+            action="rolled back",
+            release=number,
+            previous=self.live(),
+            model=release.model,
+            data_hash=release.data_hash,
+            damage=damage,
+        )
+        self._commit(event)
+        return event
 
     def _next_number(self) -> int:
         return max([0, *self.on_disk(), *(event.release or 0 for event in self.events())]) + 1
 
     def _publish(self, number: int, candidate: Candidate, event: Event, seen: Path) -> None:
-        release = Release(number=number, system=candidate.system, settings=candidate.settings, **dict(event))
+        release = Release(
+            number=number,
+            system=candidate.system,
+            settings=candidate.settings,
+            seen=sha256(seen),
+            **dict(event),
+        )
+        if not self._history.exists():  # a release without a history is a sign of damage
+            self._write([])
         with atomic(self.folder(number)) as draft:
             _copy_files(candidate.folder, draft)
             shutil.copyfile(seen, draft / SEEN)
@@ -142,21 +255,42 @@ class Releases:
                 shutil.rmtree(self.folder(number))
 
     def _commit(self, event: Event) -> None:
-        """All that can fail, a full disk above all, comes before the switch; two renames come after."""
+        self._write([*self.events(), event], switch_to=event.release)
+
+    def _write(self, events: list[Event], switch_to: int | None = None) -> None:
+        """All that can fail, a full disk above all, comes before the switch; one rename comes after."""
         with atomic(self._history) as draft:
-            History(events=[*self.events(), event]).write(draft)
+            History(events=events).write(draft)
             _flush(draft)
-            if event.release is not None:
-                link = self.root / ".next"
-                link.unlink(missing_ok=True)
-                link.symlink_to(self.folder(event.release).name)
-                link.replace(self.link)
+            if switch_to is not None:
+                write_link(self.link, self.folder(switch_to).name)
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
         """Not the workspace's lock, which is held for hours: a rollback must not wait for training."""
         with FileLock(self.root / ".lock"):
+            self._mend_history()
             yield
+
+    def _mend_history(self) -> None:
+        if (damage := self.damage_of_history()) is None:
+            if (events := self.events()) != self._stored_events():
+                self._write(events)
+            return
+        kept = ""
+        if self._history.exists():
+            copies = (self._history.with_suffix(f".damaged-{number}.json") for number in count(1))
+            copy = next(path for path in copies if not path.exists())
+            with atomic(copy) as draft:
+                shutil.copyfile(self._history, draft)
+                _flush(draft)
+            kept = f", and the damaged file is kept as {copy}"
+        self._write(self.recovered_events())
+        _warn(f"{damage}. The history has been rebuilt from the releases{kept}.")
+
+
+def _warn(text: str) -> None:
+    print(f"warning: {text}", file=sys.stderr, flush=True)
 
 
 def _copy_files(source: Path, target: Path) -> None:

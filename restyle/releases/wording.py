@@ -14,17 +14,17 @@ def headline(event: Event) -> str:
 
 
 def nothing_new(earlier: Event, live: int | None) -> str:
-    if earlier.release is None:
-        past = f"was refused on {earlier.time:%Y-%m-%d}"
+    if not earlier.model and earlier.verdict:
+        past = f"data was refused on {earlier.time:%Y-%m-%d}, since {'; '.join(earlier.verdict.reasons)}"
+    elif earlier.release is None:
+        past = f"model was refused on {earlier.time:%Y-%m-%d}"
     else:
-        past = f"is release {earlier.release}"
-    return f"Nothing new: this model {past}. " + (
-        f"Release {live} is live." if live else "No release is live."
-    )
+        past = f"model is release {earlier.release}"
+    return f"Nothing new: this {past}." + (f" Release {live} is live." if live else " No release is live.")
 
 
 def comparison(event: Event) -> str:
-    if (verdict := event.verdict) is None:
+    if (verdict := event.verdict) is None or not event.model:
         return ""
     models = {"candidate": verdict.candidate, f"release {event.previous}": verdict.live}
     rows = [[name, *(_score(scores, m) for m in _MEASURES)] for name, scores in models.items() if scores]
@@ -40,6 +40,7 @@ def history(events: Sequence[Event], live: int | None, on_disk: Sequence[int]) -
             note = "live"
         else:
             note = "" if event.release in on_disk else "removed"
+        note = "; ".join(filter(None, [note, event.damage, "accepted a loss of rows" * event.accepted_loss]))
         scores = (event.verdict.candidate, event.verdict.live) if event.verdict else (None, None)
         when, usable = f"{event.time:%Y-%m-%d %H:%M}", [_gated(own) for own in scores]
         rows.append([when, event.action, str(event.release or ""), event.data_hash[:8], *usable, note])

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from restyle.corpora.downloads import local_folder, pins
 from restyle.errors import RestyleError
+from restyle.releases.store import Releases
 from restyle.runtime.hub import is_cached, is_hub_name, knows_only_english
 from restyle.text.languages import ENGLISH, described
 from restyle.workspace import layout
@@ -42,6 +43,7 @@ def checkup() -> Iterator[Finding]:
     yield _data_folder()
     if params and not params.data.benchmark:
         yield _raw_data()
+    yield from _releases()
     yield _disk()
     yield _device(params.device if params else "auto")
 
@@ -168,6 +170,29 @@ def _raw_data() -> Finding:
     if not paths:
         return Finding("missing", str(layout.RAW), "empty; put your labelled files there")
     return Finding("ok", str(layout.RAW), ", ".join(sorted(path.name for path in paths)))
+
+
+def _releases() -> Iterator[Finding]:
+    releases = Releases()
+    if not layout.PARAMS.exists() and not releases.link.is_symlink():  # a `releases` folder of something else
+        return
+    try:
+        live = releases.live()
+        if damage := releases.damage_of_history():
+            remedy = "`restyle retrain` or a rollback rebuilds it, and keeps a copy"
+            yield Finding("invalid", "release history", f"{damage}; {remedy}")
+    except (RestyleError, OSError) as error:
+        yield Finding("invalid", str(releases.root), str(error))
+        return
+    for number in sorted({*releases.on_disk(), *([] if live is None else [live])}):
+        subject, damage = f"release {number}", releases.damage_of(number)
+        if number == live and damage:
+            remedy = "it is the live one, so run `restyle retrain` or `restyle releases rollback`"
+            yield Finding("invalid", subject, f"{damage}; {remedy}")
+        elif number == live:
+            yield Finding("ok", subject, "live and intact")
+        elif damage:
+            yield Finding("note", subject, f"{damage}; no rollback leads to it")
 
 
 def _disk() -> Finding:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from operating import DVC, change_settings, copy_workspace, prepare, restyle, started, wait_until
+from releasing import change_a_byte
 
 from restyle.flows.plan import make_plan
 
@@ -78,3 +79,11 @@ def test_retraining_leaves_other_systems_out_and_then_has_nothing_to_do(root, pr
     second = restyle(root, "retrain")
     assert second.stdout == "Nothing new: this model is release 1. Release 1 is live.\n"
     assert not Path(".restyle/prefect").exists()
+
+    monkeypatch.setenv("PREFECT_API_URL", prefect_url)
+    change_a_byte(Path("releases/live/weights/networks.safetensors"))
+    Path("releases/history.json").write_text("{")
+    third = restyle(root, "retrain")
+    assert third.stdout.startswith("Release 2 is live.\n"), third.stderr
+    assert "history.json is damaged" in third.stderr
+    assert "networks.safetensors does not match its checksum" in third.stderr

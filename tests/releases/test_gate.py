@@ -97,6 +97,18 @@ def test_a_model_that_vouches_for_nothing_is_not_released(sample_workspace, tmp_
         assert reason.startswith("the candidate does not clearly beat a copy of the input")
 
 
+def test_styles_are_the_live_models_in_any_letter_case(sample_workspace, tmp_path, monkeypatch):
+    monkeypatch.chdir(sample_workspace)
+    model = layout.MODELS / "graft"
+    live = shutil.copytree(model, tmp_path / "live")
+    record_seen([layout.TRAIN], live / SEEN)
+    manifest = replace(read_manifest(live), styles=["Negative", "POSITIVE"], targets=["POSITIVE"])
+    write_json(live / MANIFEST, {"format": 2, **asdict(manifest), "checksum": manifest.checksum})
+    verdict = examine(load_params(), model, live / SEEN, live)
+    assert verdict.reasons == [] and verdict.rows >= 30
+    assert verdict.live["usable"] == verdict.candidate["usable"] > 0
+
+
 def test_a_candidate_that_only_copies_is_refused_even_as_the_first(gate, sample_workspace):
     copies = read_table(sample_workspace / layout.SCORES / "copy.parquet", SCORES)
     assert compare(gate, 99, copies, None).reasons == ["the candidate only copies its input"]
@@ -118,5 +130,5 @@ def test_rows_that_either_model_learnt_from_are_left_out(tmp_path, monkeypatch):
     cases = [{"source": source, "style": "a", "target": "b", "references": []} for source in sources]
     new_style = {"source": "Unknown to the live model.", "style": "a", "target": "c", "references": []}
     write_table(layout.TEST_CASES, CASES, [*cases, new_style])
-    kept = held_out_cases(["a", "b"], [tmp_path / "live", tmp_path / "candidate"])
+    kept = held_out_cases(["A", "b"], [tmp_path / "live", tmp_path / "candidate"])
     assert [case.source for case in kept] == ["The soup was hot."]

@@ -6,38 +6,12 @@ from pathlib import Path
 
 import pytest
 from fake_model import write_fake_model
+from releasing import LIVE, candidate, live_word, offer
 from typer.testing import CliRunner
 
 from restyle.cli.app import app
 from restyle.errors import RestyleError
 from restyle.releases.records import History, Verdict, refusal_of
-from restyle.releases.store import Candidate, Releases
-from restyle.rewriting.folder import read_manifest
-
-LIVE = Path("releases/live")
-
-
-@pytest.fixture
-def releases(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("seen").touch()
-    return Releases()
-
-
-def candidate(word):
-    folder = write_fake_model(Path("models", word), {"bad": word})
-    return Candidate(
-        "fake", folder, read_manifest(folder).checksum, f"data-{word}", {"seed": 1}, f"trial-{word}"
-    )
-
-
-def offer(releases, word, *reasons):
-    verdict = Verdict(reasons=list(reasons), rows=100, judge_accuracy=98, candidate={"usable": 61.25})
-    return releases.decide(candidate(word), verdict, against=releases.live(), seen=Path("seen"))
-
-
-def live_word():
-    return json.loads((LIVE / "weights/table.json").read_text())["bad"]
 
 
 def test_a_release_is_a_read_only_copy_that_records_its_origin(releases):
