@@ -78,6 +78,12 @@ def test_cuda_is_fetched_only_for_a_gpu_and_not_silently(install, env, cuda):
     assert ("+cpu --index-url" not in calls) == ("CUDA" in done.stdout) == cuda
 
 
+def test_an_old_pip_is_upgraded_before_it_installs_anything(install):
+    installs = [call for call in install()[1].splitlines() if " install " in call]
+    assert installs[0] == "-m pip install --quiet pip>=24"
+    assert "torch" in installs[1]
+
+
 def test_a_half_made_environment_is_made_again_and_a_whole_one_is_left(install, tmp_path):
     assert install(BROKEN="1")[0].returncode == 1
     assert install()[1].startswith("-m venv --clear")
