@@ -2,7 +2,7 @@
 
 import torch
 
-from restyle.api import load
+from restyle.api import load_in_workspace
 from restyle.pairs.sources import sources_of
 from restyle.rewriting.cases import rewrite_cases
 from restyle.tasks.costs import record_cost
@@ -20,10 +20,8 @@ def run(params: Params, system: str) -> None:
     corpus = read_corpus()
     sources = sources_of(corpus, params.pairs.sentences, read_pairs(layout.GIVEN_PAIRS))
     cases = [Case(source, *direction) for direction, own in sources.items() for source in own]
-    offers = []
-    for case, rewrite in zip(
-        cases, rewrite_cases(load(layout.MODELS / system), cases, f"offers-{system}"), strict=True
-    ):
+    model, offers = load_in_workspace(layout.MODELS / system, params.device), []
+    for case, rewrite in zip(cases, rewrite_cases(model, cases, f"offers-{system}"), strict=True):
         pair = Pair(case.source, rewrite.text, case.style, case.target, system)
         is_sure = rewrite.status == "changed" and (rewrite.quality or 0) >= _LEAST_QUALITY
         offers.append(pair if is_sure else pair.dropped("its maker doubts it"))
