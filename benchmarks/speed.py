@@ -17,6 +17,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 import restyle
 from restyle.errors import RestyleError, one_line_errors
 from restyle.methods.recast.core import files
+from restyle.methods.sentences.seq2seq import load_seq2seq
 from restyle.metrics.surprisal import as_prose
 from restyle.models.recast.settings import Decoding
 from restyle.runtime.hub import from_pretrained
@@ -51,7 +52,7 @@ def baseline(name: str) -> Work:
 
 
 def generating(name: str, beams: int) -> Work:
-    network, tokenizer = files.load_network(layout.MODELS / name / "weights" / files.NETWORK)
+    network, tokenizer = load_seq2seq(layout.MODELS / name / "weights" / files.NETWORK)
 
     def work(cases: Sequence[Case]) -> None:
         (case,) = cases

@@ -7,6 +7,7 @@ class Config(MethodConfig):
     needs = ("checker",)
     code = (
         "methods/sentences/files.py",
+        "methods/sentences/seq2seq.py",
         "methods/sentences/showing.py",
         "text/languages",
         "text/prose.py",

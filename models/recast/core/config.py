@@ -17,6 +17,7 @@ class Config(MethodConfig):
         rewriting/document.py text/counting.py text/diffs.py text/habits.py text/languages text/lexicon.py
         text/names.py text/pieces.py text/prose.py text/protection.py text/markup text/masks.py
         text/placing.py text/sentences.py text/tokens.py text/view.py text/capitals.py text/wording.py
+        methods/sentences/seq2seq.py
         """.split()  # noqa: SIM905
     )
 

@@ -9,9 +9,9 @@ from restyle.methods.checkpoint.core.training import NETWORK, PREFIX
 from restyle.methods.protocol import Candidate
 from restyle.methods.sentences.files import STYLES
 from restyle.methods.sentences.generating import Direction, Generating
+from restyle.methods.sentences.seq2seq import load_seq2seq
 from restyle.models.checkpoint.settings import Decoding
 from restyle.models.common.batching import by_length
-from restyle.runtime.hub import from_pretrained
 from restyle.storage.disk import read_json
 
 DEVICE = "auto"
@@ -22,10 +22,8 @@ _MOST_TOKENS = 300
 
 
 def load(folder: Path, decoding: Decoding, device: torch.device) -> Generating:
-    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
-
-    model = from_pretrained(AutoModelForSeq2SeqLM, str(folder / NETWORK)).to(device).eval()
-    tokenizer = from_pretrained(AutoTokenizer, str(folder / NETWORK))
+    model, tokenizer = load_seq2seq(folder / NETWORK)
+    model.to(device).eval()
     styles, template, beam = read_json(folder / STYLES), read_json(folder / PREFIX), decoding.beam
 
     def write(direction: Direction, sentences: Sequence[str]) -> list[list[Candidate]]:

@@ -9,6 +9,7 @@ from restyle.methods.recast.core import files
 from restyle.methods.recast.core.encoding import Encoder
 from restyle.methods.recast.core.rewriter import Recast
 from restyle.methods.recast.evidence import NearestPairs
+from restyle.methods.sentences.seq2seq import load_seq2seq
 from restyle.methods.sentences.showing import Script
 from restyle.models.common.classifier import AttentionClassifier
 from restyle.models.common.config import ClassifierConfig
@@ -25,7 +26,7 @@ def load(folder: Path, decoding: Decoding, device: torch.device) -> Recast:
     settings, weights = read_json(folder / files.SETTINGS), read_tensors(folder / files.CRITIC)
     styles, script = settings["styles"], settings["script"]
     network = folder / files.NETWORK
-    model, tokenizer = files.load_network(network if network.exists() else folder.parent)  # in an export
+    model, tokenizer = load_seq2seq(network if network.exists() else folder.parent)  # in an export
     student = files.student_of(model, tokenizer, device)
     student.for_rewriting(fastest_format(device))
     config = ClassifierConfig(**settings["critic"])

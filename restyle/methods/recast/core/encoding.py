@@ -7,8 +7,13 @@ from typing import Any
 class Encoder:
     def __init__(self, tokenizer: Any, styles: Sequence[str]) -> None:
         self.tokenizer, self._styles = tokenizer, styles
-        self._backend = tokenizer.backend_tokenizer  # several times as fast for a short text
-        self._backend.encode_special_tokens = True  # a text that holds `</s>` is text all the same
+        # Several times as fast for a short text. A tokenizer in Python, such as Marian's, has none.
+        self._backend = getattr(tokenizer, "backend_tokenizer", None)
+        if self._backend is not None:
+            self._backend.encode_special_tokens = True  # a text that holds `</s>` is text all the same
+            # It was saved with those of its last call.
+            self._backend.no_padding()
+            self._backend.no_truncation()
 
     def bare(self, texts: Sequence[str]) -> list[list[int]]:
         return self._encode(texts, add_special_tokens=False)
@@ -24,6 +29,8 @@ class Encoder:
 
     def _encode(self, texts: Sequence[str], **options: bool) -> list[list[int]]:
         valid = [text.encode(errors="replace").decode() for text in texts]  # it refuses a lone surrogate
+        if self._backend is None:
+            return [self.tokenizer.encode(text, split_special_tokens=True, **options) for text in valid]
         return [own.ids for own in self._backend.encode_batch_fast(valid, **options)]
 
 

@@ -1,25 +1,16 @@
 """What both training and loading know of recast's files."""
 
-from pathlib import Path
 from typing import Any
 
 import torch
 
 from restyle.errors import RestyleError
 from restyle.models.recast.core.network import Ends, Student
-from restyle.runtime.hub import from_pretrained
 
 NETWORK = "network"  # a folder that transformers can load by itself
 SETTINGS = "recast.json"
 CRITIC = "critic.safetensors"
 PAIRS = "pairs.parquet"  # the pairs that it learnt from, and those of its own that were dropped
-
-
-def load_network(name: str | Path) -> tuple[Any, Any]:
-    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
-
-    model = from_pretrained(AutoModelForSeq2SeqLM, str(name))
-    return model, from_pretrained(AutoTokenizer, str(name))
 
 
 def student_of(model: Any, tokenizer: Any, device: torch.device) -> Student:

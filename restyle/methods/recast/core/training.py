@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -14,6 +15,7 @@ from restyle.methods.recast.core.encoding import Encoder
 from restyle.methods.recast.core.lessons import lessons_of, shortlist_of
 from restyle.methods.recast.core.revising import own_pairs
 from restyle.methods.recast.core.rewriter import Recast
+from restyle.methods.sentences.seq2seq import load_seq2seq
 from restyle.methods.sentences.showing import Script
 from restyle.models.common.corpus import Corpus
 from restyle.models.common.lexicon import usable_rows
@@ -22,10 +24,12 @@ from restyle.models.common.pretraining import Pretrained
 from restyle.models.precision import fastest_format
 from restyle.models.recast.core.adapters import adapt, merge_into
 from restyle.models.recast.core.config import Config
+from restyle.models.recast.core.network import Student
 from restyle.models.recast.core.training import count_leans, teach, train_critic
 from restyle.models.recast.settings import Decoding
 from restyle.models.settings import Budget
 from restyle.pairs.vetting import Vetter
+from restyle.runtime.hub import first_line
 from restyle.storage.disk import write_json
 from restyle.storage.parquet import read_table
 from restyle.storage.tensors import write_tensors
@@ -83,20 +87,34 @@ def _untaught(config: Config, corpus: Corpus, language: Language, pairs: Sequenc
     """The base model, with all that is learnt from the labels."""
     train, rows = corpus.train, usable_rows(corpus)
     script = Script.of(train.texts, language)
-    model, tokenizer = files.load_network(config.base)
+    model, tokenizer = load_seq2seq(config.base)
+    student = _checked_student(config.base, model, tokenizer, run.device)
     encoder, embeddings = Encoder(tokenizer, corpus.styles), model.get_input_embeddings().weight.detach()
     sentences = encoder.bare([f" {script.plainly(train.texts[row])}" for row in rows])
     styles = [train.styles[row] for row in rows]
     critic = train_critic(config.critic, embeddings, sentences, styles, run)
     leans = count_leans(len(embeddings), sentences, styles)
-    student = files.student_of(model, tokenizer, run.device)
     return Recast(
         student, critic, encoder, script, [student.ends.closing], leans, _ordinary(pairs, script), Decoding()
     )
 
 
+def _checked_student(name: str, model: Any, tokenizer: Any, device: torch.device) -> Student:
+    """A student copies its source's tokens, and loses its output layer. Not every model allows both."""
+    refusal = f"recast cannot use {name} as its base"
+    if getattr(tokenizer, "separate_vocabs", False):
+        raise RestyleError(f"{refusal}: it reads one vocabulary and writes another")
+    try:
+        student = files.student_of(model, tokenizer, device)
+        with torch.no_grad():
+            student.states_for([[student.ends.closing]], [[]])
+    except (AttributeError, RuntimeError, TypeError, ValueError) as error:
+        raise RestyleError(f"{refusal}: it is not built as BART and T5 are ({first_line(error)})") from error
+    return student
+
+
 def _save(recast: Recast, config: Config, styles: Sequence[str], pairs: Sequence[Pair], folder: Path) -> None:
-    plain, tokenizer = files.load_network(config.base)
+    plain, tokenizer = load_seq2seq(config.base)
     merge_into(plain, recast.student.model)
     plain.half().save_pretrained(folder / files.NETWORK)
     tokenizer.save_pretrained(folder / files.NETWORK)
