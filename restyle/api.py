@@ -4,6 +4,7 @@ import math
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from itertools import tee
 from numbers import Real
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from restyle.checker.settings import Checking
 from restyle.errors import RestyleError
 from restyle.limits import batches, check_text
 from restyle.methods import decoding_class, loading_of
-from restyle.methods.protocol import Rewriter
+from restyle.methods.protocol import Metered, Rewriter
 from restyle.models.words import DEFAULT_STRENGTH
 from restyle.results import Rewrite
 from restyle.rewriting import folder as model_folder
@@ -107,10 +108,19 @@ class Model:
         for index, text in enumerate(texts):
             check_text(text, f"texts[{index}]")
         rewrites = []
-        for batch in batches(texts):
+        for batch in batches(self._admitted(texts)):
             documents = [Document(text, self._lexicon, pattern) for text in batch]
             rewrites += yield from self._engine.in_steps(documents, target, strength, least, room)
         return rewrites
+
+    def _admitted(self, texts: Iterable[str]) -> Iterable[str]:
+        """The same texts, unless they are more than a served teacher's allowance has left."""
+        if isinstance(rewriter := self._engine.rewriter, Metered):
+            texts, ahead = tee(texts)
+            documents = ([Document(text, self._lexicon, None) for text in batch] for batch in batches(ahead))
+            distinct = ({wording for each in batch for wording in each.wordings} for batch in documents)
+            rewriter.admit(wording for wordings in distinct for wording in wordings)
+        return texts
 
     def _style_named(self, name: str) -> str:
         if (found := style_among(name, self.styles)) is None:
