@@ -17,7 +17,7 @@ def write_preview(params: Params) -> bool:
     directions = len(corpus.targets) * (len(corpus.styles) - 1)
     each = min(_SENTENCES, MOST_GIVEN // directions)
     sources = sources_of(corpus, each * directions, read_pairs(layout.GIVEN_PAIRS))
-    offers, _ = rewritten(params, {names: own[:each] for names, own in sources.items()})
+    offers, _ = rewritten(params, {names: own[:each] for names, own in sources.items()}, is_preview=True)
     if offers:
         write_corrections(layout.EXAMPLES, (own if own.kept else own._replace(output="") for own in offers))
     return bool(offers)

@@ -16,6 +16,7 @@ from restyle.text.counting import language_in
 from restyle.text.prose import as_prose, is_cased
 from restyle.text.styles import ORIGINAL
 from restyle.workspace import layout
+from restyle.workspace.cache_stamp import cache_identity
 from restyle.workspace.params import Params
 from restyle.workspace.schemas.corpus import SENTENCES, read_language, read_styles, read_targets
 from restyle.workspace.schemas.pairs import Pair, both_ways, read_pairs
@@ -38,9 +39,8 @@ def run(params: Params) -> None:
         if family_of(config, style, target) and not params.is_small_start:
             samples = []  # a large corpus's first rows were not picked to show its style
         prompts[style, target] = prompt_for(config, style, target, pairs, list(map(shown, samples)))
-    write_briefing(
-        layout.PROMPTS, Briefing(config.model, config.requests if config.endpoint else None, prompts)
-    )
+    briefing = Briefing(config.model, config.requests if config.endpoint else None, prompts)
+    write_briefing(layout.PROMPTS, briefing, cache_identity(config.endpoint))
 
 
 def as_shown(train: pa.Table) -> Callable[[str], str]:

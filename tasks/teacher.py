@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import torch
 
@@ -15,7 +16,7 @@ from restyle.tasks.prompts import as_shown
 from restyle.teaching.answers import answers_to
 from restyle.teaching.briefing import read_briefing
 from restyle.teaching.prompts import Prompt
-from restyle.teaching.straying import fault_of
+from restyle.teaching.straying import fault_of, lack_of
 from restyle.text.counting import language_in
 from restyle.workspace import layout
 from restyle.workspace.params import Params
@@ -37,7 +38,9 @@ def real_corpus(params: Params) -> Corpus:
     return read_corpus(layout.real_sentences(params.is_small_start))
 
 
-def rewritten(params: Params, sources: Mapping[tuple[str, str], Sequence[str]]) -> tuple[list[Pair], float]:
+def rewritten(
+    params: Params, sources: Mapping[tuple[str, str], Sequence[str]], *, is_preview: bool = False
+) -> tuple[list[Pair], float]:
     """An offer for each source of each direction, and the seconds that they took."""
     torch.set_num_threads(params.threads)
     train = read_table(layout.real_sentences(params.is_small_start)[0], SENTENCES)
@@ -49,9 +52,10 @@ def rewritten(params: Params, sources: Mapping[tuple[str, str], Sequence[str]]) 
     questions: dict[Prompt, list[str]] = {}
     for names, own in sources.items():
         questions.setdefault(briefing.prompts[names], []).extend(map(shown, own))
-    answers = answers_to(
-        questions, briefing.teacher(repeatable(choose_device(params.device))), layout.ANSWERS
-    )
+    teacher = briefing.teacher(repeatable(choose_device(params.device)))
+    # A preview is where the user corrects a teacher that strays, so that must not fail it.
+    why_useless = lack_of if is_preview else partial(fault_of, language=language)
+    answers = answers_to(questions, teacher, layout.ANSWERS, why_useless)
     offers = []
     for names, own in sources.items():
         for source in own:

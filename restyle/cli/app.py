@@ -70,11 +70,12 @@ def restyle(
 ) -> None:
     """Learn to rewrite text in another style, from labels, pairs, a few examples or a description."""
     if layout.PARAMS.is_file():
+        from restyle.workspace.trust import trusted_teacher
         from restyle.workspace.upgrading import upgrade
 
         # A command that needs the workspace meets the fault again and reports it. Others work without.
         with suppress(RestyleError, OSError):
-            upgrade(Path.cwd()).teacher.name_endpoint()
+            trusted_teacher(Path.cwd(), upgrade(Path.cwd()).teacher).name_endpoint()
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from torch import Tensor
 
 from restyle.errors import Unavailable
-from restyle.methods.protocol import Candidate, Passage, Rewriter
+from restyle.methods.protocol import Candidate, Metered, Passage, Rewriter
 from restyle.rewriting.choosing import Choice, Offer
 from restyle.text.wording import Wording
 
@@ -65,6 +65,12 @@ class Cascade:
         names = [self._first_name, *(name for name, _ in self._later)]
         return next((name for name in reversed(names) if name in makers), None)
 
+    def outage(self) -> str | None:
+        members = (self._first, *(member for _, member in self._later))
+        return next(
+            filter(None, (member.outage() for member in members if isinstance(member, Metered))), None
+        )
+
     def _is_doubtful(self, choice: Choice) -> bool:
         return not choice.is_needless and _quality(choice) < self._pass_below
 
@@ -74,6 +80,8 @@ class Cascade:
         if (started := time.monotonic()) < self._down_until.get(name, 0.0):
             return None
         try:
+            if isinstance(member, Metered):
+                member.admit(passages[:1])  # it may use up what is left
             return member.rewrite(passages, strength)
         except Unavailable as error:
             rest = max(_LEAST_REST, _PATIENCE * (time.monotonic() - started))

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import traceback
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -22,7 +23,8 @@ from restyle.server.pages import pages
 from restyle.server.reading import read_request, while_connected
 from restyle.server.redaction import redacted
 from restyle.server.schemas import Health, Refusal, TransferRequest, TransferResponse
-from restyle.server.work import Options, has_strength, learnt_styles
+from restyle.server.work import Options, has_strength, learnt_styles, teachers_outage
+from restyle.teaching.allowance import AllowanceSpent
 
 WATCH_SECONDS = 1.0
 
@@ -30,8 +32,8 @@ _REFUSALS = {
     401: "The token is missing or wrong.",
     413: "The body is larger than 1 MiB.",
     415: "The body is not sent as application/json.",
-    422: "The JSON is malformed, or a field is missing, unknown or past its limit.",
-    503: "The queue is full, or the teacher is down. Try again after the seconds in Retry-After.",
+    422: "The JSON is malformed, a field is missing, unknown or past its limit, or the job is too large.",
+    503: "The queue is full, or the teacher cannot be asked. Try again after the seconds in Retry-After.",
 }
 # The route reads its own body, so FastAPI has to be told what that is.
 _REQUEST_BODY = {
@@ -96,9 +98,10 @@ def create_app(live: LiveModel, token: str | None = None, *, evidence: bool = Fa
     async def health(request: Request) -> Health:
         """Say which model is served. If the server has a token, callers without it get the status only."""
         served = live.served
-        answer = Health(status="degraded" if served.problem else "ok")
+        problem = served.problem or teachers_outage(served.model)
+        answer = Health(status="degraded" if problem else "ok")
         if has_token(request, token):
-            answer.model, answer.problem = served.name, served.problem
+            answer.model, answer.problem = served.name, problem
             answer.styles, answer.source_styles = list(served.model.styles), learnt_styles(served.model)
             answer.has_strength = has_strength(served.model)
         return answer
@@ -118,6 +121,8 @@ def _faults_as_statuses() -> Iterator[None]:
         yield
     except HTTPException:
         raise
+    except AllowanceSpent as error:
+        raise HTTPException(503, str(error), {"Retry-After": str(math.ceil(error.retry_after))}) from None
     except Unavailable as error:
         logger.warning("%s", error)  # its address is not for the client
         raise HTTPException(503, "the teacher cannot be asked now", {"Retry-After": "30"}) from None

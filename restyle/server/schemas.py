@@ -80,7 +80,7 @@ class TransferResponse(BaseModel):
 
 class Health(BaseModel):
     status: Literal["ok", "degraded"] = Field(
-        description="Degraded while an older model is served because the one on disk is unusable."
+        description="Degraded while the model on disk is unusable, or the teacher cannot be asked."
     )
     model: str | None = Field(
         default=None, description="The name of the model's folder, such as a release's number."

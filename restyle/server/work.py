@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from restyle.api import Model
 from restyle.methods import loading_of
+from restyle.methods.protocol import Metered
 from restyle.results import Rewrite
 from restyle.rewriting.engine import Steps
 from restyle.rewriting.passing import Cascade
@@ -32,6 +33,11 @@ class Options:
 def learnt_styles(model: Model) -> list[str]:
     """With those that it only rewrites from."""
     return list(model._engine.styles)
+
+
+def teachers_outage(model: Model) -> str | None:
+    rewriter = model._engine.rewriter
+    return rewriter.outage() if isinstance(rewriter, Metered | Cascade) else None
 
 
 def has_strength(model: Model) -> bool:

@@ -10,7 +10,7 @@ from restyle.storage.disk import read_json, write_json
 from restyle.teaching.local import LocalTeacher
 from restyle.teaching.prompts import Prompt
 from restyle.teaching.protocol import Teacher
-from restyle.teaching.settings import ENDPOINT, Requests, checked_endpoint, named_endpoint
+from restyle.teaching.settings import ENDPOINT, Requests, allowed_options, checked_endpoint, named_endpoint
 
 
 class Briefing(NamedTuple):
@@ -23,7 +23,8 @@ class Briefing(NamedTuple):
             return LocalTeacher(self.model, device)
         if not (endpoint := named_endpoint()):
             raise RestyleError(
-                f"this model sends text to a served teacher, {self.model}: name its address in {ENDPOINT}"
+                f"this model sends text to a served teacher, {self.model}: name its address in {ENDPOINT}. "
+                "The one in params.yaml counts only in a workspace that you have made or run on this machine."
             )
         try:
             checked_endpoint(endpoint)
@@ -31,13 +32,16 @@ class Briefing(NamedTuple):
             raise RestyleError(f"{ENDPOINT} {error}") from None
         from restyle.teaching.served import ServedTeacher
 
-        return ServedTeacher(self.model, endpoint, self.requests)
+        requests = self.requests.model_copy(update={"options": allowed_options(self.requests.options)})
+        return ServedTeacher(self.model, endpoint, requests)
 
 
-def write_briefing(path: Path, briefing: Briefing) -> None:
+def write_briefing(path: Path, briefing: Briefing, cache: dict[str, str]) -> None:
+    """`cache` is there so that the file changes when the answers would, and DVC runs the later stages."""
     prompts = [{"direction": names, **prompt._asdict()} for names, prompt in briefing.prompts.items()]
     requests = briefing.requests and briefing.requests.model_dump()
-    write_json(path, {"model": briefing.model, "requests": requests, "prompts": prompts})
+    fields = {"model": briefing.model, "requests": requests, "prompts": prompts}
+    write_json(path, fields | ({"cache": cache} if cache else {}))
 
 
 def read_briefing(path: Path) -> Briefing:

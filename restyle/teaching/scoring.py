@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from restyle.errors import RestyleError, Unavailable
-from restyle.teaching.answers import Remembering
+from restyle.teaching.answers import AnswerCache, FaultOf
 from restyle.teaching.prompts import Prompt
 from restyle.teaching.protocol import Answer, Teacher
 
 
 @dataclass
 class Bill:
-    store: Path
+    cache: AnswerCache
     answers: int = 0
     seconds: float = 0.0  # to add to this process's, so that an answer costs what it did when it was new
 
@@ -25,23 +25,28 @@ _BILL: ContextVar[Bill | None] = ContextVar("bill", default=None)
 
 @contextmanager
 def scoring(store: Path) -> Iterator[Bill]:
-    token = _BILL.set(bill := Bill(store))
+    token = _BILL.set(bill := Bill(AnswerCache(store)))
     try:
-        yield bill
+        with bill.cache:
+            yield bill
     finally:
         _BILL.reset(token)
 
 
-def ask(teacher: Teacher, prompt: Prompt, sentences: Sequence[str]) -> list[Answer]:
+def is_scoring() -> bool:
+    return _BILL.get() is not None
+
+
+def ask(teacher: Teacher, prompt: Prompt, sentences: Sequence[str], fault_of: FaultOf) -> Iterator[Answer]:
     if (bill := _BILL.get()) is None:
-        return [answer for batch in teacher.answers(prompt, sentences) for answer in batch]
+        yield from (answer for batch in teacher.answers(prompt, sentences) for answer in batch)
+        return
     started = time.process_time()
     try:
-        answers = [
-            own for batch in Remembering(teacher, bill.store).answers(prompt, sentences) for own in batch
-        ]
+        batches = bill.cache.answers(teacher, prompt, sentences, fault_of)
+        answers = [answer for batch in batches for answer in batch]
     except Unavailable as error:  # a cascade must not be scored as it does without its teacher
         raise RestyleError(str(error)) from None
     bill.answers += len(answers)
     bill.seconds += sum(answer.seconds or 0.0 for answer in answers) - (time.process_time() - started)
-    return answers
+    yield from answers

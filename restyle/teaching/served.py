@@ -1,37 +1,31 @@
 """A teacher behind an OpenAI-compatible endpoint.
 
-The client retries time-outs, rate limits and server errors, and obeys Retry-After. What a server says of a
-fault is not repeated, since it may quote the key or the text.
+What a server says of a fault is not repeated, since it may quote the key or the text.
 """
 
+import asyncio
 import os
 import threading
 import time
-from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
-from urllib.parse import urlsplit
-
-import openai
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from queue import SimpleQueue
 
 from restyle.errors import RestyleError, Unavailable
+from restyle.teaching.client import ChatClient
 from restyle.teaching.prompts import Prompt
-from restyle.teaching.protocol import Answer
-from restyle.teaching.settings import KEY, Requests
+from restyle.teaching.protocol import Answer, Fault
+from restyle.teaching.replies import TEXT_STATUSES, Reply
+from restyle.teaching.sampling import Sampling
+from restyle.teaching.settings import Requests
 
-_MOST_CUT_OFF = 20
-_DAY = 24 * 3600
-_FAULTS_OF_A_TEXT = (
-    "content_filter",
-    "content_policy_violation",
-    "context_length_exceeded",
-    "invalid_prompt",
-)
+_MOST_BLANK = 20  # replies in a row that are cut off or empty
+_CONTROL = "The meeting is on Monday."  # which no server minds
 _ADVICE = {
     400: "it may not know teacher.model, or may need other teacher.requests.options",
-    401: f"check the key in {KEY}",
-    403: f"check the key in {KEY}",
+    401: "check the key in {key}",
+    402: "check the account's balance",
+    403: "check the key in {key}",
     404: "check teacher.model, and that the endpoint ends in /v1",
     429: "check the account's quota, or lower teacher.requests.at_once",
 }
@@ -40,27 +34,12 @@ _ADVICE = {
 class ServedTeacher:
     def __init__(self, name: str, endpoint: str, requests: Requests) -> None:
         self._name, self._endpoint, self._requests = name, endpoint, requests
-        self._sent: deque[float] = deque()
-        self._cut_off = 0  # replies in a row
-        self._lock = threading.Lock()
-        key = os.environ.get(KEY, "").strip() or "none"
-        if not (key.isascii() and key.isprintable()):
-            raise RestyleError(f"{KEY} has a character that no key has")
-        self._client = openai.OpenAI(
-            base_url=endpoint,
-            api_key=key,
-            timeout=requests.timeout,
-            max_retries=requests.retries,
-            # A redirect, or a proxy on the way to this machine, would take the text where nobody said.
-            http_client=openai.DefaultHttpxClient(
-                follow_redirects=False,
-                trust_env=not _is_loopback(endpoint),
-                event_hooks={"request": [self._count]},
-            ),
-        )
+        self._client, self._sampling = ChatClient(endpoint, requests), Sampling()
+        self._blank = 0  # replies in a row
+        self.allowance = self._client.allowance
 
     def identity(self, prompt: Prompt) -> list[object]:
-        return [self._name, prompt.messages(""), self._requests.options]
+        return [self._name, prompt.messages(""), self._requests.options, self._endpoint.rstrip("/")]
 
     def estimate(self, questions: dict[Prompt, list[str]]) -> str:
         if (count := sum(map(len, questions.values()))) > self._requests.most:
@@ -73,82 +52,91 @@ class ServedTeacher:
         return f"as many requests to {self._endpoint}, of about {words:,} words in all"
 
     def answers(self, prompt: Prompt, sentences: Sequence[str]) -> Iterator[list[Answer]]:
-        """After a fault no more are sent, and those that were under way are still given."""
+        """Each as soon as it comes. After a fault no more are sent, and those under way are still given."""
+        arrived: SimpleQueue[Answer | None] = SimpleQueue()
+        asking = self._ask_all(prompt, iter(sentences), arrived.put)
+        job = asyncio.run_coroutine_threadsafe(asking, _event_loop(os.getpid()))
+        job.add_done_callback(lambda _: arrived.put(None))
+        try:
+            batch: list[Answer | None] = []
+            while None not in batch:
+                batch = [arrived.get() for _ in range(arrived.qsize() or 1)]
+                yield [answer for answer in batch if answer]
+            job.result()
+        finally:
+            job.cancel()
+
+    async def _ask_all(
+        self, prompt: Prompt, sentences: Iterator[str], give: Callable[[Answer], None]
+    ) -> None:
         faults: list[Unavailable] = []
 
-        def asked(sentence: str) -> list[Answer]:
-            try:
-                return [] if faults else [self._ask(prompt, sentence)]
-            except Unavailable as fault:
-                faults.append(fault)
-                return []
+        async def work() -> None:
+            while not faults and (sentence := next(sentences, None)) is not None:
+                try:
+                    give(await self._ask(prompt, sentence))
+                except Unavailable as fault:
+                    faults.append(fault)
 
-        pool = ThreadPoolExecutor(self._requests.at_once)
-        try:
-            yield from pool.map(asked, sentences)
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        async with asyncio.TaskGroup() as workers:
+            for _ in range(self._requests.at_once):
+                workers.create_task(work())
         if faults:
             raise faults[0]
 
-    def _ask(self, prompt: Prompt, sentence: str) -> Answer:
+    async def _ask(self, prompt: Prompt, sentence: str) -> Answer:
         started = time.monotonic()
-        options = {"temperature": 0, "max_tokens": len(sentence.encode()) // 2 + 24} | self._requests.options
-        try:
-            reply = self._client.chat.completions.create(
-                model=self._name,
-                messages=prompt.messages(sentence),  # type: ignore[arg-type]
-                extra_body={name: value for name, value in options.items() if value is not None},
+        reply = await self._reply(prompt, sentence, self._requests.retries)
+        seconds, fault = round(time.monotonic() - started, 3), reply.fault
+        if _has_failed(reply):
+            if not await self._is_the_sentences_fault(prompt, reply):
+                raise self._client.unavailable(self._cause_of(reply))
+            fault = Fault.REFUSED if 400 <= reply.status < 500 else Fault.BROKEN_OFF
+        self._blank = self._blank + 1 if fault in (Fault.CUT_OFF, Fault.EMPTY) else 0
+        if self._blank >= _MOST_BLANK:
+            raise self._client.unavailable(
+                f"gave {_MOST_BLANK} replies in a row that were {fault}: check teacher.model and, if it "
+                "reasons, raise max_tokens in teacher.requests.options"
             )
-            text, ended, doubt = _said(reply.choices[0])
-        except openai.APIStatusError as error:
-            if error.code not in _FAULTS_OF_A_TEXT:
-                advice = f": {_ADVICE[error.status_code]}" if error.status_code in _ADVICE else ""
-                raise self._unavailable(f"answered with the status {error.status_code}{advice}") from None
-            text, ended, doubt = "", True, None
-        except openai.APITimeoutError:
-            late = f"did not answer in {self._requests.timeout:g} seconds, which is teacher.requests.timeout"
-            raise self._unavailable(late) from None
-        except openai.APIConnectionError:
-            raise self._unavailable("cannot be reached") from None
-        except _Spent:
-            spent = f"has had {self._requests.most:,} requests in a day, which is teacher.requests.most"
-            raise self._unavailable(spent) from None
-        except (AttributeError, IndexError, TypeError, ValueError):  # the client checks no reply's shape
-            raise self._unavailable("does not answer as OpenAI's chat API does") from None
-        self._cut_off = 0 if ended else self._cut_off + 1
-        if self._cut_off >= _MOST_CUT_OFF:
-            raise self._unavailable(
-                "cuts every reply off: if it reasons, raise max_tokens in teacher.requests.options"
-            )
-        return Answer(sentence, text, ended, doubt, round(time.monotonic() - started, 3))
+        ended = fault not in (Fault.CUT_OFF, Fault.BROKEN_OFF)
+        return Answer(sentence, reply.text, ended, reply.doubt, seconds, fault)
 
-    def _count(self, _: object) -> None:
-        with self._lock:
-            now = time.monotonic()
-            while self._sent and self._sent[0] < now - _DAY:
-                self._sent.popleft()
-            if len(self._sent) >= self._requests.most:
-                raise _Spent
-            self._sent.append(now)
+    async def _reply(self, prompt: Prompt, sentence: str, retries: int) -> Reply:
+        while True:
+            sampling = self._sampling
+            fields = sampling.fields(sentence) | self._requests.options
+            body = {"model": self._name, "messages": prompt.messages(sentence)}
+            given = {name: value for name, value in fields.items() if value is not None}
+            reply = await self._client.send(body | given, retries)
+            if (adapted := sampling.after(reply)) == sampling:
+                return reply
+            if self._sampling == sampling:  # else another request has moved on already
+                self._sampling = adapted
 
-    def _unavailable(self, fault: str) -> Unavailable:
-        return Unavailable(f"the teacher at {self._endpoint} {fault}")
+    async def _is_the_sentences_fault(self, prompt: Prompt, reply: Reply) -> bool:
+        """No list of providers' messages is complete, so the server is tried with a harmless sentence."""
+        if reply.status not in (200, *TEXT_STATUSES):
+            return False
+        return not _has_failed(await self._reply(prompt, _CONTROL, retries=0))
+
+    def _cause_of(self, reply: Reply) -> str:
+        if reply.fault is Fault.MALFORMED:
+            return "does not answer as OpenAI's chat API does"
+        if reply.fault is Fault.BROKEN_OFF:
+            return "breaks off its replies with an error"
+        if reply.param in self._requests.options:
+            return f"refuses {reply.param}, which is in teacher.requests.options"
+        advice = _ADVICE.get(reply.status, "").format(key=self._client.key_name)
+        return f"answered with the status {reply.status}{advice and ': '}{advice}"
 
 
-class _Spent(openai.OpenAIError):
-    """Of the client's own kind, which it does not retry."""
+def _has_failed(reply: Reply) -> bool:
+    return reply.fault in (Fault.ERROR, Fault.MALFORMED, Fault.BROKEN_OFF)
 
 
-def _is_loopback(endpoint: str) -> bool:
-    host = urlsplit(endpoint).hostname or ""
-    return host in ("localhost", "::1") or host.startswith("127.")
-
-
-def _said(choice: Any) -> tuple[str, bool, float | None]:
-    if choice.finish_reason == "content_filter" or choice.message.refusal:
-        return "", True, None
-    text = (choice.message.content or "").rpartition("</think>")[2].strip()
-    tokens = choice.logprobs and choice.logprobs.content
-    doubt = round(-sum(token.logprob for token in tokens), 2) if tokens else None
-    return text.encode(errors="replace").decode(), choice.finish_reason != "length", doubt
+@cache
+def _event_loop(process: int) -> asyncio.AbstractEventLoop:
+    """In a thread, since the caller's may run a loop already. A fork has no threads, so it gets its own."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="teacher", daemon=True).start()
+    return loop

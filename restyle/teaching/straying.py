@@ -17,11 +17,14 @@ _SHORT = 4  # words, all of which may have to go
 
 def fault_of(answer: Answer, language: Language) -> str:
     """Empty if it may be a rewrite."""
+    return lack_of(answer) or ("no rewrite" if _strays(answer.sentence, answer.text, language) else "")
+
+
+def lack_of(answer: Answer) -> str:
+    """Why it has no whole text; empty if it has."""
     if not answer.ended:
         return "cut off"
-    if not answer.text:
-        return "refused"
-    return "no rewrite" if _strays(answer.sentence, answer.text, language) else ""
+    return "" if answer.text else "refused"
 
 
 def _strays(sentence: str, reply: str, language: Language) -> bool:

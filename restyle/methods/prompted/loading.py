@@ -1,36 +1,84 @@
 """The teacher itself, as a system. Its weights are not in the folder."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import torch
+from torch import Tensor
 
-from restyle.methods.protocol import Candidate
+from restyle.errors import RestyleError, Unavailable
+from restyle.methods.protocol import Candidate, Passage
 from restyle.methods.sentences.files import STYLES
 from restyle.methods.sentences.generating import Direction, Generating
 from restyle.models.prompted.settings import Decoding
 from restyle.storage.disk import read_json
+from restyle.teaching.allowance import Allowance, AllowanceSpent
 from restyle.teaching.briefing import read_briefing
-from restyle.teaching.scoring import ask
+from restyle.teaching.scoring import ask, is_scoring
 from restyle.teaching.straying import fault_of
+from restyle.text.wording import Wording
 from restyle.workspace import layout
 
 DEVICE = "auto"
 HAS_STRENGTH = False
 
+logger = logging.getLogger(__name__)
 
-def load(folder: Path, decoding: Decoding, device: torch.device) -> Generating:
-    briefing, styles = read_briefing(folder / layout.PROMPTS.name), read_json(folder / STYLES)
-    teacher, steps = briefing.teacher(device), (f"rewritten by {briefing.model}",)
 
-    def write(direction: Direction, sentences: Sequence[str]) -> list[list[Candidate]]:
-        prompt = briefing.prompts[styles[direction.source], styles[direction.target]]
-        usable = {
-            answer.sentence: [Candidate(answer.text, steps, doubt=answer.doubt, is_teachers=True)]
-            for answer in ask(teacher, prompt, list(dict.fromkeys(sentences)))
-            if not fault_of(answer, rewriter.script.language)
-        }
+class Prompted:
+    long_sentences = False
+
+    def __init__(self, folder: Path, device: torch.device) -> None:
+        self._briefing, self._styles = read_briefing(folder / layout.PROMPTS.name), read_json(folder / STYLES)
+        self._teacher = self._briefing.teacher(device)
+        self._allowance: Allowance | None = getattr(self._teacher, "allowance", None)  # only a served one's
+        self._generating = Generating.load(self._write, folder, device)
+        self._fault_of = partial(fault_of, language=self._generating.script.language)
+        self._is_down = False
+
+    def style_logits(self, sentences: Sequence[Wording]) -> Tensor:
+        return self._generating.style_logits(sentences)
+
+    def rewrite(self, passages: Sequence[Passage], strength: float) -> list[list[Candidate]]:
+        return self._generating.rewrite(passages, strength)
+
+    def admit(self, sentences: Iterable[object]) -> None:
+        if self._allowance is None or is_scoring():  # there, known answers are free and new ones are kept
+            return
+        left = self._allowance.left()
+        if any(True for _ in islice(sentences, left, None)):
+            self._allowance.check()
+            raise RestyleError(
+                f"this job has more sentences than the {left:,} requests that are left of "
+                "teacher.requests.most, so none was sent: give fewer, or raise that"
+            )
+
+    def outage(self) -> str | None:
+        if self._allowance and not self._allowance.left():
+            return "the teacher has had all the requests that teacher.requests.most allows in a day"
+        return "the teacher failed when it was last asked" if self._is_down else None
+
+    def _write(self, direction: Direction, sentences: Sequence[str]) -> list[list[Candidate]]:
+        prompt = self._briefing.prompts[self._styles[direction.source], self._styles[direction.target]]
+        steps, usable = (f"rewritten by {self._briefing.model}",), {}
+        try:
+            for answer in ask(self._teacher, prompt, list(dict.fromkeys(sentences)), self._fault_of):
+                if not self._fault_of(answer):
+                    usable[answer.sentence] = [
+                        Candidate(answer.text, steps, doubt=answer.doubt, is_teachers=True)
+                    ]
+        except AllowanceSpent as error:  # retries took the last of it, and what was paid for is still given
+            logger.warning("some sentences are left as they were, since %s", error)
+        except Unavailable:
+            self._is_down = True
+            raise
+        else:
+            self._is_down = False
         return [usable.get(sentence, []) for sentence in sentences]
 
-    rewriter = Generating.load(write, folder, device)
-    return rewriter
+
+def load(folder: Path, decoding: Decoding, device: torch.device) -> Prompted:
+    return Prompted(folder, device)
