@@ -30,7 +30,13 @@ class LocalTeacher:
         self._completer = lru_cache(_PROMPTS_KEPT)(self._having_read)
 
     def identity(self, prompt: Prompt) -> list[object]:
-        return [self._name, prompt.opening, prompt.label, *self._revision]
+        if self._name == TeacherConfig().model:  # which is pinned, so known answers need none of its files
+            return [self._name, prompt.opening, prompt.label]
+        config = self._plan.config
+        # Answers that are stored under a name alone were decoded as if all attention were plain.
+        is_plain = is_covered(config) and not getattr(config.get_text_config(), "sliding_window", None)
+        model = self._name if is_plain else [self._name, config.model_type]
+        return [model, prompt.opening, prompt.label, self._revision]
 
     def estimate(self, questions: dict[Prompt, list[str]]) -> str:
         plan = self._plan
@@ -94,9 +100,8 @@ class LocalTeacher:
         return self._tokenizer(text, add_special_tokens=False, split_special_tokens=True)["input_ids"]
 
     @cached_property
-    def _revision(self) -> list[str | None]:
-        """Nothing for the default teacher, whose name is pinned to one."""
-        return [] if self._name == TeacherConfig().model else [revision_of(self._plan.name)]
+    def _revision(self) -> str | None:
+        return revision_of(self._name)
 
     @cached_property
     def _plan(self) -> Plan:

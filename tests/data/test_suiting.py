@@ -4,9 +4,11 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+import torch
 
 from restyle.errors import RestyleError
 from restyle.models import precision
+from restyle.runtime import devices
 from restyle.workspace import creating
 from restyle.workspace.params import load_params
 
@@ -67,6 +69,18 @@ def test_it_says_which_and_why_and_how_long(picked, styles, options, said):
     assert said in text
     assert "will take about" in text
     assert ("On formality" in text) == ("formal" in styles)
+
+
+@pytest.mark.parametrize(
+    ("gpu_gigabytes", "said"), [(8, "recast, since a teacher"), (4, "too few for a teacher")]
+)
+def test_a_small_gpu_does_not_make_up_for_too_little_memory(picked, monkeypatch, gpu_gigabytes, said):
+    card = SimpleNamespace(total_memory=gpu_gigabytes * 1e9)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: True)
+    monkeypatch.setattr(torch.cuda, "get_device_properties", lambda _: card)
+    monkeypatch.setattr(devices, "is_usable", lambda _: True, raising=False)
+    assert said in picked(("negative", "positive"), gigabytes=6)
 
 
 def test_a_file_of_pairs_among_the_rows_files_is_refused(tmp_path):

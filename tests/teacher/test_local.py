@@ -120,6 +120,17 @@ def test_answers_are_kept_for_the_weights_in_a_folder_and_not_for_its_name(saved
     assert identity(TeacherConfig().model) == [TeacherConfig().model, PROMPT.opening, PROMPT.label]
 
 
+@pytest.mark.parametrize(
+    ("architecture", "is_kept"), [("llama", True), ("mistral", False), ("gpt_oss", False)]
+)
+def test_answers_that_were_stored_under_its_name_are_kept_only_if_they_were_right(
+    tmp_path, architecture, is_kept
+):
+    tiny_config(architecture).save_pretrained(tmp_path)
+    stored_under = [str(tmp_path), PROMPT.opening, PROMPT.label]
+    assert (LocalTeacher(str(tmp_path), CPU).identity(PROMPT)[:3] == stored_under) == is_kept
+
+
 @pytest.fixture
 def granite(tmp_path, monkeypatch):
     """A teacher with the default one's shape and no weights, on a machine of the given sizes."""
