@@ -1,4 +1,4 @@
-# restyle pipeline 617bb59b4d14 for [graft, pto, tsst], checksum 420c31017673
+# restyle pipeline ba0bac406cee for [graft, pto, tsst], checksum afd5bfe26b2a
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:
@@ -294,6 +294,7 @@ stages:
         - ${code}/teaching/straying.py
         - ${code}/text
         - data/corpus/styles.parquet
+        - data/corpus/vocabulary.parquet
         - data/corpus/train.parquet
         - data/corpus/dev.parquet
         - data/corpus/test_cases.parquet
@@ -342,6 +343,7 @@ stages:
         - ${code}/teaching/straying.py
         - ${code}/text
         - data/corpus/styles.parquet
+        - data/corpus/vocabulary.parquet
         - data/corpus/train.parquet
         - data/corpus/dev.parquet
         - data/corpus/test_cases.parquet

@@ -7,14 +7,16 @@ device: auto  # auto (CUDA when present), cpu, cuda, cuda:N or mps
 
 data:
   benchmark: sample  # see docs/benchmarks.md; null reads every file in data/raw
-  text: null  # the columns of the tables in data/raw; null finds them by their usual names
+  text: null  # the columns of the tables in data/raw, as `init` chose them; a list, if the tables differ
   label: null
   reference: null  # human rewrites, if there are any
+  styles: null  # how the styles are spelt, whatever the letter case of the labels
   label_as: null  # merges labels, as {1: bad, 2: bad, 3: ""} does; an empty name drops the rows
   encoding: null  # of every file, or of each, as in {reviews.csv: windows-1252}; the others' are guessed
   language: null  # of those files, such as de or zh; `init` names it. See docs/languages.md
   skip_markup: false  # true: rows are learnt as a reader sees them, without Markdown or HTML; `init` sets it
   pairs: null  # a folder in data/raw whose tables hold pairs, with a column for each style
+  pair_columns: null  # those columns, such as [blunt, polite]
   small_start: null  # lets styles have few rows or none, and rows no label; see docs/starting.md
   train_limit: null  # systems learn from a balanced subset of this many sentences; the judges keep them all
   vocabulary_limit: null  # the word editors know only this many of the commonest words
@@ -100,7 +102,7 @@ pairs:
   sentences: 6000
 
 evaluation:
-  keeps: null  # what a rewrite must keep: meaning, or topic for a change of sentiment; null is the benchmark's, or else topic
+  keeps: null  # what a rewrite must keep: meaning, or topic for a change of sentiment; null is the benchmark's, or is worked out from your data
   # The thresholds of `usable` were set for these very models. Change a name only for the path of a local copy.
   models:
     fluency: openai-community/gpt2

@@ -7,6 +7,13 @@ from typer import Argument, Option
 from restyle.cli.options import KEEPS_HELP, Encoding, Keeps
 from restyle.errors import RestyleError
 
+_ON_KEEPS = {
+    "meaning": "A rewrite must keep all of its meaning, so evaluation.keeps is meaning. "
+    "If the styles contradict each other on purpose, as sentiments do, set it to topic in params.yaml.",
+    "topic": "The styles are sentiments, so evaluation.keeps is topic: a rewrite may contradict its source. "
+    "If it must keep all of its meaning, set that to meaning in params.yaml.",
+}
+
 
 def init(
     directory: Annotated[Path, Argument(metavar="DIR", help="Where to make the workspace.")],
@@ -21,6 +28,12 @@ def init(
     pairs: Annotated[
         list[Path] | None,
         Option(metavar="FILE...", help="Tables of pairs, with a column for each style, headed by its name."),
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        Option(
+            metavar="COL", help="A column of --pairs to read. Give it for each side, if there are others."
+        ),
     ] = None,
     text: Annotated[str | None, Option(metavar="COL", help="The column of texts.")] = None,
     label: Annotated[str | None, Option(metavar="COL", help="The column of styles.")] = None,
@@ -80,6 +93,8 @@ def init(
         )
     if not data and (text or label or reference):
         raise RestyleError("--text, --label and --reference go with --data, not with --benchmark or --pairs")
+    if column and (not pairs or len(column) < 2):
+        raise RestyleError("--column goes with --pairs, once for each side: --column blunt --column polite")
     if label_as and not data:
         raise RestyleError("--label-as goes with --data; the styles of --pairs are named by its header")
     if (encoding or language) and benchmark:
@@ -92,7 +107,9 @@ def init(
     descriptions = dict(map(_description, describe or ()))
 
     from restyle.corpora import preparing
+    from restyle.workspace import layout
     from restyle.workspace.creating import create_workspace
+    from restyle.workspace.params import load_params
 
     files, paired = ([*own, *(more_data or [])] if own else [] for own in (data, pairs))
     summary, choice = create_workspace(
@@ -106,6 +123,7 @@ def init(
         to=to or (),
         keeps=keeps and keeps.value,
         pairs=paired,
+        pair_columns=column or (),
         describe=descriptions,
         teacher=teacher,
         endpoint=endpoint,
@@ -125,10 +143,7 @@ def init(
         )
     print(f"{choice} `restyle run {choice.system}` leaves out the other systems.")
     if not benchmark and not keeps:
-        print(
-            "The judges will ask a rewrite to keep its topic, as a change of sentiment does. "
-            "If it must keep all of its meaning, set evaluation.keeps to meaning in params.yaml."
-        )
+        print(_ON_KEEPS[load_params(directory / layout.PARAMS).keeps])
     print(f"\nNext: cd {shlex.quote(str(directory))} && restyle run")
 
 

@@ -13,7 +13,7 @@ from restyle.corpora.multilingual import RU_DETOX_SYSTEMS, cocoa, ru_detox, zh_w
 from restyle.corpora.parallel import SHAKESPEARE_SYSTEMS, paradetox, paradetox_unpaired, shakespeare
 from restyle.corpora.public_files import columns_of, lines_of, noted
 from restyle.corpora.sample import load_sample
-from restyle.corpora.settings import NOT_IN_ENGLISH
+from restyle.corpora.settings import NOT_IN_ENGLISH, DataConfig
 from restyle.corpora.splitting import (
     MOST_TOKENS,
     Record,
@@ -130,7 +130,7 @@ def _gyafc(domain: str) -> Dataset:
 
 def _formality() -> Dataset:
     origin = Origin()
-    return split_records(_formality_records(origin), origin)
+    return split_records(_formality_records(origin), origin, DataConfig(benchmark="formality"))
 
 
 def _formality_records(origin: Origin) -> Iterator[Record]:

@@ -1,6 +1,6 @@
 """A corpus on its way from any source to the tables in `data/corpus`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from restyle.corpora.word_rows import benchmark_rows
 from restyle.workspace.schemas.corpus import CASES, SENTENCES, VOCABULARY, Case
 from restyle.workspace.schemas.pairs import Pair
 
@@ -29,10 +30,15 @@ class Origin:
     files: dict[str, str] = field(default_factory=dict)  # name: SHA-256
     synthetic: bool = False
     official_training_files: bool | None = None  # None when nothing is official
-    columns: list[str] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)  # how each file was read, in words
+    chosen: dict[str, list[str]] = field(default_factory=dict)  # the columns read, by their key under `data`
     rows: dict[str, int] | None = None
     sentences: dict[str, int] | None = None
     warnings: list[str] = field(default_factory=list)
+
+    def choose(self, setting: str, names: Iterable[str]) -> None:
+        if chosen := list(dict.fromkeys([*self.chosen.get(setting, ()), *map(str.strip, names)])):
+            self.chosen[setting] = chosen
 
 
 @dataclass
@@ -48,6 +54,10 @@ class Dataset:
     unwanted: tuple[str, ...] = ()  # styles that nothing is to be rewritten into
     pairs: Sequence[Pair] = ()  # to train on
     language: str | None = None  # its code, if it has been named
+    counted_rows: Mapping[str, int] | None = None  # of each word, if the data is a user's
+
+    def word_rows(self) -> Mapping[str, int]:
+        return benchmark_rows(self.train) if self.counted_rows is None else self.counted_rows
 
 
 def table_of(rows: Iterable[tuple], schema: pa.Schema) -> pa.Table:
@@ -72,11 +82,12 @@ def opposite_cases(sentences: pa.Table, styles: Sequence[str]) -> list[Case]:
     return [Case(text, style, styles[1 - styles.index(style)]) for text, style in pairs]
 
 
-def vocabulary_of(sentences: pa.Table) -> pa.Table:
+def vocabulary_of(sentences: pa.Table, word_rows: Mapping[str, int]) -> pa.Table:
     """Commonest first. A small corpus cannot afford to lose as many rare words as a large one."""
     least = 5 if len(sentences) >= 100_000 else 3 if len(sentences) >= 30_000 else 2
     counts = pc.value_counts(pc.list_flatten(sentences["words"]))
-    table = pa.table([counts.field("values"), counts.field("counts")], schema=VOCABULARY)
+    rows = [word_rows.get(word, 0) for word in counts.field("values").to_pylist()]
+    table = pa.table([counts.field("values"), counts.field("counts"), rows], schema=VOCABULARY)
     common = table.filter(pc.greater_equal(table["count"], least))
     return common.sort_by([("count", "descending"), ("word", "ascending")])[:_MOST_WORDS]
 

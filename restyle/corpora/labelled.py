@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -23,7 +24,9 @@ from restyle.storage.disk import sha256
 from restyle.text.languages.unspaced import spaced_out
 from restyle.workspace import layout
 
-_REFERENCE = Column("reference", (), "Choose one with --reference.")
+_TEXT = replace(TEXT, advice="Choose one with --text, or with data.text in a workspace.")
+_LABEL = replace(LABEL, advice="Choose one with --label, or with data.label in a workspace.")
+_REFERENCE = Column("reference", (), "Choose one with --reference, or with data.reference in a workspace.")
 _TARGET = Column("target", ("targetstyle targetlabel", "target to"), "")
 _REFERENCE_NAME = re.compile(r"(ref|reference|rewrite)\d*")
 
@@ -57,10 +60,8 @@ def load_files(files: Sequence[Path], config: DataConfig, paired: Container[Path
     if config.small_start:
         dataset = small_start(list(rows), of_pairs, config, origin)
     else:
-        records = beside_pairs(rows, pair_records(of_pairs, origin, config=config))
-        dataset = without_held_out(
-            split_records(records, origin, language=config.language, skip_markup=config.skip_markup)
-        )
+        pairs = pair_records(of_pairs, origin, config=config, has_rows=len(of_pairs) < len(files))
+        dataset = without_held_out(split_records(beside_pairs(rows, pairs), origin, config))
     relabelling.report(origin)
     return dataset
 
@@ -72,26 +73,39 @@ def with_encodings(config: DataConfig, files: Sequence[Path]) -> DataConfig:
 
 
 def row_records(files: Sequence[Path], config: DataConfig, origin: Origin) -> Iterator[Record]:
-    return (record for path in files for record in _records(path, config, origin))
+    lacking: dict[str, MissingColumn] = {}  # some tables may lack a named column, but not all
+    for path in files:
+        yield from _records(path, config, origin, lacking)
+    for role, error in lacking.items():
+        if role not in origin.chosen:
+            raise error
 
 
-def _records(path: Path, config: DataConfig, origin: Origin) -> Iterator[Record]:
-    text, encoding = TEXT.named(config.text), config.encoding_for(path)
-    may_lack_labels = config.small_start is not None and config.label is None
+def _records(
+    path: Path, config: DataConfig, origin: Origin, lacking: dict[str, MissingColumn]
+) -> Iterator[Record]:
+    text, label = _TEXT.named(config.text), _LABEL.named(config.label)
+    reference, encoding = _REFERENCE.named(config.reference), config.encoding_for(path)
+    may_lack_labels = config.small_start is not None and is_table(path)
     with ExitStack() as stack:
         # Spreadsheets also save tables as .txt, so any file may turn out to be one.
-        for wanted in [[text, LABEL.named(config.label)], *[[text]] * (may_lack_labels and is_table(path))]:
+        for wanted in [[text, label], *[[text]] * may_lack_labels]:
             try:
                 tables = stack.enter_context(open_tables(path, wanted, encoding))
             except MissingColumn as error:
                 missing = error
             else:
+                for column in (label, reference):
+                    if column.names:
+                        lacking.setdefault(
+                            column.role, column.missing_from(tables[0].columns, tables[0].name)
+                        )
                 records: Iterable[Record] = (
-                    record for table in tables for record in _table_records(table, config.reference, origin)
+                    record for table in tables for record in _table_records(table, reference, origin)
                 )
                 break
         else:
-            if is_table(path):
+            if is_table(path) or ((text.names or label.names) and _has_usual_columns(path, encoding)):
                 raise missing
             records = _line_records(path, encoding)
         has_text = False
@@ -100,6 +114,12 @@ def _records(path: Path, config: DataConfig, origin: Origin) -> Iterator[Record]
             yield record
     if not has_text:
         origin.warnings.append(f"{path.name} has no text in it")
+
+
+def _has_usual_columns(path: Path, encoding: str | None) -> bool:
+    with suppress(MissingColumn), open_tables(path, [TEXT, LABEL], encoding):
+        return True
+    return False
 
 
 def _line_records(path: Path, encoding: str | None) -> Iterator[Record]:
@@ -111,7 +131,7 @@ def _line_records(path: Path, encoding: str | None) -> Iterator[Record]:
             yield Record(line.strip().lstrip("\ufeff"), style, f"{path}, line {number}")
 
 
-def _table_records(table: Table, reference: str | None, origin: Origin) -> Iterator[Record]:
+def _table_records(table: Table, reference: Column, origin: Origin) -> Iterator[Record]:
     label = table.found[1] if len(table.found) > 1 else None
     references = _reference_columns(table, reference)
     target = next((position for position in _TARGET.positions(table.columns) if position != label), None)
@@ -120,6 +140,8 @@ def _table_records(table: Table, reference: str | None, origin: Origin) -> Itera
         ("label", label),
         *(("reference", position) for position in references),
     ]
+    for role, position in roles:
+        origin.choose(role, [] if position is None else [table.columns[position]])
     described = ", ".join(
         f"no {role}" if position is None else f"{role} from {table.columns[position].strip()!r}"
         for role, position in roles
@@ -137,9 +159,9 @@ def _table_records(table: Table, reference: str | None, origin: Origin) -> Itera
         yield Record(cells[0], "".join(cells[1:]), table.place(row), rewrites, aim)
 
 
-def _reference_columns(table: Table, name: str | None) -> list[int]:
-    if name is not None:
-        return [_REFERENCE.named(name).position(table.columns, table.name)]
+def _reference_columns(table: Table, reference: Column) -> list[int]:
+    if reference.names:
+        return reference.positions(table.columns)
     first = list(islice(table.rows, 1000))
     table.rows = chain(first, table.rows)
 

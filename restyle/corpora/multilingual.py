@@ -12,7 +12,7 @@ from restyle.corpora.downloads import local_folder
 from restyle.corpora.fingerprints import fingerprint
 from restyle.corpora.held_out import without_held_out
 from restyle.corpora.public_files import columns_of, lines_of, noted
-from restyle.corpora.settings import NOT_IN_ENGLISH
+from restyle.corpora.settings import NOT_IN_ENGLISH, DataConfig
 from restyle.corpora.splitting import MOST_TOKENS, Record, Split, split_of, split_records
 from restyle.files.columns import Column
 from restyle.files.rows import open_table
@@ -58,7 +58,7 @@ def zh_waimai() -> Dataset:
     """All reviews are learnt from, and the short ones of one sentence are rewritten."""
     origin, code = Origin(), NOT_IN_ENGLISH["zh-waimai"]
     reviews = list(_waimai_reviews(origin))
-    dataset = split_records(reviews, origin, language=code)
+    dataset = split_records(reviews, origin, DataConfig(benchmark="zh-waimai", language=code))
     learnt, styles = set(map(fingerprint, dataset.train["text"].to_pylist())), dataset.styles
     short: dict[int, dict[str, str]] = {}
     for text, style, *_ in reviews:

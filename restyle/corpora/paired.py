@@ -1,8 +1,8 @@
 """Users' pairs: a table with a column for each of two styles, which its header names."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from statistics import median
@@ -24,13 +24,18 @@ _SPLITS = {
 }
 _NUMBERED = re.compile(r"(.*?[^\W\d_])[ _.-]?\d+")
 _LOOKED_AT = 1000  # rows
+_NEEDS_HEADER = "pairs need one, such as `informal,formal`"
+_CHOOSE = "Choose two with --column, or with data.pair_columns in a workspace."
 
 
+@dataclass(frozen=True)
 class _Header(Column):
-    """Any row of two or more names and no sentence, since the styles may be called anything."""
+    """A row with two of the `names`. Without any, a row of two or more names and no sentence."""
 
     def positions(self, header: Sequence[str]) -> list[int]:
         cells = [cell.strip() for cell in header if cell.strip()]
+        if self.names:
+            return [0] * (sum(_is_among(cell, self.names) for cell in cells) > 1)
         are_names = all(len(cell.split()) <= 3 and cell[-1] not in ".!?。！？" for cell in cells)
         return [0] if len(cells) > 1 and are_names else []
 
@@ -42,53 +47,77 @@ class _Row(NamedTuple):
 
 
 def pair_records(
-    files: Sequence[Path], origin: Origin, fewest_to_split: int = 0, config: DataConfig | None = None
+    files: Sequence[Path],
+    origin: Origin,
+    fewest_to_split: int = 0,
+    config: DataConfig | None = None,
+    *,
+    has_rows: bool = False,
 ) -> list[Record]:
-    """A record for each text, with the other side as its references. All of a row's have one split."""
-    rows = [
-        row for path in files for row in _read(path, config.encoding_for(path) if config else None, origin)
-    ]
+    """A record for each text, with the other side as its references. All of a row's have one split.
+
+    `has_rows` says that there is other data to hold out.
+    """
+    rows = [row for path in files for row in _read(path, config, origin)]
     if lone := [row for row in rows if not all(row.sides.values())]:
         origin.warnings.append(f"{len(lone):,} pairs lack a side, and count as rows; see {lone[0].place}")
     if rows and len(lone) == len(rows):
         raise RestyleError(f"{files[0]} has no row with a text in both styles")
     stated = {row.split for row in rows}
+    lacking = set() if has_rows or None in stated else {Split.DEV, Split.TEST} - stated
+    if lacking == {Split.DEV}:
+        origin.warnings.append("no pair is marked dev, so a tenth of those marked train serve for tuning")
+    elif lacking == {Split.TEST}:
+        origin.warnings.append("no pair is marked test, so half of those marked dev serve for testing")
     records = []
     for sides, place, split in rows:
-        drawn = split_of(next(chain(*sides.values()))) if len(rows) >= fewest_to_split else Split.TRAIN
-        # A held-out part that the file does not name is drawn from its training rows.
-        if split is None or (split == Split.TRAIN and drawn not in stated):
-            split = drawn
+        first, is_marked = next(chain(*sides.values())), split is not None
+        if split is None:
+            split = split_of(first) if len(rows) >= fewest_to_split else Split.TRAIN
+        elif split == Split.TRAIN and lacking == {Split.DEV}:
+            split, is_marked = Split.DEV if split_of(first) == Split.DEV else Split.TRAIN, False
+        elif split == Split.DEV and lacking == {Split.TEST} and fingerprint(first) % 2:
+            split = Split.TEST
         for style, target in (sides, reversed(sides)):
             for number, text in enumerate(sides[style]):
                 is_case = number == 0 or split == Split.TRAIN
                 references = sides[target] if is_case else ()
-                records.append(Record(text, style, place, references, target, split, is_paired=True))
+                records.append(Record(text, style, place, references, target, split, True, is_marked))
     return records
 
 
 def beside_pairs(rows: Iterator[Record], pairs: Sequence[Record]) -> Iterator[Record]:
     """The pairs' records, and then the rows. A row that is a side of a pair goes where that pair does."""
-    splits = {fingerprint(record.text): record.split for record in pairs}
+    held_out_last = sorted(pairs, key=lambda record: record.split or 0, reverse=True)
+    splits = {fingerprint(record.text): record.split for record in held_out_last}
     yield from pairs
     for row in rows:
         yield row._replace(split=splits.get(fingerprint(row.text), row.split)) if splits else row
 
 
-def _read(path: Path, encoding: str | None, origin: Origin) -> Iterator[_Row]:
+def _read(path: Path, config: DataConfig | None, origin: Origin) -> Iterator[_Row]:
+    names = (config and config.pair_columns) or []
+    # A table that is added later, such as the page's, may be headed by any two of the styles.
+    styles = config.style_names if config and names else []
+    header = _Header("header", (), "", (*names, *styles))
     try:
-        with open_tables(path, [_Header("header", (), "")], encoding) as tables:
+        with open_tables(path, [header], config and config.encoding_for(path)) as tables:
             for table in tables:
-                yield from _rows(table, origin)
+                is_named = sum(_is_among(column, names) for column in table.columns) > 1
+                yield from _rows(table, names if is_named else header.names, origin)
     except MissingColumn as error:
-        raise RestyleError(
-            f"{path} has no header that names two styles: pairs need one, such as `informal,formal`"
-        ) from error
+        if names:
+            raise RestyleError(
+                f"{path} has no header with two of the columns {', '.join(map(repr, names))}, "
+                "which --column or data.pair_columns names"
+            ) from error
+        raise RestyleError(f"{path} has no header that names two styles: {_NEEDS_HEADER}") from error
 
 
-def _rows(table: Table, origin: Origin) -> Iterator[_Row]:
+def _rows(table: Table, names: Sequence[str], origin: Origin) -> Iterator[_Row]:
     marker = next((place for place, name in enumerate(table.columns) if plain(name) == "split"), None)
-    styles = _styles(table)
+    styles = _styles(table, names)
+    origin.choose("pair_columns", styles)
     origin.columns.append(f"{table.path.name}: pairs of {' and '.join(map(repr, styles))}")
     header = {style: [table.columns[place].strip() for place in places] for style, places in styles.items()}
     for row in table.rows:
@@ -107,7 +136,7 @@ def _split(table: Table, row: Row, position: int) -> Split | None:
     return _SPLITS.get(name)
 
 
-def _styles(table: Table) -> dict[str, list[int]]:
+def _styles(table: Table, names: Sequence[str]) -> dict[str, list[int]]:
     """Each style's columns: `neutral1` and `neutral2` are one style's. Ids, dates and tags are none's."""
     first = list(islice(table.rows, _LOOKED_AT))
     table.rows = chain(first, table.rows)
@@ -125,21 +154,56 @@ def _styles(table: Table) -> dict[str, list[int]]:
         values = map(spaced_out, values_at(position))
         return median(len(re.findall(r"[^\W\d_]+", value)) for value in values) > 2
 
-    columns = {p: name.strip() for p, name in enumerate(table.columns) if name.strip() and holds_sentences(p)}
-    styles = defaultdict(list)
+    def is_wanted(position: int, name: str) -> bool:
+        if plain(name) in map(plain, names):
+            return True
+        return (not names or _is_among(name, names)) and holds_sentences(position)
+
+    columns = {p: name.strip() for p, name in enumerate(table.columns) if name.strip() and is_wanted(p, name)}
+    styles: dict[str, list[int]] = {}
     spellings: dict[str, str] = {}
     for position, name in columns.items():
-        stem = match[1] if (match := _NUMBERED.fullmatch(name)) else name
-        styles[spellings.setdefault(folded(stem), stem)].append(position)
+        styles.setdefault(spellings.setdefault(folded(_stem(name)), _stem(name)), []).append(position)
     if len(styles) == 1 and len(set(columns.values())) == 2:  # `level1` and `level2`
-        return {name: [position] for position, name in columns.items()}
-    wordy = {style: places for style, places in styles.items() if is_wordy(places[0])}
-    if len(wordy) == 2:
-        return wordy
+        styles = {name: [position] for position, name in columns.items()}
+    elif not names and len(wordy := {style: at for style, at in styles.items() if is_wordy(at[0])}) == 2:
+        styles = wordy
     if len(styles) != 2:
         found = ", ".join(map(repr, columns.values())) or "none"
         raise RestyleError(
             f"{table.name} must have columns of sentences in just two styles, each headed by its style's "
-            f"name. Its columns of sentences are: {found}."
+            f"name. Its columns of sentences are: {found}. {_CHOOSE * (len(styles) > 2)}".rstrip()
+        )
+    if not names and _reads_like_a_pair({style: values_at(places[0]) for style, places in styles.items()}):
+        raise RestyleError(
+            f"{table.name} seems to have no header, as {' and '.join(map(repr, styles))} read like a pair: "
+            f"{_NEEDS_HEADER}. If those are the styles' names, give each to --column."
         )
     return styles
+
+
+def _reads_like_a_pair(columns: dict[str, list[str]]) -> bool:
+    """Whether two would-be names, each with the texts below it, may be texts themselves."""
+    shorter, longer = sorted(map(_words, columns), key=len)
+    if len(shorter) > 1 and shorter <= longer:
+        return True
+    for name, texts in columns.items():
+        rows, words = list(map(_words, texts)), _words(name)
+        if len(name.split()) > 1 and (
+            median(map(len, rows)) <= 3
+            or 10 * sum(not words.isdisjoint(row) for row in rows) > len(rows) + 10
+        ):
+            return True
+    return False
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", spaced_out(folded(text))))
+
+
+def _stem(name: str) -> str:
+    return match[1] if (match := _NUMBERED.fullmatch(name.strip())) else name.strip()
+
+
+def _is_among(name: str, names: Sequence[str]) -> bool:
+    return not {plain(name), plain(_stem(name))}.isdisjoint(map(plain, names))

@@ -59,11 +59,12 @@ def corpus_tables(
     if limit is not None:
         train, pairs = _limited(train, replace(dataset, pairs=pairs), limit, seed)
     held_out = sorted(fingerprints_of([*dataset.dev_cases, *dataset.test_cases], language))
+    words = vocabulary_of(dataset.train if dataset.foreign else train, dataset.word_rows())
     return {
         layout.STYLES: table_of(
             ((s, s in dataset.unwanted, dataset.language) for s in dataset.styles), STYLES
         ),
-        layout.VOCABULARY: vocabulary_of(dataset.train if dataset.foreign else train)[:vocabulary],
+        layout.VOCABULARY: words[:vocabulary],
         layout.TRAIN: train,
         layout.DEV: dev,
         layout.JUDGE_TRAIN: dataset.train,

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
@@ -25,8 +25,7 @@ Benchmark = Literal[
     "ru-detox",
     "zh-waimai",
 ]
-_OF_SENTIMENT = ("sample", "yelp", "amazon", "amazon-cross", "zh-waimai")
-SAME_MEANING = set(get_args(Benchmark)).difference(_OF_SENTIMENT)
+OF_SENTIMENT = ("sample", "yelp", "amazon", "amazon-cross", "zh-waimai")
 WITH_PAIRS = ("paradetox-pairs", "shakespeare", "cocoa", "ru-detox")
 NOT_IN_ENGLISH = {"cocoa": "de", "ru-detox": "ru", "zh-waimai": "zh"}
 
@@ -42,12 +41,15 @@ def name_in_raw(path: Path) -> str:
     return (path.relative_to(layout.RAW) if path.is_relative_to(layout.RAW) else path).as_posix()
 
 
+Names = Annotated[list[str], Field(min_length=1)]
+
+
 class SmallStart(Settings):
     """Settled by `init`, so that new rows change no old one's style."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    styles: Annotated[list[str], Field(min_length=1)]  # any other label counts as none
+    styles: Names  # any other label counts as none
     unlabelled: Annotated[str, Field(min_length=1)] = "original"  # the style of texts with no label
 
 
@@ -55,19 +57,22 @@ class DataConfig(Settings):
     model_config = ConfigDict(coerce_numbers_to_str=True)  # a column may be called 2024
 
     benchmark: Benchmark | None
-    text: str | None
-    label: str | None
-    reference: str | None
+    # A list is for tables that call one column differently.
+    text: str | Names | None = None
+    label: str | Names | None = None
+    reference: str | Names | None = None
+    styles: Names | None = None  # how they are spelt, whatever the labels' letter case
     label_as: dict[str, str | None] | None = None
     encoding: str | dict[str, str] | None = None  # of every file, or of each by its name
     language: str | None = None  # of your files; without one, a corpus is only English or not
     skip_markup: bool = False
     pairs: str | None = None
+    pair_columns: Names | None = None
     small_start: SmallStart | None = None
-    train_limit: Annotated[int, Field(ge=100)] | None
+    train_limit: Annotated[int, Field(ge=100)] | None = None
     vocabulary_limit: Annotated[int, Field(ge=100)] | None = None
     length_limit: Annotated[int, Field(ge=1)] | None = None
-    to: Annotated[list[str], Field(min_length=1)] | None = None
+    to: Names | None = None
 
     @field_validator("to", mode="before")
     @classmethod
@@ -84,7 +89,6 @@ class DataConfig(Settings):
     @field_validator("language", mode="before")
     @classmethod
     def _coded(cls, value: object) -> object:
-        value = "no" if value is False else value  # as YAML reads Norwegian
         if value not in (None, ENGLISH.code) and not (isinstance(value, str) and value in language_names()):
             raise ValueError("must be a language's code, such as en, de or zh")
         return value
@@ -92,6 +96,10 @@ class DataConfig(Settings):
     @property
     def language_code(self) -> str | None:
         return NOT_IN_ENGLISH.get(self.benchmark, ENGLISH.code) if self.benchmark else self.language
+
+    @property
+    def style_names(self) -> list[str]:
+        return self.small_start.styles if self.small_start else self.styles or []
 
     def encoding_for(self, path: Path) -> str | None:
         return self.encoding.get(name_in_raw(path)) if isinstance(self.encoding, dict) else self.encoding

@@ -20,7 +20,7 @@ def small_start(rows: list[Record], paired: Sequence[Path], data: DataConfig, or
     counts = Counter(label_key(row.label) for row in rows if row.text.strip())
     # Where other texts can be held out, a style's few examples are too precious for that.
     has_spare = max(counts.values(), default=0) >= FEWEST_ROWS
-    pairs = pair_records(paired, origin, FEWEST_ROWS if has_spare else 0, data)
+    pairs = pair_records(paired, origin, FEWEST_ROWS if has_spare else 0, data, has_rows=bool(rows))
     labelled = {fingerprint(record.text) for record in (*pairs, *rows) if record.label}
 
     def placed(row: Record) -> Record:
@@ -33,9 +33,7 @@ def small_start(rows: list[Record], paired: Sequence[Path], data: DataConfig, or
     if counts[""]:
         origin.columns.append(f"{counts['']:,} texts have no style's label, and count as {home!r}")
     records = records if has_spare else _some_held_out(records)
-    return without_held_out(
-        split_records(records, origin, config.styles, data.language, skip_markup=data.skip_markup)
-    )
+    return without_held_out(split_records(records, origin, data))
 
 
 def _some_held_out(records: list[Record]) -> list[Record]:
@@ -45,11 +43,12 @@ def _some_held_out(records: list[Record]) -> list[Record]:
         key=lambda own: fingerprint(own.text),
     )
     splits = {own.place: split_of(own.text) if own.split is None else own.split for own in usable}
+    marked = {record.place for record in usable if record.is_marked}
     moved = {}
     for label in dict.fromkeys(label_key(own.label) for own in usable):
         places = list(dict.fromkeys(own.place for own in usable if label_key(own.label) == label))
         for part in (Split.TEST, Split.DEV):
-            spare = [place for place in places if splits[place] == Split.TRAIN]
+            spare = [place for place in places if splits[place] == Split.TRAIN and place not in marked]
             if len(spare) > 1 and all(splits[place] != part for place in places):
                 splits[spare[0]] = moved[spare[0]] = part
     return [own._replace(split=moved.get(own.place, own.split)) for own in records]

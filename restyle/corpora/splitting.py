@@ -1,20 +1,22 @@
 """From labelled rows to training and held-out sentences, accounting for every row.
 
-A row's split depends on its own text alone, and of equal sentences the first is kept, so appending rows
-never moves anything between training and held-out data.
+A row's split depends on its own text alone, and nothing depends on the order of the rows.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from restyle.corpora.alignment import sentence_pairs
 from restyle.corpora.dataset import Dataset, Origin, table_of
 from restyle.corpora.fingerprints import fingerprint, folded, hash_of
+from restyle.corpora.settings import DataConfig
+from restyle.corpora.word_rows import RowCounter
 from restyle.errors import RestyleError
 from restyle.text.languages import language_named
 from restyle.text.languages.neutral import Language
@@ -51,6 +53,7 @@ class Record(NamedTuple):
     target: str = ""  # the label of the references
     split: Split | None = None  # its pair's, if it is one side of a pair
     is_paired: bool = False  # so that its references are to learn from, and not only to score by
+    is_marked: bool = False  # the user has said which split it is in
 
 
 class Fate(IntEnum):
@@ -72,6 +75,7 @@ _PIECES = pa.schema(
         ("split", pa.int8()),
         ("fate", pa.int8()),
         ("key", pa.uint64()),
+        ("rank", pa.uint64()),  # its row's, among those that have the same sentence
     ]
 )
 
@@ -88,9 +92,10 @@ def label_key(label: str) -> str:
 
 
 class _Labels:
-    """The labels met so far. `Pos` and `pos ` are one label, known by its commonest spelling."""
+    """The labels met so far. `Pos` and `pos ` are one, spelt as in `known` or else as it most often is."""
 
-    def __init__(self) -> None:
+    def __init__(self, known: Iterable[str]) -> None:
+        self.known = {label_key(name): name for name in known}
         self.ids: dict[str, int] = {}
         self.first_places: list[str] = []
         self.spellings: list[Counter[str]] = []
@@ -105,42 +110,38 @@ class _Labels:
 
     @property
     def names(self) -> list[str]:
-        return [spellings.most_common(1)[0][0] for spellings in self.spellings]
+        commonest = (max(sorted(spellings), key=spellings.__getitem__) for spellings in self.spellings)
+        return [self.known.get(label_key(name), name) for name in commonest]
 
     def commonest(self) -> str:
         counts = Counter(dict(zip(self.names, map(Counter.total, self.spellings), strict=True)))
         return ", ".join(f"{name[:30]!r} ({count:,})" for name, count in counts.most_common(MOST_STYLES + 2))
 
 
-def split_records(
-    records: Iterable[Record],
-    origin: Origin,
-    named: Sequence[str] | None = None,
-    language: str | None = None,
-    *,
-    skip_markup: bool = False,
-) -> Dataset:
-    """A small start has `named` its styles, which may then have few rows or none."""
-    labels = _Labels()
+def split_records(records: Iterable[Record], origin: Origin, config: DataConfig) -> Dataset:
+    labels, counter, language = _Labels(config.style_names), RowCounter(), language_named(config.language)
     referenced: dict[int, Record] = {}
     pieces = table_of(
-        _pieces(iter(records), labels, referenced, language_named(language), skip_markup), _PIECES
+        _pieces(iter(records), labels, referenced, counter, language, config.skip_markup), _PIECES
     )
-    for style in named or ():
+    for style in config.small_start.styles if config.small_start else ():  # they may have no rows
         if label_key(style) not in labels.ids and labels.add(Record("", style, "")) >= MOST_STYLES:
             raise RestyleError(f"there may be at most {MOST_STYLES} styles")
     if len(labels.ids) < 2:
         found = f"only the label {labels.commonest()}" if labels.ids else "no labelled text"
         raise TooLittle(f"the data has {found}: give rows of two styles or more, or one text file a style")
-    label, row, split, fate, key = (pieces[name].to_numpy().copy() for name in _PIECES.names[2:])
-    _mark_repeats(fate, key, label)
+    label, row, split, fate, key, rank = (pieces[name].to_numpy().copy() for name in _PIECES.names[2:])
+    repeats = _repeats(key, fate)
+    if not config.benchmark:  # whose files are pinned, order and all, and whose test set must stay
+        repeats = _by_precedence(repeats, pieces["text"], split, rank)
+    _mark_repeats(repeats, fate, key, label)
 
     starts = np.flatnonzero(np.diff(row, prepend=-1))
     row_fate = np.minimum.reduceat(fate, starts)
     origin.rows = _tally(row_fate, list(Fate))
     origin.sentences = _tally(fate[fate < Fate.NO_LABEL], list(Fate)[: Fate.NO_LABEL])
     kept_rows = np.bincount(label[starts][row_fate == Fate.KEPT], minlength=len(labels.ids))
-    origin.warnings += _check_sizes(kept_rows, labels, origin.rows) if named is None else []
+    origin.warnings += _check_sizes(kept_rows, labels, origin.rows) if not config.small_start else []
 
     names = labels.names
     styles = tuple(sorted(names, key=str.casefold))
@@ -176,20 +177,34 @@ def split_records(
     dev_cases, test_cases = cases(Split.DEV, MOST_DEV_SENTENCES), cases(Split.TEST, MOST_TEST_CASES)
     if not (len(train) and dev_cases and test_cases):
         part = "train" if not len(train) else "test" if dev_cases else "dev"
-        raise RestyleError(f"no row is left for {part}: change the column `split`, or remove it")
+        raise RestyleError(
+            f"no row is left for {part}: mark some as {part} in the column `split`, or remove that column"
+        )
     pairs = [
         pair
         for number, record in referenced.items()
         if record.is_paired and split[starts[number]] == Split.TRAIN
         for pair in _pairs_of(record, names[label[starts[number]]], styles)
     ]
-    return Dataset(styles, train, dev, dev_cases, test_cases, origin, pairs=pairs, language=language)
+    pairs = sentence_pairs(pairs, language, origin)
+    return Dataset(
+        styles,
+        train,
+        dev,
+        dev_cases,
+        test_cases,
+        origin,
+        pairs=pairs,
+        language=config.language,
+        counted_rows=counter.counts(),
+    )
 
 
 def _pieces(
     records: Iterator[Record],
     labels: _Labels,
     referenced: dict[int, Record],
+    counter: RowCounter,
     language: Language,
     skip_markup: bool,
 ) -> Iterator[tuple]:
@@ -197,27 +212,31 @@ def _pieces(
     for row, record in enumerate(records):
         text = record.text
         if not text.strip() or not record.label.strip():
-            yield "", (), 0, row, 0, Fate.NO_LABEL if text.strip() else Fate.EMPTY, 0
+            yield "", (), 0, row, 0, Fate.NO_LABEL if text.strip() else Fate.EMPTY, 0, 0
             continue
         if (label := labels.add(record)) >= MOST_STYLES:
             raise _too_many(labels, records)
         if len(text) > MOST_CHARACTERS:
-            yield "", (), label, row, 0, Fate.TOO_LONG, 0
+            yield "", (), label, row, 0, Fate.TOO_LONG, 0, 0
             continue
         split = split_of(text) if record.split is None else record.split
         if skip_markup:
             record = _as_read(record)
         if not (text := record.text).strip():
-            yield "", (), label, row, 0, Fate.EMPTY, 0
+            yield "", (), label, row, 0, Fate.EMPTY, 0, 0
             continue
         if record.references:
             referenced[row] = record
-        for tokens in sentences_of(text, language):
+        # Rows with references come first.
+        rank = hash_of("\n".join([text, *record.references])) >> 1 | (not record.references) << 63
+        sentences = list(sentences_of(text, language))
+        counter.add(record.place, text, chain(*sentences))
+        for tokens in sentences:
             sentence = text[tokens[0].start : tokens[-1].end]
             fate = Fate.TOO_LONG if len(tokens) > MOST_TOKENS else Fate.KEPT
             # The two sides of a pair may differ in nothing but their letter case.
             key = hash_of(folded(sentence) if record.split is None else sentence)
-            yield sentence, [token.word for token in tokens], label, row, split, fate, key
+            yield sentence, [token.word for token in tokens], label, row, split, fate, key, rank
 
 
 def _as_read(record: Record) -> Record:
@@ -236,13 +255,31 @@ def _too_many(labels: _Labels, records: Iterator[Record]) -> RestyleError:
     )
 
 
-def _mark_repeats(fate: np.ndarray, key: np.ndarray, label: np.ndarray) -> None:
-    """Keep the first of equal sentences, or none of them if their labels differ."""
+def _repeats(key: np.ndarray, fate: np.ndarray) -> np.ndarray:
+    """The places of the sentences that occur more than once."""
     usable = np.flatnonzero(fate == Fate.KEPT)
-    _, first, group = np.unique(key[usable], return_index=True, return_inverse=True)
-    original = usable[first][group]
-    fate[usable[original != usable]] = Fate.DUPLICATE
-    fate[usable[np.isin(group, group[label[original] != label[usable]])]] = Fate.CONFLICTING_LABEL
+    _, group, counts = np.unique(key[usable], return_inverse=True, return_counts=True)
+    return usable[counts[group] > 1]
+
+
+def _by_precedence(
+    repeats: np.ndarray, texts: pa.ChunkedArray, split: np.ndarray, rank: np.ndarray
+) -> np.ndarray:
+    """A sentence that rows of several splits share stays in the one that its own hash gives, if it is there.
+
+    So it keeps its split in any order of the rows, and only a new row that repeats it can move it.
+    """
+    encoded = texts.take(repeats).combine_chunks().dictionary_encode()
+    hashed = np.array([split_of(text) for text in encoded.dictionary.to_pylist()])[encoded.indices.to_numpy()]
+    return repeats[np.lexsort((rank[repeats], split[repeats], split[repeats] != hashed))]
+
+
+def _mark_repeats(repeats: np.ndarray, fate: np.ndarray, key: np.ndarray, label: np.ndarray) -> None:
+    """Keep the first of equal sentences, or none of them if their labels differ."""
+    _, first, group = np.unique(key[repeats], return_index=True, return_inverse=True)
+    original = repeats[first][group]
+    fate[repeats[original != repeats]] = Fate.DUPLICATE
+    fate[repeats[np.isin(group, group[label[original] != label[repeats]])]] = Fate.CONFLICTING_LABEL
 
 
 def _tally(fates: np.ndarray, kinds: Sequence[Fate]) -> dict[str, int]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from restyle.errors import RestyleError
 
@@ -20,16 +20,16 @@ class Column:
 
     role: str
     usual: tuple[str, ...]
-    advice: str
-    name: str | None = None
+    advice: str = field(compare=False)
+    names: tuple[str, ...] = ()  # the user's, of which a table must have one
 
-    def named(self, name: str | None) -> "Column":
-        return replace(self, name=name)
+    def named(self, names: str | Sequence[str] | None) -> "Column":
+        return replace(self, names=(names,) if isinstance(names, str) else tuple(names or ()))
 
     def positions(self, header: Sequence[str]) -> list[int]:
-        if self.name in header:
-            return [position for position, name in enumerate(header) if name == self.name]
-        groups = [group.split() for group in self.usual] if self.name is None else [[plain(self.name)]]
+        if len(self.names) == 1 and self.names[0] in header:
+            return [position for position, name in enumerate(header) if name in self.names]
+        groups = [list(map(plain, self.names))] if self.names else [group.split() for group in self.usual]
         names = list(map(plain, header))
         for group in groups:
             if found := [position for position, name in enumerate(names) if name in group]:
@@ -42,10 +42,13 @@ class Column:
             names = _listed([header[position] for position in found])
             raise RestyleError(f"{place}: each of {names} could be the {self.role} column. {self.advice}")
         if not found:
-            wanted = f"{self.role} column" if self.name is None else f"column {self.name!r}"
-            has = f"Its columns are {_listed(header)}. {self.advice}" if any(header) else "It is empty."
-            raise MissingColumn(f"{place} has no {wanted}. {has}")
+            raise self.missing_from(header, place)
         return found[0]
+
+    def missing_from(self, header: Sequence[str], place: object) -> MissingColumn:
+        wanted = f"column {' or '.join(map(repr, self.names))}" if self.names else f"{self.role} column"
+        has = f"Its columns are {_listed(header)}. {self.advice}" if any(header) else "It is empty."
+        return MissingColumn(f"{place} has no {wanted}. {has}")
 
 
 TEXT = Column(

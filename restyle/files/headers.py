@@ -29,7 +29,7 @@ def find_header(rows: Sequence[Cells], wanted: Sequence[Column]) -> Header:
     tops = range(min(len(rows), HEADER_WITHIN))
     named = [top for top in tops if grid.places[top]]
     possible = [top for top in named if not grid.is_data(top)]
-    if any(column.name for column in wanted):  # the user has answered the question that a doubt would raise
+    if any(column.names for column in wanted):  # the user has settled the doubt
         possible = possible or named
     for top in sorted(possible, key=lambda top: -grid.matches[top]):
         if not grid.is_title(top, possible):
@@ -75,7 +75,7 @@ class _Grid:
         rivals = [row for row in possible if row > top and self.matches[row] >= self.matches[top]]
         if any(self._displaces(row, top) for row in rivals):
             return True
-        if self.matches[top] > 1 or self.filled[top] > 1 or any(column.name for column in self.wanted):
+        if self.matches[top] > 1 or self.filled[top] > 1 or any(column.names for column in self.wanted):
             return False
         return any(  # over a header that has no wanted name
             self.filled[row] > 1 and self._below(row) and self._widens(row, top) and not self.has_values(row)

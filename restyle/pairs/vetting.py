@@ -12,14 +12,13 @@ from restyle.checker.sentence_signals import SentenceSignals
 from restyle.checker.signals import Attempt
 from restyle.corpora.fingerprints import touches
 from restyle.limits import BATCH
-from restyle.models.words import MAX_WORDS
 from restyle.storage.parquet import read_table
 from restyle.text.diffs import diff
 from restyle.text.languages.neutral import Language
 from restyle.text.pieces import has_word
 from restyle.text.prose import as_prose
 from restyle.text.wording import Wording
-from restyle.workspace.schemas.pairs import HELD_OUT, TEACHER, USER, Pair, both_ways
+from restyle.workspace.schemas.pairs import HELD_OUT, MOST_WORDS, TEACHER, USER, Pair, both_ways
 
 # Set on blind readings of a teacher's answers. The first three are log-odds.
 _LEAST_ODDS, _LEAST_TURN, _MOST_LEFT = 1.0, 2.0, 2.4
@@ -28,7 +27,6 @@ _SUREST_SHARE = 0.7
 _FINEST_SHARE = 0.6  # of people's pairs
 _FEWEST_FINEST = 0.25  # of the pairs that lead to a style, or the student would forget it
 _MOST_STRETCH = 2.0  # of the length, either way; a short sentence may gain a few words more
-_LONGEST = 2 * MAX_WORDS  # of a side, in words
 
 
 class Vetter:
@@ -85,7 +83,7 @@ class Vetter:
         old, new = map(self._language.tokenize, (source, output))
         if source == output:
             return pair.dropped("unchanged")
-        if max(len(old), len(new)) > _LONGEST:
+        if max(len(old), len(new)) > MOST_WORDS:
             return pair.dropped("too long")
         if pair.origin == USER:
             return pair._replace(reason="given")

@@ -31,7 +31,7 @@ class Prompt(NamedTuple):
         if not self.examples:  # other styles show what the task is
             others = (
                 _lesson(f.descriptions[1], [n[0] for n in f.names], f.for_others or f.pairs[:2])
-                for f in _families()
+                for f in families()
             )
             text = "".join(others) + text
         return f"{text}{self.names[0].capitalize()}:"
@@ -97,7 +97,7 @@ def family_of(config: TeacherConfig, style: str, target: str) -> Family | None:
             own.casefold() in names or re.split(r"[^\w-]", config.describe.get(own, ""))[0].lower() in names
         )
 
-    turned = (family.toward(side) for family in _families() for side in (0, 1))
+    turned = (family.toward(side) for family in families() for side in (0, 1))
     toward = (family for family in turned if is_called(target, family.names[1]))
     return next((family for family in toward if style == ORIGINAL or is_called(style, family.names[0])), None)
 
@@ -136,6 +136,6 @@ def _line(text: str) -> str:
 
 
 @cache
-def _families() -> list[Family]:
+def families() -> list[Family]:
     listed = tomllib.loads(Path(__file__).with_name("examples.toml").read_text(encoding="utf-8"))
     return [Family(**family) for family in listed["family"]]

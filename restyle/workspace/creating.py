@@ -2,34 +2,36 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, get_args
 
-import yaml
-
 from restyle.corpora.benchmarks import load_benchmark, published_files
+from restyle.corpora.dataset import Dataset
 from restyle.corpora.directions import toward
 from restyle.corpora.labelled import raw_files, with_encodings
 from restyle.corpora.preparing import Summary, corpus_tables, summarise
 from restyle.corpora.settings import WITH_PAIRS, Benchmark, DataConfig, name_in_raw
 from restyle.errors import RestyleError
+from restyle.teaching.prompts import with_style_names
 from restyle.workspace import layout
 from restyle.workspace.editing import with_values
 from restyle.workspace.following_pairs import following_pairs
 from restyle.workspace.language import code_of, models_for
 from restyle.workspace.links import link_to
 from restyle.workspace.papers import FAITHFUL, WORDS, faithful_choice, papers_settings
-from restyle.workspace.params import checked, read_params
+from restyle.workspace.params import Params, checked, read_params
 from restyle.workspace.repository import REPOSITORY_FILES, initialise_repository
+from restyle.workspace.sentiment import is_sentiment
+from restyle.workspace.settling import Changes, data_settings
 from restyle.workspace.starting import read_start
 from restyle.workspace.suiting import Suited, Tables, suited
 from restyle.workspace.upgrading import DEFAULTS, upgrade
+from restyle.workspace.yaml_reading import parse_yaml
 
 DEFAULT_SYSTEMS = ("graft", "pto", "tsst")
-
-Changes = dict[tuple[str, ...], Any]
 
 _PAIRS = layout.RAW / "pairs"
 _RECASTS_MIN_QUALITY = 0.7  # on Yelp dev, 86% of the rewrites that reach it are acceptable
@@ -47,6 +49,7 @@ def create_workspace(
     to: Sequence[str] = (),
     keeps: str | None = None,
     pairs: Sequence[Path] = (),
+    pair_columns: Sequence[str] = (),
     describe: Mapping[str, str] | None = None,
     teacher: str | None = None,
     endpoint: str | None = None,
@@ -71,6 +74,7 @@ def create_workspace(
         skip_markup=not benchmark,
         to=list(to) or None,
         pairs=_PAIRS.name if pairs else None,
+        pair_columns=list(pair_columns) or None,
     )
     preset = preset or ("quick" if benchmark == "sample" else "standard")
     presets = read_params(DEFAULTS)["presets"]
@@ -89,7 +93,12 @@ def create_workspace(
         guessed = {name_in_raw(name): own for name in links if (own := data.encoding_for(links[name]))}
         changes["data", "encoding"] = encoding or guessed or None
         changes |= {("data", "small_start"): data.model_dump()["small_start"], ("data", "to"): data.to}
+        changes |= data_settings(data, dataset.origin.chosen, dataset.styles)
     changes |= {("data", "language"): dataset.language} | models_for(dataset.language, presets)
+    if not (benchmark or keeps):
+        changes["evaluation", "keeps"] = _keeps(
+            _draft(changes | _systems(["pto"]) | {("variants",): {}, ("release", "system"): "pto"}), dataset
+        )
     tables = corpus_tables(dataset, None, 0, vocabulary=WORDS if preset == FAITHFUL else None)
     summary = summarise(benchmark, dataset, tables)
 
@@ -142,6 +151,15 @@ def _settings(data: dict[str, Any], preset: str, presets: Mapping[str, Any], kee
     return changes | {("data", key): value for key, value in (data | {"train_limit": None}).items()}
 
 
+def _keeps(params: Params, dataset: Dataset) -> str:
+    with_style_names(params.teacher, dataset.styles)  # a misspelt style is an error, unlike what follows
+    try:
+        return "topic" if is_sentiment(params, dataset.styles, dataset.train) else "meaning"
+    except RestyleError as error:
+        print(f"warning: it is not known whether the styles are sentiments: {error}", file=sys.stderr)
+        return "meaning"
+
+
 def _with_systems(
     changes: Changes, data: DataConfig, styles: list[str], tables: Tables
 ) -> tuple[Suited, Changes]:
@@ -151,7 +169,7 @@ def _with_systems(
     changes = dict(changes)
     if data.small_start:
         names, changes["variants",] = ["prompted"], {}
-    draft = checked(yaml.safe_load(_params_text(changes | _systems([*names, "recast"]))))
+    draft = _draft(changes | _systems([*names, "recast"]))
     choice = suited(draft, styles, tables)
     if data.benchmark == "sample":  # it is there to show every word editor, in minutes
         choice = choice._replace(system="graft", why="the sample is too plain to need more")
@@ -169,6 +187,10 @@ def _with_systems(
 
 def _systems(methods: Sequence[str]) -> Changes:
     return {("systems",): {name: {"method": name} for name in methods}}
+
+
+def _draft(changes: Changes) -> Params:
+    return checked(parse_yaml(_params_text(changes)))
 
 
 def _params_text(changes: Changes) -> str:

@@ -74,7 +74,7 @@ def _node(value: Any) -> Any:
         items = CommentedSeq(map(_node, value))
         items.fa.set_flow_style()
         return items
-    # ruamel.yaml writes YAML 1.2, and would leave bare a column named `no`, which PyYAML reads as false.
+    # Left bare, a column named `no` would be false to a user's own script, if that reads YAML 1.1.
     if isinstance(value, str) and yaml.safe_dump(value).startswith("'"):
         return DoubleQuotedScalarString(value)
     return value

@@ -18,7 +18,7 @@ from pydantic import (
 )
 
 from restyle.checker.settings import Checking
-from restyle.corpora.settings import SAME_MEANING, DataConfig, External
+from restyle.corpora.settings import OF_SENTIMENT, DataConfig, External
 from restyle.errors import RestyleError
 from restyle.methods import METHODS, config_class, decoding_class
 from restyle.metrics.settings import EvaluationConfig, JudgesConfig, Keeps, ReportConfig
@@ -29,6 +29,7 @@ from restyle.pairs.settings import PairsConfig
 from restyle.releases.settings import ReleaseConfig
 from restyle.teaching.settings import Asking, TeacherConfig
 from restyle.workspace import layout
+from restyle.workspace.yaml_reading import parse_yaml
 
 S = TypeVar("S", bound=BaseModel)
 
@@ -122,7 +123,7 @@ class Params(Settings):
 
     @property
     def keeps(self) -> Keeps:
-        return self.evaluation.keeps or ("meaning" if self.data.benchmark in SAME_MEANING else "topic")
+        return self.evaluation.keeps or ("topic" if self.data.benchmark in OF_SENTIMENT else "meaning")
 
     @property
     def has_seeds(self) -> bool:
@@ -186,7 +187,7 @@ def read_params(path: Path = layout.PARAMS) -> Any:
     if not path.is_file():
         raise RestyleError(f"no {path.name} in {path.resolve().parent}: make a workspace with `restyle init`")
     try:
-        raw = yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        raw = parse_yaml(path.read_bytes())
     except (yaml.YAMLError, ValueError) as error:
         raise RestyleError(f"{path.name} is not valid YAML: {' '.join(str(error).split())}") from error
     if isinstance(raw, dict) and isinstance(raw.get("format"), int) and raw["format"] > FORMAT:

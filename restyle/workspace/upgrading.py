@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from restyle.errors import RestyleError
 from restyle.methods import METHODS, config_class, decoding_class
 from restyle.storage.disk import write_text
@@ -14,6 +12,8 @@ from restyle.workspace import layout
 from restyle.workspace.links import restore_links
 from restyle.workspace.params import Params, checked, read_params
 from restyle.workspace.pipeline import renew_pipeline
+from restyle.workspace.settling import unsettled
+from restyle.workspace.yaml_reading import parse_yaml
 
 # A wheel has the file inside the package; a checkout has it beside.
 DEFAULTS = next(
@@ -41,13 +41,19 @@ def upgrade(root: Path) -> Params:
         lacking = dict(_lacking(raw, _defaults_for(raw), set()))
     except (AttributeError, KeyError, TypeError):  # not the shape of our settings, as `checked` will say
         lacking = {}
-    params = _add(path, lacking) if lacking else checked(raw)
+    params = _store(path, lacking) if lacking else checked(raw)
+    if lacking:
+        print(f"{path.name} has gained the defaults of {', '.join(map('.'.join, lacking))}.", file=sys.stderr)
     renew_pipeline(root, params)
     restore_links(root)
+    if settled := unsettled(root, params):
+        params = _store(path, settled)
+        listed = "; ".join(f"{'.'.join(key)}: {value}" for key, value in settled.items())
+        print(f"{path.name} now holds what was worked out from your data: {listed}.", file=sys.stderr)
     return params
 
 
-def _add(path: Path, values: Mapping[Key, Any]) -> Params:
+def _store(path: Path, values: Mapping[Key, Any]) -> Params:
     from ruamel.yaml import YAMLError
 
     from restyle.workspace.editing import with_values
@@ -56,9 +62,8 @@ def _add(path: Path, values: Mapping[Key, Any]) -> Params:
         text = with_values(path.read_bytes().decode(), values)
     except (YAMLError, UnicodeError) as error:
         raise RestyleError(f"{path.name} is not valid YAML: {' '.join(str(error).split())}") from error
-    params = checked(yaml.safe_load(text))
+    params = checked(parse_yaml(text))
     write_text(path, text)
-    print(f"{path.name} has gained the defaults of {', '.join(map('.'.join, values))}.", file=sys.stderr)
     return params
 
 

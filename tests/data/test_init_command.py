@@ -3,37 +3,16 @@ import gzip
 from pathlib import Path
 
 import pytest
-import typer
-from typer.testing import CliRunner
 
-from restyle.cli.init import init
 from restyle.corpora.preparing import load_dataset
 from restyle.errors import RestyleError
-from restyle.workspace import creating
 from restyle.workspace.params import load_params
 
-app = typer.Typer()
-app.command()(init)
 
-
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    """Make a workspace, and enter it."""
-    monkeypatch.setattr(creating, "initialise_repository", lambda root: None)
-    monkeypatch.chdir(tmp_path)
-
-    def invoke(*arguments):
-        result = CliRunner().invoke(app, ["w", "--preset", "quick", *arguments], catch_exceptions=False)
-        monkeypatch.chdir(tmp_path / "w")
-        return result
-
-    return invoke
-
-
-def test_five_ratings_become_two_styles(run, reviews, write_csv):
+def test_five_ratings_become_two_styles(init, reviews, write_csv):
     write_csv([row for stars in ("1", "2.0", "3", "4", "5") for row in reviews(60, stars)])
     merges = ["1=no", "2=no", "3=", "4=yes", "5=yes", "6=yes"]
-    said = run("--data", "reviews.csv", *(f"--label-as={merge}" for merge in merges)).stdout
+    said = init("--data", "reviews.csv", *(f"--label-as={merge}" for merge in merges)).stdout
     assert "300 rows: 240 kept" in said
     assert "60 dropped label" in said
     assert "names '6', which no row has" in said
@@ -41,13 +20,13 @@ def test_five_ratings_become_two_styles(run, reviews, write_csv):
     assert (dataset.styles, dataset.origin.rows["kept"]) == (("no", "yes"), 240)
 
 
-def test_each_files_encoding_is_kept_and_a_later_row_is_held_to_it(run, reviews, tmp_path):
+def test_each_files_encoding_is_kept_and_a_later_row_is_held_to_it(init, reviews, tmp_path):
     def lines(label):
         return "".join(f"{text} A café.{n}\n" for n, (text, _) in enumerate(reviews(100, label)))
 
     (tmp_path / "old.txt").write_bytes(lines("old").encode("cp1252"))
     (tmp_path / "new.txt.gz").write_bytes(gzip.compress(lines("new").encode()))
-    result = run("--data", "old.txt", "new.txt.gz")
+    result = init("--data", "old.txt", "new.txt.gz")
     assert result.stderr.count("read as windows-1252") == 1
     data = load_params().data
     assert data.encoding == {"old.txt": "windows-1252", "new.txt.gz": "utf-8"}
@@ -58,11 +37,11 @@ def test_each_files_encoding_is_kept_and_a_later_row_is_held_to_it(run, reviews,
         load_dataset(data)
 
 
-def test_a_named_encoding_reaches_the_pairs_of_the_workspace(run, reviews):
+def test_a_named_encoding_reaches_the_pairs_of_the_workspace(init, reviews):
     sides = zip(reviews(130, "źle"), reviews(130, "miło"), strict=True)
     rows = "".join(f"{n};{old};{new}\n" for n, ((old, _), (new, _)) in enumerate(sides))
     Path("pairs.csv").write_bytes(f";źle;miło\n{rows}".encode("cp1250"))
-    assert "read as windows-1250" in run("--pairs", "pairs.csv", "--encoding", "cp1250").stdout
+    assert "read as windows-1250" in init("--pairs", "pairs.csv", "--encoding", "cp1250").stdout
     assert load_dataset(load_params().data).styles == ("miło", "źle")
 
 
@@ -75,9 +54,9 @@ def test_a_named_encoding_reaches_the_pairs_of_the_workspace(run, reviews):
         (["--encoding", "utf-9"], "no encoding 'utf-9'"),
     ],
 )
-def test_mistakes_are_named(run, arguments, message):
+def test_mistakes_are_named(init, arguments, message):
     with pytest.raises(RestyleError, match=message):
-        run("--data", "reviews.csv", *arguments)
+        init("--data", "reviews.csv", *arguments)
 
 
 def marked_up(text, number):
@@ -96,10 +75,10 @@ def sentences_in(dataset):
     }
 
 
-def test_rows_are_learnt_without_their_markup(run, reviews, write_csv):
+def test_rows_are_learnt_without_their_markup(init, reviews, write_csv):
     rows = reviews(120, "pos") + reviews(120, "neg")
     write_csv([*((marked_up(text, n), label) for n, (text, label) in enumerate(rows)), ("<hr>", "pos")])
-    assert "1 empty" in run("--data", "reviews.csv").stdout
+    assert "1 empty" in init("--data", "reviews.csv").stdout
     data = load_params().data
     dataset = load_dataset(data)
     assert sentences_in(dataset) == {text for text, _ in rows}
@@ -111,12 +90,12 @@ def test_rows_are_learnt_without_their_markup(run, reviews, write_csv):
     assert not any(text.split(" ", 1)[1] in case for text in learnt for case in held_out)
 
 
-def test_so_are_pairs(run, reviews, tmp_path):
+def test_so_are_pairs(init, reviews, tmp_path):
     pairs = [(a, b) for (a, _), (b, _) in zip(reviews(150, "neg"), reviews(150, "pos"), strict=True)]
     with (tmp_path / "pairs.csv").open("w", newline="") as file:
         marked = ((marked_up(a, n), marked_up(b, n + 1)) for n, (a, b) in enumerate(pairs))
         csv.writer(file).writerows([("neg", "pos"), *marked])
-    run("--pairs", "pairs.csv")
+    init("--pairs", "pairs.csv")
     dataset = load_dataset(load_params().data)
     found = {(own.source, own.output) for own in dataset.pairs if own.style == "neg"}
     cases = {(own.source, *own.references) for own in dataset.test_cases if own.style == "neg"}

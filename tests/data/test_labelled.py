@@ -137,7 +137,7 @@ def test_a_train_limit_balances_the_systems_data_and_leaves_the_judges_alone(rev
     assert "'pos' has over ten times the rows of 'neg'" in dataset.origin.warnings
     full, part = corpus_tables(dataset, None, 1), corpus_tables(dataset, 100, 1)
     assert sorted(part[layout.TRAIN]["style"].to_pylist()) == ["neg"] * 50 + ["pos"] * 50
-    assert {"word": "felt", "count": 100} in part[layout.VOCABULARY].to_pylist()
+    assert {"word": "felt", "count": 100, "rows": 5} in part[layout.VOCABULARY].to_pylist()
     assert [path for path in full if full[path] != part[path]] == [layout.VOCABULARY, layout.TRAIN]
     assert part == corpus_tables(dataset, 100, 1) != corpus_tables(dataset, 100, 2)
     assert len(corpus_tables(dataset, 600, 1)[layout.TRAIN]) == 600

@@ -4,10 +4,11 @@ import pytest
 
 from restyle.corpora.fingerprints import fingerprint
 from restyle.corpora.labelled import load_files
-from restyle.corpora.preparing import corpus_tables
+from restyle.corpora.preparing import corpus_tables, load_dataset
 from restyle.corpora.settings import DataConfig
 from restyle.errors import RestyleError
 from restyle.workspace import layout
+from restyle.workspace.params import load_params
 
 CONFIG = DataConfig(benchmark=None, text=None, label=None, reference=None, train_limit=None)
 
@@ -135,7 +136,11 @@ def test_a_limit_counts_pairs_and_leaves_only_their_sentences(pairs, load_pairs)
             lambda old, new: (old, new),
             "no header that names two styles",
         ),
-        (("a", "b", "c"), lambda old, new: (old, new, old + new), "columns of sentences are: 'a', 'b', 'c'"),
+        (
+            ("a", "b", "c"),
+            lambda old, new: (old, new, old + new),
+            "columns of sentences are: 'a', 'b', 'c'. Choose two with --column",
+        ),
         (("text", "label"), lambda old, _: (old, "grim"), "columns of sentences are: 'text'"),
         (
             ("a", "b", "split"),
@@ -148,3 +153,67 @@ def test_a_limit_counts_pairs_and_leaves_only_their_sentences(pairs, load_pairs)
 def test_an_unclear_table_is_refused_with_the_cause(pairs, load_pairs, header, row, message):
     with pytest.raises(RestyleError, match=message):
         load_pairs([row(*pair) for pair in pairs], header)
+
+
+def test_paragraphs_are_learnt_as_their_matching_sentences(pairs, load_pairs):
+    extra = "Our office moved across town last spring."
+    paragraphs, expected = [], set()
+    for start in range(0, 300, 15):
+        olds, news = ([pair[side] for pair in pairs[start : start + 15]] for side in (0, 1))
+        olds[3], news[3] = (
+            f"We paid by card {start} and nobody gave us a receipt.",
+            f"We paid by card {start}. Nobody gave us a receipt.",
+        )
+        expected |= set(zip(olds, news, strict=True))
+        paragraphs.append((" ".join([*olds[:8], extra, *olds[8:]]), " ".join(news), "train"))
+    held = [(f"So grim {n}.", f"So fine {n}.", split) for n, split in enumerate(["dev", "test"] * 50)]
+    dataset = load_pairs(paragraphs + held, ("grim", "fine", "split"))
+    assert {pair[:2] for pair in dataset.pairs} == expected
+
+
+def test_pairs_that_teach_nothing_are_not_counted(pairs, load_pairs):
+    endless = [(f"a{n} " * 140, f"b{n} " * 140) for n in range(30)]
+    dataset = load_pairs([*pairs, *endless, *((f"Just so {n}.",) * 2 for n in range(30))])
+    assert dataset.pairs == load_pairs(pairs).pairs
+    said = " ".join(dataset.origin.warnings)
+    assert "long pairs are left out" in said and "the same text on both sides" in said
+
+
+def test_a_pair_marked_train_is_never_tested_on(pairs, load_pairs, reviews, write_csv):
+    header, marked = ("grim", "fine", "split"), [(*pair, "train") for pair in pairs]
+    with pytest.raises(RestyleError, match="no row is left for dev: mark some"):
+        load_pairs(marked, header)
+    rows = write_csv(reviews(120, "grim", 400) + reviews(120, "fine", 400))
+    assert len(load_pairs(marked, header, [rows]).pairs) == 300
+    with_dev = load_pairs(marked[:250] + [(*pair, "validation") for pair in pairs[250:]], header)
+    assert len(with_dev.pairs) == 250
+    assert len(with_dev.test_cases) + len(with_dev.dev_cases) == 100
+
+
+def test_nor_is_one_of_a_few(init, pairs, write_csv):
+    write_csv([(*pair, "train") for pair in pairs[:30]], "pairs.csv", ("grim", "fine", "split"))
+    with pytest.raises(RestyleError, match="no row is left for dev: mark some"):
+        init("--pairs", "pairs.csv")
+
+
+def test_two_of_three_columns_can_be_chosen(init, pairs, write_csv, load_pairs):
+    expected = load_pairs(pairs).pairs
+    noted = [(old, f"checked by the team on day {n}", new) for n, (old, new) in enumerate(pairs)]
+    write_csv(noted, "pairs.csv", ("grim", "comment", "fine as we want it"))
+    with pytest.raises(RestyleError, match="no header that names two styles"):
+        init("--pairs", "pairs.csv")
+    init("--pairs", "pairs.csv", "--column", "grim", "--column", "Fine as we want it")
+    assert [pair[:2] for pair in load_dataset(load_params().data).pairs] == [pair[:2] for pair in expected]
+
+
+@pytest.mark.parametrize("first", [("Send it", "Please send it"), ("Grim soup", "Fine broth")])
+def test_a_short_first_pair_does_not_name_the_styles(pairs, load_pairs, first):
+    with pytest.raises(RestyleError, match=r"seems to have no header.*give each to --column"):
+        load_pairs(pairs, first)
+
+
+@pytest.mark.parametrize(
+    "header", [("Old text", "New text"), ("toxic", "non toxic"), ("As sent", "House style")]
+)
+def test_names_of_two_words_do(pairs, load_pairs, header):
+    assert set(load_pairs(pairs, header).styles) == set(header)

@@ -117,7 +117,7 @@ def test_a_description_alone_picks_no_direction(start):
 
 def test_new_rows_change_no_old_ones_style(start, tmp_path, reviews, write_csv):
     params, before = start(inbox=300, describe={"Warm": "Kind"})
-    write_csv(reviews(12, "blunt") + reviews(12, "warm"), "w/data/raw/more.csv")
+    write_csv(reviews(12, "blunt") + reviews(12, "warm"), "w/data/raw/more.csv", ("message", "label"))
     with chdir(tmp_path / "w"):
         after = load_dataset(params.data)
     assert (after.styles, trained_on(after)["Warm"]) == (("original", "Warm"), 12)

@@ -23,8 +23,8 @@ CASES = pa.schema(
 # All have one `language`, which is null if none was named.
 STYLES = pa.schema([("style", pa.string()), added("unwanted", pa.bool_()), added("language", pa.string())])
 
-# The words that the networks know, commonest first.
-VOCABULARY = pa.schema([("word", pa.string()), ("count", pa.int64())])
+# The words that the networks know, commonest first. `rows` is as `corpora/word_rows.py` counts them.
+VOCABULARY = pa.schema([("word", pa.string()), ("count", pa.int64()), added("rows", pa.int64())])
 
 
 class Case(NamedTuple):

@@ -9,6 +9,7 @@ import pyarrow as pa
 from restyle.storage.parquet import read_table, write_table
 
 USER, TEACHER, STUDENT = "user", "teacher", "student"  # any other origin is the name of a system
+MOST_WORDS = 128  # of a side that is learnt from: twice a sentence's, which a rewrite may stretch
 
 
 class Pair(NamedTuple):
