@@ -1,4 +1,4 @@
-# restyle pipeline ba0bac406cee for [graft, pto, tsst], checksum afd5bfe26b2a
+# restyle pipeline 3d320d6d6c7f for [graft, pto, tsst], checksum ead229293f7d
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 # A stage lists only the code that can change its result, so a change to decoding or the report retrains nothing.
 stages:
@@ -12,15 +12,19 @@ stages:
     cmd: python -m restyle.tasks preprocess
     deps:
       - ${code}/corpora
+      - ${code}/files/cells.py
       - ${code}/files/columns.py
       - ${code}/files/delimited.py
       - ${code}/files/headers.py
       - ${code}/files/json_records.py
       - ${code}/files/packing.py
+      - ${code}/files/parquet_rows.py
       - ${code}/files/reading.py
       - ${code}/files/rows.py
+      - ${code}/files/watching.py
       - ${code}/files/workbook_limits.py
       - ${code}/files/workbooks.py
+      - ${code}/models/words.py
       - ${code}/tasks/preprocess.py
       - ${code}/text/languages
       - ${code}/text/markup
@@ -275,6 +279,7 @@ stages:
         - ${code}/models/checker/network.py
         - ${code}/models/checker/phrases.py
         - ${code}/models/common
+        - ${code}/models/common/batching.py
         - ${code}/models/precision.py
         - ${code}/models/teacher
         - ${code}/models/words.py
@@ -283,12 +288,17 @@ stages:
         - ${code}/runtime/hub.py
         - ${code}/runtime/pretrained.toml
         - ${code}/tasks/transfer.py
+        - ${code}/teaching/allowance.py
         - ${code}/teaching/answers.py
         - ${code}/teaching/briefing.py
+        - ${code}/teaching/client.py
         - ${code}/teaching/examples.toml
         - ${code}/teaching/local.py
+        - ${code}/teaching/local_model.py
         - ${code}/teaching/prompts.py
         - ${code}/teaching/protocol.py
+        - ${code}/teaching/replies.py
+        - ${code}/teaching/sampling.py
         - ${code}/teaching/scoring.py
         - ${code}/teaching/served.py
         - ${code}/teaching/straying.py
@@ -302,7 +312,7 @@ stages:
         - ${code}/methods/${item.method}
         - ${code}/models/${item.method}
         - data/weights/${key}
-      params: [threads, checking, "decoding.${item.method}"]
+      params: [threads, device, checking, "decoding.${item.method}"]
       outs:
         - data/models/${key}
         - data/outputs/${key}.parquet
@@ -324,6 +334,7 @@ stages:
         - ${code}/models/checker/network.py
         - ${code}/models/checker/phrases.py
         - ${code}/models/common
+        - ${code}/models/common/batching.py
         - ${code}/models/precision.py
         - ${code}/models/teacher
         - ${code}/models/words.py
@@ -332,12 +343,17 @@ stages:
         - ${code}/runtime/hub.py
         - ${code}/runtime/pretrained.toml
         - ${code}/tasks/transfer.py
+        - ${code}/teaching/allowance.py
         - ${code}/teaching/answers.py
         - ${code}/teaching/briefing.py
+        - ${code}/teaching/client.py
         - ${code}/teaching/examples.toml
         - ${code}/teaching/local.py
+        - ${code}/teaching/local_model.py
         - ${code}/teaching/prompts.py
         - ${code}/teaching/protocol.py
+        - ${code}/teaching/replies.py
+        - ${code}/teaching/sampling.py
         - ${code}/teaching/scoring.py
         - ${code}/teaching/served.py
         - ${code}/teaching/straying.py
@@ -357,7 +373,7 @@ stages:
         - ${code}/models/tsst
         - data/weights/${item.system}
         - data/models/${item.system}/model.json
-      params: [threads, checking, "variants.${key}"]
+      params: [threads, device, checking, "variants.${key}"]
       outs:
         - data/models/${key}
         - data/outputs/${key}.parquet
@@ -370,15 +386,19 @@ stages:
       cmd: python -m restyle.tasks external ${key}
       deps:
         - ${code}/corpora
+        - ${code}/files/cells.py
         - ${code}/files/columns.py
         - ${code}/files/delimited.py
         - ${code}/files/headers.py
         - ${code}/files/json_records.py
         - ${code}/files/packing.py
+        - ${code}/files/parquet_rows.py
         - ${code}/files/reading.py
         - ${code}/files/rows.py
+        - ${code}/files/watching.py
         - ${code}/files/workbook_limits.py
         - ${code}/files/workbooks.py
+        - ${code}/models/words.py
         - ${code}/tasks/external.py
         - ${code}/text/languages
         - ${code}/text/markup
@@ -556,14 +576,17 @@ stages:
   report:
     cmd: python -m restyle.tasks report
     deps:
+      - ${code}/files/cells.py
       - ${code}/files/columns.py
       - ${code}/files/delimited.py
       - ${code}/files/headers.py
       - ${code}/files/json_records.py
       - ${code}/files/markdown.py
       - ${code}/files/packing.py
+      - ${code}/files/parquet_rows.py
       - ${code}/files/reading.py
       - ${code}/files/rows.py
+      - ${code}/files/watching.py
       - ${code}/files/workbook_limits.py
       - ${code}/files/workbooks.py
       - ${code}/metrics/agreement.py

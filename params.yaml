@@ -3,7 +3,7 @@ format: 1
 code: restyle  # where DVC finds the source that the stages depend on
 seed: 1
 threads: 1  # for each stage; results repeat exactly for the same seed and thread count
-device: auto  # auto (CUDA when present), cpu, cuda, cuda:N or mps
+device: auto  # auto (CUDA when there is a usable GPU), cpu, cuda, cuda:N or mps
 
 data:
   benchmark: sample  # see docs/benchmarks.md; null reads every file in data/raw
@@ -91,7 +91,7 @@ checking:
 # Rewrites sentences for `recast` to learn from, and is the system `prompted`. See docs/teacher.md.
 teacher:
   model: ibm-granite/granite-3.3-2b-instruct  # a name on the Hugging Face hub, a local folder, or the endpoint's name for it
-  endpoint: null  # your text is sent there, such as http://localhost:11434/v1; its key is OPENAI_API_KEY's
+  endpoint: null  # your text is sent there, such as http://localhost:11434/v1; its key is RESTYLE_TEACHER_KEY's
   requests: {most: 5000, at_once: 4, timeout: 60, retries: 4, options: {}}  # to that endpoint; `most` is for each stage or loaded model, in a day
   describe: {}  # what a style is, such as {polite: Warm and brief}
   examples: []  # for its prompt, such as [{blunt: Send it., polite: Could you send it?}]

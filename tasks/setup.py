@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from restyle.workspace.cache_stamp import renew_cache_stamp
 from restyle.workspace.links import restore_links
 from restyle.workspace.params import Params
 
 
 def run(params: Params) -> None:
     restore_links(Path.cwd())
+    renew_cache_stamp(Path.cwd())

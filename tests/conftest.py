@@ -45,6 +45,12 @@ def _exact_floats():
         torch.set_flush_denormal(False)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _state_folder(tmp_path_factory):
+    """The list of the user's workspaces is kept there."""
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
 def checkout_has_run():
     """Whether ./quickstart has left the checkout up to date on the sample."""
     if not (ROOT / "dvc.lock").exists() or load_params(ROOT / "params.yaml").data.benchmark != "sample":

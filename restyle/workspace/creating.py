@@ -28,6 +28,7 @@ from restyle.workspace.sentiment import is_sentiment
 from restyle.workspace.settling import Changes, data_settings
 from restyle.workspace.starting import read_start
 from restyle.workspace.suiting import Suited, Tables, suited
+from restyle.workspace.trust import trust
 from restyle.workspace.upgrading import DEFAULTS, upgrade
 from restyle.workspace.yaml_reading import parse_yaml
 
@@ -127,7 +128,7 @@ def create_workspace(
             if not (root / name).exists():
                 link_to(root / name, file.absolute())
         (root / layout.PARAMS).write_text(params, encoding="utf-8")
-        upgrade(root)
+        trust(root, upgrade(root).teacher)
         initialise_repository(root)
     return summary, choice
 

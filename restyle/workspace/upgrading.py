@@ -9,6 +9,7 @@ from restyle.errors import RestyleError
 from restyle.methods import METHODS, config_class, decoding_class
 from restyle.storage.disk import write_text
 from restyle.workspace import layout
+from restyle.workspace.cache_stamp import renew_cache_stamp
 from restyle.workspace.links import restore_links
 from restyle.workspace.params import Params, checked, read_params
 from restyle.workspace.pipeline import renew_pipeline
@@ -46,6 +47,7 @@ def upgrade(root: Path) -> Params:
         print(f"{path.name} has gained the defaults of {', '.join(map('.'.join, lacking))}.", file=sys.stderr)
     renew_pipeline(root, params)
     restore_links(root)
+    renew_cache_stamp(root)
     if settled := unsettled(root, params):
         params = _store(path, settled)
         listed = "; ".join(f"{'.'.join(key)}: {value}" for key, value in settled.items())

@@ -96,7 +96,7 @@ def test_a_corpus_too_small_to_learn_from_keeps_its_systems_and_gains_the_teache
         ({"inbox": 200, "to": ["polite"], "gigabytes": 4}, "too few for a teacher. Name a served one"),
         (
             {"inbox": 200, "to": ["polite"], "endpoint": "http://127.0.0.1/v1?key=k"},
-            "put the key in OPENAI_API_KEY$",
+            "put the key in RESTYLE_TEACHER_KEY$",
         ),
     ],
 )
