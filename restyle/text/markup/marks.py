@@ -26,6 +26,9 @@ class Marks:
     def mark(self, start: int, end: int, kind: Kind) -> None:
         self._kinds[start:end] = self._kinds[start:end].translate(_AT_LEAST[kind])
 
+    def is_prose(self, start: int, end: int) -> bool:
+        return not any(self._kinds[start:end])
+
     def runs(self) -> Iterator[tuple[int, int, Kind]]:
         """Of all that is not prose."""
         return ((*run.span(), Kind(run[0][0])) for run in _RUN.finditer(self._kinds))
