@@ -4,11 +4,15 @@ import random
 import re
 
 import torch
+from fake_model import model_of
 from promises import MARKS, PLAIN, SPECIAL
 
 from restyle import Edit
 from restyle.methods.protocol import Candidate
+from restyle.methods.sentences.generating import Generating
+from restyle.methods.sentences.showing import Script
 from restyle.models.words import Draft, WordEdit
+from restyle.text.languages import ENGLISH
 
 
 class Offering:
@@ -25,6 +29,29 @@ class Offering:
         self.passages += passages
         offers = [[offer(p.text) if callable(offer) else offer for offer in self.offers] for p in passages]
         return [[Candidate(offer) if isinstance(offer, str) else offer for offer in own] for own in offers]
+
+
+class Given:
+    """Edits the first sentence. `old>new` replaces the first `old`; `^` and `$` are the two ends."""
+
+    def __init__(self, changes):
+        self.changes = changes
+
+    def style_logits(self, sentences):
+        return torch.zeros(len(sentences), 2)
+
+    def rewrite(self, requests, strength):
+        edits = tuple(self.edit(requests[0].words, change) for change in self.changes)
+        return [Draft(edits), *[Draft()] * (len(requests) - 1)]
+
+    def edit(self, words, change):
+        old, new = (tuple(side.split()) for side in change.split(">", 1))
+        if old in (("^",), ("$",)):
+            start = end = 0 if old == ("^",) else len(words)
+        else:
+            start = next(i for i in range(len(words)) if words[i : i + len(old)] == old)
+            end = start + len(old)
+        return WordEdit(start, end, new, (change,))
 
 
 class Hostile:
@@ -44,6 +71,33 @@ class Hostile:
             start = rng.randint(-1, len(request.words) + 1)
             new = rng.choices(PLAIN + MARKS * 2 + SPECIAL, k=rng.randint(0, 2))
             yield WordEdit(start, start + rng.randint(-1, 3), tuple(new))
+
+
+class Overwriting:
+    """Puts `good` for every word that is not locked."""
+
+    def style_logits(self, sentences):
+        return torch.tensor([[1.0, 0.0]] * len(sentences))
+
+    def rewrite(self, requests, strength):
+        return [Draft(tuple(self.edits(request))) for request in requests]
+
+    def edits(self, request):
+        for place, (word, locked) in enumerate(zip(request.words, request.locked, strict=True)):
+            if word.isalpha() and not locked:
+                yield WordEdit(place, place + 1, ("good",))
+
+
+def prompted(answer, cased=True):
+    """A model whose teacher gives `answer(what it is shown)`."""
+
+    class Unchecked(Generating):
+        style_logits = Overwriting.style_logits
+
+    def write(direction, sentences):
+        return [[Candidate(answer(sentence))] for sentence in sentences]
+
+    return model_of(Unchecked(write, Script(ENGLISH, cased, tokenised=False), reader=None))
 
 
 class Reckless:

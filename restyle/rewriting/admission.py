@@ -9,6 +9,7 @@ from restyle.methods.protocol import Candidate, Passage
 from restyle.results import Edit, edited
 from restyle.text.diffs import diff
 from restyle.text.languages.neutral import Language
+from restyle.text.markup.placeholders import placeholders
 from restyle.text.pieces import has_word
 from restyle.text.protection import Span, protected_phrases
 from restyle.text.sentences import BREAK
@@ -28,13 +29,16 @@ def admitted(passage: Passage, candidate: Candidate) -> Sequence[Edit] | None:
     if not is_aligned:
         text = _repaired(source, text.strip(), language)
     tokens = language.tokenize(text)
+    words = [token.word for token in tokens]
     places = _places_of([source[start:end] for start, end in protected], text, tokens)
     if (
         places is None
         or _facts(text, tokens) != (_facts(source, language.tokenize(source)) if protected else [])
         or (protected and _amounts(text, language) != _amounts(source, language))
+        or (protected and _placeholders(text) != _placeholders(source))
+        or not language.keeps_numbers([token.word for token in passage.tokens], words)
         or BREAK.findall(text) != BREAK.findall(source)
-        or not has_word([token.word for token in tokens])
+        or not has_word(words)
     ):
         return None
     if is_aligned and not candidate.evidence:
@@ -100,6 +104,11 @@ def _amounts(text: str, language: Language) -> list[str]:
     """A sign or a unit put beside a number makes it another: `-5`, `5 million`."""
     phrases = (text[start:end] for start, end in protected_phrases(text, language))
     return [phrase for phrase in phrases if any(map(str.isdigit, phrase))]
+
+
+def _placeholders(text: str) -> list[str]:
+    """The source's are hidden by now, but a word put against a sign makes a new one: `%good`."""
+    return [text[start:end] for start, end in placeholders(text)]
 
 
 def _between(spans: list[Span], text: str) -> list[Span]:

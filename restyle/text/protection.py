@@ -19,6 +19,7 @@ _PHRASES = re.compile(
     | [-.] \d | \d [ ]- (?=[ ]\d)                                     # signs, fractions and ranges
     | (?<!\w) [:;=] ['-]? [()dp/|] (?!\w) | :[a-z_]++:                # emoticons
     | (?<!`) `[^`\s][^`\n]*+` (?!`) | \[ [\w ]++ \] (?!\()            # code, and [First Name]
+    | (?<=\}) [a-z]{1,2} \b                                           # a placeholder's ending: {n}th
     """,
     re.VERBOSE | re.IGNORECASE,
 )

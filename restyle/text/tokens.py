@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from string import Template
 from typing import NamedTuple
 
 NUMBER = "_num_"
@@ -18,6 +19,7 @@ _COMBINING = "".join(chr(code) for code in range(0x300, 0x2000) if unicodedata.c
 LETTER = rf"[\w{_COMBINING}\xad\u200c]"
 _CLITIC = r"'(?:s|m|d|re|ve|ll)\b"
 _SUFFIXES = "com|org|net|edu|gov|info|io|co|uk|de|fr|ca|au|eu|ly|html?|pdf|docx?|xlsx?|csv|txt|png|jpe?g"
+BRACED = r"\{{1,3}+[^{}\n]*+\}{1,3}+"
 MARKS = r"""
       \.{2,}+ | -{2,}+ | `` | ''
     | \S (?: [\ufe0f\U0001f3fb-\U0001f3ff] | \u200d\S )*+             # any other mark, or an emoji
@@ -36,8 +38,7 @@ def not_prose(path_ends: str = "") -> str:
     | (?<!\w) [@\#] [^\W\d] \w*+ (?:[.-]\w++)*+                       # handles and hashtags
     | </?[a-z][\w:.-]*+ (?:\s[^<>]*+)? /?> | <![^<>]*+> | &\#?\w{{1,10}}+;      # markup
     | \[/? \w++ (?:=[^\s\[\]]*+)? \]
-    | \$? \{{{{1,3}}+ [^{{}}\n]*+ \}}{{1,3}}+                         # placeholders
-    | (?<!\w) (?: %\w++% | %(?:\(\w++\)|\d\$)?[sd]\b | \$[a-z_]\w*+ )
+    | \$? {BRACED} | \$ (?={Template.idpattern}) \w++                 # placeholders
     """
 
 

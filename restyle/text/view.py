@@ -57,7 +57,11 @@ class View:
 def _replaced(source: str, marks: Marks) -> Iterator[tuple[int, int, str, bool]]:
     """In order, each span that is not shown as written, what is shown, and whether it is inline markup."""
     found = [(start, end, _SHOWN_AS[kind], kind == Kind.INLINE) for start, end, kind in marks.runs()]
-    found += [(start, end, shown, False) for start, (end, shown) in marks.escapes.items()]
+    found += [
+        (start, end, shown, False)
+        for start, (end, shown) in marks.escapes.items()
+        if marks.is_prose(start, end)  # `\%s` has no escape in it
+    ]
     for own in _DISGUISED.finditer(source):
         if (shown := html.unescape(own[0]).translate(_PLAINLY)) != own[0] and len(shown) < 3:
             found.append((*own.span(), shown, False))

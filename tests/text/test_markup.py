@@ -36,6 +36,17 @@ TABLE = editing(TableRewriter(OPPOSITES | {"terrible": "excellent"}))
         "It was @ <!-- a > bad --> and <code>very <b>bad</b></code> and <span translate='no'>bad</span>.",
         "It was @. <script>bad",
         '<string name="bad">It was @</string><string name="x"><![CDATA[@ soup]]></string>',
+        "<a><![CDATA[It was <b>@</b>, 2 > 1 and @]]></a><![if x]>@ soup<![endif]><!-- <![CDATA[ bad -->",
+        "It was @, and its <title> or <iframe> was <code>bad</code>.",
+        "<title>A @ day</title><textarea>bad</textarea>",
+        '<p translate="NO">bad</p><p class="a notranslate">bad</p><p translate="yes">@</p>',
+        '<ul><li translate="no">bad<ul><li>bad</ul>bad<li>@<li translate="no"><b>bad</b> bad</ul>@',
+        '<p translate="no">bad<br>bad<p>@<table><tr><td translate="no">bad<td>@</table>',
+        '<div>It was @ <span translate="no">bad</div> @ <img translate="no"> @ <b translate="no">bad',
+        '<div translate="no">bad<div>bad</div>bad</div>@',
+        '<string translatable="false">bad</string><string translatable="true">@</string>',
+        "> [!bad]- A @ title\n> It was @.",
+        ':::bad\nIt was @.\n:::\n\n!!! bad "A @ title"',
         "{rating, select, bad {It was @.} other {{n, plural, offset:1 =0 {@ soup} other {# @ {bad} meals}}}}",
         "It was @ for %1$s, %lld and %(bad)s.",
         '{\n "bad": "It was @.\\nAnd \\"@\\".",\n "mood": "bad",\n "bad soup": ["so @"]\n}',
@@ -84,6 +95,12 @@ def test_a_whole_sentence_goes_back_around_its_markup_or_not_at_all(text, offer,
 def test_a_sentence_with_a_word_that_cannot_be_read_is_left_and_fails():
     rewrite = TABLE.transfer("The soup was bad and z**q. The staff were rude.", "positive")
     assert (rewrite.text, rewrite.status) == ("The soup was bad and z**q. The staff were friendly.", "failed")
+
+
+def test_nothing_goes_before_a_callouts_marker_or_after_a_cdata_section():
+    model = model_of(Offering(lambda text: f"so {text} indeed"))
+    assert model.transfer("> [!note] bad", "positive").text == "> [!note] so bad indeed"
+    assert model.transfer("<![CDATA[bad]]>", "positive").text == "<![CDATA[so bad indeed]]>"
 
 
 def test_keep_may_name_a_phrase_as_it_is_seen_or_as_it_is_written():

@@ -23,8 +23,8 @@ def locked(text, keep=()):
         ("paid $12.50 or 20 euros, -5% on 3/4 at 10:30 pm", "$ 12.50 20 euros - 5 % 3/4 10:30 pm"),
         ("on monday, march 3rd, 2021 it may be bad", "monday march 3rd , 2021"),
         (
-            "hi {name}, {{ bad thing }} %s ${bad} [first name]",
-            "{name} {{ bad thing }} %s ${bad} [ first name ]",
+            "hi {name}, {{ bad thing }} a$bad ${bad} [first name]",
+            "{name} {{ bad thing }} $bad ${bad} [ first name ]",
         ),
         ('<a title="bad soup">bad</a> &amp; `bad code`', '<a title="bad soup"> </a> &amp; ` bad code `'),
         ("bad 👨‍👩‍👧 :-( :angry:", "👨‍👩‍👧 : - ( : angry :"),

@@ -1,37 +1,13 @@
-"""Word edits, put back onto raw text. `old>new` replaces the first `old`; `^` and `$` are the two ends."""
+"""Word edits, put back onto raw text."""
 
 from dataclasses import replace
 
 import pytest
-import torch
 from fake_model import STYLES, editing, lexicon
+from rewriters import Given
 
-from restyle.models.words import Draft, WordEdit
 from restyle.results import edited
 from restyle.text.languages import ENGLISH, OTHER
-
-
-class Given:
-    """Makes the changes in the first sentence."""
-
-    def __init__(self, changes):
-        self.changes = changes
-
-    def style_logits(self, sentences):
-        return torch.zeros(len(sentences), 2)
-
-    def rewrite(self, requests, strength):
-        edits = tuple(self.edit(requests[0].words, change) for change in self.changes)
-        return [Draft(edits), *[Draft()] * (len(requests) - 1)]
-
-    def edit(self, words, change):
-        old, new = (tuple(side.split()) for side in change.split(">", 1))
-        if old in (("^",), ("$",)):
-            start = end = 0 if old == ("^",) else len(words)
-        else:
-            start = next(i for i in range(len(words)) if words[i : i + len(old)] == old)
-            end = start + len(old)
-        return WordEdit(start, end, new, (change,))
 
 
 def edits_of(text, *changes, language=ENGLISH):

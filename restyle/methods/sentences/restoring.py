@@ -1,6 +1,6 @@
 """From what a model wrote to a candidate that is written as its passage was."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
@@ -33,9 +33,9 @@ def restored(
         written = written[:-1] if written and written[-1].word in _STOPS else written
     if not written or (places := _aligned(passage, written)) is None:
         return None
-    if _numbers(passage.tokens, script) != _numbers(written, script):
+    known = [token.word for token in passage.tokens]
+    if not script.language.keeps_numbers(known, [token.word for token in written]):
         return None
-    known = {token.word for token in passage.tokens}
     for before, own, place in zip([None, *written], written, places, strict=False):
         opens = before is None or before.word in (*_STOPS, "``")
         if place is None and (own.locked or (own.word not in known and is_made_up(own, opens))):
@@ -45,11 +45,6 @@ def restored(
     # Letter case is no part of these styles, so it follows the passage's, as it does for a word editor.
     edits = render(passage.text, passage.tokens, _word_edits(passage, written, places), passage.habits)
     return Candidate(edited(passage.text, edits), stretches=edits)
-
-
-def _numbers(tokens: Iterable[Token | Written], script: Script) -> list[str]:
-    """Those in words. Figures are protected."""
-    return sorted(token.word for token in tokens if script.language.is_number(token.word))
 
 
 def _tokens(source: str, shown: Shown, output: str, script: Script) -> Iterator[Written]:
@@ -125,7 +120,12 @@ def _as_written(
         return text[tokens[place - 1].end : tokens[place].start] if 0 < place < len(tokens) else " "
 
     def is_mark(place: int | None) -> bool:
-        return place is not None and tokens[place].locked and not tokens[place].word[-1].isalnum()
+        if place is None or not tokens[place].locked:
+            return False
+        return tokens[place].word[0] == "$" or not tokens[place].word[-1].isalnum()
+
+    def clings(place: int) -> bool:
+        return place < len(tokens) and tokens[place].word in CLINGING
 
     parts = []
     for index, (own, place) in enumerate(zip(written, places, strict=True)):
@@ -135,7 +135,7 @@ def _as_written(
             space = " " * (tokenised and own.word not in CLITICS)
         elif place is not None and (before == place - 1 or is_mark(place)):
             space = space_before(place)
-        elif before is not None and is_mark(before):
+        elif before is not None and is_mark(before) and not clings(before + 1):
             space = space_before(before + 1)
         else:
             space = " " * own.spaced

@@ -42,9 +42,10 @@ class Script(NamedTuple):
         hidden: dict[str, list[Token]] = {}
 
         def spelt() -> Iterator[tuple[Token, str]]:
-            hiding = False
+            hiding, end = False, 0
             for token in tokens:
-                was_hiding, hiding = hiding, hides(token)
+                is_ending = hiding and token.locked and token.start == end and token.word.isalpha()  # {n}th
+                was_hiding, hiding, end = hiding, is_ending or hides(token), token.end
                 if hiding and not was_hiding:
                     hidden[f"X{len(hidden) + 1}"] = []
                     # With a space on each side, even if it touches a word.

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from restyle.limits import BATCH
 from restyle.methods.protocol import Candidate, Passage, Piece
 from restyle.methods.words.rendering import render
-from restyle.methods.words.vetting import vetted
+from restyle.methods.words.vetting import locks, vetted
 from restyle.models.words import Draft, Request, WordEdit, WordEditor
 from restyle.results import Edit, edited
 from restyle.text.wording import Wording
@@ -58,7 +58,8 @@ def _parts(passage: Passage) -> list[Passage]:
 
 
 def _request(passage: Passage, piece: Piece) -> Request:
-    _, _, words, locked = zip(*passage.tokens[piece.tokens], strict=True)
+    tokens = passage.tokens[piece.tokens]
+    words, locked = tuple([token.word for token in tokens]), tuple(locks(tokens, passage.habits.language))
     return Request(words, locked, piece.source, passage.target)
 
 
@@ -85,7 +86,7 @@ def _edits(passage: Passage, drafts: Sequence[Draft]) -> list[Edit]:
         for edit in draft.edits
         if 0 <= edit.start <= edit.end <= part.stop - part.start
     ]
-    harmless = vetted(passage.tokens, proposed)
+    harmless = vetted(passage.tokens, proposed, passage.habits.language)
     return render(passage.text, passage.tokens, harmless, passage.habits) if harmless else []
 
 

@@ -44,4 +44,4 @@ def _source_gap(text: str, left: Token, right: Token) -> tuple[str, bool]:
 
 
 def _is_mark(word: str) -> bool:
-    return word.startswith(("<", "{")) or not any(map(str.isalnum, word))
+    return word.startswith(("<", "{", "$")) or not any(map(str.isalnum, word))

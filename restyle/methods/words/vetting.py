@@ -4,12 +4,15 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from restyle.models.words import WordEdit, disturbs, trimmed
+from restyle.text.languages.neutral import Language
 from restyle.text.tokens import Token, tokenize
 
+_CONTEXT = 5  # words on each side of an edit, which is enough to tell whether `one` is a number
 
-def vetted(tokens: Sequence[Token], edits: Iterable[WordEdit]) -> list[WordEdit]:
+
+def vetted(tokens: Sequence[Token], edits: Iterable[WordEdit], language: Language) -> list[WordEdit]:
     """One sentence's harmless edits: in order, merged where they touch, and as small as can be."""
-    words, locked = [token.word for token in tokens], [token.locked for token in tokens]
+    words, locked = [token.word for token in tokens], locks(tokens, language)
     runs: list[list[WordEdit]] = []
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
         reached = runs[-1][-1].end if runs else 0
@@ -23,7 +26,23 @@ def vetted(tokens: Sequence[Token], edits: Iterable[WordEdit]) -> list[WordEdit]
         else:
             runs.append([edit])
     smallest = (_trimmed(words, _merged(run)) for run in runs)
-    return [edit for edit in smallest if edit.new or edit.start < edit.end]
+    changes = (edit for edit in smallest if edit.new or edit.start < edit.end)
+    return [edit for edit in changes if _keeps_numbers(words, edit, language)]
+
+
+def locks(tokens: Sequence[Token], language: Language) -> list[bool]:
+    """What an editor must leave: protected tokens, and numbers in words, whose case may still change."""
+    locked = [token.locked for token in tokens]
+    for span in language.number_spans([token.word for token in tokens]):
+        locked[span] = [True] * (span.stop - span.start)
+    return locked
+
+
+def _keeps_numbers(words: Sequence[str], edit: WordEdit, language: Language) -> bool:
+    """An edit may add one, or join two, as it does if it deletes the middle of `twenty or five`."""
+    before, after = words[max(edit.start - _CONTEXT, 0) : edit.start], words[edit.end : edit.end + _CONTEXT]
+    old = [*before, *words[edit.start : edit.end], *after]
+    return language.keeps_numbers(old, [*before, *edit.new, *after])
 
 
 def _merged(run: Sequence[WordEdit]) -> WordEdit:

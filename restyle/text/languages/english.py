@@ -1,7 +1,9 @@
-"""Every rule that knows English: contractions, `a` and `an`, dates, and the words around names."""
+"""The rules that know English: contractions, `a` and `an`, dates, and the words around names."""
 
 import re
+from collections.abc import Sequence
 
+from restyle.text.languages import english_numbers
 from restyle.text.languages.neutral import Language, Slot
 from restyle.text.tokens import CLITICS, word_set
 
@@ -58,11 +60,6 @@ class English(Language):
     capitals_mark_names = True
     joints = Language.joints | word_set("and but although though however yet")
     protected = re.compile(_DATES_AND_AMOUNTS, re.VERBOSE | re.IGNORECASE)
-    numbers = word_set(
-        "zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-        "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand "
-        "million billion dozen"
-    )
 
     always_capital = word_set("i")
     endings = word_set("n't")
@@ -74,6 +71,12 @@ class English(Language):
         "a an the am is are was were be been 's 'm 're n't not so very too really just and but"
     )
     lower_in_titles = word_set("a an the and but or at by for in of on to with n't")
+
+    def is_number(self, word: str) -> bool:
+        return english_numbers.is_number(word)
+
+    def number_spans(self, words: Sequence[str]) -> list[slice]:
+        return english_numbers.number_spans(words)
 
     def agreeing(self, word: str, following: str) -> str:
         if word not in ("a", "an") or not following[:1].isalpha():

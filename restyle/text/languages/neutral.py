@@ -1,6 +1,7 @@
 """What is asked of a language, and the answers that assume none."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -34,7 +35,6 @@ class Language:
     learns_capitals = False  # from its corpus, and does not take them to be used as in English
     joints = word_set(", ; -- ...")  # between clauses
     protected: re.Pattern[str] | None = None  # dates and amounts that are written with its words
-    numbers: frozenset[str] = frozenset()  # as words
 
     # For telling a teacher's rewrite from its reply. With no `orders`, any sentence may be one.
     orders: frozenset[str] = frozenset()
@@ -91,7 +91,25 @@ class Language:
         return {}
 
     def is_number(self, word: str) -> bool:
-        return not self.numbers.isdisjoint(word.split("-"))
+        """Whether the word is a number, or holds one, wherever it stands."""
+        return False
+
+    def number_spans(self, words: Sequence[str]) -> list[slice]:
+        """The numbers that a sentence writes in words."""
+        return []
+
+    def numbers_in(self, words: Sequence[str]) -> list[str]:
+        return [" ".join(words[span]) for span in self.number_spans(words)]
+
+    def keeps_numbers(self, old: Sequence[str], new: Sequence[str]) -> bool:
+        """Whether a rewrite has its source's numbers in words, in order, and no others."""
+        before, after = self.numbers_in(old), self.numbers_in(new)
+        if before == after:
+            return True
+        # The `one` of `no one` is not made up, even if it looks like a number without its `no`.
+        spare = Counter(old) - Counter(word for number in before for word in number.split())
+        rest = iter(after)
+        return all(number in rest for number in before) and Counter(after) - Counter(before) <= spare
 
     def agreeing(self, word: str, following: str) -> str:
         """The form that a word takes before another."""

@@ -4,11 +4,13 @@ import re
 
 from restyle.text.markup.html import mark_html
 from restyle.text.markup.marks import Marks
-from restyle.text.markup.messages import mark_json, mark_messages
+from restyle.text.markup.messages import mark_choices, mark_json
+from restyle.text.markup.placeholders import mark_placeholders
 
 _MAY_HAVE_MARKUP = re.compile(
-    r"[*_`~|<\[{%\\]|^[ \t]*+(?:[-+>#=]|\d++[.)])|^(?: {4}| *+\t)|\r(?!\n)", re.MULTILINE
+    r"[*_`~|<\[{\\]|^[ \t]*+(?:[-+>#=]|\d++[.)]|[:!?]{3})|^(?: {4}| *+\t)|\r(?!\n)", re.MULTILINE
 )
+_MAY_HAVE_PLACEHOLDER = re.compile(r"[%${\\:]")
 # What only looks like Markdown: the benchmarks' stand-in for a number, and letters masked inside a word.
 _NOT_MARKUP = re.compile(r"(?<!\w)_num_(?!\w)|(?<=[a-z])\*++(?=[a-z])", re.IGNORECASE)
 
@@ -23,5 +25,8 @@ def marks_of(text: str) -> Marks:
 
             mark_markdown(plain, marks)
         mark_html(text, marks)
-        mark_messages(marks.prose_of(text), marks)
+        if "{" in text:
+            mark_choices(marks.prose_of(text), marks)
+    if _MAY_HAVE_PLACEHOLDER.search(text):
+        mark_placeholders(text, marks)
     return marks

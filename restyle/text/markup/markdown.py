@@ -21,6 +21,16 @@ _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\r?\n[\w-]++ ?[:=].*?\n\1(?=\r?\n|\Z)", re.DOTALL)
 # HTML and plain text are indented too, and then begin so.
 _INDENTS_PROSE = re.compile(r"[\r\n]*+[ \t<]")
+# What sites add to CommonMark: the marker of a callout or an admonition, and a footnote's label.
+_CALLOUT = re.compile(
+    r"""
+    (?<![^\r\n]) [ \t>]*+
+    ( \[![\w|-]++\] [-+]? | :{3,}+ [ ]? [a-z][\w-]*+
+    | (?:!!!|\?\?\?\+?) (?:[ ][a-z][\w-]*+){1,3}+ (?= [ ]" | \s*?\n(?:[ ]{4}|\t) ) )
+    """,
+    re.VERBOSE,
+)
+_LABEL = re.compile(r"\[(?:\^[^\s\[\]]++|![\w|-]++)\]")
 _RULES: dict[str, Rule] = {
     "escape": rules_inline.escape,
     "backticks": rules_inline.backtick,
@@ -96,6 +106,11 @@ def mark_markdown(text: str, marks: Marks) -> None:
                 marks.mark(places[start], places[end - 1] + 1, kind)
             marks.escapes |= {places[at]: (places[at] + 2, block.content[at + 1]) for at in taken.escapes}
     prose(len(text), len(text))
+    for label in _LABEL.finditer(text):
+        if marks.is_prose(label.end() - 2, label.end() - 1):
+            marks.mark(*label.span(), Kind.OPAQUE)
+    for callout in _CALLOUT.finditer(text):
+        marks.mark(*callout.span(1), Kind.BLOCK)
 
 
 def _places(text: str, content: str, lines: list[Span], after: int, *, from_left: bool) -> list[int]:

@@ -1,4 +1,4 @@
-"""Apps' strings: ICU's MessageFormat, printf's conversions, and JSON. The tokeniser locks placeholders."""
+"""Apps' strings: ICU's MessageFormat, and JSON."""
 
 import json
 import re
@@ -8,20 +8,12 @@ from restyle.text.markup.marks import Kind, Marks
 _CHOICE = re.compile(r"\{\s*+[\w.-]++\s*+,\s*+(?:select|plural|selectordinal)\s*+,(?:\s*+offset:\s*+\d++)?")
 _KEY = re.compile(r"\s*+(?:=?[\w.-]++\s*+\{|\})")
 _BRACE = re.compile(r"'[{}][^']*+'|[{}]")  # an apostrophe before a brace quotes it
-_VARIABLES = re.compile(
-    r"""
-      (?<![\w%]) % (?:\d++\$|\(\w++\))? [-+0\#]? \d*+ (?:\.\d++)? (?:ll?|hh?|z)? (?:[sdifuxg]\b|@)
-    | \[\^ [^\s\[\]]++ \]                                             # a footnote's label
-    """,
-    re.VERBOSE,
-)
 _STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"(\s*+:)?')
 _ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u....|\\u....|\\.")
 
 
-def mark_messages(text: str, marks: Marks) -> None:
-    for variable in _VARIABLES.finditer(text):
-        marks.mark(*variable.span(), Kind.OPAQUE)
+def mark_choices(text: str, marks: Marks) -> None:
+    """All of a `select` or a `plural` but the text of its cases."""
     opened: list[bool] = []  # for each brace, whether it opened a case of a choice
     place = 0
     while brace := _BRACE.search(text, place):
