@@ -49,22 +49,31 @@ def serving(root, *arguments, **environment):
 
 @pytest.fixture
 def serve():
-    """Serves a model in hand from a thread, which costs far less than a process. Gives the URL."""
-    running = []
+    """Serves a model in hand from a thread, which costs far less than a process. Gives the URL.
 
-    def start(model):
+    `serve.stop(url)` ends it early.
+    """
+    running = {}
+
+    def start(model, **options):
         live = SimpleNamespace(served=Served(model, "0001"), refresh=lambda: None)
-        server = uvicorn.Server(uvicorn.Config(create_app(live), log_config=None, ws="none"))
+        server = uvicorn.Server(uvicorn.Config(create_app(live, **options), log_config=None, ws="none"))
         listener = socket.create_server(("127.0.0.1", 0))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
-        running.append((server, thread))
-        return f"http://127.0.0.1:{listener.getsockname()[1]}"
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        running[url] = server, thread
+        return url
 
-    yield start
-    for server, thread in running:
+    def stop(url):
+        server, thread = running.pop(url)
         server.should_exit = True
         thread.join(60)
+
+    start.stop = stop
+    yield start
+    for url in list(running):
+        stop(url)
 
 
 @pytest.fixture(scope="session")
@@ -102,7 +111,8 @@ def locked_server(tmp_path_factory):
 @pytest.fixture
 def page(browser):  # noqa: F811
     """As wide as a phone. It must raise no error, keep to its policy and its server, and not overflow."""
-    page = browser.new_page(viewport={"width": 390, "height": 800}, reduced_motion="reduce")
+    context = browser.new_context(viewport={"width": 390, "height": 800}, reduced_motion="reduce")
+    page = context.new_page()
     page.set_default_timeout(60_000)
     urls, errors = [], []
     page.on("request", lambda request: urls.append(request.url))
@@ -110,6 +120,6 @@ def page(browser):  # noqa: F811
     page.on("console", lambda message: "Security Policy" in message.text and errors.append(message.text))
     yield page
     overflow = page.evaluate("document.documentElement.scrollWidth") - page.viewport_size["width"]
-    page.close()
+    context.close()
     assert (errors, overflow) == ([], 0)
     assert all(url.startswith("http://127.0.0.1:") for url in urls)

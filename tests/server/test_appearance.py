@@ -21,11 +21,17 @@ SHAPE = "node => ['textDecorationLine', 'borderTopStyle'].map(name => getCompute
 @pytest.fixture
 def url(page, graft, serve):
     """Leaves the page with all that it can show of a result."""
-    page.goto(url := serve(graft))
-    page.locator("#text").fill(
-        "Unquestionably, the soup was cold and the staff were rude. The room was dirty."
-    )
+    page.goto(url := serve(graft, evidence=True))
+    text, rewrite = page.locator("#text"), page.locator("#rewrite")
+    text.fill("We left.")
+    page.locator("#clear").click()
+    text.fill("We paid.")
+    rewrite.fill("We gladly paid.")
     page.locator("#save").click()
+    page.get_by_role("button", name="Remove all").click()
+    text.fill("Unquestionably, the soup was cold and the staff were rude. The room was dirty.")
+    page.locator("#save").click()
+    page.locator("#files details").wait_for()
     page.locator("details").evaluate_all("all => all.forEach(details => details.open = true)")
     return url
 

@@ -4,6 +4,7 @@ import csv
 
 import pytest
 from browsing import needs_chromium
+from correcting import RESULT, SOURCE, open_with, press, select, stored_pairs
 from playwright.sync_api import expect
 
 from restyle.corpora.dataset import Origin
@@ -11,10 +12,6 @@ from restyle.corpora.paired import pair_records
 from restyle.files.spreadsheets import csv_cell
 
 pytestmark = [pytest.mark.slow, needs_chromium]
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def test_each_edit_is_accepted_or_undone_whatever_emoji_and_markup_are_there(page, server):
@@ -60,13 +57,113 @@ def test_another_wording_and_a_typed_one_outlast_changes_to_the_rest_of_the_text
     expect(rewrite).to_have_value(f"{opening} great. The waiter was great too.")
 
 
+def test_a_word_is_kept_in_a_sentence_that_was_corrected(page, server):
+    rewrite = open_with(page, server, "The cold soup was bad and stale.", "The hot soup was good and fresh.")
+    keep = page.get_by_label("Words to keep")
+    page.get_by_label("cold → hot").uncheck()
+    keep.fill("stale")
+    expect(rewrite).to_have_value("The cold soup was good and stale.")
+    rewrite.fill("The cold soup was really good and stale.")
+    keep.fill("BAD")
+    expect(rewrite).to_have_value("The cold soup was really bad and fresh.")
+
+
+def test_a_correction_stays_while_the_person_goes_on_typing_their_text(page, server):
+    rewrite, text = open_with(page, server), page.get_by_label("Your text")
+    page.get_by_label("cold → hot").uncheck()
+    rewrite.fill(corrected := "The food was cold. The staff were so kind.")
+    for more in [".", "5", " 5", "a", " a"]:
+        text.fill(SOURCE + more)
+        expect(rewrite).to_have_value(corrected + more)
+    text.fill(f"{SOURCE} and the soup was bad")
+    expect(rewrite).to_have_value(f"{corrected} and the soup was good")
+    text.fill("The food was cold.The staff were rude, sadly, and bad!")
+    expect(rewrite).to_have_value("The food was cold.The staff were so kind, sadly, and good!")
+
+
+def test_a_typed_wording_is_set_aside_while_its_sentence_is_changed(page, server):
+    rewrite, text = open_with(page, server), page.get_by_label("Your text")
+    rewrite.fill("The food was tasty. The staff were friendly.")
+    text.fill("The soup was cold. The staff were rude.")
+    expect(rewrite).to_have_value("The soup was hot. The staff were friendly.")
+    page.get_by_label("rude → friendly").uncheck()
+    page.reload()
+    page.get_by_text("Your earlier wordings (1)").click()
+    expect(page.get_by_text("The food was tasty.")).to_be_visible()
+    text.fill(SOURCE)
+    expect(rewrite).to_have_value("The food was tasty. The staff were rude.")
+    expect(page.locator("#set-aside")).to_be_hidden()
+
+
+def test_what_is_typed_in_the_result_while_it_works_stays(page, server):
+    rewrite, held = open_with(page, server), []
+    page.route("**/transfer", lambda route: held.append(route))
+    with page.expect_request("**/transfer"):
+        page.get_by_label("Your text").fill(f"Bad soup. {SOURCE}")
+    select(page, len("The food was "))
+    page.keyboard.type("nice ")
+    held.pop().continue_()
+    expect(page.locator("#working")).to_be_hidden()
+    page.keyboard.type("and ")
+    expect(rewrite).to_have_value("Good soup. The food was nice and hot. The staff were friendly.")
+
+
+def test_undo_all_takes_the_models_edits_out_of_a_typed_sentence_and_leaves_the_typing(page, server):
+    rewrite = open_with(page, server)
+    for typed, undone in [
+        ("The food was really hot. The staff were kind.", "The food was really cold. The staff were kind."),
+        ("Our food was hot, and the staff were friendly", "Our food was cold, and the staff were rude"),
+    ]:
+        rewrite.fill(typed)
+        press(page, "Undo all")
+        expect(rewrite).to_have_value(undone)
+        page.reload()
+        expect(rewrite).to_have_value(undone)
+        press(page, "Accept all")
+        expect(rewrite).to_have_value(typed)
+
+
+def test_clear_and_reset_can_be_undone(page, server):
+    rewrite, text = open_with(page, server), page.get_by_label("Your text")
+    rewrite.fill(corrected := "The food was tasty. The staff were friendly.")
+    press(page, "Reset")
+    expect(rewrite).to_have_value(RESULT)
+    press(page, "Undo")
+    expect(rewrite).to_have_value(corrected)
+
+    page.get_by_role("button", name="Clear").dblclick()
+    text.fill("Bad soup.")
+    expect(rewrite).to_have_value("Good soup.")
+    press(page, "Undo")
+    expect(text).to_have_value(f"{SOURCE}\n\nBad soup.")
+    expect(rewrite).to_have_value(f"{corrected}\n\nGood soup.")
+
+
+def test_a_corrected_result_can_be_copied_and_saved_after_the_server_has_stopped(page, graft, serve):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(url := serve(graft))
+    page.get_by_label("Your text").fill("The room was dirty.")
+    page.locator("#rewrite").fill("The room was spotless.")
+    serve.stop(url)
+    page.get_by_label("Your text").fill("The room was dirty. We left.")
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    expect(page.get_by_text("from before your latest change")).to_be_visible()
+    press(page, "Copy")
+    expect(page.locator("#done")).to_have_text("Copied.")
+    assert page.evaluate("navigator.clipboard.readText()") == "The room was spotless."
+    press(page, "Save as pairs")
+    assert stored_pairs(page) == [("The room was dirty.", "The room was spotless.")]
+
+
 def test_a_draft_keeps_to_the_rewrite_and_to_whatever_is_typed(page, server, graft):
     texts = [
         "Bad.The room was dirty.😀 Dr. Lee was rude!\n\n\tthe food was not good . ",
         " Rude",
         "We came. ?",
     ]
-    rewrites = [own.to_dict(alternatives=True) for own in graft.transfer_many(texts, "positive", strength=1)]
+    rewrites = [
+        rewrite.to_dict(alternatives=True) for rewrite in graft.transfer_many(texts, "positive", strength=1)
+    ]
     page.goto(server.url)
     faults = page.evaluate(
         """async (rewrites) => {
@@ -78,7 +175,7 @@ def test_a_draft_keeps_to_the_rewrite_and_to_whatever_is_typed(page, server, gra
               const text = rewrite.text.slice(0, at) + typed + rewrite.text.slice(at + cut);
               if (draft.text !== rewrite.text) return [draft.text];
               if (text === rewrite.text) continue;
-              draft.retype(text, at + typed.length);
+              draft.retype(text);
               again.redo(draft.decisions);
               const source = draft.parts.map((part) => part.source).join("");
               if (draft.text !== text || again.text !== text || source !== rewrite.source) faults.push(text);
@@ -118,11 +215,13 @@ def test_corrections_download_as_pairs_that_init_reads_and_a_spreadsheet_does_no
     ]
     with path.open(encoding="utf-8", newline="") as file:
         assert file.read(1) == "\ufeff"  # by which Excel knows UTF-8
-        assert list(csv.reader(file))[1:] == [[csv_cell(own, prose=True) for own in row] for row in pairs]
+        assert list(csv.reader(file))[1:] == [[csv_cell(cell, prose=True) for cell in row] for row in pairs]
     records = [
-        own for own in pair_records([path], Origin()) if (own.label, own.target) == ("negative", "positive")
+        record
+        for record in pair_records([path], Origin())
+        if (record.label, record.target) == ("negative", "positive")
     ]
-    assert [[own.text, *own.references] for own in records] == pairs
+    assert [[record.text, *record.references] for record in records] == pairs
 
 
 def test_with_three_styles_the_person_says_which_one_a_pair_starts_from(page, server):
@@ -137,6 +236,5 @@ def test_with_three_styles_the_person_says_which_one_a_pair_starts_from(page, se
     files = ["1 pair of negative and positive", "1 pair of plain and positive"]
     expect(page.locator("#files summary")).to_have_text(files)
     expect(page.locator("#done")).to_contain_text("download them before you leave")
-    page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Remove all").first.click()
     expect(page.locator("#files summary")).to_have_text(files[1:])

@@ -2,6 +2,7 @@
 
 import pytest
 from browsing import needs_chromium
+from fake_model import OPPOSITES, TableRewriter, editing
 from playwright.sync_api import expect
 from staged_model import POISON
 
@@ -20,7 +21,6 @@ def test_each_control_changes_the_rewrite_and_outlasts_a_reload(page, server):
     text, rewrite = page.get_by_label("Your text"), page.locator("#rewrite")
     text.fill("The staff were rude, but the soup was hot and the bread was stale.")
     expect(rewrite).to_have_value("The staff were friendly, but the soup was hot and the bread was fresh.")
-    expect(page.locator(".evidence li")).to_have_text(["the opposite of rude", "the opposite of stale"])
     page.get_by_label("Words to keep").fill("stale, good, ")
     expect(rewrite).to_have_value("The staff were friendly, but the soup was hot and the bread was stale.")
     text.fill("The good soup was hot.")
@@ -35,6 +35,35 @@ def test_each_control_changes_the_rewrite_and_outlasts_a_reload(page, server):
     page.get_by_role("button", name="Clear").click()
     expect(text).to_have_value("")
     expect(page.locator("#result")).to_be_hidden()
+
+
+@pytest.mark.parametrize("evidence", [False, True])
+def test_evidence_and_steps_are_offered_only_if_the_server_gives_them(page, serve, evidence):
+    page.goto(serve(editing(TableRewriter(OPPOSITES)), evidence=evidence))
+    page.get_by_label("Your text").fill("Rude staff, stale bread.")
+    expect(page.locator("#rewrite")).to_have_value("Friendly staff, fresh bread.")
+    summaries = ["Evidence", "How the model got there"] if evidence else ["How sure the model is"]
+    expect(page.locator("#result summary:visible")).to_have_text(summaries)
+    lines = ["the opposite of rude", "the opposite of stale", "swapped 2"] if evidence else []
+    expect(page.locator(".evidence li, #steps li")).to_have_text(lines)
+
+
+def test_each_tab_keeps_its_settings_and_a_new_one_starts_from_the_latest(page, server):
+    page.goto(server.url)
+    page.get_by_label("Your text").fill("Rude staff, hot soup.")
+    expect(page.locator("#rewrite")).to_have_value("Friendly staff, hot soup.")
+    other = page.context.new_page()
+    other.goto(server.url)
+    other.get_by_role("radio", name="negative").check()
+    other.get_by_label("Words to keep").fill("rude")
+    third = page.context.new_page()
+    third.goto(server.url)
+    expect(third.get_by_role("radio", name="negative")).to_be_checked()
+    page.reload()
+    expect(page.get_by_role("radio", name="positive")).to_be_checked()
+    expect(page.locator("#rewrite")).to_have_value("Friendly staff, hot soup.")
+    other.reload()
+    expect(other.get_by_role("radio", name="negative")).to_be_checked()
 
 
 def test_the_keys_rewrite_at_once_and_copy_the_result_of_the_latest_text(page, server):

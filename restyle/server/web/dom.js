@@ -7,8 +7,11 @@ export function element(tag, properties, ...children) {
   return node;
 }
 
-export const button = (label, onclick, properties) =>
-  element("button", { type: "button", onclick, ...properties }, label);
+/** The second half of a double click is ignored, since by then another button may have moved under the pointer. */
+export function button(label, action, properties) {
+  const onclick = ({ detail }) => void (detail < 2 && action());
+  return element("button", { type: "button", onclick, ...properties }, label);
+}
 
 /** Gives whether it worked. Over plain HTTP from another machine, a browser has no `navigator.clipboard`. */
 export async function copy(text) {

@@ -1,188 +1,132 @@
 // A rewrite as a person is correcting it. It knows nothing of the page.
 
-const applied = (source, edits) =>
-  edits.reduceRight((text, edit) => text.slice(0, edit.start) + edit.new + text.slice(edit.end), source);
-const moved = (edits, by) => edits.map((edit) => ({ ...edit, start: edit.start + by, end: edit.end + by }));
+import { align } from "./alignment.js";
+import { Decisions } from "./decisions.js";
+import { Part, partsOf } from "./parts.js";
+import { sentenceSpans } from "./segmenting.js";
 
-/** A sentence, or the white space between two. Offsets count UTF-16 units from its start. */
-export class Part {
-  constructor(source, proposed = [], alternatives = []) {
-    Object.assign(this, { source, proposed, alternatives });
-    this.reset();
-  }
-
-  /** Several as one, when a person types across their bounds. */
-  static joined(parts) {
-    if (parts.length === 1) return parts[0];
-    let [source, proposed] = ["", []];
-    for (const part of parts) {
-      proposed.push(...moved(part.proposed, source.length));
-      source += part.source;
-    }
-    return new Part(source, proposed);
-  }
-
-  reset() {
-    this.use(this.proposed);
-  }
-
-  use(edits) {
-    this.edits = edits.map((edit) => ({ ...edit, isUndone: false }));
-    this.written = null;
-  }
-
-  get text() {
-    return this.written ?? applied(this.source, this.edits.filter((edit) => !edit.isUndone));
-  }
-
-  get isTouched() {
-    return this.text !== applied(this.source, this.proposed);
-  }
-
-  get isBlank() {
-    return !this.source.trim();
-  }
-
-  /** The alternative whose edits are the ones in hand. */
-  get picked() {
-    const text = applied(this.source, this.edits);
-    return this.alternatives.find((alternative) => alternative.text === text);
-  }
-}
+const spelt = (parts, name) => parts.map((part) => part[name]).join("");
+const stateOf = (part) => `${part.start} ${part.end} ${part.text}`;
 
 export class Draft {
-  constructor(rewrite) {
-    this.parts = partsOf(inUnits(rewrite));
+  #decisions;
+  #redone = new Map(); // from a part's state to the decisions that led to it
+  /** Decisions whose sentence is not in the source. It may come back. */
+  setAside = [];
+
+  constructor(rewrite, keep = []) {
+    this.parts = partsOf(rewrite);
+    this.#decisions = new Decisions(rewrite.source, this.parts, keep);
   }
 
   get text() {
-    return this.parts.map((part) => part.text).join("");
+    return spelt(this.parts, "text");
   }
 
   get isTouched() {
     return this.parts.some((part) => part.isTouched);
   }
 
-  /** Each sentence that now differs from its source. */
+  /** Each sentence that now differs from its source. Those that were merged, split or moved make one pair. */
   get pairs() {
-    return this.parts
-      .map((part) => ({ source: part.source.trim(), text: part.text.trim() }))
-      .filter(({ source, text }) => source && text && source !== text);
+    const [parts, text] = [this.parts.flatMap((part) => part.separate()), this.text];
+    return blocksOf(parts, text)
+      .map(({ from, to, start, end }) => ({
+        source: spelt(parts.slice(from, to), "source").trim(),
+        text: text.slice(start, end),
+      }))
+      .filter((pair) => pair.source && pair.text && pair.source !== pair.text);
   }
 
-  /** What the person has done, for `redo`. */
+  /** The parts that lie in `sentences`, wherever the source has those. */
+  partsIn(sentences) {
+    const lieAt = (start) => this.parts.filter((part) => part.start < start + sentences.length && start < part.end);
+    return this.#decisions.wholePlaces(sentences).flatMap(lieAt);
+  }
+
+  decisionOn(part) {
+    return this.#decisions.of(part);
+  }
+
+  /** What the person has done, for `redo`. One that was redone stays as it was made, and so fits its sentence. */
   get decisions() {
-    const seen = new Map();
-    return this.parts.flatMap((part) => {
-      const { source, edits, written } = part;
-      const occurrence = seen.get(source) ?? 0;
-      seen.set(source, occurrence + 1);
-      return part.isTouched ? [{ source, occurrence, edits, written }] : [];
-    });
+    const touched = this.parts.filter((part) => part.isTouched);
+    return [...touched.flatMap((part) => this.#redone.get(stateOf(part)) ?? this.decisionOn(part)), ...this.setAside];
   }
 
-  /** A sentence that is still in the text stays as the person left it. */
+  /** A sentence that is still in the text stays as the person left it. Of two decisions on it, the first holds. */
   redo(decisions) {
-    for (const { source, occurrence, edits, written } of decisions) {
-      const runs = this.#runsOf(source);
-      const run = runs[occurrence] ?? runs.at(-1);
-      if (run) Object.assign(this.#join(...run), { edits, written });
-    }
-  }
-
-  /** Take the whole text as it was retyped, and credit the change to the sentences that it touches. */
-  retype(text, caret) {
-    const old = this.text;
-    // Of a letter typed beside its like, only the caret tells which is the new one.
-    const tail = old.endsWith(text.slice(caret)) ? text.length - caret : 0;
-    const [start, alike] = commonEnds(old.slice(0, old.length - tail), text.slice(0, text.length - tail));
-    const kept = tail + alike;
-    const end = old.length - kept;
-    let offset = 0;
-    const spans = this.parts.map((part) => [offset, (offset += part.text.length)]);
-    let first = spans.findIndex(([, to]) => to > start || (to === start && start === end));
-    let last = Math.max(first, spans.findIndex(([, to]) => to >= end));
-    if (first === last && this.parts[first].isBlank) {
-      const opensNext = end === spans[first][1] && last + 1 < spans.length;
-      if (opensNext && start === end) first = last += 1;
-      else if (first > 0) first -= 1;
-      else last = Math.min(last + 1, spans.length - 1);
-    }
-    const part = this.#join(first, last);
-    const written = text.slice(spans[first][0], spans[last][1] + text.length - old.length);
-    part.written = null;
-    if (part.text !== written) part.written = written;
-  }
-
-  #join(first, last) {
-    const part = Part.joined(this.parts.slice(first, last + 1));
-    this.parts.splice(first, last - first + 1, part);
-    return part;
-  }
-
-  /** The first and last index of each run of parts that spells `source`. */
-  #runsOf(source) {
-    return this.parts.flatMap((_, first) => {
-      let [last, length] = [first, 0];
-      while (length < source.length && last < this.parts.length && source.startsWith(this.parts[last].source, length)) {
-        length += this.parts[last++].source.length;
+    const { text, placed, setAside } = this.#decisions.redo(decisions);
+    this.setAside = setAside;
+    if (text !== this.text) this.retype(text);
+    for (const part of this.parts.filter(({ isTouched }) => isTouched)) {
+      const within = placed.filter(({ start, end }) => start < part.end && part.start < end);
+      if (within.length && within.every(({ start, end }) => part.start <= start && end <= part.end)) {
+        this.#redone.set(stateOf(part), within.map(({ decision }) => decision));
       }
-      return length === source.length ? [[first, last - 1]] : [];
+    }
+  }
+
+  /** Takes the whole text as it now stands. What was typed on the way to it makes no difference. */
+  retype(text) {
+    const parts = this.parts.flatMap((part) => part.separate());
+    for (const part of parts) part.written = null;
+    this.parts = stretchesOf(parts, text).flatMap(({ from, to, start, end }) => {
+      const [members, written] = [parts.slice(from, to), text.slice(start, end)];
+      return spelt(members, "edited") === written ? members : Object.assign(Part.joined(members), { written });
     });
   }
 }
 
-/** How many items two strings or lists share at their start, and how many more at their end. */
-export function commonEnds(one, other) {
-  const most = Math.min(one.length, other.length);
-  let [start, end] = [0, 0];
-  while (start < most && one[start] === other[start]) start++;
-  while (start + end < most && one.at(-1 - end) === other.at(-1 - end)) end++;
-  return [start, end];
-}
-
-/** The server's offsets count code points, and an emoji is two UTF-16 units. */
-function inUnits({ source, edits, alternatives }) {
-  const units = [0];
-  for (const character of source) units.push(units.at(-1) + character.length);
-  const converted = (span) => ({ ...span, start: units[span.start], end: units[span.end] });
-  return {
-    source,
-    edits: edits.map(converted),
-    alternatives: alternatives.map((own) => ({ ...converted(own), edits: own.edits.map(converted) })),
-  };
-}
-
-/** The model's own sentences where it has named them, and elsewhere the browser's. */
-function boundsOf({ source, edits, alternatives }) {
-  const bounds = new Set([0, source.length]);
-  for (const { segment, index } of new Intl.Segmenter(undefined, { granularity: "sentence" }).segment(source)) {
-    bounds.add(index + segment.length - segment.trimStart().length).add(index + segment.trimEnd().length);
+/** Runs of parts that make whole sentences. The model's own may be less: the pieces of a long one, say. */
+function unitsOf(parts) {
+  const starts = new Set(sentenceSpans(spelt(parts, "edited")).map(({ start }) => start));
+  const units = [];
+  let offset = 0;
+  for (const [index, { source, edited }] of parts.entries()) {
+    const opens = source.trim() && edited.trim() && starts.has(offset + edited.length - edited.trimStart().length);
+    if (opens) units.push({ from: index, to: index + 1 });
+    else if (source.trim() || edited.trim()) (units.at(-1) ?? (units[0] = { from: index })).to = index + 1;
+    offset += edited.length;
   }
-  for (const { start, end } of alternatives) bounds.add(start).add(end);
-  for (const { start, end } of [...alternatives, ...edits]) {
-    for (let inside = start + 1; inside < end; inside++) bounds.delete(inside);
-  }
-  return [...bounds].sort((one, other) => one - other);
+  return units;
 }
 
-function partsOf(rewrite) {
-  const [edits, alternatives] = [[...rewrite.edits], [...rewrite.alternatives]];
-  const bounds = boundsOf(rewrite);
-  const takeWhile = (list, holds) => {
-    const stop = list.findIndex((item) => !holds(item));
-    return list.splice(0, stop < 0 ? list.length : stop);
-  };
-  return bounds.slice(1).map((end, index) => {
-    const start = bounds[index];
-    const source = rewrite.source.slice(start, end);
-    const own = takeWhile(alternatives, (alternative) => alternative.end <= end);
-    // An insertion at the very end may open the next sentence instead.
-    const closes = own.length
-      ? own[0].chosen && own[0].edits.at(-1).start === end
-      : end === rewrite.source.length || (source.trim() && alternatives[0]?.start !== end);
-    const proposed = takeWhile(edits, (edit) => edit.start < end || (edit.end === end && closes));
-    const local = own.map((alternative) => ({ ...alternative, edits: moved(alternative.edits, -start) }));
-    return new Part(source, moved(proposed, -start), local);
+/** `parts.slice(from, to)` became `text.slice(start, end)`. */
+function blocksOf(parts, text) {
+  const units = unitsOf(parts);
+  const wordings = units.map(({ from, to }) => {
+    const members = parts.slice(from, to);
+    return { source: spelt(members, "source"), edited: spelt(members, "edited") };
+  });
+  const blocks = align(wordings, text);
+  return blocks.map(({ first, last, start, end }) => ({ from: units[first].from, to: units[last].to, start, end }));
+}
+
+/** The blocks and the gaps between them, which cover all parts and all text. A changed gap goes with a block. */
+function stretchesOf(parts, text) {
+  const blocks = blocksOf(parts, text);
+  if (!blocks.length) return [{ from: 0, to: parts.length, start: 0, end: text.length }];
+  const gapBetween = (one, next) => ({
+    from: one?.to ?? 0,
+    to: next?.from ?? parts.length,
+    start: one?.end ?? 0,
+    end: next?.start ?? text.length,
+  });
+  const isChanged = ({ from, to, start, end }) => spelt(parts.slice(from, to), "edited") !== text.slice(start, end);
+  const isDeleted = (block) => block && block.start === block.end;
+  for (const [index, block] of blocks.entries()) {
+    if (!isDeleted(block)) continue;
+    const left = gapBetween(blocks[index - 1], blocks.slice(index).find((next) => !isDeleted(next)));
+    block.start = block.end = isChanged({ ...left, to: block.from }) ? left.start : left.end;
+  }
+  const gaps = [...blocks, null].map((block, index) => gapBetween(blocks[index - 1], block));
+  return gaps.flatMap((gap, index) => {
+    const [one, next] = [blocks[index - 1], blocks[index]];
+    if (!isChanged(gap)) return next ? [gap, next] : [gap];
+    const goesWithNext = !one || isDeleted(next) || (next && isChanged(next) && !isChanged(one));
+    if (goesWithNext) Object.assign(next, { from: gap.from, start: gap.start });
+    else Object.assign(one, { to: gap.to, end: gap.end });
+    return next ?? [];
   });
 }

@@ -2,14 +2,15 @@
 
 import { Problem } from "./client.js";
 import { $, element } from "./dom.js";
-import { keptSettings, keptText, keptToken } from "./storage.js";
+import { keptSettings, keptText, keptToken, latestSettings } from "./storage.js";
 import { figure } from "./wording.js";
 
 const LIMITS = JSON.parse($("#form").dataset.limits);
 
 const length = (text) => Array.from(text).length; // in code points, as the server counts
 const withoutHalfEmoji = (text) => text.replace(/\p{Surrogate}/gu, "\ufffd");
-const chosenStyle = () => $("#styles :checked")?.value ?? keptSettings.read().to;
+const readSettings = () => keptSettings.read() ?? latestSettings.read();
+const chosenStyle = () => $("#styles :checked")?.value ?? readSettings().to;
 
 export function readForm() {
   const keep = withoutHalfEmoji($("#keep").value).split(/[,，、]/);
@@ -37,7 +38,7 @@ export function checkLimits({ text, keep }) {
 }
 
 export function restoreForm() {
-  const { strength = 0.5, keep = "" } = keptSettings.read();
+  const { strength = 0.5, keep = "" } = readSettings();
   $("#text").value ||= keptText.read();
   $("#token").value = keptToken.read();
   $("#lock").hidden = !$("#token").value;
@@ -49,7 +50,9 @@ export function rememberForm() {
   $("#strength-value").textContent = $("#strength").valueAsNumber.toFixed(2);
   keptText.write($("#text").value);
   keptToken.write($("#token").value);
-  keptSettings.write({ to: chosenStyle(), strength: $("#strength").valueAsNumber, keep: $("#keep").value });
+  const settings = { to: chosenStyle(), strength: $("#strength").valueAsNumber, keep: $("#keep").value };
+  keptSettings.write(settings);
+  latestSettings.write(settings);
 }
 
 export function showModel({ model, styles, has_strength: hasStrength, problem }) {

@@ -4,8 +4,9 @@ import { Problem, askHealth, askRewrite } from "./client.js";
 import { $ } from "./dom.js";
 import { checkLimits, readForm, rememberForm, restoreForm, showModel } from "./form.js";
 import { showPairs } from "./pairs.js";
-import { copyResult, showResult } from "./result.js";
-import { keptDecisions } from "./storage.js";
+import { copyResult, saveResult, say, showLastResult, showResult } from "./result.js";
+import { keptDecisions, keptSaves } from "./storage.js";
+import { undoStack } from "./undo.js";
 
 const PAUSE_MS = 250; // in typing, before the server is asked
 const LEAST_WAIT_SECONDS = 30;
@@ -51,7 +52,6 @@ function showWorking(isWorking) {
   $("#working").hidden = !isWorking;
   $("#seconds").textContent = "";
   $("#result").ariaBusy = String(isWorking);
-  $("#rewrite").readOnly = isWorking;
   if (isWorking) $("#announcement").textContent = "Working";
 }
 
@@ -65,7 +65,7 @@ function showProblem(problem) {
 async function offerStronger({ health, request, rewrite }, signal) {
   const isHopeless = !health.has_strength || rewrite.problems.includes("unfamiliar");
   if (rewrite.status !== "failed" || isHopeless || request.text.length > MOST_TO_TRY_STRONGER) return;
-  for (const strength of STRONGER.filter((own) => own > request.strength)) {
+  for (const strength of STRONGER.filter((level) => level > request.strength)) {
     const stronger = await askRewrite({ ...request, strength }, signal).catch(() => null);
     if (!stronger || signal.aborted) return;
     if (stronger.status === "changed") {
@@ -96,20 +96,45 @@ async function refresh(pause) {
   $("#empty").hidden = Boolean(found || problem);
   if (found) {
     patience = 1;
-    showResult(found.rewrite, found.health.source_styles);
+    showResult(found);
     offerStronger(found, controller.signal);
   } else {
-    $("#result").hidden = true;
+    if (problem) showLastResult(readForm());
+    else $("#result").hidden = true;
     $("#announcement").textContent = "";
   }
 }
 
 const update = (pause = 0) => (settled = refresh(pause));
 
-/** Never the result of an earlier text. */
-async function copyWhenSettled() {
+/** Acts on the latest text's result. An earlier one will do only if the page already showed it as such. */
+async function whenSettled(act) {
+  const wasWorking = !$("#working").hidden;
   for (let awaited; awaited !== settled; ) await (awaited = settled);
-  await copyResult();
+  if ($("#result").hidden) return;
+  if (wasWorking && !$("#earlier").hidden) say("Your latest text has no result. Press again to use this one.");
+  else act();
+}
+
+const offerUndo = undoStack($("#undo-clear"), $("#text"));
+
+/** Undoing it keeps whatever has been typed since. */
+function clear() {
+  const [text, decisions, saves] = [$("#text").value, keptDecisions.read(), keptSaves.read()];
+  if (text || decisions.length) {
+    offerUndo("Cleared.", () => {
+      $("#text").value = [text, $("#text").value].filter(Boolean).join("\n\n");
+      keptDecisions.write([...decisions, ...keptDecisions.read()]);
+      keptSaves.write([...saves, ...keptSaves.read()]);
+      update();
+    });
+  }
+  $("#text").value = "";
+  $("#text").focus();
+  $("#result").hidden = true;
+  keptDecisions.write([]);
+  keptSaves.write([]);
+  update();
 }
 
 $("#form").addEventListener("input", () => update(PAUSE_MS));
@@ -117,7 +142,8 @@ $("#form").addEventListener("submit", (event) => {
   event.preventDefault();
   update();
 });
-$("#copy").addEventListener("click", copyWhenSettled);
+$("#copy").addEventListener("click", () => whenSettled(copyResult));
+$("#save").addEventListener("click", () => whenSettled(saveResult));
 $("#retry").addEventListener("click", () => update());
 $("#stop").addEventListener("click", () => latest.abort(new Problem("You stopped it.", { canRetry: true })));
 $("#stronger").addEventListener("click", () => {
@@ -125,16 +151,11 @@ $("#stronger").addEventListener("click", () => {
   $("#copy").focus();
   update();
 });
-$("#clear").addEventListener("click", () => {
-  $("#text").value = "";
-  $("#text").focus();
-  keptDecisions.write([]);
-  update();
-});
+$("#clear").addEventListener("click", clear);
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.isComposing) return;
   event.preventDefault();
-  if (event.shiftKey) copyWhenSettled();
+  if (event.shiftKey) whenSettled(copyResult);
   else update();
 });
 

@@ -2,17 +2,28 @@
 
 import { $, button, element } from "./dom.js";
 import { keptPairs } from "./storage.js";
+import { undoStack } from "./undo.js";
 import { counted } from "./wording.js";
 
 const READ_AS_FORMULA = /^\s*[=+@-]/; // as in restyle/files/spreadsheets.py
 const BYTE_ORDER_MARK = "\ufeff"; // without it, Excel does not take a CSV for UTF-8
 
-const keyOf = ({ from, to, source }) => JSON.stringify([from, to, source]);
+const keyOf = ({ from, to, source, text }) => JSON.stringify([from, to, source, text]);
 const stylesOf = ({ from, to }) => JSON.stringify([from, to].sort());
+const distinct = (pairs) => [...new Map(pairs.map((pair) => [keyOf(pair), pair])).values()];
+const offerUndo = undoStack($("#undo-pairs"), $("#pairs-title"));
 
-/** Gives whether they will outlast the page. A later correction of a sentence replaces an earlier one. */
-export function savePairs(pairs) {
-  return store([...new Map([...keptPairs.read(), ...pairs].map((pair) => [keyOf(pair), pair])).values()]);
+function without(pairs, others) {
+  const keys = new Set(others.map(keyOf));
+  return pairs.filter((pair) => !keys.has(keyOf(pair)));
+}
+
+/** The stored pairs that are outdated make way. Gives the two counts, and whether the pairs will outlast the page. */
+export function savePairs(pairs, isOutdated) {
+  const [stored, saved] = [keptPairs.read(), distinct(pairs)];
+  const removed = without(stored, saved).filter(isOutdated);
+  const message = `Saving took out ${counted(removed.length, "earlier pair")}.`;
+  return { saved: saved.length, removed: removed.length, isKept: change(removed, without(saved, stored), message) };
 }
 
 function store(pairs) {
@@ -21,9 +32,22 @@ function store(pairs) {
   return isKept;
 }
 
+/** Undoing it puts back only these pairs, since others may have been saved meanwhile, here or in another tab. */
+function change(removed, added, message) {
+  const stored = keptPairs.read();
+  const places = new Map(stored.map((pair, place) => [keyOf(pair), place]));
+  if (removed.length) {
+    offerUndo(message, () => {
+      const pairs = without(keptPairs.read(), [...added, ...removed]);
+      for (const pair of removed) pairs.splice(places.get(keyOf(pair)), 0, pair);
+      store(pairs);
+    });
+  }
+  return store([...without(stored, removed), ...added]);
+}
+
 function remove(pairs) {
-  const keys = new Set(pairs.map(keyOf));
-  store(keptPairs.read().filter((pair) => !keys.has(keyOf(pair))));
+  change(pairs, [], `Removed ${counted(pairs.length, "pair")}.`);
   $("#pairs-title").focus({ preventScroll: true });
 }
 
@@ -51,7 +75,6 @@ function pairRow(pair) {
 function file(styles, pairs, open) {
   const { from, to } = pairs[0];
   const name = `${`${from}-${to}`.replace(/[^\p{L}\p{M}\p{N}-]+/gu, "_")}-pairs.csv`;
-  const removeAll = () => confirm(`Remove ${counted(pairs.length, "pair")} from this browser?`) && remove(pairs);
   const summary = element("summary", {}, `${counted(pairs.length, "pair")} of ${from} and ${to}`);
   const list = element("details", { open }, summary, element("ol", {}, ...pairs.map(pairRow)));
   list.dataset.styles = styles;
@@ -59,7 +82,7 @@ function file(styles, pairs, open) {
     "div",
     { className: "row" },
     button("Download CSV", () => download(name, pairs)),
-    button("Remove all", removeAll, { className: "quiet" }),
+    button("Remove all", () => remove(pairs), { className: "quiet" }),
   );
   return element("div", { className: "stack" }, list, actions, element("pre", {}, `restyle init mine --pairs ./${name}`));
 }

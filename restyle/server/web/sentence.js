@@ -1,7 +1,7 @@
 // One sentence in the list of changes: its diff, a switch for each edit, other wordings and the evidence.
 
+import { commonEnds } from "./diff.js";
 import { button, element } from "./dom.js";
-import { commonEnds } from "./draft.js";
 import { percent } from "./wording.js";
 
 const DOUBTFUL = 0.5; // as in restyle/rewriting/outcome.py
@@ -12,7 +12,7 @@ function diff({ source, edits, written }) {
   if (written !== null) return retypedDiff(source, written);
   const nodes = [];
   let done = 0;
-  for (const edit of edits.filter((own) => !own.isUndone)) {
+  for (const edit of edits.filter(({ isUndone }) => !isUndone)) {
     nodes.push(source.slice(done, edit.start), ...change(edit));
     done = edit.end;
   }
@@ -57,20 +57,23 @@ function qualityBadge({ alternatives: [first] }) {
 }
 
 function otherWordings(part, group, onPick) {
-  const others = part.alternatives.filter((own) => !own.chosen).length;
+  const others = part.alternatives.filter(({ chosen }) => !chosen).length;
   if (!others) return null;
-  const choices = part.alternatives.map((own) => {
-    const radio = element("input", { type: "radio", name: group, onchange: () => onPick(own) });
-    const wording = element("span", { dir: "auto" }, own.text);
-    return element("label", {}, radio, wording, element("span", { className: "faint" }, percent(own.quality)));
+  const choices = part.alternatives.map((alternative) => {
+    const radio = element("input", { type: "radio", name: group, onchange: () => onPick(alternative) });
+    const wording = element("span", { dir: "auto" }, alternative.text);
+    return element("label", {}, radio, wording, element("span", { className: "faint" }, percent(alternative.quality)));
   });
   const legend = element("legend", {}, "With the chance that a reader accepts each");
   const summary = element("summary", {}, `Other wordings (${others})`);
   return element("details", { className: "wordings" }, summary, element("fieldset", {}, legend, ...choices));
 }
 
-/** `onChange` is called when the person has changed the part. What has the focus is never redrawn. */
-export function sentenceRow(part, index, onChange) {
+/**
+ * `onChange` is called when the person has changed the part, and `onDiscard` before that costs what they typed.
+ * What has the focus is never redrawn.
+ */
+export function sentenceRow(part, index, { onChange, onDiscard }) {
   const [line, switches, why] = [element("div"), element("div", { className: "row" }), element("div")];
   const reset = button("Reset", () => use(part.proposed), { className: "quiet" });
   const wordings = otherWordings(part, `wording-${index}`, (alternative) => use(alternative.edits));
@@ -97,6 +100,7 @@ export function sentenceRow(part, index, onChange) {
   }
 
   function use(edits) {
+    if (part.written !== null) onDiscard(part);
     part.use(edits);
     show();
     onChange();

@@ -27,6 +27,9 @@ function kept(storage, name, fallback) {
 export const keptText = kept("sessionStorage", "text", "");
 export const keptToken = kept("sessionStorage", "token", "");
 export const keptDecisions = kept("sessionStorage", "decisions", []);
+export const keptSaves = kept("sessionStorage", "saves", []); // the sources of the pairs that this tab saved
+export const keptSourceStyle = kept("sessionStorage", "source-style", "");
+export const keptSettings = kept("sessionStorage", "settings", null);
 
-export const keptSettings = kept("localStorage", "settings", {});
+export const latestSettings = kept("localStorage", "settings", {}); // a new tab starts from these
 export const keptPairs = kept("localStorage", "pairs", []);

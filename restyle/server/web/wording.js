@@ -28,3 +28,12 @@ export function verdict({ status, target, quality, problems, edits }, isTouched)
     ? { tone: "good", headline: `Rewritten with ${counted(edits.length, "edit")}.`, reasons: reasons.join(" ") }
     : { tone: "doubtful", headline: "Check this before you use it.", reasons: reasons.join(" ") };
 }
+
+export function savingReport({ saved, removed, isKept }) {
+  return [
+    saved && `Saved ${counted(saved, "pair")} under “Your corrections”.`,
+    !saved && "There is nothing to save, since no sentence is rewritten.",
+    removed && `Took out ${counted(removed, "earlier pair")} of these sentences.`,
+    saved && !isKept && "This browser cannot keep your pairs, so download them before you leave.",
+  ].filter(Boolean).join(" ");
+}
