@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from restyle.errors import RestyleError
 from restyle.storage.parquet import read_table, write_table
 from restyle.text.languages import OTHER
 from restyle.text.languages.neutral import Language
@@ -29,7 +30,10 @@ def record_seen(corpus_tables: Iterable[Path], path: Path) -> None:
 
 
 def count_seen(record: Path) -> int:
-    return len(read_table(record, SEEN))
+    try:
+        return len(read_table(record, SEEN))
+    except pa.ArrowException as error:  # its column has become one of another type
+        raise RestyleError(f"{record} is damaged: {error}") from error
 
 
 def unseen(texts: Sequence[str], records: Iterable[Path], language: Language = OTHER) -> list[bool]:

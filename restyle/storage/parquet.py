@@ -1,5 +1,6 @@
 """Parquet with declared schemas. The schemas are in this package's modules, by subject."""
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -31,12 +32,15 @@ def write_table(path: Path, schema: pa.Schema, data: pa.Table | Mapping[str, Any
 
 
 def read_table(path: Path, schema: pa.Schema) -> pa.Table:
-    # An open file, since pyarrow reads a folder named `a=b` in a path as a column.
+    # Into Arrow's own memory. Given a Python file or bytes, its threads need the GIL to let go of them after
+    # the read has returned, and one that asks while Python exits aborts the process (apache/arrow#34314).
     with path.open("rb") as file:
-        try:
-            table = pq.ParquetFile(file).read()
-        except pa.ArrowInvalid as error:
-            raise RestyleError(f"{path} is damaged: {error}") from error
+        content = pa.allocate_buffer(os.fstat(file.fileno()).st_size)
+        size = file.readinto(content)
+    try:
+        table = pq.ParquetFile(pa.BufferReader(content[:size])).read()
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OSError) as error:  # no disk is read here
+        raise RestyleError(f"{path} is damaged: {' '.join(str(error).split())}") from error
     for field in schema:
         if field.metadata == _ADDED and field.name not in table.schema.names:
             table = table.append_column(field.name, pa.nulls(len(table), field.type))
