@@ -30,7 +30,7 @@ class Plan(NamedTuple):
 
         AttentionInterface.register(ATTENTION, attend)
         options = {"attn_implementation": ATTENTION} if is_covered(self.config) else {}
-        dtype = "auto" if self.form == "int8" else self.form
+        dtype = "auto" if self.form == "int8" or _is_quantised(self.config) else self.form
         opened = partial(from_pretrained, AutoModelForCausalLM, self.name, dtype=dtype, **options)
         model = opened()
         if self.form == "int8":
@@ -78,9 +78,15 @@ def _without_weights(name: str, config: Any) -> Any:
 
 
 def _format(config: Any, device: torch.device) -> Format:
-    """Only a covered model is quantised. Others may read a linear layer's weight, or subclass it."""
+    """Only a covered model runs in int8. Others may read a linear layer's weight, or subclass it."""
+    if _is_quantised(config):  # it keeps its own format, and without its kernels is widened to 16 bits
+        return "bfloat16"
     form = fastest_format(device)
     return "float32" if form == "int8" and not is_covered(config) else form
+
+
+def _is_quantised(config: Any) -> bool:
+    return bool(getattr(config, "quantization_config", None))
 
 
 def _bytes(outline: Any, form: Format) -> int:

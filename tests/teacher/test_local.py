@@ -77,6 +77,16 @@ def test_a_tokenizer_that_puts_a_space_first_puts_none_after_the_prompt(saved, t
     check_against_transformers(tmp_path, *saved("granite", normalizers.Prepend(" ")))
 
 
+def test_a_model_with_images_and_tied_weights_stays_near_them_in_this_cpus_format(tmp_path, monkeypatch):
+    config = tiny_config("gemma3", tie_word_embeddings=True, initializer_range=0.1)
+    config.tie_word_embeddings = True
+    tiny_model(config).save_pretrained(tmp_path)
+    tokenizer_of_letters().save_pretrained(tmp_path)
+    fastest = answers(tmp_path)["Sit."]
+    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
+    assert fastest.doubt == pytest.approx(answers(tmp_path)["Sit."].doubt, rel=0.1)
+
+
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
 @pytest.mark.parametrize("architecture", ["granite", "gemma3", "gemma4", "gpt_oss", "falcon_h1"])
 def test_it_answers_on_a_gpu(saved, tmp_path, architecture):
