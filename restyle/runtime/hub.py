@@ -57,7 +57,7 @@ def revision_of(name: str) -> str | None:
         files = {path.name: path.stat() for path in sorted(Path(name).iterdir()) if path.is_file()}
         return " ".join(f"{file}:{stat.st_size}:{stat.st_mtime_ns}" for file, stat in files.items())
     config = _file_in_cache(name, "config.json")
-    return config and config.parent.name
+    return config.parent.name if config else None
 
 
 def is_hub_name(name: str) -> bool:

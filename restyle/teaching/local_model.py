@@ -29,7 +29,7 @@ class Plan(NamedTuple):
         from transformers import AttentionInterface, AutoModelForCausalLM
 
         AttentionInterface.register(ATTENTION, attend)
-        options = {"attn_implementation": ATTENTION} if is_covered(self.config) else {}
+        options: dict[str, Any] = {"attn_implementation": ATTENTION} if is_covered(self.config) else {}
         dtype = "auto" if self.form == "int8" or _is_quantised(self.config) else self.form
         opened = partial(from_pretrained, AutoModelForCausalLM, self.name, dtype=dtype, **options)
         model = opened()
