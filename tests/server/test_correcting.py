@@ -123,6 +123,20 @@ def test_undo_all_takes_the_models_edits_out_of_a_typed_sentence_and_leaves_the_
         expect(rewrite).to_have_value(typed)
 
 
+def test_an_undone_deletion_comes_back_once_and_only_beside_the_models_words(page, server):
+    cases = [  # the model's text, as it was typed over, with the model's edits undone, and the two together
+        ("It was good.", "It was very good.", "It was not good.", "It was not very good."),
+        ("It was good.", "It was not at all good.", "It was not good.", "It was not at all good."),
+        ("I like it.", "", "Sadly, I like it. Not!", ""),
+        ("I like it.", "We loved the place!", "Sadly, I like it. Not!", "We loved the place!"),
+    ]
+    page.goto(server.url)
+    script = (
+        "cases => import('./static/diff.js').then(({ merged }) => cases.map((texts) => merged(...texts)))"
+    )
+    assert page.evaluate(script, [list(case[:3]) for case in cases]) == [case[3] for case in cases]
+
+
 def test_clear_and_reset_can_be_undone(page, server):
     rewrite, text = open_with(page, server), page.get_by_label("Your text")
     rewrite.fill(corrected := "The food was tasty. The staff were friendly.")

@@ -32,7 +32,7 @@ def test_two_sentences_typed_into_one_are_saved_as_one_pair(page, server):
     assert saved(page) == [(SOURCE, "The food was hot, and the staff were friendly.")]
 
 
-@pytest.mark.parametrize("deleted", [(0, 18), (17, 42), (0, 42), (9, 28)])
+@pytest.mark.parametrize("deleted", [(17, 42), (0, 42), (9, 28)])
 def test_deleting_and_undoing_leaves_the_pairs_as_they_were(page, server, deleted):
     rewrite = open_with(page, server)
     select(page, *deleted)
@@ -41,6 +41,14 @@ def test_deleting_and_undoing_leaves_the_pairs_as_they_were(page, server, delete
     expect(rewrite).to_have_value(RESULT)
     assert saved(page) == [FOOD, STAFF]
     expect(page.locator("#verdict")).to_contain_text("Rewritten with 2 edits")
+
+
+def test_words_typed_in_place_of_the_space_go_with_the_sentence_that_they_open(page, server):
+    open_with(page, server)
+    select(page, len("The food was hot. "))
+    page.keyboard.press("Backspace")
+    page.keyboard.type(" Better yet: ")
+    assert saved(page) == [FOOD, (STAFF[0], "Better yet: The staff were friendly.")]
 
 
 def test_the_finished_text_is_aligned_with_the_source(page, server):

@@ -80,8 +80,12 @@ function wordEdits(before, after) {
 export function merged(base, typed, other) {
   const padded = ` ${base}`; // so that the first word is like any other
   const [typedEdits, otherEdits] = [typed, other].map((text) => wordEdits(padded, ` ${text}`));
-  const clash = (edit, typedEdit) =>
-    overlap(edit, typedEdit) || (edit.start === typedEdit.start && edit.new && typedEdit.new.includes(edit.new));
+  // Nothing is added to an end of the text that the person has rewritten.
+  const widened = ({ start, end }) =>
+    start === end ? { start, end } : { start: start || -1, end: end < padded.length ? end : Infinity };
+  const isTypedToo = (edit, typedEdit) =>
+    edit.start === typedEdit.start && edit.new && typedEdit.new.includes(edit.new);
+  const clash = (edit, typedEdit) => overlap(edit, widened(typedEdit)) || isTypedToo(edit, typedEdit);
   const fitting = otherEdits.filter((edit) => !typedEdits.some((typedEdit) => clash(edit, typedEdit)));
   return applied(padded, inOrder([...fitting, ...typedEdits])).replace(/^ /, "");
 }
