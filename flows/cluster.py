@@ -2,12 +2,17 @@
 
 import logging
 import os
+import signal
+import sys
+import threading
 import time
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.metadata import PackageNotFoundError, version
+from multiprocessing import resource_tracker
 from typing import Any
 
 import distributed
@@ -21,6 +26,7 @@ from restyle.flows.prefect_internals import current_settings, reaches_api
 CONNECT_SECONDS = 10
 CHECK_SECONDS = 15
 WORKER_SECONDS = 60  # how long a cluster may be without workers before we give up
+SILENT_SECONDS = 60  # how long a worker may go without a heartbeat before its tasks go to others
 
 _LOST = "the connection to the Dask cluster was lost"
 
@@ -37,10 +43,12 @@ def dask_client(workers: int | None = None, scheduler: str | None = None) -> Ite
         logging.getLogger(name).setLevel(logging.CRITICAL)
     with ExitStack() as stack:
         if scheduler is None:
-            cluster = stack.enter_context(_local_cluster(workers or CPU_COUNT))
+            with _ctrl_c_held_back():
+                cluster = stack.enter_context(_local_cluster(workers or CPU_COUNT))
             client = stack.enter_context(PrefectDaskClient(cluster, set_as_default=False))
         else:
             client = stack.enter_context(_connect(scheduler))
+        stack.enter_context(_dropping_silent_workers(client))
         try:
             if scheduler is not None:
                 _check_versions(client)
@@ -72,6 +80,47 @@ def result_of(future: distributed.Future) -> Any:
         except (CancelledError, CommClosedError) as error:
             raise RestyleError(_LOST) from error
         _wait_for_a_worker(future.client)
+
+
+@contextmanager
+def _dropping_silent_workers(client: distributed.Client) -> Iterator[None]:
+    """A stopped or frozen worker keeps its connection, and Dask waits up to ten minutes for it."""
+    done = threading.Event()
+
+    def watch() -> None:
+        checks: Counter[tuple[str, float]] = Counter()  # how many have found each worker's last heartbeat
+        while not done.wait(CHECK_SECONDS):
+            with suppress(Exception):  # whoever uses the client reports a lost scheduler
+                workers = client.sync(client.scheduler.identity)["workers"]
+                heartbeats = [(address, worker["last_seen"]) for address, worker in workers.items()]
+                checks = Counter({heartbeat: checks[heartbeat] + 1 for heartbeat in heartbeats})
+                for (address, _), count in checks.items():
+                    if (count - 1) * CHECK_SECONDS >= SILENT_SECONDS:
+                        _drop(client, address)
+
+    threading.Thread(target=watch, name="drop-silent-workers", daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+def _drop(client: distributed.Client, address: str) -> None:
+    """Unless it has another client's task, which may only be holding the interpreter's lock."""
+    if all(key in client.futures for key in client.processing([address])[address]):
+        client.sync(client.scheduler.unregister, address=address, stimulus_id=f"restyle-silent-{time.time()}")
+        print(f"warning: the Dask worker {address} stopped answering, and is left out", file=sys.stderr)
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A terminal sends it to workers too, and each would print a traceback. They inherit this signal mask."""
+    resource_tracker.ensure_running()  # which would lift the mask if it started later
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _local_cluster(workers: int) -> distributed.LocalCluster:

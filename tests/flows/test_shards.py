@@ -174,11 +174,27 @@ def test_the_shard_of_a_killed_worker_goes_to_another(cluster, model, monkeypatc
             run.result()
 
 
+def test_the_shard_of_a_stopped_worker_goes_to_another(cluster, model, monkeypatch, capsys):
+    monkeypatch.setattr("restyle.flows.cluster.CHECK_SECONDS", 1)
+    monkeypatch.setattr("restyle.flows.cluster.SILENT_SECONDS", 8)
+    texts = [*TEXTS[:10], f"The {STALL} was bad.", *TEXTS[10:]]
+    with ThreadPoolExecutor() as pool:
+        run = pool.submit(transfer, cluster, model, texts)
+        pid, _ = eventually(lambda: cluster.stage.records("stalled"))[0]
+        os.kill(pid, signal.SIGSTOP)
+        try:
+            cluster.stage.go()
+            assert run.result(timeout=120) == in_one_process(model, texts)
+        finally:
+            cluster.kill_worker([worker.pid for worker in cluster.workers].index(pid))
+    assert "stopped answering" in capsys.readouterr().err
+
+
 def test_a_local_cluster_is_on_loopback_and_ends_on_ctrl_c(model, tmp_path):
     (tmp_path / "in.txt").write_text(f"The {STALL} was bad.\n")
     stage = Stage(tmp_path)
-    with command(stage, f"--model={model}", "--input=in.txt", "--output=out.txt", "--workers=1") as process:
-        eventually(lambda: stage.records("stalled"))
+    with command(stage, f"--model={model}", "--input=in.txt", "--output=out.txt", "--workers=2") as process:
+        eventually(lambda: stage.records("stalled"))  # one worker is busy, and the other idle
         family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
         assert {socket.laddr.ip for member in family for socket in member.net_connections()} == {"127.0.0.1"}
         os.killpg(process.pid, signal.SIGINT)
