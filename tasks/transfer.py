@@ -12,7 +12,7 @@ from restyle.models.words import DEFAULT_STRENGTH
 from restyle.results import Rewrite
 from restyle.rewriting.cases import rewrite_cases
 from restyle.rewriting.confidence import fit_temperature, style_logits
-from restyle.rewriting.folder import write_folder
+from restyle.rewriting.folder import WordRows, write_folder
 from restyle.storage.parquet import read_table, write_table
 from restyle.tasks.costs import record_cost
 from restyle.teaching.scoring import scoring
@@ -22,7 +22,14 @@ from restyle.text.sentences import split_sentences
 from restyle.text.wording import Wording
 from restyle.workspace import layout
 from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES, read_cases, read_language, read_styles, read_targets
+from restyle.workspace.schemas.corpus import (
+    SENTENCES,
+    VOCABULARY,
+    read_cases,
+    read_language,
+    read_styles,
+    read_targets,
+)
 from restyle.workspace.schemas.outputs import OUTPUTS, SWEEP
 
 SWEEP_STRENGTHS = (0.0, 0.25, 0.5, 0.75, 1.0)
@@ -67,7 +74,9 @@ def run(params: Params, name: str) -> None:
 def _pack(params: Params, name: str) -> None:
     method, decoding = params.method_of(name), params.decoding_of(name)
     weights = layout.WEIGHTS / params.system_of(name)
-    styles, members = read_styles(), params.training_of(params.system_of(name)).members
+    training = params.training_of(params.system_of(name))
+    styles, members = read_styles(), training.members
+    vectors = params.checker.vectors, getattr(training, "vectors", None)
     write_folder(
         layout.MODELS / name,
         weights,
@@ -79,6 +88,7 @@ def _pack(params: Params, name: str) -> None:
         targets=read_targets(),
         checker=(layout.CHECKER, params.checking),
         members=[layout.WEIGHTS / member for member in members],
+        word_rows=WordRows.of(read_table(layout.VOCABULARY, VOCABULARY).to_pydict(), vectors),
     )
 
 

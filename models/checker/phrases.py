@@ -1,6 +1,6 @@
 """How often each style of the corpus uses each run of one to three words. Runs are kept as hashes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -42,7 +42,24 @@ class Phrases:
 
     def without_rare(self, fewest: int, vocabulary_size: int) -> Self:
         """Runs that are seldom used can be chained back into their sentences. Single words stay."""
-        kept = (self.counts >= fewest) | np.isin(self.hashes, _runs([range(vocabulary_size)])[0])
+        return self._without(self.counts < fewest, vocabulary_size)
+
+    def without_pairs(self, firsts: Collection[int], seconds: Collection[int], vocabulary_size: int) -> Self:
+        """Without the runs in which one of `firsts` is followed by one of `seconds`. Hashes must be tried."""
+        words = np.arange(vocabulary_size)
+        words = words[self._has(_hashes(words))]
+        candidates, dropped = words[np.isin(words, list(seconds))], [np.zeros(0, np.int32)]
+        for first in firsts:
+            for second in candidates[self._has(_hashes(first, candidates))]:
+                for run in ((first, second), (words, first, second), (first, second, words)):
+                    dropped.append((hashes := _hashes(*run))[self._has(hashes)])
+        return self._without(np.isin(self.hashes, np.concatenate(dropped)), vocabulary_size)
+
+    def _has(self, hashes: np.ndarray) -> np.ndarray:
+        return self.hashes[self.hashes.searchsorted(hashes).clip(max=len(self.hashes) - 1)] == hashes
+
+    def _without(self, dropped: np.ndarray, vocabulary_size: int) -> Self:
+        kept = ~dropped | np.isin(self.hashes, _hashes(np.arange(vocabulary_size)))
         return type(self)(self.hashes[kept], self.counts[kept], self.forgotten + self.counts[~kept].sum())
 
     def usage(self, sentences: Sequence[Sequence[int]]) -> list[Usage]:
@@ -68,6 +85,22 @@ def _runs(sentences: Sequence[Sequence[int]]) -> np.ndarray:
     text = np.fromiter(chain.from_iterable((BOS, BOS, *own, EOS) for own in sentences), np.uint64) + 1
     runs, mixed = [], np.zeros_like(text)
     for back in range(_ORDERS):
-        mixed = (mixed ^ mixed >> 29 ^ np.roll(text, back)) * np.uint64(0x9E3779B97F4A7C15)
-        runs.append((mixed >> 32).astype(np.uint32).view(np.int32))
+        mixed = _mixed(mixed, np.roll(text, back))
+        runs.append(_shortened(mixed))
     return np.stack(runs)
+
+
+def _hashes(*places: np.ndarray | int) -> np.ndarray:
+    """Of the runs that have, at each place in turn, the word that is given or each of those."""
+    mixed = np.zeros(1, np.uint64)
+    for words in reversed(places):
+        mixed = _mixed(mixed, np.array(words, np.uint64, ndmin=1) + 1)
+    return _shortened(mixed)
+
+
+def _mixed(later: np.ndarray, words: np.ndarray) -> np.ndarray:
+    return (later ^ later >> 29 ^ words) * np.uint64(0x9E3779B97F4A7C15)
+
+
+def _shortened(mixed: np.ndarray) -> np.ndarray:
+    return (mixed >> 32).astype(np.uint32).view(np.int32)

@@ -1,6 +1,6 @@
 """What graft's score asks of the training sentences, without the sentences."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Self
 
@@ -27,6 +27,11 @@ class Tally:
         keys, counts = np.unique(np.concatenate([ones, twos, threes]), return_counts=True)
         kept = (counts >= fewest) | (keys < _BASE)
         return cls(keys[kept], counts[kept])
+
+    def only(self, is_kept: Callable[[Sentence], bool]) -> Self:
+        words = (self.keys[:, None] // _BASE ** np.arange(2, -1, -1) % _BASE).tolist()
+        kept = np.array([is_kept(tuple(word - 1 for word in run if word)) for run in words], bool)
+        return type(self)(self.keys[kept], self.counts[kept])
 
     def count(self, phrase: Sentence) -> int:
         key = 0

@@ -25,7 +25,7 @@ from restyle.text.wording import Wording
 CAPITAL, SHOUT = CASE_MARKS = ("<a capital>", "<a shout>")
 
 _SHOUTED = re.compile(r"\b[A-Z]{2,}\b")
-_WORDS, _TENSORS, _PHRASES = "words.json", "checker.safetensors", "phrases-{}.safetensors"
+WORDS, TENSORS, PHRASES = "words.json", "checker.safetensors", "phrases-{}.safetensors"
 _ACCURACY, _SMALL_START = "accuracy.json", "small-start.json"
 _LEAST_ACCURACY = 0.85  # on dev. At 0.8, its opinion of a rewrite's style was no better than a guess
 _WORDS_IN_A_BATCH = 2000
@@ -48,13 +48,13 @@ def case_marks(text: str) -> Words:
 
 
 def write_reader(folder: Path, reader: Reader, lexicon: Lexicon) -> None:
-    write_json(folder / _WORDS, lexicon.vocabulary.words)
+    write_json(folder / WORDS, lexicon.vocabulary.words)
     tensors = {
         **reader.state_dict(),
         "leans": lexicon.weights,
         "surprisal": torch.from_numpy(lexicon.surprisal),
     }
-    write_tensors(folder / _TENSORS, {name: tensor.half() for name, tensor in tensors.items()})
+    write_tensors(folder / TENSORS, {name: tensor.half() for name, tensor in tensors.items()})
 
 
 def write_phrases(folder: Path, corpus: Corpus, vocabulary: Vocabulary) -> None:
@@ -63,22 +63,16 @@ def write_phrases(folder: Path, corpus: Corpus, vocabulary: Vocabulary) -> None:
         own = [
             vocabulary.encode(corpus.train.words[row]) for row in rows if corpus.train.styles[row] == style
         ]
-        _write_phrases(folder / _PHRASES.format(style), Phrases.of(own))
+        save_phrases(folder / PHRASES.format(style), Phrases.of(own))
 
 
-def forget_rare_phrases(folder: Path, fewest: int) -> None:
-    size = len(read_json(folder / _WORDS))
-    for path in folder.glob(_PHRASES.format("*")):
-        _write_phrases(path, _read_phrases(path).without_rare(fewest, size))
-
-
-def _write_phrases(path: Path, phrases: Phrases) -> None:
+def save_phrases(path: Path, phrases: Phrases) -> None:
     arrays = {"hashes": phrases.hashes, "counts": phrases.counts}
     arrays |= {"forgotten": np.asarray(phrases.forgotten)} if phrases.forgotten else {}
     write_tensors(path, {name: torch.from_numpy(own) for name, own in arrays.items()})
 
 
-def _read_phrases(path: Path) -> Phrases:
+def read_phrases(path: Path) -> Phrases:
     return Phrases(**{name: tensor.numpy() for name, tensor in read_tensors(path).items()})
 
 
@@ -96,8 +90,8 @@ def mark_small_start(folder: Path) -> None:
 
 class SentenceReader:
     def __init__(self, folder: Path, device: torch.device) -> None:
-        tensors = {name: tensor.float() for name, tensor in read_tensors(folder / _TENSORS).items()}
-        self.vocabulary = Vocabulary(read_json(folder / _WORDS))
+        tensors = {name: tensor.float() for name, tensor in read_tensors(folder / TENSORS).items()}
+        self.vocabulary = Vocabulary(read_json(folder / WORDS))
         self.leans, surprisal = tensors.pop("leans").numpy(), tensors.pop("surprisal").numpy()
         self.is_cased = CAPITAL in self.vocabulary  # only if its corpus had capitals
         self.surprisal = surprisal.tolist()
@@ -109,9 +103,7 @@ class SentenceReader:
             is_word * ((surprisal < _EVERYDAY) * 1 - (surprisal == surprisal.max()) * (not is_small_start))
         ).tolist()
         self._familiarity[UNK] = -1
-        self.phrases = [
-            _read_phrases(folder / _PHRASES.format(style)) for style in range(self.leans.shape[1])
-        ]
+        self.phrases = [read_phrases(folder / PHRASES.format(style)) for style in range(self.leans.shape[1])]
         self.is_well_read = sum(own.words for own in self.phrases) >= _ENOUGH_WORDS
         measured = folder / _ACCURACY  # an older folder has none
         self.knows_styles = not is_small_start and (

@@ -1,5 +1,6 @@
 """`restyle export`: a model folder to share."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -10,27 +11,34 @@ def export(
     model: Annotated[Path, Option(help="A model folder, such as data/models/recast or releases/live.")],
     output: Annotated[Path, Option(metavar="DIR", help="A new or empty folder.")],
 ) -> None:
-    """Write a model to share: with a model card, and no training sentence."""
+    """Write a model to share: with a model card, and no training sentence or private word."""
     from restyle.flows.plan import make_plan
+    from restyle.releases.records import refusal_of
     from restyle.sharing.card import CARD
     from restyle.sharing.exporting import check_export, export_model
     from restyle.sharing.origin import origin_of
+    from restyle.sharing.word_sources import shareable_words
 
-    model, output = model.expanduser().resolve(), output.expanduser()
+    model, output = Path(os.path.realpath(model.expanduser())), output.expanduser()
     manifest = check_export(model, output)
     origin = origin_of(model, lambda system: make_plan([system]).stale)
-    export_model(model, manifest, output, origin)
+    is_shareable, refusal = shareable_words(model, manifest, _warn), refusal_of(model)
+    export_model(model, manifest, output, origin, is_shareable, was_refused=bool(refusal))
+    if refusal:
+        _warn(f"the gate refused this model, and its card says so: {refusal}")
     if not (origin and origin.scores):
         lacks = "scores" if origin else "data, scores and pretrained models"
-        echo(
-            f"warning: the card lacks the model's {lacks}. Those are known for a release, and for a model "
-            "in a workspace that `restyle run` has brought up to date.",
-            err=True,
+        _warn(
+            f"the card lacks the model's {lacks}. Those are known for a release, and for a model "
+            "in a workspace that `restyle run` has brought up to date."
         )
     if origin and not origin.summary:
-        echo(
-            "warning: the card lacks the size of the data. That is known only while the release is in its "
-            "workspace, and the corpus there is the one that it learnt from.",
-            err=True,
+        _warn(
+            "the card lacks the size of the data. That is known only while the release is in its "
+            "workspace, and the corpus there is the one that it learnt from."
         )
     echo(f"Wrote {output}. Read {output / CARD}, and add your licence, before you share it.")
+
+
+def _warn(text: str) -> None:
+    echo(f"warning: {text}", err=True)

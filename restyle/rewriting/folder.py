@@ -3,10 +3,10 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from restyle.checker.settings import Checking
 from restyle.errors import RestyleError
@@ -19,6 +19,7 @@ FORMAT = 2
 
 MANIFEST = "model.json"
 LEXICON = "lexicon.json"
+WORD_ROWS = "word-rows.json"  # an older folder has none
 WEIGHTS = "weights"
 CHECKER = "checker"
 
@@ -46,6 +47,22 @@ class Manifest:
         return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
 
 
+class WordRows(NamedTuple):
+    """What an export needs to tell which words it may hold, wherever the folder is by then."""
+
+    rows: dict[str, int]  # of each word of the corpus's vocabulary
+    pretrained: list[str]  # the models that gave word vectors
+    is_export: bool = False  # so that the private words are gone already
+
+    @classmethod
+    def of(cls, vocabulary: Mapping[str, list], pretrained: Iterable[str | None]) -> Self:
+        """From the vocabulary's columns. A corpus of an earlier release has no counts."""
+        counts = zip(vocabulary["word"], vocabulary["rows"], strict=True)
+        return cls(
+            {word: rows for word, rows in counts if rows is not None}, sorted(filter(None, set(pretrained)))
+        )
+
+
 def write_folder(
     folder: Path,
     weights: Path,
@@ -58,6 +75,7 @@ def write_folder(
     targets: Sequence[str] = (),
     checker: tuple[Path, Checking] | None = None,
     members: Sequence[Path] = (),
+    word_rows: WordRows | None = None,
 ) -> None:
     with atomic(folder) as draft:
         shutil.copytree(weights, draft / WEIGHTS, copy_function=shutil.copyfile)
@@ -65,11 +83,9 @@ def write_folder(
             shutil.copytree(member, draft / WEIGHTS / member.name, copy_function=shutil.copyfile)
         if checker:
             shutil.copytree(checker[0], draft / CHECKER, copy_function=shutil.copyfile)
-        words: dict[str, list] = {"common": sorted(lexicon.common), "marked": sorted(lexicon.marked)}
-        words |= {"nameless": sorted(lexicon.nameless)} if lexicon.nameless else {}
-        words |= {"capitals": list(map(sorted, lexicon.capitals))} if lexicon.capitals else {}
-        words |= {"twofold": sorted(lexicon.twofold)} if lexicon.twofold else {}
-        write_json(draft / LEXICON, {"language": lexicon.language.code, **words})
+        write_lexicon(draft, lexicon)
+        if word_rows:
+            write_json(draft / WORD_ROWS, word_rows._asdict())
         checking = checker[1].model_dump() if checker else None
         seal(
             draft,
@@ -77,6 +93,14 @@ def write_folder(
                 method, list(styles), dict(decoding), temperature, {}, list(targets or styles), checking
             ),
         )
+
+
+def write_lexicon(folder: Path, lexicon: Lexicon) -> None:
+    words: dict[str, list] = {"common": sorted(lexicon.common), "marked": sorted(lexicon.marked)}
+    words |= {"nameless": sorted(lexicon.nameless)} if lexicon.nameless else {}
+    words |= {"capitals": list(map(sorted, lexicon.capitals))} if lexicon.capitals else {}
+    words |= {"twofold": sorted(lexicon.twofold)} if lexicon.twofold else {}
+    write_json(folder / LEXICON, {"language": lexicon.language.code, **words})
 
 
 def seal(folder: Path, manifest: Manifest) -> None:

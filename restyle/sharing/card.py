@@ -7,6 +7,7 @@ from pathlib import Path
 import yaml
 from jinja2 import Environment, StrictUndefined
 
+from restyle.corpora.word_rows import ENOUGH_ROWS
 from restyle.files.markdown import escaped_for_markdown
 from restyle.limits import FEWEST_USES
 from restyle.rewriting.folder import Manifest
@@ -26,7 +27,14 @@ _MEASURES = {
 }
 
 
-def model_card(manifest: Manifest, origin: Origin | None, language: str, *, lower_case: bool = False) -> str:
+def model_card(
+    manifest: Manifest,
+    origin: Origin | None,
+    language: str,
+    *,
+    lower_case: bool = False,
+    was_refused: bool = False,
+) -> str:
     """`language` is a code."""
     environment = Environment(
         undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
@@ -53,7 +61,9 @@ def model_card(manifest: Manifest, origin: Origin | None, language: str, *, lowe
         is_english=language == ENGLISH.code,
         credits=CREDITS,
         lower_case=lower_case,
+        was_refused=was_refused,
         fewest=FEWEST_USES,
+        fewest_rows=ENOUGH_ROWS,
         pretrained=pretrained,
         scores={label: scores[key] for key, label in _MEASURES.items() if scores.get(key) is not None},
         version=version("restyle"),

@@ -1,51 +1,92 @@
-"""A copy of a model folder that holds no training sentence."""
+"""A copy of a model folder that holds no training sentence, and no private word."""
 
+import re
 import shutil
 from pathlib import Path
 
-from restyle.checker.reading import forget_rare_phrases
 from restyle.errors import RestyleError
-from restyle.limits import FEWEST_USES
-from restyle.methods import loading_of
+from restyle.methods import exporting_of
 from restyle.methods.recast.core.files import NETWORK, SETTINGS
-from restyle.rewriting.folder import CHECKER, WEIGHTS, Manifest, read_lexicon, read_manifest, seal, verify
+from restyle.models.common.redaction import WordFilter
+from restyle.rewriting.folder import (
+    CHECKER,
+    WEIGHTS,
+    WORD_ROWS,
+    Manifest,
+    WordRows,
+    read_lexicon,
+    read_manifest,
+    seal,
+    verify,
+    write_lexicon,
+)
 from restyle.sharing.card import CARD, model_card
+from restyle.sharing.checker import redact_checker
 from restyle.sharing.origin import Origin
-from restyle.storage.disk import atomic, read_json, write_json
+from restyle.sharing.output import check_output, filling
+from restyle.storage.disk import read_json, write_json
 
 # bart-base's own forbid repeating three words, and stop at twenty tokens.
 _GENERATION = {"max_new_tokens": 128, "no_repeat_ngram_size": 0}
+_ADDRESS = re.compile(r"\w@[\w-]+\.\w|://|\bwww\.")
+_PATH_SETTING = re.compile(r"_?name_or_path|\w+_file")
 
 
 def check_export(model: Path, output: Path) -> Manifest:
     manifest = read_manifest(model)
-    if output.exists() and (not output.is_dir() or any(output.iterdir())):
-        raise RestyleError(f"{output} is there already: give a new or empty folder")
-    if not hasattr(loading_of(manifest.method), "remove_sentences"):
+    check_output(output)
+    if not exporting_of(manifest.method):
         raise RestyleError(
             f"{manifest.method} may read sentences of your data when it rewrites, so it cannot be shared "
             "without them. Export recast, graft, pto or a checkpoint instead."
         )
+    if style := next(filter(_ADDRESS.search, manifest.styles), None):
+        raise RestyleError(
+            f"the style {style!r} is named by an address, which an export must not hold. "
+            "Give it another name with data.label_as, and train again."
+        )
+    verify(model, manifest)
     return manifest
 
 
-def export_model(model: Path, manifest: Manifest, output: Path, origin: Origin | None) -> None:
+def export_model(
+    model: Path,
+    manifest: Manifest,
+    output: Path,
+    origin: Origin | None,
+    is_shareable: WordFilter,
+    *,
+    was_refused: bool,
+) -> None:
     """`manifest` is what `check_export` gave."""
-    verify(model, manifest)
-    with atomic(output.resolve()) as draft:
+    lexicon = read_lexicon(model)
+    with filling(output) as draft:
         for name in manifest.files:  # so that a release's records stay behind
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(model / name, draft / name)
-        loading_of(manifest.method).remove_sentences(draft / WEIGHTS)
+        write_json(draft / WORD_ROWS, WordRows({}, [], is_export=True)._asdict())
+        write_lexicon(draft, lexicon.only(is_shareable))
+        exporting_of(manifest.method).redact(draft / WEIGHTS, is_shareable)
         for checker in list(draft.rglob(CHECKER)):  # a method may have its own copy
-            forget_rare_phrases(checker, FEWEST_USES)
+            redact_checker(checker, is_shareable)
+        for config in list(draft.rglob("*config.json")):
+            write_json(config, _without_paths(read_json(config)))
         if is_recast := manifest.method == "recast":
             _offer_to_transformers(draft)
         is_lower_case = is_recast and not read_json(draft / WEIGHTS / SETTINGS)["script"]["cased"]
         seal(draft, manifest)
-        card = model_card(manifest, origin, read_lexicon(model).language.code, lower_case=is_lower_case)
+        card = model_card(
+            manifest, origin, lexicon.language.code, lower_case=is_lower_case, was_refused=was_refused
+        )
         # Outside the manifest, so that its owner may edit it.
         (draft / CARD).write_text(card, encoding="utf-8")
+
+
+def _without_paths(settings: object) -> object:
+    """transformers notes where it loaded a network, its parts and its tokenizer from."""
+    if not isinstance(settings, dict):
+        return settings
+    return {key: _without_paths(value) for key, value in settings.items() if not _PATH_SETTING.fullmatch(key)}
 
 
 def _offer_to_transformers(folder: Path) -> None:

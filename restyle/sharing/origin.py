@@ -36,6 +36,16 @@ class Origin(NamedTuple):
         return ((part, name) for part, name in parts.items() if name)
 
 
+def workspace_of(model: Path) -> Path | None:
+    for home in (layout.MODELS, layout.RELEASES):
+        if (
+            model.parent.match(str(home))
+            and ((root := model.parents[len(home.parts)]) / layout.PARAMS).exists()
+        ):
+            return root
+    return None
+
+
 def origin_of(model: Path, stale_stages: Callable[[str], Collection[str]]) -> Origin | None:
     """`stale_stages` is given a system's name, in its workspace. None if nothing describes this model."""
     if (record := model / "release.json").exists():
@@ -45,9 +55,9 @@ def origin_of(model: Path, stale_stages: Callable[[str], Collection[str]]) -> Or
         return Origin(
             release.settings, summary, release.verdict.candidate, release.verdict.rows, by_gate=True
         )
-    if model.parts[-3:-1] != layout.MODELS.parts or not (model.parents[2] / layout.PARAMS).exists():
+    if not (root := workspace_of(model)) or model.parent != root / layout.MODELS:
         return None
-    with chdir(model.parents[2]), suppress(RestyleError):  # its settings may be invalid, or DVC busy
+    with chdir(root), suppress(RestyleError):  # its settings may be invalid, or DVC busy
         params, name = load_params(), model.name
         if name not in params.runs:
             return None

@@ -2,8 +2,8 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Self
@@ -47,6 +47,19 @@ class Lexicon:
             (w for w, n in total.items() if n > 1 and w[0].isalpha()), key=lambda w: (-total[w], w)
         )
         return cls(frozenset(words[:_COMMON_WORDS]), frozenset(filter(is_marked, words)), language)
+
+    def only(self, is_kept: Callable[[str], bool]) -> Self:
+        def kept(words: frozenset[str]) -> frozenset[str]:
+            return frozenset(filter(is_kept, words))
+
+        return replace(
+            self,
+            common=kept(self.common),
+            marked=kept(self.marked),
+            nameless=kept(self.nameless),
+            capitals=tuple(map(kept, self.capitals)),
+            twofold=kept(self.twofold),
+        )
 
     def capitals_in(self, style: int) -> frozenset[str]:
         return self.capitals[style] if self.capitals else frozenset()

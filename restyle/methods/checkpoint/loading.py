@@ -59,7 +59,3 @@ def load(folder: Path, decoding: Decoding, device: torch.device) -> Generating:
         return found
 
     return Generating.load(write, folder, device)
-
-
-def remove_sentences(folder: Path) -> None:
-    """It holds none."""

@@ -4,14 +4,12 @@ from pathlib import Path
 
 import torch
 
-from restyle.limits import FEWEST_USES
 from restyle.methods.graft.core.files import EXAMPLES, saved_networks
 from restyle.methods.lexicon_files import read_lexicon
 from restyle.methods.words.adapter import WordAdapter
 from restyle.models.common.config import ClassifierConfig, LanguageModelConfig
 from restyle.models.common.language_model import LanguageModel
 from restyle.models.graft.core.concordance import Concordance
-from restyle.models.graft.core.content import joints
 from restyle.models.graft.core.critic import build_critic
 from restyle.models.graft.core.editor import Editor
 from restyle.models.graft.decoding import Evidence, GraftRewriter
@@ -20,9 +18,9 @@ from restyle.models.graft.settings import Decoding
 from restyle.models.graft.tally import Tally
 from restyle.storage.disk import read_json
 from restyle.storage.parquet import read_table
-from restyle.storage.tensors import read_tensors, write_tensors
+from restyle.storage.tensors import read_tensors
 
-_TALLY = "tally-{}.safetensors"  # in an export, instead of a style's sentences
+TALLY = "tally-{}.safetensors"  # in an export, instead of a style's sentences
 
 
 def load(folder: Path, decoding: Decoding, device: torch.device) -> WordAdapter:
@@ -42,9 +40,8 @@ def load_editor(folder: Path, decoding: Decoding, device: torch.device) -> Graft
     networks.load_state_dict(read_tensors(folder / "networks.safetensors"))
     networks.to(device).eval()
     precedents = Precedents(sizes["replacements"], lexicon) if "replacements" in sizes else None
-    if (folder / _TALLY.format(0)).exists():
-        stored = (read_tensors(folder / _TALLY.format(style)) for style in range(styles))
-        tallies = [Tally(own["keys"].numpy(), own["counts"].numpy()) for own in stored]
+    if (folder / TALLY.format(0)).exists():
+        tallies = [read_tally(folder, style) for style in range(styles)]
         return GraftRewriter(lexicon, critic, editor, language_models, tallies, [], decoding, precedents)
     evidence = [_evidence(folder, style) for style in range(styles)]
     concordances = [own.concordance for own in evidence]
@@ -53,15 +50,9 @@ def load_editor(folder: Path, decoding: Decoding, device: torch.device) -> Graft
     )
 
 
-def remove_sentences(folder: Path) -> None:
-    between = joints(read_lexicon(folder))
-    for style in range(len(list(folder.glob("examples-*.parquet")))):
-        arrays = folder / f"examples-{style}.safetensors"
-        tally = Tally.of(read_tensors(arrays)["text"].numpy(), between, FEWEST_USES)
-        tensors = {"keys": torch.from_numpy(tally.keys), "counts": torch.from_numpy(tally.counts).int()}
-        write_tensors(folder / _TALLY.format(style), tensors)
-        arrays.unlink()
-        arrays.with_suffix(".parquet").unlink()
+def read_tally(folder: Path, style: int) -> Tally:
+    arrays = read_tensors(folder / TALLY.format(style))
+    return Tally(arrays["keys"].numpy(), arrays["counts"].numpy())
 
 
 def _evidence(folder: Path, style: int) -> Evidence:

@@ -49,7 +49,3 @@ def _untrainable(sizes: dict[str, Any]) -> PretrainConfig:
         classifier=ClassifierConfig.model_construct(**sizes["classifier"]),
         stop=ClassifierConfig.model_construct(**sizes["stop"]),
     )
-
-
-def remove_sentences(folder: Path) -> None:
-    """It holds none."""

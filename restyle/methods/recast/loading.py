@@ -45,7 +45,3 @@ def load(folder: Path, decoding: Decoding, device: torch.device) -> Recast:
     )
     pairs = folder / files.PAIRS
     return replace(recast, evidence=NearestPairs(read_pairs(pairs), styles)) if pairs.exists() else recast
-
-
-def remove_sentences(folder: Path) -> None:
-    (folder / files.PAIRS).unlink(missing_ok=True)
