@@ -17,7 +17,7 @@ from restyle.text.languages import ENGLISH
 from restyle.workspace.params import load_params
 
 # Public vocabularies, for a model of whose words nothing is known.
-_ENGLISH_MODELS = ["sentence-transformers/all-MiniLM-L6-v2", "facebook/bart-base"]
+_ENGLISH_MODELS = ["sentence-transformers/all-MiniLM-L6-v2", "facebook/bart-base", "google/flan-t5-small"]
 _MULTILINGUAL_MODELS = [
     "sentence-transformers/distiluse-base-multilingual-cased-v2",
     "FacebookAI/xlm-roberta-base",

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from operating import ROOT
+from operating import ROOT, sample_rows, write_rows
 from safetensors.numpy import load_file
 from typer.testing import CliRunner
 
@@ -20,6 +20,7 @@ from restyle.corpora.settings import Benchmark
 from restyle.models.checker.phrases import Phrases
 from restyle.models.graft.core.concordance import Concordance
 from restyle.models.graft.tally import Tally
+from restyle.releases.records import Event, History, Verdict
 from restyle.rewriting.folder import read_manifest
 from restyle.sharing.card import model_card
 from restyle.sharing.credits import CREDITS
@@ -40,10 +41,15 @@ def _elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture
-def exported(tmp_path):
-    command("export", "--model", GRAFT, "--output", tmp_path / "shared")
-    return tmp_path / "shared"
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    """From a workspace that still has its data."""
+    root = tmp_path_factory.mktemp("work")
+    shutil.copytree(STORED / "format-2", root, symlinks=True, dirs_exist_ok=True)
+    (root / layout.RAW).mkdir(parents=True)
+    write_rows(root / layout.RAW / "rows.csv", sample_rows(1500))
+    command("export", "--model", root / "releases/live", "--output", root / "shared")
+    return root / "shared"
 
 
 def test_graft_rewrites_as_before_and_no_file_has_its_sentences(exported):
@@ -62,6 +68,24 @@ def test_graft_rewrites_as_before_and_no_file_has_its_sentences(exported):
             str(pq.read_table(path).to_pylist()).encode() if path.suffix == ".parquet" else path.read_bytes()
         )
         assert not any(own in held for own in (ids, *map(str.encode, sentences))), path
+
+
+def test_a_release_whose_data_is_gone_still_gives_its_text_for_nine_tenths_of_dev():
+    assert "keeps only words that" in command("export", "--model", GRAFT, "--output", "shared").stderr
+    texts = [case.source for case in load_sample().dev_cases if case.target == "positive"]
+    before, after = (restyle.load(folder).transfer_many(texts, "positive") for folder in (GRAFT, "shared"))
+    assert sum(old.text == new.text for old, new in zip(before, after, strict=True)) >= 0.9 * len(texts)
+
+
+def test_the_stored_export_loses_its_rare_names_when_it_is_exported_again(tmp_path):
+    command("export", "--model", STORED / "export-2", "--output", "shared")
+    before, after = (
+        {*json.loads((folder / "checker/words.json").read_text())}
+        | {*pq.read_table(folder / "weights/words.parquet")["word"].to_pylist()}
+        for folder in (STORED / "export-2", tmp_path / "shared")
+    )
+    assert "delnotor" in before - after
+    assert restyle.load("shared").transfer("The staff were rude.", "positive").text == "The staff were great."
 
 
 @given(st.lists(st.lists(st.integers(4, 8), max_size=6), min_size=1, max_size=6), st.data())
@@ -103,9 +127,22 @@ def test_the_card_of_a_release_has_the_size_of_its_data_or_the_command_warns(tmp
     said = command("export", "--model", release, "--output", "shared").stderr
     card = (tmp_path / "shared/README.md").read_text()
     if corpus == "the same":
-        assert said == "" and "| a | 12 |" in card
+        assert "the card lacks" not in said and "| a | 12 |" in card
     else:
         assert "lacks the size of the data" in said and "size of the data is not recorded" in card
+
+
+def test_a_model_that_the_gate_refused_gives_a_warning_and_its_card_says_so(tmp_path, exported):
+    assert "refused" not in (exported / "README.md").read_text()
+    model = shutil.copytree(STORED / "format-1/models/pto", tmp_path / "work/data/models/pto")
+    verdict = Verdict(reasons=["the candidate is worse"], rows=30, judge_accuracy=90)
+    checksum = read_manifest(model).checksum
+    event = Event(action="refused", previous=None, model=checksum, data_hash="0", verdict=verdict)
+    (tmp_path / "work/releases").mkdir()
+    History(events=[event]).write(tmp_path / "work/releases/history.json")
+    said = command("export", "--model", model, "--output", "refused").stderr
+    assert "warning: the gate refused this model, and its card says so: the candidate is worse" in said
+    assert "The release gate refused this model" in (tmp_path / "refused/README.md").read_text()
 
 
 def card_of(benchmark, language):
