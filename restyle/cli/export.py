@@ -37,7 +37,8 @@ def export(
             "the card lacks the size of the data. That is known only while the release is in its "
             "workspace, and the corpus there is the one that it learnt from."
         )
-    echo(f"Wrote {output}. Read {output / CARD}, and add your licence, before you share it.")
+    folder = output if output.name else output.resolve()  # `.` would read as a full stop
+    echo(f"Wrote {folder}. Read {output / CARD}, and add your licence, before you share it.")
 
 
 def _warn(text: str) -> None:

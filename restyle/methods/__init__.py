@@ -1,7 +1,6 @@
 """Where each method meets files. Nothing lists them: a method is a folder here and one in `models/`."""
 
 import importlib
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +15,6 @@ def training_of(method: str) -> Any:
 def loading_of(method: str) -> Any:
     """The module whose `load(folder, decoding, device)` gives the method's `Rewriter`."""
     return importlib.import_module(f"restyle.methods.{method}.loading")
-
-
-def exporting_of(method: str) -> Any:
-    """The module whose `redact(folder, is_shareable)` readies the method's files for sharing, or None."""
-    name = f"restyle.methods.{method}.exporting"
-    return importlib.import_module(name) if find_spec(name) else None
 
 
 def config_class(method: str) -> Any:

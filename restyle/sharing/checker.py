@@ -4,7 +4,7 @@ from pathlib import Path
 
 from restyle.checker.reading import CASE_MARKS, PHRASES, TENSORS, WORDS, read_phrases, save_phrases
 from restyle.limits import FEWEST_USES
-from restyle.models.common.redaction import Redaction, WordFilter
+from restyle.sharing.redaction import Redaction, WordFilter
 from restyle.storage.disk import read_json, write_json
 from restyle.storage.tensors import read_tensors, write_tensors
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from restyle.corpora.dataset import vocabulary_of
 from restyle.corpora.preparing import load_dataset
 from restyle.errors import RestyleError
-from restyle.models.common.redaction import WordFilter
 from restyle.rewriting.folder import WEIGHTS, WORD_ROWS, Manifest, WordRows, read_lexicon
 from restyle.runtime.hub import from_pretrained
 from restyle.sharing.origin import workspace_of
+from restyle.sharing.redaction import WordFilter
 from restyle.sharing.words import ShareableWords
 from restyle.storage.disk import read_json
 from restyle.text.languages import ENGLISH

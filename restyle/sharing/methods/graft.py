@@ -8,10 +8,10 @@ from restyle.limits import FEWEST_USES
 from restyle.methods.graft.loading import TALLY, read_tally
 from restyle.methods.lexicon_files import read_lexicon, write_lexicon
 from restyle.models.common.lexicon import Lexicon
-from restyle.models.common.redaction import Redaction, WordFilter
 from restyle.models.common.vocabulary import Vocabulary
 from restyle.models.graft.core.content import joints
 from restyle.models.graft.tally import Tally
+from restyle.sharing.redaction import Redaction, WordFilter
 from restyle.storage.disk import read_json, write_json
 from restyle.storage.tensors import read_tensors, write_tensors
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from restyle.methods.pto.core.files import DESCRIPTION
-from restyle.models.common.redaction import Redaction, WordFilter
+from restyle.sharing.redaction import Redaction, WordFilter
 from restyle.storage.disk import read_json, write_json
 
 

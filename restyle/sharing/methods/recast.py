@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from restyle.methods.recast.core.files import PAIRS, SETTINGS
-from restyle.models.common.redaction import WordFilter
+from restyle.sharing.redaction import WordFilter
 from restyle.storage.disk import read_json, write_json
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from restyle.errors import RestyleError
 from restyle.methods.checkpoint.core.training import NETWORK
-from restyle.models.common.redaction import WordFilter
 from restyle.runtime.hub import from_pretrained
+from restyle.sharing.redaction import WordFilter
 from restyle.text.tokens import words
 
 _CONTROL = re.compile(r"<[^@.]*>|\[[^@.]*\]|>>\w+<<|__\w+__|[a-z]{2,3}_[A-Z][A-Za-z]{1,3}")  # or a language
