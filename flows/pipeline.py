@@ -11,6 +11,7 @@ from restyle.flows.plan import make_plan, with_every_seed
 from restyle.flows.server import prefect_api
 from restyle.workspace.params import Params
 from restyle.workspace.repository import initialise_repository
+from restyle.workspace.trust import trust
 from restyle.workspace.upgrading import upgrade
 
 _MOST_BY_DEFAULT = 4  # a stage may take gigabytes, so on a large machine memory runs out before cores do
@@ -48,6 +49,7 @@ def reproduce(
 def locked_workspace() -> Iterator[Params]:
     """Bring the workspace in the current folder up to date, and keep other runs out of it."""
     params = upgrade(Path.cwd())
+    trust(Path.cwd(), params.teacher)
     params.teacher.name_endpoint()
     with exclusive("run"):
         initialise_repository(Path.cwd())

@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+from pathlib import Path
 
 from restyle.errors import one_line_errors
 from restyle.runtime.garbage import collect_seldom
@@ -10,6 +11,7 @@ from restyle.tasks.guard import guarded
 from restyle.workspace.params import load_params
 from restyle.workspace.pipeline import check_extras, check_pipeline, check_runs
 from restyle.workspace.recipes import check_recipe
+from restyle.workspace.trust import trust
 
 
 def main(stage: str, *names: str) -> None:
@@ -25,6 +27,7 @@ def main(stage: str, *names: str) -> None:
             check_pipeline([params.method_of(*names)])
         if "DVC_STAGE" in os.environ and stage in ("preprocess", "prompts", "needs"):
             check_extras(params)
+        trust(Path.cwd(), params.teacher)
         params.teacher.name_endpoint()
         # Set before torch loads. The thread count changes results, so it is a setting and not the machine's.
         for variable in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
