@@ -42,7 +42,7 @@ def overwritten(shown):
             "\\( bad \\)",
             "\\[x = bad\\]",
         ),
-        *("[!note]", "$_bad_", "a.com/{{ bad }}/x", "% dbad", "100%sure"),
+        *("[!note]", "$_bad_", "a.com/{{ bad }}/x", "% dbad", "% lld", "100%sure"),
     ],
 )
 def test_a_placeholder_stays_when_every_word_is_replaced(placeholder):
@@ -77,6 +77,7 @@ def test_a_word_in_place_of_a_comma_does_not_run_into_the_placeholder():
         "50% off",
         "50 % a day",
         "{n}% off",
+        "the % my cats ate",
         "50%(or so) a day",
         "50%,and 20%-30% i think",
         "$5 and $10",

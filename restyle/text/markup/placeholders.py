@@ -16,7 +16,8 @@ Span = tuple[int, int]
 _OTHER_CONVERSIONS = r"""
       %\#@\w++@                                                       # Apple's plural rules
     | % (?: \([^()\n%]++\) | <\w++> | \d++\$ | \[\d++\] | < )?        # a key or a position
-      [-+ \#0,']{0,5}+ (?: \d++ | \*(?:\d++\$)? )? (?: \.(?: \*(?:\d++\$)? | \d*+ ) )?
+      (?: [-+\#0,']{0,5}+ | [-+ \#0,']{1,5}+ (?= [\d.*] | l{0,2}[dif] ) )    # a space pads only numbers
+      (?: \d++ | \*(?:\d++\$)? )? (?: \.(?: \*(?:\d++\$)? | \d*+ ) )?
       (?: (?:hh|ll|[hlLqjzt]) (?=[a-zA-Z]) )? [a-zA-Z@]               # C, Objective-C, Java, Go, strftime
     | % (?:\d++\$)? [-+\#0,]{0,4}+ \( [-+\#0,]{0,4}+ \d*+ (?:\.\d++)? [dfegEG] \b    # Java's flag `(`
 """
