@@ -33,7 +33,7 @@ _DOUBTFUL = re.compile(r"(?<=\d)%s|%[ ]")  # `100%sure`, and `what % said so`
 _LETTERS = re.compile(r"[a-z]*+")
 _TEMPLATES = re.compile(
     r"""
-      % (?!s\w*+%s) \w++ %                                            # %NAME%, but not %sword%s
+      % (?!s\w*+%s) \w{2,}+ %                                         # %NAME%, but not %sword%s
     | \$t? \( (?: [^()\n]++ | \([^()\n]*+\) )++ \)                    # i18next's $t(key), and $(NAME)
     | \$ (?!_num_) _ \w++                                             # $_name_, which is no emphasis
     | @ (?<!\w@) (?:\.\w++)? : \w++ (?:[.-]\w++)*+                    # vue-i18n's @:key
