@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 _FEWEST_SENTENCES, _MOST_SENTENCES, _MOST_TOKENS = 8, 256, 40  # of a style, and of a sentence
-# Cosines, set on the benchmarks and the suite of styles: docs/evaluation.md has the figures.
-_LEAST_COSINE, _LEAST_LEAD = 0.2, 0.12
+# Cosines. Amazon has the least of the sentiments, 0.31 with a lead of 0.12; a hopeful slant leads by 0.08.
+_LEAST_COSINE, _LEAST_LEAD = 0.2, 0.1
 # A style guide may call its examples bad and good, and so those names settle nothing.
 _NAMES = ({"negative", "neg"}, {"positive", "pos"})
 
