@@ -101,7 +101,7 @@ def _read(path: Path, config: DataConfig | None, origin: Origin) -> Iterator[_Ro
     styles = config.style_names if config and names else []
     header = _Header("header", (), "", (*names, *styles))
     try:
-        with open_tables(path, [header], config and config.encoding_for(path)) as tables:
+        with open_tables(path, [header], config.encoding_for(path) if config else None) as tables:
             for table in tables:
                 is_named = sum(_is_among(column, names) for column in table.columns) > 1
                 yield from _rows(table, names if is_named else header.names, origin)

@@ -91,7 +91,10 @@ def test_any_command_renews_the_pipeline_and_touches_nothing_of_the_users(old, c
     call(old, *RESTYLE, *command)
     assert (old / "dvc.yaml").read_text() == pipeline_text(["graft", "pto", "tsst"])
     assert users_files(old) == before
-    assert holds(yaml.safe_load((old / "params.yaml").read_text()), yaml.safe_load(settings))
+    expected = yaml.safe_load(settings)
+    expected["data"] |= {"text": "text", "label": "label", "styles": ["negative", "positive"]}
+    expected["evaluation"]["keeps"] = "topic"
+    assert holds(yaml.safe_load((old / "params.yaml").read_text()), expected)
     assert comments((old / "params.yaml").read_text()) == comments(settings)
     assert (old / "data/raw/reviews.csv").readlink() == Path("../../../reviews.csv")
     assert not list(old.glob("dvc.yaml.*"))
