@@ -27,7 +27,7 @@ def open_parquet(file: BinaryIO) -> pq.ParquetFile:
         # Spark's and Hive's times are read as nanoseconds, which wrap around outside the years 1677 to 2262.
         coarse = pq.ParquetFile(file, pre_buffer=False, coerce_int96_timestamp_unit="us")
         try:
-            for batch in coarse.iter_batches(_BATCH):
+            for batch in _batches(coarse):
                 batch.cast(parquet.schema_arrow)
         except pa.ArrowInvalid:
             return coarse
@@ -35,7 +35,7 @@ def open_parquet(file: BinaryIO) -> pq.ParquetFile:
 
 
 def rows_of(parquet: pq.ParquetFile) -> Iterator[ParquetCells]:
-    for batch in parquet.iter_batches(_BATCH):
+    for batch in _batches(parquet):
         for offset, cells in enumerate(map(ParquetCells, zip(*map(_values, batch.columns), strict=True))):
             cells.batch, cells.offset = batch, offset
             yield cells
@@ -46,6 +46,11 @@ def slices_of(rows: Sequence[ParquetCells]) -> Iterator[pa.RecordBatch]:
     for _, group in groupby(rows, lambda cells: id(cells.batch)):
         first, *others = group
         yield first.batch.slice(first.offset, 1 + len(others))
+
+
+def _batches(parquet: pq.ParquetFile) -> Iterator[pa.RecordBatch]:
+    """Without threads: one that still holds a Python file as Python exits aborts the process."""
+    return parquet.iter_batches(_BATCH, use_threads=False)
 
 
 def _values(array: pa.Array) -> list[Any]:
