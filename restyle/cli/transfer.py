@@ -81,7 +81,8 @@ def transfer(
     with ExitStack() as stack:
         source = stack.enter_context(open_source(text, file, column, encoding))
         if workers is None and scheduler is None:
-            engine = _in_process(model, options, typed=from_stdin and sys.stdin.isatty())
+            typed, streamed = from_stdin and sys.stdin.isatty(), from_stdin and output is None
+            engine = _in_process(model, options, typed=typed, streamed=streamed)
         else:
             engine = stack.enter_context(_on_dask(model, options, output, workers, scheduler))
         manifest = read_manifest(model)
@@ -121,7 +122,7 @@ def transfer(
         echo("What failed is left as it was. --attempts writes the best attempts instead.", err=True)
 
 
-def _in_process(folder: Path, options: dict[str, Any], *, typed: bool) -> "Engine":
+def _in_process(folder: Path, options: dict[str, Any], *, typed: bool, streamed: bool) -> "Engine":
     from restyle.api import load_in_workspace
     from restyle.limits import batches
 
@@ -129,6 +130,8 @@ def _in_process(folder: Path, options: dict[str, Any], *, typed: bool) -> "Engin
     model.transfer_many([], **options)  # checks the options before anything is written
 
     def engine(texts: Iterable[str], write: Callable[[list["Rewrite"]], None]) -> None:
+        if not (streamed or typed):  # a file is one job, which is lost if an allowance runs out midway
+            texts = model._admitted(texts)
         for batch in ([text] for text in texts) if typed else batches(texts):
             write(model.transfer_many(batch, **options))
 
