@@ -44,7 +44,7 @@ class _WatchedFile(io.FileIO):
 
 
 @contextmanager
-def open_watched(file: Path | int, name: object) -> Iterator[io.BufferedReader]:
+def open_watched(file: Path | int, name: object) -> Iterator["io.BufferedReader[Any]"]:
     """`file` is a path, or a descriptor that stays open."""
     raw = _WatchedFile(file, name)
     with io.BufferedReader(raw) as buffered:
