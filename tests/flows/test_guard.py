@@ -65,8 +65,8 @@ def test_a_workspace_that_only_runs_dvc_sees_a_file_that_kept_its_size_and_time(
     before, seen = rows.stat(), snapshot(rows.parent)
     rows.write_text("two\n")
     os.utime(rows, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert snapshot(rows.parent) != seen
     assert "data/raw" in call(toy.root, *DVC, "status", "preprocess")
+    assert snapshot(rows.parent) != seen
 
 
 @pytest.mark.parametrize(("key", "fails"), [("seed", True), ("threads", False)])
