@@ -88,7 +88,7 @@ def test_it_trains_is_scored_is_released_and_is_served(tmp_path, prefect_url):
     assert not (root / "data/pretrained").exists()
     assert json.loads((root / "reports/metrics.json").read_text())["typist"]["accuracy"] > 90
 
-    with started(root, *RESTYLE, "serve", "--port", "0", env=env) as server:
+    with started(root, *RESTYLE, "serve", "--evidence", "--port", "0", env=env) as server:
         url = wait_until(lambda: re.search(r"at (http\S+)", server.log.read_text()), server)[1]
         request = {"texts": ["we love {Name} and our WiFi"], "to": "prose", "keep": ["wifi"]}
         (found,) = httpx.post(f"{url}/transfer", json=request, timeout=60, trust_env=False).json()["rewrites"]

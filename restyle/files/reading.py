@@ -20,6 +20,11 @@ _GUESSED_FROM = 32 * MEGABYTE
 _UNDECODED, _MARKING = "\udcff", "restyle.mark"
 codecs.register_error(_MARKING, lambda error: (_UNDECODED, error.end))
 
+# What a line holds, read as UTF-8, if it is UTF-8 by more than chance, as `NESCAFÉ®` in Windows-1252 is.
+_UTF_8_IN_SINGLE_BYTES = re.compile(r"[\xa0-\u017f\u0800-\U0010ffff]|[^\0-\x7f]{3}")
+_UTF_8_IN_DOUBLE_BYTES = re.compile(r"[\u0800-\U0010ffff]{3}")
+_UTF_8_IN_UTF_16 = re.compile(r"\A[^\0 ]*+ [^\0]*\n\Z")
+
 
 def codec_named(name: str) -> str:
     """One spelling for each encoding."""
@@ -75,16 +80,41 @@ def decoding(stream: BinaryIO, encoding: str) -> TextIO:
 
 
 def checked_lines(file: TextIO, name: object, longest: int) -> Iterator[str]:
-    """Each line, or each piece of one that is longer. One that cannot be decoded is an error."""
+    """Each line, or each piece of one that is longer. One that is in another encoding is an error."""
     encoding, number = codec_named(file.encoding), 1
     try:
         for line in iter(partial(file.readline, longest), ""):
-            if _UNDECODED in line:
-                raise _other_encoding(f"{name}, line {number} is not in {encoding}")
+            if not line.isascii():
+                if encoding != UTF_8 and _is_utf_8(line, encoding):
+                    raise _other_encoding(f"{name}, line {number} is UTF-8, {_odd_line(file, encoding)}")
+                if _UNDECODED in line:
+                    raise _other_encoding(f"{name}, line {number} is not in {encoding}")
             yield line
             number += line[-1] in "\r\n"
     except UnicodeError as error:  # UTF-16 that lacks its byte-order mark
         raise _other_encoding(f"{name} is not in {encoding}") from error
+
+
+def _is_utf_8(line: str, encoding: str) -> bool:
+    """Most encodings make some text of any bytes, so a row of UTF-8 among theirs would pass, garbled."""
+    if encoding.startswith("utf-16"):
+        encoding, sign = "utf-16-be" if encoding.endswith("be") else "utf-16-le", _UTF_8_IN_UTF_16
+    else:
+        sign = _UTF_8_IN_DOUBLE_BYTES if "中".encode(encoding, "ignore") else _UTF_8_IN_SINGLE_BYTES
+    try:
+        return bool(sign.search(line.encode(encoding).decode()))
+    except UnicodeError:
+        return False
+
+
+def _odd_line(file: TextIO, encoding: str) -> str:
+    """In a file that is mostly UTF-8, the line to mend is the one that is not."""
+    if file.seekable() and not encoding.startswith("utf-"):
+        file.buffer.seek(0)
+        for number, line in enumerate(file.buffer, 1):
+            if _UNDECODED in line.decode(UTF_8, _MARKING):
+                return f"but line {number} is not"
+    return f"not {encoding}"
 
 
 def _other_encoding(fault: str) -> RestyleError:

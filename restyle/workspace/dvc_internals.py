@@ -4,23 +4,18 @@ pyproject.toml holds DVC to the version that these are known to work with, and t
 tries each.
 """
 
-import getpass
-import hashlib
 import json
-import sqlite3
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
 import networkx
 from dvc.config import Config
-from dvc.dirs import site_cache_dir
 from dvc.exceptions import DvcException
 from dvc.lock import make_lock
 from dvc.repo import Repo
-from dvc.version import version_tuple
 
 from restyle.errors import RestyleError
 from restyle.runtime.lifetime import is_running
@@ -53,18 +48,6 @@ def settings_of(stage: str) -> list[str]:
     """The dotted keys of params.yaml that a stage depends on."""
     with _repo() as repo:
         return [key for file in repo.stage.get_target(stage).params for key in file.params]
-
-
-def has_written_outputs(root: Path) -> bool:
-    """Whether this user's DVC has, by what it keeps outside the folder. No setting in the folder is read."""
-    with suppress(OSError, KeyError, sqlite3.Error):
-        born = (root / ".dvc/tmp/btime").stat().st_mtime
-        token = str((str(root), None, born, getpass.getuser(), version_tuple[0], 0))
-        name = hashlib.md5(token.encode(), usedforsecurity=False).hexdigest()
-        links = Path(site_cache_dir(), "repo", name, "links/cache.db")
-        with closing(sqlite3.connect(f"{links.as_uri()}?mode=ro", uri=True)) as database:
-            return database.execute("SELECT count(*) FROM Cache").fetchone()[0] > 0
-    return False
 
 
 def dvc_lock(root: Path = Path()) -> AbstractContextManager[Any]:

@@ -13,7 +13,6 @@ from platformdirs import user_state_path
 
 from restyle.storage.disk import write_text
 from restyle.teaching.settings import TeacherConfig
-from restyle.workspace import layout
 
 
 def trust(root: Path, teacher: TeacherConfig) -> None:
@@ -25,21 +24,8 @@ def trust(root: Path, teacher: TeacherConfig) -> None:
 
 def trusted_teacher(root: Path, teacher: TeacherConfig) -> TeacherConfig:
     """The folder's settings if it is the user's workspace, and else the defaults, which name no endpoint."""
-    if teacher.endpoint and not _record(root).exists():
-        if not _was_run_before_the_list(root):
-            return TeacherConfig()
-        trust(root, teacher)
-    return teacher
+    return teacher if not teacher.endpoint or _record(root).exists() else TeacherConfig()
 
 
 def _record(root: Path) -> Path:
     return user_state_path("restyle") / "workspaces" / hashlib.sha256(os.fsencode(root.resolve())).hexdigest()
-
-
-def _was_run_before_the_list(root: Path) -> bool:
-    """DVC keeps its own record. A pull leaves one too, but brings no answers."""
-    if not (root / layout.ANSWERS).exists():
-        return False
-    from restyle.workspace.dvc_internals import has_written_outputs
-
-    return has_written_outputs(root.resolve())

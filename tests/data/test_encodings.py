@@ -51,13 +51,16 @@ def test_utf_8_is_never_taken_for_anything_else(read, capsys, text):
 @pytest.mark.parametrize(
     ("content", "encoding", "message"),
     [
+        ("tea\ncafé\nthé\n".encode() + b"entr\xe9e\n", None, "line 2 is UTF-8, but line 4 is not"),
         (b"tea\r\ncaf\xe9\r\n", "utf-8", "line 2 is not in utf-8"),
-        (b"tea\n\n\x81\n", "windows-1252", "line 3 is not in windows-1252"),
-        ("好\n".encode("gbk") + b"\xff\n", "gbk", "line 2 is not in gbk"),
+        (b"caf\xe9\n" + "It wasn’t.\n".encode(), "windows-1252", "line 2 is UTF-8, but line 1 is not"),
+        ("tea\ncafé\n".encode(), "windows-1252", "line 2 is UTF-8, not windows-1252"),
+        ("好\n".encode("gbk") + "米饭太硬\n".encode(), "gbk", "line 2 is"),
+        ("tea\n".encode("utf-16") + b"cold soup\n", "utf-16", "line 2 is UTF-8"),
         (b"no mark\n", "utf-16", "is not in utf-16"),
     ],
 )
-def test_a_line_that_cannot_be_decoded_is_named(read, capsys, content, encoding, message):
+def test_a_line_in_another_encoding_is_named(read, capsys, content, encoding, message):
     with pytest.raises(RestyleError, match=f"{message}.*--encoding"):
         read(content, encoding)
     assert not capsys.readouterr().err

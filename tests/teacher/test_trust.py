@@ -1,12 +1,11 @@
 """A folder that someone else made never chooses where text or a key is sent."""
 
-import json
 import shutil
 from pathlib import Path
 
 import pytest
 from chat_server import chat_server
-from operating import DVC, ROOT, call, change_settings
+from operating import ROOT, change_settings
 from prompted_model import cleaner, write_prompted
 
 import restyle
@@ -69,32 +68,6 @@ def test_a_workspace_that_the_user_has_run_names_the_endpoint_and_a_copy_does_no
     monkeypatch.chdir(shutil.copytree(root, tmp_path / "copy", symlinks=True))
     with pytest.raises(RestyleError, match="name its address"):
         transfer("data/models/prompted")
-
-
-@pytest.mark.slow
-def test_a_workspace_that_an_earlier_release_ran_is_known_by_dvcs_record(teacher, tmp_path, monkeypatch):
-    monkeypatch.setenv("DVC_SITE_CACHE_DIR", str(tmp_path / "site"))
-    write_params(root := tmp_path / "mine", teacher)
-    write_prompted(root / "data/models/prompted")
-    (root / ".dvc").mkdir()
-    (root / ".dvc/config").write_text("[core]\nno_scm = true\nanalytics = false\ncheck_update = false\n")
-    stage = {
-        "cmd": "mkdir -p .restyle && touch .restyle/teacher.sqlite && echo a > offers",
-        "outs": ["offers"],
-    }
-    (root / "dvc.yaml").write_text(json.dumps({"stages": {"teacher": stage}}))
-    call(root, *DVC, "repro")
-    copy = shutil.copytree(root, tmp_path / "copy")
-    call(copy, *DVC, "status")
-
-    monkeypatch.chdir(copy)
-    with pytest.raises(RestyleError, match="name its address"):
-        transfer("data/models/prompted")
-    monkeypatch.chdir(root)
-    transfer("data/models/prompted")
-    shutil.rmtree(tmp_path / "site")  # as the system does in time
-    transfer("data/models/prompted")
-    assert teacher.asked() == [TEXT, TEXT]
 
 
 def test_a_models_options_cannot_route_its_requests(teacher, tmp_path, monkeypatch):
