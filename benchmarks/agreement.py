@@ -15,11 +15,11 @@ import torch
 from sacrebleu import sentence_bleu
 from scipy.stats import spearmanr
 
-from restyle.corpora.fingerprints import fingerprint
 from restyle.metrics import joint
 from restyle.metrics.pretrained import PretrainedJudges
 from restyle.metrics.settings import JudgeModels, Keeps
 from restyle.metrics.surprisal import Surprisals
+from restyle.text.fingerprints import fingerprint
 from restyle.text.tokens import treebank
 
 ENGLISH: dict[str, Keeps] = {

@@ -16,16 +16,16 @@ from reading import Row, area, read_verdicts, write_sheets
 from scipy.optimize import minimize
 
 import restyle
-from restyle.checker.quality import Checker
-from restyle.checker.reading import SentenceReader
-from restyle.checker.sentence_signals import SentenceSignals
-from restyle.checker.signals import Attempt, Signals
-from restyle.corpora.fingerprints import fingerprint
-from restyle.pairs.vetting import Vetter
+from restyle.artifacts import layout
+from restyle.artifacts.schemas.corpus import read_cases, read_styles, read_targets
+from restyle.artifacts.schemas.pairs import TEACHER, read_pairs
+from restyle.distillation.pair_filter import Vetter
+from restyle.quality.encoder import SentenceReader
+from restyle.quality.estimator import Checker
+from restyle.quality.features import Attempt, Signals
+from restyle.quality.sentence_features import SentenceSignals
+from restyle.text.fingerprints import fingerprint
 from restyle.text.languages import ENGLISH
-from restyle.workspace import layout
-from restyle.workspace.schemas.corpus import read_cases, read_styles, read_targets
-from restyle.workspace.schemas.pairs import TEACHER, read_pairs
 
 FOLDS = 10
 PENALTY = 3.0

@@ -7,24 +7,24 @@ It needs only `dvc repro train judges`: it runs neither the checker nor the repo
 import csv
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from statistics import fmean
 
 import numpy as np
 import torch
 from topic_fit import TopicFit
 
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.corpus import SENTENCES, Case, read_cases, read_styles
+from restyle.config.params import Params, load_params
 from restyle.errors import one_line_errors
-from restyle.methods import loading_of
 from restyle.metrics import bleu
 from restyle.metrics.judges import Judges
 from restyle.metrics.spread import Spread, is_beyond, spread_of
 from restyle.metrics.summary import bleu_statistics, geometric_mean
-from restyle.models.words import DEFAULT_STRENGTH, Request, Words, apply_edits
-from restyle.storage.parquet import read_table
 from restyle.text.tokens import treebank, words
-from restyle.workspace import layout
-from restyle.workspace.params import Params, load_params
-from restyle.workspace.schemas.corpus import SENTENCES, Case, read_cases, read_styles
+from restyle.text.words import DEFAULT_STRENGTH, Request, Words, apply_edits
 
 MEASURES = ("accuracy", "self_bleu", "ref_bleu", "ppl_paper", "gm", "topic_fit")
 
@@ -58,7 +58,7 @@ class Scorer:
 
 
 def rewrites(params: Params, run: str, cases: Sequence[Case]) -> list[Words]:
-    loading, styles = loading_of(params.method_of(run)), read_styles()
+    loading, styles = import_module(f"restyle.models.{params.method_of(run)}.decode"), read_styles()
     editor = loading.load_editor(
         layout.WEIGHTS / params.system_of(run), params.decoding_of(run), torch.device("cpu")
     )

@@ -5,14 +5,14 @@ Run it in a Yelp workspace after `restyle run judges@ngram external`. It reads o
 
 import numpy as np
 
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.corpus import CASES
+from restyle.artifacts.schemas.outputs import OUTPUTS
+from restyle.config.params import load_params
 from restyle.metrics import facts
 from restyle.metrics.joint import Leanings, is_kept
-from restyle.storage.parquet import read_table
 from restyle.text.tokens import treebank
-from restyle.workspace import layout
-from restyle.workspace.params import load_params
-from restyle.workspace.schemas.corpus import CASES
-from restyle.workspace.schemas.outputs import OUTPUTS
 
 
 def tokens(text: str) -> tuple[str, ...]:

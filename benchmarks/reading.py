@@ -16,14 +16,14 @@ from typing import Any
 import numpy as np
 from scipy.stats import binomtest, mannwhitneyu
 
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.corpus import read_cases
+from restyle.artifacts.schemas.outputs import OUTPUTS
+from restyle.artifacts.schemas.scores import SCORES
+from restyle.config.params import load_params
 from restyle.metrics.facts import HUMAN_SCORES
 from restyle.metrics.surprisal import as_prose
-from restyle.storage.parquet import read_table
-from restyle.workspace import layout
-from restyle.workspace.params import load_params
-from restyle.workspace.schemas.corpus import read_cases
-from restyle.workspace.schemas.outputs import OUTPUTS
-from restyle.workspace.schemas.scores import SCORES
 
 VERDICTS = ("ok", "style", "broken", "meaning")
 JUDGED = ("usable", "joint")

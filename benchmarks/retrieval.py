@@ -9,15 +9,15 @@ from collections.abc import Sequence
 
 import torch
 
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas import corpus
+from restyle.config.params import load_params
 from restyle.corpora.sample import ANTONYMS, STYLES
 from restyle.errors import RestyleError, one_line_errors
-from restyle.methods.tsst.loading import load_editor
-from restyle.models.words import DEFAULT_STRENGTH, MAX_WORDS, Draft, Request, apply_edits
-from restyle.storage.parquet import read_table
+from restyle.models.tsst.decode import load_editor
 from restyle.text.tokens import words
-from restyle.workspace import layout
-from restyle.workspace.params import load_params
-from restyle.workspace.schemas import corpus
+from restyle.text.words import DEFAULT_STRENGTH, MAX_WORDS, Draft, Request, apply_edits
 
 
 def read_requests(limit: int) -> tuple[list[str], list[Request]]:

@@ -15,16 +15,16 @@ import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 import restyle
+from restyle.artifacts import layout
+from restyle.artifacts.disk import read_json
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.corpus import CASES
 from restyle.errors import RestyleError, one_line_errors
-from restyle.methods.recast.core import files
-from restyle.methods.sentences.seq2seq import load_seq2seq
 from restyle.metrics.surprisal import as_prose
-from restyle.models.recast.settings import Decoding
+from restyle.models.recast import files
+from restyle.models.recast.method import Decoding
+from restyle.nn.seq2seq import load_seq2seq
 from restyle.runtime.hub import from_pretrained
-from restyle.storage.disk import read_json
-from restyle.storage.parquet import read_table
-from restyle.workspace import layout
-from restyle.workspace.schemas.corpus import CASES
 
 BASELINE = "google/flan-t5-small"
 BASELINE_BATCH = 64

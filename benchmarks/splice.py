@@ -14,14 +14,14 @@ import numpy as np
 from checker import fitted
 from reading import Row, area, read_verdicts, write_sheets
 
-from restyle.methods.splice.core.files import read_trained
-from restyle.models.splice.core.clauses import clause_spans
-from restyle.models.splice.decoding import SpliceRewriter
+from restyle.artifacts import layout
+from restyle.artifacts.schemas.corpus import read_cases, read_language, read_styles
+from restyle.models.splice.clauses import clause_spans
+from restyle.models.splice.decode import SpliceRewriter
+from restyle.models.splice.files import read_trained
+from restyle.models.splice.method import Decoding
 from restyle.models.splice.scoring import odds_of, weighed
-from restyle.models.splice.settings import Decoding
 from restyle.text.languages import language_named
-from restyle.workspace import layout
-from restyle.workspace.schemas.corpus import read_cases, read_language, read_styles
 
 GOOD = {"style", "turned", "real", "alone", "swap", "alike", "company", "kept"}  # of a cut's terms
 BEST, OTHERS = 2, 12  # cuts that are read, and among how many one more is drawn

@@ -9,15 +9,15 @@ from collections.abc import Sequence
 import numpy as np
 from reading import Row, print_csv
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import read_json
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.corpus import Case, read_cases, read_language
+from restyle.artifacts.schemas.outputs import OUTPUTS
+from restyle.config.params import load_params
 from restyle.metrics import bleu, chrf
-from restyle.storage.disk import read_json
-from restyle.storage.parquet import read_table
 from restyle.tasks.report.entries import entries
 from restyle.text.languages import language_named
-from restyle.workspace import layout
-from restyle.workspace.params import load_params
-from restyle.workspace.schemas.corpus import Case, read_cases, read_language
-from restyle.workspace.schemas.outputs import OUTPUTS
 
 
 def overlaps(cases: Sequence[Case], outputs: Sequence[str]) -> Row:

@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 import psutil
 
+from restyle.artifacts.disk import sha256
 from restyle.rewriting.folder import read_manifest
-from restyle.storage.disk import sha256
 
 
 class Run(NamedTuple):

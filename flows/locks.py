@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
+from restyle.artifacts import layout
 from restyle.errors import RestyleError
-from restyle.workspace import layout
 
 
 @contextmanager

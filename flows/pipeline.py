@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from restyle.config.params import Params
 from restyle.errors import RestyleError
 from restyle.flows.locks import exclusive
 from restyle.flows.plan import make_plan, with_every_seed
 from restyle.flows.server import prefect_api
-from restyle.workspace.params import Params
 from restyle.workspace.repository import initialise_repository
 from restyle.workspace.trust import trust
 from restyle.workspace.upgrading import upgrade

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import networkx
 
+from restyle.config.params import Params
 from restyle.errors import RestyleError
 from restyle.workspace.dvc_internals import stage_graph
-from restyle.workspace.params import Params
 
 
 def system_trained_by(stage: str) -> str | None:

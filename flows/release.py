@@ -10,6 +10,8 @@ from prefect.artifacts import create_markdown_artifact
 from prefect.runtime import flow_run
 from prefect.states import Completed
 
+from restyle.artifacts import layout
+from restyle.config.params import Params
 from restyle.errors import RestyleError
 from restyle.flows.pipeline import locked_workspace, side_by_side
 from restyle.flows.plan import make_plan
@@ -21,8 +23,6 @@ from restyle.releases.candidate import describe_candidate
 from restyle.releases.records import Event, Verdict
 from restyle.releases.store import Candidate, Releases
 from restyle.tasks.guard import READS_RAW_DATA, sweep_drafts
-from restyle.workspace import layout
-from restyle.workspace.params import Params
 
 _SEEN = layout.STATE / "candidate-seen.parquet"
 

@@ -11,15 +11,15 @@ from typing import Any
 
 from prefect_dask import PrefectDaskClient
 
+from restyle.artifacts import layout
+from restyle.config.params import Params
 from restyle.errors import RestyleError
 from restyle.flows.cluster import dask_client, result_of
 from restyle.flows.commands import Dvc, Listener
 from restyle.flows.plan import Plan, system_trained_by
 from restyle.flows.stages import run_plan
 from restyle.flows.worker import Job, code_hash, run_job
-from restyle.workspace import layout
 from restyle.workspace.dvc_internals import DVC_LOCK, default_remote, dvc_lock
-from restyle.workspace.params import Params
 
 LOCAL = "local"
 

@@ -4,6 +4,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import read_json
+from restyle.config.params import Params
 from restyle.errors import RestyleError
 from restyle.flows.pipeline import locked_workspace, side_by_side
 from restyle.flows.plan import Plan, make_plan
@@ -14,10 +17,7 @@ from restyle.releases.data_loss import lost_rows, lost_styles, lost_styles_reaso
 from restyle.releases.records import Event
 from restyle.releases.store import Releases
 from restyle.rewriting.folder import read_manifest
-from restyle.storage.disk import read_json
 from restyle.tasks.guard import READS_RAW_DATA
-from restyle.workspace import layout
-from restyle.workspace.params import Params
 
 
 class Live(NamedTuple):

@@ -9,6 +9,7 @@ from zoneinfo import available_timezones
 from prefect import State
 from prefect.schedules import Cron, Schedule
 
+from restyle.config.params import load_params
 from restyle.errors import RestyleError
 from restyle.flows.locks import exclusive
 from restyle.flows.pipeline import side_by_side
@@ -17,7 +18,6 @@ from restyle.flows.release import retrain
 from restyle.flows.retrain import check_system
 from restyle.flows.server import prefect_api
 from restyle.runtime.lifetime import end_with_parent
-from restyle.workspace.params import load_params
 
 
 def serve_schedule(cron: str, timezone: str, workers: int | None) -> None:

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from restyle.artifacts import layout
 from restyle.errors import RestyleError
 from restyle.flows.children import child
 from restyle.flows.prefect_internals import SERVER_FACTORY, WITHOUT_SCHEDULER, send_pending_records
-from restyle.workspace import layout
 
 _HOST = "127.0.0.1"
 _START_SECONDS = 300

@@ -19,6 +19,7 @@ from filelock import FileLock, Timeout
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
+from restyle.artifacts.disk import atomic
 from restyle.errors import RestyleError
 from restyle.flows.cluster import dask_client, result_of, task_slots
 from restyle.flows.server import has_own_server, prefect_api
@@ -26,7 +27,6 @@ from restyle.flows.shard_worker import ModelCopy, rewrite_shard
 from restyle.limits import batches
 from restyle.results import Rewrite
 from restyle.rewriting.folder import MANIFEST, read_manifest, verify
-from restyle.storage.disk import atomic
 
 SHARD_BATCHES = 2
 SHARDS_PER_SLOT = 3  # in flight: enough that no worker waits for a slower one, and it bounds memory

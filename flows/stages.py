@@ -11,13 +11,13 @@ from prefect import Flow, State, Task, tags
 from prefect.futures import PrefectFuture, as_completed
 from prefect.task_runners import ThreadPoolTaskRunner
 
+from restyle.artifacts import layout
 from restyle.errors import RestyleError
 from restyle.flows.commands import Crash, Dvc, Listener
 from restyle.flows.display import Display
 from restyle.flows.plan import Plan
 from restyle.flows.records import workspace_name
 from restyle.tasks.guard import READS_RAW_DATA, snapshot
-from restyle.workspace import layout
 
 RETRIES = 2
 

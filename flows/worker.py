@@ -13,10 +13,10 @@ from distributed import Worker, get_worker
 from filelock import FileLock
 from prefect import task
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import write_link
 from restyle.errors import RestyleError
 from restyle.flows.commands import Dvc
-from restyle.storage.disk import write_link
-from restyle.workspace import layout
 from restyle.workspace.dvc_internals import configure_without_git
 
 

@@ -11,13 +11,11 @@ from pathlib import Path
 import torch
 from pydantic import ValidationError
 
-from restyle.checker.reading import SentenceReader
-from restyle.checker.settings import Checking
 from restyle.errors import RestyleError
 from restyle.limits import batches, check_text
-from restyle.methods import decoding_class, loading_of
-from restyle.methods.protocol import Metered, Rewriter
-from restyle.models.words import DEFAULT_STRENGTH
+from restyle.method import Metered, Rewriter, method_named
+from restyle.quality.encoder import SentenceReader
+from restyle.quality.settings import Checking
 from restyle.results import Rewrite
 from restyle.rewriting import folder as model_folder
 from restyle.rewriting.document import Document
@@ -27,6 +25,7 @@ from restyle.runtime.devices import choose_device, is_usable
 from restyle.text.lexicon import Lexicon
 from restyle.text.protection import keep_pattern
 from restyle.text.styles import style_among
+from restyle.text.words import DEFAULT_STRENGTH
 
 
 class Model:
@@ -152,11 +151,11 @@ def _load(path: str | os.PathLike[str], device_for: Callable[[str], str]) -> Mod
     folder = Path(os.path.realpath(locate(path)))
     manifest = model_folder.read_manifest(folder)
     model_folder.verify(folder, manifest)
-    method, decoding = loading_of(manifest.method), decoding_class(manifest.method)
-    place = choose_device(device_for(getattr(method, "DEVICE", "cpu")))
+    method = method_named(manifest.method)
+    place = choose_device(device_for(method.device))
     reader = None if manifest.checking is None else SentenceReader(folder / model_folder.CHECKER, place)
     try:
-        rewriter = method.load(folder / model_folder.WEIGHTS, decoding(**manifest.decoding), place)
+        rewriter = method.load(folder / model_folder.WEIGHTS, method.decoding(**manifest.decoding), place)
         return Model(manifest, rewriter, model_folder.read_lexicon(folder), reader)
     except ValidationError as error:
         raise RestyleError(f"the model {folder} has the settings of another version of restyle") from error

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from restyle.models.errors import RestyleError
 
-__all__ = ["RestyleError", "Unavailable", "describe_os_error", "one_line_errors"]
+class RestyleError(Exception):
+    """A fault that the user can mend. The message is one line that names the cause."""
 
 
 class Unavailable(RestyleError):

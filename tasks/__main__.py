@@ -5,10 +5,10 @@ import os
 import sys
 from pathlib import Path
 
+from restyle.config.params import load_params
 from restyle.errors import one_line_errors
 from restyle.runtime.garbage import collect_seldom
 from restyle.tasks.guard import guarded
-from restyle.workspace.params import load_params
 from restyle.workspace.pipeline import check_extras, check_pipeline, check_runs
 from restyle.workspace.recipes import check_recipe
 from restyle.workspace.trust import trust

@@ -2,7 +2,15 @@
 
 from dataclasses import replace
 
-from restyle.checker.reading import (
+from restyle.artifacts import layout
+from restyle.artifacts.disk import atomic
+from restyle.artifacts.schemas.corpus import read_language
+from restyle.config.params import Params
+from restyle.nn.corpus import Corpus
+from restyle.nn.lexicon import fit_lexicon
+from restyle.nn.vocabulary import Vocabulary
+from restyle.nn.word_vectors import vectors_for
+from restyle.quality.encoder import (
     CAPITAL,
     CASE_MARKS,
     case_marks,
@@ -11,19 +19,11 @@ from restyle.checker.reading import (
     write_phrases,
     write_reader,
 )
-from restyle.methods.word_vectors import vectors_for
-from restyle.models.checker.training import train_reader
-from restyle.models.common.corpus import Corpus
-from restyle.models.common.lexicon import fit_lexicon
-from restyle.models.common.vocabulary import Vocabulary
-from restyle.storage.disk import atomic
+from restyle.quality.train import train_reader
 from restyle.tasks.inputs import CORPUS_FILES, read_corpus
 from restyle.tasks.resumable import resumable
 from restyle.text.languages import language_named
 from restyle.text.wording import Wording
-from restyle.workspace import layout
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import read_language
 
 _LEAST_CASED = 0.01  # of the sentences
 

@@ -5,8 +5,8 @@ import sys
 import time
 from typing import Any
 
-from restyle.storage.disk import write_json
-from restyle.workspace import layout
+from restyle.artifacts import layout
+from restyle.artifacts.disk import write_json
 
 
 def record_cost(stage: str, **facts: Any) -> None:

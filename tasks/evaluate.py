@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import pyarrow as pa
 import torch
 
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table, write_table
+from restyle.artifacts.schemas.corpus import Case, read_cases
+from restyle.artifacts.schemas.outputs import OUTPUTS, SWEEP
+from restyle.artifacts.schemas.scores import SCORES, SURPRISALS, SWEEP_SCORES, TOKEN_VECTORS
+from restyle.config.params import Params
 from restyle.errors import RestyleError
 from restyle.metrics.facts import HUMAN_SCORES, SOURCE_SURPRISALS, SOURCE_VECTORS, SWEPT_SCORES
 from restyle.metrics.judges import Judges
 from restyle.metrics.surprisal import Surprisal, Surprisals
 from restyle.runtime.devices import choose_device, repeatable
-from restyle.storage.parquet import read_table, write_table
-from restyle.workspace import layout
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import Case, read_cases
-from restyle.workspace.schemas.outputs import OUTPUTS, SWEEP
-from restyle.workspace.schemas.scores import SCORES, SURPRISALS, SWEEP_SCORES, TOKEN_VECTORS
 
 
 def run(params: Params, name: str | None = None) -> None:

@@ -1,5 +1,9 @@
 """Outputs that none of our systems made: a baseline's, a published system's, or a user's."""
 
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.corpus import SENTENCES, read_cases, read_language, read_styles
+from restyle.config.params import Params
 from restyle.corpora.benchmarks import published_files
 from restyle.corpora.deletion import delete_marked_words
 from restyle.corpora.downloads import fetch
@@ -7,11 +11,7 @@ from restyle.corpora.multilingual import ru_detox_outputs
 from restyle.corpora.outputs import Output, align_outputs, joined, write_outputs
 from restyle.corpora.parallel import shakespeare_outputs
 from restyle.errors import RestyleError
-from restyle.storage.parquet import read_table
 from restyle.text.languages import language_named
-from restyle.workspace import layout
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES, read_cases, read_language, read_styles
 
 
 def run(params: Params, name: str) -> None:

@@ -5,15 +5,15 @@ Only systems learn from these. The judges keep to real sentences.
 
 import pyarrow as pa
 
-from restyle.corpora.fingerprints import fingerprint, touches
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table, write_table
+from restyle.artifacts.schemas.corpus import SENTENCES, read_language, read_styles
+from restyle.artifacts.schemas.pairs import HELD_OUT, read_pairs
+from restyle.config.params import Params
 from restyle.errors import RestyleError
-from restyle.storage.parquet import read_table, write_table
+from restyle.text.fingerprints import fingerprint, touches
 from restyle.text.languages import language_named
 from restyle.text.prose import is_cased
-from restyle.workspace import layout
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES, read_language, read_styles
-from restyle.workspace.schemas.pairs import HELD_OUT, read_pairs
 
 _ONE_IN = 10  # go to dev, on which the classifiers are calibrated
 

@@ -12,9 +12,9 @@ from typing import Any
 import yaml
 from filelock import FileLock, Timeout
 
+from restyle.artifacts import layout
 from restyle.errors import RestyleError
 from restyle.runtime.lifetime import end_with_parent, is_running
-from restyle.workspace import layout
 
 READS_RAW_DATA = "preprocess"
 

@@ -1,11 +1,11 @@
 """Build what a system looks things up in: TSST's retrieval index, or graft's mined phrase swaps."""
 
-from restyle.methods import training_of
-from restyle.storage.disk import atomic, write_json
+from restyle.artifacts import layout
+from restyle.artifacts.disk import atomic, write_json
+from restyle.config.params import Params
+from restyle.method import method_named
 from restyle.tasks.inputs import CORPUS_FILES, read_corpus, read_needs
 from restyle.tasks.resumable import resumable
-from restyle.workspace import layout
-from restyle.workspace.params import Params
 
 
 def run(params: Params, system: str) -> None:
@@ -17,7 +17,6 @@ def run(params: Params, system: str) -> None:
     ):
         folder.mkdir()
         pretrained = read_needs(params, system, corpus, training.device)
-        if index := getattr(training_of(method), "index", None):
-            index(config, corpus, pretrained, training, folder)
-        else:
+        method_named(method).index(config, corpus, pretrained, training, folder)
+        if not any(folder.iterdir()):
             write_json(folder / "index.json", {})  # a DVC remote does not keep an empty folder

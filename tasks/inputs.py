@@ -4,16 +4,16 @@ from pathlib import Path
 
 import torch
 
-from restyle.methods import config_class
-from restyle.models.common.config import PretrainConfig
-from restyle.models.common.corpus import Corpus, Split
-from restyle.models.common.pretraining import Pretrained
-from restyle.models.common.vocabulary import Vocabulary
-from restyle.storage.parquet import read_table
-from restyle.storage.tensors import read_tensors
-from restyle.workspace import layout
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES, VOCABULARY, read_styles, read_targets
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.corpus import SENTENCES, VOCABULARY, read_styles, read_targets
+from restyle.artifacts.tensors import read_tensors
+from restyle.config.params import Params
+from restyle.method import method_named
+from restyle.nn.config import PretrainConfig
+from restyle.nn.corpus import Corpus, Split
+from restyle.nn.pretraining import Pretrained
+from restyle.nn.vocabulary import Vocabulary
 
 CORPUS_FILES = (layout.STYLES, layout.VOCABULARY, layout.TRAIN, layout.DEV)
 
@@ -42,7 +42,7 @@ def _read_split(path: Path, styles: tuple[str, ...], vocabulary: Vocabulary) -> 
 
 def read_needs(params: Params, system: str, corpus: Corpus, device: torch.device) -> Pretrained:
     method = params.method_of(system)
-    needs, folder = config_class(method).needs, layout.NEEDS / method
+    needs, folder = method_named(method).needs, layout.NEEDS / method
     pretrained = Pretrained(params.pretrain, len(corpus.vocabulary), len(corpus.styles), needs)
     names = [name for name in PretrainConfig.model_fields if name in needs]
     for name, network in zip(names, pretrained.children(), strict=True):

@@ -10,22 +10,22 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import atomic, write_json
+from restyle.artifacts.parquet import read_table, write_table
+from restyle.artifacts.schemas.corpus import SENTENCES, read_language, read_styles, read_targets
+from restyle.artifacts.schemas.scores import WORD_COUNTS
+from restyle.artifacts.schemas.training import CURVES
+from restyle.config.params import Params
 from restyle.metrics import facts
 from restyle.metrics.kneser_ney import write_arpa
-from restyle.models.settings import Budget
 from restyle.runtime import progress
-from restyle.storage.disk import atomic, write_json
-from restyle.storage.parquet import read_table, write_table
+from restyle.settings import Budget
 from restyle.tasks.costs import record_cost
 from restyle.text.counting import language_in
 from restyle.text.languages import ENGLISH, language_named
 from restyle.text.styles import ORIGINAL
 from restyle.text.wording import Wording
-from restyle.workspace import layout
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES, read_language, read_styles, read_targets
-from restyle.workspace.schemas.scores import WORD_COUNTS
-from restyle.workspace.schemas.training import CURVES
 
 if TYPE_CHECKING:
     from restyle.metrics.style import StyleJudge

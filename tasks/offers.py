@@ -3,14 +3,14 @@
 import torch
 
 from restyle.api import load_in_workspace
-from restyle.pairs.sources import sources_of
-from restyle.rewriting.cases import rewrite_cases
+from restyle.artifacts import layout
+from restyle.artifacts.schemas.corpus import Case
+from restyle.artifacts.schemas.pairs import Pair, read_pairs, write_pairs
+from restyle.config.params import Params
+from restyle.distillation.sources import sources_of
+from restyle.metrics.cases import rewrite_cases
 from restyle.tasks.costs import record_cost
 from restyle.tasks.inputs import read_corpus
-from restyle.workspace import layout
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import Case
-from restyle.workspace.schemas.pairs import Pair, read_pairs, write_pairs
 
 _LEAST_QUALITY = 0.8
 

@@ -4,14 +4,14 @@ from collections import Counter
 
 import torch
 
-from restyle.pairs.vetting import Vetter
-from restyle.storage.parquet import read_table
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.corpus import SENTENCES, read_language, read_styles
+from restyle.artifacts.schemas.pairs import read_pairs, write_pairs
+from restyle.config.params import Params
+from restyle.distillation.pair_filter import Vetter
 from restyle.tasks.costs import record_cost
 from restyle.text.counting import language_in
-from restyle.workspace import layout
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES, read_language, read_styles
-from restyle.workspace.schemas.pairs import read_pairs, write_pairs
 
 
 def run(params: Params) -> None:

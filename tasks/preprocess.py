@@ -1,10 +1,10 @@
 """Turn a benchmark, or the files in `data/raw`, into the corpus tables."""
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import write_json
+from restyle.artifacts.parquet import write_table
+from restyle.config.params import Params
 from restyle.corpora.preparing import corpus_tables, describe, load_dataset, summarise
-from restyle.storage.disk import write_json
-from restyle.storage.parquet import write_table
-from restyle.workspace import layout
-from restyle.workspace.params import Params
 
 
 def run(params: Params) -> None:

@@ -1,12 +1,12 @@
 """Train one shared network: `forward`, `backward`, `classifier` or `stop`."""
 
-from restyle.models.common.config import LanguageModelConfig
-from restyle.models.common.pretraining import train_classifier, train_language_model
-from restyle.storage.tensors import write_tensors
+from restyle.artifacts import layout
+from restyle.artifacts.tensors import write_tensors
+from restyle.config.params import Params
+from restyle.nn.config import LanguageModelConfig
+from restyle.nn.pretraining import train_classifier, train_language_model
 from restyle.tasks.inputs import CORPUS_FILES, read_corpus
 from restyle.tasks.resumable import resumable
-from restyle.workspace import layout
-from restyle.workspace.params import Params
 
 
 def run(params: Params, name: str) -> None:

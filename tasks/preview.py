@@ -1,12 +1,12 @@
 """Have the teacher rewrite a few sentences, for the user to correct. It is run by a command, not by DVC."""
 
-from restyle.pairs.sources import sources_of
+from restyle.artifacts import layout
+from restyle.artifacts.schemas.pairs import read_pairs
+from restyle.config.params import Params
+from restyle.distillation.corrections import write_corrections
+from restyle.distillation.settings import MOST_GIVEN
+from restyle.distillation.sources import sources_of
 from restyle.tasks.teacher import real_corpus, rewritten
-from restyle.teaching.corrections import write_corrections
-from restyle.teaching.settings import MOST_GIVEN
-from restyle.workspace import layout
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.pairs import read_pairs
 
 _SENTENCES = 10  # of each direction
 

@@ -7,19 +7,19 @@ from itertools import islice, permutations
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.corpus import SENTENCES, read_language, read_styles, read_targets
+from restyle.artifacts.schemas.pairs import Pair, both_ways, read_pairs
+from restyle.config.params import Params
+from restyle.distillation.cache_stamp import cache_identity
+from restyle.distillation.corrections import read_corrections
+from restyle.distillation.prompts import MOST_EXAMPLES, Example, family_of, prompt_for, with_style_names
+from restyle.distillation.spec import Briefing, write_briefing
 from restyle.errors import RestyleError
-from restyle.storage.parquet import read_table
-from restyle.teaching.briefing import Briefing, write_briefing
-from restyle.teaching.corrections import read_corrections
-from restyle.teaching.prompts import MOST_EXAMPLES, Example, family_of, prompt_for, with_style_names
 from restyle.text.counting import language_in
 from restyle.text.prose import as_prose, is_cased
 from restyle.text.styles import ORIGINAL
-from restyle.workspace import layout
-from restyle.workspace.cache_stamp import cache_identity
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES, read_language, read_styles, read_targets
-from restyle.workspace.schemas.pairs import Pair, both_ways, read_pairs
 
 _LONGEST_EXAMPLE = 300  # characters of both sides
 

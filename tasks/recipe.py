@@ -1,7 +1,7 @@
 """Write one run's seed and settings, so that its training depends on no other seed of its system."""
 
-from restyle.storage.disk import write_text
-from restyle.workspace.params import Params
+from restyle.artifacts.disk import write_text
+from restyle.config.params import Params
 from restyle.workspace.recipes import recipe_path, recipe_text
 
 

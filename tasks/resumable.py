@@ -12,17 +12,17 @@ from typing import Any, TypeVar
 
 import torch
 
-from restyle.models.common.loop import Run, State
-from restyle.models.settings import Settings
+from restyle.artifacts import layout
+from restyle.artifacts.disk import read_json, sha256, write_json
+from restyle.artifacts.parquet import write_table
+from restyle.artifacts.schemas.training import CURVES
+from restyle.artifacts.tensors import read_tensors, write_tensors
+from restyle.config.params import Params
+from restyle.nn.loop import Run, State
 from restyle.runtime import progress
 from restyle.runtime.devices import choose_device, repeatable
-from restyle.storage.disk import read_json, sha256, write_json
-from restyle.storage.parquet import write_table
-from restyle.storage.tensors import read_tensors, write_tensors
+from restyle.settings import Settings
 from restyle.tasks.costs import record_cost
-from restyle.workspace import layout
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.training import CURVES
 
 T = TypeVar("T")
 

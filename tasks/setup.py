@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from restyle.workspace.cache_stamp import renew_cache_stamp
+from restyle.config.params import Params
+from restyle.distillation.cache_stamp import renew_cache_stamp
 from restyle.workspace.links import restore_links
-from restyle.workspace.params import Params
 
 
 def run(params: Params) -> None:

@@ -6,22 +6,22 @@ from functools import partial
 
 import torch
 
-from restyle.models.common.corpus import Corpus
-from restyle.pairs.sources import sources_of
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.corpus import SENTENCES, read_language
+from restyle.artifacts.schemas.pairs import TEACHER, Pair, read_pairs, write_pairs
+from restyle.config.params import Params
+from restyle.distillation.cache import answers_to
+from restyle.distillation.prompts import Prompt
+from restyle.distillation.reply_filter import fault_of, lack_of
+from restyle.distillation.sources import sources_of
+from restyle.distillation.spec import read_briefing
+from restyle.nn.corpus import Corpus
 from restyle.runtime.devices import choose_device, repeatable
-from restyle.storage.parquet import read_table
 from restyle.tasks.costs import record_cost
 from restyle.tasks.inputs import read_corpus
 from restyle.tasks.prompts import as_shown
-from restyle.teaching.answers import answers_to
-from restyle.teaching.briefing import read_briefing
-from restyle.teaching.prompts import Prompt
-from restyle.teaching.straying import fault_of, lack_of
 from restyle.text.counting import language_in
-from restyle.workspace import layout
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import SENTENCES, read_language
-from restyle.workspace.schemas.pairs import TEACHER, Pair, read_pairs, write_pairs
 
 
 def run(params: Params) -> None:

@@ -1,11 +1,11 @@
 """Train one system. How it decodes is not decided here, so a decoding setting retrains nothing."""
 
-from restyle.methods import training_of
-from restyle.storage.disk import atomic
+from restyle.artifacts import layout
+from restyle.artifacts.disk import atomic
+from restyle.config.params import Params
+from restyle.method import method_named
 from restyle.tasks.inputs import CORPUS_FILES, read_corpus, read_needs
 from restyle.tasks.resumable import resumable
-from restyle.workspace import layout
-from restyle.workspace.params import Params
 
 
 def run(params: Params, system: str) -> None:
@@ -19,4 +19,4 @@ def run(params: Params, system: str) -> None:
     ):
         folder.mkdir()
         pretrained = read_needs(params, system, corpus, training.device)
-        training_of(method).train(config, corpus, pretrained, index, training, folder)
+        method_named(method).train(config, corpus, pretrained, index, training, folder)

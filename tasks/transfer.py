@@ -7,22 +7,9 @@ from typing import Any
 import torch
 
 from restyle.api import load_in_workspace
-from restyle.methods import loading_of
-from restyle.models.words import DEFAULT_STRENGTH
-from restyle.results import Rewrite
-from restyle.rewriting.cases import rewrite_cases
-from restyle.rewriting.confidence import fit_temperature, style_logits
-from restyle.rewriting.folder import WordRows, write_folder
-from restyle.storage.parquet import read_table, write_table
-from restyle.tasks.costs import record_cost
-from restyle.teaching.scoring import scoring
-from restyle.text.counting import lexicon_of
-from restyle.text.languages import language_named
-from restyle.text.sentences import split_sentences
-from restyle.text.wording import Wording
-from restyle.workspace import layout
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import (
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table, write_table
+from restyle.artifacts.schemas.corpus import (
     SENTENCES,
     VOCABULARY,
     read_cases,
@@ -30,7 +17,20 @@ from restyle.workspace.schemas.corpus import (
     read_styles,
     read_targets,
 )
-from restyle.workspace.schemas.outputs import OUTPUTS, SWEEP
+from restyle.artifacts.schemas.outputs import OUTPUTS, SWEEP
+from restyle.config.params import Params
+from restyle.distillation.scoring import scoring
+from restyle.method import method_named
+from restyle.metrics.cases import rewrite_cases
+from restyle.results import Rewrite
+from restyle.rewriting.confidence import fit_temperature, style_logits
+from restyle.rewriting.folder import WordRows, write_folder
+from restyle.tasks.costs import record_cost
+from restyle.text.counting import lexicon_of
+from restyle.text.languages import language_named
+from restyle.text.sentences import split_sentences
+from restyle.text.wording import Wording
+from restyle.text.words import DEFAULT_STRENGTH
 
 SWEEP_STRENGTHS = (0.0, 0.25, 0.5, 0.75, 1.0)
 SWEEP_CASES = 200
@@ -52,7 +52,7 @@ def run(params: Params, name: str) -> None:
     count = min(SWEEP_CASES, len(cases))
     chosen = [index * len(cases) // count for index in range(count)]
     sweep = []
-    for strength in SWEEP_STRENGTHS if getattr(loading_of(model.method), "HAS_STRENGTH", True) else ():
+    for strength in SWEEP_STRENGTHS if method_named(model.method).has_strength else ():
         if strength == DEFAULT_STRENGTH:
             swept = [rewrites[index] for index in chosen]
         else:
@@ -94,7 +94,7 @@ def _pack(params: Params, name: str) -> None:
 
 def _temperature(params: Params, name: str, styles: list[str]) -> float:
     weights, decoding = layout.WEIGHTS / params.system_of(name), params.decoding_of(name)
-    rewriter = loading_of(params.method_of(name)).load(weights, decoding, torch.device("cpu"))
+    rewriter = method_named(params.method_of(name)).load(weights, decoding, torch.device("cpu"))
     dev = read_table(layout.DEV, SENTENCES)
     logits = style_logits(
         rewriter, list(map(Wording, dev["text"].to_pylist(), map(tuple, dev["words"].to_pylist())))

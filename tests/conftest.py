@@ -9,9 +9,9 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 from operating import DVC, RESTYLE, ROOT
 
+from restyle.config.params import load_params
 from restyle.runtime.garbage import collect_seldom
 from restyle.runtime.privacy import disable_telemetry
-from restyle.workspace.params import load_params
 
 collect_seldom()
 disable_telemetry()

@@ -6,13 +6,14 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import restyle
-from restyle.methods.words.adapter import WordAdapter
-from restyle.models.settings import Settings
-from restyle.models.words import Draft, WordEdit
+from restyle.artifacts.disk import read_json, write_json
+from restyle.method import Method
 from restyle.rewriting import folder as model_folder
-from restyle.storage.disk import read_json, write_json
+from restyle.rewriting.words.adapter import WordAdapter
+from restyle.settings import MethodConfig, Settings
 from restyle.text.languages import ENGLISH
 from restyle.text.lexicon import Lexicon
+from restyle.text.words import Draft, WordEdit
 
 STYLES = ("negative", "positive")
 OPPOSITES = {
@@ -71,8 +72,8 @@ def install():
     method = SimpleNamespace(
         load=lambda folder, decoding, device: WordAdapter(TableRewriter(read_json(folder / "table.json")))
     )
-    sys.modules["restyle.methods.fake.loading"] = method
-    sys.modules["restyle.models.fake.settings"] = SimpleNamespace(Decoding=Settings)
+    sys.modules["restyle.models.fake.decode"] = method
+    sys.modules["restyle.models.fake.method"] = SimpleNamespace(METHOD=Method("fake", MethodConfig, Settings))
     model_folder.METHODS = (*model_folder.METHODS, "fake")
 
 

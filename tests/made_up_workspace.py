@@ -6,15 +6,15 @@ from pathlib import Path
 
 import yaml
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import write_json
+from restyle.artifacts.parquet import write_table
+from restyle.artifacts.schemas.corpus import CASES
+from restyle.artifacts.schemas.outputs import OUTPUTS
+from restyle.artifacts.schemas.scores import SCORES, SWEEP_SCORES, WORD_COUNTS
+from restyle.artifacts.schemas.training import CURVES
+from restyle.config.params import load_params
 from restyle.metrics import bleu, facts
-from restyle.storage.disk import write_json
-from restyle.storage.parquet import write_table
-from restyle.workspace import layout
-from restyle.workspace.params import load_params
-from restyle.workspace.schemas.corpus import CASES
-from restyle.workspace.schemas.outputs import OUTPUTS
-from restyle.workspace.schemas.scores import SCORES, SWEEP_SCORES, WORD_COUNTS
-from restyle.workspace.schemas.training import CURVES
 
 TEMPLATE = Path(__file__).parents[1] / "params.yaml"
 WORDS = ("soup", "staff", "room", "table", "waiter", "bread", "price", "music", "salad", "queue", "chair")

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import psutil
 
+from restyle.config.editing import with_values
+from restyle.config.params import load_params
 from restyle.corpora.sample import load_sample
-from restyle.workspace.editing import with_values
-from restyle.workspace.params import load_params
 from restyle.workspace.pipeline import pipeline_text
 from restyle.workspace.repository import initialise_repository
 from restyle.workspace.upgrading import upgrade

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from chat_server import said
 
-from restyle.checker.settings import Checking
-from restyle.methods.sentences.showing import Script
+from restyle.artifacts.disk import write_json
+from restyle.distillation.settings import Requests
+from restyle.quality.settings import Checking
 from restyle.rewriting.folder import read_lexicon, read_manifest, write_folder
-from restyle.storage.disk import write_json
-from restyle.teaching.settings import Requests
+from restyle.rewriting.sentences.masking import Script
 from restyle.text.languages import ENGLISH
 
 GRAFT = Path(__file__).parent / "compatibility/format-2/releases/0001"

@@ -1,4 +1,4 @@
-from restyle.models.common.loop import Run
+from restyle.nn.loop import Run
 
 
 class Remembering(Run):

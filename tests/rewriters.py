@@ -8,11 +8,11 @@ from fake_model import model_of
 from promises import MARKS, PLAIN, SPECIAL
 
 from restyle import Edit
-from restyle.methods.protocol import Candidate
-from restyle.methods.sentences.generating import Generating
-from restyle.methods.sentences.showing import Script
-from restyle.models.words import Draft, WordEdit
+from restyle.method import Candidate
+from restyle.rewriting.sentences.adapter import Generating
+from restyle.rewriting.sentences.masking import Script
 from restyle.text.languages import ENGLISH
+from restyle.text.words import Draft, WordEdit
 
 
 class Offering:

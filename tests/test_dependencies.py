@@ -7,8 +7,8 @@ import yaml
 from imports import MODULES, imports_of
 from operating import ROOT
 
-from restyle.methods import METHODS, config_class
-from restyle.workspace.params import load_params
+from restyle.config.params import load_params
+from restyle.method import METHODS, config_class
 from restyle.workspace.pipeline import Extras, Runs, pipeline_text
 
 # These carry values and errors around a stage, and compute none of its result. We do not look inside.

@@ -7,7 +7,7 @@ from operating import ROOT
 from typer.testing import CliRunner
 
 from restyle.cli.app import app
-from restyle.workspace.editing import with_values
+from restyle.config.editing import with_values
 
 
 @pytest.fixture(autouse=True)

@@ -23,19 +23,19 @@ pytestmark = pytest.mark.slow
 # It learns how each style is typed, which is nothing that lower-case words could show.
 FILES = {
     "models/typist/core/config.py": """
-from restyle.models.settings import MethodConfig
+from restyle.settings import MethodConfig
 
 class Config(MethodConfig):
     pass
 """,
     "models/typist/settings.py": """
-from restyle.models.settings import Settings
+from restyle.settings import Settings
 
 class Decoding(Settings):
     certainty: float = 5.0
 """,
     "methods/typist/core/training.py": """
-from restyle.storage.disk import write_json
+from restyle.artifacts.disk import write_json
 
 def train(config, corpus, pretrained, index, run, folder):
     examples = dict(zip(corpus.train.styles, corpus.train.texts))
@@ -43,8 +43,8 @@ def train(config, corpus, pretrained, index, run, folder):
 """,
     "methods/typist/loading.py": """
 import torch
-from restyle.methods.protocol import Candidate
-from restyle.storage.disk import read_json
+from restyle.method import Candidate
+from restyle.artifacts.disk import read_json
 
 class Typist:
     long_sentences = False

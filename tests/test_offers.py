@@ -8,14 +8,14 @@ import torch
 from operating import ROOT, change_settings
 
 import restyle
-from restyle.corpora.fingerprints import marks_in
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.corpus import SENTENCES
+from restyle.artifacts.schemas.pairs import Pair, read_pairs, write_pairs
+from restyle.config.params import load_params
 from restyle.corpora.sample import load_sample
-from restyle.storage.parquet import read_table
 from restyle.tasks import offers, preprocess
-from restyle.workspace import layout
-from restyle.workspace.params import load_params
-from restyle.workspace.schemas.corpus import SENTENCES
-from restyle.workspace.schemas.pairs import Pair, read_pairs, write_pairs
+from restyle.text.fingerprints import marks_in
 
 GRAFT = ROOT / "tests/compatibility/format-2/releases/0001"
 SYSTEM = "editor"  # not its method's name, so that the origin tells them apart

@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from restyle import RestyleError
-from restyle.workspace.params import checked, load_params
+from restyle.config.params import checked, load_params
 
 SHIPPED = Path(__file__).parents[1] / "params.yaml"
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pyarrow as pa
 import pytest
 
+from restyle.artifacts.parquet import read_table, write_table
 from restyle.errors import RestyleError
-from restyle.storage.parquet import read_table, write_table
 
 SCHEMA = pa.schema([("number", pa.int64()), ("text", pa.string())])
 

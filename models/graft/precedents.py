@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from restyle.models.common.lexicon import Lexicon, Sentence
-from restyle.models.graft.core.edits import Edit, Edits
-from restyle.models.graft.core.scoring import Candidate
+from restyle.models.graft.edits import Edit, Edits
+from restyle.models.graft.scoring import Candidate
+from restyle.nn.lexicon import Lexicon, Sentence
 
 _ALIKE = 0.7  # the cosine of two forms of one word, at least
 

@@ -9,11 +9,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from restyle.models.common.lexicon import COMMON, STYLED, Lexicon, Sentence
-from restyle.models.common.vocabulary import BOS, EOS
-from restyle.models.graft.core.concordance import Concordance
-from restyle.models.graft.core.content import Content
-from restyle.models.graft.core.edits import Edits, Problem
+from restyle.models.graft.concordance import Concordance
+from restyle.models.graft.content import Content
+from restyle.models.graft.edits import Edits, Problem
+from restyle.nn.lexicon import COMMON, STYLED, Lexicon, Sentence
+from restyle.nn.vocabulary import BOS, EOS
 
 _REACH = 4  # words on each side
 _TURNED = 3  # words that an insertion can turn, as a negation does

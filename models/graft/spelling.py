@@ -7,10 +7,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from restyle.models.common.lexicon import Lexicon, Sentence
-from restyle.models.common.vocabulary import SPECIALS, UNK
-from restyle.models.graft.core.edits import Edit
-from restyle.models.words import Words
+from restyle.models.graft.edits import Edit
+from restyle.nn.lexicon import Lexicon, Sentence
+from restyle.nn.vocabulary import SPECIALS, UNK
+from restyle.text.words import Words
 
 _NEIGHBOURS = 8
 _TRUSTED_USES = 5  # from which more uses make a word's weights no surer

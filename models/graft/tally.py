@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from restyle.models.common.lexicon import Sentence
+from restyle.nn.lexicon import Sentence
 
 _BASE = 1 << 21  # above any word's id, and three of them fit in a key
 

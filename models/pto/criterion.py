@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from restyle.models.common.batching import Ids
-from restyle.models.common.language_model import LanguageModel
-from restyle.models.common.vocabulary import BOS, EOS
-from restyle.models.pto.core.operations import Operation, Operator
-from restyle.models.pto.core.reading import last_states
-from restyle.models.pto.settings import Decoding
+from restyle.models.pto.method import Decoding
+from restyle.models.pto.operations import Operation, Operator
+from restyle.models.pto.states import last_states
+from restyle.nn.batching import Ids
+from restyle.nn.language_model import LanguageModel
+from restyle.nn.vocabulary import BOS, EOS
 
 _HOPELESS = 6.0  # nats behind the best, which fluency seldom makes up
 _COMMON = 6.0  # nats: about one word in 400, as negations and other function words are

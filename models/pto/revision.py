@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from restyle.models.common.vocabulary import UNK, Vocabulary
-from restyle.models.pto.core.operations import INSERTERS, Operation, Operator
-from restyle.models.words import Draft, Request, WordEdit
+from restyle.models.pto.operations import INSERTERS, Operation, Operator
+from restyle.nn.vocabulary import UNK, Vocabulary
+from restyle.text.words import Draft, Request, WordEdit
 
 
 @dataclass(slots=True)

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from restyle.models.common.lexicon import Lexicon
-from restyle.models.common.vocabulary import UNK
-from restyle.models.splice.core.clauses import Letters, letters_of, runs_of
-from restyle.models.words import Words
+from restyle.models.splice.clauses import Letters, letters_of, runs_of
+from restyle.nn.lexicon import Lexicon
+from restyle.nn.vocabulary import UNK
+from restyle.text.words import Words
 
 _TELLING_FROM = 3.5  # nats of surprisal
 _REMEMBERED = 50_000

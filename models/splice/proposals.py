@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from restyle.models.splice.core.clauses import EDGE
-from restyle.models.splice.core.critic import Critic
+from restyle.models.splice.clauses import EDGE
 from restyle.models.splice.knowledge import Knowledge
 from restyle.models.splice.stock import ALONE, Stock, place_of, spans_of
-from restyle.models.words import Words, trimmed
+from restyle.models.splice.style_classifier import Critic
+from restyle.text.words import Words, trimmed
 
 _PLAINLY = 1.0  # log-odds for the target, of a clause that is offered whole or as an ending
 _LONGEST_OFFERED, _LONGEST_ENDING = 7, 12  # words, of a real clause and of what an ending replaces

@@ -4,12 +4,12 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from restyle.models.splice.core.clauses import letters_of
-from restyle.models.splice.core.critic import Critic
+from restyle.models.splice.clauses import letters_of
 from restyle.models.splice.knowledge import Knowledge
 from restyle.models.splice.proposals import Cut, Proposer
 from restyle.models.splice.stock import ALONE, Stock
-from restyle.models.words import Words, disturbs
+from restyle.models.splice.style_classifier import Critic
+from restyle.text.words import Words, disturbs
 
 _SUREST = 2.5  # log-odds of a style, beyond which more say nothing
 _LEAST_STYLE = 0.7  # for the target, of a clause once cut

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from restyle.models.splice.core.clauses import EDGE, Letters, letters_of
-from restyle.models.splice.core.trained import Clause
-from restyle.models.words import Words
+from restyle.models.splice.clauses import EDGE, Letters, letters_of
+from restyle.models.splice.files import Clause
+from restyle.text.words import Words
 
 MAX_SPAN = 5
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby, pairwise
 
-from restyle.models.common.batching import Ids
-from restyle.models.common.vocabulary import Vocabulary, is_writable
-from restyle.models.words import WordEdit, Words
+from restyle.nn.batching import Ids
+from restyle.nn.vocabulary import Vocabulary, is_writable
+from restyle.text.words import WordEdit, Words
 
 
 def align(source: Ids, output: Ids, fixed: Sequence[bool], vocabulary: Vocabulary) -> tuple[WordEdit, ...]:

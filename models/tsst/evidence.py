@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from restyle.models.words import Draft, WordEdit
+from restyle.text.words import Draft, WordEdit
 
 
 def mark(text: str, words: Iterable[str]) -> str:

@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
-from restyle.models.common.vocabulary import EOS, PAD
-from restyle.models.tsst.core.generator import EXTRA_WORDS, Generator, Memory, Step
+from restyle.models.tsst.model import EXTRA_WORDS, Generator, Memory, Step
+from restyle.nn.vocabulary import EOS, PAD
 
 _HOPELESS = 12.0  # nats behind a sentence's best hypothesis
 

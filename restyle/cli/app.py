@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from restyle.artifacts import layout
 from restyle.cli import (
     doctor,
     evaluate,
@@ -25,7 +26,6 @@ from restyle.cli.usage import Command
 from restyle.errors import RestyleError, one_line_errors
 from restyle.runtime.garbage import collect_seldom
 from restyle.runtime.termination import tidy_on_sigterm
-from restyle.workspace import layout
 
 # Plain help: loading Rich to draw boxes would take longer than all the rest.
 app = typer.Typer(

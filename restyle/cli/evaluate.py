@@ -17,11 +17,11 @@ def evaluate(
     encoding: Encoding = None,
 ) -> None:
     """Add someone's outputs to the comparison. Nothing retrains."""
+    from restyle.artifacts import layout
+    from restyle.config.params import load_params
     from restyle.flows.pipeline import locked_workspace, reproduce
     from restyle.tasks.report.summary import show
-    from restyle.workspace import layout
     from restyle.workspace.adding import add_outputs
-    from restyle.workspace.params import load_params
 
     if not layout.TEST_CASES.exists():
         reproduce(["preprocess"])

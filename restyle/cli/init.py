@@ -106,10 +106,10 @@ def init(
         raise RestyleError("--endpoint needs --teacher, the name by which that server knows its model")
     descriptions = dict(map(_description, describe or ()))
 
+    from restyle.artifacts import layout
+    from restyle.config.params import load_params
     from restyle.corpora import preparing
-    from restyle.workspace import layout
     from restyle.workspace.creating import create_workspace
-    from restyle.workspace.params import load_params
 
     files, paired = ([*own, *(more_data or [])] if own else [] for own in (data, pairs))
     summary, choice = create_workspace(

@@ -15,11 +15,11 @@ def judge(
     """Score anyone's rewrites for meaning and fluency. It needs no workspace."""
     from contextlib import suppress
 
+    from restyle.config.params import load_params
     from restyle.errors import RestyleError
     from restyle.files.sinks import check_output
     from restyle.metrics.settings import JudgeModels
     from restyle.metrics.tables import judge_table
-    from restyle.workspace.params import load_params
 
     check_output(output, file)
     models, device = JudgeModels(), "auto"

@@ -3,8 +3,8 @@
 import sys
 from contextlib import suppress
 
+from restyle.artifacts import layout
 from restyle.errors import RestyleError
-from restyle.workspace import layout
 
 _OFFERED = layout.STATE / "previewed"
 _WHAT_TO_DO = (
@@ -23,7 +23,7 @@ def preview() -> None:
 
 def offer_preview() -> None:
     """Once, in a small start, and only to someone who is watching."""
-    from restyle.workspace.params import load_params
+    from restyle.config.params import load_params
 
     is_watched = sys.stdin.isatty() and sys.stdout.isatty()
     is_new = not any(path.exists() for path in (layout.EXAMPLES, layout.TEACHERS_OFFERS, _OFFERED))
@@ -37,9 +37,9 @@ def offer_preview() -> None:
 
 
 def _write(*, needed: bool = True) -> None:
+    from restyle.config.params import load_params
     from restyle.flows.pipeline import locked_workspace, reproduce
     from restyle.tasks.preview import write_preview
-    from restyle.workspace.params import load_params
 
     if not load_params().has_teacher:
         raise RestyleError("no system here has a teacher: add recast or prompted to `systems` in params.yaml")

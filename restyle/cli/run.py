@@ -29,8 +29,8 @@ def run(
     ] = None,
 ) -> None:
     """Train, evaluate and report: whatever is out of date."""
+    from restyle.config.params import load_params
     from restyle.flows.pipeline import reproduce
-    from restyle.workspace.params import load_params
 
     offer_preview()
     if not reproduce(targets or (), workers=workers, scheduler=scheduler):

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
+from restyle.artifacts import layout
 from restyle.cli.device import workspace_device
 from restyle.errors import RestyleError
-from restyle.workspace import layout
 
 DEFAULT_MODELS = (layout.RELEASES / "live", layout.MODELS / "recast", layout.MODELS / "graft")
 
@@ -42,7 +42,7 @@ def serve(
 
 def _default_models() -> list[Path]:
     """Splice, or a system that asks a teacher, is served only if it is the one to release."""
-    from restyle.workspace.params import load_params
+    from restyle.config.params import load_params
 
     paths = list(DEFAULT_MODELS)
     with suppress(RestyleError):  # there may be no workspace

@@ -11,7 +11,7 @@ from typer import Argument, Option, echo
 from restyle.cli.device import workspace_device
 from restyle.cli.options import Encoding
 from restyle.errors import RestyleError
-from restyle.models.words import DEFAULT_STRENGTH
+from restyle.text.words import DEFAULT_STRENGTH
 
 if TYPE_CHECKING:
     from restyle.files.records import Engine, Record

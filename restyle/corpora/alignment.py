@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from restyle.artifacts.schemas.pairs import MOST_WORDS, Pair
 from restyle.corpora.dataset import Origin
-from restyle.corpora.fingerprints import folded
-from restyle.models.words import MAX_WORDS
+from restyle.text.fingerprints import folded
 from restyle.text.languages.neutral import Language
 from restyle.text.sentences import split_sentences
-from restyle.workspace.schemas.pairs import MOST_WORDS, Pair
+from restyle.text.words import MAX_WORDS
 
 # How many sentences of each side may go together (Gale and Church 1993). With a 0, the other has no match.
 _BEADS = ((1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (1, 0), (0, 1))

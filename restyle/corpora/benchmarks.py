@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from restyle.artifacts.disk import sha256
+from restyle.artifacts.schemas.corpus import Case
 from restyle.corpora.dataset import Dataset, Origin, Sentence, opposite_cases, sentence_table
 from restyle.corpora.downloads import local_folder, pins
 from restyle.corpora.multilingual import RU_DETOX_SYSTEMS, cocoa, ru_detox, zh_waimai
@@ -22,10 +24,8 @@ from restyle.corpora.splitting import (
 from restyle.errors import RestyleError
 from restyle.files.columns import LABEL, TEXT
 from restyle.files.rows import open_table
-from restyle.storage.disk import sha256
 from restyle.text.languages import ENGLISH
 from restyle.text.tokens import words
-from restyle.workspace.schemas.corpus import Case
 
 SENTIMENTS = ("negative", "positive")  # in the order of the files' suffixes, .0 and .1
 

@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from restyle.artifacts.schemas.corpus import CASES, SENTENCES, VOCABULARY, Case
+from restyle.artifacts.schemas.pairs import Pair
 from restyle.corpora.word_rows import benchmark_rows
-from restyle.workspace.schemas.corpus import CASES, SENTENCES, VOCABULARY, Case
-from restyle.workspace.schemas.pairs import Pair
 
 _ROWS_AT_A_TIME = 20_000
 _MOST_WORDS = 30_000  # bounds the networks' output layers

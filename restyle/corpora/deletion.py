@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from restyle.artifacts.schemas.corpus import Case
 from restyle.text.languages import OTHER
 from restyle.text.languages.neutral import Language
-from restyle.workspace.schemas.corpus import Case
 
 # A word is marked when its smoothed rate in the source style is this many times that in the target style
 # (the salience of Li et al. 2018, section 3.1, for single words).

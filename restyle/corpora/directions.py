@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from restyle.artifacts.schemas.corpus import Case
 from restyle.corpora.dataset import Dataset
-from restyle.corpora.fingerprints import fingerprint
 from restyle.errors import RestyleError
+from restyle.text.fingerprints import fingerprint
 from restyle.text.styles import style_among
-from restyle.workspace.schemas.corpus import Case
 
 
 def toward(dataset: Dataset, names: Sequence[str] | None) -> Dataset:

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from restyle.artifacts.disk import sha256
 from restyle.errors import RestyleError
-from restyle.storage.disk import sha256
 
 _HOST = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 30

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pyarrow as pa
 
+from restyle.artifacts.schemas.corpus import Case
 from restyle.corpora.dataset import Dataset
-from restyle.corpora.fingerprints import fingerprint, marks_in, touches
+from restyle.text.fingerprints import fingerprint, marks_in, touches
 from restyle.text.languages import language_named
 from restyle.text.languages.neutral import Language
-from restyle.workspace.schemas.corpus import Case
 
 _MOST_USES = 3  # of a sentence among the pairs; one with more is a stock phrase, such as a greeting
 

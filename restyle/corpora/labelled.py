@@ -7,6 +7,8 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import sha256
 from restyle.corpora.dataset import Dataset, Origin
 from restyle.corpora.held_out import without_held_out
 from restyle.corpora.paired import beside_pairs, pair_records
@@ -20,9 +22,7 @@ from restyle.files.packing import open_bytes, unpacked_name
 from restyle.files.reading import UTF_8, encoding_of, open_text
 from restyle.files.rows import Table, is_table, is_text, open_tables
 from restyle.runtime import progress
-from restyle.storage.disk import sha256
 from restyle.text.languages.unspaced import spaced_out
-from restyle.workspace import layout
 
 _TEXT = replace(TEXT, advice="Choose one with --text, or with data.text in a workspace.")
 _LABEL = replace(LABEL, advice="Choose one with --label, or with data.label in a workspace.")

@@ -7,19 +7,19 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from restyle.artifacts.schemas.corpus import Case
+from restyle.artifacts.schemas.pairs import Pair
 from restyle.corpora.dataset import Dataset, Origin, Sentence, sentence_table
 from restyle.corpora.downloads import local_folder
-from restyle.corpora.fingerprints import fingerprint
 from restyle.corpora.held_out import without_held_out
 from restyle.corpora.public_files import columns_of, lines_of, noted
 from restyle.corpora.settings import NOT_IN_ENGLISH, DataConfig
 from restyle.corpora.splitting import MOST_TOKENS, Record, Split, split_of, split_records
 from restyle.files.columns import Column
 from restyle.files.rows import open_table
+from restyle.text.fingerprints import fingerprint
 from restyle.text.languages import language_named
 from restyle.text.sentences import sentences_of, split_sentences
-from restyle.workspace.schemas.corpus import Case
-from restyle.workspace.schemas.pairs import Pair
 
 RU_DETOX_SYSTEMS = {"published-delete": "delete", "published-t5": "t5"}
 

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from restyle.artifacts.parquet import write_table
+from restyle.artifacts.schemas.corpus import Case
+from restyle.artifacts.schemas.outputs import OUTPUTS
 from restyle.errors import RestyleError
 from restyle.files.columns import Column, MissingColumn
 from restyle.files.packing import suffix_of, unpacked_name
 from restyle.files.reading import encoding_of, open_text
 from restyle.files.rows import Table, is_table, is_text, open_table
-from restyle.storage.parquet import write_table
-from restyle.workspace.schemas.corpus import Case
-from restyle.workspace.schemas.outputs import OUTPUTS
 
 _OUTPUT = Column(
     "output",

@@ -9,12 +9,12 @@ from statistics import median
 from typing import NamedTuple
 
 from restyle.corpora.dataset import Origin
-from restyle.corpora.fingerprints import fingerprint, folded
 from restyle.corpora.settings import DataConfig
 from restyle.corpora.splitting import Record, Split, split_of
 from restyle.errors import RestyleError
 from restyle.files.columns import Column, MissingColumn, plain
 from restyle.files.rows import Row, Table, open_tables
+from restyle.text.fingerprints import fingerprint, folded
 from restyle.text.languages.unspaced import spaced_out
 
 _SPLITS = {

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Sequence
 
 import pyarrow as pa
 
+from restyle.artifacts.schemas.corpus import Case
+from restyle.artifacts.schemas.pairs import Pair
 from restyle.corpora.dataset import Dataset, Origin, Sentence, sentence_table
-from restyle.corpora.fingerprints import fingerprint
 from restyle.corpora.held_out import without_held_out
 from restyle.corpora.public_files import columns_of, noted
 from restyle.corpora.splitting import MOST_TEST_CASES, MOST_TOKENS, Split, split_of
 from restyle.files.columns import TEXT
 from restyle.files.rows import open_table
+from restyle.text.fingerprints import fingerprint
 from restyle.text.tokens import words
-from restyle.workspace.schemas.corpus import Case
-from restyle.workspace.schemas.pairs import Pair
 
 SHAKESPEARE_SYSTEMS = {
     "published-dlsm": "dlsm",

@@ -12,19 +12,19 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from restyle.artifacts import layout
+from restyle.artifacts.schemas.corpus import STYLES, Case
+from restyle.artifacts.schemas.pairs import HELD_OUT, PAIRS, Pair
 from restyle.corpora.benchmarks import load_benchmark
 from restyle.corpora.dataset import Dataset, balanced_subset, case_table, table_of, vocabulary_of
 from restyle.corpora.directions import toward
-from restyle.corpora.fingerprints import fingerprint, marks_in
 from restyle.corpora.held_out import fingerprints_of
 from restyle.corpora.labelled import load_files, raw_files
 from restyle.corpora.settings import DataConfig
 from restyle.errors import RestyleError
+from restyle.text.fingerprints import fingerprint, marks_in
 from restyle.text.languages import described, language_named
 from restyle.text.languages.neutral import Language
-from restyle.workspace import layout
-from restyle.workspace.schemas.corpus import STYLES, Case
-from restyle.workspace.schemas.pairs import HELD_OUT, PAIRS, Pair
 
 Summary = dict[str, Any]
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from restyle.artifacts.disk import sha256
 from restyle.corpora.dataset import Origin
 from restyle.corpora.downloads import fetch, local_folder, pins
 from restyle.errors import RestyleError
-from restyle.storage.disk import sha256
 
 
 def noted(name: str, origin: Origin) -> Path:

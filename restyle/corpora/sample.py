@@ -7,9 +7,9 @@ so the training data has no pairs and the right rewrite is always known.
 import re
 from random import Random
 
+from restyle.artifacts.schemas.corpus import Case
 from restyle.corpora.dataset import Dataset, Origin, Sentence, opposite_cases, sentence_table
 from restyle.text.tokens import words
-from restyle.workspace.schemas.corpus import Case
 
 STYLES = ("negative", "positive")
 

@@ -3,11 +3,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
+from restyle.artifacts import layout
 from restyle.errors import RestyleError
 from restyle.files.reading import codec_named
-from restyle.models.settings import Settings
+from restyle.settings import Settings
 from restyle.text.languages import ENGLISH, language_names
-from restyle.workspace import layout
 
 Benchmark = Literal[
     "sample",

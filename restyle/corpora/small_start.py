@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from restyle.corpora.dataset import Dataset, Origin
-from restyle.corpora.fingerprints import fingerprint
 from restyle.corpora.held_out import without_held_out
 from restyle.corpora.paired import beside_pairs, pair_records
 from restyle.corpora.settings import DataConfig
 from restyle.corpora.splitting import FEWEST_ROWS, Record, Split, label_key, split_of, split_records
+from restyle.text.fingerprints import fingerprint
 
 
 def small_start(rows: list[Record], paired: Sequence[Path], data: DataConfig, origin: Origin) -> Dataset:

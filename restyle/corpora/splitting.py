@@ -12,18 +12,18 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from restyle.artifacts.schemas.corpus import SENTENCES, Case
+from restyle.artifacts.schemas.pairs import Pair
 from restyle.corpora.alignment import sentence_pairs
 from restyle.corpora.dataset import Dataset, Origin, table_of
-from restyle.corpora.fingerprints import fingerprint, folded, hash_of
 from restyle.corpora.settings import DataConfig
 from restyle.corpora.word_rows import RowCounter
 from restyle.errors import RestyleError
+from restyle.text.fingerprints import fingerprint, folded, hash_of
 from restyle.text.languages import language_named
 from restyle.text.languages.neutral import Language
 from restyle.text.sentences import sentences_of
 from restyle.text.view import View
-from restyle.workspace.schemas.corpus import SENTENCES, Case
-from restyle.workspace.schemas.pairs import Pair
 
 MOST_TOKENS = 64  # in a sentence
 MOST_CHARACTERS = 100_000  # in a row

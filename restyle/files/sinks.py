@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
+from restyle.artifacts.disk import atomic
 from restyle.errors import RestyleError
 from restyle.files import cells
 from restyle.files import writers as tables
@@ -21,7 +22,6 @@ from restyle.files.records import Record, Write
 from restyle.files.rows import Table
 from restyle.files.watching import file_behind
 from restyle.results import Rewrite
-from restyle.storage.disk import atomic
 
 _FORMATS = {
     **dict.fromkeys([".csv", ".tsv", ".tab"], "csv"),

@@ -4,12 +4,12 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from restyle.storage.disk import read_json
-from restyle.storage.parquet import read_table
+from restyle.artifacts import layout
+from restyle.artifacts.disk import read_json
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.scores import WORD_COUNTS
 from restyle.text.languages import language_named, language_of
 from restyle.text.languages.neutral import Language
-from restyle.workspace import layout
-from restyle.workspace.schemas.scores import WORD_COUNTS
 
 STYLE, NGRAM, EXTRA = "style", "ngram", "extra"
 BY_EXAMPLES, BY_CHANGE = "examples", "change"  # the kinds of `stand_in`

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from scipy.special import softmax
 
+from restyle.artifacts.disk import read_json, write_json
 from restyle.metrics.meaning import Pretrained
 from restyle.metrics.surprisal import as_prose
-from restyle.storage.disk import read_json, write_json
 from restyle.text.wording import Wording
 
 _FILE = "stand-in.json"

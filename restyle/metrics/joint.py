@@ -9,10 +9,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
-from restyle.models.words import Words
-from restyle.storage.parquet import read_table
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.scores import WORD_COUNTS
 from restyle.text.wording import Wording
-from restyle.workspace.schemas.scores import WORD_COUNTS
+from restyle.text.words import Words
 
 CLAUSE_CERTAINTY = 0.995  # a clause that the judge gives to the source's style more surely than this fails
 NATS_A_TOKEN = 0.75

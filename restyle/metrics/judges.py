@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, Self
 import pyarrow as pa
 import torch
 
+from restyle.artifacts.schemas.corpus import Case
+from restyle.artifacts.schemas.scores import PASS, SCORES, SWEEP_SCORES
 from restyle.metrics import bleu, chrf, facts, joint
 from restyle.metrics.extra import load_extra_judge
 from restyle.metrics.few_examples import ExampleJudge
@@ -19,8 +21,6 @@ from restyle.metrics.surprisal import Surprisals
 from restyle.text.languages import ENGLISH
 from restyle.text.languages.neutral import Language
 from restyle.text.wording import Wording
-from restyle.workspace.schemas.corpus import Case
-from restyle.workspace.schemas.scores import PASS, SCORES, SWEEP_SCORES
 
 
 class Verdict(NamedTuple):

@@ -14,7 +14,7 @@ from torch import Tensor
 
 from restyle.metrics.settings import JudgeModels, Keeps
 from restyle.metrics.surprisal import as_prose, with_numbers
-from restyle.models.common.batching import by_length
+from restyle.nn.batching import by_length
 from restyle.runtime import progress
 from restyle.runtime.hub import from_pretrained
 

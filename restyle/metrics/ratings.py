@@ -15,14 +15,14 @@ from typing import Any
 
 import pyarrow as pa
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import atomic
+from restyle.artifacts.parquet import read_table, write_table
+from restyle.artifacts.schemas.outputs import OUTPUTS
+from restyle.artifacts.schemas.scores import ASPECTS, RATING_KEY, RATINGS
 from restyle.errors import RestyleError
 from restyle.files.columns import Column
 from restyle.files.rows import open_table
-from restyle.storage.disk import atomic
-from restyle.storage.parquet import read_table, write_table
-from restyle.workspace import layout
-from restyle.workspace.schemas.outputs import OUTPUTS
-from restyle.workspace.schemas.scores import ASPECTS, RATING_KEY, RATINGS
 
 FOLDER = Path("ratings")
 _KEY, _RATINGS = FOLDER / "key.parquet", FOLDER / "ratings.parquet"

@@ -10,10 +10,10 @@ import torch
 from torch import Tensor, nn
 
 from restyle.errors import RestyleError
-from restyle.models.common.batching import Batches, map_by_length
-from restyle.models.common.loop import Run, minimise
-from restyle.models.settings import Budget
+from restyle.nn.batching import Batches, map_by_length
+from restyle.nn.loop import Run, minimise
 from restyle.runtime.hub import from_pretrained
+from restyle.settings import Budget
 from restyle.text.wording import Wording
 
 _MAX_PIECES = 256

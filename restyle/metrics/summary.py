@@ -7,8 +7,8 @@ from collections.abc import Mapping
 import numpy as np
 import pyarrow as pa
 
+from restyle.artifacts.schemas.scores import PASS
 from restyle.metrics import bleu, chrf
-from restyle.workspace.schemas.scores import PASS
 
 BLEUS = ("self_bleu", "ref_bleu", "multi_bleu")
 _PASSES = {"joint": "joint", "accuracy": "accurate", "style": "styled", "fluent": "fluent", "kept": "kept"}

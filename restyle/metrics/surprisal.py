@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from restyle.models.common.batching import by_length
+from restyle.nn.batching import by_length
 from restyle.runtime import progress
 from restyle.runtime.hub import from_pretrained
 from restyle.text.tokens import detokenize, treebank

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
+from restyle.artifacts.schemas.scores import PASS
 from restyle.files.columns import Column
 from restyle.files.rows import Row, Table, open_table
 from restyle.files.sinks import open_table_sink
@@ -14,7 +15,6 @@ from restyle.runtime.hub import from_pretrained
 from restyle.runtime.progress import Tally
 from restyle.text.languages import ENGLISH, language_of
 from restyle.text.tokens import words
-from restyle.workspace.schemas.scores import PASS
 
 SOURCE = Column("source", ("source", "sources input original text"), "Name it source.")
 OUTPUT = Column("output", ("output", "outputs rewrite rewritten prediction"), "Name it output.")

@@ -9,13 +9,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from restyle.artifacts.disk import read_json, write_json
+from restyle.artifacts.tensors import read_tensors, write_tensors
 from restyle.metrics.style import fit_classifier
-from restyle.models.common.batching import device_of, map_by_length
-from restyle.models.common.loop import Run
-from restyle.models.common.vocabulary import PAD, Vocabulary
-from restyle.models.settings import Budget
-from restyle.storage.disk import read_json, write_json
-from restyle.storage.tensors import read_tensors, write_tensors
+from restyle.nn.batching import device_of, map_by_length
+from restyle.nn.loop import Run
+from restyle.nn.vocabulary import PAD, Vocabulary
+from restyle.settings import Budget
 from restyle.text.wording import Wording
 
 _EMBEDDING, _FILTERS, _WIDTHS = 100, 128, range(1, 6)

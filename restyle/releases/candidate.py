@@ -3,11 +3,11 @@
 import hashlib
 import json
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import read_json, sha256
+from restyle.config.params import Params
 from restyle.releases.store import Candidate
 from restyle.rewriting.folder import read_manifest
-from restyle.storage.disk import read_json, sha256
-from restyle.workspace import layout
-from restyle.workspace.params import Params
 
 
 def describe_candidate(params: Params, *, first: bool) -> Candidate:

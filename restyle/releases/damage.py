@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from restyle.artifacts.disk import sha256
 from restyle.errors import RestyleError, describe_os_error
 from restyle.releases.records import RECORD, SEEN, Release
 from restyle.rewriting.folder import read_manifest, verify
-from restyle.storage.disk import sha256
 
 
 def damage_of(folder: Path) -> str | None:

@@ -10,26 +10,26 @@ import pyarrow.compute as pc
 import torch
 
 from restyle.api import Model, load
+from restyle.artifacts import layout
+from restyle.artifacts.schemas.corpus import Case, read_cases
+from restyle.config.params import Params
+from restyle.config.release import Example, GateConfig
+from restyle.distillation.scoring import scoring
 from restyle.errors import RestyleError
 from restyle.metrics.bootstrap import Comparison, paired_test
+from restyle.metrics.cases import attempting_all, rewrite_cases
 from restyle.metrics.facts import advice_on_weak_judge, judge_facts, judged_language
 from restyle.metrics.judges import Judges
 from restyle.metrics.summary import flags, summarise
 from restyle.releases.data_loss import lost_styles, lost_styles_reason
 from restyle.releases.records import SEEN, Verdict
 from restyle.releases.seen import unseen
-from restyle.releases.settings import Example, GateConfig
 from restyle.results import Rewrite
-from restyle.rewriting.cases import attempting_all, rewrite_cases
 from restyle.rewriting.folder import read_manifest
 from restyle.runtime.devices import choose_device
-from restyle.teaching.scoring import scoring
 from restyle.text.languages import ENGLISH, OTHER
 from restyle.text.languages.neutral import Language
 from restyle.text.styles import style_among
-from restyle.workspace import layout
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import Case, read_cases
 
 
 @scoring(layout.ANSWERS)

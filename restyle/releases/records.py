@@ -9,10 +9,10 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import read_json
 from restyle.errors import RestyleError
 from restyle.rewriting.folder import read_manifest
-from restyle.storage.disk import read_json
-from restyle.workspace import layout
 
 FORMAT = 1
 

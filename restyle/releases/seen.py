@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from restyle.artifacts.parquet import read_table, write_table
 from restyle.errors import RestyleError
-from restyle.storage.parquet import read_table, write_table
 from restyle.text.languages import OTHER
 from restyle.text.languages.neutral import Language
 from restyle.text.sentences import split_sentences

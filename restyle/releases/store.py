@@ -12,13 +12,13 @@ from typing import Any
 
 from filelock import FileLock
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import atomic, sha256, write_link
 from restyle.errors import RestyleError
 from restyle.releases.damage import damage_of
 from restyle.releases.records import HISTORY, RECORD, SEEN, Damaged, Event, History, Release, Verdict
 from restyle.releases.recovery import caught_up, rebuilt
 from restyle.rewriting.folder import read_manifest, verify
-from restyle.storage.disk import atomic, sha256, write_link
-from restyle.workspace import layout
 
 
 @dataclass(frozen=True)

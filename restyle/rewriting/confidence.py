@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from restyle.limits import BATCH
-from restyle.methods.protocol import Rewriter
+from restyle.method import Rewriter
 from restyle.rewriting.document import wordings_of
 from restyle.text.languages.neutral import Language
 from restyle.text.pieces import has_word

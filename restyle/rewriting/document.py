@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from restyle.methods.protocol import Passage, Piece
+from restyle.method import Passage, Piece
 from restyle.results import Edit
 from restyle.text.diffs import smallest_edit
 from restyle.text.habits import Habits

@@ -5,16 +5,16 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from restyle.checker.quality import Checker
-from restyle.checker.reading import SentenceReader
 from restyle.limits import BATCH
-from restyle.methods.protocol import Rewriter
+from restyle.method import Rewriter
+from restyle.quality.encoder import SentenceReader
+from restyle.quality.estimator import Checker
 from restyle.results import Alternative, Rewrite, edited
-from restyle.rewriting import outcome
-from restyle.rewriting.choosing import Choice, Offer, alternatives_of, best_checked, first_admitted
+from restyle.rewriting import status as outcome
+from restyle.rewriting.cascade import Cascade
 from restyle.rewriting.confidence import Assessor
 from restyle.rewriting.document import Document
-from restyle.rewriting.passing import Cascade
+from restyle.rewriting.rerank import Choice, Offer, alternatives_of, best_checked, first_admitted
 from restyle.text.languages.neutral import Language
 from restyle.text.placing import in_source, keeps_structure
 from restyle.text.wording import Wording

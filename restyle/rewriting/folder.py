@@ -8,10 +8,10 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from restyle.checker.settings import Checking
+from restyle.artifacts.disk import atomic, read_json, sha256, write_json
 from restyle.errors import RestyleError
-from restyle.methods import METHODS
-from restyle.storage.disk import atomic, read_json, sha256, write_json
+from restyle.method import METHODS
+from restyle.quality.settings import Checking
 from restyle.text.languages import language_among, language_named
 from restyle.text.lexicon import Lexicon
 

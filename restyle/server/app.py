@@ -14,6 +14,7 @@ from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 from starlette.requests import ClientDisconnect
 
+from restyle.distillation.allowance import AllowanceSpent
 from restyle.errors import RestyleError, Unavailable
 from restyle.server.access import has_token, require_local_name
 from restyle.server.batching import Batcher, Overloaded
@@ -24,7 +25,6 @@ from restyle.server.reading import read_request, while_connected
 from restyle.server.redaction import redacted
 from restyle.server.schemas import Health, Refusal, TransferRequest, TransferResponse
 from restyle.server.work import Options, has_strength, learnt_styles, teachers_outage
-from restyle.teaching.allowance import AllowanceSpent
 
 WATCH_SECONDS = 1.0
 

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from restyle.models.words import DEFAULT_STRENGTH
 from restyle.results import MAX_CHARACTERS, Problem, Status
+from restyle.text.words import DEFAULT_STRENGTH
 
 MAX_TEXTS = 256
 MAX_KEPT = 256

@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from restyle.api import Model
-from restyle.methods import loading_of
-from restyle.methods.protocol import Metered
+from restyle.method import Metered, method_named
 from restyle.results import Rewrite
+from restyle.rewriting.cascade import Cascade
 from restyle.rewriting.engine import Steps
-from restyle.rewriting.passing import Cascade
 
 
 @dataclass(frozen=True)
@@ -43,4 +42,4 @@ def teachers_outage(model: Model) -> str | None:
 def has_strength(model: Model) -> bool:
     """A cascade hands the strength on to its members."""
     is_cascade = isinstance(model._engine.rewriter, Cascade)
-    return is_cascade or getattr(loading_of(model.method), "HAS_STRENGTH", True)
+    return is_cascade or method_named(model.method).has_strength

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from restyle.checker.reading import CASE_MARKS, PHRASES, TENSORS, WORDS, read_phrases, save_phrases
+from restyle.artifacts.disk import read_json, write_json
+from restyle.artifacts.tensors import read_tensors, write_tensors
 from restyle.limits import FEWEST_USES
-from restyle.sharing.redaction import Redaction, WordFilter
-from restyle.storage.disk import read_json, write_json
-from restyle.storage.tensors import read_tensors, write_tensors
+from restyle.nn.redaction import Redaction, WordFilter
+from restyle.quality.encoder import CASE_MARKS, PHRASES, TENSORS, WORDS, read_phrases, save_phrases
 
 
 def redact_checker(folder: Path, is_shareable: WordFilter) -> None:

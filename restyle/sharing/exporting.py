@@ -2,12 +2,13 @@
 
 import re
 import shutil
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
+from restyle.artifacts.disk import read_json, write_json
 from restyle.errors import RestyleError
-from restyle.methods.recast.core.files import NETWORK, SETTINGS
+from restyle.method import method_named
+from restyle.models.recast.files import NETWORK, SETTINGS
+from restyle.nn.redaction import WordFilter
 from restyle.rewriting.folder import (
     CHECKER,
     WEIGHTS,
@@ -24,12 +25,9 @@ from restyle.sharing.card import CARD, model_card
 from restyle.sharing.checker import redact_checker
 from restyle.sharing.origin import Origin
 from restyle.sharing.output import check_output, filling
-from restyle.sharing.redaction import WordFilter
-from restyle.storage.disk import read_json, write_json
 
 # bart-base's own forbid repeating three words, and stop at twenty tokens.
 _GENERATION = {"max_new_tokens": 128, "no_repeat_ngram_size": 0}
-_METHOD = "restyle.sharing.methods.{}"
 _ADDRESS = re.compile(r"\w@[\w-]+\.\w|://|\bwww\.")
 _PATH_SETTING = re.compile(r"_?name_or_path|\w+_file")
 
@@ -37,7 +35,7 @@ _PATH_SETTING = re.compile(r"_?name_or_path|\w+_file")
 def check_export(model: Path, output: Path) -> Manifest:
     manifest = read_manifest(model)
     check_output(output)
-    if not find_spec(_METHOD.format(manifest.method)):
+    if not method_named(manifest.method).can_export:
         raise RestyleError(
             f"{manifest.method} may read sentences of your data when it rewrites, so it cannot be shared "
             "without them. Export recast, graft, pto or a checkpoint instead."
@@ -68,7 +66,7 @@ def export_model(
             shutil.copyfile(model / name, draft / name)
         write_json(draft / WORD_ROWS, WordRows({}, [], is_export=True)._asdict())
         write_lexicon(draft, lexicon.only(is_shareable))
-        import_module(_METHOD.format(manifest.method)).redact(draft / WEIGHTS, is_shareable)
+        method_named(manifest.method).export(draft / WEIGHTS, is_shareable)
         for checker in list(draft.rglob(CHECKER)):  # a method may have its own copy
             redact_checker(checker, is_shareable)
         for config in list(draft.rglob("*config.json")):

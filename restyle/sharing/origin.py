@@ -5,15 +5,15 @@ from contextlib import chdir, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import read_json
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.scores import SCORES
+from restyle.config.params import load_params
 from restyle.errors import RestyleError
 from restyle.metrics.summary import summarise
 from restyle.releases.candidate import describe_candidate
 from restyle.releases.records import Release, Scores
-from restyle.storage.disk import read_json
-from restyle.storage.parquet import read_table
-from restyle.workspace import layout
-from restyle.workspace.params import load_params
-from restyle.workspace.schemas.scores import SCORES
 
 
 class Origin(NamedTuple):

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from contextlib import chdir
 from pathlib import Path
 
+from restyle.artifacts.disk import read_json
+from restyle.config.params import load_params
 from restyle.corpora.dataset import vocabulary_of
 from restyle.corpora.preparing import load_dataset
 from restyle.errors import RestyleError
+from restyle.nn.redaction import WordFilter
 from restyle.rewriting.folder import WEIGHTS, WORD_ROWS, Manifest, WordRows, read_lexicon
 from restyle.runtime.hub import from_pretrained
 from restyle.sharing.origin import workspace_of
-from restyle.sharing.redaction import WordFilter
 from restyle.sharing.words import ShareableWords
-from restyle.storage.disk import read_json
 from restyle.text.languages import ENGLISH
-from restyle.workspace.params import load_params
 
 # Public vocabularies, for a model of whose words nothing is known.
 _ENGLISH_MODELS = ["sentence-transformers/all-MiniLM-L6-v2", "facebook/bart-base", "google/flan-t5-small"]

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
 from restyle.corpora.word_rows import ENOUGH_ROWS
-from restyle.models.common.vocabulary import is_writable
+from restyle.nn.vocabulary import is_writable
 from restyle.text.tokens import CLITICS, NUMBER
 
 _OF_THE_TOKENISER = CLITICS | {NUMBER, "{x}"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator, Sequence
 
-from restyle.models.words import MAX_WORDS
+from restyle.text.words import MAX_WORDS
 
 
 def pieces(words: Sequence[str], joints: Container[str]) -> Iterator[slice]:

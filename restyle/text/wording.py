@@ -3,8 +3,8 @@
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from restyle.models.words import Words, clauses
 from restyle.text.tokens import Token, tokenize
+from restyle.text.words import Words, clauses
 
 _STOPS = ".!?…。！？"
 

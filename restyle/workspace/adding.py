@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import sha256, write_text
+from restyle.artifacts.schemas.corpus import read_cases, read_styles
+from restyle.config.editing import with_values
+from restyle.config.params import NAME, Params
 from restyle.corpora.outputs import align_outputs, write_outputs
 from restyle.errors import RestyleError
-from restyle.storage.disk import sha256, write_text
-from restyle.workspace import layout
-from restyle.workspace.editing import with_values
-from restyle.workspace.params import NAME, Params
-from restyle.workspace.schemas.corpus import read_cases, read_styles
 
 
 def add_outputs(params: Params, name: str, files: Sequence[Path], encoding: str | None = None) -> None:

@@ -8,29 +8,29 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, get_args
 
+from restyle.artifacts import layout
+from restyle.config.editing import with_values
+from restyle.config.params import Params, checked, read_params
+from restyle.config.yaml_reading import parse_yaml
 from restyle.corpora.benchmarks import load_benchmark, published_files
 from restyle.corpora.dataset import Dataset
 from restyle.corpora.directions import toward
 from restyle.corpora.labelled import raw_files, with_encodings
 from restyle.corpora.preparing import Summary, corpus_tables, summarise
 from restyle.corpora.settings import WITH_PAIRS, Benchmark, DataConfig, name_in_raw
+from restyle.distillation.prompts import with_style_names
 from restyle.errors import RestyleError
-from restyle.teaching.prompts import with_style_names
-from restyle.workspace import layout
-from restyle.workspace.editing import with_values
 from restyle.workspace.following_pairs import following_pairs
 from restyle.workspace.language import code_of, models_for
 from restyle.workspace.links import link_to
 from restyle.workspace.papers import FAITHFUL, WORDS, faithful_choice, papers_settings
-from restyle.workspace.params import Params, checked, read_params
+from restyle.workspace.recommend import Suited, Tables, suited
 from restyle.workspace.repository import REPOSITORY_FILES, initialise_repository
 from restyle.workspace.sentiment import is_sentiment
 from restyle.workspace.settling import Changes, data_settings
 from restyle.workspace.starting import read_start
-from restyle.workspace.suiting import Suited, Tables, suited
 from restyle.workspace.trust import trust
 from restyle.workspace.upgrading import DEFAULTS, upgrade
-from restyle.workspace.yaml_reading import parse_yaml
 
 DEFAULT_SYSTEMS = ("graft", "pto", "tsst")
 

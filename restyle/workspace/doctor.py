@@ -9,13 +9,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from restyle.artifacts import layout
+from restyle.config.params import Params, load_params
 from restyle.corpora.downloads import local_folder, pins
 from restyle.errors import RestyleError
 from restyle.releases.store import Releases
 from restyle.runtime.hub import is_cached, is_hub_name, knows_only_english
 from restyle.text.languages import ENGLISH, described
-from restyle.workspace import layout
-from restyle.workspace.params import Params, load_params
 from restyle.workspace.teacher_language import unlisted_language
 
 _JAVA = 21

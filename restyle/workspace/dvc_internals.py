@@ -17,9 +17,9 @@ from dvc.exceptions import DvcException
 from dvc.lock import make_lock
 from dvc.repo import Repo
 
+from restyle.artifacts import layout
 from restyle.errors import RestyleError
 from restyle.runtime.lifetime import is_running
-from restyle.workspace import layout
 
 DVC_LOCK = Path("dvc.lock")
 

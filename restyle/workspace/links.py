@@ -7,10 +7,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import atomic, read_json, write_link, write_text
 from restyle.errors import RestyleError
-from restyle.methods import METHODS
-from restyle.storage.disk import atomic, read_json, write_link, write_text
-from restyle.workspace import layout
+from restyle.method import METHODS
 
 _HERE = layout.STATE / "here"
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from restyle.workspace.suiting import Suited, estimated_seconds
+from restyle.workspace.recommend import Suited, estimated_seconds
 
 FAITHFUL = "faithful"
 

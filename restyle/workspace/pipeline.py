@@ -9,12 +9,12 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import write_text
+from restyle.config.params import Params
 from restyle.errors import RestyleError
-from restyle.methods import METHODS, config_class
-from restyle.models.common.config import PretrainConfig
-from restyle.storage.disk import write_text
-from restyle.workspace import layout
-from restyle.workspace.params import Params
+from restyle.method import METHODS, config_class
+from restyle.nn.config import PretrainConfig
 from restyle.workspace.recipes import keep_trained
 
 _TEMPLATE = Path(__file__).with_name("pipeline.yaml.j2")

@@ -12,10 +12,10 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import write_text
+from restyle.config.params import Params
 from restyle.errors import RestyleError
-from restyle.storage.disk import write_text
-from restyle.workspace import layout
-from restyle.workspace.params import Params
 
 
 def recipe_path(run: str) -> Path:

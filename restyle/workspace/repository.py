@@ -5,9 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import atomic
 from restyle.errors import RestyleError
-from restyle.storage.disk import atomic
-from restyle.workspace import layout
 
 REPOSITORY_FILES = tuple(map(Path, (".git", ".gitignore", ".dvc", ".dvcignore")))
 

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from restyle.teaching.prompts import Family, families, family_of, with_style_names
-from restyle.workspace.params import Params
+from restyle.config.params import Params
+from restyle.distillation.prompts import Family, families, family_of, with_style_names
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -49,7 +49,7 @@ def sentiment_cosines(encoder: str, samples: Sequence[Sequence[str]]) -> list[tu
     from torch.nn.functional import normalize
     from transformers import AutoModel, AutoTokenizer
 
-    from restyle.models.common.batching import map_by_length
+    from restyle.nn.batching import map_by_length
     from restyle.runtime.hub import from_pretrained
 
     tokenizer, model = from_pretrained(AutoTokenizer, encoder), from_pretrained(AutoModel, encoder).eval()

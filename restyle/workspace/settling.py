@@ -7,11 +7,11 @@ from contextlib import chdir, suppress
 from pathlib import Path
 from typing import Any, get_args
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import read_json
+from restyle.config.params import Params
 from restyle.corpora.settings import Benchmark, DataConfig
 from restyle.errors import RestyleError
-from restyle.storage.disk import read_json
-from restyle.workspace import layout
-from restyle.workspace.params import Params
 
 Changes = dict[tuple[str, ...], Any]
 
@@ -68,9 +68,9 @@ def _live_styles() -> list[str]:
 
 
 def _keeps(params: Params, summary: Mapping[str, Any] | None) -> str:
+    from restyle.artifacts.parquet import read_table
+    from restyle.artifacts.schemas.corpus import SENTENCES
     from restyle.corpora.preparing import load_dataset
-    from restyle.storage.parquet import read_table
-    from restyle.workspace.schemas.corpus import SENTENCES
     from restyle.workspace.sentiment import is_sentiment
 
     if summary and layout.JUDGE_TRAIN.exists():

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
-from restyle.storage.disk import write_text
-from restyle.teaching.settings import TeacherConfig
+from restyle.artifacts.disk import write_text
+from restyle.distillation.settings import TeacherConfig
 
 
 def trust(root: Path, teacher: TeacherConfig) -> None:

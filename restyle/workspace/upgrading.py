@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import write_text
+from restyle.config.params import Params, checked, read_params
+from restyle.config.yaml_reading import parse_yaml
+from restyle.distillation.cache_stamp import renew_cache_stamp
 from restyle.errors import RestyleError
-from restyle.methods import METHODS, config_class, decoding_class
-from restyle.storage.disk import write_text
-from restyle.workspace import layout
-from restyle.workspace.cache_stamp import renew_cache_stamp
+from restyle.method import METHODS, config_class, decoding_class
 from restyle.workspace.links import restore_links
-from restyle.workspace.params import Params, checked, read_params
 from restyle.workspace.pipeline import renew_pipeline
 from restyle.workspace.settling import unsettled
-from restyle.workspace.yaml_reading import parse_yaml
 
 # A wheel has the file inside the package; a checkout has it beside.
 DEFAULTS = next(
@@ -58,7 +58,7 @@ def upgrade(root: Path) -> Params:
 def _store(path: Path, values: Mapping[Key, Any]) -> Params:
     from ruamel.yaml import YAMLError
 
-    from restyle.workspace.editing import with_values
+    from restyle.config.editing import with_values
 
     try:
         text = with_values(path.read_bytes().decode(), values)

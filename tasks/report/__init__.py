@@ -1,6 +1,6 @@
 """The comparison report: SQL over the scores, shown as one page, with tables and charts beside it."""
 
-from restyle.workspace.params import Params
+from restyle.config.params import Params
 
 
 def run(params: Params) -> None:

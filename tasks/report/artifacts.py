@@ -11,22 +11,22 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import read_json
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.corpus import CASES
+from restyle.artifacts.schemas.outputs import OUTPUTS
+from restyle.artifacts.schemas.scores import SCORES, SWEEP_SCORES
+from restyle.artifacts.schemas.training import CURVES
+from restyle.config.params import Params
 from restyle.errors import RestyleError
 from restyle.metrics import ratings
 from restyle.metrics.database import connect
 from restyle.metrics.facts import HUMAN_SCORES, SWEPT_SCORES
-from restyle.models.common.config import PretrainConfig
-from restyle.storage.disk import read_json
-from restyle.storage.parquet import read_table
+from restyle.nn.config import PretrainConfig
 from restyle.tasks.report.entries import ENTRIES, entries
 from restyle.tasks.report.estimates import by_strength, estimate
 from restyle.tasks.report.runs import flags_of_runs, runs_table
-from restyle.workspace import layout
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.corpus import CASES
-from restyle.workspace.schemas.outputs import OUTPUTS
-from restyle.workspace.schemas.scores import SCORES, SWEEP_SCORES
-from restyle.workspace.schemas.training import CURVES
 
 _QUERIES = Path(__file__).parent / "queries"
 _STAGES = pa.schema(

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Collection, Iterable
 
-from restyle.storage.disk import atomic, write_json
+from restyle.artifacts import layout
+from restyle.artifacts.disk import atomic, write_json
+from restyle.config.params import Params
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.charts import write_charts
 from restyle.tasks.report.charts.look import Palette
@@ -13,8 +15,6 @@ from restyle.tasks.report.page import render
 from restyle.tasks.report.provenance import Provenance
 from restyle.tasks.report.summary import PAGE
 from restyle.tasks.report.tables import Row, Rows, Table
-from restyle.workspace import layout
-from restyle.workspace.params import Params
 
 METRICS = (
     "usable",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from restyle.artifacts.schemas.scores import ASPECTS
 from restyle.metrics.agreement import ordinal_alpha
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.columns import (
@@ -28,7 +29,6 @@ from restyle.tasks.report.columns import (
 from restyle.tasks.report.estimates import YARDSTICKS
 from restyle.tasks.report.provenance import Provenance
 from restyle.tasks.report.tables import SIGNIFICANCE, Column, Row, Rows, Table
-from restyle.workspace.schemas.scores import ASPECTS
 
 WITHIN_SPREAD = "within the spread"
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import pyarrow as pa
 
-from restyle.models.settings import Budget, Settings
-from restyle.storage.disk import read_json
-from restyle.workspace import layout
-from restyle.workspace.params import Params, System
-from restyle.workspace.schemas.pairs import TEACHER
+from restyle.artifacts import layout
+from restyle.artifacts.disk import read_json
+from restyle.artifacts.schemas.pairs import TEACHER
+from restyle.config.params import Params, System
+from restyle.settings import Budget, Settings
 
 ENTRIES = pa.schema(
     [

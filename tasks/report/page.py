@@ -5,6 +5,9 @@ from pathlib import Path
 
 import jinja2
 
+from restyle.artifacts import layout
+from restyle.artifacts.schemas.scores import PASS
+from restyle.config.params import Params
 from restyle.tasks.report.answer import Answer
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.charts import Picture
@@ -16,9 +19,6 @@ from restyle.tasks.report.formats.listing import Listing
 from restyle.tasks.report.provenance import Provenance
 from restyle.tasks.report.stamp import stamp
 from restyle.tasks.report.tables import Table
-from restyle.workspace import layout
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.scores import PASS
 
 _FAILURES = {"style": "style not changed", "meaning": "meaning lost", "fluency": "not fluent"}
 

@@ -6,6 +6,9 @@ from platform import python_version
 
 import yaml
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import read_json
+from restyle.config.params import Params
 from restyle.metrics import bleu, chrf, joint
 from restyle.metrics.facts import (
     EXTRA,
@@ -16,11 +19,8 @@ from restyle.metrics.facts import (
     judge_facts,
     judged_language,
 )
-from restyle.storage.disk import read_json
 from restyle.text.languages import ENGLISH, described
 from restyle.text.languages.named import Named
-from restyle.workspace import layout
-from restyle.workspace.params import Params
 
 _PACKAGES = ("restyle", "torch", "transformers", "sacrebleu", "kenlm", "duckdb", "pyarrow", "dvc")
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import pyarrow as pa
 
+from restyle.config.params import Params
 from restyle.metrics.summary import flags
-from restyle.workspace.params import Params
 
 RUNS = pa.schema(
     [

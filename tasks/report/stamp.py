@@ -4,7 +4,7 @@ import subprocess
 from datetime import UTC, datetime
 from pathlib import Path
 
-from restyle.workspace import layout
+from restyle.artifacts import layout
 
 
 def stamp() -> dict[str, str]:

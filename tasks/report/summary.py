@@ -1,9 +1,9 @@
 """The last words of a run: a few rewrites, and where the report is."""
 
-from restyle.storage.parquet import read_table
-from restyle.workspace import layout
-from restyle.workspace.params import Params
-from restyle.workspace.schemas.outputs import OUTPUTS
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.outputs import OUTPUTS
+from restyle.config.params import Params
 
 PAGE = layout.REPORTS / "index.html"
 

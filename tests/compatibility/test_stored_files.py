@@ -14,13 +14,13 @@ import torch
 import yaml
 
 import restyle
-from restyle.methods.recast import loading as recast_loading
-from restyle.models.graft.core.config import RETIRED
-from restyle.models.precision import fastest_format
+from restyle.config.params import load_params
+from restyle.models.graft.config import RETIRED
+from restyle.models.recast import decode as recast_loading
+from restyle.nn.quantization import fastest_format
 from restyle.releases.records import Release
 from restyle.releases.seen import unseen
 from restyle.releases.store import RECORD, SEEN, Releases
-from restyle.workspace.params import load_params
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("format-*")), ids=lambda path: path.name)

@@ -15,8 +15,8 @@ import yaml
 from operating import DVC, RESTYLE, call, restyle
 
 import restyle as library
+from restyle.artifacts import layout
 from restyle.errors import RestyleError
-from restyle.workspace import layout
 from restyle.workspace.pipeline import pipeline_text
 from restyle.workspace.upgrading import upgrade
 

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 import sacrebleu
 
+from restyle.artifacts import layout
 from restyle.corpora import downloads
 from restyle.corpora.benchmarks import load_benchmark, published_files
-from restyle.corpora.fingerprints import fingerprint, marks_in, touches
 from restyle.corpora.multilingual import ru_detox_outputs
 from restyle.corpora.outputs import align_outputs
 from restyle.corpora.parallel import shakespeare_outputs
@@ -18,8 +18,8 @@ from restyle.corpora.preparing import corpus_tables, describe, summarise
 from restyle.corpora.sample import ANTONYMS
 from restyle.errors import RestyleError
 from restyle.metrics import chrf
+from restyle.text.fingerprints import fingerprint, marks_in, touches
 from restyle.text.tokens import treebank, words
-from restyle.workspace import layout
 
 real = pytest.mark.skipif(not os.environ.get("RESTYLE_DATA"), reason="RESTYLE_DATA is not set")
 loaded = cache(load_benchmark)

@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
+from restyle.artifacts import layout
+from restyle.config.editing import with_values
+from restyle.config.params import load_params
 from restyle.corpora.preparing import load_dataset
 from restyle.errors import RestyleError
 from restyle.tasks import preprocess
-from restyle.workspace import layout
-from restyle.workspace.editing import with_values
-from restyle.workspace.params import load_params
 from restyle.workspace.upgrading import upgrade
 
 

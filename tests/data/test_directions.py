@@ -3,20 +3,20 @@ import os
 import pytest
 from operating import ROOT, sample_rows, write_rows
 
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table, write_table
+from restyle.artifacts.schemas.corpus import CASES, STYLES, read_cases, read_targets
+from restyle.artifacts.schemas.outputs import OUTPUTS
+from restyle.config.params import load_params
 from restyle.corpora.benchmarks import load_benchmark
 from restyle.corpora.directions import toward
 from restyle.corpora.downloads import fetch
 from restyle.corpora.settings import External
 from restyle.errors import RestyleError
-from restyle.models.graft.core.training import choose_problems
-from restyle.storage.parquet import read_table, write_table
+from restyle.models.graft.self_training import choose_problems
 from restyle.tasks import external, preprocess
 from restyle.tasks.inputs import read_corpus
-from restyle.workspace import layout
 from restyle.workspace.creating import create_workspace
-from restyle.workspace.params import load_params
-from restyle.workspace.schemas.corpus import CASES, STYLES, read_cases, read_targets
-from restyle.workspace.schemas.outputs import OUTPUTS
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from restyle.config.params import load_params
 from restyle.corpora.preparing import load_dataset
 from restyle.errors import RestyleError
-from restyle.workspace.params import load_params
 
 
 def test_five_ratings_become_two_styles(init, reviews, write_csv):

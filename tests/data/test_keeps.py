@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from restyle.artifacts import layout
+from restyle.config.editing import with_values
+from restyle.config.params import load_params
 from restyle.errors import RestyleError
 from restyle.tasks import preprocess
-from restyle.workspace import layout, sentiment
-from restyle.workspace.editing import with_values
-from restyle.workspace.params import load_params
+from restyle.workspace import sentiment
 from restyle.workspace.upgrading import upgrade
 
 THINGS = ["invoice", "parcel", "contract", "report", "sample", "ticket", "manual", "receipt", "form", "key"]

@@ -1,10 +1,10 @@
 import pytest
 
+from restyle.artifacts import layout
 from restyle.corpora import splitting
 from restyle.corpora.labelled import raw_files
 from restyle.corpora.preparing import corpus_tables
 from restyle.errors import RestyleError
-from restyle.workspace import layout
 
 
 def places(dataset):

@@ -7,7 +7,11 @@ import pyarrow as pa
 import pytest
 import yaml
 
+from restyle.artifacts import layout
+from restyle.artifacts.schemas.corpus import read_cases, read_language
 from restyle.cli.serve import _default_models
+from restyle.config.editing import with_values
+from restyle.config.params import load_params
 from restyle.corpora.preparing import describe
 from restyle.errors import RestyleError
 from restyle.releases.seen import record_seen, unseen
@@ -15,11 +19,8 @@ from restyle.runtime.hub import knows_only_english, licence_of
 from restyle.tasks import preprocess
 from restyle.text.languages import language_named
 from restyle.text.tokens import words
-from restyle.workspace import creating, doctor, layout
-from restyle.workspace.editing import with_values
+from restyle.workspace import creating, doctor
 from restyle.workspace.language import code_of, detected
-from restyle.workspace.params import load_params
-from restyle.workspace.schemas.corpus import read_cases, read_language
 from restyle.workspace.upgrading import upgrade
 
 GERMAN = "Wir haben lange auf das Essen gewartet, und die Suppe war kalt."

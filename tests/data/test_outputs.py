@@ -1,10 +1,10 @@
 import pytest
 
+from restyle.artifacts.schemas.corpus import Case
 from restyle.corpora.dataset import Sentence, sentence_table
 from restyle.corpora.deletion import delete_marked_words
 from restyle.corpora.outputs import align_outputs
 from restyle.errors import RestyleError
-from restyle.workspace.schemas.corpus import Case
 
 STYLES = ["negative", "positive"]
 CASES = [

@@ -2,13 +2,13 @@ import csv
 
 import pytest
 
-from restyle.corpora.fingerprints import fingerprint
+from restyle.artifacts import layout
+from restyle.config.params import load_params
 from restyle.corpora.labelled import load_files
 from restyle.corpora.preparing import corpus_tables, load_dataset
 from restyle.corpora.settings import DataConfig
 from restyle.errors import RestyleError
-from restyle.workspace import layout
-from restyle.workspace.params import load_params
+from restyle.text.fingerprints import fingerprint
 
 CONFIG = DataConfig(benchmark=None, text=None, label=None, reference=None, train_limit=None)
 

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 from operating import DVC, RESTYLE, call, change_settings, sample_rows, write_rows
 
-from restyle.storage.disk import read_json
-from restyle.workspace import layout
+from restyle.artifacts import layout
+from restyle.artifacts.disk import read_json
 
 pytestmark = pytest.mark.slow
 

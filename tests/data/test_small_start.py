@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from restyle.config.params import load_params
 from restyle.corpora.preparing import load_dataset
 from restyle.errors import RestyleError
 from restyle.workspace import creating
-from restyle.workspace.params import load_params
 
 
 @pytest.fixture

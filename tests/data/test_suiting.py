@@ -6,11 +6,11 @@ import psutil
 import pytest
 import torch
 
+from restyle.config.params import load_params
 from restyle.errors import RestyleError
-from restyle.models import precision
+from restyle.nn import quantization as precision
 from restyle.runtime import devices
 from restyle.workspace import creating
-from restyle.workspace.params import load_params
 
 
 @pytest.fixture

@@ -8,16 +8,17 @@ from pathlib import Path
 import pytest
 import yaml
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import read_json
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.outputs import OUTPUTS
+from restyle.config.editing import with_values
+from restyle.config.params import load_params
 from restyle.errors import RestyleError
-from restyle.storage.disk import read_json
-from restyle.storage.parquet import read_table
 from restyle.tasks import external, preprocess
-from restyle.workspace import creating, layout
+from restyle.workspace import creating
 from restyle.workspace.adding import add_outputs
 from restyle.workspace.creating import create_workspace
-from restyle.workspace.editing import with_values
-from restyle.workspace.params import load_params
-from restyle.workspace.schemas.outputs import OUTPUTS
 from restyle.workspace.upgrading import upgrade
 
 

@@ -5,13 +5,13 @@ import contextlib
 import pytest
 import torch
 
-from restyle.models.common.config import LanguageModelConfig
-from restyle.models.common.loop import Run
-from restyle.models.common.pretraining import Pretrained, train_classifier, train_language_model
+from restyle.config.params import load_params
+from restyle.nn.config import LanguageModelConfig
+from restyle.nn.loop import Run
+from restyle.nn.pretraining import Pretrained, train_classifier, train_language_model
 from restyle.tasks import preprocess
 from restyle.tasks.inputs import read_corpus
 from restyle.workspace import creating
-from restyle.workspace.params import load_params
 
 
 @pytest.fixture(scope="package")

@@ -5,12 +5,12 @@ from statistics import fmean
 import pytest
 import torch
 
-from restyle.methods import loading_of, training_of
-from restyle.models.common.loop import Run
-from restyle.models.pto.core.operations import Operator
-from restyle.models.tsst.core.initialisation import count_words
-from restyle.models.tsst.core.selection import overlap
-from restyle.models.words import DEFAULT_STRENGTH, Request, apply_edits
+from restyle.method import loading_of, training_of
+from restyle.models.pto.operations import Operator
+from restyle.models.tsst.initialisation import count_words
+from restyle.models.tsst.selection import overlap
+from restyle.nn.loop import Run
+from restyle.text.words import DEFAULT_STRENGTH, Request, apply_edits
 
 pytestmark = pytest.mark.slow
 

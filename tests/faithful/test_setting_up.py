@@ -6,14 +6,14 @@ import torch
 import yaml
 from operating import ROOT
 
+from restyle.artifacts import layout
+from restyle.config.params import checked
 from restyle.corpora.preparing import corpus_tables
 from restyle.corpora.sample import load_sample
 from restyle.errors import RestyleError
-from restyle.models.common.language_model import word_softmax
+from restyle.nn.language_model import word_softmax
 from restyle.runtime.devices import repeatable
 from restyle.text.tokens import words
-from restyle.workspace import layout
-from restyle.workspace.params import checked
 
 
 def test_a_faithful_workspace_has_each_papers_method_and_nothing_else(params):

@@ -3,11 +3,11 @@ import itertools
 import pytest
 import torch
 
-from restyle.models.common.corpus import Corpus, Split
-from restyle.models.common.lexicon import fit_lexicon
-from restyle.models.common.vocabulary import Vocabulary
-from restyle.models.graft.core.concordance import Concordance
-from restyle.models.graft.core.edits import Edit, Problem
+from restyle.models.graft.concordance import Concordance
+from restyle.models.graft.edits import Edit, Problem
+from restyle.nn.corpus import Corpus, Split
+from restyle.nn.lexicon import fit_lexicon
+from restyle.nn.vocabulary import Vocabulary
 
 # "manager" is mostly in complaints, but only ever beside a word that is the complaint.
 TOPICS = {"staff": ("rude", "friendly"), "soup": ("cold", "hot"), "manager": ("rude", "friendly")}

@@ -3,9 +3,9 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from restyle.models.graft.core.beam import EDIT_BONUS, propose
-from restyle.models.graft.core.editor import Editor
-from restyle.models.graft.core.edits import Problem, edited
+from restyle.models.graft.beam import EDIT_BONUS, propose
+from restyle.models.graft.edits import Problem, edited
+from restyle.models.graft.model import Editor
 
 PHRASES = [(), (5,), (6, 7), (8,)]
 

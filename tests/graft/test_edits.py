@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from restyle.models.graft.core.concordance import Concordance
-from restyle.models.graft.core.edits import Edit, clash, edited, undoing
+from restyle.models.graft.concordance import Concordance
+from restyle.models.graft.edits import Edit, clash, edited, undoing
 
 WORDS = st.lists(st.integers(4, 7), max_size=3).map(tuple)
 SENTENCES = st.lists(st.integers(4, 7), min_size=1, max_size=8).map(tuple)

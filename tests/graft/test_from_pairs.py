@@ -3,10 +3,11 @@
 from itertools import cycle, product
 
 import restyle
+from restyle.artifacts import layout
+from restyle.config.editing import with_values
+from restyle.config.params import load_params
 from restyle.tasks import checker, index, needs, preprocess, pretrain, train, transfer
-from restyle.workspace import creating, layout
-from restyle.workspace.editing import with_values
-from restyle.workspace.params import load_params
+from restyle.workspace import creating
 
 DISHES = ["米饭", "饺子", "面条", "牛肉", "豆腐", "咖啡"]
 THINGS = ["ключи", "очки", "часы", "билеты", "книги", "письма"]

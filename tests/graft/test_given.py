@@ -1,7 +1,7 @@
-from restyle.models.graft.core.edits import Swap
-from restyle.models.graft.core.given import WordPair, lessons_of, replacements_in, with_swaps_of, word_by_word
-from restyle.models.graft.core.scoring import Candidate
+from restyle.models.graft.edits import Swap
+from restyle.models.graft.given import WordPair, lessons_of, replacements_in, with_swaps_of, word_by_word
 from restyle.models.graft.precedents import Precedents
+from restyle.models.graft.scoring import Candidate
 
 
 def lessons(lexicon, *pairs):

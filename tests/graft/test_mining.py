@@ -1,6 +1,6 @@
 import numpy as np
 
-from restyle.models.graft.core.mining import count_fillers, mine_swaps
+from restyle.models.graft.mining import count_fillers, mine_swaps
 
 
 def lean_of(lexicon, word):

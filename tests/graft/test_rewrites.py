@@ -5,9 +5,9 @@ import re
 import pytest
 
 import restyle
-from restyle.storage.parquet import read_table
-from restyle.workspace import layout
-from restyle.workspace.schemas.corpus import SENTENCES
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.corpus import SENTENCES
 
 
 @pytest.fixture(scope="module", params=["graft", "graft-fast"])

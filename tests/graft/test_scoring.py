@@ -5,9 +5,9 @@ import math
 import pytest
 import torch
 
-from restyle.models.graft.core.content import Content
-from restyle.models.graft.core.edits import edited
-from restyle.models.graft.core.scoring import Scorer
+from restyle.models.graft.content import Content
+from restyle.models.graft.edits import edited
+from restyle.models.graft.scoring import Scorer
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_a_word_may_go_with_the_styled_word_that_it_belongs_to(content, parse):
 
 
 def test_a_styled_word_is_not_left_beside_a_new_one(content, parse, monkeypatch):
-    monkeypatch.setattr("restyle.models.graft.core.content._RARE", 0)  # in so few words, none is rare
+    monkeypatch.setattr("restyle.models.graft.content._RARE", 0)  # in so few words, none is rare
 
     def stranded(*edit):
         problem, edits = parse("the staff was rude cold .", edit)

@@ -9,13 +9,13 @@ import pytest
 import torch
 from operating import ROOT
 
-from restyle.models.graft.core.beam import propose
-from restyle.models.graft.core.editor import Editor
-from restyle.models.graft.core.edits import Swap, clash, edited
-from restyle.models.graft.core.proposals import Proposer
-from restyle.models.graft.core.scoring import Scorer
-from restyle.models.graft.core.search import search
-from restyle.workspace.params import load_params
+from restyle.config.params import load_params
+from restyle.models.graft.beam import propose
+from restyle.models.graft.edits import Swap, clash, edited
+from restyle.models.graft.model import Editor
+from restyle.models.graft.proposals import Proposer
+from restyle.models.graft.scoring import Scorer
+from restyle.models.graft.search import search
 
 SWAPS = [
     ("rude", "friendly"),

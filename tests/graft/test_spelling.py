@@ -3,10 +3,10 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from restyle.models.common.lexicon import Lexicon
-from restyle.models.common.vocabulary import SPECIALS, UNK, Vocabulary
-from restyle.models.graft.core.edits import Edit
+from restyle.models.graft.edits import Edit
 from restyle.models.graft.spelling import Spellings
+from restyle.nn.lexicon import Lexicon
+from restyle.nn.vocabulary import SPECIALS, UNK, Vocabulary
 
 LEANS = {"дурак": 4, "дураки": 4, "дурачье": 3, "ёршистый": 4, "стол": 0, "столы": 0, "столик": 0}
 LEANS |= {"findest": 4, "bindest": 3, "finden": -3, "sie": -3, "умница": -4}

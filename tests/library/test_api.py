@@ -8,8 +8,8 @@ from fake_model import OPPOSITES, TableRewriter, editing
 import restyle
 from restyle import RestyleError
 from restyle.limits import BATCH
-from restyle.models.words import MAX_WORDS, Draft
 from restyle.rewriting.confidence import fit_temperature
+from restyle.text.words import MAX_WORDS, Draft
 
 
 @pytest.mark.parametrize(

@@ -12,9 +12,9 @@ from operating import ROOT
 from typer.testing import CliRunner
 
 from restyle.cli.app import app
+from restyle.config.editing import with_values
 from restyle.errors import RestyleError
 from restyle.runtime.devices import choose_device
-from restyle.workspace.editing import with_values
 
 
 @pytest.fixture

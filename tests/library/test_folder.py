@@ -6,8 +6,8 @@ from fake_model import write_fake_model
 
 import restyle
 from restyle import RestyleError
+from restyle.artifacts.disk import read_json, write_json
 from restyle.rewriting import folder as model_folder
-from restyle.storage.disk import read_json, write_json
 
 
 @pytest.fixture

@@ -24,13 +24,13 @@ from promises import (
 from rewriters import Hostile, Reckless
 
 import restyle
-from restyle.models.words import Draft, WordEdit, apply_edits
-from restyle.rewriting.cases import attempting_all
-from restyle.storage.parquet import read_table
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.outputs import OUTPUTS
+from restyle.metrics.cases import attempting_all
 from restyle.text.tokens import treebank
 from restyle.text.view import View
-from restyle.workspace import layout
-from restyle.workspace.schemas.outputs import OUTPUTS
+from restyle.text.words import Draft, WordEdit, apply_edits
 
 WORD_EDITORS = ("graft", "pto", "tsst")
 

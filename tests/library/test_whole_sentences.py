@@ -5,8 +5,8 @@ from fake_model import model_of
 from rewriters import Offering
 
 from restyle import Edit
-from restyle.methods.protocol import Candidate
-from restyle.models.words import MAX_WORDS
+from restyle.method import Candidate
+from restyle.text.words import MAX_WORDS
 
 
 def rewrite(text, *offers, keep=()):

@@ -8,23 +8,23 @@ import torch
 import yaml
 from made_up_workspace import TEMPLATE
 
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table, write_table
+from restyle.artifacts.schemas.corpus import CASES, SENTENCES, STYLES, Case
+from restyle.artifacts.schemas.outputs import OUTPUTS, SWEEP
+from restyle.artifacts.schemas.scores import SCORES, SWEEP_SCORES
+from restyle.config.params import load_params
 from restyle.errors import RestyleError
 from restyle.metrics import facts
 from restyle.metrics.judges import Judges
 from restyle.metrics.settings import JudgeModels
 from restyle.metrics.style import TransformerJudge
 from restyle.metrics.summary import summarise
-from restyle.models.common.loop import Run
-from restyle.models.settings import Budget
-from restyle.storage.parquet import read_table, write_table
+from restyle.nn.loop import Run
+from restyle.settings import Budget
 from restyle.tasks import evaluate, judges
 from restyle.text.tokens import words
 from restyle.text.wording import Wording
-from restyle.workspace import layout
-from restyle.workspace.params import load_params
-from restyle.workspace.schemas.corpus import CASES, SENTENCES, STYLES, Case
-from restyle.workspace.schemas.outputs import OUTPUTS, SWEEP
-from restyle.workspace.schemas.scores import SCORES, SWEEP_SCORES
 
 CPU = torch.device("cpu")
 ADJECTIVES = {"a/bad": ("awful", "terrible", "rude"), "good": ("great", "lovely", "friendly")}

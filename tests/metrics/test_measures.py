@@ -7,11 +7,11 @@ import sacrebleu
 from hypothesis import given
 from hypothesis import strategies as st
 
+from restyle.artifacts.schemas.scores import SCORES
 from restyle.metrics import bleu, chrf, joint
 from restyle.metrics.bootstrap import paired_test
 from restyle.metrics.summary import flags, geometric_mean, summarise
 from restyle.text.wording import Wording
-from restyle.workspace.schemas.scores import SCORES
 
 texts = st.lists(st.sampled_from("abcd"), max_size=8).map(" ".join)
 

@@ -7,15 +7,15 @@ import pytest
 import torch
 import yaml
 
-from restyle.methods.pto.core import training as pto
-from restyle.methods.pto.loading import load_editor
-from restyle.models.common.config import PretrainConfig
-from restyle.models.common.corpus import Corpus, Split
-from restyle.models.common.loop import Run
-from restyle.models.common.pretraining import Pretrained, train_classifier, train_language_model
-from restyle.models.common.vocabulary import Vocabulary
-from restyle.models.pto.core.config import Config
-from restyle.models.pto.settings import Decoding
+from restyle.models.pto import train as pto
+from restyle.models.pto.config import Config
+from restyle.models.pto.decode import load_editor
+from restyle.models.pto.method import Decoding
+from restyle.nn.config import PretrainConfig
+from restyle.nn.corpus import Corpus, Split
+from restyle.nn.loop import Run
+from restyle.nn.pretraining import Pretrained, train_classifier, train_language_model
+from restyle.nn.vocabulary import Vocabulary
 
 STYLES = ("negative", "positive", "middling")
 ADJECTIVES = {

@@ -8,10 +8,10 @@ import pytest
 import torch
 from pytest import approx
 
-from restyle.models.common.vocabulary import UNK, is_writable
-from restyle.models.pto.core.operations import WRITERS, Operation, Operator
 from restyle.models.pto.criterion import Candidate, content_cost, fluency_gains, rival_probability, shortlist
-from restyle.models.words import MAX_WORDS, Request, apply_edits
+from restyle.models.pto.operations import WRITERS, Operation, Operator
+from restyle.nn.vocabulary import UNK, is_writable
+from restyle.text.words import MAX_WORDS, Request, apply_edits
 
 IF, IB, REP, DC, DF, DB, SKIP = Operator
 NEGATIVE, POSITIVE, MIDDLING = range(3)

@@ -6,12 +6,12 @@ import pytest
 import torch
 from pytest import approx
 
-from restyle.models.common.classifier import AttentionClassifier
-from restyle.models.common.config import ClassifierConfig
-from restyle.models.pto.core import rewards
-from restyle.models.pto.core.networks import Agents, Operators, WordGenerator
-from restyle.models.pto.core.operations import Operation, Operator
-from restyle.models.pto.core.step import Step
+from restyle.models.pto import rewards
+from restyle.models.pto.model import Agents, Operators, WordGenerator
+from restyle.models.pto.operations import Operation, Operator
+from restyle.models.pto.step import Step
+from restyle.nn.classifier import AttentionClassifier
+from restyle.nn.config import ClassifierConfig
 
 IF, IB, REP, DC, DF, DB, SKIP = Operator
 

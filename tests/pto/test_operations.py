@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from restyle.models.common.vocabulary import UNK, Vocabulary
-from restyle.models.pto.core.operations import DELETERS, WRITERS, Operation, Operator
+from restyle.models.pto.operations import DELETERS, WRITERS, Operation, Operator
 from restyle.models.pto.revision import Revision
-from restyle.models.words import Request, WordEdit, apply_edits
+from restyle.nn.vocabulary import UNK, Vocabulary
+from restyle.text.words import Request, WordEdit, apply_edits
 
 IF, IB, REP, DC, DF, DB, SKIP = Operator
 VOCABULARY = Vocabulary("abcdefgx")

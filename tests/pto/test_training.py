@@ -7,15 +7,15 @@ import torch
 from pydantic import ValidationError
 
 from restyle.errors import RestyleError
-from restyle.methods.pto.core import training as pto
-from restyle.methods.pto.loading import load_editor
-from restyle.models.common.loop import Run
-from restyle.models.common.pretraining import Pretrained
-from restyle.models.pto.core.config import Config
-from restyle.models.pto.core.operations import DELETERS, Operation, Operator
-from restyle.models.pto.core.step import Step
-from restyle.models.pto.core.training import new_agents, train_agents
-from restyle.models.words import Request
+from restyle.models.pto import train as pto
+from restyle.models.pto.config import Config
+from restyle.models.pto.decode import load_editor
+from restyle.models.pto.operations import DELETERS, Operation, Operator
+from restyle.models.pto.step import Step
+from restyle.models.pto.train import new_agents, train_agents
+from restyle.nn.loop import Run
+from restyle.nn.pretraining import Pretrained
+from restyle.text.words import Request
 
 IF, IB, REP, DC, DF, DB, SKIP = Operator
 CPU = torch.device("cpu")

@@ -18,27 +18,27 @@ from transformers import (
     MarianTokenizer,
 )
 
+from restyle.artifacts import layout
+from restyle.artifacts.schemas.pairs import Pair
 from restyle.errors import RestyleError
-from restyle.methods.checkpoint import loading as checkpoint
-from restyle.methods.checkpoint.core import training as copying
-from restyle.methods.recast import loading
-from restyle.methods.recast.core import training
-from restyle.methods.recast.core.lessons import lessons_of, shortlist_of
-from restyle.methods.sentences import files
-from restyle.methods.sentences.generating import Direction
-from restyle.models.checkpoint.core.config import Config as CheckpointConfig
-from restyle.models.checkpoint.settings import Decoding as CheckpointDecoding
-from restyle.models.common.corpus import Split
-from restyle.models.common.loop import Run
-from restyle.models.recast.core.adapters import adapt
-from restyle.models.recast.core.config import Config
-from restyle.models.recast.core.lattice import Beam
-from restyle.models.recast.core.search import Problem, search
-from restyle.models.recast.core.training import teach
-from restyle.models.recast.settings import Decoding
+from restyle.models.checkpoint import decode as checkpoint
+from restyle.models.checkpoint import train as copying
+from restyle.models.checkpoint.config import Config as CheckpointConfig
+from restyle.models.checkpoint.method import Decoding as CheckpointDecoding
+from restyle.models.recast import decode as loading
+from restyle.models.recast import train as training
+from restyle.models.recast.config import Config
+from restyle.models.recast.data import lessons_of, shortlist_of
+from restyle.models.recast.fine_tune import teach
+from restyle.models.recast.lattice import Beam
+from restyle.models.recast.lora import adapt
+from restyle.models.recast.method import Decoding
+from restyle.models.recast.search import Problem, search
+from restyle.nn.corpus import Split
+from restyle.nn.loop import Run
+from restyle.rewriting.sentences import files
+from restyle.rewriting.sentences.adapter import Direction
 from restyle.text.languages import ENGLISH
-from restyle.workspace import layout
-from restyle.workspace.schemas.pairs import Pair
 
 pytestmark = pytest.mark.filterwarnings("ignore:Recommended. pip install sacremoses")
 

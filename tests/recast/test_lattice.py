@@ -1,6 +1,6 @@
 import pytest
 
-from restyle.models.recast.core.lattice import Beam, Hypothesis, Lattice
+from restyle.models.recast.lattice import Beam, Hypothesis, Lattice
 
 END = 0
 

@@ -16,24 +16,24 @@ from operating import DVC, RESTYLE, call, change_settings, sample_rows, write_ro
 from promises import check_promises, texts
 
 import restyle
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.corpus import read_cases
+from restyle.artifacts.schemas.outputs import OUTPUTS
+from restyle.artifacts.schemas.pairs import Pair, read_pairs
 from restyle.cli.export import export
-from restyle.corpora.fingerprints import fingerprint
+from restyle.config.params import load_params
 from restyle.corpora.sample import load_sample
-from restyle.methods.recast.core import rewriter
-from restyle.methods.sentences.restoring import Written
-from restyle.models.recast.core.search import search
-from restyle.pairs.vetting import Vetter
-from restyle.rewriting.cases import attempting_all
-from restyle.storage.parquet import read_table
+from restyle.distillation.pair_filter import Vetter
+from restyle.metrics.cases import attempting_all
+from restyle.models.recast import rewriter
+from restyle.models.recast.search import search
+from restyle.rewriting.sentences.postprocess import Written
 from restyle.tasks import index, needs, teacher, transfer
 from restyle.tasks import train as train_stage
+from restyle.text.fingerprints import fingerprint
 from restyle.text.languages import ENGLISH
 from restyle.text.tokens import words
-from restyle.workspace import layout
-from restyle.workspace.params import load_params
-from restyle.workspace.schemas.corpus import read_cases
-from restyle.workspace.schemas.outputs import OUTPUTS
-from restyle.workspace.schemas.pairs import Pair, read_pairs
 
 pytestmark = pytest.mark.slow
 

@@ -5,13 +5,13 @@ from functools import partial
 import pytest
 from fake_model import lexicon
 
-from restyle.methods.recast.core.training import _ordinary
-from restyle.methods.recast.evidence import NearestPairs
-from restyle.methods.sentences.restoring import restored
-from restyle.methods.sentences.showing import Script, is_unusual
+from restyle.artifacts.schemas.pairs import Pair
+from restyle.models.recast.evidence import NearestPairs
+from restyle.models.recast.train import _ordinary
 from restyle.rewriting.document import Document
+from restyle.rewriting.sentences.masking import Script, is_unusual
+from restyle.rewriting.sentences.postprocess import restored
 from restyle.text.languages import ENGLISH
-from restyle.workspace.schemas.pairs import Pair
 
 CASED, UNCASED = Script(ENGLISH, True, False), Script(ENGLISH, False, True)
 

@@ -7,15 +7,15 @@ import torch
 from remembering import Remembering
 from transformers import BartConfig, BartForConditionalGeneration, T5Config, T5ForConditionalGeneration
 
-from restyle.models.common.loop import Run
-from restyle.models.precision import fastest_format
-from restyle.models.recast.core import training
-from restyle.models.recast.core.adapters import adapt, merge_into
-from restyle.models.recast.core.lattice import Beam
-from restyle.models.recast.core.network import Ends, Student
-from restyle.models.recast.core.search import Problem, search
-from restyle.models.recast.core.training import Lesson, teach
-from restyle.models.settings import Budget
+from restyle.models.recast import fine_tune as training
+from restyle.models.recast.fine_tune import Lesson, teach
+from restyle.models.recast.lattice import Beam
+from restyle.models.recast.lora import adapt, merge_into
+from restyle.models.recast.model import Ends, Student
+from restyle.models.recast.search import Problem, search
+from restyle.nn.loop import Run
+from restyle.nn.quantization import fastest_format
+from restyle.settings import Budget
 
 CPU = torch.device("cpu")
 ENDS, TOKENS, BEAM = Ends([0], 2), list(range(2, 24)), Beam(3, 12.0)

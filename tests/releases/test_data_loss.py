@@ -7,12 +7,12 @@ import pytest
 from operating import ROOT, restyle, sample_rows, write_rows
 from releasing import offer
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import write_json
 from restyle.errors import RestyleError
 from restyle.flows.retrain import check_data, repair_releases
 from restyle.releases.seen import count_seen
 from restyle.releases.store import SEEN, Releases
-from restyle.storage.disk import write_json
-from restyle.workspace import layout
 from restyle.workspace.creating import create_workspace
 
 

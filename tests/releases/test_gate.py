@@ -7,6 +7,13 @@ from fake_model import OPPOSITES, TableRewriter, editing
 from made_up_workspace import made_up_cases, write_workspace
 from operating import ROOT
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import write_json
+from restyle.artifacts.parquet import read_table, write_table
+from restyle.artifacts.schemas.corpus import CASES, SENTENCES
+from restyle.artifacts.schemas.scores import SCORES
+from restyle.config.params import load_params
+from restyle.config.release import Example
 from restyle.releases.gate import (
     compare,
     examine,
@@ -16,16 +23,9 @@ from restyle.releases.gate import (
     reasons_not_to_compare,
 )
 from restyle.releases.seen import record_seen
-from restyle.releases.settings import Example
 from restyle.releases.store import SEEN
 from restyle.rewriting.folder import MANIFEST, read_manifest
-from restyle.storage.disk import write_json
-from restyle.storage.parquet import read_table, write_table
 from restyle.text.tokens import words
-from restyle.workspace import layout
-from restyle.workspace.params import load_params
-from restyle.workspace.schemas.corpus import CASES, SENTENCES
-from restyle.workspace.schemas.scores import SCORES
 
 
 @pytest.fixture(scope="module")

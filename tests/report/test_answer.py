@@ -4,16 +4,16 @@ from pathlib import Path
 import pytest
 from made_up_workspace import made_up_cases, write_workspace
 
+from restyle.artifacts import layout
+from restyle.artifacts.disk import write_json
+from restyle.artifacts.parquet import read_table, write_table
+from restyle.artifacts.schemas.scores import SCORES
 from restyle.metrics.facts import LANGUAGE, NGRAM
-from restyle.storage.disk import write_json
-from restyle.storage.parquet import read_table, write_table
 from restyle.tasks.report.answer import Answer
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.contents import Contents
 from restyle.tasks.report.provenance import Provenance
 from restyle.tasks.report.stamp import stamp
-from restyle.workspace import layout
-from restyle.workspace.schemas.scores import SCORES
 
 CASES = made_up_cases(40)
 SOURCES = [case["source"] for case in CASES]

@@ -5,13 +5,13 @@ import re
 import pytest
 from made_up_workspace import made_up_cases, write_workspace
 
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import write_table
+from restyle.artifacts.schemas.corpus import CASES
 from restyle.errors import RestyleError
-from restyle.storage.parquet import write_table
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.build import build
 from restyle.tasks.report.summary import show
-from restyle.workspace import layout
-from restyle.workspace.schemas.corpus import CASES
 
 
 def table(reports, name):

@@ -9,15 +9,15 @@ import pytest
 from made_up_workspace import made_up_cases, write_workspace
 from operating import change_settings
 
-from restyle.storage.parquet import read_table, write_table
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import read_table, write_table
+from restyle.artifacts.schemas.scores import SCORES
+from restyle.config.params import load_params
 from restyle.tasks.report.answer import Answer
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.build import build
 from restyle.tasks.report.contents import Contents
 from restyle.tasks.report.provenance import Provenance
-from restyle.workspace import layout
-from restyle.workspace.params import load_params
-from restyle.workspace.schemas.scores import SCORES
 
 CASES = made_up_cases(100)
 SYSTEMS = {

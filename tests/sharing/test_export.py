@@ -14,19 +14,19 @@ from safetensors.numpy import load_file
 from typer.testing import CliRunner
 
 import restyle
+from restyle.artifacts import layout
 from restyle.cli.app import app
 from restyle.corpora.sample import load_sample
 from restyle.corpora.settings import Benchmark
-from restyle.models.checker.phrases import Phrases
-from restyle.models.graft.core.concordance import Concordance
+from restyle.models.graft.concordance import Concordance
 from restyle.models.graft.tally import Tally
+from restyle.quality.phrases import Phrases
 from restyle.releases.records import Event, History, Verdict
 from restyle.rewriting.folder import read_manifest
 from restyle.sharing.card import model_card
 from restyle.sharing.credits import CREDITS
 from restyle.sharing.origin import Origin
 from restyle.text.languages import OTHER
-from restyle.workspace import layout
 
 STORED = ROOT / "tests/compatibility"
 GRAFT = STORED / "format-2/releases/live"

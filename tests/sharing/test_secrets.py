@@ -17,17 +17,18 @@ from safetensors.numpy import load_file
 from transformers import AutoTokenizer, BertConfig, BertModel, BertTokenizer
 
 import restyle
+from restyle.artifacts import layout
+from restyle.artifacts.schemas.corpus import read_cases
 from restyle.cli.export import export
+from restyle.config.params import load_params
 from restyle.corpora.sample import load_sample
-from restyle.models.checker.phrases import Phrases
-from restyle.models.common.vocabulary import UNK, Vocabulary
 from restyle.models.graft.tally import Tally
+from restyle.nn.vocabulary import UNK, Vocabulary
+from restyle.quality.phrases import Phrases
 from restyle.rewriting.folder import read_manifest, seal
 from restyle.tasks import checker, index, needs, preprocess, pretrain, train, transfer
 from restyle.text.tokens import words
-from restyle.workspace import creating, layout
-from restyle.workspace.params import load_params
-from restyle.workspace.schemas.corpus import read_cases
+from restyle.workspace import creating
 
 METHODS = ["recast", "graft", "pto", "checkpoint"]
 BASE = ROOT / "tests/compatibility/recast-2/weights/network"

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from restyle.methods.words.adapter import _odds_of_all
-from restyle.models.splice.core.clauses import clause_spans, letters_of
-from restyle.models.splice.core.critic import fit_critic
+from restyle.models.splice.clauses import clause_spans, letters_of
+from restyle.models.splice.style_classifier import fit_critic
+from restyle.rewriting.words.adapter import _odds_of_all
 from restyle.text.languages import language_named
 
 

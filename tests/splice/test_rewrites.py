@@ -9,10 +9,11 @@ from operating import change_settings, sample_rows, write_rows
 from promises import check_promises, texts
 
 import restyle
+from restyle.artifacts import layout
+from restyle.config.params import load_params
 from restyle.errors import RestyleError
 from restyle.tasks import checker, index, needs, preprocess, train, transfer
-from restyle.workspace import creating, layout
-from restyle.workspace.params import load_params
+from restyle.workspace import creating
 
 TOPICS = [
     ("送餐 配送 速度 快递 物流 发货 出餐 行动", "慢", "快"),

@@ -10,7 +10,7 @@ from fake_model import STYLES, TableRewriter, editing
 from hypothesis import given
 from hypothesis import strategies as st
 
-from restyle.models.common.vocabulary import is_writable
+from restyle.nn.vocabulary import is_writable
 from restyle.rewriting.folder import read_lexicon, write_folder
 from restyle.text.counting import lexicon_of
 from restyle.text.languages import ENGLISH, OTHER, language_named

@@ -7,16 +7,16 @@ import pytest
 import torch
 import yaml
 
-from restyle.methods.tsst.core import training as tsst
-from restyle.methods.tsst.loading import load_editor
-from restyle.models.common.config import PretrainConfig
-from restyle.models.common.corpus import Corpus, Split
-from restyle.models.common.loop import Run
-from restyle.models.common.pretraining import Pretrained, train_classifier, train_language_model
-from restyle.models.common.vocabulary import Vocabulary
-from restyle.models.tsst.core.config import Config
-from restyle.models.tsst.core.retrieval import draw_pool
-from restyle.models.tsst.settings import Decoding
+from restyle.models.tsst import train as tsst
+from restyle.models.tsst.config import Config
+from restyle.models.tsst.decode import load_editor
+from restyle.models.tsst.method import Decoding
+from restyle.models.tsst.retrieval.samples import draw_pool
+from restyle.nn.config import PretrainConfig
+from restyle.nn.corpus import Corpus, Split
+from restyle.nn.loop import Run
+from restyle.nn.pretraining import Pretrained, train_classifier, train_language_model
+from restyle.nn.vocabulary import Vocabulary
 
 STYLES = ("negative", "positive", "middling")
 ADJECTIVES = {

@@ -6,11 +6,11 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from restyle.models.common.vocabulary import Vocabulary, is_writable
 from restyle.models.tsst.alignment import align, repeats_itself
-from restyle.models.tsst.core.generator import EXTRA_WORDS
 from restyle.models.tsst.evidence import explain, mark
-from restyle.models.words import MAX_WORDS, Request, WordEdit, apply_edits
+from restyle.models.tsst.model import EXTRA_WORDS
+from restyle.nn.vocabulary import Vocabulary, is_writable
+from restyle.text.words import MAX_WORDS, Request, WordEdit, apply_edits
 
 LETTERS = Vocabulary([*"abcde", "_num_"])
 

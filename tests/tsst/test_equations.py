@@ -7,19 +7,19 @@ import torch
 from pytest import approx
 from torch import tensor
 
-from restyle.models.common.loop import Run
-from restyle.models.common.vocabulary import BOS, EOS, PAD, UNK
-from restyle.models.tsst.core.attention import Attention
-from restyle.models.tsst.core.copying import REACH, advance, nearness
-from restyle.models.tsst.core.discriminator import Discriminator
-from restyle.models.tsst.core.encoder import Encoder, initial_word_weights
-from restyle.models.tsst.core.generator import Generator
-from restyle.models.tsst.core.initialisation import new_generator
-from restyle.models.tsst.core.losses import bag_of_words_loss, class_loss, reconstruction_loss, retrieval_loss
-from restyle.models.tsst.core.objective import Evidence, discriminator_losses
-from restyle.models.tsst.core.padding import pad
-from restyle.models.tsst.core.slots import OUT_OF_REACH, Slots
-from restyle.models.tsst.core.training import learning_rates
+from restyle.models.tsst.attention import Attention
+from restyle.models.tsst.copying import REACH, advance, nearness
+from restyle.models.tsst.discriminator import Discriminator
+from restyle.models.tsst.encoder import Encoder, initial_word_weights
+from restyle.models.tsst.initialisation import new_generator
+from restyle.models.tsst.losses import bag_of_words_loss, class_loss, reconstruction_loss, retrieval_loss
+from restyle.models.tsst.model import Generator
+from restyle.models.tsst.objective import Evidence, discriminator_losses
+from restyle.models.tsst.padding import pad
+from restyle.models.tsst.slots import OUT_OF_REACH, Slots
+from restyle.models.tsst.train import learning_rates
+from restyle.nn.loop import Run
+from restyle.nn.vocabulary import BOS, EOS, PAD, UNK
 
 SEVEN_WORDS = Slots(7, tensor([[PAD]]))
 

@@ -10,16 +10,16 @@ import torch
 from pytest import approx
 
 from restyle.errors import RestyleError
-from restyle.methods.tsst.core.retrieval import dense
-from restyle.methods.tsst.core.retrieval.chance import RandomRetriever
-from restyle.methods.tsst.core.retrieval.embedded import EmbeddedIndex
-from restyle.methods.tsst.core.retrieval.lucene import LuceneIndex, java_class, write_lucene_index
-from restyle.methods.tsst.core.retrieval.storage import open_index, read_pool, write_index
-from restyle.models.common.vocabulary import UNK
-from restyle.models.tsst.core.config import Bm25Config
-from restyle.models.tsst.core.encoder import Encoder
-from restyle.models.tsst.core.padding import pad
-from restyle.models.tsst.core.retrieval import Samples, draw_pool
+from restyle.models.tsst.config import Bm25Config
+from restyle.models.tsst.encoder import Encoder
+from restyle.models.tsst.padding import pad
+from restyle.models.tsst.retrieval import dense
+from restyle.models.tsst.retrieval.bm25s_index import EmbeddedIndex
+from restyle.models.tsst.retrieval.lucene import LuceneIndex, java_class, write_lucene_index
+from restyle.models.tsst.retrieval.random_samples import RandomRetriever
+from restyle.models.tsst.retrieval.samples import Samples, draw_pool
+from restyle.models.tsst.retrieval.storage import open_index, read_pool, write_index
+from restyle.nn.vocabulary import UNK
 from restyle.workspace.doctor import _java_version
 
 needs_lucene = pytest.mark.skipif(
@@ -146,8 +146,8 @@ def test_a_model_trains_and_is_saved_with_each_retriever(brief, train, load, enc
 def test_loading_imports_no_search_engine(folder, stated):
     code = f"""
 import sys, pathlib, torch
-from restyle.methods.tsst.loading import load_editor
-from restyle.models.tsst.settings import Decoding
+from restyle.models.tsst.decode import load_editor
+from restyle.models.tsst.method import Decoding
 load_editor(pathlib.Path(sys.argv[1]), Decoding(**{stated["decoding"]["tsst"]}), torch.device("cpu"))
 sys.exit(", ".join({{"pyserini", "jnius", "bm25s", "transformers", "pyarrow"}} & set(sys.modules)) or 0)
 """

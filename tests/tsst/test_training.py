@@ -2,24 +2,24 @@ import pytest
 import torch
 from torch import tensor
 
+from restyle.artifacts.tensors import read_tensors
 from restyle.errors import RestyleError
-from restyle.methods.tsst.core.retrieval.dense import DenseRetriever
-from restyle.models.common.config import PretrainConfig
-from restyle.models.common.loop import Run
-from restyle.models.common.pretraining import Pretrained
-from restyle.models.common.vocabulary import PAD, UNK
-from restyle.models.muon import orthogonal
-from restyle.models.tsst.core import training
-from restyle.models.tsst.core.config import Config, LossWeights
-from restyle.models.tsst.core.discriminator import Discriminator
-from restyle.models.tsst.core.generator import EXTRA_WORDS
-from restyle.models.tsst.core.initialisation import new_generator
-from restyle.models.tsst.core.noise import Noise
-from restyle.models.tsst.core.objective import discriminator_losses, generator_losses
-from restyle.models.tsst.core.padding import unpad
-from restyle.models.tsst.core.retrieval import Samples
-from restyle.models.tsst.core.selection import overlap
-from restyle.storage.tensors import read_tensors
+from restyle.models.tsst import train as training
+from restyle.models.tsst.config import Config, LossWeights
+from restyle.models.tsst.discriminator import Discriminator
+from restyle.models.tsst.initialisation import new_generator
+from restyle.models.tsst.model import EXTRA_WORDS
+from restyle.models.tsst.noise import Noise
+from restyle.models.tsst.objective import discriminator_losses, generator_losses
+from restyle.models.tsst.padding import unpad
+from restyle.models.tsst.retrieval.dense import DenseRetriever
+from restyle.models.tsst.retrieval.samples import Samples
+from restyle.models.tsst.selection import overlap
+from restyle.nn.config import PretrainConfig
+from restyle.nn.loop import Run
+from restyle.nn.muon import orthogonal
+from restyle.nn.pretraining import Pretrained
+from restyle.nn.vocabulary import PAD, UNK
 
 
 class Killed(Exception):

@@ -1,0 +1,58 @@
+"""A user's own sequence-to-sequence model, decoded by plain `generate`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+
+from restyle.artifacts.disk import read_json
+from restyle.method import Candidate
+from restyle.models.checkpoint.method import Decoding
+from restyle.models.checkpoint.train import NETWORK, PREFIX
+from restyle.nn.batching import by_length
+from restyle.nn.seq2seq import load_seq2seq
+from restyle.rewriting.sentences.adapter import Direction, Generating
+from restyle.rewriting.sentences.files import STYLES
+
+_BATCH = 16
+_MOST_TOKENS = 300
+
+
+def load(folder: Path, decoding: Decoding, device: torch.device) -> Generating:
+    model, tokenizer = load_seq2seq(folder / NETWORK)
+    model.to(device).eval()
+    styles, template, beam = read_json(folder / STYLES), read_json(folder / PREFIX), decoding.beam
+
+    def write(direction: Direction, sentences: Sequence[str]) -> list[list[Candidate]]:
+        prefix = template.replace("{style}", styles[direction.source]).replace(
+            "{target}", styles[direction.target]
+        )
+        ids = tokenizer([prefix + sentence for sentence in sentences], split_special_tokens=True)["input_ids"]
+        found: list[list[Candidate]] = [[] for _ in sentences]
+        for rows in by_length(ids, _BATCH):
+            if len(ids[rows[0]]) <= _MOST_TOKENS:
+                candidates = generated(torch.tensor([ids[row] for row in rows], device=device))
+                for number, row in enumerate(rows):
+                    found[row] = [own for own in candidates[number * beam : (number + 1) * beam] if own]
+        return found
+
+    def generated(ids: torch.Tensor) -> list[Candidate | None]:
+        """None for one that was cut off."""
+        mask, search = (
+            torch.ones_like(ids),
+            {"num_beams": beam, "num_return_sequences": beam, "do_sample": False},
+        )
+        limits = {"max_new_tokens": 3 * ids.shape[1] // 2 + 8, "forced_eos_token_id": None}
+        written = model.generate(ids, attention_mask=mask, **search, **limits)
+        found: list[Candidate | None] = []
+        for row, own in enumerate(written[:, 1:].tolist()):
+            if tokenizer.eos_token_id in own:
+                labels = ids.new_tensor([own[: own.index(tokenizer.eos_token_id) + 1]])
+                doubt = model(ids[row // beam, None], labels=labels).loss.item() * labels.numel()
+                text = tokenizer.decode(labels[0], skip_special_tokens=True).strip()
+                found.append(Candidate(text, ("rewritten as a whole",), doubt=round(doubt, 2)))
+            else:
+                found.append(None)
+        return found
+
+    return Generating.load(write, folder, device)

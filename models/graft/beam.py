@@ -1,0 +1,92 @@
+"""Beam search over the editor's edits. Shapes are as in `editor.py`."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from restyle.models.graft.edits import Edit, Edits, Problem, edited
+from restyle.models.graft.model import NEVER, WIDTHS, Editor, first_span_after
+from restyle.models.graft.scoring import Candidate
+from restyle.nn.batching import alike_in_length
+
+_MAX_EDITS = 8
+_PHRASES_A_SPAN = 6
+# Nats. Every edit has many good phrases, so by probability alone half-done rewrites would crowd the beam.
+EDIT_BONUS = 1.0
+_WORDS_IN_A_BATCH = 600
+
+
+@torch.no_grad()
+def propose(editor: Editor, problems: Sequence[Problem], beam: int, count: int) -> list[list[Candidate]]:
+    """Up to `count` different rewrites of each sentence, likeliest first."""
+    table = editor.phrase_table()
+    found: list[list[Candidate]] = [[] for _ in problems]
+    for rows in alike_in_length([problem.sentence for problem in problems], _WORDS_IN_A_BATCH):
+        finished = _search(editor, table, [problems[row] for row in rows], beam, count)
+        for row, candidates in zip(rows, finished, strict=True):
+            found[row] = _distinct(problems[row], candidates, count)
+    return found
+
+
+def _search(
+    editor: Editor, table: Tensor, problems: list[Problem], beam: int, count: int
+) -> list[list[Candidate]]:
+    spans, barred, state = editor.read(problems)
+    device, stop = spans.device, spans.shape[1]
+    unsaid = editor.unsaid[[problem.target for problem in problems]] * NEVER
+    finished: list[list[Candidate]] = [[] for _ in problems]
+    rows, state = list(range(len(problems))), state[:, None]
+    histories: list[list[Edits]] = [[()] for _ in rows]
+    scores = torch.zeros(len(rows), 1, device=device)
+    first = torch.zeros_like(scores, dtype=torch.long)
+    ended = torch.full((len(rows), count), NEVER / 2, device=device)  # the best scores that have stopped
+    for _ in range(_MAX_EDITS + 1):
+        choices = scores[:, :, None] + editor.span_logits(spans, barred, state, first).log_softmax(2)
+        for row, own, stops in zip(rows, histories, choices[:, :, stop].tolist(), strict=True):
+            finished[row] += [Candidate(e, p) for e, p in zip(own, stops, strict=True) if e and p > NEVER / 2]
+        ended = torch.cat([ended, choices[:, :, stop].masked_fill(first == 0, NEVER)], 1).topk(count).values
+
+        # The likeliest places over all hypotheses. A sentence is done once they cannot beat what it has.
+        scores, place = choices[:, :, :stop].flatten(1).topk(min((beam + 1) // 2, stop))
+        going = scores[:, 0] > ended[:, -1]
+        if not going.any():
+            break
+        live = going.nonzero()[:, 0].tolist()
+        rows, histories = [rows[i] for i in live], [histories[i] for i in live]
+        spans, barred, unsaid, state, ended = (
+            spans[going],
+            barred[going],
+            unsaid[going],
+            state[going],
+            ended[going],
+        )
+        scores, parent, span = scores[going], place[going] // stop, place[going] % stop
+        batch = torch.arange(len(rows), device=device)[:, None]
+
+        logits = editor.phrase_logits(spans[batch, span], state[batch, parent], table).add_(unsaid[:, None])
+        phrase_scores, phrases = logits.log_softmax(2).topk(min(_PHRASES_A_SPAN, logits.shape[2]))
+        joint = (scores[:, :, None] + phrase_scores + EDIT_BONUS).flatten(1)
+        scores, best = joint.topk(min(beam, joint.shape[1]))
+        slot, phrase = best // phrases.shape[2], phrases.flatten(1)[batch, best]
+        parent, span = parent[batch, slot], span[batch, slot]
+        state = editor.advance(
+            spans[batch, span].flatten(0, 1), phrase.flatten(), state[batch, parent].flatten(0, 1)
+        ).unflatten(0, span.shape)
+        first = first_span_after(span)
+        histories = [
+            [(*own[k], Edit(n // WIDTHS, n // WIDTHS + n % WIDTHS, editor.phrases[p])) for k, n, p in steps]
+            for own, steps in zip(histories, torch.stack([parent, span, phrase], 2).tolist(), strict=True)
+        ]
+    return finished
+
+
+def _distinct(problem: Problem, candidates: list[Candidate], count: int) -> list[Candidate]:
+    seen = {problem.sentence, ()}
+    distinct: list[Candidate] = []
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.log_probability):
+        output = edited(problem.sentence, candidate.edits)
+        if output not in seen and len(distinct) < count:
+            seen.add(output)
+            distinct.append(candidate)
+    return distinct

@@ -1,0 +1,98 @@
+"""The terms of the score that look at the edits themselves. They need no network."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import Protocol
+
+import numpy as np
+
+from restyle.models.graft.edits import Edits, Problem, undoing
+from restyle.nn.lexicon import COMMON, STYLED, Lexicon, Sentence
+from restyle.nn.vocabulary import UNK
+
+_SWAP_TERMS = ("removed", "rare_removed", "added", "unlike", "marks", "gain", "inserted", "deleted")
+_RARE = COMMON + 2.5
+_NEUTRAL = 0.65
+_BOUND = 0.35  # the share of its uses that a word spends beside another, from which it belongs to that one
+
+
+class Counts(Protocol):
+    """Of one style's training sentences."""
+
+    def count(self, phrase: Sentence) -> int:
+        """Asked only of a word, of two, and of two with one of `joints` between."""
+
+
+def joints(lexicon: Lexicon) -> set[int]:
+    return set(lexicon.encode([",", "and"])) - {UNK}
+
+
+class Content:
+    def __init__(self, lexicon: Lexicon, counts: Sequence[Counts]) -> None:
+        self._lexicon, self._surprisal = lexicon, lexicon.surprisal.tolist()
+        self._counts, self._joints = counts, joints(lexicon)
+        self._swap_terms = lru_cache(100_000)(self._weigh_swap)
+        self.neutrality = lru_cache(None)(self._neutrality_of_words)
+
+    def terms(self, problems: Sequence[Problem], edits: Sequence[Edits]) -> dict[str, np.ndarray]:
+        owners, rows = [], []
+        for owner, ((sentence, source, target, _), own) in enumerate(zip(problems, edits, strict=True)):
+            owners += [owner] * len(own)
+            rows += [self._swap_terms(sentence[start:end], new, source, target) for start, end, new in own]
+        columns = np.array(rows).reshape(-1, len(_SWAP_TERMS)).T
+        return {
+            name: np.bincount(np.array(owners, int), column, len(edits))
+            for name, column in zip(_SWAP_TERMS, columns, strict=True)
+        }
+
+    def stranded(self, problem: Problem, edits: Edits, output: Sentence) -> float:
+        """Styled words left beside a new one, as in "good watery", unless real sentences say the same."""
+        neutrality, total = self.neutrality(problem.source, problem.target), 0.0
+        for start, end, old in undoing(problem.sentence, edits):
+            if not old or start == end:
+                continue
+            for edge, step in ((start, -1), (end - 1, 1)):
+                place = edge + step
+                if 0 <= place < len(output) and output[place] in self._joints:
+                    place += step
+                if not 0 <= place < len(output):
+                    continue
+                word, phrase = output[place], output[min(edge, place) : max(edge, place) + 1]
+                is_styled = neutrality[word] < _NEUTRAL and self._surprisal[word] > _RARE
+                if is_styled and not self._counts[problem.target].count(phrase):
+                    total -= min(2 * (1 - neutrality[word]), 1)
+        return total
+
+    def _neutrality_of_words(self, style: int, other: int) -> list[float]:
+        """For each word, near 1 if it does not lean to `style` and near 0 if it plainly does."""
+        return (0.5 - 0.5 * np.tanh(self._lexicon.lean(style, other) - STYLED)).tolist()
+
+    def _neutrality_together(self, phrase: Sentence, style: int, other: int) -> dict[int, float]:
+        """A word that belongs to a styled neighbour may go with it, as "do" does with "n't"."""
+        alone, counts = self.neutrality(style, other), self._counts[style]
+        neutrality = {word: alone[word] for word in phrase}
+        for pair in pairwise(phrase):
+            styled, plain = sorted(pair, key=alone.__getitem__)
+            share = counts.count(pair) / (counts.count((plain,)) + 10)
+            neutrality[plain] -= min(share / _BOUND, 1) ** 2 * max(neutrality[plain] - alone[styled], 0)
+        return neutrality
+
+    def _weigh_swap(self, old: Sentence, new: Sentence, source: int, target: int) -> tuple[float, ...]:
+        """A word costs most to remove or to add when it is rare and carries no style."""
+        lean, vectors = self._lexicon.lean(source, target), self._lexicon.vectors.numpy()
+        gone, come = [w for w in old if w not in new], [w for w in new if w not in old]
+        removed = rare_removed = unlike = 0.0
+        neutrality = self._neutrality_together(old, source, target)
+        for word in gone:
+            neutral, rarity = neutrality[word], max(self._surprisal[word] - COMMON, 0)
+            likeness = max([0, *(vectors[word] @ vectors[other] for other in come)])
+            removed += neutral
+            rare_removed += neutral * rarity
+            unlike += (1 - likeness) * rarity
+        added = sum(
+            self.neutrality(target, source)[word] * (self._surprisal[word] - COMMON / 2) for word in come
+        )
+        marks = sum(not self._lexicon.vocabulary.words[word][-1].isalnum() for word in gone + come)
+        gain = sum(min(max(-lean[word], -3), 3) for word in come)
+        return -removed, -rare_removed, -added, -unlike, -marks, gain, -(not old), -(not new)

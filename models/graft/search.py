@@ -1,0 +1,67 @@
+"""Making training pairs: try several rewrites of a real sentence, and keep the best if it is good."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from restyle.models.graft.beam import propose
+from restyle.models.graft.config import Config
+from restyle.models.graft.edits import Edits, Problem, edited
+from restyle.models.graft.model import Editor
+from restyle.models.graft.proposals import Proposer
+from restyle.models.graft.scoring import Candidate, Choice, Scorer
+
+_LEAST_STYLE = math.log(0.6)
+_MOST_SHORTFALL = 2.0
+_DROPPED_SHARE = 0.2  # of the rewrites that reach the style: the worst would teach the editor bad habits
+
+
+def search(
+    problems: Sequence[Problem],
+    proposer: Proposer,
+    editor: Editor | None,
+    scorer: Scorer,
+    config: Config,
+    random: np.random.Generator,
+) -> list[Edits]:
+    """Each problem's best edits, or none. Proposals come from the editor once there is one."""
+    options, count = [proposer.options(problem) for problem in problems], config.search.proposals
+    if editor is None:
+        proposals = [[own.sample(random) for _ in range(count)] if own else [] for own in options]
+    else:
+        proposals = [[c.edits for c in own] for own in propose(editor, problems, count, count)]
+    tried = [{problem.sentence, ()} for problem in problems]
+
+    def best_of(offers: list[list[Edits]], shortlists: Sequence[int]) -> list[Choice | None]:
+        fresh = [_untried(*each) for each in zip(problems, offers, tried, strict=True)]
+        return [own[0] if own else None for own in scorer.choose(problems, fresh, config.score, shortlists)]
+
+    first = best_of(proposals, config.search.shortlists)
+    mutations = [
+        [own.mutate(best.edits, random) for _ in range(config.search.mutations)] if own and best else []
+        for own, best in zip(options, first, strict=True)
+    ]
+    second = best_of(mutations, [(size + 1) // 2 for size in config.search.shortlists])
+    return _good_ones([b if a and b and b.score > a.score else a for a, b in zip(first, second, strict=True)])
+
+
+def _untried(problem: Problem, offers: list[Edits], tried: set[tuple[int, ...]]) -> list[Candidate]:
+    fresh = []
+    for edits in offers:
+        output = edited(problem.sentence, edits)
+        if output not in tried:
+            tried.add(output)
+            fresh.append(Candidate(edits))
+    return fresh
+
+
+def _good_ones(choices: list[Choice | None]) -> list[Edits]:
+    reached = {
+        row: choice
+        for row, choice in enumerate(choices)
+        if choice and choice.style > _LEAST_STYLE and choice.clauses > -_MOST_SHORTFALL
+    }
+    worst_first = sorted(reached, key=lambda row: reached[row].score / len(reached[row].edits))
+    good = set(worst_first[int(_DROPPED_SHARE * len(reached)) :])
+    return [reached[row].edits if row in good else () for row in range(len(choices))]

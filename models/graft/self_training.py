@@ -1,0 +1,182 @@
+"""Graft's training: search for good rewrites, teach them to the editor, and search again with its help."""
+
+from collections import Counter
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from restyle.errors import RestyleError
+from restyle.models.graft.concordance import Concordance
+from restyle.models.graft.config import Config
+from restyle.models.graft.edits import Edit, Edits, Problem, Swap, edited, undoing
+from restyle.models.graft.model import Editor
+from restyle.models.graft.proposals import Proposer
+from restyle.models.graft.scoring import Scorer
+from restyle.models.graft.search import search
+from restyle.models.graft.style_classifier import train_critic
+from restyle.nn.batching import Batches
+from restyle.nn.classifier import AttentionClassifier
+from restyle.nn.corpus import Corpus
+from restyle.nn.lexicon import Lexicon, Sentence, usable_rows
+from restyle.nn.loop import Run, State, minimise
+from restyle.nn.pretraining import Pretrained
+from restyle.settings import Budget
+
+Pair = tuple[Problem, Edits]
+
+_LONGEST = 32  # words; longer sentences cost more to search than they teach
+_PROBLEMS_AT_A_TIME = 250
+_PROBLEMS_A_CHECKPOINT = 5000
+
+
+@dataclass(frozen=True)
+class Trained:
+    critic: AttentionClassifier
+    editor: Editor
+    concordances: list[Concordance]  # one a style
+    texts: list[list[str]]  # of their sentences
+
+
+def train(
+    config: Config,
+    corpus: Corpus,
+    pretrained: Pretrained,
+    lexicon: Lexicon,
+    swaps: Sequence[Swap],
+    run: Run,
+    given: Sequence[Pair] = (),
+) -> Trained:
+    """`given` are the user's own pairs, whose sentences need no search."""
+    usable = usable_rows(corpus)
+    rows = [[row for row in usable if corpus.train.styles[row] == s] for s in range(len(corpus.styles))]
+    sentences = [[lexicon.encode(corpus.train.words[row]) for row in own] for own in rows]
+    concordances = [Concordance.of(own) for own in sentences]
+    critic = train_critic(config.critic, lexicon, corpus, run)
+    scorer = Scorer(lexicon, critic.logits, [pretrained.forward_lm, pretrained.backward_lm], concordances)
+    texts = [[corpus.train.texts[row] for row in own] for own in rows]
+
+    torch.manual_seed(run.seed_for("editor"))
+    phrases = (
+        phrases_in(given, config.phrases)
+        if config.from_pairs
+        else commonest_phrases(swaps, lexicon, config.phrases)
+    )
+    editor = Editor(lexicon, len(corpus.vocabulary), phrases, config.embedding, config.hidden)
+    editor.unsaid.copy_(
+        torch.tensor([[not own.matches(phrase) for phrase in phrases] for own in concordances])
+    )
+    editor.to(run.device)
+    proposer = Proposer([swap for swap in swaps if swap.new in editor.phrase_ids], lexicon, sentences)
+
+    def find_pairs(phase: str, problems: list[Problem], *, guided: bool) -> list[Pair]:
+        def work(part: list[Problem], label: str) -> State:
+            random = np.random.default_rng(run.seed_for(label))
+            starts = range(0, len(part), _PROBLEMS_AT_A_TIME)
+            chunks = (part[start : start + _PROBLEMS_AT_A_TIME] for start in starts)
+            guide = editor if guided else None
+            found = [e for chunk in chunks for e in search(chunk, proposer, guide, scorer, config, random)]
+            return {"edits": _pack(found, editor.phrase_ids)}
+
+        pairs = []
+        starts = range(0, len(problems), _PROBLEMS_A_CHECKPOINT)
+        for start in run.track(starts, phase, len(starts)):
+            part, label = problems[start : start + _PROBLEMS_A_CHECKPOINT], f"{phase} from {start}"
+            state = run.remember(label, lambda: work(part, label))  # noqa: B023
+            pairs += _unpack(state["edits"], part, phrases)
+        return pairs
+
+    given = [own for own in given if all(edit.new in editor.phrase_ids for edit in own[1])]
+    if config.from_pairs:
+        if not given:
+            raise RestyleError("graft has no pair that it could have written: set its from_pairs to null")
+        teach(editor, given, config.from_pairs, run, "editor")
+        return Trained(critic, editor, concordances, texts)
+    answered = {problem for problem, _ in given}
+    pairs: list[Pair] = []
+    for number in range(config.rounds + 1):
+        problems = choose_problems(
+            sentences, config.search.sentences, number, run.seed_for("problems"), corpus.unwanted
+        )
+        problems = [problem for problem in problems if problem not in answered]
+        found = find_pairs(f"search {number}", problems, guided=number > 0)
+        run.log("search", number, {"share kept": len(found) / max(len(problems), 1)})
+        # Pairs turned round end in real text, which widens the editor's choice of words. The last lessons
+        # are only of what it is for, and those of the search without an editor are the weakest.
+        pairs = found if number <= 1 else list((dict(pairs) | dict(found)).items())
+        last = number == config.rounds
+        lessons = (
+            pairs
+            if last
+            else found + [own for own in turned_round(found, editor) if own[0].target not in corpus.unwanted]
+        )
+        teach(editor, [*lessons, *given], config.editor, run, f"editor {number}")
+    return Trained(critic, editor, concordances, texts)
+
+
+def commonest_phrases(swaps: Sequence[Swap], lexicon: Lexicon, count: int) -> list[Sentence]:
+    """What the editor can write: nothing, and the new phrases that the corpus has most use for."""
+    uses: Counter[Sentence] = Counter()
+    counts = lexicon.counts.tolist()
+    for swap in swaps:
+        seen = counts[swap.old[0]] if len(swap.old) == 1 else swap.contexts
+        uses[swap.new] += swap.probability * seen  # type: ignore[assignment]
+    return [(), *(phrase for phrase, _ in uses.most_common(count) if phrase)]
+
+
+def phrases_in(pairs: Sequence[Pair], count: int) -> list[Sentence]:
+    uses = Counter(edit.new for _, edits in pairs for edit in edits if edit.new)
+    return [(), *(phrase for phrase, _ in uses.most_common(count))]
+
+
+def choose_problems(
+    sentences: list[list[Sentence]], count: int, number: int, seed: int, unwanted: Container[int] = ()
+) -> list[Problem]:
+    """Round `number`'s work: as much from each style, and sentences not yet searched while there are any."""
+    problems, styles = [], range(len(sentences))
+    wanted = {s: own for s in styles if (own := [t for t in styles if t != s and t not in unwanted])}
+    for source, targets in wanted.items():
+        short = [sentence for sentence in sentences[source] if len(sentence) <= _LONGEST]
+        order = np.random.default_rng([seed, source]).permutation(len(short) * len(targets))
+        share = min(count // len(wanted), len(order))
+        for index in order.take(range(number * share, (number + 1) * share), mode="wrap").tolist():
+            problems.append(Problem(short[index // len(targets)], source, targets[index % len(targets)]))
+    return [problems[index] for index in np.random.default_rng([seed, number]).permutation(len(problems))]
+
+
+def turned_round(pairs: list[Pair], editor: Editor) -> list[Pair]:
+    turned = []
+    for (sentence, source, target, _), edits in pairs:
+        inverse = undoing(sentence, edits)
+        ordered = all(b.start > a.end or b.end > b.start for a, b in pairwise(inverse))
+        if ordered and all(edit.new in editor.phrase_ids for edit in inverse):
+            turned.append((Problem(edited(sentence, edits), target, source), inverse))
+    return turned
+
+
+def teach(editor: Editor, pairs: list[Pair], budget: Budget, run: Run, phase: str) -> None:
+    if not pairs:
+        raise RestyleError("graft found no way to rewrite any sentence: do the styles differ in their words?")
+    batches = Batches([len(problem.sentence) for problem, _ in pairs], budget.batch, run.seed_for(phase))
+
+    def losses(step: int) -> dict[str, Tensor]:
+        return editor.losses(*zip(*(pairs[index] for index in batches[step]), strict=True))
+
+    minimise(run, phase, editor, budget, len(pairs), losses)
+
+
+def _pack(found: list[Edits], phrase_ids: dict[Sentence, int]) -> Tensor:
+    rows = [
+        (row, start, end, phrase_ids[new]) for row, edits in enumerate(found) for start, end, new in edits
+    ]
+    return torch.tensor(rows, dtype=torch.int32).view(-1, 4)
+
+
+def _unpack(packed: Tensor, problems: list[Problem], phrases: list[Sentence]) -> list[Pair]:
+    answers: dict[int, Edits] = {}
+    for row, start, end, phrase in packed.tolist():
+        answers[row] = (*answers.get(row, ()), Edit(start, end, phrases[phrase]))
+    return [(problems[row], edits) for row, edits in answers.items()]

@@ -1,0 +1,114 @@
+"""Graft's two stages: mining swaps, and training on them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import torch
+
+from restyle.artifacts import layout
+from restyle.artifacts.disk import write_json
+from restyle.artifacts.parquet import read_table, write_table
+from restyle.artifacts.schemas.corpus import read_language
+from restyle.artifacts.schemas.pairs import Pair, both_ways, read_pairs
+from restyle.artifacts.tensors import write_tensors
+from restyle.models.graft import self_training as training
+from restyle.models.graft.config import Config
+from restyle.models.graft.edits import Swap
+from restyle.models.graft.files import EXAMPLES, SWAPS, saved_networks
+from restyle.models.graft.given import (
+    Lesson,
+    WordPair,
+    lessons_of,
+    replacements_in,
+    with_swaps_of,
+    word_by_word,
+)
+from restyle.models.graft.mining import mine_swaps
+from restyle.nn.corpus import Corpus
+from restyle.nn.lexicon import Lexicon, fit_lexicon
+from restyle.nn.lexicon_files import read_lexicon, write_lexicon
+from restyle.nn.loop import Run
+from restyle.nn.pretraining import Pretrained
+from restyle.nn.word_vectors import vectors_for
+from restyle.text.languages import language_named
+from restyle.text.languages.neutral import Language
+from restyle.text.sentences import sentences_of
+from restyle.text.words import MAX_WORDS, Words
+
+
+def index(config: Config, corpus: Corpus, pretrained: Pretrained, run: Run, folder: Path) -> None:
+    vocabulary, vectors = vectors_for(corpus, config.vectors, config.general_words, run.device)
+    print("graft: weighing words and mining phrase swaps", flush=True)
+    lexicon = fit_lexicon(corpus, vocabulary, vectors)
+    write_lexicon(folder, lexicon)
+    rows = [
+        swap._asdict()
+        | {"source": corpus.styles[swap.source], "target": corpus.styles[swap.target]}
+        | {"old": " ".join(vocabulary.decode(swap.old)), "new": " ".join(vocabulary.decode(swap.new))}
+        for swap in with_swaps_of(_given(config, corpus, lexicon), list(mine_swaps(corpus, lexicon)))
+    ]
+    write_table(folder / "swaps.parquet", SWAPS, rows)
+
+
+def train(
+    config: Config, corpus: Corpus, pretrained: Pretrained, index: Path, run: Run, folder: Path
+) -> None:
+    lexicon = read_lexicon(index)
+    swaps = _read_swaps(index, lexicon, corpus)
+    given = _given(config, corpus, lexicon)
+    trained = training.train(config, corpus, pretrained, lexicon, swaps, run, given)
+    write_lexicon(folder, lexicon)
+    sizes = {
+        "corpus_words": len(corpus.vocabulary),
+        "embedding": config.embedding,
+        "hidden": config.hidden,
+        "critic": config.critic.model_dump(),
+        "forward": pretrained.config.forward.model_dump(),
+        "backward": pretrained.config.backward.model_dump(),
+        "phrases": trained.editor.phrases,
+    }
+    sizes |= {"replacements": replacements_in(given)} if config.from_pairs else {}
+    write_json(folder / "graft.json", sizes)
+    networks = saved_networks(trained.critic, trained.editor, pretrained.forward_lm, pretrained.backward_lm)
+    write_tensors(folder / "networks.safetensors", networks.state_dict())
+    for style, (concordance, texts) in enumerate(zip(trained.concordances, trained.texts, strict=True)):
+        arrays = {"text": torch.from_numpy(concordance.text), "order": torch.from_numpy(concordance.order)}
+        write_tensors(folder / f"examples-{style}.safetensors", arrays)
+        write_table(folder / f"examples-{style}.parquet", EXAMPLES, {"text": texts})
+
+
+def _given(config: Config, corpus: Corpus, lexicon: Lexicon) -> list[Lesson]:
+    pairs = both_ways(read_pairs(layout.NEEDS / "graft" / layout.GIVEN_PAIRS.name), corpus.targets)
+    number, language = corpus.styles.index, language_named(read_language())
+    worded = (
+        WordPair(old, new, number(pair.style), number(pair.target))
+        for pair in pairs
+        for old, new in _worded(pair, language, by_sentence=config.from_pairs is not None)
+    )
+    lessons = lessons_of((own for own in worded if 0 < len(own.old) <= MAX_WORDS), lexicon)
+    return [(problem, word_by_word(edits) if config.from_pairs else edits) for problem, edits in lessons]
+
+
+def _worded(pair: Pair, language: Language, *, by_sentence: bool) -> Iterable[tuple[Words, Words]]:
+    """Sentences are matched only if the two sides have as many."""
+    old, new = (
+        [tuple(token.word for token in tokens) for tokens in sentences_of(text, language)]
+        for text in (pair.source, pair.output)
+    )
+    return (
+        zip(old, new, strict=True) if by_sentence and len(old) == len(new) else [(sum(old, ()), sum(new, ()))]
+    )
+
+
+def _read_swaps(folder: Path, lexicon: Lexicon, corpus: Corpus) -> list[Swap]:
+    return [
+        Swap(
+            corpus.styles.index(row["source"]),
+            corpus.styles.index(row["target"]),
+            lexicon.encode(row["old"].split()),
+            lexicon.encode(row["new"].split()),
+            row["probability"],
+            row["contexts"],
+        )
+        for row in read_table(folder / "swaps.parquet", SWAPS).to_pylist()
+    ]

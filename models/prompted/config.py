@@ -1,0 +1,7 @@
+"""`prompted` trains nothing. The section `teacher` says whom it asks, and how."""
+
+from restyle.settings import MethodConfig
+
+
+class Config(MethodConfig):
+    needs = ("prompts", "checker")

@@ -1,0 +1,66 @@
+"""Pairs as the student is taught them."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from restyle.artifacts.schemas.pairs import Pair
+from restyle.models.recast.encoding import Encoder
+from restyle.models.recast.fine_tune import Lesson
+from restyle.models.recast.model import MOST_TOKENS
+from restyle.rewriting.sentences.masking import Script, is_unusual
+from restyle.text.tokens import Token
+
+# Few corpora have enough addresses and placeholders to show that a stand-in is to be copied.
+_HIDDEN_WORD, _ADDED_MARK = 0.06, 0.03
+_MARKS = ("{a} %s", "%s {a}", "{a} %s {b}")
+
+
+def lessons_of(
+    pairs: Iterable[Pair], styles: Sequence[str], script: Script, encoder: Encoder, seed: int
+) -> list[Lesson]:
+    draw, pairs = random.Random(seed), list(pairs)
+    shown = [_shown(pair, script, draw) for pair in pairs]
+    sources = encoder.sources([source for source, _ in shown], [styles.index(pair.target) for pair in pairs])
+    lessons = map(Lesson, sources, encoder.bare([output for _, output in shown]))
+    return [lesson for lesson in lessons if max(map(len, lesson)) <= MOST_TOKENS]
+
+
+def shortlist_of(lessons: Sequence[Lesson], encoder: Encoder, general: int) -> list[int]:
+    """What a rewrite may have that its source has not: what the pairs add, and common words in lower case."""
+    added = Counter(token for source, target in lessons for token in set(target).difference(source))
+    tokenizer = encoder.tokenizer
+    # Tokenizers list their tokens commonest first.
+    texts = tokenizer.batch_decode([[token] for token in range(len(tokenizer))])
+    common = [token for token, text in enumerate(texts) if text.islower() and text.strip().isalpha()]
+    barred = {*tokenizer.all_special_ids}
+    return sorted({*added, *common[:general]} - barred)
+
+
+def _shown(pair: Pair, script: Script, draw: random.Random) -> tuple[str, str]:
+    texts = [pair.source, pair.output]
+    if (
+        not script.cased
+    ):  # such a corpus is careless of full stops too, and a rewrite should keep its source's
+        texts[1] = texts[1].rstrip(" .!?") + _ending(pair.source)
+    if (luck := draw.random()) < _ADDED_MARK:
+        pattern = draw.choice(_MARKS)
+        texts = [pattern % text for text in texts]
+    sides = [(text, script.language.tokenize(text)) for text in texts]
+    counts = [Counter(text[token.start : token.end] for token in tokens) for text, tokens in sides]
+    shared = [spelling for spelling, uses in counts[0].items() if counts[1][spelling] == uses]
+    text, tokens = sides[0]
+    hidden = {text[token.start : token.end] for token in tokens if is_unusual(text, token)}.intersection(
+        shared
+    )
+    if luck > 1 - _HIDDEN_WORD and (words := [own for own in shared if len(own) > 3]):
+        hidden.add(draw.choice(words))
+
+    def shown(text: str, tokens: Sequence[Token]) -> str:
+        return script.shown(text, tokens, lambda token: text[token.start : token.end] in hidden).text
+
+    return shown(*sides[0]), shown(*sides[1])
+
+
+def _ending(text: str) -> str:
+    return text[len(text.rstrip(" .!?")) :]

@@ -1,0 +1,45 @@
+"""A trained recast, from its files."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+
+from restyle.artifacts.disk import read_json
+from restyle.artifacts.schemas.pairs import read_pairs
+from restyle.artifacts.tensors import read_tensors
+from restyle.models.recast import files
+from restyle.models.recast.encoding import Encoder
+from restyle.models.recast.evidence import NearestPairs
+from restyle.models.recast.method import Decoding
+from restyle.models.recast.rewriter import Recast
+from restyle.nn.classifier import AttentionClassifier
+from restyle.nn.config import ClassifierConfig
+from restyle.nn.quantization import fastest_format
+from restyle.nn.seq2seq import load_seq2seq
+from restyle.rewriting.sentences.masking import Script
+
+
+def load(folder: Path, decoding: Decoding, device: torch.device) -> Recast:
+    settings, weights = read_json(folder / files.SETTINGS), read_tensors(folder / files.CRITIC)
+    styles, script = settings["styles"], settings["script"]
+    network = folder / files.NETWORK
+    model, tokenizer = load_seq2seq(network if network.exists() else folder.parent)  # in an export
+    student = files.student_of(model, tokenizer, device)
+    student.for_rewriting(fastest_format(device))
+    config = ClassifierConfig(**settings["critic"])
+    critic = AttentionClassifier(config, len(weights["embedding.weight"]), len(styles))
+    leans = weights.pop("leans").float()
+    critic.load_state_dict(weights)
+    recast = Recast(
+        student,
+        critic.to(device).eval(),
+        Encoder(tokenizer, styles),
+        Script.from_dict(script),
+        settings["shortlist"],
+        leans,
+        frozenset(settings["ordinary"]),
+        decoding,
+    )
+    pairs = folder / files.PAIRS
+    return replace(recast, evidence=NearestPairs(read_pairs(pairs), styles)) if pairs.exists() else recast

@@ -1,0 +1,73 @@
+"""A round in which the student rewrites sentences that have no pair, and keeps its best for each."""
+
+import json
+from collections.abc import Sequence
+
+import torch
+
+from restyle.artifacts.schemas.pairs import STUDENT, Pair
+from restyle.distillation.pair_filter import Vetter
+from restyle.distillation.sources import sources_of
+from restyle.limits import BATCH
+from restyle.method import Passage
+from restyle.models.recast.rewriter import Recast
+from restyle.nn.corpus import Corpus
+from restyle.nn.loop import Run, State
+from restyle.rewriting.document import Document
+from restyle.text.lexicon import Lexicon
+from restyle.text.words import DEFAULT_STRENGTH
+
+_MOST_DOUBT = 3.0  # nats
+
+
+def own_pairs(
+    recast: Recast,
+    vetter: Vetter,
+    corpus: Corpus,
+    lexicon: Lexicon,
+    done: Sequence[Pair],
+    count: int,
+    run: Run,
+    phase: str,
+) -> list[Pair]:
+    """For each of at most `count` sentences not in `done`: its first that passes, or else its first."""
+    passages = [
+        passage
+        for direction, sources in sources_of(corpus, count, done).items()
+        for source in sources
+        for passage in _passages(source, lexicon, *map(corpus.styles.index, direction))
+    ]
+
+    def work(batch: Sequence[Passage]) -> State:
+        offers = [
+            Pair(
+                p.text,
+                own.text,
+                corpus.styles[p.pieces[0].source],
+                corpus.styles[p.target],
+                STUDENT,
+                own.doubt,
+            )
+            for p, candidates in zip(batch, recast.rewrite(batch, DEFAULT_STRENGTH), strict=True)
+            for own in candidates
+        ]
+        sure = [
+            own if (own.doubt or 0) <= _MOST_DOUBT else own.dropped("its maker doubts it") for own in offers
+        ]
+        best: dict[tuple[str, str], Pair] = {}
+        for pair in sorted(vetter.vetted(sure), key=lambda pair: not pair.kept):
+            best.setdefault((pair.source, pair.target), pair)
+        return {
+            "pairs": torch.frombuffer(bytearray(json.dumps([*best.values()]).encode()), dtype=torch.uint8)
+        }
+
+    pairs, starts = [], range(0, len(passages), BATCH)
+    for start in run.track(starts, phase, len(starts)):
+        state = run.remember(f"{phase} from {start}", lambda: work(passages[start : start + BATCH]))  # noqa: B023
+        pairs += [Pair(*own) for own in json.loads(state["pairs"].numpy().tobytes())]
+    return pairs
+
+
+def _passages(text: str, lexicon: Lexicon, style: int, target: int) -> list[Passage]:
+    found = Document(text, lexicon, None).passages(target, lambda _: style, long_sentences=False)
+    return [passage for _, passage in found]

@@ -1,0 +1,12 @@
+"""Splice: turns a sentence clause by clause, with phrases from real clauses of the target style."""
+
+from restyle.method import Method
+from restyle.models.splice.config import Config
+from restyle.settings import Settings
+
+
+class Decoding(Settings):
+    boldness: float  # a clause may be changed while the log-odds that it will do as it is are under this
+
+
+METHOD = Method("splice", Config, Decoding)

@@ -1,0 +1,68 @@
+"""Choosing the checkpoint on dev, with the shared networks and never the judges."""
+
+import copy
+from collections import Counter
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+
+from restyle.models.tsst.model import Generator
+from restyle.models.tsst.padding import pad, unpad
+from restyle.models.tsst.retrieval.samples import Samples
+from restyle.nn.batching import Ids, by_length, device_of
+from restyle.nn.corpus import Corpus
+from restyle.nn.pretraining import Pretrained
+from restyle.nn.vocabulary import BOS, EOS
+
+_DEV_SENTENCES = 600
+_FLUENCY_SLACK = 0.75  # nats a word
+
+
+class Best(nn.Module):
+    """The best weights so far. A module, so that they are checkpointed with the rest."""
+
+    score: Tensor
+
+    def __init__(self, generator: Generator) -> None:
+        super().__init__()
+        self.generator = copy.deepcopy(generator).requires_grad_(False)
+        self.register_buffer("score", torch.tensor(-1.0))
+
+    def consider(self, generator: Generator, score: float) -> None:
+        if self.score <= torch.tensor(score):
+            self.score.fill_(score)
+            self.generator.load_state_dict(generator.state_dict())
+
+
+def overlap(source: Ids, output: Ids) -> float:
+    """The F1 of two sentences' word pairs: self-BLEU's idea, for one sentence."""
+    ours, theirs = (Counter(pairwise([BOS, *ids, EOS])) for ids in (source, output))
+    return 2 * (ours & theirs).total() / (ours.total() + theirs.total())
+
+
+@torch.no_grad()
+def dev_scores(
+    generator: Generator, samples: Samples, corpus: Corpus, pretrained: Pretrained
+) -> dict[str, float]:
+    """Of greedy rewrites. The score is the mean overlap, with 0 for a wrong style or lost fluency."""
+    stride, styles, device = -(-len(corpus.dev) // _DEV_SENTENCES), len(corpus.styles), device_of(generator)
+    sources, own = corpus.dev.ids[::stride], corpus.dev.styles[::stride]
+    targets = [(style + 1 + row % (styles - 1)) % styles for row, style in enumerate(own)]
+    outputs = list(sources)
+    for group in by_length(sources, 64):
+        ids = pad([sources[row] for row in group], device)
+        wanted = torch.tensor([targets[row] for row in group], device=device)
+        written, _ = generator.generate(generator.read(ids, samples.find(ids, wanted), wanted))
+        for row, output in zip(group, unpad(written), strict=True):
+            outputs[row] = output
+
+    before, after = (
+        pretrained.forward_lm.score(sentences, labels).cpu() / torch.tensor([len(s) + 1 for s in sentences])
+        for sentences, labels in ((sources, own), (outputs, targets))
+    )
+    right = (pretrained.classifier.logits(outputs).argmax(1).cpu() == torch.tensor(targets)).float()
+    fluent = (after >= before - _FLUENCY_SLACK).float()
+    kept = torch.tensor([overlap(*pair) for pair in zip(sources, outputs, strict=True)])
+    parts = {"accuracy": right, "fluent": fluent, "overlap": kept, "score": right * fluent * kept}
+    return {f"dev {name}": values.mean().item() for name, values in parts.items()}

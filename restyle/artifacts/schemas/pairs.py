@@ -1,0 +1,51 @@
+"""A sentence and its rewrite, whoever made them."""
+
+from collections.abc import Container, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from restyle.artifacts.parquet import read_table, write_table
+
+USER, TEACHER, STUDENT = "user", "teacher", "student"  # any other origin is the name of a system
+MOST_WORDS = 128  # of a side that is learnt from: twice a sentence's, which a rewrite may stretch
+
+
+class Pair(NamedTuple):
+    source: str
+    output: str
+    style: str  # the source's
+    target: str
+    origin: str = USER
+    doubt: float | None = None  # its maker's: minus the log of the chance that it gave the rewrite
+    kept: bool = True
+    reason: str = ""  # why it was kept or dropped
+
+    def dropped(self, reason: str) -> "Pair":
+        return self._replace(kept=False, reason=reason)
+
+    def turned_round(self) -> "Pair":
+        return self._replace(source=self.output, output=self.source, style=self.target, target=self.style)
+
+
+_KINDS = {"doubt": pa.float64(), "kept": pa.bool_()}
+PAIRS = pa.schema([(name, _KINDS.get(name, pa.string())) for name in Pair._fields])
+
+# Of each dev and test sentence and reference: `fingerprints.marks_of`. A method may see these and no more.
+HELD_OUT = pa.schema([("fingerprint", pa.uint64())])
+
+
+def read_pairs(path: Path) -> list[Pair]:
+    return [Pair(**row) for row in read_table(path, PAIRS).to_pylist()]
+
+
+def write_pairs(path: Path, pairs: Iterable[Pair]) -> None:
+    write_table(path, PAIRS, [pair._asdict() for pair in pairs])
+
+
+def both_ways(pairs: Iterable[Pair], targets: Container[str]) -> list[Pair]:
+    """The kept pairs, as they are and turned round, that lead to one of the styles."""
+    return [
+        own for pair in pairs if pair.kept for own in (pair, pair.turned_round()) if own.target in targets
+    ]

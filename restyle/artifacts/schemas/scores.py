@@ -1,0 +1,59 @@
+"""What the judges say of each rewrite, and what people say."""
+
+import pyarrow as pa
+
+from restyle.artifacts.parquet import added
+
+PASS = 0.5  # of `meaning` and of `fluency`
+
+# Counts that `metrics.bleu` sums into a corpus score. Null where the case has no reference.
+_BLEU = [(name, pa.list_(pa.int32())) for name in ("self_bleu", "ref_bleu", "multi_bleu")]
+_VERDICTS = [("accurate", pa.bool_()), ("styled", pa.bool_())]
+
+SCORES = pa.schema(
+    [
+        ("case", pa.int32()),  # the row of the test cases
+        ("source", pa.string()),
+        ("style", pa.string()),
+        ("target", pa.string()),
+        ("output", pa.string()),
+        ("probability", pa.float64()),  # of the target, by the style judge
+        *_VERDICTS,  # the judge picks the target; and, besides, no clause is left in the source's style
+        ("fluent", pa.bool_()),
+        ("kept", pa.bool_()),
+        ("joint", pa.bool_()),
+        ("copied", pa.bool_()),
+        ("log10_probability", pa.float64()),  # by the target's n-gram model, with `</s>`
+        ("words", pa.int32()),
+        ("unknown", pa.int32()),
+        *_BLEU,
+        ("opinions", pa.list_(pa.struct([("judge", pa.string()), *_VERDICTS]))),  # of the extra judges
+        added("meaning", pa.float64()),
+        added("fluency", pa.float64()),  # null where the language has no judge of it
+        added("usable", pa.bool_()),
+        added("chrf", pa.list_(pa.int32())),  # counts, as for BLEU
+    ]
+)
+
+SWEEP_SCORES = pa.schema([("strength", pa.float64()), ("accurate", pa.bool_()), *_BLEU])
+
+# What the pretrained judges made of the sources, which every system shares.
+SURPRISALS = pa.schema(
+    [
+        ("judge", pa.string()),
+        ("text", pa.string()),
+        ("ids", pa.list_(pa.int32())),
+        ("nats", pa.list_(pa.float32())),
+    ]
+)
+TOKEN_VECTORS = pa.schema(
+    [("text", pa.string()), ("tokens", pa.int32()), ("vectors", pa.binary())]
+)  # float16
+
+WORD_COUNTS = pa.schema([("style", pa.string()), ("word", pa.string()), ("count", pa.int64())])
+
+# Which systems wrote each item of a rating sheet. Raters never see this.
+RATING_KEY = pa.schema([(name, pa.string()) for name in ("item", "system", "source", "target", "output")])
+
+ASPECTS = {"style": range(1, 6), "content": range(1, 6), "fluency": range(1, 6), "consistency": range(3)}
+RATINGS = pa.schema([("rater", pa.string()), ("item", pa.string()), *((name, pa.int8()) for name in ASPECTS)])

@@ -1,1 +1,0 @@
-"""The checker that every model folder carries. It shares nothing with the judges."""

@@ -1,0 +1,1 @@
+"""Settings: resolving `params.yaml` against the defaults and presets, and migrating it."""

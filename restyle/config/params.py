@@ -1,0 +1,287 @@
+"""`params.yaml`, validated. Each section's class lives beside the code that it configures."""
+
+import difflib
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import yaml
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    NonNegativeInt,
+    PositiveInt,
+    Strict,
+    ValidationError,
+    field_validator,
+)
+
+from restyle.artifacts import layout
+from restyle.config.release import ReleaseConfig
+from restyle.config.yaml_reading import parse_yaml
+from restyle.corpora.settings import OF_SENTIMENT, DataConfig, External
+from restyle.distillation.settings import Asking, PairsConfig, TeacherConfig
+from restyle.errors import RestyleError
+from restyle.method import METHODS, config_class, decoding_class
+from restyle.metrics.settings import EvaluationConfig, JudgesConfig, Keeps, ReportConfig
+from restyle.nn.config import PretrainConfig
+from restyle.quality.settings import CheckerConfig, Checking
+from restyle.settings import MethodConfig, Settings
+
+S = TypeVar("S", bound=BaseModel)
+
+FORMAT = 1
+
+# Names become file names, stage names and parts of DVC's dotted parameter paths.
+NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+_SEED = "-seed"  # between a name and a further seed
+
+
+class System(BaseModel):
+    """A model to train. Other keys override the preset's settings for its method."""
+
+    model_config = ConfigDict(extra="allow", frozen=True)
+    method: str
+    seeds: list[Annotated[NonNegativeInt, Strict()]] | None = None
+
+    @field_validator("seeds")
+    @classmethod
+    def _some_and_distinct(cls, seeds: list[int] | None) -> list[int] | None:
+        if seeds == []:
+            raise ValueError("list at least one seed, or leave the setting out")
+        if seeds and len(set(seeds)) < len(seeds):
+            raise ValueError("a seed may be listed only once")
+        return seeds
+
+
+class Variant(BaseModel):
+    """A system's weights, decoded another way. Other keys override its method's `decoding`."""
+
+    model_config = ConfigDict(extra="allow", frozen=True)
+    system: str
+
+
+class Params(Settings):
+    format: Literal[1]
+    code: str
+    seed: NonNegativeInt
+    threads: PositiveInt
+    device: str
+    data: DataConfig
+    preset: str
+    systems: dict[str, System]
+    variants: dict[str, Variant]
+    external: dict[str, External]
+    decoding: dict[str, dict[str, Any]]
+    checking: Checking = Checking()
+    teacher: TeacherConfig = TeacherConfig()
+    pairs: PairsConfig = PairsConfig()
+    evaluation: EvaluationConfig
+    report: ReportConfig
+    release: ReleaseConfig
+    presets: dict[str, dict[str, dict[str, Any]]]
+
+    @property
+    def pretrain(self) -> PretrainConfig:
+        return self._from_preset("pretrain", PretrainConfig)
+
+    @property
+    def judges(self) -> JudgesConfig:
+        return self._from_preset("judges", JudgesConfig)
+
+    @property
+    def methods(self) -> set[str]:
+        return set(map(self.method_of, self.systems))
+
+    @property
+    def is_small_start(self) -> bool:
+        return self.data.small_start is not None
+
+    @property
+    def has_teacher(self) -> bool:
+        needs = {need for method in self.methods for need in config_class(method).needs}
+        return self.is_small_start or not needs.isdisjoint({"pairs", "prompts"})
+
+    def made_from(self, method: str) -> tuple[list[str], list[str]]:
+        """The members of a method's systems, and the folders that they name."""
+        configs = [self.training_of(name) for name in self.systems if self.method_of(name) == method]
+        members, folders = (
+            {own for c in configs for own in getattr(c, kind)} for kind in ("members", "folders")
+        )
+        return sorted(members), sorted(filter(None, folders))
+
+    @property
+    def checker(self) -> CheckerConfig:
+        return self._from_preset("checker", CheckerConfig)
+
+    @property
+    def asking(self) -> Asking:
+        return self._from_preset("teacher", Asking)
+
+    @property
+    def keeps(self) -> Keeps:
+        return self.evaluation.keeps or ("topic" if self.data.benchmark in OF_SENTIMENT else "meaning")
+
+    @property
+    def has_seeds(self) -> bool:
+        return any(system.seeds for system in self.systems.values())
+
+    @property
+    def runs(self) -> list[str]:
+        """Every name that has a model folder."""
+        return [run for name in (*self.systems, *self.variants) for run in self.runs_of(name)]
+
+    def runs_of(self, name: str) -> dict[str, int]:
+        """A system's or variant's name under each of its seeds. The first seed keeps the name itself."""
+        first, *further = self.systems[self._system_entry(name)].seeds or [self.seed]
+        return {name: first} | {f"{name}{_SEED}{seed}": seed for seed in further}
+
+    def owner_of(self, run: str) -> str:
+        """The system or variant that has this run. Any other name comes back as it is."""
+        owner, listed = run.rpartition(_SEED)[0], self.systems.keys() | self.variants.keys()
+        return owner if run not in listed and owner in listed and run in self.runs_of(owner) else run
+
+    def seed_of(self, run: str) -> int:
+        return self.runs_of(self.owner_of(run))[run]
+
+    def system_of(self, name: str) -> str:
+        """The system, or the run of one, whose weights a system, variant or run uses."""
+        owner = self.owner_of(name)
+        return self._system_entry(owner) + name.removeprefix(owner)
+
+    def method_of(self, name: str) -> str:
+        system = self._system_entry(self.owner_of(name))
+        return _choose(self.systems[system].method, METHODS, f"systems.{system}.method")
+
+    def training_of(self, system: str) -> MethodConfig:
+        method, system = self.method_of(system), self.owner_of(system)
+        if self.preset == "faithful" and method not in self.presets.get(self.preset, METHODS):
+            raise _wrong(f"systems.{system}", f"the faithful preset has no settings for {method}")
+        base = self._from_preset(method, config_class(method))
+        return _override(base, self.systems[system], f"systems.{system}")
+
+    def decoding_of(self, name: str) -> Settings:
+        method, name = self.method_of(name), self.owner_of(name)
+        base = _validate(decoding_class(method), self.decoding.get(method, {}), f"decoding.{method}")
+        return _override(base, self.variants[name], f"variants.{name}") if name in self.variants else base
+
+    def _system_entry(self, name: str) -> str:
+        if name in self.variants:
+            return _choose(self.variants[name].system, self.systems, f"variants.{name}.system")
+        return _choose(name, self.systems, "the system")
+
+    def _from_preset(self, section: str, kind: type[S]) -> S:
+        preset = self.presets[_choose(self.preset, self.presets, "preset")]
+        return _validate(kind, preset.get(section, {}), f"presets.{self.preset}.{section}")
+
+
+def load_params(path: Path = layout.PARAMS) -> Params:
+    return checked(read_params(path))
+
+
+def read_params(path: Path = layout.PARAMS) -> Any:
+    """The file's values, unchecked."""
+    if not path.is_file():
+        raise RestyleError(f"no {path.name} in {path.resolve().parent}: make a workspace with `restyle init`")
+    try:
+        raw = parse_yaml(path.read_bytes())
+    except (yaml.YAMLError, ValueError) as error:
+        raise RestyleError(f"{path.name} is not valid YAML: {' '.join(str(error).split())}") from error
+    if isinstance(raw, dict) and isinstance(raw.get("format"), int) and raw["format"] > FORMAT:
+        raise RestyleError(f"{path.name} has format {raw['format']}, which needs a newer restyle")
+    return raw
+
+
+def checked(raw: Any) -> Params:
+    """Check every setting in use, so that a mistake shows before any training."""
+    params = _validate(Params, raw, "")
+    _check_names([*params.systems, *params.variants, *params.external])
+    if not re.fullmatch(r"auto|cpu|mps|cuda(:\d+)?", params.device):
+        raise _wrong("device", f"must be auto, cpu, mps, cuda or cuda:N, not {params.device!r}")
+    for method in params.decoding:
+        _choose(method, METHODS, "a key of decoding")
+    for section in params.presets[_choose(params.preset, params.presets, "preset")]:
+        _choose(
+            section,
+            ("pretrain", "judges", "checker", "teacher", *METHODS),
+            f"a key of presets.{params.preset}",
+        )
+    _ = params.pretrain, params.judges, params.checker, params.asking
+    for name in params.pairs.systems:
+        config = params.training_of(_choose(name, params.systems, "pairs.systems"))
+        if "pairs" in config.needs or config.members:
+            raise _wrong("pairs.systems", f"{name} learns from these pairs, and so cannot make them")
+    for name in params.systems:
+        for member in params.training_of(name).members:
+            if params.training_of(_choose(member, params.systems, f"systems.{name}.systems")).members:
+                raise _wrong(f"systems.{name}.systems", f"{member} is a cascade, and so cannot be in one")
+    for name in (*params.systems, *params.variants):
+        params.decoding_of(name)
+    _check_seeds(params)
+    return params
+
+
+def _check_seeds(params: Params) -> None:
+    taken = {name.lower(): name for name in (*params.systems, *params.variants, *params.external)}
+    for name in (*params.systems, *params.variants):
+        system = params.system_of(name)
+        place = f"systems.{system}.seeds"
+        if params.systems[system].seeds and params.training_of(system).members:
+            raise _wrong(place, "a cascade trains nothing; it uses the first seed of each of its members")
+        for run, seed in params.runs_of(name).items():
+            if run != name and (other := taken.get(run.lower())):
+                raise _wrong(place, f"seed {seed} of {name} is known as {run}, so {other} needs another name")
+
+
+def _check_names(names: list[str]) -> None:
+    seen = set()
+    for name in names:
+        if not NAME.fullmatch(name):
+            raise _wrong(repr(name), "a name may have only letters, digits, - and _")
+        if name.lower() in seen:
+            raise _wrong(name, "the name is used twice among systems, variants and external")
+        seen.add(name.lower())
+
+
+def _choose(value: str, choices: Any, where: str) -> str:
+    if value not in choices:
+        raise _wrong(where, f"must be one of {', '.join(choices)}, not {value!r}")
+    return value
+
+
+def _override(base: S, entry: BaseModel, where: str) -> S:
+    return _validate(type(base), _merged(base.model_dump(), entry.model_extra or {}), where)
+
+
+def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        nested = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = _merged(base[key], value) if nested else value
+    return merged
+
+
+def _validate(kind: type[S], raw: Any, where: str) -> S:
+    try:
+        return kind.model_validate(raw)
+    except ValidationError as error:
+        faults = error.errors()
+        # A misspelt key is both unknown and missing; the unknown one is what the user typed.
+        fault = next((f for f in faults if f["type"] == "extra_forbidden"), faults[0])
+        place = ".".join(filter(None, [where, *map(str, fault["loc"])])) or "the file"
+        if fault["type"] == "extra_forbidden":
+            known = [*kind.model_fields, *(str(f["loc"][-1]) for f in faults if f["type"] == "missing")]
+            close = difflib.get_close_matches(str(fault["loc"][-1]), known, n=1)
+            raise _wrong(
+                place, "unknown setting" + (f"; did you mean {close[0]}?" if close else "")
+            ) from error
+        if fault["type"] == "missing":
+            raise _wrong(place, "this setting is missing") from error
+        is_secret = fault["loc"][-1:] == ("endpoint",)  # it may have been refused for holding a key
+        shown = "" if is_secret or isinstance(fault["input"], dict) else f" (got {fault['input']!r})"
+        raise _wrong(place, fault["msg"].removeprefix("Value error, ") + shown) from error
+
+
+def _wrong(place: str, problem: str) -> RestyleError:
+    return RestyleError(f"{layout.PARAMS}: {place}: {problem}")

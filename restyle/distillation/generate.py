@@ -1,0 +1,69 @@
+"""Greedy completion by transformers' own `generate`, for any model that `completion` does not cover."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from restyle.distillation.prefix_cache import Completion
+from restyle.nn.batching import by_length
+
+_TOKENS_IN_A_BATCH = 8000  # with the prompt, of which each row has a copy
+
+
+class PlainCompleter:
+    """Gives what `Completer` gives. Only starts of one length share a batch, so there is no padding."""
+
+    def __init__(self, model: Any, prompt: Sequence[int], stops: Sequence[int], device: torch.device) -> None:
+        from transformers import GenerationConfig
+
+        self._model, self._prompt, self._stops, self._device = model, list(prompt), set(stops), device
+        # In place of the checkpoint's, which may sample, or penalise the copying that a rewrite mostly is.
+        model.generation_config = GenerationConfig(eos_token_id=list(stops), pad_token_id=stops[0])
+        self._cache = _prefix_cache(model, torch.tensor([prompt], device=device))
+
+    def complete(self, starts: Sequence[Sequence[int]], limits: Sequence[int]) -> list[Completion]:
+        # Without a cache the work is in reading the prompt, and a batch would only take more memory.
+        longest = len(self._prompt) + max(map(len, starts)) + max(limits)
+        size = 1 if self._cache is None else max(1, _TOKENS_IN_A_BATCH // longest)
+        found: dict[int, Completion] = {}
+        for rows in by_length(starts, size):
+            written = self._generate([starts[row] for row in rows], max(limits[row] for row in rows))
+            for row, tokens, scores in zip(rows, *written, strict=True):
+                ends = (count for count, token in enumerate(tokens, 1) if token in self._stops)
+                count = min(next(ends, limits[row]), limits[row])
+                found[row] = Completion(tokens[:count], tokens[count - 1] in self._stops, sum(scores[:count]))
+        return [found[row] for row in range(len(starts))]
+
+    def _generate(self, starts: list[Sequence[int]], limit: int) -> tuple[list[list[int]], list[list[float]]]:
+        """Each row's tokens, and the log of each token's probability."""
+        ids = torch.tensor([[*self._prompt, *start] for start in starts], device=self._device)
+        options: dict[str, Any] = {"attention_mask": torch.ones_like(ids), "max_new_tokens": limit}
+        if self._cache is not None:
+            options["cache"] = deepcopy(self._cache)
+            options["cache"].batch_repeat_interleave(len(starts))
+        scores = []
+
+        def note(_: Tensor, logits: Tensor) -> Tensor:
+            """`output_scores` would keep those of the whole vocabulary, for every step."""
+            scores.append(logits.log_softmax(1).amax(1))
+            return logits
+
+        written = self._model.generate(ids, logits_processor=[note], **options)
+        return written[:, ids.shape[1] :].tolist(), torch.stack(scores, 1).tolist()
+
+
+def _prefix_cache(model: Any, prompt: Tensor) -> Any:
+    """The prompt's keys and values, or None if the model keeps any other state, as a recurrent layer does."""
+    from transformers.cache_utils import DynamicCache, DynamicLayer, DynamicSlidingWindowLayer
+
+    read = model.generate(
+        prompt, attention_mask=torch.ones_like(prompt), max_new_tokens=1, return_dict_in_generate=True
+    )
+    cache = read.get("cache")
+    if type(cache) is not DynamicCache or cache.get_seq_length() != prompt.shape[1]:
+        return None
+    is_plain = all(type(layer) in (DynamicLayer, DynamicSlidingWindowLayer) for layer in cache.layers)
+    return cache if is_plain else None

@@ -1,0 +1,148 @@
+"""A teacher on this machine, through transformers."""
+
+import time
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import Any
+
+import torch
+
+from restyle.distillation.generate import PlainCompleter
+from restyle.distillation.local_model import BATCH_BYTES, Plan, plan_for
+from restyle.distillation.prefix_cache import Completer, is_covered, most_tokens
+from restyle.distillation.prompts import Prompt
+from restyle.distillation.protocol import Answer
+from restyle.distillation.settings import TeacherConfig
+from restyle.errors import RestyleError, Unavailable
+from restyle.nn.quantization import has_bfloat16, seconds_for
+from restyle.runtime.hub import first_line, from_pretrained, revision_of
+from restyle.runtime.progress import in_words
+
+_PROMPTS_KEPT = 4
+_TOKENS_IN_A_PLAIN_BATCH = 2000  # `PlainCompleter` bounds its own memory; this is how often answers are kept
+
+
+class LocalTeacher:
+    """It is loaded only when it is first asked."""
+
+    def __init__(self, name: str, device: torch.device) -> None:
+        self._name, self._device = name, device
+        self._completer = lru_cache(_PROMPTS_KEPT)(self._having_read)
+
+    def identity(self, prompt: Prompt) -> list[object]:
+        if self._name == TeacherConfig().model:  # which is pinned, so known answers need none of its files
+            return [self._name, prompt.opening, prompt.label]
+        config = self._plan.config
+        # Answers that are stored under a name alone were decoded as if all attention were plain.
+        is_plain = is_covered(config) and not getattr(config.get_text_config(), "sliding_window", None)
+        model = self._name if is_plain else [self._name, config.model_type]
+        return [model, prompt.opening, prompt.label, self._revision]
+
+    def estimate(self, questions: dict[Prompt, list[str]]) -> str:
+        plan = self._plan
+        starts = (start for prompt in questions for start in self._starts(prompt, questions[prompt]).values())
+        return in_words(seconds_for(plan.parameters, 2 * sum(map(len, starts)), plan.device))
+
+    def answers(self, prompt: Prompt, sentences: Sequence[str]) -> Iterator[list[Answer]]:
+        try:
+            completer, room = self._completer(prompt)
+        except RestyleError as error:
+            raise Unavailable(str(error)) from error
+        starts = self._starts(prompt, sentences)
+        fitting = {
+            sentence: start for sentence, start in starts.items() if len(start) + _limit(start) <= room
+        }
+        if too_long := [sentence for sentence in starts if sentence not in fitting]:
+            yield [Answer(sentence, "", False, None, 0.0) for sentence in too_long]
+        for batch in _batches(fitting, self._tokens_in_a_batch):
+            started = time.process_time()
+            found = completer.complete([starts[s] for s in batch], [_limit(starts[s]) for s in batch])
+            seconds = round((time.process_time() - started) / len(batch), 3)
+            texts = (self._tokenizer.decode(own.tokens, skip_special_tokens=True) for own in found)
+            yield [
+                Answer(
+                    sentence,
+                    text.partition("\n")[0].strip(),
+                    own.ended,
+                    round(-own.log_probability, 2),
+                    seconds,
+                )
+                for sentence, text, own in zip(batch, texts, found, strict=True)
+            ]
+
+    def _having_read(self, prompt: Prompt) -> tuple[Completer | PlainCompleter, int]:
+        """With the number of tokens that may follow the prompt."""
+        plan = self._plan
+        opening = self._tokenizer(prompt.opening, split_special_tokens=True)["input_ids"]
+        most = most_tokens(plan.config)
+        if (room := most - len(opening)) <= _limit(()):
+            raise RestyleError(
+                f"the teacher {self._name} reads at most {most:,} tokens, and its prompt has "
+                f"{len(opening):,}: give it fewer or shorter examples, or name another teacher"
+            )
+        model, stops = self._model, self._stops
+        if is_covered(plan.config):
+            return Completer(model, opening, stops, plan.device, halved=has_bfloat16(plan.device)), room
+        try:
+            return PlainCompleter(model, opening, stops, plan.device), room
+        except Exception as error:  # each architecture has its own, for an input that is not text
+            raise RestyleError(f"the teacher {self._name} cannot write: {first_line(error)}") from error
+
+    def _starts(self, prompt: Prompt, sentences: Sequence[str]) -> dict[str, list[int]]:
+        """Each is read after the prompt's last line, since some tokenizers put a space before any text."""
+        last = prompt.opening.rpartition("\n")[2]
+        known = len(self._encode(last))
+        return {
+            sentence: self._encode(last + prompt.after_opening(sentence))[known:] for sentence in sentences
+        }
+
+    def _encode(self, text: str) -> list[int]:
+        return self._tokenizer(text, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+
+    @cached_property
+    def _revision(self) -> str | None:
+        return revision_of(self._name)
+
+    @cached_property
+    def _plan(self) -> Plan:
+        return plan_for(self._name, self._device)
+
+    @cached_property
+    def _model(self) -> Any:
+        return self._plan.load()
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from transformers import AutoTokenizer
+
+        return from_pretrained(AutoTokenizer, self._name)
+
+    @cached_property
+    def _stops(self) -> list[int]:
+        texts = self._tokenizer.batch_decode([[token] for token in range(len(self._tokenizer))])
+        return [token for token, text in enumerate(texts) if "\n" in text] + self._tokenizer.all_special_ids
+
+    @cached_property
+    def _tokens_in_a_batch(self) -> float:
+        if not is_covered(self._plan.config):
+            return _TOKENS_IN_A_PLAIN_BATCH
+        config = self._plan.config.get_text_config()
+        shared = (
+            getattr(config, "num_key_value_heads", config.num_attention_heads) / config.num_attention_heads
+        )
+        return BATCH_BYTES / (8 * config.num_hidden_layers * config.hidden_size * shared)
+
+
+def _limit(start: Sequence[int]) -> int:
+    return round(1.3 * len(start)) + 7
+
+
+def _batches(starts: dict[str, list[int]], tokens: float) -> Iterator[list[str]]:
+    batch: list[str] = []
+    for sentence in sorted(starts, key=lambda own: len(starts[own])):
+        if batch and len(batch) * (len(starts[sentence]) + _limit(starts[sentence])) > tokens:
+            yield batch
+            batch = []
+        batch.append(sentence)
+    if batch:
+        yield batch

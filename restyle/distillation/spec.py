@@ -1,0 +1,61 @@
+"""Who is asked, and with which prompt for each direction: all that it takes to ask, in one file."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+
+from restyle.artifacts.disk import read_json, write_json
+from restyle.distillation.local import LocalTeacher
+from restyle.distillation.prompts import Prompt
+from restyle.distillation.protocol import Teacher
+from restyle.distillation.settings import (
+    ENDPOINT,
+    Requests,
+    allowed_options,
+    checked_endpoint,
+    named_endpoint,
+)
+from restyle.errors import RestyleError
+
+
+class Briefing(NamedTuple):
+    model: str
+    requests: Requests | None  # None for a teacher on this machine
+    prompts: dict[tuple[str, str], Prompt]  # by the source's style and the target
+
+    def teacher(self, device: torch.device) -> Teacher:
+        if self.requests is None:
+            return LocalTeacher(self.model, device)
+        if not (endpoint := named_endpoint()):
+            raise RestyleError(
+                f"this model sends text to a served teacher, {self.model}: name its address in {ENDPOINT}. "
+                "The one in params.yaml counts only in a workspace that you have made or run on this machine."
+            )
+        try:
+            checked_endpoint(endpoint)
+        except ValueError as error:
+            raise RestyleError(f"{ENDPOINT} {error}") from None
+        from restyle.distillation.served import ServedTeacher
+
+        requests = self.requests.model_copy(update={"options": allowed_options(self.requests.options)})
+        return ServedTeacher(self.model, endpoint, requests)
+
+
+def write_briefing(path: Path, briefing: Briefing, cache: dict[str, str]) -> None:
+    """`cache` is there so that the file changes when the answers would, and DVC runs the later stages."""
+    prompts = [{"direction": names, **prompt._asdict()} for names, prompt in briefing.prompts.items()]
+    requests = briefing.requests and briefing.requests.model_dump()
+    fields = {"model": briefing.model, "requests": requests, "prompts": prompts}
+    write_json(path, fields | ({"cache": cache} if cache else {}))
+
+
+def read_briefing(path: Path) -> Briefing:
+    stored = read_json(path)
+    prompts = {
+        tuple(own["direction"]): Prompt(
+            own["description"], tuple(own["names"]), tuple(map(tuple, own["examples"])), tuple(own["samples"])
+        )
+        for own in stored["prompts"]
+    }
+    return Briefing(stored["model"], stored["requests"] and Requests(**stored["requests"]), prompts)

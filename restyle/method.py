@@ -1,0 +1,143 @@
+"""What a method is: a `Method` that trains and loads a `Rewriter`, which gives `Candidate` texts.
+
+Nothing lists the methods. Each is a folder in `models/`, and docs/extending.md builds one. Imports no torch.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar, runtime_checkable
+
+from restyle.settings import MethodConfig, Settings
+
+if TYPE_CHECKING:
+    import torch
+    from torch import Tensor
+
+    from restyle.nn.corpus import Corpus
+    from restyle.nn.loop import Run
+    from restyle.nn.pretraining import Pretrained
+    from restyle.nn.redaction import WordFilter
+    from restyle.results import Edit
+    from restyle.text.habits import Habits
+    from restyle.text.tokens import Token
+    from restyle.text.wording import Wording
+
+
+ConfigT = TypeVar("ConfigT", bound=MethodConfig)
+DecodingT = TypeVar("DecodingT", bound=Settings)
+
+METHODS = tuple(sorted(path.parent.name for path in Path(__file__).parent.glob("models/*/method.py")))
+
+
+@dataclass(frozen=True)
+class Method(Generic[ConfigT, DecodingT]):
+    """`METHOD` in `models/NAME/method.py`. It calls the functions of the modules beside that one.
+
+    Each is imported only when it is called, so that rewriting loads no training code, and the reverse.
+    """
+
+    name: str
+    config: type[ConfigT]  # its training settings
+    decoding: type[DecodingT]
+    device: str = "cpu"  # where it rewrites, unless the caller names another
+    has_strength: bool = True  # whether `strength` changes its rewrites
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return self.config.needs
+
+    @property
+    def can_export(self) -> bool:
+        """A method that reads training sentences when it rewrites has no `export.py`."""
+        return find_spec(f"restyle.models.{self.name}.export") is not None
+
+    def index(self, config: ConfigT, corpus: Corpus, pretrained: Pretrained, run: Run, folder: Path) -> None:
+        """Write what training looks things up in, if `train.py` has an `index`."""
+        if index := getattr(self._module("train"), "index", None):
+            index(config, corpus, pretrained, run, folder)
+
+    def train(
+        self, config: ConfigT, corpus: Corpus, pretrained: Pretrained, index: Path, run: Run, folder: Path
+    ) -> None:
+        """Write into `folder` all that `load` needs."""
+        self._module("train").train(config, corpus, pretrained, index, run, folder)
+
+    def load(self, folder: Path, decoding: DecodingT, device: torch.device) -> Rewriter:
+        return self._module("decode").load(folder, decoding, device)
+
+    def export(self, folder: Path, is_shareable: WordFilter) -> None:
+        """Take the training sentences and the private words out of a copy of its files."""
+        self._module("export").redact(folder, is_shareable)
+
+    def _module(self, name: str) -> Any:
+        return import_module(f"restyle.models.{self.name}.{name}")
+
+
+def method_named(name: str) -> Method[Any, Any]:
+    return import_module(f"restyle.models.{name}.method").METHOD
+
+
+class Piece(NamedTuple):
+    """At most MAX_WORDS of a passage's tokens that are not in the target style, and their likeliest style."""
+
+    tokens: slice
+    source: int
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A sentence as it was written, or one piece of a very long one, to put in the style `target`."""
+
+    text: str
+    tokens: Sequence[Token]
+    pieces: Sequence[Piece]  # one that covers it all, unless the rewriter takes `long_sentences`
+    target: int
+    habits: Habits  # of the whole text that it comes from
+    opens: bool = True  # its sentence; a piece of a long one may not
+    closes: bool = True
+
+    @property
+    def protected(self) -> list[tuple[int, int]]:
+        """The spans of `text` that a candidate must bring back as they are, and in this order."""
+        runs = (list(run) for locked, run in groupby(self.tokens, lambda token: token.locked) if locked)
+        return [(run[0].start, run[-1].end) for run in runs]
+
+
+class Candidate(NamedTuple):
+    text: str
+    steps: tuple[str, ...] = ()  # how it came about
+    evidence: tuple[str, ...] = ()  # for all of its edits
+    # Evidence for single stretches of the passage. If these are all its changes, they are its diff.
+    stretches: Sequence[Edit] = ()
+    doubt: float | None = None  # minus the log of its probability, from a method that writes whole sentences
+    is_teachers: bool = False  # a large model's, which is right more often at the same doubt
+    odds: float | None = None  # log-odds that a reader accepts it, which then stand for the checker's
+
+
+class Rewriter(Protocol):
+    """Results are deterministic, and do not depend on what else is in the batch."""
+
+    long_sentences: bool  # whether it wants a sentence whole however long, to mend across its pieces
+
+    def style_logits(self, sentences: Sequence[Wording]) -> Tensor:
+        """Uncalibrated scores, [sentences, styles], on the CPU."""
+
+    def rewrite(self, passages: Sequence[Passage], strength: float) -> list[list[Candidate]]:
+        """Each passage's candidates, best first. More `strength`, from 0 to 1, buys style with content."""
+
+
+@runtime_checkable
+class Metered(Protocol):
+    """A rewriter that asks a teacher, which may be down or have a daily allowance of requests."""
+
+    def admit(self, sentences: Iterable[object]) -> None:
+        """Refuse a job of more sentences than the allowance has left. No more than that are read."""
+
+    def outage(self) -> str | None:
+        """Why the teacher cannot be asked, in words that any client may see."""

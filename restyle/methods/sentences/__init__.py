@@ -1,1 +1,0 @@
-"""What the methods that write whole sentences share."""

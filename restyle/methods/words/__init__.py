@@ -1,1 +1,0 @@
-"""The adapter that lets a word editor take text and give text."""

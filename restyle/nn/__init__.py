@@ -1,0 +1,1 @@
+"""What all networks share: batching, the training loop, language models, classifiers and quantization."""

@@ -1,0 +1,159 @@
+"""What the checker sees in a sentence, and its files."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import nn
+
+from restyle.artifacts.disk import read_json, write_json
+from restyle.artifacts.tensors import read_tensors, write_tensors
+from restyle.nn.batching import alike_in_length, device_of, padded
+from restyle.nn.corpus import Corpus
+from restyle.nn.lexicon import Lexicon, usable_rows
+from restyle.nn.vocabulary import BOS, EOS, UNK, Vocabulary
+from restyle.quality.network import Reader
+from restyle.quality.phrases import Phrases
+from restyle.text.wording import Wording
+from restyle.text.words import Words
+
+# Words that no tokeniser gives. They follow a sentence's own, so that a style of capitals can be read too.
+CAPITAL, SHOUT = CASE_MARKS = ("<a capital>", "<a shout>")
+
+_SHOUTED = re.compile(r"\b[A-Z]{2,}\b")
+WORDS, TENSORS, PHRASES = "words.json", "checker.safetensors", "phrases-{}.safetensors"
+_ACCURACY, _SMALL_START = "accuracy.json", "small-start.json"
+_LEAST_ACCURACY = 0.85  # on dev. At 0.8, its opinion of a rewrite's style was no better than a guess
+_WORDS_IN_A_BATCH = 2000
+_TELLING = (1.5, 2.3)  # log-odds, at least and at most
+_ENOUGH_WORDS = 20_000  # about 2,000 sentences
+_EVERYDAY = 7.5  # nats of surprisal: a word in 1,800
+
+
+class Reading(NamedTuple):
+    ids: list[int]  # of its words, and then of any marks
+    damage: list[float]  # log-odds at each of those, and at the end
+    total_damage: float  # the log of their summed odds
+    logits: list[float]  # a style each
+    gist: np.ndarray  # of length 1
+    is_familiar: bool
+
+
+def case_marks(text: str) -> Words:
+    return (CAPITAL,) * text[:1].isupper() + (SHOUT,) * bool(_SHOUTED.search(text))
+
+
+def write_reader(folder: Path, reader: Reader, lexicon: Lexicon) -> None:
+    write_json(folder / WORDS, lexicon.vocabulary.words)
+    tensors = {
+        **reader.state_dict(),
+        "leans": lexicon.weights,
+        "surprisal": torch.from_numpy(lexicon.surprisal),
+    }
+    write_tensors(folder / TENSORS, {name: tensor.half() for name, tensor in tensors.items()})
+
+
+def write_phrases(folder: Path, corpus: Corpus, vocabulary: Vocabulary) -> None:
+    rows = usable_rows(corpus)
+    for style in range(len(corpus.styles)):
+        own = [
+            vocabulary.encode(corpus.train.words[row]) for row in rows if corpus.train.styles[row] == style
+        ]
+        save_phrases(folder / PHRASES.format(style), Phrases.of(own))
+
+
+def save_phrases(path: Path, phrases: Phrases) -> None:
+    arrays = {"hashes": phrases.hashes, "counts": phrases.counts}
+    arrays |= {"forgotten": np.asarray(phrases.forgotten)} if phrases.forgotten else {}
+    write_tensors(path, {name: torch.from_numpy(own) for name, own in arrays.items()})
+
+
+def read_phrases(path: Path) -> Phrases:
+    return Phrases(**{name: tensor.numpy() for name, tensor in read_tensors(path).items()})
+
+
+def write_accuracy(folder: Path, sentences: Sequence[Wording], styles: Sequence[int]) -> None:
+    """Of the reader in the folder, on sentences that it did not learn from."""
+    readings = SentenceReader(folder, torch.device("cpu")).read(sentences)
+    found = [np.argmax(readings[sentence].logits) for sentence in sentences]
+    write_json(folder / _ACCURACY, round(float(np.mean(np.equal(found, styles))), 3))
+
+
+def mark_small_start(folder: Path) -> None:
+    """It learnt from too little to say what is unusual, and from its teacher what a style is."""
+    write_json(folder / _SMALL_START, True)
+
+
+class SentenceReader:
+    def __init__(self, folder: Path, device: torch.device) -> None:
+        tensors = {name: tensor.float() for name, tensor in read_tensors(folder / TENSORS).items()}
+        self.vocabulary = Vocabulary(read_json(folder / WORDS))
+        self.leans, surprisal = tensors.pop("leans").numpy(), tensors.pop("surprisal").numpy()
+        self.is_cased = CAPITAL in self.vocabulary  # only if its corpus had capitals
+        self.surprisal = surprisal.tolist()
+        self._shares = np.exp(-surprisal)
+        self.lean, self.telling = cache(self._lean), cache(self._telling)
+        is_small_start = (folder / _SMALL_START).exists()
+        is_word = np.array([word[0].isalpha() for word in self.vocabulary.words])
+        self._familiarity = (
+            is_word * ((surprisal < _EVERYDAY) * 1 - (surprisal == surprisal.max()) * (not is_small_start))
+        ).tolist()
+        self._familiarity[UNK] = -1
+        self.phrases = [read_phrases(folder / PHRASES.format(style)) for style in range(self.leans.shape[1])]
+        self.is_well_read = sum(own.words for own in self.phrases) >= _ENOUGH_WORDS
+        measured = folder / _ACCURACY  # an older folder has none
+        self.knows_styles = not is_small_start and (
+            not measured.exists() or read_json(measured) >= _LEAST_ACCURACY
+        )
+        table = nn.Embedding.from_pretrained(tensors["embedding.weight"])
+        self._network = Reader(table, table.embedding_dim, self.leans.shape[1])
+        self._network.load_state_dict(tensors)
+        self._network.to(device).eval()
+
+    def _lean(self, style: int, other: int) -> list[float]:
+        """The log-odds that each word adds for one style against another."""
+        return (self.leans[:, style] - self.leans[:, other]).tolist()
+
+    def _telling(self, style: int, other: int) -> float:
+        """The lean from which a word carries the style. It is lower if all of its words lean little."""
+        high = np.quantile(self.lean(style, other), 0.98, weights=self._shares, method="inverted_cdf")
+        return float(np.clip(0.65 * high, *_TELLING))
+
+    @torch.no_grad()
+    def read(self, sentences: Sequence[Wording]) -> dict[Wording, Reading]:
+        ids = [
+            self.vocabulary.encode(own.words + case_marks(own.text) if self.is_cased else own.words)
+            for own in sentences
+        ]
+        framed, found = [(BOS, *own, EOS) for own in ids], {}
+        for rows in alike_in_length(framed, _WORDS_IN_A_BATCH):
+            damage, logits, gists = (
+                part.cpu()
+                for part in self._network(*padded([framed[row] for row in rows], device_of(self._network)))
+            )
+            columns = (
+                damage[:, 1:].tolist(),
+                damage.logsumexp(1).tolist(),
+                logits.tolist(),
+                nn.functional.normalize(gists).numpy(),
+            )
+            for row, faults, total, styles, gist in zip(rows, *columns, strict=True):
+                found[sentences[row]] = Reading(
+                    ids[row], faults, total, styles, gist, self._is_familiar(sentences[row], ids[row])
+                )
+        return found
+
+    def _is_familiar(self, sentence: Wording, ids: Sequence[int]) -> bool:
+        """Whether its words that the corpus uses all the time are no fewer than those that it never does."""
+        counts = [self._familiarity[word] for word in ids]
+        if sum(counts) >= 0:
+            return True
+        # Names do not count against it, as long as there are other words.
+        words = [(sentence.text[start], count) for start, count in zip(sentence.starts, counts, strict=False)]
+        plain = [count for initial, count in words if initial.isalpha() and not initial.isupper()]
+        capitals = [count for initial, count in words if initial.isupper()]
+        return sum(plain) + (capitals.count(1) if plain else sum(capitals)) >= 0

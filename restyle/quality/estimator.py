@@ -1,0 +1,147 @@
+"""The chance that a reader accepts a rewrite, and what is wrong with it."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from restyle.quality import weights
+from restyle.quality.encoder import Reading, SentenceReader
+from restyle.quality.features import Attempt, Signals, signals_of
+from restyle.quality.sentence_features import SentenceSignals, sentence_signals
+from restyle.results import Problem
+from restyle.text.wording import Wording
+
+# All in log-odds. A sentence's own say little, since a classifier also finds a style in a topic.
+_PLAIN_TO_SEE = 7.5  # a sentence has a style, though none of its words does
+_SURE = 2.2  # it has the target style: nine to one
+_WORTH_IT = 0.85  # a rewrite is kept, though there was little to turn
+_POOR = -0.4  # it is dropped, even if the source's words tell a little more than they must
+
+_USUAL_DOUBT = 0.2  # nats a word, for a served teacher that does not give its own
+_LEEWAY = 1.2  # that little more
+_FAINT = 0.5  # of what they must tell
+
+
+class Check(NamedTuple):
+    odds: float
+    problem: Problem  # the likeliest, whether or not it has one
+    is_whole: bool = False  # the sentence was written afresh, and not edited
+
+    @property
+    def quality(self) -> float:
+        return round(1 / (1 + math.exp(-max(self.odds, -30))), 3)
+
+
+class Checker:
+    """Checks sentences for one target style. `read` them first, all together; each is read once."""
+
+    def __init__(self, reader: SentenceReader, target: int, strength: float | None) -> None:
+        """More `strength` finds more sentences worth rewriting. With None, all are."""
+        self._reader, self._target, self._withholding = reader, target, strength is not None
+        self._caution = 1 if strength is None else min(2 - 2 * strength, 1.5)
+        self._readings: dict[Wording, Reading] = {}
+
+    def read(self, sentences: Iterable[Wording]) -> None:
+        self._readings |= self._reader.read([s for s in dict.fromkeys(sentences) if s not in self._readings])
+
+    def choice_among(self, checks: Sequence[Check]) -> int:
+        """Of a method's candidates, in its order. A small corpus tells too little about single edits."""
+        if self._defers(checks[0]) or not (checks[0].is_whole or self._reader.is_well_read):
+            return 0
+        loss = (weights.OF_SENTENCES if checks[0].is_whole else weights.OF_EDITS).a_place_down
+        return max(range(len(checks)), key=lambda rank: checks[rank].odds - loss * rank)
+
+    def withholds(self, source: Wording, check: Check) -> bool:
+        """Whether the source is better left as it is."""
+        if check.is_whole and self._is_plain(source):  # its maker would negate a fact, and be sure of it
+            return True
+        if not self._withholding or check.odds >= _WORTH_IT:
+            return False
+        if self._defers(check):  # such a style is not in any one word
+            return not self.is_familiar(source)
+        leeway = _LEEWAY if check.odds < _POOR else 1
+        return self.is_neutral(source, leeway) or not self.is_familiar(source)
+
+    def is_needless(self, source: Wording) -> bool:
+        """Whether it shows so little of another style that it is not worth a costlier method's time."""
+        return self._withholding and self._reader.knows_styles and self.is_neutral(source, _FAINT)
+
+    def is_familiar(self, sentence: Wording) -> bool:
+        return self._readings[sentence].is_familiar
+
+    def is_neutral(self, sentence: Wording, leeway: float = _LEEWAY) -> bool:
+        """Whether it has too little of another style for a doubtful rewrite to be better than none."""
+        reading = self._readings[sentence]
+        return (
+            self._most_telling(reading.ids, self._rival(reading), self._target) < self._caution * leeway
+            and -self._odds(reading) < self._caution * _PLAIN_TO_SEE
+        )
+
+    def shows_target(self, sentence: Wording) -> bool:
+        """Lacking the other styles is not enough: a threat need have no swear word. Some word must tell."""
+        reading = self._readings[sentence]
+        words = reading.ids[: len(sentence.words)]  # a capital is no evidence
+        tells = self._most_telling(words, self._target, self._rival(reading)) >= 1
+        return tells and self._odds(reading) >= _SURE and reading.is_familiar
+
+    def check(self, attempts: Sequence[Attempt]) -> list[Check]:
+        if any(attempt.is_teachers for attempt in attempts):
+            return [_checked(own, weights.OF_A_TEACHER) for own in self.sentence_signals(attempts)]
+        if any(attempt.doubt is not None for attempt in attempts):
+            return [_checked(own, weights.OF_SENTENCES) for own in self.sentence_signals(attempts)]
+        return [_checked(own, weights.OF_EDITS) for own in self.signals(attempts)]
+
+    def signals(self, attempts: Sequence[Attempt]) -> list[Signals]:
+        self.read(sentence for own in attempts for sentence in (own.source, own.output))
+        outputs = [self._readings[own.output].ids[: len(own.output.words)] for own in attempts]
+        found = []
+        for attempt, usage in zip(attempts, self._reader.phrases[self._target].usage(outputs), strict=True):
+            before, after = self._readings[attempt.source], self._readings[attempt.output]
+            lean = self._reader.lean(self._rival(before), self._target)
+            found.append(signals_of(attempt, before, after, usage, lean))
+        return found
+
+    def sentence_signals(self, attempts: Sequence[Attempt]) -> list[SentenceSignals]:
+        found = []
+        for attempt, signals in zip(attempts, self.signals(attempts), strict=True):
+            both = before, after = self._readings[attempt.source], self._readings[attempt.output]
+            odds, lean = (
+                (self._odds(before), self._odds(after)),
+                self._reader.lean(self._rival(before), self._target),
+            )
+            doubt = _USUAL_DOUBT * len(attempt.output.words) if attempt.doubt is None else attempt.doubt
+            found.append(sentence_signals(signals, doubt, both, odds, lean, self._reader.surprisal))
+        return found
+
+    def _is_plain(self, sentence: Wording) -> bool:
+        """Whether neither a word of it nor the whole tells of another style."""
+        return self.is_needless(sentence) and -self._odds(self._readings[sentence]) < _SURE
+
+    def _defers(self, check: Check) -> bool:
+        """Whether a whole sentence is left to its maker, since the checker cannot tell the styles."""
+        return check.is_whole and not self._reader.knows_styles
+
+    def _rival(self, reading: Reading) -> int:
+        return max(
+            (s for s in range(len(reading.logits)) if s != self._target), key=reading.logits.__getitem__
+        )
+
+    def _odds(self, reading: Reading) -> float:
+        return reading.logits[self._target] - reading.logits[self._rival(reading)]
+
+    def _most_telling(self, words: Sequence[int], style: int, other: int) -> float:
+        """The words' greatest lean to a style, where 1 is enough to carry that style."""
+        lean = self._reader.lean(style, other)
+        return max(map(lean.__getitem__, words)) / self._reader.telling(style, other)
+
+
+def _checked(signals: Signals | SentenceSignals, regression: weights.Regression) -> Check:
+    terms = {
+        name: weight * (getattr(signals, name) - typical)
+        for name, (weight, typical) in regression.terms.items()
+    }
+    costs = {
+        problem: sum(terms.get(name, 0) for name in names) for problem, names in weights.PROBLEMS.items()
+    }
+    odds = regression.bias + sum(terms.values())
+    return Check(odds, min(costs, key=costs.__getitem__), isinstance(signals, SentenceSignals))

@@ -1,0 +1,78 @@
+"""What the checker goes by in a rewritten sentence."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from restyle.quality.encoder import Reading
+from restyle.quality.phrases import Usage
+from restyle.results import Edit
+from restyle.text.wording import Wording
+
+_SUREST = 8.0  # log-odds; a classifier of an easy corpus goes far beyond what the weights were set on
+_DELETION_GAIN = 2.0  # what an edit that adds no word is credited with
+
+
+class Attempt(NamedTuple):
+    source: Wording
+    output: Wording
+    edits: Sequence[Edit]
+    method_odds: float  # for the target, by the method's own classifier, in the worst clause
+    doubt: float | None = None  # its maker's, if that writes whole sentences
+    is_teachers: bool = False
+
+
+class Signals(NamedTuple):
+    """Odds are logarithms. A word's lean is the log-odds that it adds for the source's style."""
+
+    method_odds: float
+    likeness: float  # of the two gists; a style that has really turned moves the gist far
+    removed: float  # the lean of what an edit removes, at the edit that has the least
+    gain: float  # likewise, of what it adds, for the target
+    damage: float  # the odds that the network finds a wrong word anywhere
+    seam: float  # and at an edit
+    likelihood: float  # a word, under the target style's trigrams
+    attested: float  # the log of the uses of the rarest trigram across an edit
+    new_share: float  # of its words
+    length: float  # the log of its words
+
+
+def signals_of(
+    attempt: Attempt,
+    before: Reading,
+    after: Reading,
+    usage: Usage,
+    lean: Sequence[float],
+) -> Signals:
+    source, output, edits, method_odds, *_ = attempt
+    removed, gains, seams, attested, written, shift = [], [], [], [], 0, 0
+    for edit in edits:
+        old = before.ids[bisect_left(source.starts, edit.start) : bisect_left(source.starts, edit.end)]
+        first = bisect_left(output.starts, edit.start + shift)
+        shift += len(edit.new) - len(edit.old)
+        last = max(bisect_left(output.starts, edit.end + shift), first)
+        new = after.ids[first:last]
+        seams.append(max(after.damage[first : max(last, first + 1)]))
+        if new == old:  # only its case or spacing has changed, which the marks after the words show
+            marks = before.ids[len(source.words) :], after.ids[len(output.words) :]
+            turn = sum(lean[mark] for mark in marks[0]) - sum(lean[mark] for mark in marks[1])
+            removed.append(turn)
+            gains.append(turn)
+            continue
+        removed.append(max((lean[word] for word in old), default=0.0))
+        gains.append(max((-lean[word] for word in new), default=_DELETION_GAIN))
+        attested.append(min(usage.uses[first : last + 2]))
+        written += len(new)
+    return Signals(
+        method_odds=max(-_SUREST, min(method_odds, _SUREST)),
+        likeness=float(before.gist @ after.gist),
+        removed=min(*removed, 4.0),
+        gain=min(*gains, 6.0),
+        damage=max(after.total_damage, -3),
+        seam=max(*seams, -6),
+        likelihood=sum(usage.log_probability) / len(usage.uses),
+        attested=math.log1p(min(attested, default=max(usage.uses))),
+        new_share=written / max(len(output.words), 1),
+        length=math.log(min(len(source.words), 20)),
+    )

@@ -1,0 +1,120 @@
+"""No method's candidate is taken on trust. Here it is repaired, checked and turned into edits."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from restyle.method import Candidate, Passage
+from restyle.results import Edit, edited
+from restyle.text.diffs import diff
+from restyle.text.languages.neutral import Language
+from restyle.text.markup.placeholders import placeholders
+from restyle.text.pieces import has_word
+from restyle.text.protection import Span, protected_phrases
+from restyle.text.sentences import BREAK
+from restyle.text.tokens import Token
+
+_LAST_WORD = re.compile(r"(?<!\w)(\w++)\s++\Z")
+
+
+def admitted(passage: Passage, candidate: Candidate) -> Sequence[Edit] | None:
+    """The candidate as edits that are clear of the protected spans, or None if it breaks a promise."""
+    source, protected, text = passage.text, passage.protected, candidate.text
+    language = passage.habits.language
+    if text == source:
+        return ()
+    # Where a word recurs, several diffs are equally short, and only the method knows which it meant.
+    is_aligned = _is_diff(candidate.stretches, source, text, protected)
+    if not is_aligned:
+        text = _repaired(source, text.strip(), language)
+    tokens = language.tokenize(text)
+    words = [token.word for token in tokens]
+    places = _places_of([source[start:end] for start, end in protected], text, tokens)
+    if (
+        places is None
+        or _facts(text, tokens) != (_facts(source, language.tokenize(source)) if protected else [])
+        or (protected and _amounts(text, language) != _amounts(source, language))
+        or (protected and _placeholders(text) != _placeholders(source))
+        or not language.keeps_numbers([token.word for token in passage.tokens], words)
+        or BREAK.findall(text) != BREAK.findall(source)
+        or not has_word(words)
+    ):
+        return None
+    if is_aligned and not candidate.evidence:
+        return candidate.stretches
+    gaps = zip(_between(protected, source), _between(places, text), strict=True)
+    edits = (
+        candidate.stretches
+        if is_aligned
+        else [e for old, (a, b) in gaps for e in diff(source, *old, text[a:b], language)]
+    )
+    return [replace(edit, evidence=_evidence(edit, candidate)) for edit in edits]
+
+
+def _is_diff(edits: Sequence[Edit], source: str, text: str, protected: list[Span]) -> bool:
+    """Whether the edits are true of both texts, in order, and clear of the protected spans."""
+    spans = sorted([*protected, *((edit.start, edit.end) for edit in edits)])
+    return (
+        all(0 <= edit.start <= edit.end <= len(source) for edit in edits)
+        and all(source[edit.start : edit.end] == edit.old != edit.new for edit in edits)
+        and all(left.end <= right.start for left, right in pairwise(edits))
+        and all(end <= start for (_, end), (start, _) in pairwise(spans))
+        and edited(source, edits) == text
+    )
+
+
+def _repaired(source: str, text: str, language: Language) -> str:
+    """A word that the method left standing before an edit agrees with what now follows it."""
+    edits: list[Edit] = []
+    for edit in diff(source, 0, len(source), text, language):
+        before = _LAST_WORD.search(source, edits[-1].end if edits else 0, edit.start)
+        following = (edit.new + source[edit.end :]).lstrip().partition(" ")[0]
+        # A capital in mid-sentence marks a name, as in `Plan A`, or an acronym, whose sound is unknown.
+        if before and (before[1].islower() or not before.start()) and following.islower():
+            form = language.agreeing(before[1].lower(), following)
+            if form != before[1].lower():
+                edits.append(Edit(*before.span(1), before[1], form.title() if before[1].istitle() else form))
+        edits.append(edit)
+    return edited(source, edits)
+
+
+def _places_of(phrases: Sequence[str], text: str, tokens: Sequence[Token]) -> list[Span] | None:
+    """Where each phrase stands in the text, as whole tokens and after the one before."""
+    if not phrases:
+        return []
+    starts, ends = {token.start for token in tokens}, {token.end for token in tokens}
+    places, end = [], 0
+    for phrase in phrases:
+        start = text.find(phrase, end)
+        while start >= 0 and not (start in starts and start + len(phrase) in ends):
+            start = text.find(phrase, start + 1)
+        if start < 0:
+            return None
+        places.append((start, end := start + len(phrase)))
+    return places
+
+
+def _facts(text: str, tokens: Sequence[Token]) -> list[str]:
+    """Numbers, addresses and the like. None may be made up, nor two joined as `5 stars,6` into `5,6`."""
+    return [text[token.start : token.end] for token in tokens if token.locked]
+
+
+def _amounts(text: str, language: Language) -> list[str]:
+    """A sign or a unit put beside a number makes it another: `-5`, `5 million`."""
+    phrases = (text[start:end] for start, end in protected_phrases(text, language))
+    return [phrase for phrase in phrases if any(map(str.isdigit, phrase))]
+
+
+def _placeholders(text: str) -> list[str]:
+    """The source's are hidden by now, but a word put against a sign makes a new one: `%good`."""
+    return [text[start:end] for start, end in placeholders(text)]
+
+
+def _between(spans: list[Span], text: str) -> list[Span]:
+    return [(start, end) for (_, start), (end, _) in pairwise([(0, 0), *spans, (len(text), 0)])]
+
+
+def _evidence(edit: Edit, candidate: Candidate) -> tuple[str, ...]:
+    near = (own.evidence for own in candidate.stretches if own.start <= edit.end and edit.start <= own.end)
+    return tuple(dict.fromkeys(reason for reasons in (*near, candidate.evidence) for reason in reasons))

@@ -1,0 +1,1 @@
+"""The adapter for methods that write whole sentences."""

@@ -1,0 +1,79 @@
+"""A rewriter from any model that is given sentences and writes others."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from restyle.artifacts.disk import read_json
+from restyle.method import Candidate, Passage
+from restyle.quality.encoder import SentenceReader
+from restyle.rewriting.sentences.files import CHECKER, SCRIPT
+from restyle.rewriting.sentences.masking import Script, Shown, is_unusual
+from restyle.rewriting.sentences.postprocess import Written, restored
+from restyle.text.tokens import Token
+from restyle.text.wording import Wording
+
+_LONGEST = 1000  # characters of what the model is shown
+
+
+class Direction(NamedTuple):
+    source: int
+    target: int
+
+
+# Each sentence's candidates, best first, as the model wrote them.
+Writer = Callable[[Direction, Sequence[str]], Sequence[Sequence[Candidate]]]
+
+
+@dataclass(frozen=True)
+class Generating:
+    """It has no classifier of its own, and so borrows the checker's. `strength` means nothing to it."""
+
+    write: Writer
+    script: Script
+    reader: SentenceReader
+    long_sentences: bool = False
+
+    @classmethod
+    def load(cls, write: Writer, folder: Path, device: torch.device) -> "Generating":
+        return cls(
+            write, Script.from_dict(read_json(folder / SCRIPT)), SentenceReader(folder / CHECKER, device)
+        )
+
+    def style_logits(self, sentences: Sequence[Wording]) -> Tensor:
+        readings = self.reader.read(sentences)
+        return torch.tensor([readings[sentence].logits for sentence in sentences])
+
+    def rewrite(self, passages: Sequence[Passage], strength: float) -> list[list[Candidate]]:
+        shown = [self.script.shown(own.text, own.tokens, partial(_is_hidden, own.text)) for own in passages]
+        directions = [Direction(own.pieces[0].source, own.target) for own in passages]
+        found: list[list[Candidate]] = [[] for _ in passages]
+        for direction in dict.fromkeys(directions):
+            rows = [
+                r for r, own in enumerate(directions) if own == direction and len(shown[r].text) <= _LONGEST
+            ]
+            written = self.write(direction, [shown[row].text for row in rows]) if rows else ()
+            for row, candidates in zip(rows, written, strict=True):
+                found[row] = list(self._restored(passages[row], shown[row], candidates))
+        return found
+
+    def _restored(
+        self, passage: Passage, shown: Shown, candidates: Sequence[Candidate]
+    ) -> Iterator[Candidate]:
+        for candidate in candidates:
+            if own := restored(passage, shown, candidate.text, self.script, self._is_made_up):
+                yield candidate._replace(text=own.text, stretches=own.stretches)
+
+    def _is_made_up(self, token: Written, opens: bool) -> bool:
+        language = self.script.language
+        is_capital = token.spelling.istitle() and not opens and token.word not in language.always_capital
+        return is_capital and language.capitals_mark_names
+
+
+def _is_hidden(text: str, token: Token) -> bool:
+    return is_unusual(text, token) or not text[token.start : token.end].isprintable()

@@ -1,0 +1,154 @@
+"""From what a model wrote to a candidate that is written as its passage was."""
+
+from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import NamedTuple
+
+from restyle.method import Candidate, Passage
+from restyle.results import edited
+from restyle.rewriting.sentences.masking import STAND_IN, Script, Shown
+from restyle.rewriting.words.rendering import render
+from restyle.text.tokens import CLINGING, CLITICS, NUMBER, Token
+from restyle.text.words import WordEdit
+
+_STOPS = (".", "!", "?")
+
+
+class Written(NamedTuple):
+    """One token of the model's."""
+
+    word: str
+    spelling: str
+    spaced: bool  # from the one before
+    locked: bool
+
+
+def restored(
+    passage: Passage, shown: Shown, output: str, script: Script, is_made_up: Callable[[Written, bool], bool]
+) -> Candidate | None:
+    """None if a number or anything protected is lost, or a word `is_made_up`, given whether it opens it."""
+    written = list(_tokens(passage.text, shown, output, script))
+    if not passage.closes and passage.tokens[-1].word not in _STOPS:
+        written = written[:-1] if written and written[-1].word in _STOPS else written
+    if not written or (places := _aligned(passage, written)) is None:
+        return None
+    known = [token.word for token in passage.tokens]
+    if not script.language.keeps_numbers(known, [token.word for token in written]):
+        return None
+    for before, own, place in zip([None, *written], written, places, strict=False):
+        opens = before is None or before.word in (*_STOPS, "``")
+        if place is None and (own.locked or (own.word not in known and is_made_up(own, opens))):
+            return None
+    if script.cased:
+        return Candidate(_as_written(passage, written, places, script))
+    # Letter case is no part of these styles, so it follows the passage's, as it does for a word editor.
+    edits = render(passage.text, passage.tokens, _word_edits(passage, written, places), passage.habits)
+    return Candidate(edited(passage.text, edits), stretches=edits)
+
+
+def _tokens(source: str, shown: Shown, output: str, script: Script) -> Iterator[Written]:
+    end = 0
+    for token in script.language.tokenize(output):
+        spelling, spaced, end = output[token.start : token.end], token.start > end, token.end
+        if STAND_IN.fullmatch(spelling) and spelling in shown.hidden:
+            yield from (Written(t.word, source[t.start : t.end], True, True) for t in shown.hidden[spelling])
+        else:
+            yield Written(token.word, spelling, spaced, token.locked)
+
+
+def _aligned(passage: Passage, written: Sequence[Written]) -> list[int | None] | None:
+    """The passage's token that each written one is, or None unless every protected run is there, in order."""
+    old = [_key(token.word, passage.text[token.start : token.end]) for token in passage.tokens]
+    new = [_key(own.word, own.spelling) for own in written]
+    places = _matched(old, new, range(len(old)), range(len(new)))
+    runs = _protected_runs(passage.tokens)
+    found = {place: index for index, place in enumerate(places)}
+    if all(p in found and found[p] - found[run[0]] == p - run[0] for run in runs for p in run):
+        return places
+    places, read = [], 0
+    for run in runs:  # the longest match passed over one, so they come first
+        starts = (
+            i for i in range(len(places), len(new)) if new[i : i + len(run)] == old[run.start : run.stop]
+        )
+        if (start := next(starts, None)) is None:
+            return None
+        places += [*_matched(old, new, range(read, run.start), range(len(places), start)), *run]
+        read = run.stop
+    return places + _matched(old, new, range(read, len(old)), range(len(places), len(new)))
+
+
+def _key(word: str, spelling: str) -> str:
+    return spelling if word == NUMBER else '"' if word in ("``", "''") else word
+
+
+def _protected_runs(tokens: Sequence[Token]) -> list[range]:
+    locked = [False, *(token.locked for token in tokens), False]
+    bounds = [place for place, (left, right) in enumerate(pairwise(locked)) if left != right]
+    return list(map(range, bounds[::2], bounds[1::2]))
+
+
+def _matched(old: Sequence[str], new: Sequence[str], read: range, wrote: range) -> list[int | None]:
+    places: list[int | None] = [None] * len(wrote)
+    matcher = SequenceMatcher(
+        None, old[read.start : read.stop], new[wrote.start : wrote.stop], autojunk=False
+    )
+    for start, first, size in matcher.get_matching_blocks():
+        places[first : first + size] = read[start : start + size]
+    return places
+
+
+def _word_edits(passage: Passage, written: Sequence[Written], places: Sequence[int | None]) -> list[WordEdit]:
+    kept = [(place, index) for index, place in enumerate(places) if place is not None]
+    return [
+        WordEdit(place + 1, next_place, tuple(own.word for own in written[index + 1 : next_index]))
+        for (place, index), (next_place, next_index) in pairwise(
+            [(-1, -1), *kept, (len(passage.tokens), len(written))]
+        )
+        if (next_place, next_index) != (place + 1, index + 1)
+    ]
+
+
+def _as_written(
+    passage: Passage, written: Sequence[Written], places: Sequence[int | None], script: Script
+) -> str:
+    """The model's case and punctuation, with the passage's own protected text, spacing and apostrophes."""
+    text, tokens = passage.text, passage.tokens
+    tokenised = script.tokenised and passage.habits.tokenised
+
+    def space_before(place: int) -> str:
+        return text[tokens[place - 1].end : tokens[place].start] if 0 < place < len(tokens) else " "
+
+    def is_mark(place: int | None) -> bool:
+        if place is None or not tokens[place].locked:
+            return False
+        return tokens[place].word[0] == "$" or not tokens[place].word[-1].isalnum()
+
+    def clings(place: int) -> bool:
+        return place < len(tokens) and tokens[place].word in CLINGING
+
+    parts = []
+    for index, (own, place) in enumerate(zip(written, places, strict=True)):
+        before = places[index - 1] if index else None
+        is_locked = place is not None and tokens[place].locked
+        if own.word in CLINGING and not is_locked:
+            space = " " * (tokenised and own.word not in CLITICS)
+        elif place is not None and (before == place - 1 or is_mark(place)):
+            space = space_before(place)
+        elif before is not None and is_mark(before) and not clings(before + 1):
+            space = space_before(before + 1)
+        else:
+            space = " " * own.spaced
+        spelling = own.spelling.replace("’", "'").replace("'", passage.habits.apostrophe)
+        if place is not None:
+            old = text[tokens[place].start : tokens[place].end]
+            if is_locked or old.replace("’", "'") == own.spelling.replace("’", "'"):
+                spelling = old
+        if not index and not passage.opens and not is_locked and text[0].islower():
+            spelling = (
+                spelling[0].lower() + spelling[1:]
+                if own.word not in script.language.always_capital
+                else spelling
+            )
+        parts += [space * bool(index), spelling]
+    return "".join(parts)

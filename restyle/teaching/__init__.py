@@ -1,1 +1,0 @@
-"""Asking a general language model for rewrites, to teach a small one."""

@@ -1,0 +1,184 @@
+"""Which system suits a corpus and this machine, and about how long it will take."""
+
+from itertools import permutations
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from restyle.artifacts import layout
+from restyle.config.params import Params
+from restyle.distillation.prompts import family_of, with_style_names
+from restyle.distillation.settings import TeacherConfig
+from restyle.errors import RestyleError
+from restyle.runtime.progress import in_words
+from restyle.text.counting import language_in
+from restyle.text.fingerprints import fingerprint, marks_in
+from restyle.text.languages import ENGLISH
+from restyle.text.styles import ORIGINAL
+from restyle.workspace.teacher_language import unlisted_language
+
+_ENOUGH_PAIRS = 100
+_WORTH_A_TEACHER = 100  # sentences
+_ENOUGH_TO_LEARN = 300  # sentences; from fewer, a model changes next to nothing
+_LONGEST_WAIT = 6 * 3600  # seconds
+
+# Of the default models, as measured for docs/results.md.
+_TEACHER_WORK = 3.5e9  # a model of this size reads a token while the teacher reads one and its prompt
+_STUDENT_WORK = 1.35e8  # and while the student learns one
+_TEACHER_GIGABYTES = {"int8": 7.5, "bfloat16": 7.5, "float32": 13.5}
+_STUDENT_GIGABYTES = 3.5
+_TOKENS_A_WORD = 1.3  # with the prompt's own
+_SECONDS_A_REQUEST = 1.0  # a guess
+_CHECKER_SECONDS = (40, 0.02, 380)  # at least, for each sentence, and at most; with recast's critic
+_GRAFT_SECONDS = (120, 0.06, 2400)
+_SPLICE_SECONDS = 40
+_SPLICES_LANGUAGE = "zh"  # the only one in which it is known to beat graft
+_ON_FORMALITY = (
+    "On formality, expect most of its rewrites to fail: the system `prompted` is better, but far slower "
+    "(docs/teacher.md)."
+)
+
+Tables = dict[Path, pa.Table]
+
+
+class Suited(NamedTuple):
+    system: str
+    why: str
+    seconds: float
+    asks_teacher: bool = False
+    follows_pairs: bool = False  # graft does, in place of its search
+    caveat: str = ""
+
+    def __str__(self) -> str:
+        wait = f"Training it here will take {in_words(self.seconds)}."
+        return f"System: {self.system}, since {self.why}. {wait} {self.caveat}".strip()
+
+
+def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
+    train, pairs, is_small = tables[layout.TRAIN], len(tables[layout.GIVEN_PAIRS]), params.is_small_start
+    targets = [row["style"] for row in tables[layout.STYLES].to_pylist() if not row["unwanted"]]
+    config, scale = with_style_names(params.teacher, styles), {"quick": 0.1, "paper": 8}.get(params.preset, 1)
+    for target in set(targets) - set(pc.unique(train["style"]).to_pylist()) - set(config.describe):
+        if not family_of(config, ORIGINAL, target):
+            raise RestyleError(f"the style {target!r} has no rows: say what it is with --describe")
+
+    words, unpaired = pc.mean(pc.list_value_length(train["words"])).as_py(), _unpaired(tables)
+    asked = max(min(params.asking.sentences - pairs, unpaired, int(params.asking.words / words)), 0)
+    if asked < _WORTH_A_TEACHER and pairs >= _ENOUGH_PAIRS and not is_small:
+        asked = 0
+    is_scarce = pairs < _ENOUGH_PAIRS and pairs + unpaired < _ENOUGH_TO_LEARN
+    tokens, checking = 2 * _TOKENS_A_WORD * words + 4, estimated_seconds(_CHECKER_SECONDS, len(train), scale)
+
+    def graft(why: str) -> Suited:
+        return Suited("graft", why, estimated_seconds(_GRAFT_SECONDS, len(train), scale))
+
+    unfit = _against_a_student(train, params.data.language_code)
+    if unfit and not is_small and pairs >= _ENOUGH_PAIRS and params.data.language_code != ENGLISH.code:
+        return graft(f"{unfit}; it will follow the {pairs:,} pairs")._replace(follows_pairs=True)
+    if not is_small and params.data.language_code == _SPLICES_LANGUAGE:
+        if _is_of_sentiment(params, config, styles):
+            why = "the text is Chinese and the style is sentiment, which is best turned clause by clause"
+            return Suited("splice", why, checking + _SPLICE_SECONDS)
+        unfit += " (if the style is sentiment, `init --keeps topic` picks splice, which is better at it)"
+    if unfit and not is_small:
+        return graft(unfit)
+    obstacle, teaching = "", 0.0
+    if not is_small and params.preset == "quick":
+        obstacle = "there are too few pairs, and the quick preset has no time for a teacher to make them"
+    elif not (is_small or is_scarce or pairs or _is_prompted(config, styles, targets)):
+        obstacle = (
+            "there are no pairs, and a teacher could make them only if --describe said what each style is"
+        )
+    else:
+        obstacle, teaching = _teaching(params, asked, tokens)
+    if obstacle and is_small:
+        raise RestyleError(f"{obstacle}. Name a served one with --endpoint, or a smaller one with --teacher.")
+    if obstacle and pairs < _ENOUGH_PAIRS:
+        return graft(obstacle)
+
+    teacher = f"the teacher at {config.endpoint}" if config.endpoint else "a teacher on this machine"
+    teacher += " (a 5 GB download)" * (config.model == TeacherConfig().model and not config.endpoint)
+    warning = unlisted_language(config.model, params.data.language_code)
+    warning = warning and f"Warning: {warning}."
+    if unfit or is_scarce:
+        why = unfit or f"under {_ENOUGH_TO_LEARN} sentences are too few to teach a small model"
+        why += f", so {teacher} will rewrite each text"
+        return Suited("prompted", why, checking + teaching * is_small, True, caveat=warning)
+    asked = 0 if obstacle else asked
+    reasons = [f"there are {pairs:,} pairs"] * bool(pairs) + [
+        f"{teacher} can rewrite {asked:,} sentences"
+    ] * bool(asked)
+    seconds = checking + teaching * bool(asked) + _learning(params, (pairs + asked) * len(targets), tokens)
+    why = f"{' and '.join(reasons)} for it to learn from"
+    is_poor = asked > pairs and _is_of_family("formal", config, styles)
+    caveat = warning if asked and warning else _ON_FORMALITY * is_poor
+    return Suited("recast", why, seconds, bool(asked), caveat=caveat)
+
+
+def _against_a_student(train: pa.Table, language: str | None) -> str:
+    if language_in(train, language) is not ENGLISH:
+        return "the text is not English, the only language that recast's default student knows"
+    memory = psutil.virtual_memory().total / 1e9
+    return f"this machine's {memory:.0f} GB of memory are too few for recast" * (memory < _STUDENT_GIGABYTES)
+
+
+def _is_of_sentiment(params: Params, config: TeacherConfig, styles: list[str]) -> bool:
+    if params.evaluation.keeps or params.data.benchmark:
+        return params.keeps == "topic"
+    return _is_of_family("positive", config, styles)
+
+
+def _is_of_family(name: str, config: TeacherConfig, styles: list[str]) -> bool:
+    families = (family_of(config, *direction) for direction in permutations(styles, 2))
+    return any(family and name in family.names[1] for family in families)
+
+
+def _is_prompted(config: TeacherConfig, styles: list[str], targets: list[str]) -> bool:
+    directions = ((style, target) for target in targets for style in styles if style != target)
+    return all(target in config.describe or family_of(config, style, target) for style, target in directions)
+
+
+def _teaching(params: Params, sentences: int, tokens: float) -> tuple[str, float]:
+    """What stands in a teacher's way, if anything, and the seconds that it would take."""
+    from restyle.nn.quantization import fastest_format, seconds_for
+    from restyle.runtime.devices import choose_device, has_memory
+
+    if params.teacher.endpoint:
+        return "", sentences * _SECONDS_A_REQUEST / params.teacher.requests.at_once
+    device, memory = choose_device(params.device), psutil.virtual_memory().total / 1e9
+    if params.teacher.model != TeacherConfig().model:  # of a size that is not known yet
+        return "", seconds_for(_TEACHER_WORK, sentences * tokens, device)
+    if not has_memory(device, _TEACHER_GIGABYTES[fastest_format(device)]):
+        device = choose_device("cpu")
+    seconds = seconds_for(_TEACHER_WORK, sentences * tokens, device)
+    if memory < _TEACHER_GIGABYTES[fastest_format(device)] and device.type != "cuda":
+        return (
+            f"there are too few pairs, and this machine's {memory:.0f} GB are too few for a teacher",
+            seconds,
+        )
+    late = f"there are too few pairs, and a teacher would take {in_words(seconds)} to make them here"
+    return late * (seconds > _LONGEST_WAIT), seconds
+
+
+def _learning(params: Params, pairs: int, tokens: float) -> float:
+    from restyle.nn.quantization import seconds_for
+    from restyle.runtime.devices import choose_device
+
+    budget = params.training_of("recast").budget  # type: ignore[attr-defined]
+    return seconds_for(
+        _STUDENT_WORK, budget.steps_for(pairs) * budget.batch * tokens, choose_device(params.device)
+    )
+
+
+def _unpaired(tables: Tables) -> int:
+    texts, pairs = tables[layout.TRAIN]["text"], tables[layout.GIVEN_PAIRS]
+    paired = marks_in(pairs["source"].to_pylist() + pairs["output"].to_pylist())
+    return sum(fingerprint(text) not in paired for text in texts.to_pylist()) if paired else len(texts)
+
+
+def estimated_seconds(cost: tuple[float, float, float], sentences: int, scale: float) -> float:
+    least, each, most = cost
+    return min(least + each * sentences, most * scale)

@@ -1,1 +1,0 @@
-"""The columns of a workspace's Parquet files, by subject."""

@@ -1,0 +1,219 @@
+"""A checker that is really trained, on the sample, beside methods that say what the test tells them to."""
+
+from contextlib import chdir
+
+import pytest
+import torch
+from fake_model import OPPOSITES, STYLES, TableRewriter, editing, lexicon
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from operating import ROOT
+
+import restyle
+from restyle.artifacts import layout
+from restyle.config.params import load_params
+from restyle.errors import Unavailable
+from restyle.method import Candidate
+from restyle.quality.encoder import SentenceReader
+from restyle.quality.estimator import Checker
+from restyle.rewriting.cascade import Cascade
+from restyle.rewriting.folder import Manifest
+from restyle.tasks import checker, preprocess
+
+GOOD, BROKEN = "The staff were friendly.", "The friendly were friendly the."
+REWRITES = {
+    "The staff were rude.": [GOOD],
+    "The staff were so rude.": [BROKEN],
+    "The bread was stale.": ["Fresh bread the was was.", "The bread was fresh."],
+    "We had the soup.": ["We had great the soup."],
+    "Yours, Maria Lopez": ["Yours, great Maria Lopez"],
+    "La soupe était vraiment awful.": ["La soupe était vraiment great."],
+    "The staff were rude and the bread was stale.": ["The staff were friendly and the bread was stale."],
+}
+
+
+class Scripted:
+    long_sentences = False
+
+    def style_logits(self, sentences):
+        return TableRewriter(OPPOSITES).style_logits([own.words for own in sentences])
+
+    def rewrite(self, passages, strength):
+        return [[Candidate(text) for text in REWRITES.get(own.text, ())] for own in passages]
+
+
+@pytest.fixture(scope="module")
+def reader(tmp_path_factory):
+    params = load_params(ROOT / "params.yaml")
+    params.presets[params.preset]["checker"]["vectors"] = None
+    with chdir(tmp_path_factory.mktemp("checker")):
+        preprocess.run(params)
+        checker.run(params)
+        return SentenceReader(layout.CHECKER, torch.device("cpu"))
+
+
+def checked(reader, targets=STYLES, **checking):
+    manifest = Manifest("fake", list(STYLES), {}, 1.0, {}, list(targets), checking)
+    return restyle.Model(manifest, Scripted(), lexicon(), reader)
+
+
+@pytest.fixture(scope="module")
+def positive(reader):
+    model = checked(reader)
+    return lambda text, **options: model.transfer(text, "positive", **options)
+
+
+def test_a_good_rewrite_is_changed_and_a_broken_one_fails_with_its_best_attempt(positive):
+    good, broken = positive("The staff were rude."), positive("The staff were so rude.")
+    assert (good.text, good.status, good.problems) == (GOOD, "changed", ())
+    assert (broken.text, broken.status, broken.problems) == (BROKEN, "failed", ("fluency",))
+    assert broken.confidence > 0.9 and broken.quality < 0.3 < 0.7 < good.quality
+
+
+def test_half_done_work_fails_for_its_style(positive):
+    rewrite = positive("The staff were rude and the bread was stale.")
+    assert (rewrite.status, rewrite.problems[0]) == ("failed", "style")
+
+
+def test_it_passes_over_a_methods_first_candidate_if_it_has_read_enough(positive, reader, monkeypatch):
+    assert positive("The bread was stale.").text == "The bread was fresh."
+    monkeypatch.setattr(reader, "is_well_read", False)
+    assert positive("The bread was stale.").text == REWRITES["The bread was stale."][0]
+
+
+def test_it_chooses_among_whole_sentences_however_little_it_has_read(positive, reader, monkeypatch):
+    whole = [Candidate(text, doubt=1.0) for text in REWRITES["The bread was stale."]]
+    monkeypatch.setattr(Scripted, "rewrite", lambda *_: [whole])
+    monkeypatch.setattr(reader, "is_well_read", False)
+    assert positive("The bread was stale.").text == "The bread was fresh."
+
+
+def test_a_plain_fact_is_not_turned_however_sure_its_rewriter_is(positive, reader, monkeypatch):
+    sure = Candidate("We had the great soup.", doubt=0.0, odds=5.0)
+    monkeypatch.setattr(Scripted, "rewrite", lambda *_: [[sure]])
+    assert positive("We had the soup.").edits == ()
+    assert positive("We had the awful soup.").text == sure.text
+    assert checked(reader, leave_alone=False).transfer("We had the soup.", "positive").text == sure.text
+    monkeypatch.setattr(Checker, "_most_telling", lambda *_: 0.0)  # as where a phrase carries the style
+    assert positive("We had the awful soup.").text == sure.text
+
+
+def test_a_sentence_with_nothing_to_turn_is_left_alone_also_in_a_letter(positive, reader):
+    alone = positive("We had the soup.")
+    assert (alone.edits, alone.status, alone.quality, alone.problems) == ((), "failed", 0, ("neutral",))
+    letter = positive("We had the soup. The staff were rude.\n\nYours, Maria Lopez")
+    assert (letter.text, letter.status) == (f"We had the soup. {GOOD}\n\nYours, Maria Lopez", "changed")
+    assert letter.quality == positive("The staff were rude.").quality
+    assert checked(reader, leave_alone=False).transfer("We had the soup.", "positive").edits
+
+
+def test_a_texts_quality_is_that_of_its_worst_changed_sentence(positive):
+    both = positive("The staff were rude. The staff were so rude.")
+    assert (both.quality, both.status) == (positive("The staff were so rude.").quality, "failed")
+
+
+def test_already_needs_a_word_of_the_target_style(positive, reader):
+    assert (positive(GOOD).status, positive(" ").status) == ("already", "already")
+    credulous = checked(reader)
+    credulous._engine.rewriter.style_logits = lambda sentences: torch.tensor([[0.0, 9.0]] * len(sentences))
+    threat = credulous.transfer("I will find you.", "positive")
+    assert (threat.confidence, threat.status, threat.problems) == (1, "failed", ("neutral",))
+
+
+@pytest.mark.parametrize("text", ["La soupe était vraiment awful.", "Суп был ужасный.", "Sehr lecker!"])
+def test_of_another_language_it_cannot_tell(positive, text):
+    rewrite = positive(text)
+    assert (rewrite.text, rewrite.status, rewrite.problems) == (text, "failed", ("unfamiliar",))
+
+
+@settings(max_examples=40)
+@given(st.lists(st.sampled_from([*REWRITES, GOOD, "?!"]), max_size=4).map("\n".join), st.floats(0, 1))
+def test_min_quality_changes_the_status_and_nothing_else(positive, text, least):
+    lenient, found = positive(text, min_quality=0), positive(text, min_quality=least)
+    assert (found.text, found.quality) == (lenient.text, lenient.quality)
+    assert found.status == (lenient.status if found.quality >= least else "failed")
+    assert found.problems or found.status != "failed"
+    assert restyle.Rewrite.from_dict(found.to_dict()) == found
+
+
+@pytest.mark.parametrize("value", [-0.1, 2, float("nan"), "0.5", True])
+def test_a_wrong_min_quality_is_named(positive, value):
+    with pytest.raises(restyle.RestyleError, match="min_quality must be a number from 0 to 1"):
+        positive("Bad.", min_quality=value)
+
+
+def test_a_model_without_a_checker_has_no_quality_to_hold_to():
+    model = editing(TableRewriter(OPPOSITES))
+    rewrite = model.transfer("Bad soup.", "positive", min_quality=0)
+    assert (rewrite.status, rewrite.quality, rewrite.problems, model.min_quality) == (
+        "changed",
+        None,
+        (),
+        None,
+    )
+    with pytest.raises(restyle.RestyleError, match="has no checker"):
+        model.transfer("Bad soup.", "positive", min_quality=0.5)
+
+
+def test_a_model_offers_only_its_targets(reader):
+    model = checked(reader, targets=["positive"])
+    assert (model.styles, model.transfer("The staff were rude.", "positive").text) == (("positive",), GOOD)
+    with pytest.raises(restyle.RestyleError, match="was not made to write 'Negative'; it has 'positive'"):
+        model.transfer(GOOD, "Negative")
+
+
+class Whole(Scripted):
+    def rewrite(self, passages, strength):
+        return [[one._replace(doubt=9.0) for one in own] for own in super().rewrite(passages, strength)]
+
+
+def test_a_checker_that_cannot_tell_the_styles_leaves_whole_sentences_to_their_maker(
+    reader, positive, monkeypatch
+):
+    model = restyle.Model(Manifest("fake", list(STYLES), {}, 1.0, {}, None, {}), Whole(), lexicon(), reader)
+    assert reader.knows_styles
+    assert not model.transfer("We had the soup.", "positive").edits
+    assert model.transfer("The bread was stale.", "positive").text == "The bread was fresh."
+    monkeypatch.setattr(reader, "knows_styles", False)
+    assert model.transfer("The bread was stale.", "positive").text == REWRITES["The bread was stale."][0]
+    assert model.transfer("We had the soup.", "positive").edits
+    assert not positive("We had the soup.").edits
+
+
+class Costly(Scripted):
+    def __init__(self, is_down=False):
+        self.asked, self.is_down = [], is_down
+
+    def rewrite(self, passages, strength):
+        self.asked += [own.text for own in passages]
+        if self.is_down:
+            raise Unavailable("it is down")
+        return [[Candidate(own.text.replace("rude", "friendly"))] for own in passages]
+
+
+def cascade_to(costly, reader):
+    manifest = Manifest("cascade", list(STYLES), {}, 1.0, {}, checking={})
+    return restyle.Model(manifest, Cascade({"cheap": Scripted(), "costly": costly}, 0.55), lexicon(), reader)
+
+
+def test_a_cascade_passes_on_only_the_sentences_that_the_checker_doubts(reader):
+    sure, doubted, costly = "The staff were rude.", "The staff were so rude.", Costly()
+    found = cascade_to(costly, reader).transfer_many(
+        [sure, f"{sure} {doubted} Yours, Maria Lopez", GOOD], "positive"
+    )
+    assert [(own.system, own.status) for own in found] == [
+        ("cheap", "changed"),
+        ("costly", "changed"),
+        (None, "already"),
+    ]
+    assert found[1].text == f"{GOOD} The staff were so friendly. Yours, Maria Lopez"
+    assert (found[1].steps[:2], costly.asked) == (("made by cheap", "made by costly"), [doubted])
+
+
+def test_with_its_teacher_down_a_cascade_gives_the_best_so_far_and_waits_only_once(reader):
+    model = cascade_to(costly := Costly(is_down=True), reader)
+    for _ in range(2):
+        found = model.transfer("The staff were so rude.", "positive")
+        assert (found.text, found.status, found.system) == (BROKEN, "failed", "cheap")
+        assert found.steps[-1] == "costly could not be asked"
+    assert len(costly.asked) == 1
