@@ -2,13 +2,18 @@
 
 import difflib
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 
 import networkx
 
 from restyle.config.params import Params
 from restyle.errors import RestyleError
+from restyle.flows.commands import Dvc
 from restyle.workspace.dvc_internals import stage_graph
+
+_CONFIG = "config"
 
 
 def system_trained_by(stage: str) -> str | None:
@@ -45,7 +50,12 @@ def with_every_seed(targets: Sequence[str], params: Params) -> list[str]:
 
 def make_plan(targets: Sequence[str] = (), *, upstream: bool = True) -> Plan:
     """The targets' stages that changed, and those after them. With `upstream`, also what the targets need."""
-    with stage_graph() as (graph, has_changed):
+    with ExitStack() as stack:
+        graph, has_changed = stack.enter_context(stage_graph())
+        if _CONFIG in graph and any(map(has_changed, ("setup", _CONFIG))):
+            stack.close()
+            Dvc(Path.cwd()).run("repro", _CONFIG)  # until it has run, every stage after it would seem stale
+            graph, has_changed = stack.enter_context(stage_graph())
         wanted = {name for target in targets for name in _stages_named(target, graph)} or set(graph)
         if upstream:
             wanted.update(*(networkx.descendants(graph, name) for name in tuple(wanted)))

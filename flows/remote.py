@@ -18,7 +18,7 @@ from restyle.flows.cluster import dask_client, result_of
 from restyle.flows.commands import Dvc, Listener
 from restyle.flows.plan import Plan, system_trained_by
 from restyle.flows.stages import run_plan
-from restyle.flows.worker import Job, code_hash, run_job
+from restyle.flows.worker import Job, run_job, training_hash
 from restyle.workspace.dvc_internals import DVC_LOCK, default_remote, dvc_lock
 
 LOCAL = "local"
@@ -74,8 +74,7 @@ class Cluster:
             stage=stage,
             inputs=self._plan.needs(stage),
             files=files,
-            code=self._params.code,
-            code_hash=code_hash(),
+            code_hash=training_hash(),
             remote=self._remote,
             origin=f"{socket.gethostname()}:{Path.cwd()}",
             topic=uuid.uuid4().hex,

@@ -13,10 +13,10 @@ from distributed import Worker, get_worker
 from filelock import FileLock
 from prefect import task
 
-from restyle.artifacts import layout
-from restyle.artifacts.disk import write_link
 from restyle.errors import RestyleError
 from restyle.flows.commands import Dvc
+from restyle.method import METHODS
+from restyle.workspace.dependencies import code_hash, training_modules
 from restyle.workspace.dvc_internals import configure_without_git
 
 
@@ -25,23 +25,21 @@ class Job:
     stage: str
     inputs: list[str]  # the stages whose outputs it reads
     files: dict[str, bytes]  # the pipeline's definition and lock
-    code: str  # where the pipeline expects the package
     code_hash: str
     remote: dict[str, Any]
     origin: str  # the workspace that sent it
     topic: str  # where its progress goes
 
 
-def code_hash() -> str:
-    """Of the code that training depends on. With other code, DVC would not recognise a worker's result."""
-    files = [file for part in ("models", "methods") for file in sorted((layout.PACKAGE / part).rglob("*.py"))]
-    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
+def training_hash() -> str:
+    """With other code, a worker's result would be recorded as this code's."""
+    return code_hash(*(module for method in METHODS for module in training_modules(method)))
 
 
 @task(name="stage-on-worker", persist_result=False)
 def run_job(job: Job) -> None:
     worker = get_worker()
-    if code_hash() != job.code_hash:
+    if training_hash() != job.code_hash:
         raise RestyleError(f"the worker {worker.address} has other restyle code than this machine")
     # Beside the worker's own folder, which goes when it dies: its successor resumes from the checkpoints.
     name = hashlib.sha256(f"{job.origin} {job.stage}".encode()).hexdigest()[:16]
@@ -65,7 +63,6 @@ def _make_workspace(root: Path, job: Job) -> None:
     (root / ".dvcignore").write_text("__pycache__\n.partial-*\n")
     for name, content in job.files.items():
         (root / name).write_bytes(content)
-    write_link(root / job.code, layout.PACKAGE)
     configure_without_git(root, job.remote)
 
 

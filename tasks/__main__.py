@@ -5,28 +5,21 @@ import os
 import sys
 from pathlib import Path
 
-from restyle.config.params import load_params
+from restyle.config.params import load_params, load_resolved
 from restyle.errors import one_line_errors
 from restyle.runtime.garbage import collect_seldom
 from restyle.tasks.guard import guarded
-from restyle.workspace.pipeline import check_extras, check_pipeline, check_runs
-from restyle.workspace.recipes import check_recipe
+from restyle.workspace.pipeline import check_stages, check_version
 from restyle.workspace.trust import trust
 
 
 def main(stage: str, *names: str) -> None:
     with one_line_errors():
-        if "DVC_STAGE" in os.environ:
-            check_pipeline()
-        params = load_params()
-        if "DVC_STAGE" in os.environ and stage in ("recipe", "index", "train", "transfer", "report"):
-            check_runs(params)
-        if "DVC_STAGE" in os.environ and stage in ("index", "train") and params.has_seeds:
-            check_recipe(params, *names)
-        if "DVC_STAGE" in os.environ and stage == "index":
-            check_pipeline([params.method_of(*names)])
-        if "DVC_STAGE" in os.environ and stage in ("preprocess", "prompts", "needs"):
-            check_extras(params)
+        if is_under_dvc := "DVC_STAGE" in os.environ:
+            check_version()
+        params = load_resolved() if is_under_dvc and stage not in ("setup", "config") else load_params()
+        if is_under_dvc and stage in ("config", "prompts", "needs"):
+            check_stages(params)
         trust(Path.cwd(), params.teacher)
         params.teacher.name_endpoint()
         # Set before torch loads. The thread count changes results, so it is a setting and not the machine's.

@@ -7,9 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
-import yaml
 from filelock import FileLock, Timeout
 
 from restyle.artifacts import layout
@@ -17,6 +15,7 @@ from restyle.errors import RestyleError
 from restyle.runtime.lifetime import end_with_parent, is_running
 
 READS_RAW_DATA = "preprocess"
+USERS_INPUTS = {"config": layout.PARAMS, READS_RAW_DATA: layout.RAW}  # which may change at any time
 
 _DRAFT = re.compile(r"\.partial-(\d+)-")  # as `files.atomic` names them
 
@@ -29,26 +28,24 @@ def guarded(stage: str) -> Iterator[None]:
     after the stage ends, so it would record a change in mid-run as done.
     """
     end_with_parent()
-    settings = layout.PARAMS.read_bytes()
     with _only_writer(stage):
         sweep_drafts(layout.DATA, layout.REPORTS, layout.STATE)
         if stage == READS_RAW_DATA and "DVC_STAGE" in os.environ:  # for those who only ever run `dvc`
             from restyle.workspace.dvc_internals import hash_users_files_afresh
 
             hash_users_files_afresh()
-        raw = snapshot(layout.RAW) if stage == READS_RAW_DATA else None
+        watched = USERS_INPUTS.get(stage)
+        before = snapshot(watched) if watched else set()
         try:
             yield
         finally:  # a half-written file may be why the stage failed
-            if raw is not None and (changed := raw ^ snapshot(layout.RAW)):
+            if watched and (changed := before ^ snapshot(watched)):
                 raise _changed_in_mid_run(min(changed)[0], stage)
-        if layout.PARAMS.read_bytes() != settings and (key := _changed_setting(settings)):
-            raise _changed_in_mid_run(f"the setting {key}", stage)
 
 
-def snapshot(folder: Path) -> set[tuple[Path, int, int, int]]:
-    """The path, size and times of every file under `folder`. `cp -p` can keep all but the ctime."""
-    stats = {path: path.stat() for path in folder.rglob("*") if path.is_file()}
+def snapshot(place: Path) -> set[tuple[Path, int, int, int]]:
+    """The path, size and times of every file at or under `place`. `cp -p` can keep all but the ctime."""
+    stats = {path: path.stat() for path in (place, *place.rglob("*")) if path.is_file()}
     return {(path, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for path, stat in stats.items()}
 
 
@@ -78,26 +75,6 @@ def _only_writer(stage: str) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def _changed_setting(before: bytes) -> str | None:
-    """A setting that this stage depends on and that has changed. Others may be edited freely."""
-    if "DVC_STAGE" not in os.environ:
-        return None
-    from restyle.workspace.dvc_internals import settings_of
-
-    try:
-        old, new = yaml.safe_load(before), yaml.safe_load(layout.PARAMS.read_bytes())
-        keys = settings_of(os.environ["DVC_STAGE"])
-    except (yaml.YAMLError, RestyleError) as error:
-        raise _changed_in_mid_run(layout.PARAMS, os.environ["DVC_STAGE"]) from error
-    return next((key for key in keys if _value(old, key) != _value(new, key)), None)
-
-
-def _value(settings: Any, dotted: str) -> Any:
-    for key in dotted.split("."):
-        settings = settings.get(key) if isinstance(settings, dict) else None
-    return settings
 
 
 def _changed_in_mid_run(what: object, stage: str) -> RestyleError:

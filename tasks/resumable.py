@@ -23,6 +23,7 @@ from restyle.runtime import progress
 from restyle.runtime.devices import choose_device, repeatable
 from restyle.settings import Settings
 from restyle.tasks.costs import record_cost
+from restyle.workspace.dependencies import code_hash, training_modules
 
 T = TypeVar("T")
 
@@ -69,9 +70,9 @@ def resumable(stage: str, params: Params, config: Settings, inputs: Iterable[Pat
     """
     torch.set_num_threads(params.threads)
     torch.set_flush_denormal(True)  # Adam's moments of rare words decay into slow denormal numbers
-    device, seed = repeatable(choose_device(params.device)), _seed_of(stage, params)
+    device, (seed, code) = repeatable(choose_device(params.device)), _seed_and_code(stage, params)
     home = layout.STATE / "checkpoints" / stage
-    folder = home / _fingerprint([config.model_dump_json(), seed, params.threads, str(device)], inputs)
+    folder = home / _fingerprint([config.model_dump_json(), seed, code, params.threads, str(device)], inputs)
     for stale in set(home.glob("*")) - {folder}:
         shutil.rmtree(stale)
     run = ResumableRun(stage, folder, seed, device)
@@ -83,18 +84,15 @@ def resumable(stage: str, params: Params, config: Settings, inputs: Iterable[Pat
     shutil.rmtree(home, ignore_errors=True)
 
 
-def _seed_of(stage: str, params: Params) -> int:
+def _seed_and_code(stage: str, params: Params) -> tuple[int, str]:
     """What the systems share stays at the workspace's seed."""
     step, _, run = stage.partition("-")
-    return params.seed_of(run) if step in ("index", "train") else params.seed
+    if step in ("index", "train"):
+        return params.seed_of(run), code_hash(*training_modules(params.method_of(run)))
+    return params.seed, code_hash(f"tasks.{step}")
 
 
 def _fingerprint(settings: list[object], inputs: Iterable[Path]) -> str:
-    code = [
-        file
-        for part in ("models", "methods")
-        for file in sorted((layout.PACKAGE / part).resolve().rglob("*.py"))
-    ]
     files = [file for path in inputs for file in ([path] if path.is_file() else sorted(path.rglob("*")))]
-    hashes = [sha256(file) for file in (*files, *code) if file.is_file()]
+    hashes = [sha256(file) for file in files if file.is_file()]
     return hashlib.sha256(json.dumps([settings, hashes]).encode()).hexdigest()[:16]

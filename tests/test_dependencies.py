@@ -1,110 +1,122 @@
-"""A stage reruns when its code changes, and only then: what it declares against what it imports."""
+"""A stage reruns when its settings or the code that it imports change, and only then."""
 
-import functools
+import shutil
 
 import pytest
 import yaml
-from imports import MODULES, imports_of
-from operating import ROOT
+from operating import ROOT, change_settings
 
-from restyle.config.params import load_params
-from restyle.method import METHODS, config_class
-from restyle.workspace.pipeline import Extras, Runs, pipeline_text
+from restyle.artifacts import layout
+from restyle.config.params import load_params, load_resolved
+from restyle.method import METHODS
+from restyle.tasks import config
+from restyle.workspace import dependencies
+from restyle.workspace.pipeline import Extras, pipeline_text
 
-# These carry values and errors around a stage, and compute none of its result. We do not look inside.
-PLUMBING = (
-    *("errors", "models/errors", "methods/__init__", "storage/", "workspace/"),
-    *(f"runtime/{name}" for name in ("devices", "progress")),
-    *(f"tasks/{name}" for name in ("costs", "resumable")),
-    *(f"{package}/settings" for package in ("checker", "corpora", "metrics", "models", "pairs", "teaching")),
-    "models/common/config",
+SYSTEMS = {method: {"method": method} for method in METHODS}
+TRAINING = {f"training.{method}" for method in METHODS}
+REWRITING = {f"rewriting.{name}" for name in (*METHODS, "graft-fast")}
+
+
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    ignored = shutil.ignore_patterns("__pycache__")
+    return shutil.copytree(layout.PACKAGE, tmp_path_factory.mktemp("site") / "restyle", ignore=ignored)
+
+
+@pytest.fixture
+def resolved(package, tmp_path, monkeypatch):
+    """Runs the stage `config` on a copy of the package, and gives its values by the keys that stages name."""
+    monkeypatch.setattr(dependencies, "PACKAGE", package)
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(ROOT / layout.PARAMS, tmp_path)
+    change_settings(tmp_path, {"systems": SYSTEMS})
+
+    def resolve():
+        config.run(load_params())
+        values = yaml.load(layout.RESOLVED.read_text(), yaml.CSafeLoader)
+        sections = ("code", "training", "rewriting", "pretrain", "judges")
+        return {f"{name}.{key}": value for name in sections for key, value in values[name].items()}
+
+    return resolve
+
+
+def changed(before, after):
+    return {key for key in before if before[key] != after[key]}
+
+
+@pytest.mark.parametrize(
+    ("file", "keys"),
+    [
+        ("models/pto/decode.py", {"rewriting.pto"}),
+        ("models/tsst/search.py", {"rewriting.tsst"}),
+        ("models/graft/decode.py", {"rewriting.graft", "rewriting.graft-fast"}),
+        ("models/recast/decode.py", {"rewriting.recast", "rewriting.cascade"}),
+        ("rewriting/rerank.py", {*REWRITING, "code.offers"}),
+        ("models/tsst/losses.py", {"training.tsst"}),
+        ("models/pto/rewards.py", {"training.pto"}),
+        ("tasks/report/contents.py", {"code.report"}),
+        ("tasks/report/queries/leaderboard.sql", {"code.report"}),
+        ("tasks/report/templates/index.html", {"code.report"}),
+        ("metrics/bootstrap.py", {"code.report"}),
+        ("server/app.py", set()),
+        ("cli/transfer.py", set()),
+    ],
 )
+def test_an_edit_reaches_only_the_stages_that_import_it(package, resolved, file, keys):
+    before, text = resolved(), (package / file).read_text()
+    try:
+        (package / file).write_text(f"{text}\n")
+        assert changed(before, resolved()) == keys
+    finally:
+        (package / file).write_text(text)
 
 
-def entry_points(stage, methods):
-    """The stage's module, and those of a method that it finds by name."""
-    task = stage["cmd"].split()[3]
-    by_name = {"index": "core.training", "train": "core.training", "transfer": "loading"}.get(task)
-    return [
-        f"restyle.tasks.{task}",
-        *(f"restyle.methods.{method}.{by_name}" for method in methods if by_name),
-    ]
+@pytest.mark.parametrize(
+    ("file", "stages"),
+    [
+        ("nn/loop.py", ["pretrain", "checker", "judges", "train"]),
+        ("text/languages/english.py", ["preprocess", "transfer", "evaluate"]),
+        ("runtime/pretrained.toml", ["checker", "judges", "evaluate"]),
+        ("distillation/examples.toml", ["prompts"]),
+        ("corpora/pins.toml", ["preprocess", "external"]),
+    ],
+)
+def test_shared_code_and_the_files_that_it_reads_reach_their_stages(file, stages):
+    assert [stage for stage in stages if file not in dependencies.code_files(f"tasks.{stage}")] == []
 
 
-def name_of(module):
-    return MODULES[module].relative_to(ROOT).as_posix().removeprefix("restyle/")
+@pytest.mark.parametrize(
+    ("changes", "keys"),
+    [
+        ({"decoding.pto.p_stop": 0.5}, {"rewriting.pto"}),
+        ({"variants.graft-fast.beam": 3}, {"rewriting.graft-fast"}),
+        ({"presets.quick.tsst.k": 3}, {"training.tsst"}),
+        ({"systems.pto.hidden": 32}, {"training.pto"}),
+        ({"presets.quick.pretrain.stop.hidden": 8}, {"pretrain.stop"}),
+        ({"seed": 2}, TRAINING),
+        ({"systems.pto.seeds": [1, 2]}, set()),
+        ({"presets.standard.tsst.k": 3, "presets.quick.pto.hidden": 64, "release.keep": 9}, set()),
+    ],
+)
+def test_so_does_a_setting(resolved, tmp_path, changes, keys):
+    before = resolved()
+    change_settings(tmp_path, changes)
+    assert changed(before, resolved()) == keys
+    assert load_resolved() == load_params()
 
 
-@functools.cache
-def direct_imports(module):
-    found = (name if name in MODULES else name.rpartition(".")[0] for name in imports_of(module))
-    return {name for name in found if name in MODULES}
-
-
-def imported(stage, methods):
-    found, waiting = set(), entry_points(stage, methods)
-    while waiting:
-        if (module := waiting.pop()) not in found and not name_of(module).startswith(PLUMBING):
-            found.add(module)
-            waiting += direct_imports(module)
-    return set(map(name_of, found))
-
-
-def declared(stage, method):
-    deps = (dep.replace("${item.method}", method) for dep in stage.get("deps", ()))
-    return [dep.removeprefix("${code}/") for dep in deps if dep.startswith("${code}/")]
-
-
-def passed_on(stage, method):
-    """The code whose hashes the stage is given with its method's needs."""
-    return config_class(method).code if "data/needs/${item.method}" in stage.get("deps", ()) else ()
-
-
-def covers(path, name):
-    return name == path or name.startswith(f"{path}/")
-
-
-ONE_RUN = Runs({"tsst": {"owner": "tsst", "method": "tsst"}}, {})
-STAGES = {
-    name: stage.get("do", stage)
-    for extras, runs in ((Extras(small_start=True), ONE_RUN), (Extras(), None))
-    for name, stage in yaml.safe_load(pipeline_text(METHODS, extras, runs))["stages"].items()
-}
-del STAGES["setup"]  # it makes the link through which the others find their code
-
-
-def methods_of(name, method):
-    return METHODS if name == "transfer-variant" else [method]
-
-
-@pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("name", STAGES)
-def test_all_that_a_stage_imports_is_declared(name, method):
-    paths = [*declared(STAGES[name], method), *passed_on(STAGES[name], method)]
-    used = imported(STAGES[name], methods_of(name, method))
-    assert sorted(file for file in used if not any(covers(path, file) for path in paths)) == []
-
-
-@pytest.mark.parametrize("name", STAGES)
-def test_all_that_a_stage_declares_is_imported(name):
-    """File by file. What a stage before it imports does no harm, since a change there reaches it anyway."""
-    before = {
-        "transfer": "train",
-        "transfer-variant": "train",
-        "offers": "transfer",
-        "external": "preprocess",
-        "preprocess": "external",
-    } | {f"needs-{method}": "train" for method in METHODS}
-    used = imported(STAGES[name], METHODS) | imported(STAGES[before.get(name, name)], METHODS)
-    if name == "needs-cascade":  # as for a variant, it has all of each member's method
-        used |= imported(STAGES["transfer"], METHODS)
-    paths = {path for method in METHODS for path in declared(STAGES[name], method)}
-    files = {name_of(module) for module in MODULES} - used
-    assert all((ROOT / "restyle" / path).exists() for path in paths)
-    spare = [
-        file for file in files if not file.startswith(PLUMBING) and any(covers(path, file) for path in paths)
-    ]
-    assert sorted(file for file in spare if not file.endswith("__init__.py")) == []
+@pytest.mark.parametrize("small_start", [False, True])
+def test_every_stage_names_the_hash_of_its_own_code(resolved, small_start):
+    known = resolved()
+    stages = yaml.safe_load(pipeline_text(METHODS, Extras(small_start=small_start)))["stages"]
+    del stages["setup"], stages["config"]
+    for stage in (stage.get("do", stage) for stage in stages.values()):
+        task, [files] = stage["cmd"].split()[3], stage["params"]
+        by_system = {"index": "training.${key}", "train": "training.${key}", "transfer": "rewriting.${key}"}
+        key = by_system.get(task, f"code.{task}")
+        assert key in files[layout.RESOLVED.as_posix()]
+        assert key.replace("${key}", "pto") in known
 
 
 def test_the_checkout_has_the_pipeline_that_a_workspace_gets():

@@ -1,4 +1,4 @@
-"""Imports go one way: models <- library <- tasks <- flows <- command line."""
+"""Imports go one way, from the command line down to the errors."""
 
 import re
 import subprocess
@@ -10,12 +10,16 @@ import pytest
 from imports import MODULES, ROOT, imports_of
 from packaging.utils import canonicalize_name
 
-LAYERS = ("models", "library", "tasks", "flows", "cli")
+# Each may import only those before it.
+LAYERS = (
+    *("errors", "settings", "results", "limits", "runtime", "artifacts", "text", "files", "nn", "method"),
+    *("quality", "rewriting", "distillation", "models", "api", "corpora", "metrics", "config", "releases"),
+    *("workspace", "sharing", "server", "tasks", "flows", "cli", "__main__", ""),
+)
 
 
 def layer_of(module):
-    part = [*module.split("."), ""][1]
-    return "cli" if part == "__main__" else part if part in LAYERS else "library"
+    return [*module.split("."), ""][1]
 
 
 @pytest.fixture(scope="module")
@@ -25,8 +29,17 @@ def imports():
 
 def test_no_layer_imports_from_one_above(imports):
     ours = [(module, imported) for module, imported in imports if imported.split(".")[0] == "restyle"]
-    assert {layer_of(module) for module, _ in ours} == set(LAYERS)
+    assert {layer_of(module) for module in MODULES} == set(LAYERS)
     assert [(a, b) for a, b in ours if LAYERS.index(layer_of(b)) > LAYERS.index(layer_of(a))] == []
+
+
+def test_no_method_imports_another(imports):
+    methods = [
+        (a.split(".")[2], b.split(".")[2])
+        for a, b in imports
+        if layer_of(a) == "models" and b.startswith("restyle.models.")
+    ]
+    assert methods and all(a == b for a, b in methods)
 
 
 def test_only_flows_know_prefect_and_dask(imports):
@@ -54,7 +67,7 @@ def test_help_lists_every_command_and_loads_no_heavy_library():
     listed = {line.split()[0] for line in done.stdout.partition("Commands:\n")[2].splitlines()}
     assert listed == {
         *("init", "preview", "run", "transfer", "evaluate", "judge", "report"),
-        *("ratings", "retrain", "releases", "serve", "export", "doctor"),
+        *("ratings", "retrain", "releases", "serve", "export", "config", "doctor"),
     }
     loaded = {line.rpartition("|")[2].strip().split(".")[0] for line in done.stderr.splitlines()}
     assert "typer" in loaded
@@ -63,7 +76,7 @@ def test_help_lists_every_command_and_loads_no_heavy_library():
 
 def test_only_the_public_surface_lies_loose_in_the_package():
     loose = {path.stem for path in MODULES["restyle"].parent.glob("*.py")}
-    assert loose == {"__init__", "__main__", "api", "errors", "limits", "results"}
+    assert loose == {"__init__", "__main__", "api", "errors", "limits", "method", "results", "settings"}
 
 
 def test_undocumented_names_of_dvc_and_prefect_are_each_in_one_place(imports):

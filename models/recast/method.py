@@ -1,4 +1,4 @@
-"""Recast: a small pretrained model, fine-tuned by LoRA on pairs that are given or distilled from a teacher."""
+"""Recast: a small model, fine-tuned by LoRA on pairs that are given or distilled from a teacher."""
 
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
@@ -8,10 +8,10 @@ from restyle.settings import Settings
 
 
 class Decoding(Settings):
-    beam: PositiveInt = 4
-    margin: PositiveFloat = 2.0
-    style: NonNegativeFloat = 1.0
-    steer: NonNegativeFloat = 0.5
+    beam: PositiveInt
+    margin: PositiveFloat
+    style: NonNegativeFloat
+    steer: NonNegativeFloat
 
 
 METHOD = Method("recast", Config, Decoding, device="auto")

@@ -41,6 +41,7 @@ from restyle.text.languages.neutral import Language
 from restyle.text.tokens import words
 
 _NEEDS = layout.NEEDS / "recast"
+_SEARCH = Decoding(beam=4, margin=2.0, style=1.0, steer=0.5)  # in self-training, whatever `decoding` says
 
 
 def train(
@@ -95,7 +96,7 @@ def _untaught(config: Config, corpus: Corpus, language: Language, pairs: Sequenc
     critic = train_critic(config.critic, embeddings, sentences, styles, run)
     leans = count_leans(len(embeddings), sentences, styles)
     return Recast(
-        student, critic, encoder, script, [student.ends.closing], leans, _ordinary(pairs, script), Decoding()
+        student, critic, encoder, script, [student.ends.closing], leans, _ordinary(pairs, script), _SEARCH
     )
 
 

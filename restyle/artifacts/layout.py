@@ -15,6 +15,7 @@ REPORTS = Path("reports")
 RELEASES = Path("releases")
 
 DATA = Path("data")
+RESOLVED = DATA / "resolved.yaml"  # every setting, and a hash of each stage's code
 RAW = DATA / "raw"
 ADDED = DATA / "external"  # the tables that `restyle evaluate` keeps
 CORPUS = DATA / "corpus"
@@ -23,7 +24,6 @@ NEEDS = DATA / "needs"
 OFFERS = DATA / "offers"  # rewrites of training sentences, which may become pairs
 JUDGES = DATA / "judges"
 CHECKER = DATA / "checker"
-RECIPES = DATA / "recipes"  # each run's seed and settings, in a workspace with `seeds`
 INDEXES = DATA / "indexes"
 WEIGHTS = DATA / "weights"
 MODELS = DATA / "models"

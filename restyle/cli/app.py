@@ -8,6 +8,7 @@ import typer
 
 from restyle.artifacts import layout
 from restyle.cli import (
+    config,
     doctor,
     evaluate,
     export,
@@ -47,6 +48,7 @@ for command in (
     retrain.retrain,
     serve.serve,
     export.export,
+    config.config,
     doctor.doctor,
 ):
     app.command(cls=Command)(command)

@@ -26,15 +26,14 @@ _Representer.add_representer(
 
 
 def with_values(text: str, values: Mapping[tuple[str, ...], Any]) -> str:
-    """The YAML `text` with each value at its path of keys. The last key of a path is added if it is new."""
-    editor = YAML()
-    editor.Representer, editor.preserve_quotes, editor.width = _Representer, True, 4096
+    """The YAML `text` with each value at its path of keys. Any key of a path is added if it is new."""
+    editor = _editor()
     document = editor.load(text.replace("\r\n", "\n"))
     for (*parents, key), value in values.items():
         section = document
         for name in parents:
-            if not section[name]:
-                section[name] = _node({})
+            if not section.get(name):
+                _set(section, name, {})
             section = section[name]
         _set(section, key, value)
     written = io.StringIO()
@@ -43,6 +42,24 @@ def with_values(text: str, values: Mapping[tuple[str, ...], Any]) -> str:
     edited, comments = written.getvalue(), Counter(_COMMENT.findall(text))
     edited += "".join(f"{comment}\n" * (count - edited.count(comment)) for comment, count in comments.items())
     return edited.replace("\n", "\r\n") if "\r\n" in text else edited
+
+
+def as_yaml(values: Mapping[str, Any]) -> str:
+    """A line for each key of a section, and for each system."""
+    document, written = _node(values), io.StringIO()
+    for name, section in document.items():
+        if isinstance(section, CommentedMap) and len(section) > 1:
+            section.fa.set_block_style()
+        for entry in section.values() if name in ("systems", "variants") else ():
+            entry.fa.set_flow_style()
+    _editor().dump(document, written)
+    return written.getvalue()
+
+
+def _editor() -> YAML:
+    editor = YAML()
+    editor.Representer, editor.preserve_quotes, editor.width = _Representer, True, 4096
+    return editor
 
 
 def _set(section: CommentedMap, key: str, value: Any) -> None:

@@ -2,14 +2,15 @@
 
 import difflib
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import yaml
 from pydantic import (
     BaseModel,
     ConfigDict,
+    Field,
     NonNegativeInt,
     PositiveInt,
     Strict,
@@ -18,12 +19,13 @@ from pydantic import (
 )
 
 from restyle.artifacts import layout
+from restyle.config.presets import FAITHFUL, PRESETS, SHARED_SECTIONS, STANDARD, merged, resolve, section
 from restyle.config.release import ReleaseConfig
 from restyle.config.yaml_reading import parse_yaml
 from restyle.corpora.settings import OF_SENTIMENT, DataConfig, External
 from restyle.distillation.settings import Asking, PairsConfig, TeacherConfig
 from restyle.errors import RestyleError
-from restyle.method import METHODS, config_class, decoding_class
+from restyle.method import METHODS, method_named
 from restyle.metrics.settings import EvaluationConfig, JudgesConfig, Keeps, ReportConfig
 from restyle.nn.config import PretrainConfig
 from restyle.quality.settings import CheckerConfig, Checking
@@ -31,7 +33,7 @@ from restyle.settings import MethodConfig, Settings
 
 S = TypeVar("S", bound=BaseModel)
 
-FORMAT = 1
+FORMAT = 2
 
 # Names become file names, stage names and parts of DVC's dotted parameter paths.
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
@@ -62,24 +64,29 @@ class Variant(BaseModel):
     system: str
 
 
+class _Presets(Settings):
+    presets: dict[str, dict[str, dict[str, Any]]]
+
+
 class Params(Settings):
-    format: Literal[1]
-    code: str
-    seed: NonNegativeInt
-    threads: PositiveInt
-    device: str
-    data: DataConfig
-    preset: str
+    """The resolved settings. `presets` holds only the one in use."""
+
+    format: Literal[2]
+    seed: NonNegativeInt = 1
+    threads: PositiveInt = 1  # for each stage; results repeat exactly for the same seed and thread count
+    device: str = "auto"  # CUDA if there is a usable GPU; or cpu, cuda, cuda:N or mps
+    preset: str = STANDARD
+    data: DataConfig = DataConfig()
     systems: dict[str, System]
-    variants: dict[str, Variant]
-    external: dict[str, External]
-    decoding: dict[str, dict[str, Any]]
+    variants: dict[str, Variant] = Field(default={})
+    external: dict[str, External] = Field(default={})
     checking: Checking = Checking()
     teacher: TeacherConfig = TeacherConfig()
     pairs: PairsConfig = PairsConfig()
-    evaluation: EvaluationConfig
-    report: ReportConfig
-    release: ReleaseConfig
+    evaluation: EvaluationConfig = EvaluationConfig()
+    report: ReportConfig = ReportConfig()
+    release: ReleaseConfig = ReleaseConfig()
+    decoding: dict[str, dict[str, Any]]
     presets: dict[str, dict[str, dict[str, Any]]]
 
     @property
@@ -100,7 +107,7 @@ class Params(Settings):
 
     @property
     def has_teacher(self) -> bool:
-        needs = {need for method in self.methods for need in config_class(method).needs}
+        needs = {need for method in self.methods for need in method_named(method).needs}
         return self.is_small_start or not needs.isdisjoint({"pairs", "prompts"})
 
     def made_from(self, method: str) -> tuple[list[str], list[str]]:
@@ -154,16 +161,21 @@ class Params(Settings):
         system = self._system_entry(self.owner_of(name))
         return _choose(self.systems[system].method, METHODS, f"systems.{system}.method")
 
+    def method_config(self, method: str) -> MethodConfig:
+        """Before a system's overrides."""
+        return self._from_preset(method, method_named(method).config)
+
+    def method_decoding(self, method: str) -> Settings:
+        return _validate(method_named(method).decoding, self.decoding.get(method, {}), f"decoding.{method}")
+
     def training_of(self, system: str) -> MethodConfig:
         method, system = self.method_of(system), self.owner_of(system)
-        if self.preset == "faithful" and method not in self.presets.get(self.preset, METHODS):
+        if self.preset == FAITHFUL and method not in self.presets[FAITHFUL]:
             raise _wrong(f"systems.{system}", f"the faithful preset has no settings for {method}")
-        base = self._from_preset(method, config_class(method))
-        return _override(base, self.systems[system], f"systems.{system}")
+        return _override(self.method_config(method), self.systems[system], f"systems.{system}")
 
     def decoding_of(self, name: str) -> Settings:
-        method, name = self.method_of(name), self.owner_of(name)
-        base = _validate(decoding_class(method), self.decoding.get(method, {}), f"decoding.{method}")
+        base, name = self.method_decoding(self.method_of(name)), self.owner_of(name)
         return _override(base, self.variants[name], f"variants.{name}") if name in self.variants else base
 
     def _system_entry(self, name: str) -> str:
@@ -171,9 +183,14 @@ class Params(Settings):
             return _choose(self.variants[name].system, self.systems, f"variants.{name}.system")
         return _choose(name, self.systems, "the system")
 
-    def _from_preset(self, section: str, kind: type[S]) -> S:
-        preset = self.presets[_choose(self.preset, self.presets, "preset")]
-        return _validate(kind, preset.get(section, {}), f"presets.{self.preset}.{section}")
+    def _from_preset(self, name: str, kind: type[S]) -> S:
+        return _validate(kind, self.presets[self.preset].get(name, {}), f"presets.{self.preset}.{name}")
+
+
+def load_resolved() -> Params:
+    """As the stage `config` wrote them, and so as DVC records them, whatever `params.yaml` says by now."""
+    values = parse_yaml(layout.RESOLVED.read_bytes())
+    return Params.model_validate({name: values[name] for name in Params.model_fields})
 
 
 def load_params(path: Path = layout.PARAMS) -> Params:
@@ -181,7 +198,7 @@ def load_params(path: Path = layout.PARAMS) -> Params:
 
 
 def read_params(path: Path = layout.PARAMS) -> Any:
-    """The file's values, unchecked."""
+    """The file's values in today's format, unchecked."""
     if not path.is_file():
         raise RestyleError(f"no {path.name} in {path.resolve().parent}: make a workspace with `restyle init`")
     try:
@@ -190,23 +207,27 @@ def read_params(path: Path = layout.PARAMS) -> Any:
         raise RestyleError(f"{path.name} is not valid YAML: {' '.join(str(error).split())}") from error
     if isinstance(raw, dict) and isinstance(raw.get("format"), int) and raw["format"] > FORMAT:
         raise RestyleError(f"{path.name} has format {raw['format']}, which needs a newer restyle")
+    if isinstance(raw, dict) and raw.get("format") == 1:
+        from restyle.config.migration import migrated
+
+        return migrated(raw)
     return raw
 
 
-def checked(raw: Any) -> Params:
-    """Check every setting in use, so that a mistake shows before any training."""
-    params = _validate(Params, raw, "")
+def checked(user: Any) -> Params:
+    """Resolve the user's values and check each setting in use, so that a mistake shows before training."""
+    if isinstance(user, dict):
+        if "preset" in user:
+            _choose(str(user["preset"]), dict.fromkeys([*PRESETS, *section(user, "presets")]), "preset")
+        _validate(_Presets, {"presets": user.get("presets", {})}, "")
+    params = _validate(Params, resolve(user) if isinstance(user, dict) else user, "")
     _check_names([*params.systems, *params.variants, *params.external])
     if not re.fullmatch(r"auto|cpu|mps|cuda(:\d+)?", params.device):
         raise _wrong("device", f"must be auto, cpu, mps, cuda or cuda:N, not {params.device!r}")
     for method in params.decoding:
         _choose(method, METHODS, "a key of decoding")
-    for section in params.presets[_choose(params.preset, params.presets, "preset")]:
-        _choose(
-            section,
-            ("pretrain", "judges", "checker", "teacher", *METHODS),
-            f"a key of presets.{params.preset}",
-        )
+    for name in params.presets[params.preset]:
+        _choose(name, (*SHARED_SECTIONS, *METHODS), f"a key of presets.{params.preset}")
     _ = params.pretrain, params.judges, params.checker, params.asking
     for name in params.pairs.systems:
         config = params.training_of(_choose(name, params.systems, "pairs.systems"))
@@ -251,15 +272,7 @@ def _choose(value: str, choices: Any, where: str) -> str:
 
 
 def _override(base: S, entry: BaseModel, where: str) -> S:
-    return _validate(type(base), _merged(base.model_dump(), entry.model_extra or {}), where)
-
-
-def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for key, value in changes.items():
-        nested = isinstance(value, dict) and isinstance(base.get(key), dict)
-        merged[key] = _merged(base[key], value) if nested else value
-    return merged
+    return _validate(type(base), merged(base.model_dump(), entry.model_extra or {}), where)
 
 
 def _validate(kind: type[S], raw: Any, where: str) -> S:
@@ -267,11 +280,11 @@ def _validate(kind: type[S], raw: Any, where: str) -> S:
         return kind.model_validate(raw)
     except ValidationError as error:
         faults = error.errors()
-        # A misspelt key is both unknown and missing; the unknown one is what the user typed.
+        # A misspelt key may be both unknown and missing; the unknown one is what the user typed.
         fault = next((f for f in faults if f["type"] == "extra_forbidden"), faults[0])
         place = ".".join(filter(None, [where, *map(str, fault["loc"])])) or "the file"
         if fault["type"] == "extra_forbidden":
-            known = [*kind.model_fields, *(str(f["loc"][-1]) for f in faults if f["type"] == "missing")]
+            known = _keys_at(kind, fault["loc"][:-1])
             close = difflib.get_close_matches(str(fault["loc"][-1]), known, n=1)
             raise _wrong(
                 place, "unknown setting" + (f"; did you mean {close[0]}?" if close else "")
@@ -281,6 +294,15 @@ def _validate(kind: type[S], raw: Any, where: str) -> S:
         is_secret = fault["loc"][-1:] == ("endpoint",)  # it may have been refused for holding a key
         shown = "" if is_secret or isinstance(fault["input"], dict) else f" (got {fault['input']!r})"
         raise _wrong(place, fault["msg"].removeprefix("Value error, ") + shown) from error
+
+
+def _keys_at(kind: Any, place: Sequence[object]) -> list[str]:
+    """The settings that `kind` has at that place."""
+    for name in place:
+        field = getattr(kind, "model_fields", {}).get(name)
+        options = [field.annotation, *get_args(field.annotation)] if field else [kind]
+        kind = next((option for option in options if hasattr(option, "model_fields")), None)
+    return list(getattr(kind, "model_fields", ()))
 
 
 def _wrong(place: str, problem: str) -> RestyleError:

@@ -29,13 +29,13 @@ class Example(Settings):
 
 
 class GateConfig(Settings):
-    significance: Annotated[float, Field(gt=0, le=1)]
-    min_rows: PositiveInt
-    min_judge_accuracy: Annotated[float, Field(ge=0, le=100)]
+    significance: Annotated[float, Field(gt=0, le=1)] = 0.05  # of the paired test on `usable`
+    min_rows: PositiveInt = 30  # held out, to decide on
+    min_judge_accuracy: Annotated[float, Field(ge=0, le=100)] = 75  # per cent, on held-out sentences
     examples: tuple[Example, ...] = ()
 
 
 class ReleaseConfig(Settings):
-    system: str
-    keep: PositiveInt
-    gate: GateConfig
+    system: str = "graft"  # the system or variant that `restyle retrain` trains and releases
+    keep: PositiveInt = 5  # releases on disk; the live one is never removed
+    gate: GateConfig = GateConfig()

@@ -56,20 +56,19 @@ class SmallStart(Settings):
 class DataConfig(Settings):
     model_config = ConfigDict(coerce_numbers_to_str=True)  # a column may be called 2024
 
-    benchmark: Benchmark | None
+    benchmark: Benchmark | None = None  # without one, every file in data/raw is read
     # A list is for tables that call one column differently.
     text: str | Names | None = None
     label: str | Names | None = None
     reference: str | Names | None = None
     styles: Names | None = None  # how they are spelt, whatever the labels' letter case
-    label_as: dict[str, str | None] | None = None
+    label_as: dict[str, str | None] | None = None  # merges labels; an empty name drops the rows
     encoding: str | dict[str, str] | None = None  # of every file, or of each by its name
     language: str | None = None  # of your files; without one, a corpus is only English or not
-    skip_markup: bool = False
-    pairs: str | None = None
+    pairs: str | None = None  # a folder in data/raw whose tables hold pairs
     pair_columns: Names | None = None
     small_start: SmallStart | None = None
-    train_limit: Annotated[int, Field(ge=100)] | None = None
+    train_limit: Annotated[int, Field(ge=100)] | None = None  # of the sentences that systems learn from
     vocabulary_limit: Annotated[int, Field(ge=100)] | None = None
     length_limit: Annotated[int, Field(ge=1)] | None = None
     to: Names | None = None

@@ -122,7 +122,8 @@ def split_records(records: Iterable[Record], origin: Origin, config: DataConfig)
     labels, counter, language = _Labels(config.style_names), RowCounter(), language_named(config.language)
     referenced: dict[int, Record] = {}
     pieces = table_of(
-        _pieces(iter(records), labels, referenced, counter, language, config.skip_markup), _PIECES
+        _pieces(iter(records), labels, referenced, counter, language, has_markup=not config.benchmark),
+        _PIECES,
     )
     for style in config.small_start.styles if config.small_start else ():  # they may have no rows
         if label_key(style) not in labels.ids and labels.add(Record("", style, "")) >= MOST_STYLES:
@@ -206,7 +207,8 @@ def _pieces(
     referenced: dict[int, Record],
     counter: RowCounter,
     language: Language,
-    skip_markup: bool,
+    *,
+    has_markup: bool,
 ) -> Iterator[tuple]:
     """Rows of _PIECES: one a sentence, or one for a record that has none to give."""
     for row, record in enumerate(records):
@@ -220,7 +222,7 @@ def _pieces(
             yield "", (), label, row, 0, Fate.TOO_LONG, 0, 0
             continue
         split = split_of(text) if record.split is None else record.split
-        if skip_markup:
+        if has_markup:
             record = _as_read(record)
         if not (text := record.text).strip():
             yield "", (), label, row, 0, Fate.EMPTY, 0, 0

@@ -106,8 +106,8 @@ def _routing(options: Options) -> Options:
 
 
 class Asking(Settings):
-    sentences: NonNegativeInt = 0  # less the user's own pairs; 0 needs no teacher
-    words: PositiveInt = 30_000  # in all of them, at most, since it is words that take the time
+    sentences: NonNegativeInt  # less the user's own pairs; 0 needs no teacher
+    words: PositiveInt  # in all of them, at most, since it is words that take the time
 
 
 class PairsConfig(Settings):

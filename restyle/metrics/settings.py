@@ -56,11 +56,11 @@ class JudgeModels(Settings):
 class EvaluationConfig(Settings):
     keeps: Keeps | None = None
     models: JudgeModels = JudgeModels()
-    fluency_model: str
-    extra_judges: dict[Name, ExtraJudge]
+    fluency_model: str = "distilbert/distilgpt2"  # for the joint score
+    extra_judges: dict[Name, ExtraJudge] = Field(default={})
 
 
 class ReportConfig(Settings):
-    title: str
-    resamples: Annotated[int, Field(ge=100, le=100_000)]
-    explorer_sentences: PositiveInt
+    title: str = "Style transfer comparison"
+    resamples: Annotated[int, Field(ge=100, le=100_000)] = 1000  # for intervals and paired tests
+    explorer_sentences: PositiveInt = 1000

@@ -1,4 +1,4 @@
-"""How a model uses its checker. Imports no torch."""
+"""How the checker trains, and how a model uses it. Imports no torch."""
 
 from typing import Annotated
 
@@ -13,7 +13,7 @@ class Checking(Settings):
 
 
 class CheckerConfig(Settings):
-    vectors: str | None = "sentence-transformers/all-MiniLM-L6-v2"  # never a model that a judge uses
-    general_words: NonNegativeInt = 16000
-    hidden: PositiveInt = 96
-    budget: Budget = Budget(steps=9000, epochs=40, batch=64, rate=0.004)
+    vectors: str | None
+    general_words: NonNegativeInt
+    hidden: PositiveInt
+    budget: Budget

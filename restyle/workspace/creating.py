@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, get_args
 
 from restyle.artifacts import layout
-from restyle.config.editing import with_values
-from restyle.config.params import Params, checked, read_params
-from restyle.config.yaml_reading import parse_yaml
+from restyle.config.editing import as_yaml
+from restyle.config.params import FORMAT, Params, checked
+from restyle.config.presets import FAITHFUL, PRESETS, STANDARD, nested
 from restyle.corpora.benchmarks import load_benchmark, published_files
 from restyle.corpora.dataset import Dataset
 from restyle.corpora.directions import toward
@@ -20,20 +20,20 @@ from restyle.corpora.preparing import Summary, corpus_tables, summarise
 from restyle.corpora.settings import WITH_PAIRS, Benchmark, DataConfig, name_in_raw
 from restyle.distillation.prompts import with_style_names
 from restyle.errors import RestyleError
-from restyle.workspace.following_pairs import following_pairs
-from restyle.workspace.language import code_of, models_for
+from restyle.workspace.following_pairs import FOLLOWING_PAIRS
+from restyle.workspace.language import code_of
 from restyle.workspace.links import link_to
-from restyle.workspace.papers import FAITHFUL, WORDS, faithful_choice, papers_settings
 from restyle.workspace.recommend import Suited, Tables, suited
 from restyle.workspace.repository import REPOSITORY_FILES, initialise_repository
 from restyle.workspace.sentiment import is_sentiment
 from restyle.workspace.settling import Changes, data_settings
 from restyle.workspace.starting import read_start
 from restyle.workspace.trust import trust
-from restyle.workspace.upgrading import DEFAULTS, upgrade
+from restyle.workspace.upgrading import HEADER, LOOPED_OVER, upgrade
 
 DEFAULT_SYSTEMS = ("graft", "pto", "tsst")
 
+_FAST_GRAFT = {"system": "graft", "beam": 2, "candidates": 2, "shortlists": [], "score": {"editor": 1.5}}
 _PAIRS = layout.RAW / "pairs"
 _RECASTS_MIN_QUALITY = 0.7  # on Yelp dev, 86% of the rewrites that reach it are acceptable
 
@@ -72,18 +72,13 @@ def create_workspace(
         label_as=dict(label_as or {}) or None,
         encoding=encoding,
         language=language and code_of(language),
-        skip_markup=not benchmark,
         to=list(to) or None,
         pairs=_PAIRS.name if pairs else None,
         pair_columns=list(pair_columns) or None,
     )
-    preset = preset or ("quick" if benchmark == "sample" else "standard")
-    presets = read_params(DEFAULTS)["presets"]
-    changes = _settings(data.model_dump(), preset, presets, keeps)
-    changes["teacher", "describe"] = dict(describe or {})
-    changes |= {
-        ("teacher", key): value for key, value in (("model", teacher), ("endpoint", endpoint)) if value
-    }
+    changes = _settings(data, preset or ("quick" if benchmark == "sample" else STANDARD), keeps)
+    teaching = {"model": teacher, "endpoint": endpoint, "describe": dict(describe or {})}
+    changes |= {("teacher", key): value for key, value in teaching.items() if value}
     links = _raw_links(root, files, pairs)
     in_order = [links[name] for name in sorted(links)]  # as the stage will read them
     paired = [file for name, file in links.items() if pairs and _PAIRS in name.parents]
@@ -95,23 +90,16 @@ def create_workspace(
         changes["data", "encoding"] = encoding or guessed or None
         changes |= {("data", "small_start"): data.model_dump()["small_start"], ("data", "to"): data.to}
         changes |= data_settings(data, dataset.origin.chosen, dataset.styles)
-    changes |= {("data", "language"): dataset.language} | models_for(dataset.language, presets)
+    changes["data", "language"] = dataset.language
+    if data.small_start and preset == FAITHFUL:
+        raise RestyleError("the papers' methods need 100 labelled rows a style: choose another preset")
+    draft = checked(_values(changes))
     if not (benchmark or keeps):
-        changes["evaluation", "keeps"] = _keeps(
-            _draft(changes | _systems(["pto"]) | {("variants",): {}, ("release", "system"): "pto"}), dataset
-        )
-    tables = corpus_tables(dataset, None, 0, vocabulary=WORDS if preset == FAITHFUL else None)
+        changes["evaluation", "keeps"] = _keeps(draft, dataset)
+    tables = corpus_tables(dataset, None, 0, vocabulary=draft.data.vocabulary_limit)
     summary = summarise(benchmark, dataset, tables)
-
-    if preset == FAITHFUL:
-        if data.small_start:
-            raise RestyleError("the papers' methods need 100 labelled rows a style: choose another preset")
-        choice = faithful_choice(len(tables[layout.TRAIN]))
-    else:
-        choice, changes = _with_systems(changes, data, summary["styles"], tables)
-    if choice.follows_pairs:
-        changes |= following_pairs(presets)
-    params = _params_text(changes | papers_settings(preset))
+    choice, changes = _with_systems(changes, draft, summary["styles"], tables)
+    params = HEADER + as_yaml(_values(changes))
 
     made = [
         layout.PARAMS,
@@ -133,23 +121,18 @@ def create_workspace(
     return summary, choice
 
 
-def _settings(data: dict[str, Any], preset: str, presets: Mapping[str, Any], keeps: str | None) -> Changes:
-    benchmark = data["benchmark"]
-    if benchmark not in (None, *get_args(Benchmark)):
-        raise RestyleError(f"no benchmark {benchmark!r}: choose one of {', '.join(get_args(Benchmark))}")
-    if preset not in presets:
-        raise RestyleError(f"no preset {preset!r}: choose one of {', '.join(presets)}")
+def _settings(data: DataConfig, preset: str, keeps: str | None) -> Changes:
+    if data.benchmark not in (None, *get_args(Benchmark)):
+        raise RestyleError(f"no benchmark {data.benchmark!r}: choose one of {', '.join(get_args(Benchmark))}")
+    if preset not in PRESETS:
+        raise RestyleError(f"no preset {preset!r}: choose one of {', '.join(PRESETS)}")
     external = {"copy": {"kind": "copy"}}
-    if benchmark in ("paradetox", "paradetox-pairs"):
+    if data.benchmark in ("paradetox", "paradetox-pairs"):
         external["deletion"] = {"kind": "deletion"}
-    external |= {name: {"kind": "published"} for name in published_files(benchmark)}
-    changes: Changes = {
-        ("code",): str(layout.CODE),
-        ("preset",): preset,
-        ("external",): external,
-        ("evaluation", "keeps"): keeps,
-    }
-    return changes | {("data", key): value for key, value in (data | {"train_limit": None}).items()}
+    external |= {name: {"kind": "published"} for name in published_files(data.benchmark)}
+    changes: Changes = {("format",): FORMAT, ("preset",): preset}
+    changes |= {("data", key): value for key, value in data.model_dump().items()} | _systems([])
+    return changes | {("evaluation", "keeps"): keeps} | LOOPED_OVER | {("external",): external}
 
 
 def _keeps(params: Params, dataset: Dataset) -> str:
@@ -162,40 +145,43 @@ def _keeps(params: Params, dataset: Dataset) -> str:
 
 
 def _with_systems(
-    changes: Changes, data: DataConfig, styles: list[str], tables: Tables
+    changes: Changes, draft: Params, styles: list[str], tables: Tables
 ) -> tuple[Suited, Changes]:
     """The system that suits the data, and the settings with it and with those to compare it with."""
-    # The papers' methods are for comparison, and cannot learn from pairs.
-    names = ["graft"] if data.pairs or data.benchmark in WITH_PAIRS else list(DEFAULT_SYSTEMS)
-    changes = dict(changes)
-    if data.small_start:
-        names, changes["variants",] = ["prompted"], {}
-    draft = _draft(changes | _systems([*names, "recast"]))
-    choice = suited(draft, styles, tables)
+    data, changes = draft.data, dict(changes)
+    if draft.preset == FAITHFUL:
+        return suited(draft, styles, tables), changes | _systems(["pto", "tsst"]) | {
+            ("release", "system"): "pto"
+        }
+    choice = suited(checked(_values(changes | _systems(["recast"]))), styles, tables)
     if data.benchmark == "sample":  # it is there to show every word editor, in minutes
         choice = choice._replace(system="graft", why="the sample is too plain to need more")
-    else:
-        changes |= _systems([*names, choice.system]) | {("release", "system"): choice.system}
-    if data.small_start:
+        changes["systems",] = {
+            **_systems(DEFAULT_SYSTEMS)["systems",],
+            **{f"tsst-{kind}": {"method": "tsst", "retriever": kind} for kind in ("sparse", "random")},
+        }
+    elif data.small_start:
         # The report then shows what the student gave up, and what a cascade would win back.
-        changes |= _systems(["recast", "prompted", "cascade"] if choice.system == "recast" else names)
-    elif choice.system == "recast":
-        changes["checking", "min_quality"] = _RECASTS_MIN_QUALITY
+        changes |= _systems(["recast", "prompted", "cascade"] if choice.system == "recast" else ["prompted"])
+    else:
+        # The papers' methods are for comparison, and cannot learn from pairs.
+        rivals = ["graft"] if data.pairs or data.benchmark in WITH_PAIRS else DEFAULT_SYSTEMS
+        changes |= _systems([*rivals, choice.system])
+    changes["release", "system"] = choice.system
+    if not data.small_start:
+        changes["variants",] = {"graft-fast": _FAST_GRAFT}
+        changes["checking", "min_quality"] = _RECASTS_MIN_QUALITY if choice.system == "recast" else None
     if choice.system == "recast" and not choice.asks_teacher:
         changes["presets", draft.preset, "teacher", "sentences"] = 0
-    return choice, changes
+    return choice, changes | (FOLLOWING_PAIRS if choice.follows_pairs else {})
 
 
 def _systems(methods: Sequence[str]) -> Changes:
     return {("systems",): {name: {"method": name} for name in methods}}
 
 
-def _draft(changes: Changes) -> Params:
-    return checked(parse_yaml(_params_text(changes)))
-
-
-def _params_text(changes: Changes) -> str:
-    return with_values(DEFAULTS.read_text(encoding="utf-8"), changes)
+def _values(changes: Changes) -> dict[str, Any]:
+    return nested((key, value) for key, value in changes.items() if value is not None)
 
 
 def _raw_links(root: Path, files: Sequence[Path], pairs: Sequence[Path]) -> dict[Path, Path]:

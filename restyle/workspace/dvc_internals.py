@@ -44,12 +44,6 @@ def hash_users_files_afresh() -> None:
         _never_cache_users_hashes(repo)
 
 
-def settings_of(stage: str) -> list[str]:
-    """The dotted keys of params.yaml that a stage depends on."""
-    with _repo() as repo:
-        return [key for file in repo.stage.get_target(stage).params for key in file.params]
-
-
 def dvc_lock(root: Path = Path()) -> AbstractContextManager[Any]:
     """While it is held, no `dvc` rewrites dvc.lock."""
     return make_lock(str(root / ".dvc/tmp/lock"), wait=True)

@@ -3,7 +3,6 @@
 They were chosen on the dev sets of `cocoa` and `ru-detox`.
 """
 
-from collections.abc import Mapping
 from typing import Any
 
 _EDITOR = {"steps": 2000, "epochs": 25, "batch": 32, "rate": 0.003}
@@ -23,10 +22,8 @@ _DECODING = {
 _CHECKING = {"leave_alone": False, "min_quality": 0.3}
 
 
-def following_pairs(presets: Mapping[str, Any]) -> dict[tuple[str, ...], Any]:
-    changes: dict[tuple[str, ...], Any] = {("decoding", "graft", key): own for key, own in _DECODING.items()}
-    changes |= {("checking", key): own for key, own in _CHECKING.items()}
-    for name in (name for name, preset in presets.items() if "graft" in preset):
-        changes["presets", name, "graft", "from_pairs"] = _EDITOR
-        changes["presets", name, "graft", "critic", "budget"] = _CRITIC
-    return changes
+FOLLOWING_PAIRS: dict[tuple[str, ...], Any] = {
+    ("systems", "graft"): {"from_pairs": _EDITOR, "critic": {"budget": _CRITIC}},
+    ("decoding", "graft"): _DECODING,
+    ("checking",): _CHECKING,
+}

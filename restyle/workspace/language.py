@@ -1,23 +1,14 @@
-"""A new workspace's language: which it is, and the pretrained models that suit it."""
+"""Which language a new workspace's text is in."""
 
 import difflib
 from collections import Counter
-from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from restyle.errors import RestyleError
-from restyle.metrics.settings import JudgeModels
 from restyle.text.counting import language_in
 from restyle.text.languages import ENGLISH, described, language_names
-
-# Systems and judges must share no weights, so these come from unrelated models.
-_VECTORS = "sentence-transformers/distiluse-base-multilingual-cased-v2"
-_SMALL_JUDGE = {"model": JudgeModels().multilingual, "layers": 3}
-_LARGE_JUDGE = {"model": "FacebookAI/xlm-roberta-base"}
-_SMALL_JUDGES_BUDGET = {"steps": 700, "epochs": 6, "batch": 32, "rate": 0.0002}
 
 _SENTENCES, _CHARACTERS = 300, 300  # that are looked at, and of each
 _SURE = 0.8
@@ -60,18 +51,3 @@ def detected(sentences: pa.Table) -> tuple[str, list[str]]:
         for other, share in shares.items()
         if other != code and share >= _WORTH_A_WARNING
     ]
-
-
-def models_for(code: str | None, presets: Mapping[str, Any]) -> dict[tuple[str, ...], Any]:
-    """Changes to every preset, so that the user can move between them."""
-    changes: dict[tuple[str, ...], Any] = {}
-    for name, preset in presets.items() if code != ENGLISH.code else ():
-        for section in filter(preset.__contains__, ("checker", "graft")):
-            # Its own words are of a hundred languages, so few would be of use.
-            changes |= {(name, section, "vectors"): _VECTORS, (name, section, "general_words"): 0}
-        changes |= {(name, "splice", "vectors"): _VECTORS} if "splice" in preset else {}
-        steps = min(preset["judges"]["style"]["budget"]["steps"], _SMALL_JUDGES_BUDGET["steps"])
-        judge = _SMALL_JUDGE | {"budget": _SMALL_JUDGES_BUDGET | {"steps": steps}}
-        for key, value in (_LARGE_JUDGE if name == "paper" else judge).items():
-            changes[name, "judges", "style", key] = value
-    return {("presets", *key): value for key, value in changes.items()}

@@ -10,7 +10,6 @@ from pathlib import Path
 from restyle.artifacts import layout
 from restyle.artifacts.disk import atomic, read_json, write_link, write_text
 from restyle.errors import RestyleError
-from restyle.method import METHODS
 
 _HERE = layout.STATE / "here"
 
@@ -18,9 +17,7 @@ _HERE = layout.STATE / "here"
 def restore_links(root: Path) -> None:
     """Quick, and writes nothing, when all is in place. `root` is absolute, with no link in it."""
     write_link(root / layout.CODE, layout.PACKAGE)
-    # DVC fails on a missing dependency before any stage can say that dvc.yaml lacks a method.
-    for folder in (layout.RAW, *(layout.NEEDS / method for method in METHODS)):
-        (root / folder).mkdir(parents=True, exist_ok=True)
+    (root / layout.RAW).mkdir(parents=True, exist_ok=True)
     home = Path(os.environ.get("DVC_ROOT", root)).resolve()
     if root.is_relative_to(home / ".dvc"):
         _borrow_data(root, home)

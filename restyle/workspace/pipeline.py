@@ -13,9 +13,8 @@ from restyle.artifacts import layout
 from restyle.artifacts.disk import write_text
 from restyle.config.params import Params
 from restyle.errors import RestyleError
-from restyle.method import METHODS, config_class
+from restyle.method import METHODS, method_named
 from restyle.nn.config import PretrainConfig
-from restyle.workspace.recipes import keep_trained
 
 _TEMPLATE = Path(__file__).with_name("pipeline.yaml.j2")
 
@@ -59,14 +58,10 @@ class Runs(NamedTuple):
         if not params.has_seeds:
             return cls({}, {})
         systems = {
-            run: {"owner": name, "method": params.method_of(name)}
-            for name in params.systems
-            for run in params.runs_of(name)
+            run: {"method": params.method_of(name)} for name in params.systems for run in params.runs_of(name)
         }
         variants = {
-            run: {"owner": name, "system": params.system_of(run)}
-            for name in params.variants
-            for run in params.runs_of(name)
+            run: {"system": params.system_of(run)} for name in params.variants for run in params.runs_of(name)
         }
         return cls(systems, variants)
 
@@ -79,8 +74,8 @@ def pipeline_text(methods: Iterable[str], extras: Extras | None = None, runs: Ru
     """DVC cannot look up what a system's method needs, so those stages are written out for each method."""
     from jinja2 import StrictUndefined, Template
 
-    needs, extras = {method: config_class(method) for method in sorted(methods)}, extras or Extras()
-    needed = dict.fromkeys(need for config in needs.values() for need in config.needs)
+    needs, extras = {method: method_named(method).needs for method in sorted(methods)}, extras or Extras()
+    needed = dict.fromkeys(need for listed in needs.values() for need in listed)
     template = Template(_TEMPLATE.read_text(encoding="utf-8"), trim_blocks=True, undefined=StrictUndefined)
     networks = [need for need in needed if need in PretrainConfig.model_fields]
     runs = runs or Runs({}, {})
@@ -97,8 +92,6 @@ def renew_pipeline(root: Path, params: Params) -> None:
     if _methods_of(old) == methods | extras.stamp | runs.stamp:
         return
     stamp = _STAMP.search(old)
-    if params.has_seeds or (stamp and _RUNS in stamp[2]):
-        keep_trained(root, params)
     if old and _checksum(_STAMP.sub("", old)) != (stamp[3] if stamp else _UNSTAMPED):
         names = (root / f"{layout.PIPELINE}.edited-{number}" for number in count(1))
         aside = next(path for path in names if not path.exists() or _read(root, path.name) == old)
@@ -110,32 +103,26 @@ def renew_pipeline(root: Path, params: Params) -> None:
     write_text(root / layout.PIPELINE, pipeline_text(methods, extras, runs))
 
 
-def check_pipeline(methods: Iterable[str] = ()) -> None:
+def check_version() -> None:
     """For a stage under plain `dvc`, which has read the file already and so cannot use a renewed one."""
-    known = _methods_of(_read(Path()))
-    if known is None or not known.issuperset(methods):
-        cause = "is from another version of restyle" if known is None else "lacks the stages of a new method"
-        raise RestyleError(
-            f"{layout.PIPELINE} {cause}: run `restyle run`, or `restyle doctor` to only renew it"
-        )
+    if _methods_of(_read(Path())) is None:
+        raise _out_of_date("is from another version of restyle")
 
 
-def check_extras(params: Params) -> None:
+def check_stages(params: Params) -> None:
     """Likewise."""
+    if not params.methods <= _stamped(""):
+        raise _out_of_date("lacks the stages of a new method")
     if _stamped(_EXTRAS) != Extras.of(params, Path()).stamp:
-        raise RestyleError(
-            f"{layout.PIPELINE} was written before a change to {layout.EXAMPLES}, data.small_start, "
-            "a cascade or a checkpoint: run `restyle run`, or `restyle doctor` to only renew it"
+        raise _out_of_date(
+            f"was written before a change to {layout.EXAMPLES}, data.small_start, a cascade or a checkpoint"
         )
-
-
-def check_runs(params: Params) -> None:
-    """Likewise."""
     if _stamped(_RUNS) != Runs.of(params).stamp:
-        raise RestyleError(
-            f"{layout.PIPELINE} was written for other seeds, systems or variants: "
-            "run `restyle run`, or `restyle doctor` to only renew it"
-        )
+        raise _out_of_date("was written for other seeds, systems or variants")
+
+
+def _out_of_date(cause: str) -> RestyleError:
+    return RestyleError(f"{layout.PIPELINE} {cause}: run `restyle run`, or `restyle doctor` to only renew it")
 
 
 def _stamped(prefix: str) -> set[str]:
@@ -149,7 +136,7 @@ def _methods_of(text: str) -> set[str] | None:
 
 
 def _version() -> str:
-    needs = {method: (config_class(method).needs, config_class(method).code) for method in METHODS}
+    needs = {method: method_named(method).needs for method in METHODS}
     return _checksum(_TEMPLATE.read_text(encoding="utf-8") + repr(needs))
 
 

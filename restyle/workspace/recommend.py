@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from restyle.artifacts import layout
 from restyle.config.params import Params
+from restyle.config.presets import FAITHFUL
 from restyle.distillation.prompts import family_of, with_style_names
 from restyle.distillation.settings import TeacherConfig
 from restyle.errors import RestyleError
@@ -35,6 +36,7 @@ _SECONDS_A_REQUEST = 1.0  # a guess
 _CHECKER_SECONDS = (40, 0.02, 380)  # at least, for each sentence, and at most; with recast's critic
 _GRAFT_SECONDS = (120, 0.06, 2400)
 _SPLICE_SECONDS = 40
+_FAITHFUL_SECONDS = (120, 0.15, 2700)
 _SPLICES_LANGUAGE = "zh"  # the only one in which it is known to beat graft
 _ON_FORMALITY = (
     "On formality, expect most of its rewrites to fail: the system `prompted` is better, but far slower "
@@ -58,6 +60,9 @@ class Suited(NamedTuple):
 
 
 def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
+    if params.preset == FAITHFUL:
+        why = "the faithful preset has only the papers' two methods"
+        return Suited("pto", why, estimated_seconds(_FAITHFUL_SECONDS, len(tables[layout.TRAIN]), 1))
     train, pairs, is_small = tables[layout.TRAIN], len(tables[layout.GIVEN_PAIRS]), params.is_small_start
     targets = [row["style"] for row in tables[layout.STYLES].to_pylist() if not row["unwanted"]]
     config, scale = with_style_names(params.teacher, styles), {"quick": 0.1, "paper": 8}.get(params.preset, 1)
@@ -79,7 +84,7 @@ def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
     if unfit and not is_small and pairs >= _ENOUGH_PAIRS and params.data.language_code != ENGLISH.code:
         return graft(f"{unfit}; it will follow the {pairs:,} pairs")._replace(follows_pairs=True)
     if not is_small and params.data.language_code == _SPLICES_LANGUAGE:
-        if _is_of_sentiment(params, config, styles):
+        if params.keeps == "topic":
             why = "the text is Chinese and the style is sentiment, which is best turned clause by clause"
             return Suited("splice", why, checking + _SPLICE_SECONDS)
         unfit += " (if the style is sentiment, `init --keeps topic` picks splice, which is better at it)"
@@ -123,12 +128,6 @@ def _against_a_student(train: pa.Table, language: str | None) -> str:
         return "the text is not English, the only language that recast's default student knows"
     memory = psutil.virtual_memory().total / 1e9
     return f"this machine's {memory:.0f} GB of memory are too few for recast" * (memory < _STUDENT_GIGABYTES)
-
-
-def _is_of_sentiment(params: Params, config: TeacherConfig, styles: list[str]) -> bool:
-    if params.evaluation.keeps or params.data.benchmark:
-        return params.keeps == "topic"
-    return _is_of_family("positive", config, styles)
 
 
 def _is_of_family(name: str, config: TeacherConfig, styles: list[str]) -> bool:

@@ -145,12 +145,11 @@ class Provenance:
         yield "Versions", ", ".join([f"Python {python_version()}", *(f"{p} {version(p)}" for p in _PACKAGES)])
 
     def settings(self) -> str:
-        """`params.yaml`, less the presets that were not used."""
-        settings = self._params.model_dump(mode="json", exclude={"code", "release"})
+        """The resolved settings."""
+        settings = self._params.model_dump(mode="json", exclude={"release"})
         for system in settings["systems"].values():
             if system["seeds"] is None:
                 del system["seeds"]
-        settings["presets"] = {self._params.preset: settings["presets"][self._params.preset]}
         return yaml.safe_dump(
             settings, sort_keys=False, default_flow_style=None, allow_unicode=True, width=100
         )

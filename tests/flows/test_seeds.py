@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 from operating import DVC, call, change_settings, prepare
+from restyle.workspace.recipes import check_recipe
 
 from restyle.artifacts import layout
 from restyle.config.params import load_params
@@ -13,7 +14,6 @@ from restyle.flows.plan import make_plan, with_every_seed
 from restyle.tasks import index, needs, preprocess, pretrain, recipe, setup, train
 from restyle.workspace.creating import create_workspace
 from restyle.workspace.dvc_internals import stage_graph
-from restyle.workspace.recipes import check_recipe
 from restyle.workspace.upgrading import upgrade
 
 pytestmark = pytest.mark.slow
