@@ -10,7 +10,6 @@ from typing import Any
 
 from distributed import Worker, WorkerPlugin, get_worker
 
-import restyle
 from restyle.errors import RestyleError
 
 
