@@ -47,7 +47,7 @@ def measures(name: str, rows: Rows) -> dict[tuple[str, str], list]:
     sources, outputs = ([row[key] for row in rows] for key in ("source", "output"))
     judges = PretrainedJudges(JudgeModels(), ENGLISH.get(name, "meaning"), CPU, english=name in ENGLISH)
     pairs = [[tuple(treebank(text).split()) for text in pair] for pair in zip(sources, outputs, strict=True)]
-    # With no corpus, a word's lean is that between these sources and these outputs.
+    # With no corpus, a word's style log-odds are those between these sources and these outputs.
     leanings = joint.Leanings({side: Counter(w for p in pairs for w in p[n]) for n, side in enumerate("ab")})
     bleus = [sentence_bleu(" ".join(b), [" ".join(a)], tokenize="none").score for a, b in pairs]
     found = {

@@ -19,11 +19,11 @@ import restyle
 from restyle.artifacts import layout
 from restyle.artifacts.schemas.corpus import read_cases, read_styles, read_targets
 from restyle.artifacts.schemas.pairs import TEACHER, read_pairs
-from restyle.distillation.pair_filter import Vetter
-from restyle.quality.encoder import SentenceReader
+from restyle.distillation.pair_filter import PairFilter
+from restyle.quality.encoder import SentenceEncoder
 from restyle.quality.estimator import Checker
-from restyle.quality.features import Attempt, Signals
-from restyle.quality.sentence_features import SentenceSignals
+from restyle.quality.features import Attempt, EditFeatures
+from restyle.quality.sentence_features import SentenceFeatures
 from restyle.text.fingerprints import fingerprint
 from restyle.text.languages import ENGLISH
 
@@ -34,17 +34,17 @@ GOOD = ("method_odds", "removed", "gain", "likelihood", "attested", "odds")
 
 
 def offered(system: str, inputs: int, skipped: int) -> list[Row]:
-    """Each candidate that the checker is shown, with its signals and its place in the method's order."""
+    """Each candidate that the checker is shown, with its features and its place in the method's order."""
     model, rows = restyle.load(layout.MODELS / system), []
-    name = "signals" if model.method in ("graft", "pto", "tsst") else "sentence_signals"
-    signals_of = getattr(Checker, name)
+    name = "edit_features" if model.method in ("graft", "pto", "tsst") else "sentence_features"
+    features_of = getattr(Checker, name)
 
-    def recorded(checker: Checker, attempts: Sequence[Attempt]) -> list[Signals | SentenceSignals]:
-        found = signals_of(checker, attempts)
-        for (source, output, *_), signals in zip(attempts, found, strict=True):
+    def recorded(checker: Checker, attempts: Sequence[Attempt]) -> list[EditFeatures | SentenceFeatures]:
+        found = features_of(checker, attempts)
+        for (source, output, *_), features in zip(attempts, found, strict=True):
             rank = rows[-1]["rank"] + 1 if rows and rows[-1]["source"] == source.text else 0
             shown = {"source": source.text, "output": output.text, "target": target}
-            rows.append(shown | {"rank": rank} | signals._asdict())
+            rows.append(shown | {"rank": rank} | features._asdict())
         return found
 
     setattr(Checker, name, recorded)
@@ -58,26 +58,26 @@ def offered(system: str, inputs: int, skipped: int) -> list[Row]:
 
 def taught(inputs: int) -> list[Row]:
     """The same of the teacher's answers for training sentences, which cost nothing more."""
-    styles, reader = read_styles(), SentenceReader(layout.CHECKER, torch.device("cpu"))
-    vetter, rows = Vetter(layout.CHECKER, layout.HELD_OUT, styles, ENGLISH), []
+    styles, encoder = read_styles(), SentenceEncoder(layout.CHECKER, torch.device("cpu"))
+    pair_filter, rows = PairFilter(layout.CHECKER, layout.HELD_OUT, styles, ENGLISH), []
     for target in read_targets():
         offers = [own for own in read_pairs(layout.TEACHERS_OFFERS) if own.kept and own.target == target]
-        attempts = map(vetter.attempt, random.Random(0).sample(offers, inputs))
+        attempts = map(pair_filter.attempt, random.Random(0).sample(offers, inputs))
         changed = [own for own in attempts if own.edits]
-        for own, signals in zip(
-            changed, Checker(reader, styles.index(target), None).sentence_signals(changed), strict=True
+        for own, features in zip(
+            changed, Checker(encoder, styles.index(target), None).sentence_features(changed), strict=True
         ):
             shown = {"source": own.source.text, "output": own.output.text, "target": target}
-            rows.append(shown | {"rank": 0} | signals._asdict())
+            rows.append(shown | {"rank": 0} | features._asdict())
     return rows
 
 
 def fitted(
-    names: Sequence[str], signals: np.ndarray, ok: np.ndarray, good: Container[str] = GOOD
+    names: Sequence[str], features: np.ndarray, ok: np.ndarray, good: Container[str] = GOOD
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """A logistic regression's bias and weights, about each signal's mean."""
-    typical, spread = signals.mean(0), signals.std(0) + 1e-9
-    scaled = (signals - typical) / spread
+    typical, spread = features.mean(0), features.std(0) + 1e-9
+    scaled = (features - typical) / spread
 
     def loss(weights: np.ndarray) -> float:
         odds = weights[0] + scaled @ weights[1:]
@@ -91,23 +91,23 @@ def fitted(
 
 def print_fit(readings: dict[Path, list[Row]]) -> None:
     rows = [row for own in readings.values() for row in own]
-    names = SentenceSignals._fields if "doubt" in rows[0] else Signals._fields
-    signals = np.array([[row[name] for name in names] for row in rows])
+    names = SentenceFeatures._fields if "nll" in rows[0] else EditFeatures._fields
+    features = np.array([[row[name] for name in names] for row in rows])
     ok, folds = (
         np.array([row["ok"] for row in rows]),
         np.array([fingerprint(row["source"]) % FOLDS for row in rows]),
     )
     for fold in range(FOLDS):
-        bias, weights, typical = fitted(names, signals[folds != fold], ok[folds != fold])
+        bias, weights, typical = fitted(names, features[folds != fold], ok[folds != fold])
         for place in np.flatnonzero(folds == fold):
-            rows[place]["quality"] = 1 / (1 + np.exp(-bias - (signals[place] - typical) @ weights))
+            rows[place]["quality"] = 1 / (1 + np.exp(-bias - (features[place] - typical) @ weights))
     for folder, own in readings.items():
         first = [row for row in own if row["rank"] == 0]
         print(f"{folder}: area {area(first, 'quality'):.3f} on {len(first)} first candidates")
         for least in (0, 0.4, 0.5, 0.6, 0.7, 0.8):
             passed = [row["ok"] for row in first if row["quality"] >= least]
             print(f"  from {least}: {len(passed) / len(first):.0%} answered, {np.mean(passed):.0%} ok")
-    bias, *columns = fitted(names, signals, ok)
+    bias, *columns = fitted(names, features, ok)
     terms = zip(names, *(values.round(3).tolist() for values in columns), strict=True)
     print(
         f"Regression({bias:.2f}, { {name: (weight, typical) for name, weight, typical in terms if weight} })"

@@ -20,8 +20,8 @@ from restyle.flows.retrain import Live, check_data, earlier_decision, release_pl
 from restyle.flows.stages import run_plan
 from restyle.releases import wording
 from restyle.releases.candidate import describe_candidate
-from restyle.releases.records import Event, Verdict
-from restyle.releases.store import Candidate, Releases
+from restyle.releases.records import Event, GateVerdict
+from restyle.releases.store import ReleaseCandidate, Releases
 from restyle.tasks.guard import READS_RAW_DATA, sweep_drafts
 
 _SEEN = layout.STATE / "candidate-seen.parquet"
@@ -57,7 +57,7 @@ def retrain(workspace: str, workers: int | None = None, accept_data_loss: bool =
 
 
 @task(name="gate", persist_result=False)
-def _gate(params: Params, candidate: Candidate, live: int | None) -> Verdict:
+def _gate(params: Params, candidate: ReleaseCandidate, live: int | None) -> GateVerdict:
     from restyle.releases.gate import examine  # loads torch, which a run with nothing new does without
     from restyle.releases.seen import record_seen
 
@@ -66,7 +66,7 @@ def _gate(params: Params, candidate: Candidate, live: int | None) -> Verdict:
 
 
 @task(name="release", persist_result=False)
-def _release(candidate: Candidate, verdict: Verdict, live: int | None, keep: int) -> Event:
+def _release(candidate: ReleaseCandidate, verdict: GateVerdict, live: int | None, keep: int) -> Event:
     releases = Releases()
     sweep_drafts(releases.root)
     event = releases.decide(candidate, verdict, against=live, seen=_SEEN)

@@ -6,11 +6,14 @@ import tempfile
 import threading
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from distributed import Worker, WorkerPlugin, get_worker
 
 from restyle.errors import RestyleError
+
+if TYPE_CHECKING:
+    from restyle.api import Model
 
 
 class ModelCopy(WorkerPlugin):
@@ -25,7 +28,7 @@ class ModelCopy(WorkerPlugin):
             (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self._folder / name).write_bytes(data)
         self._files = {}
-        self._model: restyle.Model | None = None
+        self._model: Model | None = None
         self._lock = threading.Lock()
 
     def teardown(self, worker: Worker) -> None:
@@ -37,7 +40,7 @@ class ModelCopy(WorkerPlugin):
                 self._model = self._load()
             return [rewrite.to_dict() for rewrite in self._model.transfer_many(texts, **options)]
 
-    def _load(self) -> "restyle.Model":
+    def _load(self) -> "Model":
         from restyle.api import load_in_workspace
 
         try:

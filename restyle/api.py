@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from restyle.errors import RestyleError
 from restyle.limits import batches, check_text
 from restyle.method import Metered, Rewriter, method_named
-from restyle.quality.encoder import SentenceReader
+from restyle.quality.encoder import SentenceEncoder
 from restyle.quality.settings import Checking
 from restyle.results import Rewrite
 from restyle.rewriting import folder as model_folder
@@ -36,14 +36,14 @@ class Model:
         manifest: model_folder.Manifest,
         rewriter: Rewriter,
         lexicon: Lexicon,
-        reader: SentenceReader | None = None,
+        encoder: SentenceEncoder | None = None,
     ) -> None:
         checking = Checking(**manifest.checking or {})
         self.styles: tuple[str, ...] = tuple(manifest.offered)
         self.method: str = manifest.method
-        self.min_quality: float | None = checking.min_quality if reader else None
+        self.min_quality: float | None = checking.min_quality if encoder else None
         self._engine = Engine(
-            rewriter, manifest.styles, manifest.temperature, lexicon.language, reader, checking.leave_alone
+            rewriter, manifest.styles, manifest.temperature, lexicon.language, encoder, checking.leave_alone
         )
         self._lexicon = lexicon
         self._lock = threading.Lock()  # a method may keep caches
@@ -153,10 +153,10 @@ def _load(path: str | os.PathLike[str], device_for: Callable[[str], str]) -> Mod
     model_folder.verify(folder, manifest)
     method = method_named(manifest.method)
     place = choose_device(device_for(method.device))
-    reader = None if manifest.checking is None else SentenceReader(folder / model_folder.CHECKER, place)
+    encoder = None if manifest.checking is None else SentenceEncoder(folder / model_folder.CHECKER, place)
     try:
         rewriter = method.load(folder / model_folder.WEIGHTS, method.decoding(**manifest.decoding), place)
-        return Model(manifest, rewriter, model_folder.read_lexicon(folder), reader)
+        return Model(manifest, rewriter, model_folder.read_lexicon(folder), encoder)
     except ValidationError as error:
         raise RestyleError(f"the model {folder} has the settings of another version of restyle") from error
 

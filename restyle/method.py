@@ -115,8 +115,8 @@ class Candidate(NamedTuple):
     evidence: tuple[str, ...] = ()  # for all of its edits
     # Evidence for single stretches of the passage. If these are all its changes, they are its diff.
     stretches: Sequence[Edit] = ()
-    doubt: float | None = None  # minus the log of its probability, from a method that writes whole sentences
-    is_teachers: bool = False  # a large model's, which is right more often at the same doubt
+    nll: float | None = None  # its negative log-likelihood, from a method that writes whole sentences
+    is_teachers: bool = False  # a large model's, which is right more often at the same NLL
     odds: float | None = None  # log-odds that a reader accepts it, which then stand for the checker's
 
 

@@ -16,10 +16,10 @@ from restyle.quality.encoder import (
     case_marks,
     mark_small_start,
     write_accuracy,
+    write_encoder,
     write_phrases,
-    write_reader,
 )
-from restyle.quality.train import train_reader
+from restyle.quality.train import train_encoder
 from restyle.tasks.inputs import CORPUS_FILES, read_corpus
 from restyle.tasks.resumable import resumable
 from restyle.text.languages import language_named
@@ -35,7 +35,7 @@ def run(params: Params) -> None:
         lexicon = fit_lexicon(
             corpus, *vectors_for(corpus, config.vectors, config.general_words, training.device)
         )
-        write_reader(folder, train_reader(config, corpus, lexicon, training), lexicon)
+        write_encoder(folder, train_encoder(config, corpus, lexicon, training), lexicon)
         write_phrases(folder, plain, lexicon.vocabulary)
         language = language_named(read_language())
         write_accuracy(

@@ -9,7 +9,7 @@ from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.corpus import SENTENCES, read_language, read_styles
 from restyle.artifacts.schemas.pairs import read_pairs, write_pairs
 from restyle.config.params import Params
-from restyle.distillation.pair_filter import Vetter
+from restyle.distillation.pair_filter import PairFilter
 from restyle.tasks.costs import record_cost
 from restyle.text.counting import language_in
 
@@ -21,7 +21,7 @@ def run(params: Params) -> None:
     offers = [
         pair for path in (layout.GIVEN_PAIRS, layout.TEACHERS_OFFERS, *systems) for pair in read_pairs(path)
     ]
-    pairs = Vetter(layout.CHECKER, layout.HELD_OUT, read_styles(), language).vetted(offers)
+    pairs = PairFilter(layout.CHECKER, layout.HELD_OUT, read_styles(), language).filtered(offers)
     write_pairs(layout.PAIRS, pairs)
 
     for origin, target in dict.fromkeys((pair.origin, pair.target) for pair in pairs):

@@ -14,8 +14,14 @@ from restyle.artifacts.schemas.pairs import Pair, both_ways, read_pairs
 from restyle.config.params import Params
 from restyle.distillation.cache_stamp import cache_identity
 from restyle.distillation.corrections import read_corrections
-from restyle.distillation.prompts import MOST_EXAMPLES, Example, family_of, prompt_for, with_style_names
-from restyle.distillation.spec import Briefing, write_briefing
+from restyle.distillation.prompts import (
+    MOST_EXAMPLES,
+    Example,
+    few_shot_set_for,
+    prompt_for,
+    with_style_names,
+)
+from restyle.distillation.spec import TeacherSpec, write_teacher_spec
 from restyle.errors import RestyleError
 from restyle.text.counting import language_in
 from restyle.text.prose import as_prose, is_cased
@@ -34,13 +40,13 @@ def run(params: Params) -> None:
         # The first in the user's order, so that more rows leave the prompt, and so the answers, as they are.
         pairs = [(shown(old), shown(new)) for old, new in _first_examples(given, style, target)]
         samples = train["text"].filter(pc.equal(train["style"], target))[:MOST_EXAMPLES].to_pylist()
-        if not (samples or target in config.describe or family_of(config, ORIGINAL, target)):
+        if not (samples or target in config.describe or few_shot_set_for(config, ORIGINAL, target)):
             raise RestyleError(f"the style {target!r} has no rows: say what it is in teacher.describe")
-        if family_of(config, style, target) and not params.is_small_start:
+        if few_shot_set_for(config, style, target) and not params.is_small_start:
             samples = []  # a large corpus's first rows were not picked to show its style
         prompts[style, target] = prompt_for(config, style, target, pairs, list(map(shown, samples)))
-    briefing = Briefing(config.model, config.requests if config.endpoint else None, prompts)
-    write_briefing(layout.PROMPTS, briefing, cache_identity(config.endpoint))
+    spec = TeacherSpec(config.model, config.requests if config.endpoint else None, prompts)
+    write_teacher_spec(layout.PROMPTS, spec, cache_identity(config.endpoint))
 
 
 def as_shown(train: pa.Table) -> Callable[[str], str]:

@@ -13,9 +13,9 @@ from restyle.artifacts.schemas.pairs import TEACHER, Pair, read_pairs, write_pai
 from restyle.config.params import Params
 from restyle.distillation.cache import answers_to
 from restyle.distillation.prompts import Prompt
-from restyle.distillation.reply_filter import fault_of, lack_of
+from restyle.distillation.reply_filter import lack_of, reply_fault
 from restyle.distillation.sources import sources_of
-from restyle.distillation.spec import read_briefing
+from restyle.distillation.spec import read_teacher_spec
 from restyle.nn.corpus import Corpus
 from restyle.runtime.devices import choose_device, repeatable
 from restyle.tasks.costs import record_cost
@@ -44,22 +44,22 @@ def rewritten(
     """An offer for each source of each direction, and the seconds that they took."""
     torch.set_num_threads(params.threads)
     train = read_table(layout.real_sentences(params.is_small_start)[0], SENTENCES)
-    briefing, shown, language = (
-        read_briefing(layout.PROMPTS),
+    spec, shown, language = (
+        read_teacher_spec(layout.PROMPTS),
         as_shown(train),
         language_in(train, read_language()),
     )
     questions: dict[Prompt, list[str]] = {}
     for names, own in sources.items():
-        questions.setdefault(briefing.prompts[names], []).extend(map(shown, own))
-    teacher = briefing.teacher(repeatable(choose_device(params.device)))
+        questions.setdefault(spec.prompts[names], []).extend(map(shown, own))
+    teacher = spec.teacher(repeatable(choose_device(params.device)))
     # A preview is where the user corrects a teacher that strays, so that must not fail it.
-    why_useless = lack_of if is_preview else partial(fault_of, language=language)
+    why_useless = lack_of if is_preview else partial(reply_fault, language=language)
     answers = answers_to(questions, teacher, layout.ANSWERS, why_useless)
     offers = []
     for names, own in sources.items():
         for source in own:
-            answer = answers[briefing.prompts[names]][shown(source)]
-            pair = Pair(source, answer.text, *names, TEACHER, answer.doubt)
-            offers.append(pair.dropped(fault) if (fault := fault_of(answer, language)) else pair)
+            answer = answers[spec.prompts[names]][shown(source)]
+            pair = Pair(source, answer.text, *names, TEACHER, answer.nll)
+            offers.append(pair.dropped(fault) if (fault := reply_fault(answer, language)) else pair)
     return offers, sum(answer.seconds or 0.0 for own in answers.values() for answer in own.values())

@@ -10,7 +10,7 @@ from restyle.artifacts.disk import write_json
 from restyle.distillation.settings import Requests
 from restyle.quality.settings import Checking
 from restyle.rewriting.folder import read_lexicon, read_manifest, write_folder
-from restyle.rewriting.sentences.masking import Script
+from restyle.rewriting.sentences.masking import Masker
 from restyle.text.languages import ENGLISH
 
 GRAFT = Path(__file__).parent / "compatibility/format-2/releases/0001"
@@ -26,13 +26,13 @@ def write_prompted(folder, *, in_cascade=False, **requests):
         {"direction": names, "description": names[1], "names": names, "examples": [], "samples": []}
         for names in (STYLES, STYLES[::-1])
     ]
-    briefing = {"model": "mock", "requests": Requests(**requests).model_dump(), "prompts": prompts}
+    spec = {"model": "mock", "requests": Requests(**requests).model_dump(), "prompts": prompts}
     with tempfile.TemporaryDirectory() as name:
         weights = Path(name, "prompted") if in_cascade else Path(name)
         shutil.copytree(GRAFT / "checker", weights / "checker")
-        write_json(weights / "prompts.json", briefing)
+        write_json(weights / "prompts.json", spec)
         write_json(weights / "styles.json", STYLES)
-        write_json(weights / "script.json", Script.of(["The room was clean."], ENGLISH).to_dict())
+        write_json(weights / "script.json", Masker.of(["The room was clean."], ENGLISH).to_dict())
         if in_cascade:
             shutil.copytree(GRAFT / "weights", Path(name, "graft"))
             decodings = {"graft": read_manifest(GRAFT).decoding, "prompted": {}}

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from fake_model import write_fake_model
 
-from restyle.releases.records import Verdict
-from restyle.releases.store import Candidate
+from restyle.releases.records import GateVerdict
+from restyle.releases.store import ReleaseCandidate
 from restyle.rewriting.folder import read_manifest
 
 LIVE = Path("releases/live")
@@ -15,13 +15,13 @@ LIVE = Path("releases/live")
 
 def candidate(word):
     folder = write_fake_model(Path("models", word), {"bad": word})
-    return Candidate(
+    return ReleaseCandidate(
         "fake", folder, read_manifest(folder).checksum, f"data-{word}", {"seed": 1}, f"trial-{word}"
     )
 
 
 def offer(releases, word, *reasons, **facts):
-    verdict = Verdict(reasons=list(reasons), rows=100, judge_accuracy=98, candidate={"usable": 61.25})
+    verdict = GateVerdict(reasons=list(reasons), rows=100, judge_accuracy=98, candidate={"usable": 61.25})
     offered = replace(candidate(word), **facts)
     return releases.decide(offered, verdict, against=releases.live(), seen=Path("seen"))
 

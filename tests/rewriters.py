@@ -10,7 +10,7 @@ from promises import MARKS, PLAIN, SPECIAL
 from restyle import Edit
 from restyle.method import Candidate
 from restyle.rewriting.sentences.adapter import Generating
-from restyle.rewriting.sentences.masking import Script
+from restyle.rewriting.sentences.masking import Masker
 from restyle.text.languages import ENGLISH
 from restyle.text.words import Draft, WordEdit
 
@@ -97,7 +97,7 @@ def prompted(answer, cased=True):
     def write(direction, sentences):
         return [[Candidate(answer(sentence))] for sentence in sentences]
 
-    return model_of(Unchecked(write, Script(ENGLISH, cased, tokenised=False), reader=None))
+    return model_of(Unchecked(write, Masker(ENGLISH, cased, tokenised=False), encoder=None))
 
 
 class Reckless:

@@ -48,9 +48,9 @@ def load(folder: Path, decoding: Decoding, device: torch.device) -> Generating:
         for row, own in enumerate(written[:, 1:].tolist()):
             if tokenizer.eos_token_id in own:
                 labels = ids.new_tensor([own[: own.index(tokenizer.eos_token_id) + 1]])
-                doubt = model(ids[row // beam, None], labels=labels).loss.item() * labels.numel()
+                nll = model(ids[row // beam, None], labels=labels).loss.item() * labels.numel()
                 text = tokenizer.decode(labels[0], skip_special_tokens=True).strip()
-                found.append(Candidate(text, ("rewritten as a whole",), doubt=round(doubt, 2)))
+                found.append(Candidate(text, ("rewritten as a whole",), nll=round(nll, 2)))
             else:
                 found.append(None)
         return found

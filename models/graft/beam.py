@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from restyle.models.graft.edits import Edit, Edits, Problem, edited
+from restyle.models.graft.edits import Edit, EditProblem, Edits, edited
 from restyle.models.graft.model import NEVER, WIDTHS, Editor, first_span_after
-from restyle.models.graft.scoring import Candidate
+from restyle.models.graft.scoring import CandidateRewrite
 from restyle.nn.batching import alike_in_length
 
 _MAX_EDITS = 8
@@ -18,10 +18,12 @@ _WORDS_IN_A_BATCH = 600
 
 
 @torch.no_grad()
-def propose(editor: Editor, problems: Sequence[Problem], beam: int, count: int) -> list[list[Candidate]]:
+def propose(
+    editor: Editor, problems: Sequence[EditProblem], beam: int, count: int
+) -> list[list[CandidateRewrite]]:
     """Up to `count` different rewrites of each sentence, likeliest first."""
     table = editor.phrase_table()
-    found: list[list[Candidate]] = [[] for _ in problems]
+    found: list[list[CandidateRewrite]] = [[] for _ in problems]
     for rows in alike_in_length([problem.sentence for problem in problems], _WORDS_IN_A_BATCH):
         finished = _search(editor, table, [problems[row] for row in rows], beam, count)
         for row, candidates in zip(rows, finished, strict=True):
@@ -30,12 +32,12 @@ def propose(editor: Editor, problems: Sequence[Problem], beam: int, count: int) 
 
 
 def _search(
-    editor: Editor, table: Tensor, problems: list[Problem], beam: int, count: int
-) -> list[list[Candidate]]:
+    editor: Editor, table: Tensor, problems: list[EditProblem], beam: int, count: int
+) -> list[list[CandidateRewrite]]:
     spans, barred, state = editor.read(problems)
     device, stop = spans.device, spans.shape[1]
     unsaid = editor.unsaid[[problem.target for problem in problems]] * NEVER
-    finished: list[list[Candidate]] = [[] for _ in problems]
+    finished: list[list[CandidateRewrite]] = [[] for _ in problems]
     rows, state = list(range(len(problems))), state[:, None]
     histories: list[list[Edits]] = [[()] for _ in rows]
     scores = torch.zeros(len(rows), 1, device=device)
@@ -44,7 +46,9 @@ def _search(
     for _ in range(_MAX_EDITS + 1):
         choices = scores[:, :, None] + editor.span_logits(spans, barred, state, first).log_softmax(2)
         for row, own, stops in zip(rows, histories, choices[:, :, stop].tolist(), strict=True):
-            finished[row] += [Candidate(e, p) for e, p in zip(own, stops, strict=True) if e and p > NEVER / 2]
+            finished[row] += [
+                CandidateRewrite(e, p) for e, p in zip(own, stops, strict=True) if e and p > NEVER / 2
+            ]
         ended = torch.cat([ended, choices[:, :, stop].masked_fill(first == 0, NEVER)], 1).topk(count).values
 
         # The likeliest places over all hypotheses. A sentence is done once they cannot beat what it has.
@@ -81,9 +85,9 @@ def _search(
     return finished
 
 
-def _distinct(problem: Problem, candidates: list[Candidate], count: int) -> list[Candidate]:
+def _distinct(problem: EditProblem, candidates: list[CandidateRewrite], count: int) -> list[CandidateRewrite]:
     seen = {problem.sentence, ()}
-    distinct: list[Candidate] = []
+    distinct: list[CandidateRewrite] = []
     for candidate in sorted(candidates, key=lambda candidate: -candidate.log_probability):
         output = edited(problem.sentence, candidate.edits)
         if output not in seen and len(distinct) < count:

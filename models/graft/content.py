@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from restyle.models.graft.edits import Edits, Problem, undoing
+from restyle.models.graft.edits import EditProblem, Edits, undoing
 from restyle.nn.lexicon import COMMON, STYLED, Lexicon, Sentence
 from restyle.nn.vocabulary import UNK
 
@@ -35,7 +35,7 @@ class Content:
         self._swap_terms = lru_cache(100_000)(self._weigh_swap)
         self.neutrality = lru_cache(None)(self._neutrality_of_words)
 
-    def terms(self, problems: Sequence[Problem], edits: Sequence[Edits]) -> dict[str, np.ndarray]:
+    def terms(self, problems: Sequence[EditProblem], edits: Sequence[Edits]) -> dict[str, np.ndarray]:
         owners, rows = [], []
         for owner, ((sentence, source, target, _), own) in enumerate(zip(problems, edits, strict=True)):
             owners += [owner] * len(own)
@@ -46,7 +46,7 @@ class Content:
             for name, column in zip(_SWAP_TERMS, columns, strict=True)
         }
 
-    def stranded(self, problem: Problem, edits: Edits, output: Sentence) -> float:
+    def stranded(self, problem: EditProblem, edits: Edits, output: Sentence) -> float:
         """Styled words left beside a new one, as in "good watery", unless real sentences say the same."""
         neutrality, total = self.neutrality(problem.source, problem.target), 0.0
         for start, end, old in undoing(problem.sentence, edits):
@@ -66,7 +66,7 @@ class Content:
 
     def _neutrality_of_words(self, style: int, other: int) -> list[float]:
         """For each word, near 1 if it does not lean to `style` and near 0 if it plainly does."""
-        return (0.5 - 0.5 * np.tanh(self._lexicon.lean(style, other) - STYLED)).tolist()
+        return (0.5 - 0.5 * np.tanh(self._lexicon.style_log_odds(style, other) - STYLED)).tolist()
 
     def _neutrality_together(self, phrase: Sentence, style: int, other: int) -> dict[int, float]:
         """A word that belongs to a styled neighbour may go with it, as "do" does with "n't"."""
@@ -80,7 +80,7 @@ class Content:
 
     def _weigh_swap(self, old: Sentence, new: Sentence, source: int, target: int) -> tuple[float, ...]:
         """A word costs most to remove or to add when it is rare and carries no style."""
-        lean, vectors = self._lexicon.lean(source, target), self._lexicon.vectors.numpy()
+        log_odds, vectors = self._lexicon.style_log_odds(source, target), self._lexicon.vectors.numpy()
         gone, come = [w for w in old if w not in new], [w for w in new if w not in old]
         removed = rare_removed = unlike = 0.0
         neutrality = self._neutrality_together(old, source, target)
@@ -94,5 +94,5 @@ class Content:
             self.neutrality(target, source)[word] * (self._surprisal[word] - COMMON / 2) for word in come
         )
         marks = sum(not self._lexicon.vocabulary.words[word][-1].isalnum() for word in gone + come)
-        gain = sum(min(max(-lean[word], -3), 3) for word in come)
+        gain = sum(min(max(-log_odds[word], -3), 3) for word in come)
         return -removed, -rare_removed, -added, -unlike, -marks, gain, -(not old), -(not new)

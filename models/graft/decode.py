@@ -16,15 +16,15 @@ from restyle.models.graft.beam import propose
 from restyle.models.graft.concordance import Concordance
 from restyle.models.graft.config import RETIRED, Score
 from restyle.models.graft.content import Counts
-from restyle.models.graft.edits import Edits, Problem, edited, undoing
+from restyle.models.graft.edits import EditProblem, Edits, edited, undoing
 from restyle.models.graft.files import EXAMPLES, saved_networks
 from restyle.models.graft.method import Decoding
 from restyle.models.graft.model import Editor
 from restyle.models.graft.precedents import Precedents
 from restyle.models.graft.retired import RetiredTerms
-from restyle.models.graft.scoring import Candidate, Scorer
+from restyle.models.graft.scoring import CandidateRewrite, Scorer
 from restyle.models.graft.spelling import Spellings
-from restyle.models.graft.style_classifier import build_critic
+from restyle.models.graft.style_classifier import build_style_classifier
 from restyle.models.graft.tally import Tally
 from restyle.nn.classifier import AttentionClassifier
 from restyle.nn.config import ClassifierConfig, LanguageModelConfig
@@ -36,7 +36,7 @@ from restyle.text.words import DEFAULT_STRENGTH, Draft, Request, WordEdit, Words
 
 _EXAMPLES = 2
 _REMEMBERED = 20_000  # sentences
-_CRITIC_SHARE = 0.25  # it also finds a style in a topic, so a word's own lean counts for more
+_CLASSIFIER_SHARE = 0.25  # it also finds a style in a topic, so a word's log-odds count for more
 
 
 class Evidence(NamedTuple):
@@ -48,7 +48,7 @@ class GraftRewriter:
     def __init__(
         self,
         lexicon: Lexicon,
-        critic: AttentionClassifier,
+        style_classifier: AttentionClassifier,
         editor: Editor,
         language_models: Sequence[LanguageModel],
         counts: Sequence[Counts],
@@ -57,7 +57,7 @@ class GraftRewriter:
         precedents: Precedents | None = None,
     ) -> None:
         """An exported model has no sentences, and so no `evidence`."""
-        self._lexicon, self._critic, self._editor = lexicon, critic, editor
+        self._lexicon, self._style_classifier, self._editor = lexicon, style_classifier, editor
         self._evidence, self._decoding, self._precedents = evidence, decoding, precedents
         self._scorer = Scorer(lexicon, self._logits, language_models, counts)
         retired = {name: getattr(decoding.score, name) for name in RETIRED}
@@ -75,15 +75,17 @@ class GraftRewriter:
         if len(self._known) > _REMEMBERED:
             self._known.clear()
         if new := [sentence for sentence in dict.fromkeys(sentences) if sentence not in self._known]:
-            self._known.update(zip(new, self._critic.logits(new).tolist(), strict=True))
+            self._known.update(zip(new, self._style_classifier.logits(new).tolist(), strict=True))
         return torch.tensor([self._known[sentence] for sentence in sentences])
 
     def rewrite(self, requests: Sequence[Request], strength: float) -> list[Draft]:
         decoding, drafts = self._decoding, [Draft(steps=("nothing to turn",))] * len(requests)
-        every = [Problem(self._encode(r.words), r.source, r.target, r.locked) for r in requests]
+        every = [EditProblem(self._encode(r.words), r.source, r.target, r.locked) for r in requests]
         force = 4 ** (2 * (strength - DEFAULT_STRENGTH))
         least = decoding.least_lean / force
-        open_ones = {row: every[row] for row, lean in enumerate(self._leans(every)) if lean >= least}
+        open_ones = {
+            row: every[row] for row, log_odds in enumerate(self._style_strengths(every)) if log_odds >= least
+        }
         problems = list(open_ones.values())
         candidates = propose(self._editor, problems, decoding.beam, decoding.candidates)
         if self._precedents:
@@ -92,7 +94,7 @@ class GraftRewriter:
             if spellings := self._spellings:
                 words = requests[row].words
                 own[:] = [c for c in own if not any(spellings.misspells(words, edit) for edit in c.edits)]
-            own.append(Candidate((), -decoding.boldness))
+            own.append(CandidateRewrite((), -decoding.boldness))
         score = forced(decoding.score, force)
         choices = self._scorer.choose(
             problems,
@@ -108,17 +110,17 @@ class GraftRewriter:
                 drafts[row] = replace(offers[0], others=tuple(offers[1:]))
         return drafts
 
-    def _leans(self, problems: Sequence[Problem]) -> Iterator[float]:
-        """How much each sentence has to turn: its most styled free word, and the critic's view of it all."""
+    def _style_strengths(self, problems: Sequence[EditProblem]) -> Iterator[float]:
+        """How much each sentence has to turn: its most styled free word, and the classifier's logits."""
         logits = self._logits([problem.sentence for problem in problems]).tolist()
         for (sentence, source, target, locked), own in zip(problems, logits, strict=True):
-            lean = self._lexicon.lean(source, target)
-            free = (lean[word] for word, fixed in zip(sentence, locked, strict=True) if not fixed)
+            log_odds = self._lexicon.style_log_odds(source, target)
+            free = (log_odds[word] for word, fixed in zip(sentence, locked, strict=True) if not fixed)
             most = max(free, default=0.0)
-            # No more than the word's own: the critic can be sure of a sentence in which no word has a style.
-            yield most + min(_CRITIC_SHARE * (own[source] - own[target]), most)
+            # No more than the word's: the classifier can be sure of a sentence with no styled word.
+            yield most + min(_CLASSIFIER_SHARE * (own[source] - own[target]), most)
 
-    def _draft(self, request: Request, problem: Problem, edits: Edits) -> Draft:
+    def _draft(self, request: Request, problem: EditProblem, edits: Edits) -> Draft:
         output = edited(problem.sentence, edits)
         word_edits, steps = [], []
         for edit, placed in zip(edits, undoing(problem.sentence, edits), strict=True):
@@ -147,23 +149,25 @@ def load(folder: Path, decoding: Decoding, device: torch.device) -> WordAdapter:
 def load_editor(folder: Path, decoding: Decoding, device: torch.device) -> GraftRewriter:
     sizes, lexicon = read_json(folder / "graft.json"), read_lexicon(folder)
     words, styles = sizes["corpus_words"], lexicon.weights.shape[1]
-    critic = build_critic(ClassifierConfig(**sizes["critic"]), lexicon, words)
+    style_classifier = build_style_classifier(ClassifierConfig(**sizes["critic"]), lexicon, words)
     editor = Editor(lexicon, words, list(map(tuple, sizes["phrases"])), sizes["embedding"], sizes["hidden"])
     language_models = [
         LanguageModel(LanguageModelConfig(**sizes[name]), words, styles, backward=name == "backward")
         for name in ("forward", "backward")
     ]
-    networks = saved_networks(critic, editor, *language_models)
+    networks = saved_networks(style_classifier, editor, *language_models)
     networks.load_state_dict(read_tensors(folder / "networks.safetensors"))
     networks.to(device).eval()
     precedents = Precedents(sizes["replacements"], lexicon) if "replacements" in sizes else None
     if (folder / TALLY.format(0)).exists():
         tallies = [read_tally(folder, style) for style in range(styles)]
-        return GraftRewriter(lexicon, critic, editor, language_models, tallies, [], decoding, precedents)
+        return GraftRewriter(
+            lexicon, style_classifier, editor, language_models, tallies, [], decoding, precedents
+        )
     evidence = [_evidence(folder, style) for style in range(styles)]
     concordances = [own.concordance for own in evidence]
     return GraftRewriter(
-        lexicon, critic, editor, language_models, concordances, evidence, decoding, precedents
+        lexicon, style_classifier, editor, language_models, concordances, evidence, decoding, precedents
     )
 
 

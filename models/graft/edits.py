@@ -25,7 +25,7 @@ class Edit(NamedTuple):
 Edits = tuple[Edit, ...]  # from left to right
 
 
-class Problem(NamedTuple):
+class EditProblem(NamedTuple):
     sentence: Sentence
     source: int
     target: int

@@ -6,12 +6,12 @@ from difflib import SequenceMatcher
 from itertools import product
 from typing import NamedTuple
 
-from restyle.models.graft.edits import MAX_SPAN, Edit, Edits, Problem, Sentence, Swap
+from restyle.models.graft.edits import MAX_SPAN, Edit, EditProblem, Edits, Sentence, Swap
 from restyle.nn.lexicon import Lexicon
 from restyle.nn.vocabulary import is_writable
 from restyle.text.words import Words
 
-Lesson = tuple[Problem, Edits]
+Example = tuple[EditProblem, Edits]
 
 _MOST_EDITS = 4
 _MINED_USES = 2  # what all of a phrase's mined swaps are worth, against its uses in pairs
@@ -24,7 +24,7 @@ class WordPair(NamedTuple):
     target: int
 
 
-def lessons_of(pairs: Iterable[WordPair], lexicon: Lexicon) -> Iterator[Lesson]:
+def examples_of(pairs: Iterable[WordPair], lexicon: Lexicon) -> Iterator[Example]:
     for old, new, source, target in pairs:
         edits = []
         for kind, start, end, first, last in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
@@ -38,7 +38,7 @@ def lessons_of(pairs: Iterable[WordPair], lexicon: Lexicon) -> Iterator[Lesson]:
             edits += [Edit(at, min(end, at + MAX_SPAN), ()) for at in range(start + MAX_SPAN, end, MAX_SPAN)]
         else:
             if 0 < len(edits) <= _MOST_EDITS:
-                yield Problem(lexicon.encode(old), source, target), tuple(edits)
+                yield EditProblem(lexicon.encode(old), source, target), tuple(edits)
 
 
 def word_by_word(edits: Edits) -> Edits:
@@ -54,16 +54,16 @@ def word_by_word(edits: Edits) -> Edits:
     )
 
 
-def replacements_in(lessons: Iterable[Lesson]) -> list[tuple[int, int]]:
+def replacements_in(examples: Iterable[Example]) -> list[tuple[int, int]]:
     """Each old word, with each new one that stands in its place."""
-    edits = ((problem.sentence[start:end], new) for problem, own in lessons for start, end, new in own)
+    edits = ((problem.sentence[start:end], new) for problem, own in examples for start, end, new in own)
     return sorted({pair for old, new in edits for pair in product(old, new)})
 
 
-def with_swaps_of(lessons: Iterable[Lesson], mined: Sequence[Swap]) -> list[Swap]:
+def with_swaps_of(examples: Iterable[Example], mined: Sequence[Swap]) -> list[Swap]:
     """The more often the pairs change a phrase, the less its mined swaps count."""
     uses: dict[tuple[int, int, Sentence], Counter] = defaultdict(Counter)
-    for (sentence, source, target, _), edits in lessons:
+    for (sentence, source, target, _), edits in examples:
         for start, end, new in edits:
             if start < end:
                 uses[source, target, sentence[start:end]][new] += 1

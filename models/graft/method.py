@@ -9,7 +9,7 @@ from restyle.settings import Settings
 
 class Decoding(Settings):
     beam: PositiveInt
-    candidates: PositiveInt  # of the beam's rewrites, which the critic reads
+    candidates: PositiveInt  # of the beam's rewrites, which the classifier reads
     shortlists: Shortlists
     offers: PositiveInt = 1  # of the last shortlist, if there is one, for the checker to choose among
     least_lean: NonNegativeFloat  # a sentence that leans less than this to its style has nothing to turn

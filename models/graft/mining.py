@@ -49,9 +49,9 @@ def mine_swaps(corpus: Corpus, lexicon: Lexicon) -> Iterator[Swap]:
     for target in styles:
         in_target = np.bincount(np.concatenate(sentences[target]), minlength=len(writable)) * writable
         for source in (style for style in styles if style != target):
-            lean = lexicon.lean(source, target)
-            mined = shared_fillers(fillers[source], fillers[target], lean)
-            analogies = analogous_words(lexicon, lean, in_target)
+            log_odds = lexicon.style_log_odds(source, target)
+            mined = shared_fillers(fillers[source], fillers[target], log_odds)
+            analogies = analogous_words(lexicon, log_odds, in_target)
             for old in sorted(mined.keys() | analogies.keys()):
                 yield from _blend(source, target, old, mined.get(old, {}), analogies.get(old, {}), lexicon)
 
@@ -80,15 +80,15 @@ def count_fillers(sentences: Sequence[Sequence[int]], widths: Sequence[int], wri
 
 
 def shared_fillers(
-    source: Fillers, target: Fillers, lean: np.ndarray
+    source: Fillers, target: Fillers, log_odds: np.ndarray
 ) -> dict[Sentence, dict[Sentence, Mined]]:
     """Pairs of phrases that share two contexts or more, and that differ in style and at both ends."""
     contexts = np.intersect1d(source.contexts, target.contexts)
     olds, old_counts = _matrix(source, contexts)
     news, new_counts = _matrix(target, contexts)
-    removable = (olds < len(SPECIALS) + _FUNCTION_WORDS) | (lean[olds] > _STYLED / 2)
+    removable = (olds < len(SPECIALS) + _FUNCTION_WORDS) | (log_odds[olds] > _STYLED / 2)
     old_rows = np.flatnonzero(removable.all(1) & ((old_counts > 0).sum(0) >= 2))
-    new_rows = np.flatnonzero((lean[news].sum(1) < _STYLED / 2) & ((new_counts > 0).sum(0) >= 2))
+    new_rows = np.flatnonzero((log_odds[news].sum(1) < _STYLED / 2) & ((new_counts > 0).sum(0) >= 2))
     olds, news = olds[old_rows], news[new_rows]
     old_counts, new_counts = old_counts[:, old_rows], _commonest(new_counts[:, new_rows])
 
@@ -98,7 +98,7 @@ def shared_fillers(
     weights = (old_counts.T @ new_weights).tocsr().sorted_indices().tocoo()
     support = (old_counts.sign().T @ new_counts.sign()).tocsr().sorted_indices().data
     old, new = olds[weights.row], news[weights.col]
-    keep = (support >= 2) & (lean[old].sum(1) - lean[new].sum(1) >= _LEAST_GAP)
+    keep = (support >= 2) & (log_odds[old].sum(1) - log_odds[new].sum(1) >= _LEAST_GAP)
     keep &= (_first(old) != _first(new)) & (old[:, -1] != new[:, -1])
 
     mined: dict[Sentence, dict[Sentence, Mined]] = defaultdict(dict)
@@ -110,13 +110,13 @@ def shared_fillers(
 
 
 def analogous_words(
-    lexicon: Lexicon, lean: np.ndarray, in_target: np.ndarray
+    lexicon: Lexicon, log_odds: np.ndarray, in_target: np.ndarray
 ) -> dict[Sentence, dict[Sentence, float]]:
     """For each styled word, shares for deleting it and for the nearest words of the other style."""
-    olds = np.flatnonzero((lean >= _STYLED) & (lexicon.counts.numpy() > 0))
-    news = np.flatnonzero((lean[: len(in_target)] <= -_STYLED / 2) & (in_target > 0))
+    olds = np.flatnonzero((log_odds >= _STYLED) & (lexicon.counts.numpy() > 0))
+    news = np.flatnonzero((log_odds[: len(in_target)] <= -_STYLED / 2) & (in_target > 0))
     vectors = lexicon.vectors.numpy()
-    prior = 0.5 * np.log(in_target[news]) + 0.5 * np.minimum(-lean[news], 3)
+    prior = 0.5 * np.log(in_target[news]) + 0.5 * np.minimum(-log_odds[news], 3)
     analogies = {}
     for old in olds.tolist():
         logits = 10 * vectors[news] @ vectors[old] + prior

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad, relu
 
-from restyle.models.graft.edits import MAX_SPAN, Edits, Problem
+from restyle.models.graft.edits import MAX_SPAN, EditProblem, Edits
 from restyle.nn.batching import device_of, padded, read_both_ways
 from restyle.nn.lexicon import Lexicon, Sentence, WordFeatures
 from restyle.nn.vocabulary import BOS, EOS
@@ -52,7 +52,7 @@ class Editor(nn.Module):
         # True where no training sentence of a style has the phrase, so that every edit has evidence.
         self.register_buffer("unsaid", torch.zeros(styles, len(phrases), dtype=torch.bool))
 
-    def read(self, problems: Sequence[Problem]) -> tuple[Tensor, Tensor, Tensor]:
+    def read(self, problems: Sequence[EditProblem]) -> tuple[Tensor, Tensor, Tensor]:
         """Spans [B, N, H], which of them are barred [B, N], and a state [B, H]. The longest comes first."""
         device, length = device_of(self), len(problems[0].sentence)
         ids, lengths = padded([(BOS, *problem.sentence, EOS) for problem in problems], device)
@@ -100,7 +100,7 @@ class Editor(nn.Module):
         written = self.phrase.weight[phrase] + self.phrase_projection(self.phrase_vectors[phrase])
         return self.recur(torch.cat([relu(span), written], 1), state)
 
-    def losses(self, problems: Sequence[Problem], answers: Sequence[Edits]) -> dict[str, Tensor]:
+    def losses(self, problems: Sequence[EditProblem], answers: Sequence[Edits]) -> dict[str, Tensor]:
         """Negative log-likelihood of the answers' spans, with the stop, and of their phrases, a sentence."""
         spans, barred, state = self.read(problems)
         device, stop = spans.device, spans.shape[1]

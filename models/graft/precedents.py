@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from restyle.models.graft.edits import Edit, Edits
-from restyle.models.graft.scoring import Candidate
+from restyle.models.graft.scoring import CandidateRewrite
 from restyle.nn.lexicon import Lexicon, Sentence
 
 _ALIKE = 0.7  # the cosine of two forms of one word, at least
@@ -14,9 +14,11 @@ class Precedents:
         """Each of `replacements` is an old word, and a new one that some pair has in its place."""
         self._known, self._vectors = set(map(tuple, replacements)), lexicon.vectors.numpy()
 
-    def without_guesses(self, sentence: Sentence, candidates: Sequence[Candidate]) -> list[Candidate]:
+    def without_guesses(
+        self, sentence: Sentence, candidates: Sequence[CandidateRewrite]
+    ) -> list[CandidateRewrite]:
         """Each keeps its other edits. Of those that are then the same, the first stays."""
-        found: dict[Edits, Candidate] = {}
+        found: dict[Edits, CandidateRewrite] = {}
         for candidate in candidates:
             if edits := tuple(edit for edit in candidate.edits if self._allows(sentence, edit)):
                 found.setdefault(edits, candidate._replace(edits=edits))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from restyle.models.graft.edits import MAX_SPAN, Edit, Edits, Problem, Swap, clash
+from restyle.models.graft.edits import MAX_SPAN, Edit, EditProblem, Edits, Swap, clash
 from restyle.nn.lexicon import Lexicon, Sentence
 from restyle.nn.vocabulary import BOS, EOS
 
@@ -32,9 +32,11 @@ class Bigrams:
 class Options:
     """The single edits that are open to one sentence, and the odds of trying each."""
 
-    def __init__(self, places: np.ndarray, news: list[Sentence], odds: np.ndarray, lean: np.ndarray) -> None:
+    def __init__(
+        self, places: np.ndarray, news: list[Sentence], odds: np.ndarray, log_odds: np.ndarray
+    ) -> None:
         self._places, self._news, self._cumulative = places.tolist(), news, odds.cumsum() / odds.sum()
-        self._styled = set(np.flatnonzero(lean >= _STYLED).tolist())
+        self._styled = set(np.flatnonzero(log_odds >= _STYLED).tolist())
 
     def _draw(self, random: np.random.Generator, count: int) -> Iterator[Edit]:
         for index in np.searchsorted(self._cumulative[:-1], random.random(count)).tolist():
@@ -87,7 +89,7 @@ class Proposer:
             for key, group in grouped.items()
         }
 
-    def options(self, problem: Problem) -> Options | None:
+    def options(self, problem: EditProblem) -> Options | None:
         sentence, source, target, _ = problem
         spans = [
             (start, end)
@@ -107,10 +109,10 @@ class Proposer:
         )
 
         # Removing a styled word is the point of an edit; removing any other word counts against it.
-        lean = self._lexicon.lean(source, target)[list(sentence)]
-        worth = np.concatenate([[0], (lean.clip(0, 3) - 2).cumsum()])
+        log_odds = self._lexicon.style_log_odds(source, target)[list(sentence)]
+        worth = np.concatenate([[0], (log_odds.clip(0, 3) - 2).cumsum()])
         odds = np.exp(0.7 * np.concatenate(priors) + 0.6 * fit + 0.8 * (worth[end] - worth[start]))
         inserts = start == end
         if inserts.any() and not inserts.all():
             odds[inserts] *= _INSERTION_SHARE * odds[~inserts].sum() / odds[inserts].sum()
-        return Options(places, [new for group in news for new in group], odds, lean)
+        return Options(places, [new for group in news for new in group], odds, log_odds)

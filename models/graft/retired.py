@@ -11,7 +11,7 @@ import numpy as np
 
 from restyle.models.graft.concordance import Concordance
 from restyle.models.graft.content import Content
-from restyle.models.graft.edits import Edits, Problem
+from restyle.models.graft.edits import EditProblem, Edits
 from restyle.nn.lexicon import COMMON, STYLED, Lexicon, Sentence
 from restyle.nn.vocabulary import BOS, EOS
 
@@ -31,7 +31,7 @@ class RetiredTerms:
         self._neighbours = lru_cache(4000)(self._find_neighbours)
         self._affinity = lru_cache(200_000)(self._weigh_pair)
 
-    def __call__(self, problem: Problem, edits: Edits, output: Sentence) -> float:
+    def __call__(self, problem: EditProblem, edits: Edits, output: Sentence) -> float:
         """Their weighted sum."""
         weights, neutrality = self._weights, self._neutrality(problem.source, problem.target)
         has_company = weights["company"] and self._concordances  # which an export leaves out
@@ -42,14 +42,14 @@ class RetiredTerms:
             total -= weights["repeated"] * sum(output.count(word) > 1 for word in new if self._telling[word])
         return total
 
-    def _company(self, problem: Problem, edits: Edits) -> float:
+    def _company(self, problem: EditProblem, edits: Edits) -> float:
         """Whether the new words stand near the topic's in real sentences: soup is hot, and not moist."""
-        sentence, lean = problem.sentence, self._lexicon.lean(problem.source, problem.target)
+        sentence, log_odds = problem.sentence, self._lexicon.style_log_odds(problem.source, problem.target)
         return sum(
             self._affinity(word, topic, problem.target)
             for start, end, new in edits
             for topic in (*sentence[max(start - _REACH, 0) : start], *sentence[end : end + _REACH])
-            if self._telling[topic] and lean[topic] < STYLED
+            if self._telling[topic] and log_odds[topic] < STYLED
             for word in new
             if self._telling[word]
         )

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from restyle.models.graft.config import Score
 from restyle.models.graft.content import Content, Counts
-from restyle.models.graft.edits import Edits, Problem, edited
+from restyle.models.graft.edits import EditProblem, Edits, edited
 from restyle.nn.language_model import LanguageModel
 from restyle.nn.lexicon import Lexicon, Sentence
 from restyle.nn.vocabulary import UNK
@@ -20,7 +20,7 @@ _CLAUSE_MARKS = (",", ";", "and", "but", "...", "-")
 _CLAUSE_SLACK = 0.7  # nats below even odds: a clause that says nothing either way is not a fault
 
 
-class Candidate(NamedTuple):
+class CandidateRewrite(NamedTuple):
     edits: Edits
     log_probability: float = 0.0  # under the editor, with the beam's bonus, if it made the proposal
 
@@ -46,11 +46,11 @@ class Scorer:
 
     def choose(
         self,
-        problems: Sequence[Problem],
-        candidates: Sequence[Sequence[Candidate]],
+        problems: Sequence[EditProblem],
+        candidates: Sequence[Sequence[CandidateRewrite]],
         score: Score,
         shortlists: Sequence[int],
-        bonus: Callable[[Problem, Edits, Sentence], float] | None = None,
+        bonus: Callable[[EditProblem, Edits, Sentence], float] | None = None,
         count: int = 1,
     ) -> list[list[Choice]]:
         """Each problem's `count` best candidates. The language models, being slow, read only `shortlists`."""
@@ -83,7 +83,9 @@ class Scorer:
             )
         return chosen
 
-    def style_terms(self, problems: Sequence[Problem], outputs: Sequence[Sentence], margin: float) -> Terms:
+    def style_terms(
+        self, problems: Sequence[EditProblem], outputs: Sequence[Sentence], margin: float
+    ) -> Terms:
         """The whole must have the target style, and no clause may still be firmly in another."""
         targets = np.array([problem.target for problem in problems])
         rows: dict[Sentence, int] = {}
@@ -102,7 +104,7 @@ class Scorer:
         return {"style": style, "clauses": np.bincount(owners, shortfall, len(outputs))}
 
 
-def fluency_terms(lm: LanguageModel, problems: Sequence[Problem], outputs: Sequence[Sentence]) -> Terms:
+def fluency_terms(lm: LanguageModel, problems: Sequence[EditProblem], outputs: Sequence[Sentence]) -> Terms:
     """Each output under the target style's language model, against its source under the source style's."""
     known = lm.embedding.num_embeddings
     rows: dict[tuple[Sentence, int], int] = {}

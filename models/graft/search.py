@@ -7,10 +7,10 @@ import numpy as np
 
 from restyle.models.graft.beam import propose
 from restyle.models.graft.config import Config
-from restyle.models.graft.edits import Edits, Problem, edited
+from restyle.models.graft.edits import EditProblem, Edits, edited
 from restyle.models.graft.model import Editor
 from restyle.models.graft.proposals import Proposer
-from restyle.models.graft.scoring import Candidate, Choice, Scorer
+from restyle.models.graft.scoring import CandidateRewrite, Choice, Scorer
 
 _LEAST_STYLE = math.log(0.6)
 _MOST_SHORTFALL = 2.0
@@ -18,7 +18,7 @@ _DROPPED_SHARE = 0.2  # of the rewrites that reach the style: the worst would te
 
 
 def search(
-    problems: Sequence[Problem],
+    problems: Sequence[EditProblem],
     proposer: Proposer,
     editor: Editor | None,
     scorer: Scorer,
@@ -46,13 +46,15 @@ def search(
     return _good_ones([b if a and b and b.score > a.score else a for a, b in zip(first, second, strict=True)])
 
 
-def _untried(problem: Problem, offers: list[Edits], tried: set[tuple[int, ...]]) -> list[Candidate]:
+def _untried(
+    problem: EditProblem, offers: list[Edits], tried: set[tuple[int, ...]]
+) -> list[CandidateRewrite]:
     fresh = []
     for edits in offers:
         output = edited(problem.sentence, edits)
         if output not in tried:
             tried.add(output)
-            fresh.append(Candidate(edits))
+            fresh.append(CandidateRewrite(edits))
     return fresh
 
 

@@ -12,12 +12,12 @@ from torch import Tensor
 from restyle.errors import RestyleError
 from restyle.models.graft.concordance import Concordance
 from restyle.models.graft.config import Config
-from restyle.models.graft.edits import Edit, Edits, Problem, Swap, edited, undoing
+from restyle.models.graft.edits import Edit, EditProblem, Edits, Swap, edited, undoing
 from restyle.models.graft.model import Editor
 from restyle.models.graft.proposals import Proposer
 from restyle.models.graft.scoring import Scorer
 from restyle.models.graft.search import search
-from restyle.models.graft.style_classifier import train_critic
+from restyle.models.graft.style_classifier import train_style_classifier
 from restyle.nn.batching import Batches
 from restyle.nn.classifier import AttentionClassifier
 from restyle.nn.corpus import Corpus
@@ -26,7 +26,7 @@ from restyle.nn.loop import Run, State, minimise
 from restyle.nn.pretraining import Pretrained
 from restyle.settings import Budget
 
-Pair = tuple[Problem, Edits]
+Pair = tuple[EditProblem, Edits]
 
 _LONGEST = 32  # words; longer sentences cost more to search than they teach
 _PROBLEMS_AT_A_TIME = 250
@@ -35,7 +35,7 @@ _PROBLEMS_A_CHECKPOINT = 5000
 
 @dataclass(frozen=True)
 class Trained:
-    critic: AttentionClassifier
+    style_classifier: AttentionClassifier
     editor: Editor
     concordances: list[Concordance]  # one a style
     texts: list[list[str]]  # of their sentences
@@ -55,8 +55,10 @@ def train(
     rows = [[row for row in usable if corpus.train.styles[row] == s] for s in range(len(corpus.styles))]
     sentences = [[lexicon.encode(corpus.train.words[row]) for row in own] for own in rows]
     concordances = [Concordance.of(own) for own in sentences]
-    critic = train_critic(config.critic, lexicon, corpus, run)
-    scorer = Scorer(lexicon, critic.logits, [pretrained.forward_lm, pretrained.backward_lm], concordances)
+    style_classifier = train_style_classifier(config.critic, lexicon, corpus, run)
+    scorer = Scorer(
+        lexicon, style_classifier.logits, [pretrained.forward_lm, pretrained.backward_lm], concordances
+    )
     texts = [[corpus.train.texts[row] for row in own] for own in rows]
 
     torch.manual_seed(run.seed_for("editor"))
@@ -72,8 +74,8 @@ def train(
     editor.to(run.device)
     proposer = Proposer([swap for swap in swaps if swap.new in editor.phrase_ids], lexicon, sentences)
 
-    def find_pairs(phase: str, problems: list[Problem], *, guided: bool) -> list[Pair]:
-        def work(part: list[Problem], label: str) -> State:
+    def find_pairs(phase: str, problems: list[EditProblem], *, guided: bool) -> list[Pair]:
+        def work(part: list[EditProblem], label: str) -> State:
             random = np.random.default_rng(run.seed_for(label))
             starts = range(0, len(part), _PROBLEMS_AT_A_TIME)
             chunks = (part[start : start + _PROBLEMS_AT_A_TIME] for start in starts)
@@ -93,8 +95,8 @@ def train(
     if config.from_pairs:
         if not given:
             raise RestyleError("graft has no pair that it could have written: set its from_pairs to null")
-        teach(editor, given, config.from_pairs, run, "editor")
-        return Trained(critic, editor, concordances, texts)
+        fine_tune(editor, given, config.from_pairs, run, "editor")
+        return Trained(style_classifier, editor, concordances, texts)
     answered = {problem for problem, _ in given}
     pairs: list[Pair] = []
     for number in range(config.rounds + 1):
@@ -104,17 +106,17 @@ def train(
         problems = [problem for problem in problems if problem not in answered]
         found = find_pairs(f"search {number}", problems, guided=number > 0)
         run.log("search", number, {"share kept": len(found) / max(len(problems), 1)})
-        # Pairs turned round end in real text, which widens the editor's choice of words. The last lessons
+        # Pairs turned round end in real text, which widens the editor's choice of words. The last examples
         # are only of what it is for, and those of the search without an editor are the weakest.
         pairs = found if number <= 1 else list((dict(pairs) | dict(found)).items())
         last = number == config.rounds
-        lessons = (
+        examples = (
             pairs
             if last
             else found + [own for own in turned_round(found, editor) if own[0].target not in corpus.unwanted]
         )
-        teach(editor, [*lessons, *given], config.editor, run, f"editor {number}")
-    return Trained(critic, editor, concordances, texts)
+        fine_tune(editor, [*examples, *given], config.editor, run, f"editor {number}")
+    return Trained(style_classifier, editor, concordances, texts)
 
 
 def commonest_phrases(swaps: Sequence[Swap], lexicon: Lexicon, count: int) -> list[Sentence]:
@@ -134,7 +136,7 @@ def phrases_in(pairs: Sequence[Pair], count: int) -> list[Sentence]:
 
 def choose_problems(
     sentences: list[list[Sentence]], count: int, number: int, seed: int, unwanted: Container[int] = ()
-) -> list[Problem]:
+) -> list[EditProblem]:
     """Round `number`'s work: as much from each style, and sentences not yet searched while there are any."""
     problems, styles = [], range(len(sentences))
     wanted = {s: own for s in styles if (own := [t for t in styles if t != s and t not in unwanted])}
@@ -143,7 +145,7 @@ def choose_problems(
         order = np.random.default_rng([seed, source]).permutation(len(short) * len(targets))
         share = min(count // len(wanted), len(order))
         for index in order.take(range(number * share, (number + 1) * share), mode="wrap").tolist():
-            problems.append(Problem(short[index // len(targets)], source, targets[index % len(targets)]))
+            problems.append(EditProblem(short[index // len(targets)], source, targets[index % len(targets)]))
     return [problems[index] for index in np.random.default_rng([seed, number]).permutation(len(problems))]
 
 
@@ -153,11 +155,11 @@ def turned_round(pairs: list[Pair], editor: Editor) -> list[Pair]:
         inverse = undoing(sentence, edits)
         ordered = all(b.start > a.end or b.end > b.start for a, b in pairwise(inverse))
         if ordered and all(edit.new in editor.phrase_ids for edit in inverse):
-            turned.append((Problem(edited(sentence, edits), target, source), inverse))
+            turned.append((EditProblem(edited(sentence, edits), target, source), inverse))
     return turned
 
 
-def teach(editor: Editor, pairs: list[Pair], budget: Budget, run: Run, phase: str) -> None:
+def fine_tune(editor: Editor, pairs: list[Pair], budget: Budget, run: Run, phase: str) -> None:
     if not pairs:
         raise RestyleError("graft found no way to rewrite any sentence: do the styles differ in their words?")
     batches = Batches([len(problem.sentence) for problem, _ in pairs], budget.batch, run.seed_for(phase))
@@ -175,7 +177,7 @@ def _pack(found: list[Edits], phrase_ids: dict[Sentence, int]) -> Tensor:
     return torch.tensor(rows, dtype=torch.int32).view(-1, 4)
 
 
-def _unpack(packed: Tensor, problems: list[Problem], phrases: list[Sentence]) -> list[Pair]:
+def _unpack(packed: Tensor, problems: list[EditProblem], phrases: list[Sentence]) -> list[Pair]:
     answers: dict[int, Edits] = {}
     for row, start, end, phrase in packed.tolist():
         answers[row] = (*answers.get(row, ()), Edit(start, end, phrases[phrase]))

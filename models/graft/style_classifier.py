@@ -10,25 +10,34 @@ from restyle.nn.lexicon import Lexicon, WordFeatures
 from restyle.nn.loop import Run, minimise
 
 
-def build_critic(config: ClassifierConfig, lexicon: Lexicon, corpus_words: int) -> AttentionClassifier:
-    critic = AttentionClassifier(config, 1, lexicon.weights.shape[1])
-    critic.embedding = WordFeatures(lexicon.vectors, corpus_words, config.embedding)  # type: ignore[assignment]
-    return critic
+def build_style_classifier(
+    config: ClassifierConfig, lexicon: Lexicon, corpus_words: int
+) -> AttentionClassifier:
+    style_classifier = AttentionClassifier(config, 1, lexicon.weights.shape[1])
+    style_classifier.embedding = WordFeatures(lexicon.vectors, corpus_words, config.embedding)  # type: ignore[assignment]
+    return style_classifier
 
 
-def train_critic(config: ClassifierConfig, lexicon: Lexicon, corpus: Corpus, run: Run) -> AttentionClassifier:
+def train_style_classifier(
+    config: ClassifierConfig, lexicon: Lexicon, corpus: Corpus, run: Run
+) -> AttentionClassifier:
     torch.manual_seed(run.seed_for("critic"))
-    critic, train = build_critic(config, lexicon, len(corpus.vocabulary)).to(run.device), corpus.train
+    style_classifier, train = (
+        build_style_classifier(config, lexicon, len(corpus.vocabulary)).to(run.device),
+        corpus.train,
+    )
     batches = train.batches(config.budget.batch, run.seed_for("critic batches"))
 
     def losses(step: int) -> dict[str, Tensor]:
         rows = batches[step]
         ids = torch.tensor([lexicon.encode(train.words[row]) for row in rows], device=run.device)
         styles = torch.tensor([train.styles[row] for row in rows], device=run.device)
-        return {"loss": nn.functional.cross_entropy(critic(hide_words(ids, config.unknown))[0], styles)}
+        return {
+            "loss": nn.functional.cross_entropy(style_classifier(hide_words(ids, config.unknown))[0], styles)
+        }
 
-    minimise(run, "critic", critic, config.budget, len(train), losses)
-    guesses = critic.logits([lexicon.encode(words) for words in corpus.dev.words]).argmax(1).cpu()
+    minimise(run, "critic", style_classifier, config.budget, len(train), losses)
+    guesses = style_classifier.logits([lexicon.encode(words) for words in corpus.dev.words]).argmax(1).cpu()
     accuracy = (guesses == torch.tensor(corpus.dev.styles)).float().mean().item()
     run.log("critic", config.budget.steps_for(len(train)), {"dev accuracy": accuracy})
-    return critic
+    return style_classifier

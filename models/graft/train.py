@@ -11,14 +11,14 @@ from restyle.artifacts.parquet import read_table, write_table
 from restyle.artifacts.schemas.corpus import read_language
 from restyle.artifacts.schemas.pairs import Pair, both_ways, read_pairs
 from restyle.artifacts.tensors import write_tensors
-from restyle.models.graft import self_training as training
+from restyle.models.graft import self_training
 from restyle.models.graft.config import Config
 from restyle.models.graft.edits import Swap
 from restyle.models.graft.files import EXAMPLES, SWAPS, saved_networks
 from restyle.models.graft.given import (
-    Lesson,
+    Example,
     WordPair,
-    lessons_of,
+    examples_of,
     replacements_in,
     with_swaps_of,
     word_by_word,
@@ -56,7 +56,7 @@ def train(
     lexicon = read_lexicon(index)
     swaps = _read_swaps(index, lexicon, corpus)
     given = _given(config, corpus, lexicon)
-    trained = training.train(config, corpus, pretrained, lexicon, swaps, run, given)
+    trained = self_training.train(config, corpus, pretrained, lexicon, swaps, run, given)
     write_lexicon(folder, lexicon)
     sizes = {
         "corpus_words": len(corpus.vocabulary),
@@ -69,7 +69,9 @@ def train(
     }
     sizes |= {"replacements": replacements_in(given)} if config.from_pairs else {}
     write_json(folder / "graft.json", sizes)
-    networks = saved_networks(trained.critic, trained.editor, pretrained.forward_lm, pretrained.backward_lm)
+    networks = saved_networks(
+        trained.style_classifier, trained.editor, pretrained.forward_lm, pretrained.backward_lm
+    )
     write_tensors(folder / "networks.safetensors", networks.state_dict())
     for style, (concordance, texts) in enumerate(zip(trained.concordances, trained.texts, strict=True)):
         arrays = {"text": torch.from_numpy(concordance.text), "order": torch.from_numpy(concordance.order)}
@@ -77,7 +79,7 @@ def train(
         write_table(folder / f"examples-{style}.parquet", EXAMPLES, {"text": texts})
 
 
-def _given(config: Config, corpus: Corpus, lexicon: Lexicon) -> list[Lesson]:
+def _given(config: Config, corpus: Corpus, lexicon: Lexicon) -> list[Example]:
     pairs = both_ways(read_pairs(layout.NEEDS / "graft" / layout.GIVEN_PAIRS.name), corpus.targets)
     number, language = corpus.styles.index, language_named(read_language())
     worded = (
@@ -85,8 +87,8 @@ def _given(config: Config, corpus: Corpus, lexicon: Lexicon) -> list[Lesson]:
         for pair in pairs
         for old, new in _worded(pair, language, by_sentence=config.from_pairs is not None)
     )
-    lessons = lessons_of((own for own in worded if 0 < len(own.old) <= MAX_WORDS), lexicon)
-    return [(problem, word_by_word(edits) if config.from_pairs else edits) for problem, edits in lessons]
+    examples = examples_of((own for own in worded if 0 < len(own.old) <= MAX_WORDS), lexicon)
+    return [(problem, word_by_word(edits) if config.from_pairs else edits) for problem, edits in examples]
 
 
 def _worded(pair: Pair, language: Language, *, by_sentence: bool) -> Iterable[tuple[Words, Words]]:

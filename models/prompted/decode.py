@@ -12,9 +12,9 @@ from torch import Tensor
 from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json
 from restyle.distillation.allowance import Allowance, AllowanceSpent
-from restyle.distillation.reply_filter import fault_of
+from restyle.distillation.reply_filter import reply_fault
 from restyle.distillation.scoring import ask, is_scoring
-from restyle.distillation.spec import read_briefing
+from restyle.distillation.spec import read_teacher_spec
 from restyle.errors import RestyleError, Unavailable
 from restyle.method import Candidate, Passage
 from restyle.models.prompted.method import Decoding
@@ -29,11 +29,11 @@ class Prompted:
     long_sentences = False
 
     def __init__(self, folder: Path, device: torch.device) -> None:
-        self._briefing, self._styles = read_briefing(folder / layout.PROMPTS.name), read_json(folder / STYLES)
-        self._teacher = self._briefing.teacher(device)
+        self._spec, self._styles = read_teacher_spec(folder / layout.PROMPTS.name), read_json(folder / STYLES)
+        self._teacher = self._spec.teacher(device)
         self._allowance: Allowance | None = getattr(self._teacher, "allowance", None)  # only a served one's
         self._generating = Generating.load(self._write, folder, device)
-        self._fault_of = partial(fault_of, language=self._generating.script.language)
+        self._reply_fault = partial(reply_fault, language=self._generating.masker.language)
         self._is_down = False
 
     def style_logits(self, sentences: Sequence[Wording]) -> Tensor:
@@ -59,13 +59,13 @@ class Prompted:
         return "the teacher failed when it was last asked" if self._is_down else None
 
     def _write(self, direction: Direction, sentences: Sequence[str]) -> list[list[Candidate]]:
-        prompt = self._briefing.prompts[self._styles[direction.source], self._styles[direction.target]]
-        steps, usable = (f"rewritten by {self._briefing.model}",), {}
+        prompt = self._spec.prompts[self._styles[direction.source], self._styles[direction.target]]
+        steps, usable = (f"rewritten by {self._spec.model}",), {}
         try:
-            for answer in ask(self._teacher, prompt, list(dict.fromkeys(sentences)), self._fault_of):
-                if not self._fault_of(answer):
+            for answer in ask(self._teacher, prompt, list(dict.fromkeys(sentences)), self._reply_fault):
+                if not self._reply_fault(answer):
                     usable[answer.sentence] = [
-                        Candidate(answer.text, steps, doubt=answer.doubt, is_teachers=True)
+                        Candidate(answer.text, steps, nll=answer.nll, is_teachers=True)
                     ]
         except AllowanceSpent as error:  # retries took the last of it, and what was paid for is still given
             logger.warning("some sentences are left as they were, since %s", error)

@@ -18,7 +18,7 @@ _COMMON = 6.0  # nats: about one word in 400, as negations and other function wo
 
 
 @dataclass(slots=True)
-class Candidate:
+class CandidateOperation:
     """An operation with its word, and the terms of the criterion as they become known."""
 
     operation: Operation
@@ -46,7 +46,7 @@ class Candidate:
         return self.fluency + decoding.word_bonus * growth + self.promise(decoding)
 
 
-def shortlist(candidates: Sequence[Candidate], decoding: Decoding) -> list[Candidate]:
+def shortlist(candidates: Sequence[CandidateOperation], decoding: Decoding) -> list[CandidateOperation]:
     """The most promising, with DC and Skip, which win on fluency; but none that is too far behind."""
     if len(candidates) <= decoding.shortlist:
         return list(candidates)
@@ -72,7 +72,7 @@ def content_cost(surprisal: float, rival: float, *, deleted: bool) -> float:
     return surprisal * neutrality + (3 * max(0.0, surprisal - _COMMON) if deleted else 0.0)
 
 
-def fluency_gains(model: LanguageModel, candidates: Sequence[Candidate], reach: int) -> list[float]:
+def fluency_gains(model: LanguageModel, candidates: Sequence[CandidateOperation], reach: int) -> list[float]:
     """log LM(operated) - log LM(x), as if the edit swayed only the next `reach` words."""
     terms: dict[tuple[int, Ids, int], int] = {}
 

@@ -12,7 +12,13 @@ from restyle.artifacts.disk import read_json
 from restyle.artifacts.tensors import read_tensors
 from restyle.errors import RestyleError
 from restyle.models.pto.config import Config, Sizes
-from restyle.models.pto.criterion import Candidate, content_cost, fluency_gains, rival_probability, shortlist
+from restyle.models.pto.criterion import (
+    CandidateOperation,
+    content_cost,
+    fluency_gains,
+    rival_probability,
+    shortlist,
+)
 from restyle.models.pto.files import DESCRIPTION, FORMAT, NETWORKS, saved_networks
 from restyle.models.pto.method import Decoding
 from restyle.models.pto.model import Agents
@@ -102,7 +108,7 @@ class PointThenOperate:
             reason = f"attention {attention:.0%}, then {math.exp(best.log_style):.0%} in the target style"
             revision.apply(best.operation, best.word, decoding.window, reason)
 
-    def _candidates(self, pointed: Sequence[Pointed], words: int) -> list[list[Candidate]]:
+    def _candidates(self, pointed: Sequence[Pointed], words: int) -> list[list[CandidateOperation]]:
         """For each sentence, every operator that is allowed at its position, with its likeliest words."""
         allowed = []
         for revision, position, _ in pointed:
@@ -114,14 +120,16 @@ class PointThenOperate:
         choices = []
         for skip, own in allowed:
             # Two operators can give one sentence. Keeping both would leave the choice to rounding errors.
-            distinct: dict[tuple[int, ...], Candidate] = {}
+            distinct: dict[tuple[int, ...], CandidateOperation] = {}
             for operation in own:
-                for candidate in next(proposals) if operation.operator in WRITERS else [Candidate(operation)]:
+                for candidate in (
+                    next(proposals) if operation.operator in WRITERS else [CandidateOperation(operation)]
+                ):
                     distinct.setdefault(candidate.ids, candidate)
-            choices.append(list(distinct.values()) or [Candidate(skip)])
+            choices.append(list(distinct.values()) or [CandidateOperation(skip)])
         return choices
 
-    def _likeliest_words(self, writes: Sequence[Operation], count: int) -> list[list[Candidate]]:
+    def _likeliest_words(self, writes: Sequence[Operation], count: int) -> list[list[CandidateOperation]]:
         if not writes:
             return []
         policy = self._agents.operators(writes)
@@ -129,19 +137,19 @@ class PointThenOperate:
         writable = self._agents.operators.writable
         return [
             [
-                Candidate(write, w, score)
+                CandidateOperation(write, w, score)
                 for w, score in zip(*best, strict=True)
                 if w in writable and w != write.removed
             ]
             for write, *best in zip(writes, words.tolist(), scores.tolist(), strict=True)
         ]
 
-    def _score_style(self, candidates: Sequence[Candidate]) -> None:
+    def _score_style(self, candidates: Sequence[CandidateOperation]) -> None:
         styles = self._agents.pointer.logits([candidate.ids for candidate in candidates]).log_softmax(1)
         for candidate, row in zip(candidates, styles.tolist(), strict=True):
             candidate.log_style = row[candidate.operation.style]
 
-    def _score_content(self, removals: Sequence[Candidate]) -> None:
+    def _score_content(self, removals: Sequence[CandidateOperation]) -> None:
         """Only the stop classifier is used to reading a word amid unknown ones, so it judges the word."""
         keys = [(candidate.operation.removed, candidate.operation.style) for candidate in removals]
         if not (distinct := list(dict.fromkeys(keys))):
@@ -153,7 +161,7 @@ class PointThenOperate:
         for candidate, key in zip(removals, keys, strict=True):
             candidate.content = content_cost(*facts_of[key], deleted=candidate.word is None)
 
-    def _score_fluency(self, candidates: Sequence[Candidate], reach: int) -> None:
+    def _score_fluency(self, candidates: Sequence[CandidateOperation], reach: int) -> None:
         forward = fluency_gains(self._pretrained.forward_lm, candidates, reach)
         backward = fluency_gains(self._pretrained.backward_lm, candidates, reach)
         for candidate, *gains in zip(candidates, forward, backward, strict=True):

@@ -6,29 +6,29 @@ from collections.abc import Iterable, Sequence
 
 from restyle.artifacts.schemas.pairs import Pair
 from restyle.models.recast.encoding import Encoder
-from restyle.models.recast.fine_tune import Lesson
+from restyle.models.recast.fine_tune import Example
 from restyle.models.recast.model import MOST_TOKENS
-from restyle.rewriting.sentences.masking import Script, is_unusual
+from restyle.rewriting.sentences.masking import Masker, is_unusual
 from restyle.text.tokens import Token
 
-# Few corpora have enough addresses and placeholders to show that a stand-in is to be copied.
+# Few corpora have enough addresses and placeholders to show that a placeholder is to be copied.
 _HIDDEN_WORD, _ADDED_MARK = 0.06, 0.03
 _MARKS = ("{a} %s", "%s {a}", "{a} %s {b}")
 
 
-def lessons_of(
-    pairs: Iterable[Pair], styles: Sequence[str], script: Script, encoder: Encoder, seed: int
-) -> list[Lesson]:
+def examples_of(
+    pairs: Iterable[Pair], styles: Sequence[str], masker: Masker, encoder: Encoder, seed: int
+) -> list[Example]:
     draw, pairs = random.Random(seed), list(pairs)
-    shown = [_shown(pair, script, draw) for pair in pairs]
+    shown = [_shown(pair, masker, draw) for pair in pairs]
     sources = encoder.sources([source for source, _ in shown], [styles.index(pair.target) for pair in pairs])
-    lessons = map(Lesson, sources, encoder.bare([output for _, output in shown]))
-    return [lesson for lesson in lessons if max(map(len, lesson)) <= MOST_TOKENS]
+    examples = map(Example, sources, encoder.bare([output for _, output in shown]))
+    return [example for example in examples if max(map(len, example)) <= MOST_TOKENS]
 
 
-def shortlist_of(lessons: Sequence[Lesson], encoder: Encoder, general: int) -> list[int]:
+def shortlist_of(examples: Sequence[Example], encoder: Encoder, general: int) -> list[int]:
     """What a rewrite may have that its source has not: what the pairs add, and common words in lower case."""
-    added = Counter(token for source, target in lessons for token in set(target).difference(source))
+    added = Counter(token for source, target in examples for token in set(target).difference(source))
     tokenizer = encoder.tokenizer
     # Tokenizers list their tokens commonest first.
     texts = tokenizer.batch_decode([[token] for token in range(len(tokenizer))])
@@ -37,16 +37,16 @@ def shortlist_of(lessons: Sequence[Lesson], encoder: Encoder, general: int) -> l
     return sorted({*added, *common[:general]} - barred)
 
 
-def _shown(pair: Pair, script: Script, draw: random.Random) -> tuple[str, str]:
+def _shown(pair: Pair, masker: Masker, draw: random.Random) -> tuple[str, str]:
     texts = [pair.source, pair.output]
     if (
-        not script.cased
+        not masker.cased
     ):  # such a corpus is careless of full stops too, and a rewrite should keep its source's
         texts[1] = texts[1].rstrip(" .!?") + _ending(pair.source)
     if (luck := draw.random()) < _ADDED_MARK:
         pattern = draw.choice(_MARKS)
         texts = [pattern % text for text in texts]
-    sides = [(text, script.language.tokenize(text)) for text in texts]
+    sides = [(text, masker.language.tokenize(text)) for text in texts]
     counts = [Counter(text[token.start : token.end] for token in tokens) for text, tokens in sides]
     shared = [spelling for spelling, uses in counts[0].items() if counts[1][spelling] == uses]
     text, tokens = sides[0]
@@ -57,7 +57,7 @@ def _shown(pair: Pair, script: Script, draw: random.Random) -> tuple[str, str]:
         hidden.add(draw.choice(words))
 
     def shown(text: str, tokens: Sequence[Token]) -> str:
-        return script.shown(text, tokens, lambda token: text[token.start : token.end] in hidden).text
+        return masker.mask(text, tokens, lambda token: text[token.start : token.end] in hidden).text
 
     return shown(*sides[0]), shown(*sides[1])
 

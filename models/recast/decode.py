@@ -17,27 +17,27 @@ from restyle.nn.classifier import AttentionClassifier
 from restyle.nn.config import ClassifierConfig
 from restyle.nn.quantization import fastest_format
 from restyle.nn.seq2seq import load_seq2seq
-from restyle.rewriting.sentences.masking import Script
+from restyle.rewriting.sentences.masking import Masker
 
 
 def load(folder: Path, decoding: Decoding, device: torch.device) -> Recast:
-    settings, weights = read_json(folder / files.SETTINGS), read_tensors(folder / files.CRITIC)
-    styles, script = settings["styles"], settings["script"]
+    settings, weights = read_json(folder / files.SETTINGS), read_tensors(folder / files.STYLE_CLASSIFIER)
+    styles, masker = settings["styles"], settings["script"]
     network = folder / files.NETWORK
     model, tokenizer = load_seq2seq(network if network.exists() else folder.parent)  # in an export
     student = files.student_of(model, tokenizer, device)
     student.for_rewriting(fastest_format(device))
     config = ClassifierConfig(**settings["critic"])
-    critic = AttentionClassifier(config, len(weights["embedding.weight"]), len(styles))
-    leans = weights.pop("leans").float()
-    critic.load_state_dict(weights)
+    style_classifier = AttentionClassifier(config, len(weights["embedding.weight"]), len(styles))
+    style_weights = weights.pop("leans").float()
+    style_classifier.load_state_dict(weights)
     recast = Recast(
         student,
-        critic.to(device).eval(),
+        style_classifier.to(device).eval(),
         Encoder(tokenizer, styles),
-        Script.from_dict(script),
+        Masker.from_dict(masker),
         settings["shortlist"],
-        leans,
+        style_weights,
         frozenset(settings["ordinary"]),
         decoding,
     )

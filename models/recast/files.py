@@ -9,7 +9,7 @@ from restyle.models.recast.model import Ends, Student
 
 NETWORK = "network"  # a folder that transformers can load by itself
 SETTINGS = "recast.json"
-CRITIC = "critic.safetensors"
+STYLE_CLASSIFIER = "critic.safetensors"
 PAIRS = "pairs.parquet"  # the pairs that it learnt from, and those of its own that were dropped
 
 

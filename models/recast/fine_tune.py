@@ -25,41 +25,41 @@ _ENDING = 0.4  # of the steps
 _TOKENS_IN_A_PASS = 1000  # of a side, which bounds the memory
 
 
-class Lesson(NamedTuple):
+class Example(NamedTuple):
     source: Ids
     target: Ids
 
 
-def teach(
+def fine_tune(
     student: Student,
     learnt: nn.Module,
-    lessons: Sequence[Lesson],
-    finest: Sequence[Lesson],
+    examples: Sequence[Example],
+    finest: Sequence[Example],
     shortlist: Ids,
     budget: Budget,
     run: Run,
     phase: str,
 ) -> None:
-    """`learnt` is what `adapters.adapt` gave. The softmax is over the shortlist and the lessons' tokens.
+    """`learnt` is what `adapters.adapt` gave. The softmax is over the shortlist and the examples' tokens.
 
     All lessons teach it words, and it takes its manner from the last, so it ends on the `finest`
     (as in Wang et al. 2018, "Denoising neural machine translation training").
     """
-    steps, random = budget.steps_for(len(lessons)), np.random.default_rng(run.seed_for(phase))
+    steps, random = budget.steps_for(len(examples)), np.random.default_rng(run.seed_for(phase))
     last = round(_ENDING * steps) if finest else 0
     batches = [
-        *_batches(lessons, budget.batch, steps - last, random),
+        *_batches(examples, budget.batch, steps - last, random),
         *_batches(finest, budget.batch, last, random),
     ]
-    usual = budget.batch * float(np.mean([len(lesson.target) + 1 for lesson in lessons]))
-    written = set(shortlist).union(*(own.target for own in (*lessons, *finest)))
+    usual = budget.batch * float(np.mean([len(example.target) + 1 for example in examples]))
+    written = set(shortlist).union(*(own.target for own in (*examples, *finest)))
     tokens = torch.tensor(sorted(written), device=run.device)
     head, optimiser = student.frozen_head(tokens, fastest_format(run.device)), Muon(learnt.parameters())
 
     def update(step: int) -> dict[str, float]:
         batch, total = batches[step], 0.0
         optimiser.zero_grad()
-        for rows in alike_in_length([max(lesson, key=len) for lesson in batch], _TOKENS_IN_A_PASS):
+        for rows in alike_in_length([max(example, key=len) for example in batch], _TOKENS_IN_A_PASS):
             states, wanted = student.states_for(*zip(*(batch[row] for row in rows), strict=True))
             places = torch.searchsorted(tokens, wanted)
             loss = nn.functional.cross_entropy(head(states), places, reduction="sum") / usual
@@ -72,17 +72,17 @@ def teach(
 
 
 def _batches(
-    lessons: Sequence[Lesson], size: int, steps: int, random: np.random.Generator
-) -> Iterator[list[Lesson]]:
+    examples: Sequence[Example], size: int, steps: int, random: np.random.Generator
+) -> Iterator[list[Example]]:
     """Each of like lengths, since padding costs as much as text."""
-    order = (lessons[row] for _ in count() for row in random.permutation(len(lessons)))
+    order = (examples[row] for _ in count() for row in random.permutation(len(examples)))
     for done in range(0, steps, _BATCHES_SORTED_TOGETHER):
         drawn = islice(order, size * min(_BATCHES_SORTED_TOGETHER, steps - done))
-        alike = sorted(drawn, key=lambda lesson: max(map(len, lesson)))
+        alike = sorted(drawn, key=lambda example: max(map(len, example)))
         yield from (alike[first : first + size] for first in random.permutation(range(0, len(alike), size)))
 
 
-def train_critic(
+def train_style_classifier(
     config: ClassifierConfig, embeddings: Tensor, sentences: Sequence[Ids], styles: Sequence[int], run: Run
 ) -> AttentionClassifier:
     """It starts from the base model's `embeddings`, so that it can read words that the corpus lacks."""
@@ -93,23 +93,25 @@ def train_critic(
     used = sorted({0, 1}.union(*sentences))
     order = torch.tensor(used + sorted(set(range(len(vectors))).difference(used)))
     places = order.argsort().to(run.device)
-    critic = AttentionClassifier(config, 1, max(styles) + 1)
-    critic.embedding = words = WordFeatures(vectors[order], len(used), config.embedding)  # type: ignore[assignment]
-    critic.to(run.device)
+    style_classifier = AttentionClassifier(config, 1, max(styles) + 1)
+    style_classifier.embedding = words = WordFeatures(vectors[order], len(used), config.embedding)  # type: ignore[assignment]
+    style_classifier.to(run.device)
     batches = Batches(list(map(len, sentences)), config.budget.batch, run.seed_for("critic"), styles)
 
     def losses(step: int) -> dict[str, Tensor]:
         ids = places[torch.tensor([sentences[row] for row in batches[step]], device=run.device)]
         wanted = torch.tensor([styles[row] for row in batches[step]], device=run.device)
-        return {"loss": nn.functional.cross_entropy(critic(hide_words(ids, config.unknown))[0], wanted)}
+        return {
+            "loss": nn.functional.cross_entropy(style_classifier(hide_words(ids, config.unknown))[0], wanted)
+        }
 
-    minimise(run, "critic", critic, config.budget, len(sentences), losses)
+    minimise(run, "critic", style_classifier, config.budget, len(sentences), losses)
     with torch.no_grad():
-        critic.embedding = nn.Embedding.from_pretrained(words(places))
-    return critic
+        style_classifier.embedding = nn.Embedding.from_pretrained(words(places))
+    return style_classifier
 
 
-def count_leans(tokens: int, sentences: Sequence[Ids], styles: Sequence[int]) -> Tensor:
+def fit_style_weights(tokens: int, sentences: Sequence[Ids], styles: Sequence[int]) -> Tensor:
     """[tokens, styles]: the log of each token's uses, as if all styles were of one size."""
     counts = np.zeros((tokens, max(styles) + 1))
     np.add.at(counts, (np.concatenate(sentences), np.repeat(styles, list(map(len, sentences)))), 1)

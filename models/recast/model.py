@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from restyle.models.recast.lora import Frozen
+from restyle.models.recast.lora import FrozenLinear
 from restyle.nn.batching import Ids, map_by_length, padded
 from restyle.nn.quantization import Format, Int8Linear, to_int8
 
@@ -49,7 +49,7 @@ class Student:
 
     def _layer(self, tokens: Tensor) -> nn.Module:
         weight, bias = self._weight[tokens], self._bias[tokens]
-        return Int8Linear(weight, bias) if self._form == "int8" else Frozen(weight, bias, self._form)
+        return Int8Linear(weight, bias) if self._form == "int8" else FrozenLinear(weight, bias, self._form)
 
     def read(self, sources: Sequence[Ids]) -> tuple[Tensor, Tensor]:
         """The encoder's states [B, S, D], and a mask [B, S], False at padding."""
@@ -67,9 +67,9 @@ class Student:
         mask = torch.arange(width) < torch.tensor([len(own) for own in sources])[:, None]
         return map_by_length(states, sources, self.device), mask.to(self.device)
 
-    def frozen_head(self, tokens: Tensor, form: Format) -> Frozen:
+    def frozen_head(self, tokens: Tensor, form: Format) -> FrozenLinear:
         """Like `head`, to train through."""
-        return Frozen(self._weight[tokens], self._bias[tokens], form)
+        return FrozenLinear(self._weight[tokens], self._bias[tokens], form)
 
     def states_for(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> tuple[Tensor, Tensor]:
         """The states [N, D] from which the targets' tokens and ends should follow, and those tokens [N]."""

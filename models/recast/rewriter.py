@@ -12,16 +12,16 @@ from restyle.models.recast.encoding import Encoder
 from restyle.models.recast.lattice import Beam
 from restyle.models.recast.method import Decoding
 from restyle.models.recast.model import Student
-from restyle.models.recast.search import Problem, search
+from restyle.models.recast.search import SearchProblem, search
 from restyle.nn.classifier import AttentionClassifier
-from restyle.rewriting.sentences.masking import Script, is_unusual
-from restyle.rewriting.sentences.postprocess import Written, restored
+from restyle.rewriting.sentences.masking import Masker, is_unusual
+from restyle.rewriting.sentences.postprocess import OutputToken, postprocess
 from restyle.text.tokens import Token
 from restyle.text.wording import Wording
 from restyle.text.words import DEFAULT_STRENGTH
 
 _BOLDNESS = 2.0  # nats against any of the source's tokens, for each unit of strength over the default
-_FREE_LEAN, _MOST_LEAN = 0.7, 3.0  # log-odds
+_FREE_LOG_ODDS, _MAX_LOG_ODDS = 0.7, 3.0  # log-odds
 _WIDER = 2.5  # the margin, at a second attempt
 _SHORTEST_STEM, _LONGEST_WORD = 4, 40  # characters
 
@@ -29,18 +29,18 @@ _SHORTEST_STEM, _LONGEST_WORD = 4, 40  # characters
 @dataclass(frozen=True)
 class Recast:
     student: Student
-    critic: AttentionClassifier
+    style_classifier: AttentionClassifier
     encoder: Encoder
-    script: Script
+    masker: Masker
     shortlist: Sequence[int]
-    leans: Tensor  # [tokens, styles], the log of how often each style uses each
+    style_weights: Tensor  # [tokens, styles], the log of how often each style uses each
     ordinary: frozenset[str]  # words that the pairs write with a capital, though they are no names
     decoding: Decoding
     evidence: Callable[[Passage, str], tuple[str, ...]] = lambda *_: ()
     long_sentences: bool = False
 
     def style_logits(self, sentences: Sequence[Wording]) -> Tensor:
-        return self._logits([self.script.plainly(sentence.text) for sentence in sentences])
+        return self._logits([self.masker.plainly(sentence.text) for sentence in sentences])
 
     def rewrite(self, passages: Sequence[Passage], strength: float) -> list[list[Candidate]]:
         found = self._attempt(passages, strength, self._is_hard_to_copy, self.decoding.margin)
@@ -63,7 +63,7 @@ class Recast:
         if not passages:
             return []
         decoding = self.decoding
-        shown = [self.script.shown(own.text, own.tokens, partial(hides, own.text)) for own in passages]
+        shown = [self.masker.mask(own.text, own.tokens, partial(hides, own.text)) for own in passages]
         problems = self._problems(passages, [own.text for own in shown], strength)
         found = search(self.student, self.shortlist, problems, Beam(decoding.beam, margin))
         decode = partial(self.encoder.tokenizer.decode, clean_up_tokenization_spaces=False)
@@ -74,9 +74,9 @@ class Recast:
         for passage, seen, hypotheses in zip(passages, shown, found, strict=True):
             ranked = []
             for (score, _), (text, styles) in zip(hypotheses, outputs, strict=False):
-                if candidate := restored(passage, seen, text, self.script, self._is_made_up):
+                if candidate := postprocess(passage, seen, text, self.masker, self._is_made_up):
                     merit = score + decoding.style * 2 * strength * styles[passage.target]
-                    ranked.append((round(merit, 3), candidate._replace(doubt=round(-score, 2))))
+                    ranked.append((round(merit, 3), candidate._replace(nll=round(-score, 2))))
             distinct: dict[str, Candidate] = {}
             for _, candidate in sorted(ranked, key=lambda own: -own[0]):
                 distinct.setdefault(candidate.text, candidate)
@@ -85,18 +85,20 @@ class Recast:
             offers.append([self._explained(passage, own) for own in changed])
         return offers
 
-    def _problems(self, passages: Sequence[Passage], texts: Sequence[str], strength: float) -> list[Problem]:
+    def _problems(
+        self, passages: Sequence[Passage], texts: Sequence[str], strength: float
+    ) -> list[SearchProblem]:
         """A student is timid, so it is pushed off the source's words, the more as they lean to its style."""
         sources = self.encoder.sources(texts, [passage.target for passage in passages])
         steer, boldness = 2 * strength * self.decoding.steer, _BOLDNESS * max(strength - DEFAULT_STRENGTH, 0)
         problems = []
         for passage, source, tokens in zip(passages, sources, self.encoder.own_tokens(texts), strict=True):
-            leans = self.leans[list(tokens)]
-            against = (leans[:, passage.pieces[0].source] - leans[:, passage.target] - _FREE_LEAN).clamp(
-                0, _MOST_LEAN
-            )
+            style_weights = self.style_weights[list(tokens)]
+            against = (
+                style_weights[:, passage.pieces[0].source] - style_weights[:, passage.target] - _FREE_LOG_ODDS
+            ).clamp(0, _MAX_LOG_ODDS)
             problems.append(
-                Problem(source, dict(zip(tokens, (steer * against + boldness).tolist(), strict=True)))
+                SearchProblem(source, dict(zip(tokens, (steer * against + boldness).tolist(), strict=True)))
             )
         return problems
 
@@ -106,8 +108,10 @@ class Recast:
 
     def _logits(self, texts: Sequence[str]) -> Tensor:
         if not texts:
-            return torch.empty(0, self.critic.output.out_features)
-        return self.critic.logits([own or [0] for own in self.encoder.bare([f" {t}" for t in texts])]).cpu()
+            return torch.empty(0, self.style_classifier.output.out_features)
+        return self.style_classifier.logits(
+            [own or [0] for own in self.encoder.bare([f" {t}" for t in texts])]
+        ).cpu()
 
     def _is_hard_to_copy(self, text: str, token: Token) -> bool:
         spelling = text[token.start : token.end]
@@ -117,10 +121,10 @@ class Recast:
             not spelling.isascii() and self.encoder.tokenizer.unk_token_id in self.encoder.bare([spelling])[0]
         )
 
-    def _is_made_up(self, token: Written, opens: bool) -> bool:
+    def _is_made_up(self, token: OutputToken, opens: bool) -> bool:
         """Whether a word that the passage lacks is a name, or is put together from pieces of its words."""
         word = token.word
-        if not word[0].isalpha() or word in self.script.language.always_capital or word in self.ordinary:
+        if not word[0].isalpha() or word in self.masker.language.always_capital or word in self.ordinary:
             return "\ufffd" in word
         lower, upper = self.encoder.bare([f" {word}", f" {word.capitalize()}"])
         if not self._listed.issuperset(lower[1:]):

@@ -17,7 +17,7 @@ _STEP = 8
 _TOKENS_IN_A_BATCH = 1600  # with more, long sentences take over 2 GB
 
 
-class Problem(NamedTuple):
+class SearchProblem(NamedTuple):
     source: Ids
     # Its words' tokens, however capitalised, which it may write besides the shortlist; each with a penalty.
     own_tokens: Mapping[int, float]
@@ -31,7 +31,7 @@ class _Row(NamedTuple):
 
 @torch.no_grad()
 def search(
-    student: Student, shortlist: Ids, problems: Sequence[Problem], beam: Beam
+    student: Student, shortlist: Ids, problems: Sequence[SearchProblem], beam: Beam
 ) -> list[list[Hypothesis]]:
     found: dict[int, list[Hypothesis]] = {}
     for width, rows in _batches(problems):
@@ -41,7 +41,7 @@ def search(
     return [found.get(row, []) for row in range(len(problems))]
 
 
-def _batches(problems: Sequence[Problem]) -> Iterator[tuple[int, list[int]]]:
+def _batches(problems: Sequence[SearchProblem]) -> Iterator[tuple[int, list[int]]]:
     by_width = defaultdict(list)
     for row, problem in enumerate(problems):
         if len(problem.source) <= MOST_TOKENS:
@@ -52,7 +52,7 @@ def _batches(problems: Sequence[Problem]) -> Iterator[tuple[int, list[int]]]:
 
 
 def _search(
-    student: Student, shortlist: Ids, problems: Sequence[Problem], width: int, beam: Beam
+    student: Student, shortlist: Ids, problems: Sequence[SearchProblem], width: int, beam: Beam
 ) -> list[list[Hypothesis]]:
     device, (opening, closing) = student.device, student.ends
     tokens, bias = _writable(shortlist, problems, device)
@@ -60,7 +60,7 @@ def _search(
     states, mask = student.read_to_width([own.source for own in problems], width)
     lattices = [Lattice(own.source, closing, beam) for own in problems]
     rows = [_Row(owner, Hypothesis(0.0, ()), owner) for owner in range(len(problems))]
-    latest, memory = torch.tensor([opening] * len(rows), device=device), _Memory(len(rows) * beam.width)
+    latest, memory = torch.tensor([opening] * len(rows), device=device), _KVCache(len(rows) * beam.width)
     while rows:
         owners = torch.tensor([row.owner for row in rows], device=device)
         # After the first step the cache holds what the decoder wants of the source; `states` gives a shape.
@@ -95,7 +95,7 @@ def _in_place(rows: list[_Row]) -> list[_Row]:
     return [staying.get(place) or next(others) for place in range(len(rows))]
 
 
-class _Memory:
+class _KVCache:
     """The decoder's cache. Its `reorder_cache` would copy every row's source at each step."""
 
     def __init__(self, most_rows: int) -> None:
@@ -119,7 +119,9 @@ class _Memory:
             setattr(layer, name, store[: len(parents)])
 
 
-def _writable(shortlist: Ids, problems: Sequence[Problem], device: torch.device) -> tuple[Tensor, Tensor]:
+def _writable(
+    shortlist: Ids, problems: Sequence[SearchProblem], device: torch.device
+) -> tuple[Tensor, Tensor]:
     """The tokens [U] that any of the problems may write, and what each adds to their logits [B, U]."""
     extra = sorted({token for own in problems for token in own.own_tokens}.difference(shortlist))
     tokens = [*shortlist, *extra]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import torch
 
 from restyle.artifacts.schemas.pairs import STUDENT, Pair
-from restyle.distillation.pair_filter import Vetter
+from restyle.distillation.pair_filter import PairFilter
 from restyle.distillation.sources import sources_of
 from restyle.limits import BATCH
 from restyle.method import Passage
@@ -17,12 +17,12 @@ from restyle.rewriting.document import Document
 from restyle.text.lexicon import Lexicon
 from restyle.text.words import DEFAULT_STRENGTH
 
-_MOST_DOUBT = 3.0  # nats
+_MAX_NLL = 3.0  # nats
 
 
-def own_pairs(
+def pseudo_label(
     recast: Recast,
-    vetter: Vetter,
+    pair_filter: PairFilter,
     corpus: Corpus,
     lexicon: Lexicon,
     done: Sequence[Pair],
@@ -46,16 +46,14 @@ def own_pairs(
                 corpus.styles[p.pieces[0].source],
                 corpus.styles[p.target],
                 STUDENT,
-                own.doubt,
+                own.nll,
             )
             for p, candidates in zip(batch, recast.rewrite(batch, DEFAULT_STRENGTH), strict=True)
             for own in candidates
         ]
-        sure = [
-            own if (own.doubt or 0) <= _MOST_DOUBT else own.dropped("its maker doubts it") for own in offers
-        ]
+        sure = [own if (own.doubt or 0) <= _MAX_NLL else own.dropped("its maker doubts it") for own in offers]
         best: dict[tuple[str, str], Pair] = {}
-        for pair in sorted(vetter.vetted(sure), key=lambda pair: not pair.kept):
+        for pair in sorted(pair_filter.filtered(sure), key=lambda pair: not pair.kept):
             best.setdefault((pair.source, pair.target), pair)
         return {
             "pairs": torch.frombuffer(bytearray(json.dumps([*best.values()]).encode()), dtype=torch.uint8)

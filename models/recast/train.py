@@ -15,25 +15,25 @@ from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.corpus import SENTENCES, read_language
 from restyle.artifacts.schemas.pairs import STUDENT, Pair, both_ways, read_pairs, write_pairs
 from restyle.artifacts.tensors import write_tensors
-from restyle.distillation.pair_filter import Vetter
+from restyle.distillation.pair_filter import PairFilter
 from restyle.errors import RestyleError
 from restyle.models.recast import files
 from restyle.models.recast.config import Config
-from restyle.models.recast.data import lessons_of, shortlist_of
+from restyle.models.recast.data import examples_of, shortlist_of
 from restyle.models.recast.encoding import Encoder
-from restyle.models.recast.fine_tune import count_leans, teach, train_critic
+from restyle.models.recast.fine_tune import fine_tune, fit_style_weights, train_style_classifier
 from restyle.models.recast.lora import adapt, merge_into
 from restyle.models.recast.method import Decoding
 from restyle.models.recast.model import Student
 from restyle.models.recast.rewriter import Recast
-from restyle.models.recast.self_training import own_pairs
+from restyle.models.recast.self_training import pseudo_label
 from restyle.nn.corpus import Corpus
 from restyle.nn.lexicon import usable_rows
 from restyle.nn.loop import Run
 from restyle.nn.pretraining import Pretrained
 from restyle.nn.quantization import fastest_format
 from restyle.nn.seq2seq import load_seq2seq
-from restyle.rewriting.sentences.masking import Script
+from restyle.rewriting.sentences.masking import Masker
 from restyle.runtime.hub import first_line
 from restyle.settings import Budget
 from restyle.text.counting import lexicon_of
@@ -58,23 +58,27 @@ def train(
     torch.manual_seed(run.seed_for("adapters"))
     learnt = adapt(recast.student.model, config.rank, fastest_format(run.device))
 
-    vetter = Vetter(
+    pair_filter = PairFilter(
         _NEEDS / layout.CHECKER.name, _NEEDS / layout.HELD_OUT.name, corpus.styles, lexicon.language
     )
 
     def taught(recast: Recast, pairs: Sequence[Pair], budget: Budget, phase: str) -> Recast:
-        lessons, finest = (
-            lessons_of(own, corpus.styles, recast.script, recast.encoder, run.seed_for(phase))
-            for own in (both_ways(pairs, corpus.targets), vetter.finest(pairs, corpus.targets))
+        examples, finest = (
+            examples_of(own, corpus.styles, recast.masker, recast.encoder, run.seed_for(phase))
+            for own in (both_ways(pairs, corpus.targets), pair_filter.finest(pairs, corpus.targets))
         )
-        shortlist = sorted({*recast.shortlist, *shortlist_of(lessons, recast.encoder, config.general_tokens)})
-        teach(recast.student, learnt, lessons, finest, shortlist, budget, run, phase)
+        shortlist = sorted(
+            {*recast.shortlist, *shortlist_of(examples, recast.encoder, config.general_tokens)}
+        )
+        fine_tune(recast.student, learnt, examples, finest, shortlist, budget, run, phase)
         return replace(recast, shortlist=shortlist)
 
     recast = taught(recast, pairs, config.budget, "pairs")
     for number in range(1, config.rounds + 1):
         done = [pair for pair in pairs if pair.kept or pair.origin == STUDENT]
-        new = own_pairs(recast, vetter, corpus, lexicon, done, config.sentences, run, f"round {number}")
+        new = pseudo_label(
+            recast, pair_filter, corpus, lexicon, done, config.sentences, run, f"round {number}"
+        )
         if not any(pair.kept for pair in new):
             break
         pairs += new
@@ -87,16 +91,23 @@ def train(
 def _untaught(config: Config, corpus: Corpus, language: Language, pairs: Sequence[Pair], run: Run) -> Recast:
     """The base model, with all that is learnt from the labels."""
     train, rows = corpus.train, usable_rows(corpus)
-    script = Script.of(train.texts, language)
+    masker = Masker.of(train.texts, language)
     model, tokenizer = load_seq2seq(config.base)
     student = _checked_student(config.base, model, tokenizer, run.device)
     encoder, embeddings = Encoder(tokenizer, corpus.styles), model.get_input_embeddings().weight.detach()
-    sentences = encoder.bare([f" {script.plainly(train.texts[row])}" for row in rows])
+    sentences = encoder.bare([f" {masker.plainly(train.texts[row])}" for row in rows])
     styles = [train.styles[row] for row in rows]
-    critic = train_critic(config.critic, embeddings, sentences, styles, run)
-    leans = count_leans(len(embeddings), sentences, styles)
+    style_classifier = train_style_classifier(config.critic, embeddings, sentences, styles, run)
+    style_weights = fit_style_weights(len(embeddings), sentences, styles)
     return Recast(
-        student, critic, encoder, script, [student.ends.closing], leans, _ordinary(pairs, script), _SEARCH
+        student,
+        style_classifier,
+        encoder,
+        masker,
+        [student.ends.closing],
+        style_weights,
+        _ordinary(pairs, masker),
+        _SEARCH,
     )
 
 
@@ -119,12 +130,12 @@ def _save(recast: Recast, config: Config, styles: Sequence[str], pairs: Sequence
     merge_into(plain, recast.student.model)
     plain.half().save_pretrained(folder / files.NETWORK)
     tokenizer.save_pretrained(folder / files.NETWORK)
-    tensors = recast.critic.state_dict() | {"leans": recast.leans}
-    write_tensors(folder / files.CRITIC, {name: own.half() for name, own in tensors.items()})
+    tensors = recast.style_classifier.state_dict() | {"leans": recast.style_weights}
+    write_tensors(folder / files.STYLE_CLASSIFIER, {name: own.half() for name, own in tensors.items()})
     write_pairs(folder / files.PAIRS, pairs)
     settings = {
         "styles": styles,
-        "script": recast.script.to_dict(),
+        "script": recast.masker.to_dict(),
         "critic": config.critic.model_dump(),
         "shortlist": recast.shortlist,
         "ordinary": sorted(recast.ordinary),
@@ -132,9 +143,9 @@ def _save(recast: Recast, config: Config, styles: Sequence[str], pairs: Sequence
     write_json(folder / files.SETTINGS, settings)
 
 
-def _ordinary(pairs: Sequence[Pair], script: Script) -> frozenset[str]:
+def _ordinary(pairs: Sequence[Pair], masker: Masker) -> frozenset[str]:
     """Words that the pairs write in lower case more often than, inside a sentence, with a capital."""
-    if not script.cased:
+    if not masker.cased:
         return frozenset()
     lower: Counter[str] = Counter()
     for text in (text for pair in pairs if pair.kept for text in (pair.source, pair.output)):

@@ -38,8 +38,10 @@ class SpliceRewriter:
         self.scorer, self._best = cache(self._scorer), lru_cache(20_000)(self._best_cuts)
 
     def style_logits(self, sentences: Sequence[Words]) -> Tensor:
-        critic = self._trained.critic
-        return torch.tensor(np.array([*map(critic.logits, sentences)])).view(-1, critic.weights.shape[1])
+        style_classifier = self._trained.style_classifier
+        return torch.tensor(np.array([*map(style_classifier.logits, sentences)])).view(
+            -1, style_classifier.weights.shape[1]
+        )
 
     def rewrite(self, requests: Sequence[Request], strength: float) -> list[Draft]:
         boldness = self._decoding.boldness + _FORCE * (strength - DEFAULT_STRENGTH)
@@ -73,7 +75,7 @@ class SpliceRewriter:
         return heapq.nlargest(_CHOICES, choices)
 
     def _scorer(self, source: int, target: int) -> Scorer:
-        return Scorer(self._known, self._trained.critic, self._stocks, source, target)
+        return Scorer(self._known, self._trained.style_classifier, self._stocks, source, target)
 
     @cached_property
     def _known(self) -> Knowledge:
@@ -82,11 +84,15 @@ class SpliceRewriter:
     @cached_property
     def _stocks(self) -> list[Stock]:
         """A review has clauses of other styles than its own, and of none."""
-        critic, styles = self._trained.critic, range(self._trained.critic.weights.shape[1])
+        style_classifier, styles = (
+            self._trained.style_classifier,
+            range(self._trained.style_classifier.weights.shape[1]),
+        )
         typical = [
             clause
             for clause in self._trained.clauses
-            if (logits := critic.logits(clause.words))[clause.style] - np.delete(logits, clause.style).max()
+            if (logits := style_classifier.logits(clause.words))[clause.style]
+            - np.delete(logits, clause.style).max()
             > _TYPICAL
         ]
         return [Stock([clause for clause in typical if clause.style == style]) for style in styles]

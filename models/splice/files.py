@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from restyle.artifacts.parquet import read_table, write_table
-from restyle.models.splice.style_classifier import Critic
+from restyle.models.splice.style_classifier import StyleClassifier
 from restyle.nn.lexicon import Lexicon
 from restyle.nn.lexicon_files import read_lexicon, write_lexicon
 from restyle.text.words import Words
@@ -21,7 +21,7 @@ class Clause(NamedTuple):
 
 
 class Trained(NamedTuple):
-    critic: Critic
+    style_classifier: StyleClassifier
     lexicon: Lexicon  # whose vectors are of topics
     clauses: list[Clause]
 
@@ -35,7 +35,7 @@ _RUNS = pa.schema([("letters", pa.list_(pa.string())), ("weights", pa.list_(pa.f
 def write_trained(folder: Path, trained: Trained) -> None:
     write_lexicon(folder, trained.lexicon)
     write_table(folder / "clauses.parquet", _CLAUSES, [clause._asdict() for clause in trained.clauses])
-    runs = {"letters": trained.critic.runs, "weights": trained.critic.weights.tolist()}
+    runs = {"letters": trained.style_classifier.runs, "weights": trained.style_classifier.weights.tolist()}
     write_table(folder / "runs.parquet", _RUNS, runs)
 
 
@@ -44,4 +44,4 @@ def read_trained(folder: Path) -> Trained:
     weights = np.array(runs["weights"], np.float32).reshape(-1, lexicon.weights.shape[1])
     rows = read_table(folder / "clauses.parquet", _CLAUSES).to_pylist()
     clauses = [Clause(**row | {"words": tuple(row["words"])}) for row in rows]
-    return Trained(Critic(list(map(tuple, runs["letters"])), weights), lexicon, clauses)
+    return Trained(StyleClassifier(list(map(tuple, runs["letters"])), weights), lexicon, clauses)

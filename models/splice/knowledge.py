@@ -35,9 +35,11 @@ class Knowledge:
         """How much a word says, by its rarity."""
         return float(self._tellings[self._lexicon.encode([word])[0]])
 
-    def lean(self, words: Words, style: int, other: int) -> float:
+    def style_log_odds(self, words: Words, style: int, other: int) -> float:
         """Of the word that leans most to `style`, in log-odds; -1 at least."""
-        return float(self._lexicon.lean(style, other)[list(self._lexicon.encode(words))].max(initial=-1))
+        return float(
+            self._lexicon.style_log_odds(style, other)[list(self._lexicon.encode(words))].max(initial=-1)
+        )
 
     def unseen_runs(self, letters: Letters) -> set[Letters]:
         return set(runs_of(letters, 3)) - self._runs

@@ -10,7 +10,7 @@ import numpy as np
 from restyle.models.splice.clauses import EDGE
 from restyle.models.splice.knowledge import Knowledge
 from restyle.models.splice.stock import ALONE, Stock, place_of, spans_of
-from restyle.models.splice.style_classifier import Critic
+from restyle.models.splice.style_classifier import StyleClassifier
 from restyle.text.words import Words, trimmed
 
 _PLAINLY = 1.0  # log-odds for the target, of a clause that is offered whole or as an ending
@@ -35,13 +35,19 @@ class Proposer:
     """For one direction."""
 
     def __init__(
-        self, known: Knowledge, critic: Critic, stocks: Sequence[Stock], source: int, target: int
+        self,
+        known: Knowledge,
+        style_classifier: StyleClassifier,
+        stocks: Sequence[Stock],
+        source: int,
+        target: int,
     ) -> None:
         self._known, self._source, self._target = known, stocks[source], stocks[target]
         offered = [
             clause
             for clause in self._target.clauses
-            if len(clause.words) <= _LONGEST_OFFERED and critic.odds(clause.words, target, source) > _PLAINLY
+            if len(clause.words) <= _LONGEST_OFFERED
+            and style_classifier.odds(clause.words, target, source) > _PLAINLY
         ]
         self._offered = [clause.words for clause in offered]  # the commonest first
         self._topics = np.array([*map(known.topic, self._offered)]).reshape(-1, known.dimensions)

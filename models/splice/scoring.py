@@ -8,7 +8,7 @@ from restyle.models.splice.clauses import letters_of
 from restyle.models.splice.knowledge import Knowledge
 from restyle.models.splice.proposals import Cut, Proposer
 from restyle.models.splice.stock import ALONE, Stock
-from restyle.models.splice.style_classifier import Critic
+from restyle.models.splice.style_classifier import StyleClassifier
 from restyle.text.words import Words, disturbs
 
 _SUREST = 2.5  # log-odds of a style, beyond which more say nothing
@@ -20,8 +20,8 @@ _MOST_SHRUNK, _IF_SHRUNK = 3, -0.6
 
 
 class CutTerms(NamedTuple):
-    style: float  # the critic's log-odds for the target
-    turned: float  # the greatest lean to the old style, of the words that go
+    style: float  # the classifier's log-odds for the target
+    turned: float  # the greatest log-odds for the old style, of the words that go
     left: float  # and of those that stay
     real: float  # the root of the new clause's uses in the target style
     unseen: float  # new runs of three letters that no clause has
@@ -38,7 +38,7 @@ class CutTerms(NamedTuple):
 
 
 class StayTerms(NamedTuple):
-    style: float  # the critic's log-odds for the old style
+    style: float  # the classifier's log-odds for the old style
     left: float
 
 
@@ -76,14 +76,22 @@ class Scorer:
     """For one direction."""
 
     def __init__(
-        self, known: Knowledge, critic: Critic, stocks: list[Stock], source: int, target: int
+        self,
+        known: Knowledge,
+        style_classifier: StyleClassifier,
+        stocks: list[Stock],
+        source: int,
+        target: int,
     ) -> None:
-        self._known, self._critic, self._stock = known, critic, stocks[target]
-        self._proposer, self._styles = Proposer(known, critic, stocks, source, target), (source, target)
+        self._known, self._style_classifier, self._stock = known, style_classifier, stocks[target]
+        self._proposer, self._styles = (
+            Proposer(known, style_classifier, stocks, source, target),
+            (source, target),
+        )
 
     def staying(self, words: Words) -> StayTerms:
-        style = max(min(self._critic.odds(words, *self._styles), _SUREST), -_SUREST)
-        return StayTerms(style, self._lean(words))
+        style = max(min(self._style_classifier.odds(words, *self._styles), _SUREST), -_SUREST)
+        return StayTerms(style, self._log_odds(words))
 
     def cuts(self, words: Words, locked: tuple[bool, ...]) -> dict[Cut, CutTerms]:
         """Those that reach the target style, each with a different result."""
@@ -92,7 +100,7 @@ class Scorer:
             output = cut.made_in(words)
             if (letters := letters_of(output)) not in tried and not disturbs(locked, cut.start, cut.end):
                 tried.add(letters)
-                if (style := -self._critic.odds(output, *self._styles)) > _LEAST_STYLE:
+                if (style := -self._style_classifier.odds(output, *self._styles)) > _LEAST_STYLE:
                     found[cut] = self._terms(words, cut, style)
         return found
 
@@ -105,8 +113,8 @@ class Scorer:
         lost = (known.telling(w) * (1 - max(0, *(known.likeness(w, own) for own in output))) for w in gone)
         return CutTerms(
             style=min(style, _SUREST),
-            turned=self._lean(gone),
-            left=max(self._lean(kept), 0),
+            turned=self._log_odds(gone),
+            left=max(self._log_odds(kept), 0),
             real=min(self._stock.uses[after], 3) ** 0.5,
             unseen=min(len(known.unseen_runs(after) - known.unseen_runs(before)), 2),
             alone=math.log1p(self._stock.places_of(cut.new)[ALONE]),
@@ -121,5 +129,5 @@ class Scorer:
             whole=float(len(old) == len(words)),
         )
 
-    def _lean(self, words: Words) -> float:
-        return min(self._known.lean(words, *self._styles), _SUREST)
+    def _log_odds(self, words: Words) -> float:
+        return min(self._known.style_log_odds(words, *self._styles), _SUREST)

@@ -13,7 +13,7 @@ _FEWEST_USES = 4
 _PENALTY = 2.0
 
 
-class Critic:
+class StyleClassifier:
     def __init__(self, runs: Sequence[Letters], weights: np.ndarray) -> None:
         """`weights` is [R, S]."""
         self.runs, self.weights = runs, weights
@@ -28,7 +28,7 @@ class Critic:
         return float(logits[style] - logits[other])
 
 
-def fit_critic(sentences: Sequence[Words], styles: Sequence[int]) -> Critic:
+def fit_style_classifier(sentences: Sequence[Words], styles: Sequence[int]) -> StyleClassifier:
     """On each sentence, and on each of its clauses under its label.
 
     Clauses alone would count the complaints of a good review as praise, and sentences alone would credit only
@@ -47,7 +47,7 @@ def fit_critic(sentences: Sequence[Words], styles: Sequence[int]) -> Critic:
     bags = [[0, *(ids[run] for run in runs if run in ids)] for runs, _ in examples]
     no_vectors = np.empty((len(SPECIALS) + len(known), 0))
     weights, _ = weigh_words(bags, [style for _, style in examples], no_vectors, _PENALTY)
-    return Critic(known, weights[len(SPECIALS) :].astype(np.float32))
+    return StyleClassifier(known, weights[len(SPECIALS) :].astype(np.float32))
 
 
 def _runs_in(words: Words) -> list[Letters]:

@@ -11,7 +11,7 @@ from restyle.errors import RestyleError
 from restyle.models.splice.clauses import clause_spans, is_wide
 from restyle.models.splice.config import Config
 from restyle.models.splice.files import Clause, Trained, write_trained
-from restyle.models.splice.style_classifier import fit_critic
+from restyle.models.splice.style_classifier import fit_style_classifier
 from restyle.models.splice.topics import topic_vectors
 from restyle.nn.corpus import Corpus, Split
 from restyle.nn.lexicon import Lexicon, fit_lexicon, usable_rows
@@ -31,7 +31,9 @@ def fit(config: Config, corpus: Corpus, vocabulary: Vocabulary, vectors: Tensor)
     rows, given = usable_rows(corpus, _SENTENCES), corpus.train
     if 2 * sum(any(map(is_wide, given.words[row])) for row in rows) < len(rows):
         raise RestyleError("splice is for scripts such as Chinese, and this corpus has another: use graft")
-    critic = fit_critic([given.words[row] for row in rows], [given.styles[row] for row in rows])
+    style_classifier = fit_style_classifier(
+        [given.words[row] for row in rows], [given.styles[row] for row in rows]
+    )
     found = [
         (given.texts[row], given.words[row][span], given.styles[row])
         for row in rows
@@ -53,7 +55,7 @@ def fit(config: Config, corpus: Corpus, vocabulary: Vocabulary, vectors: Tensor)
     texts, words, styles = zip(*found, strict=True)
     lexicon = fit_lexicon(replace(corpus, train=Split(texts, words, [], styles)), vocabulary, vectors)
     topics = topic_vectors([lexicon.encode(own) for own in dict.fromkeys(words)], lexicon)
-    return Trained(critic, Lexicon(vocabulary, topics, lexicon.weights, lexicon.counts), kept)
+    return Trained(style_classifier, Lexicon(vocabulary, topics, lexicon.weights, lexicon.counts), kept)
 
 
 def train(

@@ -17,7 +17,7 @@ _OFFSETS = 2 * REACH + 3  # those within reach, and one for all beyond it on eac
 _NEW_WORD = 2 * REACH + 1  # the move of a word that is not within reach
 
 
-class Offer(NamedTuple):
+class CopySource(NamedTuple):
     """What the gate can copy from."""
 
     source_keys: Tensor  # [B, T, attention]
@@ -78,16 +78,16 @@ class CopyGate(nn.Module):
             self.jump.bias.copy_(at_the_cursor)
             self.borrow.bias.copy_(torch.tensor([-2.0, 2.0]))
 
-    def offer(self, source: Tensor, states: Tensor, samples: Tensor, encoder: Encoder) -> Offer:
+    def offer(self, source: Tensor, states: Tensor, samples: Tensor, encoder: Encoder) -> CopySource:
         words, before = samples.flatten(1), nn.functional.pad(samples[:, :, :-1], (1, 0)).flatten(1)
         keys = encoder.embedding(torch.stack([words, before], 2)).flatten(2)
         weights = encoder.weights_of(source)
-        return Offer(
+        return CopySource(
             self.source_key(states), keys, before, is_fresh(words, source), weights, nearness(source, samples)
         )
 
     def copied(
-        self, offer: Offer, source: Tensor, hidden: Tensor, context: Tensor, cursor: Tensor
+        self, offer: CopySource, source: Tensor, hidden: Tensor, context: Tensor, cursor: Tensor
     ) -> tuple[Tensor, Tensor]:
         """The probabilities of copying each input word [B, W, T], and of copying none [B, W, 1]."""
         seen = torch.cat([hidden, context], 2)
@@ -98,7 +98,7 @@ class CopyGate(nn.Module):
         return gate.sigmoid() * places, (-gate).sigmoid()
 
     def borrowed(
-        self, offer: Offer, hidden: Tensor, last: Tensor, cursor: Tensor, attention: Tensor
+        self, offer: CopySource, hidden: Tensor, last: Tensor, cursor: Tensor, attention: Tensor
     ) -> tuple[Tensor, Tensor]:
         """The probabilities that a new word is each word of the samples [B, W, K x L], or none [B, W, 1]."""
         base, follows = self.borrow(hidden).split(1, 2)

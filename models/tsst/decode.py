@@ -37,7 +37,7 @@ _LENGTH_CREDIT = 2.5  # nats a word, or the language model would always favour a
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Hypothesis:
     edits: tuple[WordEdit, ...]
     words: Words
     search_score: float
@@ -70,7 +70,7 @@ class TsstRewriter:
         sources = [self.vocabulary.encode(request.words) for request in requests]
         retrieved = self.samples.rows(sources, [request.target for request in requests])
         order = sorted(range(len(requests)), key=lambda index: len(sources[index]))
-        proposed: dict[int, list[Candidate]] = {}
+        proposed: dict[int, list[Hypothesis]] = {}
         for first in range(0, len(order), _SEARCHES_AT_A_TIME):
             group = order[first : first + _SEARCHES_AT_A_TIME]
             found = self._propose(
@@ -88,7 +88,7 @@ class TsstRewriter:
 
     def _propose(
         self, requests: Sequence[Request], sources: list[list[int]], retrieved: list[list[int]]
-    ) -> list[list[Candidate]]:
+    ) -> list[list[Hypothesis]]:
         device = device_of(self.generator)
         own, targets = torch.tensor([(r.source, r.target) for r in requests], device=device).T
         samples, gists = self.samples.ids(retrieved, device), self.gists[torch.tensor(retrieved)].float()
@@ -105,29 +105,29 @@ class TsstRewriter:
 
     def _candidates(
         self, request: Request, source: list[int], beam: list[tuple[list[int], float]]
-    ) -> list[Candidate]:
+    ) -> list[Hypothesis]:
         """The beam's outputs as they can be used, and last the input itself, as likely as their best."""
-        candidates: dict[Words, Candidate] = {}
+        candidates: dict[Words, Hypothesis] = {}
         for output, score in beam:
             candidate = self._aligned(request, source, output, score)
             if (words := candidate.words) not in ((), request.words) and not repeats_itself(
                 request.words, words
             ):
                 candidates.setdefault(words, candidate)
-        return [*candidates.values(), Candidate((), request.words, beam[0][1] if beam else 0.0)]
+        return [*candidates.values(), Hypothesis((), request.words, beam[0][1] if beam else 0.0)]
 
     def _aligned(
         self, request: Request, source: list[int], output: list[int], score: float = 0.0
-    ) -> Candidate:
+    ) -> Hypothesis:
         # A copied unknown word comes back either way. The paper's decoding may also replace one.
         kept = () if self.decoding.greedy else (UNK,)
         fixed = [locked or word in kept for locked, word in zip(request.locked, source, strict=True)]
         edits = align(source, output, fixed, self.vocabulary)
-        return Candidate(edits, apply_edits(request.words, edits), score)
+        return Hypothesis(edits, apply_edits(request.words, edits), score)
 
     def _choose(
-        self, requests: Sequence[Request], candidates: list[list[Candidate]], strength: float
-    ) -> list[Candidate]:
+        self, requests: Sequence[Request], candidates: list[list[Hypothesis]], strength: float
+    ) -> list[Hypothesis]:
         """Strength moves only the style's weight, so more of it can never pick a less styled candidate."""
         flat = [(r, candidate) for r, group in zip(requests, candidates, strict=True) for candidate in group]
         ids = [self.vocabulary.encode(candidate.words) for _, candidate in flat]

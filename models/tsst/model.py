@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from restyle.models.tsst.attention import Attention
 from restyle.models.tsst.config import Architecture
-from restyle.models.tsst.copying import CopyGate, Offer, advance, offsets
+from restyle.models.tsst.copying import CopyGate, CopySource, advance, offsets
 from restyle.models.tsst.encoder import Encoder, final_states
 from restyle.models.tsst.padding import trim, with_end
 from restyle.models.tsst.slots import OUT_OF_REACH, Slots
@@ -32,7 +32,7 @@ class Memory:
     style: Tensor | float  # [B, 1, embedding]
     query: Tensor  # [B, D]
     first: Tensor  # [B, 1, H]: the decoder's state before it has read a word
-    offer: Offer | None
+    offer: CopySource | None
     slots: Slots
 
     def allowed(self, writable: Tensor) -> Tensor:

@@ -28,7 +28,7 @@ _FEWEST = 5  # replies from which to tell
 _SMALL_SHARE = 0.2  # of a job; fewer new rows than that may all be of a kind that the teacher refuses
 
 Answers = dict[Prompt, dict[str, Answer]]
-FaultOf = Callable[[Answer], str]  # why an answer is useless; empty if it is not
+ReplyFilter = Callable[[Answer], str]  # why an answer is useless; empty if it is not
 _Row = tuple[str, str]  # the asker and the sentence
 
 
@@ -57,7 +57,7 @@ class AnswerCache:
             )
 
     def known(
-        self, teacher: Teacher, prompt: Prompt, sentences: Sequence[str], fault_of: FaultOf
+        self, teacher: Teacher, prompt: Prompt, sentences: Sequence[str], reply_fault: ReplyFilter
     ) -> dict[str, Answer]:
         identity = teacher.identity(prompt)
         asker = _digest(identity)
@@ -65,20 +65,20 @@ class AnswerCache:
             _adopt(store, _digest(identity[:3]), asker)
             rows = (row for sentence in sentences for row in store.execute(_KNOWN, [asker, sentence]))
             known = {row[0]: Answer(*row) for row in rows}
-        self._faults |= {(asker, sentence): fault_of(answer) for sentence, answer in known.items()}
+        self._faults |= {(asker, sentence): reply_fault(answer) for sentence, answer in known.items()}
         return known
 
     def answers(
-        self, teacher: Teacher, prompt: Prompt, sentences: Sequence[str], fault_of: FaultOf
+        self, teacher: Teacher, prompt: Prompt, sentences: Sequence[str], reply_fault: ReplyFilter
     ) -> Iterator[list[Answer]]:
         """Those that are known first. Each new one is stored before it is given."""
-        asker, known = _digest(teacher.identity(prompt)), self.known(teacher, prompt, sentences, fault_of)
+        asker, known = _digest(teacher.identity(prompt)), self.known(teacher, prompt, sentences, reply_fault)
         yield list(known.values())
         if rest := sorted(set(sentences) - known.keys()):
             for batch in teacher.answers(prompt, rest):
                 self._save(asker, [answer for answer in batch if answer.fault is not Fault.BROKEN_OFF])
                 self._faults |= {
-                    (asker, answer.sentence): answer.fault or fault_of(answer) for answer in batch
+                    (asker, answer.sentence): answer.fault or reply_fault(answer) for answer in batch
                 }
                 yield batch
 
@@ -111,11 +111,16 @@ class AnswerCache:
 
 
 def answers_to(
-    questions: Mapping[Prompt, Sequence[str]], teacher: Teacher, path: Path, fault_of: FaultOf = lack_of
+    questions: Mapping[Prompt, Sequence[str]],
+    teacher: Teacher,
+    path: Path,
+    reply_fault: ReplyFilter = lack_of,
 ) -> Answers:
     """With an estimate first, and then progress."""
     with AnswerCache(path) as cache:
-        found = {prompt: cache.known(teacher, prompt, texts, fault_of) for prompt, texts in questions.items()}
+        found = {
+            prompt: cache.known(teacher, prompt, texts, reply_fault) for prompt, texts in questions.items()
+        }
         new = {
             prompt: sorted(rest)
             for prompt, sentences in questions.items()
@@ -127,7 +132,7 @@ def answers_to(
         batches = (
             (prompt, batch)
             for prompt, sentences in new.items()
-            for batch in cache.answers(teacher, prompt, sentences, fault_of)
+            for batch in cache.answers(teacher, prompt, sentences, reply_fault)
         )
         for prompt, batch in track(batches, "teacher", count, lambda asked: len(asked[1])):
             found[prompt] |= {answer.sentence: answer for answer in batch}

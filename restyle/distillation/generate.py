@@ -13,8 +13,8 @@ from restyle.nn.batching import by_length
 _TOKENS_IN_A_BATCH = 8000  # with the prompt, of which each row has a copy
 
 
-class PlainCompleter:
-    """Gives what `Completer` gives. Only starts of one length share a batch, so there is no padding."""
+class PlainDecoder:
+    """The same as `PrefixCachedDecoder`. Only starts of one length share a batch, so there is no padding."""
 
     def __init__(self, model: Any, prompt: Sequence[int], stops: Sequence[int], device: torch.device) -> None:
         from transformers import GenerationConfig

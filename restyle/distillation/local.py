@@ -7,9 +7,9 @@ from typing import Any
 
 import torch
 
-from restyle.distillation.generate import PlainCompleter
+from restyle.distillation.generate import PlainDecoder
 from restyle.distillation.local_model import BATCH_BYTES, Plan, plan_for
-from restyle.distillation.prefix_cache import Completer, is_covered, most_tokens
+from restyle.distillation.prefix_cache import PrefixCachedDecoder, is_covered, most_tokens
 from restyle.distillation.prompts import Prompt
 from restyle.distillation.protocol import Answer
 from restyle.distillation.settings import TeacherConfig
@@ -19,7 +19,7 @@ from restyle.runtime.hub import first_line, from_pretrained, revision_of
 from restyle.runtime.progress import in_words
 
 _PROMPTS_KEPT = 4
-_TOKENS_IN_A_PLAIN_BATCH = 2000  # `PlainCompleter` bounds its own memory; this is how often answers are kept
+_TOKENS_IN_A_PLAIN_BATCH = 2000  # `PlainDecoder` bounds its own memory; this is how often answers are kept
 
 
 class LocalTeacher:
@@ -27,7 +27,7 @@ class LocalTeacher:
 
     def __init__(self, name: str, device: torch.device) -> None:
         self._name, self._device = name, device
-        self._completer = lru_cache(_PROMPTS_KEPT)(self._having_read)
+        self._decoder = lru_cache(_PROMPTS_KEPT)(self._having_read)
 
     def identity(self, prompt: Prompt) -> list[object]:
         if self._name == TeacherConfig().model:  # which is pinned, so known answers need none of its files
@@ -45,7 +45,7 @@ class LocalTeacher:
 
     def answers(self, prompt: Prompt, sentences: Sequence[str]) -> Iterator[list[Answer]]:
         try:
-            completer, room = self._completer(prompt)
+            decoder, room = self._decoder(prompt)
         except RestyleError as error:
             raise Unavailable(str(error)) from error
         starts = self._starts(prompt, sentences)
@@ -56,7 +56,7 @@ class LocalTeacher:
             yield [Answer(sentence, "", False, None, 0.0) for sentence in too_long]
         for batch in _batches(fitting, self._tokens_in_a_batch):
             started = time.process_time()
-            found = completer.complete([starts[s] for s in batch], [_limit(starts[s]) for s in batch])
+            found = decoder.complete([starts[s] for s in batch], [_limit(starts[s]) for s in batch])
             seconds = round((time.process_time() - started) / len(batch), 3)
             texts = (self._tokenizer.decode(own.tokens, skip_special_tokens=True) for own in found)
             yield [
@@ -70,7 +70,7 @@ class LocalTeacher:
                 for sentence, text, own in zip(batch, texts, found, strict=True)
             ]
 
-    def _having_read(self, prompt: Prompt) -> tuple[Completer | PlainCompleter, int]:
+    def _having_read(self, prompt: Prompt) -> tuple[PrefixCachedDecoder | PlainDecoder, int]:
         """With the number of tokens that may follow the prompt."""
         plan = self._plan
         opening = self._tokenizer(prompt.opening, split_special_tokens=True)["input_ids"]
@@ -82,9 +82,11 @@ class LocalTeacher:
             )
         model, stops = self._model, self._stops
         if is_covered(plan.config):
-            return Completer(model, opening, stops, plan.device, halved=has_bfloat16(plan.device)), room
+            return PrefixCachedDecoder(
+                model, opening, stops, plan.device, bf16_cache=has_bfloat16(plan.device)
+            ), room
         try:
-            return PlainCompleter(model, opening, stops, plan.device), room
+            return PlainDecoder(model, opening, stops, plan.device), room
         except Exception as error:  # each architecture has its own, for an input that is not text
             raise RestyleError(f"the teacher {self._name} cannot write: {first_line(error)}") from error
 

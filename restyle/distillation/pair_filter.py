@@ -9,10 +9,10 @@ import torch
 from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.pairs import HELD_OUT, MOST_WORDS, TEACHER, USER, Pair, both_ways
 from restyle.limits import BATCH
-from restyle.quality.encoder import SentenceReader
+from restyle.quality.encoder import SentenceEncoder
 from restyle.quality.estimator import Checker
 from restyle.quality.features import Attempt
-from restyle.quality.sentence_features import SentenceSignals
+from restyle.quality.sentence_features import SentenceFeatures
 from restyle.text.diffs import diff
 from restyle.text.fingerprints import touches
 from restyle.text.languages.neutral import Language
@@ -29,29 +29,29 @@ _FEWEST_FINEST = 0.25  # of the pairs that lead to a style, or the student would
 _MOST_STRETCH = 2.0  # of the length, either way; a short sentence may gain a few words more
 
 
-class Vetter:
+class PairFilter:
     def __init__(self, checker: Path, held_out: Path, styles: Sequence[str], language: Language) -> None:
-        self._reader, self._styles, self._language = (
-            SentenceReader(checker, torch.device("cpu")),
+        self._encoder, self._styles, self._language = (
+            SentenceEncoder(checker, torch.device("cpu")),
             styles,
             language,
         )
         self._held_out = set(read_table(held_out, HELD_OUT)["fingerprint"].to_pylist())
 
-    def vetted(self, pairs: Sequence[Pair]) -> list[Pair]:
+    def filtered(self, pairs: Sequence[Pair]) -> list[Pair]:
         """The same pairs, each kept or dropped, with the reason. The user's own are taken on trust."""
         found = [self._at_a_glance(pair) if pair.kept else pair for pair in pairs]
         for target, style in enumerate(self._styles):
-            if not self._reader.knows_styles:
-                found = _by_teachers_doubt(found, style)
+            if not self._encoder.knows_styles:
+                found = _by_teacher_nll(found, style)
             rows = [row for row, pair in enumerate(found) if pair.target == style and not pair.reason]
             for start in range(0, len(rows), BATCH):
                 batch = rows[start : start + BATCH]
                 attempts = [self.attempt(found[row]) for row in batch]
-                for row, signals in zip(
-                    batch, Checker(self._reader, target, None).sentence_signals(attempts), strict=True
+                for row, features in zip(
+                    batch, Checker(self._encoder, target, None).sentence_features(attempts), strict=True
                 ):
-                    fault = _fault(signals)
+                    fault = _fault(features)
                     found[row] = found[row].dropped(fault) if fault else found[row]._replace(reason="passed")
         return found
 
@@ -65,7 +65,7 @@ class Vetter:
         for style in targets:
             made = [own for own in pairs if own.kept and own.origin != USER and own.target == style]
             given = both_ways((own for own in pairs if own.origin == USER), [style])
-            if self._reader.knows_styles:
+            if self._encoder.knows_styles:
                 odds = dict(zip(given, self._odds(given, self._styles.index(style)), strict=True))
                 given = sorted(given, key=lambda own: -odds[own])[: math.ceil(_FINEST_SHARE * len(given))]
             found += _topped_up([*made, *given], both_ways(pairs, [style]))
@@ -75,7 +75,7 @@ class Vetter:
         """People rewrite about as freely as a teacher, so they are checked as one."""
         for start in range(0, len(pairs), BATCH):
             attempts = [self.attempt(own)._replace(is_teachers=True) for own in pairs[start : start + BATCH]]
-            yield from (check.odds for check in Checker(self._reader, target, None).check(attempts))
+            yield from (check.odds for check in Checker(self._encoder, target, None).check(attempts))
 
     def _at_a_glance(self, pair: Pair) -> Pair:
         """With no reason yet, if only the checker can tell."""
@@ -109,7 +109,7 @@ class Vetter:
         return Attempt(before, after, edits, 0.0, pair.doubt or 0.0)
 
     def _prose(self, text: str) -> str:
-        return as_prose(text, self._language, cased=self._reader.is_cased)
+        return as_prose(text, self._language, cased=self._encoder.is_cased)
 
 
 def _topped_up(finest: list[Pair], every: Sequence[Pair]) -> list[Pair]:
@@ -117,18 +117,16 @@ def _topped_up(finest: list[Pair], every: Sequence[Pair]) -> list[Pair]:
     return finest + [own for own in every if own not in chosen][:lacking]
 
 
-def _by_teachers_doubt(pairs: Sequence[Pair], target: str) -> list[Pair]:
+def _by_teacher_nll(pairs: Sequence[Pair], target: str) -> list[Pair]:
     """Where the checker cannot tell the styles, only this tells a teacher's good answers from its bad."""
-    doubts = {
+    nlls = {
         row: pair.doubt
         for row, pair in enumerate(pairs)
         if (pair.origin, pair.target, pair.reason) == (TEACHER, target, "")
     }
-    surest = sorted(
-        (row for row, doubt in doubts.items() if doubt is not None), key=lambda row: doubts[row] or 0
-    )
+    surest = sorted((row for row, nll in nlls.items() if nll is not None), key=lambda row: nlls[row] or 0)
     doubted, found = set(surest[math.ceil(_SUREST_SHARE * len(surest)) :]), list(pairs)
-    for row in doubts:  # a server that gives no probabilities is taken on trust
+    for row in nlls:  # a server that gives no probabilities is taken on trust
         found[row] = (
             pairs[row].dropped("its maker doubts it")
             if row in doubted
@@ -137,9 +135,9 @@ def _by_teachers_doubt(pairs: Sequence[Pair], target: str) -> list[Pair]:
     return found
 
 
-def _fault(signals: SentenceSignals) -> str:
-    if signals.odds < _LEAST_ODDS or signals.left > _MOST_LEFT:
+def _fault(features: SentenceFeatures) -> str:
+    if features.odds < _LEAST_ODDS or features.left > _MOST_LEFT:
         return "not in the style"
-    if signals.odds - signals.source_odds < _LEAST_TURN:
+    if features.odds - features.source_odds < _LEAST_TURN:
         return "hardly turned"
-    return "with new content" if signals.added > _MOST_ADDED else ""
+    return "with new content" if features.added > _MOST_ADDED else ""

@@ -27,7 +27,7 @@ _AMPLE_TOKENS = 4096  # our prompts seldom reach 600
 
 
 def is_covered(config: Any) -> bool:
-    """Whether `Completer` gives this model's own tokens, up to `most_tokens`."""
+    """Whether `PrefixCachedDecoder` gives this model's own tokens, up to `most_tokens`."""
     text = config.get_text_config()
     rope = getattr(text, "rope_parameters", None) or {"rope_type": "default"}
     ropes = [rope] if "rope_type" in rope else rope.values()  # one for each type of layer
@@ -59,7 +59,7 @@ class Completion(NamedTuple):
     log_probability: float
 
 
-class _Memory:
+class KVCache:
     """Each layer's keys and values: the prompt's [2, H, P, D], and the rows' own [2, B, H, K, D]."""
 
     def __init__(self, prompt: dict[int, Tensor], visible: Tensor) -> None:
@@ -81,7 +81,7 @@ def attend(
     _: Any,
     *,
     scaling: float,
-    memory: _Memory,
+    memory: KVCache,
     sliding_window: int | None = None,
     **__: Any,
 ) -> tuple[Tensor, None]:
@@ -112,7 +112,7 @@ def attend(
     return mixed.reshape(rows, heads * groups, new, size).transpose(1, 2).contiguous(), None
 
 
-class Completer:
+class PrefixCachedDecoder:
     """`model` is one of transformers that `is_covered`, loaded with the attention named `ATTENTION`."""
 
     def __init__(
@@ -122,17 +122,17 @@ class Completer:
         stops: Sequence[int],
         device: torch.device,
         *,
-        halved: bool = False,
+        bf16_cache: bool = False,
     ) -> None:
         """If `halved`, the prompt is kept in bfloat16. Reading it is otherwise a third of the work."""
         self._model, self._length, self._device = model, len(prompt), device
         self._stops = torch.tensor(stops, device=device)
-        memory = _Memory({}, torch.ones(1, len(prompt), dtype=torch.bool, device=device))
+        memory = KVCache({}, torch.ones(1, len(prompt), dtype=torch.bool, device=device))
         self._read(
             torch.tensor([prompt], device=device), torch.arange(len(prompt), device=device)[None], memory
         )
         self._prompt = {
-            layer: own[:, 0].bfloat16() if halved else own[:, 0] for layer, own in memory.own.items()
+            layer: own[:, 0].bfloat16() if bf16_cache else own[:, 0] for layer, own in memory.own.items()
         }
 
     def complete(self, starts: Sequence[Sequence[int]], limits: Sequence[int]) -> list[Completion]:
@@ -141,7 +141,7 @@ class Completer:
         ids = torch.tensor([[0] * (width - len(own)) + list(own) for own in starts], device=device)
         padding = torch.tensor([width - len(own) for own in starts], device=device)
         places = torch.arange(width + max(limits), device=device) - padding[:, None]
-        memory, places = _Memory(self._prompt, places >= 0), (places + self._length).clamp_(min=0)
+        memory, places = KVCache(self._prompt, places >= 0), (places + self._length).clamp_(min=0)
         logits, step = [], max(1, _TOKENS_IN_A_PASS // width)
         for first in range(0, len(starts), step):
             memory.rows = slice(first, first + step)
@@ -172,7 +172,7 @@ class Completer:
         return found
 
     @torch.no_grad()
-    def _read(self, ids: Tensor, places: Tensor, memory: _Memory) -> Tensor:
+    def _read(self, ids: Tensor, places: Tensor, memory: KVCache) -> Tensor:
         """The next token's logits, by the whole model, since some scale them after their last layer."""
         return self._model(ids, position_ids=places, use_cache=False, memory=memory, logits_to_keep=1).logits[
             :, -1

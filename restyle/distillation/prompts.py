@@ -27,11 +27,11 @@ class Prompt(NamedTuple):
     @property
     def opening(self) -> str:
         """Of a plain text to complete, which suits a small model better than its chat template does."""
-        text = self._listed() + _lesson(self.description, self.names, self.examples)
+        text = self._listed() + _few_shot_block(self.description, self.names, self.examples)
         if not self.examples:  # other styles show what the task is
             others = (
-                _lesson(f.descriptions[1], [n[0] for n in f.names], f.for_others or f.pairs[:2])
-                for f in families()
+                _few_shot_block(f.descriptions[1], [n[0] for n in f.names], f.for_others or f.pairs[:2])
+                for f in few_shot_sets()
             )
             text = "".join(others) + text
         return f"{text}{self.names[0].capitalize()}:"
@@ -59,7 +59,7 @@ class Prompt(NamedTuple):
         return lines and f"These sentences are {self.names[1]}:\n{lines}\n"
 
 
-class Family(NamedTuple):
+class FewShotSet(NamedTuple):
     """General examples of two opposite styles, in `examples.toml`."""
 
     names: Sequence[Sequence[str]]
@@ -67,10 +67,10 @@ class Family(NamedTuple):
     pairs: Sequence[Sequence[str]]
     for_others: Sequence[Sequence[str]] = ()  # shown for a style that has no examples; else the first two
 
-    def toward(self, side: int) -> "Family":
+    def toward(self, side: int) -> "FewShotSet":
         """The same, with that side second."""
         step = 1 if side else -1
-        return Family(self.names[::step], self.descriptions[::step], [own[::step] for own in self.pairs])
+        return FewShotSet(self.names[::step], self.descriptions[::step], [own[::step] for own in self.pairs])
 
 
 def with_style_names(config: TeacherConfig, styles: Sequence[str]) -> TeacherConfig:
@@ -87,7 +87,7 @@ def with_style_names(config: TeacherConfig, styles: Sequence[str]) -> TeacherCon
     return config.model_copy(update={"describe": describe, "examples": examples})
 
 
-def family_of(config: TeacherConfig, style: str, target: str) -> Family | None:
+def few_shot_set_for(config: TeacherConfig, style: str, target: str) -> FewShotSet | None:
     """By the two styles' names or, for labels such as 0 and 1, the first words of their descriptions."""
 
     def is_called(own: str, names: Sequence[str]) -> bool:
@@ -97,16 +97,18 @@ def family_of(config: TeacherConfig, style: str, target: str) -> Family | None:
             own.casefold() in names or re.split(r"[^\w-]", config.describe.get(own, ""))[0].lower() in names
         )
 
-    turned = (family.toward(side) for family in families() for side in (0, 1))
-    toward = (family for family in turned if is_called(target, family.names[1]))
-    return next((family for family in toward if style == ORIGINAL or is_called(style, family.names[0])), None)
+    turned = (few_shots.toward(side) for few_shots in few_shot_sets() for side in (0, 1))
+    toward = (few_shots for few_shots in turned if is_called(target, few_shots.names[1]))
+    return next(
+        (few_shots for few_shots in toward if style == ORIGINAL or is_called(style, few_shots.names[0])), None
+    )
 
 
 def prompt_for(
     config: TeacherConfig, style: str, target: str, pairs: Sequence[Example], samples: Sequence[str]
 ) -> Prompt:
     """From the user's examples, then their `pairs`, then general ones. `samples` have the target style."""
-    family = family_of(config, style, target)
+    few_shots = few_shot_set_for(config, style, target)
     given = [
         (old, own[target])
         for own in config.examples
@@ -114,17 +116,17 @@ def prompt_for(
         if target in own and name != target and style in (name, ORIGINAL)
     ]
     room = max(MOST_EXAMPLES - len(given), min(len(pairs), _SAMPLES))
-    examples = [*given, *[*pairs, *(family.pairs if family else ())][:room]]
-    names = (family.names[0][0], family.names[1][0]) if family else (_line(style), _line(target))
-    description = family.descriptions[1] if family else names[1]
+    examples = [*given, *[*pairs, *(few_shots.pairs if few_shots else ())][:room]]
+    names = (few_shots.names[0][0], few_shots.names[1][0]) if few_shots else (_line(style), _line(target))
+    description = few_shots.descriptions[1] if few_shots else names[1]
     if target in config.describe:
-        description = f"{description}{'.' if family else ':'} {_line(config.describe[target]).rstrip('.')}"
+        description = f"{description}{'.' if few_shots else ':'} {_line(config.describe[target]).rstrip('.')}"
     # The user's own come last, where they count most.
     shown = tuple((old, new) for old, new in (examples[::-1] if given or pairs else examples))
     return Prompt(description, names, shown, tuple(samples[: max(_SAMPLES - len(pairs), 0)]))
 
 
-def _lesson(description: str, names: Sequence[str], examples: Iterable[Sequence[str]]) -> str:
+def _few_shot_block(description: str, names: Sequence[str], examples: Iterable[Sequence[str]]) -> str:
     before, after = map(str.capitalize, names)
     shown = "".join(f"{before}: {_line(old)}\n{after}: {_line(new)}\n\n" for old, new in examples)
     return f"Rewrite each sentence so that it is {description}. Keep the rest of its words.\n\n{shown}"
@@ -136,6 +138,6 @@ def _line(text: str) -> str:
 
 
 @cache
-def families() -> list[Family]:
+def few_shot_sets() -> list[FewShotSet]:
     listed = tomllib.loads(Path(__file__).with_name("examples.toml").read_text(encoding="utf-8"))
-    return [Family(**family) for family in listed["family"]]
+    return [FewShotSet(**few_shots) for few_shots in listed["family"]]

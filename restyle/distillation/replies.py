@@ -24,7 +24,7 @@ class Reply(NamedTuple):
     status: int
     fault: Fault | None = None
     text: str = ""  # only of a whole reply
-    doubt: float | None = None
+    nll: float | None = None
     has_reasoned: bool = False
     param: str | None = None  # the request's field that an error is about
     is_out_of_quota: bool = False
@@ -72,8 +72,8 @@ def _completion(body: Any) -> Reply:
             200, Fault.CUT_OFF if reason in _AT_THE_LIMIT else Fault.EMPTY, has_reasoned=has_reasoned
         )
     tokens = (choice.get("logprobs") or {}).get("content")
-    doubt = round(-sum(token["logprob"] for token in tokens), 2) if tokens else None
-    return Reply(200, text=text.encode(errors="replace").decode(), doubt=doubt)
+    nll = round(-sum(token["logprob"] for token in tokens), 2) if tokens else None
+    return Reply(200, text=text.encode(errors="replace").decode(), nll=nll)
 
 
 def _text_of(content: Any) -> tuple[str, bool]:

@@ -15,7 +15,7 @@ _LEAST_SHARED, _MOSTLY = 0.2, 0.6  # of the longer side's words
 _SHORT = 4  # words, all of which may have to go
 
 
-def fault_of(answer: Answer, language: Language) -> str:
+def reply_fault(answer: Answer, language: Language) -> str:
     """Empty if it may be a rewrite."""
     return lack_of(answer) or ("no rewrite" if _strays(answer.sentence, answer.text, language) else "")
 

@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 
-from restyle.distillation.cache import AnswerCache, FaultOf
+from restyle.distillation.cache import AnswerCache, ReplyFilter
 from restyle.distillation.prompts import Prompt
 from restyle.distillation.protocol import Answer, Teacher
 from restyle.errors import RestyleError, Unavailable
@@ -37,13 +37,15 @@ def is_scoring() -> bool:
     return _BILL.get() is not None
 
 
-def ask(teacher: Teacher, prompt: Prompt, sentences: Sequence[str], fault_of: FaultOf) -> Iterator[Answer]:
+def ask(
+    teacher: Teacher, prompt: Prompt, sentences: Sequence[str], reply_fault: ReplyFilter
+) -> Iterator[Answer]:
     if (bill := _BILL.get()) is None:
         yield from (answer for batch in teacher.answers(prompt, sentences) for answer in batch)
         return
     started = time.process_time()
     try:
-        batches = bill.cache.answers(teacher, prompt, sentences, fault_of)
+        batches = bill.cache.answers(teacher, prompt, sentences, reply_fault)
         answers = [answer for batch in batches for answer in batch]
     except Unavailable as error:  # a cascade must not be scored as it does without its teacher
         raise RestyleError(str(error)) from None

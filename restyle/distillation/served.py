@@ -99,7 +99,7 @@ class ServedTeacher:
                 "reasons, raise max_tokens in teacher.requests.options"
             )
         ended = fault not in (Fault.CUT_OFF, Fault.BROKEN_OFF)
-        return Answer(sentence, reply.text, ended, reply.doubt, seconds, fault)
+        return Answer(sentence, reply.text, ended, reply.nll, seconds, fault)
 
     async def _reply(self, prompt: Prompt, sentence: str, retries: int) -> Reply:
         while True:

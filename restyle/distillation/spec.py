@@ -19,7 +19,7 @@ from restyle.distillation.settings import (
 from restyle.errors import RestyleError
 
 
-class Briefing(NamedTuple):
+class TeacherSpec(NamedTuple):
     model: str
     requests: Requests | None  # None for a teacher on this machine
     prompts: dict[tuple[str, str], Prompt]  # by the source's style and the target
@@ -42,15 +42,15 @@ class Briefing(NamedTuple):
         return ServedTeacher(self.model, endpoint, requests)
 
 
-def write_briefing(path: Path, briefing: Briefing, cache: dict[str, str]) -> None:
+def write_teacher_spec(path: Path, spec: TeacherSpec, cache: dict[str, str]) -> None:
     """`cache` is there so that the file changes when the answers would, and DVC runs the later stages."""
-    prompts = [{"direction": names, **prompt._asdict()} for names, prompt in briefing.prompts.items()]
-    requests = briefing.requests and briefing.requests.model_dump()
-    fields = {"model": briefing.model, "requests": requests, "prompts": prompts}
+    prompts = [{"direction": names, **prompt._asdict()} for names, prompt in spec.prompts.items()]
+    requests = spec.requests and spec.requests.model_dump()
+    fields = {"model": spec.model, "requests": requests, "prompts": prompts}
     write_json(path, fields | ({"cache": cache} if cache else {}))
 
 
-def read_briefing(path: Path) -> Briefing:
+def read_teacher_spec(path: Path) -> TeacherSpec:
     stored = read_json(path)
     prompts = {
         tuple(own["direction"]): Prompt(
@@ -58,4 +58,4 @@ def read_briefing(path: Path) -> Briefing:
         )
         for own in stored["prompts"]
     }
-    return Briefing(stored["model"], stored["requests"] and Requests(**stored["requests"]), prompts)
+    return TeacherSpec(stored["model"], stored["requests"] and Requests(**stored["requests"]), prompts)

@@ -15,8 +15,7 @@ from typing import BinaryIO, TextIO
 
 from restyle.artifacts.disk import atomic
 from restyle.errors import RestyleError
-from restyle.files import cells
-from restyle.files import writers as tables
+from restyle.files import cells, writers
 from restyle.files.packing import MEGABYTE
 from restyle.files.records import Record, Write
 from restyle.files.rows import Table
@@ -90,19 +89,19 @@ def open_sink(
 
 
 @contextmanager
-def open_table_sink(table: Table, output: Path | None, added: tables.Added) -> Iterator[tables.Write]:
+def open_table_sink(table: Table, output: Path | None, added: writers.Added) -> Iterator[writers.Write]:
     kind = _kind(table, output)
     with _open_bytes(output) as file, ExitStack() as stack:
         if kind in ("parquet", "xlsx"):
-            writer = tables.parquet if kind == "parquet" else tables.xlsx
+            writer = writers.parquet if kind == "parquet" else writers.xlsx
             yield stack.enter_context(writer(file, table, added))
             return
         target = stack.enter_context(_marked(file, table, output)) if output and kind == "csv" else file
         stream = stack.enter_context(_as_text(target))
         if kind == "csv":
-            yield tables.delimited(stream, table, added, _suffix(output))
+            yield writers.delimited(stream, table, added, _suffix(output))
         else:
-            yield stack.enter_context(tables.json_records(stream, table, added, array=kind == "json"))
+            yield stack.enter_context(writers.json_records(stream, table, added, array=kind == "json"))
 
 
 @contextmanager

@@ -23,7 +23,7 @@ from restyle.text.languages.neutral import Language
 from restyle.text.wording import Wording
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     probability: float
     accurate: bool
     styled: bool
@@ -123,13 +123,13 @@ class Judges:
 
     def _verdicts(
         self, judge: StyleJudge | None, cases: Sequence[Case], outputs: Sequence[str]
-    ) -> list[Verdict]:
+    ) -> list[Judgement]:
         if judge is None:
             treebank = self.language.treebank
             changed = (
                 treebank(own) not in ("", treebank(c.source)) for c, own in zip(cases, outputs, strict=True)
             )
-            return [Verdict(float(own), own, own) for own in changed]
+            return [Judgement(float(own), own, own) for own in changed]
         sentences = [Wording.of(output, self.language.tokenize(output)) for output in outputs]
         asked = list(dict.fromkeys(part for whole in sentences for part in (whole, *joint.clauses(whole))))
         said = dict(zip(asked, judge.probabilities(asked), strict=True)) if asked else {}
@@ -140,7 +140,7 @@ class Judges:
                 bool(sentence.words) and int(said[sentence].argmax()) == target
             )  # nothing is in no style
             styled = joint.is_styled(accurate, (said[clause][source] for clause in joint.clauses(sentence)))
-            verdicts.append(Verdict(float(said[sentence][target]), accurate, styled))
+            verdicts.append(Judgement(float(said[sentence][target]), accurate, styled))
         return verdicts
 
     def _is_kept(self, case: Case, output: str) -> bool:

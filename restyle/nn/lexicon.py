@@ -28,13 +28,13 @@ class Lexicon:
     vectors: Tensor  # [V, D], of length 1, or 0 without a pretrained model
     weights: Tensor  # [V, S], how far the word itself speaks for each style
     counts: Tensor  # [V], in the corpus
-    _leans: dict[tuple[int, int], np.ndarray] = field(default_factory=dict, init=False)
+    _log_odds: dict[tuple[int, int], np.ndarray] = field(default_factory=dict, init=False)
 
-    def lean(self, source: int, target: int) -> np.ndarray:
+    def style_log_odds(self, source: int, target: int) -> np.ndarray:
         """[V] log-odds that a word adds for `source` against `target`."""
-        if (source, target) not in self._leans:
-            self._leans[source, target] = (self.weights[:, source] - self.weights[:, target]).numpy()
-        return self._leans[source, target]
+        if (source, target) not in self._log_odds:
+            self._log_odds[source, target] = (self.weights[:, source] - self.weights[:, target]).numpy()
+        return self._log_odds[source, target]
 
     @cached_property
     def surprisal(self) -> np.ndarray:

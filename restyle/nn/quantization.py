@@ -66,20 +66,20 @@ class Int8Linear(nn.Module):
 
     def __init__(self, weight: Tensor, bias: Tensor | None = None, rounded: Rounding | None = None) -> None:
         super().__init__()
-        self._rounded = rounded or _rounded
+        self._quantize = rounded or _quantize
         self._times_weight = (_by_onednn if _has_vnni() else _by_fbgemm)(weight.detach())
         self.bias = torch.zeros(len(weight)) if bias is None else bias.detach().float()
         self.weight = torch.empty(0, dtype=torch.int8)  # T5 asks for its type
 
     def forward(self, inputs: Tensor) -> Tensor:
-        whole, scale = self._rounded(inputs)
+        whole, scale = self._quantize(inputs)
         product = self._times_weight(whole)
         return torch.addcmul(self.bias, product, scale, out=product).view(*inputs.shape[:-1], -1)
 
 
 def _by_onednn(weight: Tensor) -> Callable[[Tensor], Tensor]:
     """The inputs must be unsigned: with signed ones it falls back on a loop that is far slower."""
-    whole, scale = _rounded_weight(weight, _LEVELS)
+    whole, scale = _quantize_weight(weight, _LEVELS)
     packed = (
         torch.ops.onednn.qlinear_prepack(whole, None),
         scale[:, 0],
@@ -92,7 +92,7 @@ def _by_onednn(weight: Tensor) -> Callable[[Tensor], Tensor]:
 
 def _by_fbgemm(weight: Tensor) -> Callable[[Tensor], Tensor]:
     """Without VNNI, this is two to four times faster than float32."""
-    whole, scale = _rounded_weight(weight, _LEVELS_WITHOUT_VNNI)
+    whole, scale = _quantize_weight(weight, _LEVELS_WITHOUT_VNNI)
     with warnings.catch_warnings(action="ignore"):  # torch means to drop it, and has nothing as fast yet
         quantised = torch._make_per_channel_quantized_tensor(
             whole, scale[:, 0].double(), torch.zeros(len(whole), dtype=torch.long), 0
@@ -102,9 +102,9 @@ def _by_fbgemm(weight: Tensor) -> Callable[[Tensor], Tensor]:
     return lambda rows: multiply(rows, 1.0, _LEVELS + 1, packed)
 
 
-def _rounded_weight(weight: Tensor, levels: int) -> tuple[Tensor, Tensor]:
+def _quantize_weight(weight: Tensor, levels: int) -> tuple[Tensor, Tensor]:
     """A few rows at a time, which stay in the CPU's cache."""
-    parts = (_rounded(rows.float(), levels) for rows in weight.split(_ROWS_TO_ROUND))
+    parts = (_quantize(rows.float(), levels) for rows in weight.split(_ROWS_TO_ROUND))
     wholes, scales = zip(*((whole.to(torch.int8), scale) for whole, scale in parts), strict=True)
     return torch.cat(wholes), torch.cat(scales)
 
@@ -119,7 +119,7 @@ def to_int8(network: nn.Module, reopened: Callable[[], nn.Module] | None = None)
     What was read of a mapped file stays in memory until all of it is let go. So the weights are read from a
     `reopened` copy of the network, if there is one, which is let go after each part.
     """
-    rounded, read, source = _LastRounded(), 0, network
+    rounded, read, source = _LastQuantized(), 0, network
     for name in linear_layers(network):
         if reopened and (source is network or read > _WEIGHTS_IN_A_PART):
             read, source = 0, reopened()
@@ -129,7 +129,7 @@ def to_int8(network: nn.Module, reopened: Callable[[], nn.Module] | None = None)
     network.float()
 
 
-class _LastRounded:
+class _LastQuantized:
     """Several layers in a row often read one tensor, as queries, keys and values do."""
 
     def __init__(self) -> None:
@@ -137,11 +137,11 @@ class _LastRounded:
 
     def __call__(self, rows: Tensor) -> tuple[Tensor, Tensor]:
         if self._last is None or self._last[0] is not rows:
-            self._last = rows, _rounded(rows)
+            self._last = rows, _quantize(rows)
         return self._last[1]
 
 
-def _rounded(rows: Tensor, levels: int = _LEVELS) -> tuple[Tensor, Tensor]:
+def _quantize(rows: Tensor, levels: int = _LEVELS) -> tuple[Tensor, Tensor]:
     """The rows, turned, as whole numbers [N, I]; and the scales [N, 1] that bring them back."""
     rows = rows.reshape(-1, rows.shape[-1])
     fits = rows.shape[1] % _BLOCK == 0

@@ -16,7 +16,7 @@ from restyle.nn.batching import alike_in_length, device_of, padded
 from restyle.nn.corpus import Corpus
 from restyle.nn.lexicon import Lexicon, usable_rows
 from restyle.nn.vocabulary import BOS, EOS, UNK, Vocabulary
-from restyle.quality.network import Reader
+from restyle.quality.network import EncoderNetwork
 from restyle.quality.phrases import Phrases
 from restyle.text.wording import Wording
 from restyle.text.words import Words
@@ -29,17 +29,17 @@ WORDS, TENSORS, PHRASES = "words.json", "checker.safetensors", "phrases-{}.safet
 _ACCURACY, _SMALL_START = "accuracy.json", "small-start.json"
 _LEAST_ACCURACY = 0.85  # on dev. At 0.8, its opinion of a rewrite's style was no better than a guess
 _WORDS_IN_A_BATCH = 2000
-_TELLING = (1.5, 2.3)  # log-odds, at least and at most
+_STYLE_THRESHOLD = (1.5, 2.3)  # log-odds, at least and at most
 _ENOUGH_WORDS = 20_000  # about 2,000 sentences
 _EVERYDAY = 7.5  # nats of surprisal: a word in 1,800
 
 
-class Reading(NamedTuple):
+class Encoding(NamedTuple):
     ids: list[int]  # of its words, and then of any marks
-    damage: list[float]  # log-odds at each of those, and at the end
-    total_damage: float  # the log of their summed odds
+    error_logits: list[float]  # log-odds at each of those, and at the end
+    total_error_logit: float  # the log of their summed odds
     logits: list[float]  # a style each
-    gist: np.ndarray  # of length 1
+    embedding: np.ndarray  # of length 1
     is_familiar: bool
 
 
@@ -47,10 +47,10 @@ def case_marks(text: str) -> Words:
     return (CAPITAL,) * text[:1].isupper() + (SHOUT,) * bool(_SHOUTED.search(text))
 
 
-def write_reader(folder: Path, reader: Reader, lexicon: Lexicon) -> None:
+def write_encoder(folder: Path, encoder: EncoderNetwork, lexicon: Lexicon) -> None:
     write_json(folder / WORDS, lexicon.vocabulary.words)
     tensors = {
-        **reader.state_dict(),
+        **encoder.state_dict(),
         "leans": lexicon.weights,
         "surprisal": torch.from_numpy(lexicon.surprisal),
     }
@@ -78,8 +78,8 @@ def read_phrases(path: Path) -> Phrases:
 
 def write_accuracy(folder: Path, sentences: Sequence[Wording], styles: Sequence[int]) -> None:
     """Of the reader in the folder, on sentences that it did not learn from."""
-    readings = SentenceReader(folder, torch.device("cpu")).read(sentences)
-    found = [np.argmax(readings[sentence].logits) for sentence in sentences]
+    encodings = SentenceEncoder(folder, torch.device("cpu")).encode(sentences)
+    found = [np.argmax(encodings[sentence].logits) for sentence in sentences]
     write_json(folder / _ACCURACY, round(float(np.mean(np.equal(found, styles))), 3))
 
 
@@ -88,50 +88,54 @@ def mark_small_start(folder: Path) -> None:
     write_json(folder / _SMALL_START, True)
 
 
-class SentenceReader:
+class SentenceEncoder:
     def __init__(self, folder: Path, device: torch.device) -> None:
         tensors = {name: tensor.float() for name, tensor in read_tensors(folder / TENSORS).items()}
         self.vocabulary = Vocabulary(read_json(folder / WORDS))
-        self.leans, surprisal = tensors.pop("leans").numpy(), tensors.pop("surprisal").numpy()
+        self.style_weights, surprisal = tensors.pop("leans").numpy(), tensors.pop("surprisal").numpy()
         self.is_cased = CAPITAL in self.vocabulary  # only if its corpus had capitals
         self.surprisal = surprisal.tolist()
         self._shares = np.exp(-surprisal)
-        self.lean, self.telling = cache(self._lean), cache(self._telling)
+        self.style_log_odds, self.style_threshold = cache(self._log_odds), cache(self._style_threshold)
         is_small_start = (folder / _SMALL_START).exists()
         is_word = np.array([word[0].isalpha() for word in self.vocabulary.words])
         self._familiarity = (
             is_word * ((surprisal < _EVERYDAY) * 1 - (surprisal == surprisal.max()) * (not is_small_start))
         ).tolist()
         self._familiarity[UNK] = -1
-        self.phrases = [read_phrases(folder / PHRASES.format(style)) for style in range(self.leans.shape[1])]
+        self.phrases = [
+            read_phrases(folder / PHRASES.format(style)) for style in range(self.style_weights.shape[1])
+        ]
         self.is_well_read = sum(own.words for own in self.phrases) >= _ENOUGH_WORDS
         measured = folder / _ACCURACY  # an older folder has none
         self.knows_styles = not is_small_start and (
             not measured.exists() or read_json(measured) >= _LEAST_ACCURACY
         )
         table = nn.Embedding.from_pretrained(tensors["embedding.weight"])
-        self._network = Reader(table, table.embedding_dim, self.leans.shape[1])
+        self._network = EncoderNetwork(table, table.embedding_dim, self.style_weights.shape[1])
         self._network.load_state_dict(tensors)
         self._network.to(device).eval()
 
-    def _lean(self, style: int, other: int) -> list[float]:
+    def _log_odds(self, style: int, other: int) -> list[float]:
         """The log-odds that each word adds for one style against another."""
-        return (self.leans[:, style] - self.leans[:, other]).tolist()
+        return (self.style_weights[:, style] - self.style_weights[:, other]).tolist()
 
-    def _telling(self, style: int, other: int) -> float:
+    def _style_threshold(self, style: int, other: int) -> float:
         """The lean from which a word carries the style. It is lower if all of its words lean little."""
-        high = np.quantile(self.lean(style, other), 0.98, weights=self._shares, method="inverted_cdf")
-        return float(np.clip(0.65 * high, *_TELLING))
+        high = np.quantile(
+            self.style_log_odds(style, other), 0.98, weights=self._shares, method="inverted_cdf"
+        )
+        return float(np.clip(0.65 * high, *_STYLE_THRESHOLD))
 
     @torch.no_grad()
-    def read(self, sentences: Sequence[Wording]) -> dict[Wording, Reading]:
+    def encode(self, sentences: Sequence[Wording]) -> dict[Wording, Encoding]:
         ids = [
             self.vocabulary.encode(own.words + case_marks(own.text) if self.is_cased else own.words)
             for own in sentences
         ]
         framed, found = [(BOS, *own, EOS) for own in ids], {}
         for rows in alike_in_length(framed, _WORDS_IN_A_BATCH):
-            damage, logits, gists = (
+            damage, logits, embeddings = (
                 part.cpu()
                 for part in self._network(*padded([framed[row] for row in rows], device_of(self._network)))
             )
@@ -139,11 +143,11 @@ class SentenceReader:
                 damage[:, 1:].tolist(),
                 damage.logsumexp(1).tolist(),
                 logits.tolist(),
-                nn.functional.normalize(gists).numpy(),
+                nn.functional.normalize(embeddings).numpy(),
             )
-            for row, faults, total, styles, gist in zip(rows, *columns, strict=True):
-                found[sentences[row]] = Reading(
-                    ids[row], faults, total, styles, gist, self._is_familiar(sentences[row], ids[row])
+            for row, faults, total, styles, embedding in zip(rows, *columns, strict=True):
+                found[sentences[row]] = Encoding(
+                    ids[row], faults, total, styles, embedding, self._is_familiar(sentences[row], ids[row])
                 )
         return found
 

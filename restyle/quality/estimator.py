@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from restyle.quality import weights
-from restyle.quality.encoder import Reading, SentenceReader
-from restyle.quality.features import Attempt, Signals, signals_of
-from restyle.quality.sentence_features import SentenceSignals, sentence_signals
+from restyle.quality.encoder import Encoding, SentenceEncoder
+from restyle.quality.features import Attempt, EditFeatures, edit_features
+from restyle.quality.sentence_features import SentenceFeatures, sentence_features
 from restyle.results import Problem
 from restyle.text.wording import Wording
 
@@ -17,7 +17,7 @@ _SURE = 2.2  # it has the target style: nine to one
 _WORTH_IT = 0.85  # a rewrite is kept, though there was little to turn
 _POOR = -0.4  # it is dropped, even if the source's words tell a little more than they must
 
-_USUAL_DOUBT = 0.2  # nats a word, for a served teacher that does not give its own
+_USUAL_NLL = 0.2  # nats a word, for a served teacher that does not give its own
 _LEEWAY = 1.2  # that little more
 _FAINT = 0.5  # of what they must tell
 
@@ -33,22 +33,24 @@ class Check(NamedTuple):
 
 
 class Checker:
-    """Checks sentences for one target style. `read` them first, all together; each is read once."""
+    """Checks sentences for one target style. `encode` them first, all together; each is encoded once."""
 
-    def __init__(self, reader: SentenceReader, target: int, strength: float | None) -> None:
+    def __init__(self, encoder: SentenceEncoder, target: int, strength: float | None) -> None:
         """More `strength` finds more sentences worth rewriting. With None, all are."""
-        self._reader, self._target, self._withholding = reader, target, strength is not None
+        self._encoder, self._target, self._withholding = encoder, target, strength is not None
         self._caution = 1 if strength is None else min(2 - 2 * strength, 1.5)
-        self._readings: dict[Wording, Reading] = {}
+        self._encodings: dict[Wording, Encoding] = {}
 
-    def read(self, sentences: Iterable[Wording]) -> None:
-        self._readings |= self._reader.read([s for s in dict.fromkeys(sentences) if s not in self._readings])
+    def encode(self, sentences: Iterable[Wording]) -> None:
+        self._encodings |= self._encoder.encode(
+            [s for s in dict.fromkeys(sentences) if s not in self._encodings]
+        )
 
     def choice_among(self, checks: Sequence[Check]) -> int:
         """Of a method's candidates, in its order. A small corpus tells too little about single edits."""
-        if self._defers(checks[0]) or not (checks[0].is_whole or self._reader.is_well_read):
+        if self._defers(checks[0]) or not (checks[0].is_whole or self._encoder.is_well_read):
             return 0
-        loss = (weights.OF_SENTENCES if checks[0].is_whole else weights.OF_EDITS).a_place_down
+        loss = (weights.OF_SENTENCES if checks[0].is_whole else weights.OF_EDITS).rank_penalty
         return max(range(len(checks)), key=lambda rank: checks[rank].odds - loss * rank)
 
     def withholds(self, source: Wording, check: Check) -> bool:
@@ -64,84 +66,84 @@ class Checker:
 
     def is_needless(self, source: Wording) -> bool:
         """Whether it shows so little of another style that it is not worth a costlier method's time."""
-        return self._withholding and self._reader.knows_styles and self.is_neutral(source, _FAINT)
+        return self._withholding and self._encoder.knows_styles and self.is_neutral(source, _FAINT)
 
     def is_familiar(self, sentence: Wording) -> bool:
-        return self._readings[sentence].is_familiar
+        return self._encodings[sentence].is_familiar
 
     def is_neutral(self, sentence: Wording, leeway: float = _LEEWAY) -> bool:
         """Whether it has too little of another style for a doubtful rewrite to be better than none."""
-        reading = self._readings[sentence]
+        encoding = self._encodings[sentence]
         return (
-            self._most_telling(reading.ids, self._rival(reading), self._target) < self._caution * leeway
-            and -self._odds(reading) < self._caution * _PLAIN_TO_SEE
+            self._strongest_word(encoding.ids, self._rival(encoding), self._target) < self._caution * leeway
+            and -self._odds(encoding) < self._caution * _PLAIN_TO_SEE
         )
 
     def shows_target(self, sentence: Wording) -> bool:
         """Lacking the other styles is not enough: a threat need have no swear word. Some word must tell."""
-        reading = self._readings[sentence]
-        words = reading.ids[: len(sentence.words)]  # a capital is no evidence
-        tells = self._most_telling(words, self._target, self._rival(reading)) >= 1
-        return tells and self._odds(reading) >= _SURE and reading.is_familiar
+        encoding = self._encodings[sentence]
+        words = encoding.ids[: len(sentence.words)]  # a capital is no evidence
+        tells = self._strongest_word(words, self._target, self._rival(encoding)) >= 1
+        return tells and self._odds(encoding) >= _SURE and encoding.is_familiar
 
     def check(self, attempts: Sequence[Attempt]) -> list[Check]:
         if any(attempt.is_teachers for attempt in attempts):
-            return [_checked(own, weights.OF_A_TEACHER) for own in self.sentence_signals(attempts)]
-        if any(attempt.doubt is not None for attempt in attempts):
-            return [_checked(own, weights.OF_SENTENCES) for own in self.sentence_signals(attempts)]
-        return [_checked(own, weights.OF_EDITS) for own in self.signals(attempts)]
+            return [_checked(own, weights.OF_A_TEACHER) for own in self.sentence_features(attempts)]
+        if any(attempt.nll is not None for attempt in attempts):
+            return [_checked(own, weights.OF_SENTENCES) for own in self.sentence_features(attempts)]
+        return [_checked(own, weights.OF_EDITS) for own in self.edit_features(attempts)]
 
-    def signals(self, attempts: Sequence[Attempt]) -> list[Signals]:
-        self.read(sentence for own in attempts for sentence in (own.source, own.output))
-        outputs = [self._readings[own.output].ids[: len(own.output.words)] for own in attempts]
+    def edit_features(self, attempts: Sequence[Attempt]) -> list[EditFeatures]:
+        self.encode(sentence for own in attempts for sentence in (own.source, own.output))
+        outputs = [self._encodings[own.output].ids[: len(own.output.words)] for own in attempts]
         found = []
-        for attempt, usage in zip(attempts, self._reader.phrases[self._target].usage(outputs), strict=True):
-            before, after = self._readings[attempt.source], self._readings[attempt.output]
-            lean = self._reader.lean(self._rival(before), self._target)
-            found.append(signals_of(attempt, before, after, usage, lean))
+        for attempt, usage in zip(attempts, self._encoder.phrases[self._target].usage(outputs), strict=True):
+            before, after = self._encodings[attempt.source], self._encodings[attempt.output]
+            log_odds = self._encoder.style_log_odds(self._rival(before), self._target)
+            found.append(edit_features(attempt, before, after, usage, log_odds))
         return found
 
-    def sentence_signals(self, attempts: Sequence[Attempt]) -> list[SentenceSignals]:
+    def sentence_features(self, attempts: Sequence[Attempt]) -> list[SentenceFeatures]:
         found = []
-        for attempt, signals in zip(attempts, self.signals(attempts), strict=True):
-            both = before, after = self._readings[attempt.source], self._readings[attempt.output]
-            odds, lean = (
+        for attempt, features in zip(attempts, self.edit_features(attempts), strict=True):
+            both = before, after = self._encodings[attempt.source], self._encodings[attempt.output]
+            odds, log_odds = (
                 (self._odds(before), self._odds(after)),
-                self._reader.lean(self._rival(before), self._target),
+                self._encoder.style_log_odds(self._rival(before), self._target),
             )
-            doubt = _USUAL_DOUBT * len(attempt.output.words) if attempt.doubt is None else attempt.doubt
-            found.append(sentence_signals(signals, doubt, both, odds, lean, self._reader.surprisal))
+            nll = _USUAL_NLL * len(attempt.output.words) if attempt.nll is None else attempt.nll
+            found.append(sentence_features(features, nll, both, odds, log_odds, self._encoder.surprisal))
         return found
 
     def _is_plain(self, sentence: Wording) -> bool:
         """Whether neither a word of it nor the whole tells of another style."""
-        return self.is_needless(sentence) and -self._odds(self._readings[sentence]) < _SURE
+        return self.is_needless(sentence) and -self._odds(self._encodings[sentence]) < _SURE
 
     def _defers(self, check: Check) -> bool:
         """Whether a whole sentence is left to its maker, since the checker cannot tell the styles."""
-        return check.is_whole and not self._reader.knows_styles
+        return check.is_whole and not self._encoder.knows_styles
 
-    def _rival(self, reading: Reading) -> int:
+    def _rival(self, encoding: Encoding) -> int:
         return max(
-            (s for s in range(len(reading.logits)) if s != self._target), key=reading.logits.__getitem__
+            (s for s in range(len(encoding.logits)) if s != self._target), key=encoding.logits.__getitem__
         )
 
-    def _odds(self, reading: Reading) -> float:
-        return reading.logits[self._target] - reading.logits[self._rival(reading)]
+    def _odds(self, encoding: Encoding) -> float:
+        return encoding.logits[self._target] - encoding.logits[self._rival(encoding)]
 
-    def _most_telling(self, words: Sequence[int], style: int, other: int) -> float:
+    def _strongest_word(self, words: Sequence[int], style: int, other: int) -> float:
         """The words' greatest lean to a style, where 1 is enough to carry that style."""
-        lean = self._reader.lean(style, other)
-        return max(map(lean.__getitem__, words)) / self._reader.telling(style, other)
+        log_odds = self._encoder.style_log_odds(style, other)
+        return max(map(log_odds.__getitem__, words)) / self._encoder.style_threshold(style, other)
 
 
-def _checked(signals: Signals | SentenceSignals, regression: weights.Regression) -> Check:
+def _checked(features: EditFeatures | SentenceFeatures, regression: weights.Regression) -> Check:
     terms = {
-        name: weight * (getattr(signals, name) - typical)
+        name: weight * (getattr(features, name) - typical)
         for name, (weight, typical) in regression.terms.items()
     }
     costs = {
         problem: sum(terms.get(name, 0) for name in names) for problem, names in weights.PROBLEMS.items()
     }
     odds = regression.bias + sum(terms.values())
-    return Check(odds, min(costs, key=costs.__getitem__), isinstance(signals, SentenceSignals))
+    return Check(odds, min(costs, key=costs.__getitem__), isinstance(features, SentenceFeatures))

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from restyle.quality.encoder import Reading
+from restyle.quality.encoder import Encoding
 from restyle.quality.phrases import Usage
 from restyle.results import Edit
 from restyle.text.wording import Wording
@@ -19,11 +19,11 @@ class Attempt(NamedTuple):
     output: Wording
     edits: Sequence[Edit]
     method_odds: float  # for the target, by the method's own classifier, in the worst clause
-    doubt: float | None = None  # its maker's, if that writes whole sentences
+    nll: float | None = None  # its maker's, if that writes whole sentences
     is_teachers: bool = False
 
 
-class Signals(NamedTuple):
+class EditFeatures(NamedTuple):
     """Odds are logarithms. A word's lean is the log-odds that it adds for the source's style."""
 
     method_odds: float
@@ -38,13 +38,13 @@ class Signals(NamedTuple):
     length: float  # the log of its words
 
 
-def signals_of(
+def edit_features(
     attempt: Attempt,
-    before: Reading,
-    after: Reading,
+    before: Encoding,
+    after: Encoding,
     usage: Usage,
-    lean: Sequence[float],
-) -> Signals:
+    log_odds: Sequence[float],
+) -> EditFeatures:
     source, output, edits, method_odds, *_ = attempt
     removed, gains, seams, attested, written, shift = [], [], [], [], 0, 0
     for edit in edits:
@@ -53,23 +53,23 @@ def signals_of(
         shift += len(edit.new) - len(edit.old)
         last = max(bisect_left(output.starts, edit.end + shift), first)
         new = after.ids[first:last]
-        seams.append(max(after.damage[first : max(last, first + 1)]))
+        seams.append(max(after.error_logits[first : max(last, first + 1)]))
         if new == old:  # only its case or spacing has changed, which the marks after the words show
             marks = before.ids[len(source.words) :], after.ids[len(output.words) :]
-            turn = sum(lean[mark] for mark in marks[0]) - sum(lean[mark] for mark in marks[1])
+            turn = sum(log_odds[mark] for mark in marks[0]) - sum(log_odds[mark] for mark in marks[1])
             removed.append(turn)
             gains.append(turn)
             continue
-        removed.append(max((lean[word] for word in old), default=0.0))
-        gains.append(max((-lean[word] for word in new), default=_DELETION_GAIN))
+        removed.append(max((log_odds[word] for word in old), default=0.0))
+        gains.append(max((-log_odds[word] for word in new), default=_DELETION_GAIN))
         attested.append(min(usage.uses[first : last + 2]))
         written += len(new)
-    return Signals(
+    return EditFeatures(
         method_odds=max(-_SUREST, min(method_odds, _SUREST)),
-        likeness=float(before.gist @ after.gist),
+        likeness=float(before.embedding @ after.embedding),
         removed=min(*removed, 4.0),
         gain=min(*gains, 6.0),
-        damage=max(after.total_damage, -3),
+        damage=max(after.total_error_logit, -3),
         seam=max(*seams, -6),
         likelihood=sum(usage.log_probability) / len(usage.uses),
         attested=math.log1p(min(attested, default=max(usage.uses))),

@@ -8,7 +8,7 @@ from restyle.nn.batching import read_both_ways
 _RARITY = 3.0  # log-odds against damage at any one word, which the head need not learn
 
 
-class Reader(nn.Module):
+class EncoderNetwork(nn.Module):
     """Reads a sentence for its style, and for the word at which it stops making sense."""
 
     def __init__(self, embedding: nn.Module, hidden: int, styles: int) -> None:
@@ -23,9 +23,9 @@ class Reader(nn.Module):
         states = self.mix(read_both_ways(self.encoder, self.embedding(ids), lengths)[0]).relu()
         damage = self.damage(states).squeeze(2) - _RARITY
         if lengths is None:
-            gist = states.mean(1)
+            embedding = states.mean(1)
         else:
             padding = (torch.arange(ids.shape[1]) >= lengths[:, None]).to(ids.device)
-            gist = states.masked_fill(padding[:, :, None], 0).sum(1) / lengths[:, None].to(ids.device)
+            embedding = states.masked_fill(padding[:, :, None], 0).sum(1) / lengths[:, None].to(ids.device)
             damage = damage.masked_fill(padding, -torch.inf)
-        return damage, self.style(gist), gist
+        return damage, self.style(embedding), embedding

@@ -15,7 +15,7 @@ from restyle.nn.corpus import Corpus
 from restyle.nn.lexicon import Lexicon, Sentence, WordFeatures
 from restyle.nn.loop import Run, minimise
 from restyle.nn.vocabulary import BOS, EOS
-from restyle.quality.network import Reader
+from restyle.quality.network import EncoderNetwork
 from restyle.quality.settings import CheckerConfig
 
 _STYLED = 1.0  # log-odds
@@ -49,12 +49,12 @@ class Damage:
         return (*sentence[:place], new, *sentence[place + 1 :]), place
 
 
-def train_reader(config: CheckerConfig, corpus: Corpus, lexicon: Lexicon, run: Run) -> Reader:
+def train_encoder(config: CheckerConfig, corpus: Corpus, lexicon: Lexicon, run: Run) -> EncoderNetwork:
     """Its embedding ends as a plain table, so that a saved checker needs no word vectors."""
     torch.manual_seed(run.seed_for("checker"))
     known = torch.cat([lexicon.vectors, lexicon.weights / 3], 1)
     words = WordFeatures(known, len(corpus.vocabulary), config.hidden)
-    reader = Reader(words, config.hidden, len(corpus.styles)).to(run.device)
+    encoder = EncoderNetwork(words, config.hidden, len(corpus.styles)).to(run.device)
     train, damage = corpus.train, Damage(lexicon)
     rows, lengths = _examples([len(own) for own in train.words], run.seed_for("checker lengths"))
     batches = Batches(
@@ -67,7 +67,7 @@ def train_reader(config: CheckerConfig, corpus: Corpus, lexicon: Lexicon, run: R
         ids = torch.tensor([(BOS, *sentence, EOS) for sentence, _ in made], device=run.device)
         places = torch.tensor([-1 if place is None else place + 1 for _, place in made], device=run.device)
         styles = torch.tensor([train.styles[rows[i]] for i in chosen], device=run.device)
-        found, logits, _ = reader(ids)
+        found, logits, _ = encoder(ids)
         faults = (torch.arange(ids.shape[1], device=run.device) == places[:, None]).float()
         style = nn.functional.cross_entropy(logits, styles, reduction="none")[places < 0]
         return {
@@ -76,10 +76,10 @@ def train_reader(config: CheckerConfig, corpus: Corpus, lexicon: Lexicon, run: R
             "style loss": style.sum() / (_WHOLE * config.budget.batch),
         }
 
-    minimise(run, "checker", reader, config.budget, len(train), losses)
+    minimise(run, "checker", encoder, config.budget, len(train), losses)
     with torch.no_grad():
-        reader.embedding = nn.Embedding.from_pretrained(words(torch.arange(len(known), device=run.device)))
-    return reader
+        encoder.embedding = nn.Embedding.from_pretrained(words(torch.arange(len(known), device=run.device)))
+    return encoder
 
 
 def _examples(lengths: Sequence[int], seed: int) -> tuple[list[int], list[int]]:

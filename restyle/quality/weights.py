@@ -8,7 +8,7 @@ from restyle.results import Problem
 class Regression(NamedTuple):
     bias: float
     terms: dict[str, tuple[float, float]]  # a signal's weight, and its typical value
-    a_place_down: float  # in the method's order, which knows things that the checker does not
+    rank_penalty: float  # in the method's order, which knows things that the checker does not
 
 
 OF_EDITS = Regression(
@@ -25,13 +25,13 @@ OF_EDITS = Regression(
         "new_share": (-6.035, 0.173),
         "length": (-1.415, 2.174),
     },
-    a_place_down=0.8,
+    rank_penalty=0.8,
 )
 
 OF_SENTENCES = Regression(
     0.44,
     {
-        "doubt": (-1.258, 1.042),
+        "nll": (-1.258, 1.042),
         "odds": (0.147, 3.77),
         "source_odds": (-0.042, -5.138),
         "lost": (-0.369, 0.527),
@@ -41,13 +41,13 @@ OF_SENTENCES = Regression(
         "likeness": (-1.041, 0.508),
         "length": (-0.445, 2.269),
     },
-    a_place_down=0.15,
+    rank_penalty=0.15,
 )
 
 OF_A_TEACHER = Regression(
     1.56,
     {
-        "doubt": (-0.715, 0.849),
+        "nll": (-0.715, 0.849),
         "odds": (0.058, 2.533),
         "source_odds": (-0.175, -5.523),
         "left": (-0.217, 1.064),
@@ -57,7 +57,7 @@ OF_A_TEACHER = Regression(
         "attested": (0.226, 0.218),
         "likeness": (-0.35, 0.553),
     },
-    a_place_down=0.0,  # it gives one
+    rank_penalty=0.0,  # it gives one
 )
 
 PROBLEMS: dict[Problem, tuple[str, ...]] = {

@@ -6,11 +6,11 @@ import json
 from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json, sha256
 from restyle.config.params import Params
-from restyle.releases.store import Candidate
+from restyle.releases.store import ReleaseCandidate
 from restyle.rewriting.folder import read_manifest
 
 
-def describe_candidate(params: Params, *, first: bool) -> Candidate:
+def describe_candidate(params: Params, *, first: bool) -> ReleaseCandidate:
     """`first` says that no model is live."""
     name = params.release.system
     folder = layout.MODELS / name
@@ -34,4 +34,4 @@ def describe_candidate(params: Params, *, first: bool) -> Candidate:
     grounds = [model, first, sha256(layout.TEST_CASES), settings["release"]["gate"]]
     grounds += [settings["judges"], settings["evaluation"]]
     trial = hashlib.sha256(json.dumps(grounds).encode()).hexdigest()
-    return Candidate(name, folder, model, read_json(layout.SUMMARY)["data_hash"], settings, trial)
+    return ReleaseCandidate(name, folder, model, read_json(layout.SUMMARY)["data_hash"], settings, trial)

@@ -22,7 +22,7 @@ from restyle.metrics.facts import advice_on_weak_judge, judge_facts, judged_lang
 from restyle.metrics.judges import Judges
 from restyle.metrics.summary import flags, summarise
 from restyle.releases.data_loss import lost_styles, lost_styles_reason
-from restyle.releases.records import SEEN, Verdict
+from restyle.releases.records import SEEN, GateVerdict
 from restyle.releases.seen import unseen
 from restyle.results import Rewrite
 from restyle.rewriting.folder import read_manifest
@@ -33,7 +33,7 @@ from restyle.text.styles import style_among
 
 
 @scoring(layout.ANSWERS)
-def examine(params: Params, candidate: Path, seen: Path, live: Path | None) -> Verdict:
+def examine(params: Params, candidate: Path, seen: Path, live: Path | None) -> GateVerdict:
     """`seen` lists what the candidate learnt from; a release carries its own such list."""
     new, old = read_manifest(candidate), read_manifest(live or candidate)
     language = judged_language(layout.JUDGES)
@@ -43,7 +43,7 @@ def examine(params: Params, candidate: Path, seen: Path, live: Path | None) -> V
     if reasons := reasons_not_to_compare(
         gate, accuracy, len(cases), lost_styles(old.offered, new.styles), advice
     ):
-        return Verdict(reasons=reasons, rows=len(cases), judge_accuracy=accuracy)
+        return GateVerdict(reasons=reasons, rows=len(cases), judge_accuracy=accuracy)
 
     torch.set_num_threads(params.threads)
     device = choose_device(params.device)
@@ -105,9 +105,9 @@ def reasons_not_to_compare(
     return reasons
 
 
-def compare(gate: GateConfig, accuracy: float | None, new: pa.Table, old: pa.Table | None) -> Verdict:
+def compare(gate: GateConfig, accuracy: float | None, new: pa.Table, old: pa.Table | None) -> GateVerdict:
     reasons = [f"the candidate {flag}" for flag in flags(new)]
-    verdict = Verdict(reasons=reasons, rows=len(new), judge_accuracy=accuracy, candidate=summarise(new))
+    verdict = GateVerdict(reasons=reasons, rows=len(new), judge_accuracy=accuracy, candidate=summarise(new))
     if old is not None:
         test = paired_test(new, old)
         verdict.live, verdict.p = summarise(old), test.p

@@ -31,7 +31,7 @@ class Damaged(RestyleError):
     """A record is not as it was written."""
 
 
-class Verdict(BaseModel):
+class GateVerdict(BaseModel):
     """What the gate measured, in per cent, and why it refuses the candidate, if it does."""
 
     reasons: list[str]
@@ -50,7 +50,7 @@ class Event(BaseModel):
     model: str  # the checksum in the model's manifest; empty if the data was refused before training
     data_hash: str
     trial: str | None = None  # a hash of all that the verdict depended on
-    verdict: Verdict | None = None
+    verdict: GateVerdict | None = None
     sentences: dict[str, int] | None = None  # in the data, by style
     accepted_loss: bool = False  # the data had lost rows, on purpose
     damage: str | None = None  # what was wrong with `previous`, if that is why a run rolled back
@@ -96,7 +96,7 @@ class Release(_Stored):
     model: str
     data_hash: str
     settings: dict[str, Any]
-    verdict: Verdict
+    verdict: GateVerdict
     sentences: dict[str, int] | None = None
     accepted_loss: bool = False
     seen: str | None = None  # the checksum of seen.parquet

@@ -16,13 +16,13 @@ from restyle.artifacts import layout
 from restyle.artifacts.disk import atomic, sha256, write_link
 from restyle.errors import RestyleError
 from restyle.releases.damage import damage_of
-from restyle.releases.records import HISTORY, RECORD, SEEN, Damaged, Event, History, Release, Verdict
+from restyle.releases.records import HISTORY, RECORD, SEEN, Damaged, Event, GateVerdict, History, Release
 from restyle.releases.recovery import caught_up, rebuilt
 from restyle.rewriting.folder import read_manifest, verify
 
 
 @dataclass(frozen=True)
-class Candidate:
+class ReleaseCandidate:
     system: str
     folder: Path
     model: str
@@ -83,7 +83,7 @@ class Releases:
             return str(damage)
         return None
 
-    def earlier_decision(self, candidate: Candidate, *, live_is_damaged: bool = False) -> Event | None:
+    def earlier_decision(self, candidate: ReleaseCandidate, *, live_is_damaged: bool = False) -> Event | None:
         """A model is released once, so a rollback stays; a refusal stands until its grounds change.
 
         A release that was lost to damage does not count, so that its model can take its place again.
@@ -98,7 +98,9 @@ class Releases:
                 return event
         return None
 
-    def decide(self, candidate: Candidate, verdict: Verdict, *, against: int | None, seen: Path) -> Event:
+    def decide(
+        self, candidate: ReleaseCandidate, verdict: GateVerdict, *, against: int | None, seen: Path
+    ) -> Event:
         """Record the gate's verdict and, if it gives no reason to refuse, make the candidate live."""
         with self._locked():
             if self.live() != against:
@@ -122,7 +124,7 @@ class Releases:
 
     def refuse_data(self, reasons: Sequence[str], data_hash: str) -> Event:
         """Record a refusal that came before any training."""
-        verdict = Verdict(reasons=list(reasons), rows=0, judge_accuracy=None)
+        verdict = GateVerdict(reasons=list(reasons), rows=0, judge_accuracy=None)
         with self._locked():
             event = Event(
                 action="refused", previous=self.live(), model="", data_hash=data_hash, verdict=verdict
@@ -230,7 +232,7 @@ class Releases:
     def _next_number(self) -> int:
         return max([0, *self.on_disk(), *(event.release or 0 for event in self.events())]) + 1
 
-    def _publish(self, number: int, candidate: Candidate, event: Event, seen: Path) -> None:
+    def _publish(self, number: int, candidate: ReleaseCandidate, event: Event, seen: Path) -> None:
         release = Release(
             number=number,
             system=candidate.system,

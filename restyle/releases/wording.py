@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from restyle.releases.records import Event, Scores, Verdict
+from restyle.releases.records import Event, GateVerdict, Scores
 
 _MEASURES = ("usable", "style", "meaning", "fluency", "joint", "self_bleu")
 
@@ -55,7 +55,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
 
 
-def _grounds(verdict: Verdict) -> str:
+def _grounds(verdict: GateVerdict) -> str:
     test = "" if verdict.p is None else f" Paired test: p = {verdict.p:.3f}."
     accuracy = "not known" if verdict.judge_accuracy is None else f"{verdict.judge_accuracy:.1f}%"
     return f"{verdict.rows} held-out rows. The judge's accuracy is {accuracy}.{test}"

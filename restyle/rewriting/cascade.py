@@ -8,7 +8,7 @@ from torch import Tensor
 
 from restyle.errors import Unavailable
 from restyle.method import Candidate, Metered, Passage, Rewriter
-from restyle.rewriting.rerank import Choice, Offer
+from restyle.rewriting.rerank import Choice, NBest
 from restyle.text.wording import Wording
 
 # A system that was down is left alone for so many seconds, or for so many times as long as it took to fail.
@@ -35,10 +35,10 @@ class Cascade:
 
     def improved(
         self,
-        offers: Sequence[Offer],
+        offers: Sequence[NBest],
         choices: Sequence[Choice],
         strength: float,
-        choose: Callable[[Sequence[Offer]], list[Choice]],
+        choose: Callable[[Sequence[NBest]], list[Choice]],
     ) -> list[Choice]:
         best = [_made_by(self._first_name, choice) for choice in choices]
         for name, member in self._later:

@@ -37,7 +37,7 @@ def fit_temperature(logits: Tensor, styles: Tensor) -> float:
     return round(candidates[int(torch.stack(losses).argmin())], 3)
 
 
-class Verdict(NamedTuple):
+class StyleScore(NamedTuple):
     confidence: float
     reached: bool  # the target is the likeliest style, and no part is surely in another
 
@@ -46,7 +46,7 @@ class Verdict(NamedTuple):
         return self.reached and self.confidence >= _SURE
 
 
-class Assessor:
+class StyleScorer:
     """Judges sentences against one target style. `read` them first, all together; each is scored once."""
 
     def __init__(self, rewriter: Rewriter, temperature: float, target: int, language: Language) -> None:
@@ -74,14 +74,14 @@ class Assessor:
         probabilities = self._probabilities[sentence]
         return max((s for s in range(len(probabilities)) if s != self._target), key=probabilities.__getitem__)
 
-    def verdict(self, sentences: Sequence[Wording]) -> Verdict:
+    def verdict(self, sentences: Sequence[Wording]) -> StyleScore:
         """On a text of one or more sentences. A part that is surely in another style decides it."""
         rows = [self._probabilities[sentence] for sentence in sentences]
         parts = [self._probabilities[part] for own in sentences for part in self._clauses.get(own, ())]
         against = [row for row in (*rows, *parts) if self._opposes(row)]
         whole = min(against, key=lambda row: row[self._target]) if against else _pooled(rows)
         # Rounded, since the last digits of a network's scores depend on what else is in the batch.
-        return Verdict(round(whole[self._target], 3), self._leads(whole))
+        return StyleScore(round(whole[self._target], 3), self._leads(whole))
 
     def least_odds(self, sentences: Sequence[Wording]) -> float:
         """The target's log-odds in the sentence or clause that has the least of it."""

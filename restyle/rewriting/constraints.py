@@ -18,7 +18,7 @@ from restyle.text.tokens import Token
 _LAST_WORD = re.compile(r"(?<!\w)(\w++)\s++\Z")
 
 
-def admitted(passage: Passage, candidate: Candidate) -> Sequence[Edit] | None:
+def constrained_edits(passage: Passage, candidate: Candidate) -> Sequence[Edit] | None:
     """The candidate as edits that are clear of the protected spans, or None if it breaks a promise."""
     source, protected, text = passage.text, passage.protected, candidate.text
     language = passage.habits.language

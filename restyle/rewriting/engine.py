@@ -7,14 +7,14 @@ from typing import TypeVar
 
 from restyle.limits import BATCH
 from restyle.method import Rewriter
-from restyle.quality.encoder import SentenceReader
+from restyle.quality.encoder import SentenceEncoder
 from restyle.quality.estimator import Checker
 from restyle.results import Alternative, Rewrite, edited
-from restyle.rewriting import status as outcome
+from restyle.rewriting import status
 from restyle.rewriting.cascade import Cascade
-from restyle.rewriting.confidence import Assessor
+from restyle.rewriting.confidence import StyleScorer
 from restyle.rewriting.document import Document
-from restyle.rewriting.rerank import Choice, Offer, alternatives_of, best_checked, first_admitted
+from restyle.rewriting.rerank import Choice, NBest, alternatives_of, best_checked, first_valid
 from restyle.text.languages.neutral import Language
 from restyle.text.placing import in_source, keeps_structure
 from restyle.text.wording import Wording
@@ -32,7 +32,7 @@ class Engine:
     styles: Sequence[str]
     temperature: float
     language: Language
-    reader: SentenceReader | None
+    encoder: SentenceEncoder | None
     leave_alone: bool
 
     def in_steps(
@@ -44,31 +44,31 @@ class Engine:
         room: Callable[[], float],
     ) -> Steps:
         """A step rewrites about `room()` characters, in whole passages. The result does not depend on it."""
-        assessor = Assessor(self.rewriter, self.temperature, target, self.language)
-        checker = self.reader and Checker(self.reader, target, strength if self.leave_alone else None)
+        style_scorer = StyleScorer(self.rewriter, self.temperature, target, self.language)
+        checker = self.encoder and Checker(self.encoder, target, strength if self.leave_alone else None)
         cascade = self.rewriter if isinstance(self.rewriter, Cascade) else None
 
         def to_read(wordings: Iterable[Sequence[Wording]]) -> Iterator[list[Wording]]:
             every = (wording for own in wordings for wording in own)
             return _portions(every, lambda wording: len(wording.text), lambda: _READING * room())
 
-        def choose(offers: Sequence[Offer]) -> list[Choice]:
-            return best_checked(offers, checker, assessor) if checker else list(map(first_admitted, offers))
+        def choose(offers: Sequence[NBest]) -> list[Choice]:
+            return best_checked(offers, checker, style_scorer) if checker else list(map(first_valid, offers))
 
         for portion in to_read(document.wordings for document in documents):
-            assessor.read(portion)
+            style_scorer.read(portion)
             yield 0
 
         chosen: dict[Document, list[Choice]] = {document: [] for document in documents}
         alternatives: dict[Document, list[Alternative]] = {document: [] for document in documents}
-        for offers in self._offers(documents, assessor, target, strength, room):
+        for offers in self._n_best_lists(documents, style_scorer, target, strength, room):
             choices = choose(offers)
             if cascade:
                 choices = cascade.improved(offers, choices, strength, choose)
-            for offer, choice in zip(offers, choices, strict=True):
-                chosen[offer.document].append(choice._replace(weighed=()))
-                alternatives[offer.document] += alternatives_of(offer, choice)
-            yield sum(len(offer.passage.text) for offer in offers)
+            for n_best, choice in zip(offers, choices, strict=True):
+                chosen[n_best.document].append(choice._replace(weighed=()))
+                alternatives[n_best.document] += alternatives_of(n_best, choice)
+            yield sum(len(n_best.passage.text) for n_best in offers)
 
         for document, choices in chosen.items():
             # Each was checked within its sentence, but markup can reach from one into another.
@@ -80,28 +80,28 @@ class Engine:
         edits = [tuple(edit for choice in own for edit in choice.edits) for own in chosen.values()]
         texts = [edited(document.text, own) for document, own in zip(documents, edits, strict=True)]
         wordings = [
-            document.wordings if text == document.text else assessor.wordings_of(text)
+            document.wordings if text == document.text else style_scorer.wordings_of(text)
             for document, text in zip(documents, texts, strict=True)
         ]
         for portion in to_read(wordings):
-            assessor.read(portion)
+            style_scorer.read(portion)
             if checker:
-                checker.read(portion)
+                checker.encode(portion)
             yield 0
 
         rewrites = []
         for document, own, sentences in zip(documents, edits, wordings, strict=True):
             source, placed = document.view.source, tuple(in_source(document.view, own))
             if not sentences:
-                said = outcome.wordless(source, len(self.styles), checked=bool(checker))
+                said = status.wordless(source, len(self.styles), checked=bool(checker))
             elif checker:
                 untouched = list(set(sentences).intersection(document.wordings))
                 checks = [choice.check for choice in chosen[document] if choice.check]
-                said = outcome.checked(sentences, untouched, checks, assessor, checker, min_quality)
+                said = status.checked(sentences, untouched, checks, style_scorer, checker, min_quality)
             else:
-                said = outcome.unchecked(sentences, assessor, is_edited=bool(own))
+                said = status.unchecked(sentences, style_scorer, is_edited=bool(own))
             if document.unread:
-                said = outcome.with_unread_word(said)
+                said = status.with_unread_word(said)
             steps = tuple(step for choice in chosen[document] for step in choice.steps)
             system = cascade.costliest(chosen[document]) if cascade else None
             rewrites.append(
@@ -118,25 +118,25 @@ class Engine:
             )
         return rewrites
 
-    def _offers(
+    def _n_best_lists(
         self,
         documents: Sequence[Document],
-        assessor: Assessor,
+        style_scorer: StyleScorer,
         target: int,
         strength: float,
         room: Callable[[], float],
-    ) -> Iterator[list[Offer]]:
+    ) -> Iterator[list[NBest]]:
         """A batch at a time, the candidates for each passage that is not surely in the style."""
         work = (
             (document, *found)
             for document in documents
             for found in document.passages(
-                target, assessor.source_style, long_sentences=self.rewriter.long_sentences
+                target, style_scorer.source_style, long_sentences=self.rewriter.long_sentences
             )
         )
         for batch in _portions(work, lambda each: len(each[2].text), room, BATCH):
             offers = self.rewriter.rewrite([passage for *_, passage in batch], strength)
-            yield [Offer(*each, candidates) for each, candidates in zip(batch, offers, strict=True)]
+            yield [NBest(*each, candidates) for each, candidates in zip(batch, offers, strict=True)]
 
 
 def advance(steps: Steps) -> tuple[int, list[Rewrite] | None]:

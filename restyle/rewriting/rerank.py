@@ -7,8 +7,8 @@ from restyle.method import Candidate, Passage
 from restyle.quality.estimator import Check, Checker
 from restyle.quality.features import Attempt
 from restyle.results import Alternative, Edit, edited
-from restyle.rewriting.confidence import Assessor
-from restyle.rewriting.constraints import admitted
+from restyle.rewriting.confidence import StyleScorer
+from restyle.rewriting.constraints import constrained_edits
 from restyle.rewriting.document import Document
 from restyle.text.placing import in_source
 from restyle.text.wording import Wording
@@ -16,7 +16,7 @@ from restyle.text.wording import Wording
 MOST_ALTERNATIVES = 5  # of a passage, with the chosen one
 
 
-class Offer(NamedTuple):
+class NBest(NamedTuple):
     document: Document
     offset: int
     passage: Passage
@@ -32,34 +32,36 @@ class Choice(NamedTuple):
     weighed: tuple[tuple[Sequence[Edit], Check], ...] = ()  # all that it was chosen among
 
 
-def first_admitted(offer: Offer) -> Choice:
-    for candidate in offer.candidates:
-        if (edits := _edits(offer, candidate)) is not None:
+def first_valid(n_best: NBest) -> Choice:
+    for candidate in n_best.candidates:
+        if (edits := _edits(n_best, candidate)) is not None:
             return Choice(edits[1], candidate.steps)
-    return Choice((), offer.candidates[0].steps if offer.candidates else ())
+    return Choice((), n_best.candidates[0].steps if n_best.candidates else ())
 
 
-def best_checked(offers: Sequence[Offer], checker: Checker, assessor: Assessor) -> list[Choice]:
-    options = [_options(offer) for offer in offers]
+def best_checked(n_best_lists: Sequence[NBest], checker: Checker, style_scorer: StyleScorer) -> list[Choice]:
+    options = [_options(n_best) for n_best in n_best_lists]
     texts = [option.text for own in options for option in own]
-    pieces = {text: assessor.wordings_of(text) for text in texts}
+    pieces = {text: style_scorer.wordings_of(text) for text in texts}
     wholes = {
-        text: own[0] if len(own) == 1 else Wording.of(text, assessor.language.tokenize(text))
+        text: own[0] if len(own) == 1 else Wording.of(text, style_scorer.language.tokenize(text))
         for text, own in pieces.items()
     }
-    sources = [Wording.of(offer.passage.text, offer.passage.tokens) for offer in offers]
-    assessor.read([piece for own in pieces.values() for piece in own])
+    sources = [Wording.of(n_best.passage.text, n_best.passage.tokens) for n_best in n_best_lists]
+    style_scorer.read([piece for own in pieces.values() for piece in own])
     attempts = [
-        Attempt(source, wholes[text], edits, assessor.least_odds(pieces[text]), made.doubt, made.is_teachers)
+        Attempt(
+            source, wholes[text], edits, style_scorer.least_odds(pieces[text]), made.nll, made.is_teachers
+        )
         for source, own in zip(sources, options, strict=True)
         for text, edits, _, made in own
     ]
-    checker.read(sources)
+    checker.encode(sources)
     every_check, choices = iter(checker.check(attempts)), []
-    for offer, source, own in zip(offers, sources, options, strict=True):
+    for n_best, source, own in zip(n_best_lists, sources, options, strict=True):
         checks = [_with_odds(next(every_check), option.made.odds) for option in own]
         if not checks:
-            choices.append(first_admitted(offer)._replace(is_needless=checker.is_needless(source)))
+            choices.append(first_valid(n_best)._replace(is_needless=checker.is_needless(source)))
             continue
         best = checker.choice_among(checks)
         if checker.withholds(source, checks[best]):
@@ -71,10 +73,10 @@ def best_checked(offers: Sequence[Offer], checker: Checker, assessor: Assessor) 
     return choices
 
 
-def alternatives_of(offer: Offer, choice: Choice) -> list[Alternative]:
+def alternatives_of(n_best: NBest, choice: Choice) -> list[Alternative]:
     """The chosen rewrite, if there is one, and then the best others that read differently."""
-    view, last = offer.document.view, offer.offset + len(offer.passage.text)
-    start, end = view.around(offer.offset, last)
+    view, last = n_best.document.view, n_best.offset + len(n_best.passage.text)
+    start, end = view.around(n_best.offset, last)
     if view.text[last : last + 1].strip():  # markup between two sentences that touch is the second's
         end = view.ends[last]
     found: dict[str, Alternative] = {}
@@ -99,21 +101,21 @@ def _with_odds(check: Check, odds: float | None) -> Check:
     return check if odds is None else check._replace(odds=odds)
 
 
-def _options(offer: Offer) -> list[_Option]:
+def _options(n_best: NBest) -> list[_Option]:
     """The admitted rewrites that the method prefers to leaving the passage as it is."""
     options = []
-    for candidate in offer.candidates:
-        if (found := _edits(offer, candidate)) is not None:
+    for candidate in n_best.candidates:
+        if (found := _edits(n_best, candidate)) is not None:
             own, placed = found
             if not placed:
                 break
-            text = edited(offer.passage.text, own)
+            text = edited(n_best.passage.text, own)
             options.append(_Option(text, own, Choice(placed, candidate.steps), candidate))
     return options
 
 
-def _edits(offer: Offer, candidate: Candidate) -> tuple[Sequence[Edit], Sequence[Edit]] | None:
+def _edits(n_best: NBest, candidate: Candidate) -> tuple[Sequence[Edit], Sequence[Edit]] | None:
     """Of the passage and of the document, or None if the candidate breaks a promise."""
-    edits = admitted(offer.passage, candidate)
-    placed = None if edits is None else offer.document.placed(edits, offer.offset, offer.passage)
+    edits = constrained_edits(n_best.passage, candidate)
+    placed = None if edits is None else n_best.document.placed(edits, n_best.offset, n_best.passage)
     return None if edits is None or placed is None else (edits, placed)

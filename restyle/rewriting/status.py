@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from restyle.quality.estimator import Check, Checker
 from restyle.results import Problem, Status
-from restyle.rewriting.confidence import Assessor
+from restyle.rewriting.confidence import StyleScorer
 from restyle.text.languages.neutral import Language
 from restyle.text.wording import Wording
 
@@ -26,8 +26,8 @@ def wordless(text: str, styles: int, *, checked: bool) -> Outcome:
     return Outcome("failed", chance, 0.0, ("neutral",)) if text.strip() else Outcome("already", chance, 1.0)
 
 
-def unchecked(sentences: Sequence[Wording], assessor: Assessor, *, is_edited: bool) -> Outcome:
-    verdict = assessor.verdict(sentences)
+def unchecked(sentences: Sequence[Wording], style_scorer: StyleScorer, *, is_edited: bool) -> Outcome:
+    verdict = style_scorer.verdict(sentences)
     if is_edited:
         return Outcome("changed" if verdict.reached else "failed", verdict.confidence)
     return Outcome("already" if verdict.sure else "failed", verdict.confidence)
@@ -37,20 +37,22 @@ def checked(
     sentences: Sequence[Wording],
     untouched: Sequence[Wording],
     checks: Sequence[Check],
-    assessor: Assessor,
+    style_scorer: StyleScorer,
     checker: Checker,
     min_quality: float,
 ) -> Outcome:
     """`untouched` are those of the result's `sentences` that the source has too. Each rewrite has a check."""
-    whole = assessor.verdict(sentences)
+    whole = style_scorer.verdict(sentences)
     # What has no style of its own, such as a signature, says nothing about the text's.
     silent = {own for own in untouched if checker.is_neutral(own) and not checker.shows_target(own)}
     telling = [own for own in sentences if own not in silent]
-    verdict = assessor.verdict(telling) if silent and telling else whole
+    verdict = style_scorer.verdict(telling) if silent and telling else whole
 
     if not checks and not any(map(checker.is_familiar, sentences)):
         return Outcome("failed", whole.confidence, 0.0, ("unfamiliar",))
-    problems: list[Problem] = ["unfamiliar"] * _is_largely_unfamiliar(sentences, checker, assessor.language)
+    problems: list[Problem] = ["unfamiliar"] * _is_largely_unfamiliar(
+        sentences, checker, style_scorer.language
+    )
     if checks:
         quality = min(check.quality for check in checks)
         problems += ["style"] * (not verdict.reached)

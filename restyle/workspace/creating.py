@@ -23,7 +23,7 @@ from restyle.errors import RestyleError
 from restyle.workspace.following_pairs import FOLLOWING_PAIRS
 from restyle.workspace.language import code_of
 from restyle.workspace.links import link_to
-from restyle.workspace.recommend import Suited, Tables, suited
+from restyle.workspace.recommend import Recommendation, Tables, recommend
 from restyle.workspace.repository import REPOSITORY_FILES, initialise_repository
 from restyle.workspace.sentiment import is_sentiment
 from restyle.workspace.settling import Changes, data_settings
@@ -57,7 +57,7 @@ def create_workspace(
     label_as: Mapping[str, str] | None = None,
     encoding: str | None = None,
     language: str | None = None,
-) -> tuple[Summary, Suited]:
+) -> tuple[Summary, Recommendation]:
     """Check the data, then make a workspace for it in `root`. A failure leaves nothing behind."""
     for name in (layout.PARAMS, layout.PIPELINE):
         if (root / name).exists():
@@ -146,14 +146,14 @@ def _keeps(params: Params, dataset: Dataset) -> str:
 
 def _with_systems(
     changes: Changes, draft: Params, styles: list[str], tables: Tables
-) -> tuple[Suited, Changes]:
+) -> tuple[Recommendation, Changes]:
     """The system that suits the data, and the settings with it and with those to compare it with."""
     data, changes = draft.data, dict(changes)
     if draft.preset == FAITHFUL:
-        return suited(draft, styles, tables), changes | _systems(["pto", "tsst"]) | {
+        return recommend(draft, styles, tables), changes | _systems(["pto", "tsst"]) | {
             ("release", "system"): "pto"
         }
-    choice = suited(checked(_values(changes | _systems(["recast"]))), styles, tables)
+    choice = recommend(checked(_values(changes | _systems(["recast"]))), styles, tables)
     if data.benchmark == "sample":  # it is there to show every word editor, in minutes
         choice = choice._replace(system="graft", why="the sample is too plain to need more")
         changes["systems",] = {

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from restyle.artifacts import layout
 from restyle.config.params import Params
 from restyle.config.presets import FAITHFUL
-from restyle.distillation.prompts import family_of, with_style_names
+from restyle.distillation.prompts import few_shot_set_for, with_style_names
 from restyle.distillation.settings import TeacherConfig
 from restyle.errors import RestyleError
 from restyle.runtime.progress import in_words
@@ -33,7 +33,7 @@ _TEACHER_GIGABYTES = {"int8": 7.5, "bfloat16": 7.5, "float32": 13.5}
 _STUDENT_GIGABYTES = 3.5
 _TOKENS_A_WORD = 1.3  # with the prompt's own
 _SECONDS_A_REQUEST = 1.0  # a guess
-_CHECKER_SECONDS = (40, 0.02, 380)  # at least, for each sentence, and at most; with recast's critic
+_CHECKER_SECONDS = (40, 0.02, 380)  # at least, for each sentence, and at most; with recast's classifier
 _GRAFT_SECONDS = (120, 0.06, 2400)
 _SPLICE_SECONDS = 40
 _FAITHFUL_SECONDS = (120, 0.15, 2700)
@@ -46,7 +46,7 @@ _ON_FORMALITY = (
 Tables = dict[Path, pa.Table]
 
 
-class Suited(NamedTuple):
+class Recommendation(NamedTuple):
     system: str
     why: str
     seconds: float
@@ -59,15 +59,15 @@ class Suited(NamedTuple):
         return f"System: {self.system}, since {self.why}. {wait} {self.caveat}".strip()
 
 
-def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
+def recommend(params: Params, styles: list[str], tables: Tables) -> Recommendation:
     if params.preset == FAITHFUL:
         why = "the faithful preset has only the papers' two methods"
-        return Suited("pto", why, estimated_seconds(_FAITHFUL_SECONDS, len(tables[layout.TRAIN]), 1))
+        return Recommendation("pto", why, estimated_seconds(_FAITHFUL_SECONDS, len(tables[layout.TRAIN]), 1))
     train, pairs, is_small = tables[layout.TRAIN], len(tables[layout.GIVEN_PAIRS]), params.is_small_start
     targets = [row["style"] for row in tables[layout.STYLES].to_pylist() if not row["unwanted"]]
     config, scale = with_style_names(params.teacher, styles), {"quick": 0.1, "paper": 8}.get(params.preset, 1)
     for target in set(targets) - set(pc.unique(train["style"]).to_pylist()) - set(config.describe):
-        if not family_of(config, ORIGINAL, target):
+        if not few_shot_set_for(config, ORIGINAL, target):
             raise RestyleError(f"the style {target!r} has no rows: say what it is with --describe")
 
     words, unpaired = pc.mean(pc.list_value_length(train["words"])).as_py(), _unpaired(tables)
@@ -77,8 +77,8 @@ def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
     is_scarce = pairs < _ENOUGH_PAIRS and pairs + unpaired < _ENOUGH_TO_LEARN
     tokens, checking = 2 * _TOKENS_A_WORD * words + 4, estimated_seconds(_CHECKER_SECONDS, len(train), scale)
 
-    def graft(why: str) -> Suited:
-        return Suited("graft", why, estimated_seconds(_GRAFT_SECONDS, len(train), scale))
+    def graft(why: str) -> Recommendation:
+        return Recommendation("graft", why, estimated_seconds(_GRAFT_SECONDS, len(train), scale))
 
     unfit = _against_a_student(train, params.data.language_code)
     if unfit and not is_small and pairs >= _ENOUGH_PAIRS and params.data.language_code != ENGLISH.code:
@@ -86,7 +86,7 @@ def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
     if not is_small and params.data.language_code == _SPLICES_LANGUAGE:
         if params.keeps == "topic":
             why = "the text is Chinese and the style is sentiment, which is best turned clause by clause"
-            return Suited("splice", why, checking + _SPLICE_SECONDS)
+            return Recommendation("splice", why, checking + _SPLICE_SECONDS)
         unfit += " (if the style is sentiment, `init --keeps topic` picks splice, which is better at it)"
     if unfit and not is_small:
         return graft(unfit)
@@ -111,16 +111,16 @@ def suited(params: Params, styles: list[str], tables: Tables) -> Suited:
     if unfit or is_scarce:
         why = unfit or f"under {_ENOUGH_TO_LEARN} sentences are too few to teach a small model"
         why += f", so {teacher} will rewrite each text"
-        return Suited("prompted", why, checking + teaching * is_small, True, caveat=warning)
+        return Recommendation("prompted", why, checking + teaching * is_small, True, caveat=warning)
     asked = 0 if obstacle else asked
     reasons = [f"there are {pairs:,} pairs"] * bool(pairs) + [
         f"{teacher} can rewrite {asked:,} sentences"
     ] * bool(asked)
     seconds = checking + teaching * bool(asked) + _learning(params, (pairs + asked) * len(targets), tokens)
     why = f"{' and '.join(reasons)} for it to learn from"
-    is_poor = asked > pairs and _is_of_family("formal", config, styles)
+    is_poor = asked > pairs and _is_of_few_shot_set("formal", config, styles)
     caveat = warning if asked and warning else _ON_FORMALITY * is_poor
-    return Suited("recast", why, seconds, bool(asked), caveat=caveat)
+    return Recommendation("recast", why, seconds, bool(asked), caveat=caveat)
 
 
 def _against_a_student(train: pa.Table, language: str | None) -> str:
@@ -130,14 +130,16 @@ def _against_a_student(train: pa.Table, language: str | None) -> str:
     return f"this machine's {memory:.0f} GB of memory are too few for recast" * (memory < _STUDENT_GIGABYTES)
 
 
-def _is_of_family(name: str, config: TeacherConfig, styles: list[str]) -> bool:
-    families = (family_of(config, *direction) for direction in permutations(styles, 2))
-    return any(family and name in family.names[1] for family in families)
+def _is_of_few_shot_set(name: str, config: TeacherConfig, styles: list[str]) -> bool:
+    few_shot_sets = (few_shot_set_for(config, *direction) for direction in permutations(styles, 2))
+    return any(few_shots and name in few_shots.names[1] for few_shots in few_shot_sets)
 
 
 def _is_prompted(config: TeacherConfig, styles: list[str], targets: list[str]) -> bool:
     directions = ((style, target) for target in targets for style in styles if style != target)
-    return all(target in config.describe or family_of(config, style, target) for style, target in directions)
+    return all(
+        target in config.describe or few_shot_set_for(config, style, target) for style, target in directions
+    )
 
 
 def _teaching(params: Params, sentences: int, tokens: float) -> tuple[str, float]:

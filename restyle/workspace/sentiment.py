@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from restyle.config.params import Params
-from restyle.distillation.prompts import Family, families, family_of, with_style_names
+from restyle.distillation.prompts import FewShotSet, few_shot_set_for, few_shot_sets, with_style_names
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -27,13 +27,13 @@ def is_sentiment(params: Params, styles: Sequence[str], sentences: pa.Table) -> 
     if all(side & names for side in _NAMES):
         return True
     config = with_style_names(params.teacher, styles)
-    named = [family_of(config, *direction) for direction in permutations(styles, 2)]
-    if all(family and not _is_of_sentiment(family) for family in named):
+    named = [few_shot_set_for(config, *direction) for direction in permutations(styles, 2)]
+    if all(few_shots and not _is_of_sentiment(few_shots) for few_shots in named):
         return False
     samples = [_sample(sentences, style) for style in styles]
     samples = [sample for sample in samples if len(sample) >= _FEWEST_SENTENCES]
     if len(samples) < 2 or params.checker.vectors is None:
-        return any(family and _is_of_sentiment(family) for family in named)
+        return any(few_shots and _is_of_sentiment(few_shots) for few_shots in named)
     return any(
         cosine >= max(_LEAST_COSINE, rival + _LEAST_LEAD)
         for cosine, rival in sentiment_cosines(params.checker.vectors, samples)
@@ -60,8 +60,8 @@ def sentiment_cosines(encoder: str, samples: Sequence[Sequence[str]]) -> list[tu
         embeddings = map_by_length(lambda batch: model(input_ids=batch)[0].mean(1), ids, torch.device("cpu"))
         return normalize(embeddings).mean(0)
 
-    ordered = sorted(families(), key=_is_of_sentiment, reverse=True)
-    sides = (map(mean_of, zip(*family.pairs, strict=True)) for family in ordered)
+    ordered = sorted(few_shot_sets(), key=_is_of_sentiment, reverse=True)
+    sides = (map(mean_of, zip(*few_shots.pairs, strict=True)) for few_shots in ordered)
     directions = normalize(torch.stack([after - before for before, after in sides]))
     found = []
     for first, second in combinations(map(mean_of, samples), 2):
@@ -71,8 +71,8 @@ def sentiment_cosines(encoder: str, samples: Sequence[Sequence[str]]) -> list[tu
     return found
 
 
-def _is_of_sentiment(family: Family) -> bool:
-    return any("positive" in side for side in family.names)
+def _is_of_sentiment(few_shots: FewShotSet) -> bool:
+    return any("positive" in side for side in few_shots.names)
 
 
 def _sample(sentences: pa.Table, style: str) -> list[str]:

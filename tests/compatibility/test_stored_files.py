@@ -16,7 +16,7 @@ import yaml
 import restyle
 from restyle.config.params import load_params
 from restyle.models.graft.config import RETIRED
-from restyle.models.recast import decode as recast_loading
+from restyle.models.recast import decode
 from restyle.nn.quantization import fastest_format
 from restyle.releases.records import Release
 from restyle.releases.seen import unseen
@@ -128,7 +128,7 @@ def test_a_stored_recast_still_loads_offline(form, monkeypatch):
     """
     if form == "int8" and fastest_format(torch.device("cpu")) != "int8":
         pytest.skip("this CPU does not run int8")
-    monkeypatch.setattr(recast_loading, "fastest_format", lambda _: form)
+    monkeypatch.setattr(decode, "fastest_format", lambda _: form)
     for owner, name in ((socket, "getaddrinfo"), (socket.socket, "connect")):
         monkeypatch.setattr(owner, name, lambda *_, **__: pytest.fail("it asked for the network"))
     model = restyle.load(Path(__file__).with_name("recast-2"), device="cpu")

@@ -8,7 +8,7 @@ import torch
 
 from restyle.config.params import load_params
 from restyle.errors import RestyleError
-from restyle.nn import quantization as precision
+from restyle.nn import quantization
 from restyle.runtime import devices
 from restyle.workspace import creating
 
@@ -19,7 +19,7 @@ def picked(tmp_path, reviews, write_csv, monkeypatch):
 
     def picked(styles, paired=False, gigabytes=16, operations=1e11, **options):
         monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=gigabytes * 1e9))
-        monkeypatch.setattr(precision, "_operations_a_second", lambda device: operations)
+        monkeypatch.setattr(quantization, "_operations_a_second", lambda device: operations)
         sides = [reviews(200, style) for style in styles]
         if paired:
             options["pairs"] = [

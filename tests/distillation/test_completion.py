@@ -5,18 +5,25 @@ import torch
 from tiny_teachers import plainly, tiny_config, tiny_model
 from transformers import AttentionInterface
 
-from restyle.distillation.generate import PlainCompleter
-from restyle.distillation.prefix_cache import ATTENTION, COVERED, Completer, attend, is_covered, most_tokens
+from restyle.distillation.generate import PlainDecoder
+from restyle.distillation.prefix_cache import (
+    ATTENTION,
+    COVERED,
+    PrefixCachedDecoder,
+    attend,
+    is_covered,
+    most_tokens,
+)
 
 STOPS = list(range(1, 7))
 CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
 
 
-def check(completer, model, config, device):
+def check(decoder, model, config, device):
     torch.manual_seed(1)
     prompt, *starts = (torch.randint(9, 100, [length]).tolist() for length in (11, 1, 2, 5, 5, 5, 9, 200, 4))
     limits = [4 + row for row in range(len(starts))]
-    found = completer(model.to(device), prompt, STOPS, torch.device(device)).complete(starts, limits)
+    found = decoder(model.to(device), prompt, STOPS, torch.device(device)).complete(starts, limits)
     plain = tiny_model(config).to(device)
     for start, limit, completion in zip(starts, limits, found, strict=True):
         tokens, log_probability = plainly(plain, prompt + start, limit, STOPS)
@@ -44,7 +51,7 @@ def test_a_shared_prompt_gives_what_generate_gives_for_each_text_alone(architect
     AttentionInterface.register(ATTENTION, attend)
     assert is_covered(tiny_config(architecture, **changes))
     model = tiny_model(tiny_config(architecture, **changes), attn_implementation=ATTENTION)
-    check(Completer, model, tiny_config(architecture, **changes), device)
+    check(PrefixCachedDecoder, model, tiny_config(architecture, **changes), device)
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=CUDA)])
@@ -52,7 +59,7 @@ def test_a_shared_prompt_gives_what_generate_gives_for_each_text_alone(architect
 def test_so_does_the_plain_completer_whatever_the_checkpoint_asks_for(architecture, device):
     model = tiny_model(tiny_config(architecture))
     model.generation_config.update(do_sample=True, repetition_penalty=3.0, min_new_tokens=30)
-    check(PlainCompleter, model, tiny_config(architecture), device)
+    check(PlainDecoder, model, tiny_config(architecture), device)
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,7 @@ def check_against_transformers(folder, model, tokenizer):
         tokens, log_probability = plainly(model, ids, round(1.3 * len(start)) + 7, stops)
         assert found[sentence].text == tokenizer.decode(tokens, skip_special_tokens=True).strip()
         assert found[sentence].ended == (tokens[-1] in stops)
-        assert found[sentence].doubt == pytest.approx(-log_probability, abs=0.02)
+        assert found[sentence].nll == pytest.approx(-log_probability, abs=0.02)
     assert any(answer.text for answer in found.values())
 
 
@@ -84,7 +84,7 @@ def test_a_model_with_images_and_tied_weights_stays_near_them_in_this_cpus_forma
     tokenizer_of_letters().save_pretrained(tmp_path)
     fastest = answers(tmp_path)["Sit."]
     monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
-    assert fastest.doubt == pytest.approx(answers(tmp_path)["Sit."].doubt, rel=0.1)
+    assert fastest.nll == pytest.approx(answers(tmp_path)["Sit."].nll, rel=0.1)
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
@@ -94,7 +94,7 @@ def test_it_answers_on_a_gpu(saved, tmp_path, architecture):
     teacher = LocalTeacher(str(tmp_path), GPU)
     found = [answer for batch in teacher.answers(PROMPT, SENTENCES) for answer in batch]
     assert (teacher._model.device.type, teacher._model.dtype) == ("cuda", torch.bfloat16)
-    assert {answer.sentence for answer in found if answer.doubt > 0} == set(SENTENCES)
+    assert {answer.sentence for answer in found if answer.nll > 0} == set(SENTENCES)
 
 
 @pytest.mark.parametrize("architecture", ["t5", "bart", "bert", "whisper"])

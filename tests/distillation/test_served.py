@@ -17,7 +17,7 @@ from restyle.distillation.cache import answers_to
 from restyle.distillation.prompts import Prompt, prompt_for
 from restyle.distillation.served import ServedTeacher
 from restyle.distillation.settings import ENDPOINT, KEY, Requests, TeacherConfig, named_endpoint
-from restyle.distillation.spec import Briefing
+from restyle.distillation.spec import TeacherSpec
 from restyle.errors import RestyleError, Unavailable
 
 PROMPT = Prompt("loud", ("quiet", "loud"), (("hush", "HUSH"),))
@@ -277,14 +277,14 @@ def test_retries_count_toward_the_cap_and_what_was_answered_is_kept(server, tmp_
 
 
 def test_a_model_asks_no_endpoint_that_its_user_has_not_named(monkeypatch):
-    briefing = Briefing("shouter", Requests(), {})
+    spec = TeacherSpec("shouter", Requests(), {})
     monkeypatch.delenv(ENDPOINT, raising=False)
     TeacherConfig().name_endpoint()
     with pytest.raises(RestyleError, match=f"name its address in {ENDPOINT}"):
-        briefing.teacher(torch.device("cpu"))
+        spec.teacher(torch.device("cpu"))
     monkeypatch.setenv(ENDPOINT, f"http://me:{SECRET}@127.0.0.1/v1")
     with pytest.raises(RestyleError, match="must hold no password") as error:
-        briefing.teacher(torch.device("cpu"))
+        spec.teacher(torch.device("cpu"))
     assert SECRET not in str(error.value)
 
 

@@ -1,12 +1,12 @@
 import pytest
 
 from restyle.distillation.protocol import Answer
-from restyle.distillation.reply_filter import fault_of
+from restyle.distillation.reply_filter import reply_fault
 from restyle.text.languages import ENGLISH
 
 
 def fault(sentence, reply, ended=True):
-    return fault_of(Answer(sentence, reply, ended, None), ENGLISH)
+    return reply_fault(Answer(sentence, reply, ended, None), ENGLISH)
 
 
 @pytest.mark.parametrize(

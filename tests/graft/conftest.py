@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from restyle.models.graft.concordance import Concordance
-from restyle.models.graft.edits import Edit, Problem
+from restyle.models.graft.edits import Edit, EditProblem
 from restyle.nn.corpus import Corpus, Split
 from restyle.nn.lexicon import fit_lexicon
 from restyle.nn.vocabulary import Vocabulary
@@ -48,7 +48,7 @@ def lexicon(corpus):
 def parse(lexicon):
     def parse(text, *edits):
         encoded = tuple(Edit(start, end, lexicon.encode(new.split())) for start, end, new in edits)
-        return Problem(lexicon.encode(text.split()), 0, 1), encoded
+        return EditProblem(lexicon.encode(text.split()), 0, 1), encoded
 
     return parse
 

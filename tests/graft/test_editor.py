@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from restyle.models.graft.beam import EDIT_BONUS, propose
-from restyle.models.graft.edits import Problem, edited
+from restyle.models.graft.edits import EditProblem, edited
 from restyle.models.graft.model import Editor
 
 PHRASES = [(), (5,), (6, 7), (8,)]
@@ -19,7 +19,7 @@ def editor(corpus, lexicon):
 
 
 def test_the_beam_gives_the_probability_that_training_raises(editor):
-    problem = Problem((4, 9, 10, 11), 1, 0)
+    problem = EditProblem((4, 9, 10, 11), 1, 0)
     (candidates,) = propose(editor, [problem], 12, 12)
     assert max(len(candidate.edits) for candidate in candidates) > 1
     for edits, log_probability in candidates:
@@ -30,7 +30,9 @@ def test_the_beam_gives_the_probability_that_training_raises(editor):
 @settings(max_examples=30)
 @given(st.lists(st.lists(st.tuples(st.integers(9, 14), st.booleans()), min_size=1, max_size=5), max_size=4))
 def test_proposals_are_distinct_spare_locked_words_and_ignore_the_batch(editor, sentences):
-    problems = [Problem(tuple(w for w, _ in s), 0, 1, tuple(locked for _, locked in s)) for s in sentences]
+    problems = [
+        EditProblem(tuple(w for w, _ in s), 0, 1, tuple(locked for _, locked in s)) for s in sentences
+    ]
     for problem, candidates in zip(problems, propose(editor, problems, 6, 6), strict=True):
         outputs = [edited(problem.sentence, candidate.edits) for candidate in candidates]
         assert 0 < len(outputs) == len(set(outputs) - {problem.sentence})

@@ -1,17 +1,17 @@
 from restyle.models.graft.edits import Swap
-from restyle.models.graft.given import WordPair, lessons_of, replacements_in, with_swaps_of, word_by_word
+from restyle.models.graft.given import WordPair, examples_of, replacements_in, with_swaps_of, word_by_word
 from restyle.models.graft.precedents import Precedents
-from restyle.models.graft.scoring import Candidate
+from restyle.models.graft.scoring import CandidateRewrite
 
 
-def lessons(lexicon, *pairs):
+def examples(lexicon, *pairs):
     return list(
-        lessons_of([WordPair(*(tuple(side.split()) for side in own), 0, 1) for own in pairs], lexicon)
+        examples_of([WordPair(*(tuple(side.split()) for side in own), 0, 1) for own in pairs], lexicon)
     )
 
 
 def test_a_pair_is_a_lesson_only_if_the_editor_could_write_it(lexicon, parse):
-    found = lessons(
+    found = examples(
         lexicon,
         ("the soup was cold .", "the soup was hot ."),
         ("the soup was cold .", "the soup was piping ."),
@@ -22,7 +22,7 @@ def test_a_pair_is_a_lesson_only_if_the_editor_could_write_it(lexicon, parse):
 
 def test_the_pairs_swaps_outweigh_mined_ones(lexicon):
     cold, hot, friendly = (lexicon.encode([word]) for word in ("cold", "hot", "friendly"))
-    given = lessons(lexicon, *[("soup is cold", "soup is hot")] * 6)
+    given = examples(lexicon, *[("soup is cold", "soup is hot")] * 6)
     swaps = with_swaps_of(given, [Swap(0, 1, cold, friendly, 1.0, 9), Swap(1, 0, hot, cold, 1.0, 9)])
     assert {swap[2:4]: swap.probability for swap in swaps} == {
         (cold, friendly): 0.25,
@@ -37,8 +37,10 @@ def test_words_replaced_one_for_one_are_an_edit_each(parse):
 
 
 def test_a_replacement_needs_a_precedent_or_a_likeness(lexicon, parse):
-    precedents = Precedents(replacements_in(lessons(lexicon, ("soup is cold", "soup is hot"))), lexicon)
+    precedents = Precedents(replacements_in(examples(lexicon, ("soup is cold", "soup is hot"))), lexicon)
     allowed = [(0, 1, ""), (1, 2, "rude"), (4, 5, "hot")]
     problem, edits = parse("the surly staff was cold", *allowed[:2], (2, 3, "soup"), allowed[2])
-    offered = [Candidate(edits, -1.0), Candidate(edits[2:3], -2.0)]
-    assert precedents.without_guesses(problem.sentence, offered) == [Candidate(parse("", *allowed)[1], -1.0)]
+    offered = [CandidateRewrite(edits, -1.0), CandidateRewrite(edits[2:3], -2.0)]
+    assert precedents.without_guesses(problem.sentence, offered) == [
+        CandidateRewrite(parse("", *allowed)[1], -1.0)
+    ]

@@ -4,7 +4,7 @@ from restyle.models.graft.mining import count_fillers, mine_swaps
 
 
 def lean_of(lexicon, word):
-    return lexicon.lean(0, 1)[lexicon.encode([word])[0]]
+    return lexicon.style_log_odds(0, 1)[lexicon.encode([word])[0]]
 
 
 def test_the_styled_word_gets_the_weight_and_not_its_topic(lexicon):
@@ -36,5 +36,5 @@ def test_mined_swaps_turn_styled_words_and_leave_topics(corpus, lexicon):
 
 
 def test_a_word_that_is_bound_to_a_styled_one_shares_its_weight(lexicon):
-    wo, negation = lexicon.lean(0, 1)[list(lexicon.encode(["wo", "n't"]))]
+    wo, negation = lexicon.style_log_odds(0, 1)[list(lexicon.encode(["wo", "n't"]))]
     assert wo > negation > 1

@@ -42,7 +42,7 @@ def written(lexicon):
 
 @pytest.fixture
 def searched(lexicon, proposer, concordances, parse, written):
-    """`searched(texts)` gives each one's rewrite, or None. The critic adds up the words' weights."""
+    """`searched(texts)` gives each one's rewrite, or None. The classifier adds up the words' weights."""
     scorer = Scorer(
         lexicon, lambda rows: torch.stack([lexicon.weights[list(r)].sum(0) for r in rows]), [], concordances
     )

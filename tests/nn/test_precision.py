@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from restyle.nn import quantization as precision
+from restyle.nn import quantization
 from restyle.nn.quantization import Int8Linear, fastest_format
 
 CPU = torch.device("cpu")
@@ -10,10 +10,10 @@ CPU = torch.device("cpu")
 @pytest.fixture(params=[True, False], ids=["vnni", "fbgemm"])
 def either_product(request, monkeypatch):
     if not (
-        precision._has_vnni() if request.param else "fbgemm" in torch.backends.quantized.supported_engines
+        quantization._has_vnni() if request.param else "fbgemm" in torch.backends.quantized.supported_engines
     ):
         pytest.skip("this CPU cannot run it")
-    monkeypatch.setattr(precision, "_has_vnni", lambda: request.param)
+    monkeypatch.setattr(quantization, "_has_vnni", lambda: request.param)
     torch.manual_seed(0)
 
 
@@ -37,7 +37,7 @@ def test_the_largest_products_do_not_overflow(either_product):
 def test_the_format_is_one_that_the_cpu_has_instructions_for(monkeypatch, abilities, form):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: abilities)
     monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: True)
-    monkeypatch.setattr(precision, "_has_int8_operators", lambda: True)
+    monkeypatch.setattr(quantization, "_has_int8_operators", lambda: True)
     assert fastest_format(CPU) == form
 
 

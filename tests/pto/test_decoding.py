@@ -8,7 +8,13 @@ import pytest
 import torch
 from pytest import approx
 
-from restyle.models.pto.criterion import Candidate, content_cost, fluency_gains, rival_probability, shortlist
+from restyle.models.pto.criterion import (
+    CandidateOperation,
+    content_cost,
+    fluency_gains,
+    rival_probability,
+    shortlist,
+)
 from restyle.models.pto.operations import WRITERS, Operation, Operator
 from restyle.nn.vocabulary import UNK, is_writable
 from restyle.text.words import MAX_WORDS, Request, apply_edits
@@ -40,8 +46,10 @@ def jumbles(corpus):
 
 def test_eq_12(decoding):
     paper = decoding(eta=3, policy=0, content=0, word_bonus=0)
-    deletion = Candidate(Operation([4, 5], DC, 0, 1), log_style=log(0.5), content=2, fluency=log(4))
-    insertion = Candidate(Operation([4, 5], IF, 0, 1), 6, log_policy=-1, log_style=log(0.9), fluency=log(0.5))
+    deletion = CandidateOperation(Operation([4, 5], DC, 0, 1), log_style=log(0.5), content=2, fluency=log(4))
+    insertion = CandidateOperation(
+        Operation([4, 5], IF, 0, 1), 6, log_policy=-1, log_style=log(0.9), fluency=log(0.5)
+    )
     assert exp(deletion.criterion(paper)) == approx(4 * 0.125)
     assert exp(insertion.criterion(paper)) == approx(0.5 * 0.729)
     ours = decoding(eta=3, policy=0.5, content=0.25, word_bonus=2)
@@ -53,14 +61,16 @@ def test_eq_12(decoding):
 def test_with_full_reach_fluency_is_the_whole_sentences_gain(corpus, pretrained, direction):
     model, ids = getattr(pretrained, direction), corpus.train.ids[0]
     operations = [Operation(ids, operator, i, i % 3) for operator in Operator for i in range(len(ids))]
-    candidates = [Candidate(o, 9 if o.operator in WRITERS else None) for o in operations if o.possible]
+    candidates = [
+        CandidateOperation(o, 9 if o.operator in WRITERS else None) for o in operations if o.possible
+    ]
     styles = [candidate.operation.style for candidate in candidates]
     expected = model.score([c.ids for c in candidates], styles) - model.score([ids] * len(styles), styles)
     assert fluency_gains(model, candidates, MAX_WORDS) == approx(expected.tolist(), abs=1e-4)
 
 
 def test_a_reach_of_one_scores_the_new_word_and_the_next(corpus, pretrained):
-    replacement = Candidate(Operation(corpus.train.ids[0], REP, 1, 0), 9)
+    replacement = CandidateOperation(Operation(corpus.train.ids[0], REP, 1, 0), 9)
     scores = pretrained.forward_lm(torch.tensor([replacement.ids, corpus.train.ids[0]]), torch.tensor([0, 0]))
     expected = (scores[0] - scores[1])[1:3].sum().item()
     assert fluency_gains(pretrained.forward_lm, [replacement], 1) == approx([expected], abs=1e-4)
@@ -69,7 +79,7 @@ def test_a_reach_of_one_scores_the_new_word_and_the_next(corpus, pretrained):
 def test_the_shortlist_has_the_best_with_dc_and_skip_unless_they_are_hopeless(decoding):
     styles = {SKIP: -2, DC: -3, DF: -1, DB: 0}
     skip, dc, poor, good = every = [
-        Candidate(Operation([4, 5, 6], op, 1, 1), log_style=p) for op, p in styles.items()
+        CandidateOperation(Operation([4, 5, 6], op, 1, 1), log_style=p) for op, p in styles.items()
     ]
     assert shortlist(every, decoding(shortlist=1, eta=1)) == [good, skip, dc]
     assert shortlist(every, decoding(shortlist=2, eta=4)) == [good, poor]

@@ -9,7 +9,7 @@ from fake_model import OPPOSITES, STYLES, TableRewriter, editing, lexicon
 
 import restyle
 from restyle.method import Candidate
-from restyle.quality.encoder import SentenceReader
+from restyle.quality.encoder import SentenceEncoder
 from restyle.results import edited
 from restyle.rewriting.cascade import Cascade
 from restyle.rewriting.folder import Manifest
@@ -37,11 +37,11 @@ class Swapping:
 
 @pytest.fixture(scope="module")
 def rewrite():
-    reader, manifest = (
-        SentenceReader(CHECKER, torch.device("cpu")),
+    encoder, manifest = (
+        SentenceEncoder(CHECKER, torch.device("cpu")),
         Manifest("fake", list(STYLES), {}, 1.0, {}),
     )
-    return lambda method, text: restyle.Model(manifest, method, lexicon(), reader).transfer(text, "positive")
+    return lambda method, text: restyle.Model(manifest, method, lexicon(), encoder).transfer(text, "positive")
 
 
 def test_each_sentence_has_its_chosen_rewrite_and_then_the_best_other_admitted_ones(rewrite):

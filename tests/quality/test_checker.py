@@ -14,7 +14,7 @@ from restyle.artifacts import layout
 from restyle.config.params import load_params
 from restyle.errors import Unavailable
 from restyle.method import Candidate
-from restyle.quality.encoder import SentenceReader
+from restyle.quality.encoder import SentenceEncoder
 from restyle.quality.estimator import Checker
 from restyle.rewriting.cascade import Cascade
 from restyle.rewriting.folder import Manifest
@@ -43,23 +43,23 @@ class Scripted:
 
 
 @pytest.fixture(scope="module")
-def reader(tmp_path_factory):
+def encoder(tmp_path_factory):
     params = load_params(ROOT / "params.yaml")
     params.presets[params.preset]["checker"]["vectors"] = None
     with chdir(tmp_path_factory.mktemp("checker")):
         preprocess.run(params)
         checker.run(params)
-        return SentenceReader(layout.CHECKER, torch.device("cpu"))
+        return SentenceEncoder(layout.CHECKER, torch.device("cpu"))
 
 
-def checked(reader, targets=STYLES, **checking):
+def checked(encoder, targets=STYLES, **checking):
     manifest = Manifest("fake", list(STYLES), {}, 1.0, {}, list(targets), checking)
-    return restyle.Model(manifest, Scripted(), lexicon(), reader)
+    return restyle.Model(manifest, Scripted(), lexicon(), encoder)
 
 
 @pytest.fixture(scope="module")
-def positive(reader):
-    model = checked(reader)
+def positive(encoder):
+    model = checked(encoder)
     return lambda text, **options: model.transfer(text, "positive", **options)
 
 
@@ -75,36 +75,36 @@ def test_half_done_work_fails_for_its_style(positive):
     assert (rewrite.status, rewrite.problems[0]) == ("failed", "style")
 
 
-def test_it_passes_over_a_methods_first_candidate_if_it_has_read_enough(positive, reader, monkeypatch):
+def test_it_passes_over_a_methods_first_candidate_if_it_has_read_enough(positive, encoder, monkeypatch):
     assert positive("The bread was stale.").text == "The bread was fresh."
-    monkeypatch.setattr(reader, "is_well_read", False)
+    monkeypatch.setattr(encoder, "is_well_read", False)
     assert positive("The bread was stale.").text == REWRITES["The bread was stale."][0]
 
 
-def test_it_chooses_among_whole_sentences_however_little_it_has_read(positive, reader, monkeypatch):
-    whole = [Candidate(text, doubt=1.0) for text in REWRITES["The bread was stale."]]
+def test_it_chooses_among_whole_sentences_however_little_it_has_read(positive, encoder, monkeypatch):
+    whole = [Candidate(text, nll=1.0) for text in REWRITES["The bread was stale."]]
     monkeypatch.setattr(Scripted, "rewrite", lambda *_: [whole])
-    monkeypatch.setattr(reader, "is_well_read", False)
+    monkeypatch.setattr(encoder, "is_well_read", False)
     assert positive("The bread was stale.").text == "The bread was fresh."
 
 
-def test_a_plain_fact_is_not_turned_however_sure_its_rewriter_is(positive, reader, monkeypatch):
-    sure = Candidate("We had the great soup.", doubt=0.0, odds=5.0)
+def test_a_plain_fact_is_not_turned_however_sure_its_rewriter_is(positive, encoder, monkeypatch):
+    sure = Candidate("We had the great soup.", nll=0.0, odds=5.0)
     monkeypatch.setattr(Scripted, "rewrite", lambda *_: [[sure]])
     assert positive("We had the soup.").edits == ()
     assert positive("We had the awful soup.").text == sure.text
-    assert checked(reader, leave_alone=False).transfer("We had the soup.", "positive").text == sure.text
-    monkeypatch.setattr(Checker, "_most_telling", lambda *_: 0.0)  # as where a phrase carries the style
+    assert checked(encoder, leave_alone=False).transfer("We had the soup.", "positive").text == sure.text
+    monkeypatch.setattr(Checker, "_strongest_word", lambda *_: 0.0)  # as where a phrase carries the style
     assert positive("We had the awful soup.").text == sure.text
 
 
-def test_a_sentence_with_nothing_to_turn_is_left_alone_also_in_a_letter(positive, reader):
+def test_a_sentence_with_nothing_to_turn_is_left_alone_also_in_a_letter(positive, encoder):
     alone = positive("We had the soup.")
     assert (alone.edits, alone.status, alone.quality, alone.problems) == ((), "failed", 0, ("neutral",))
     letter = positive("We had the soup. The staff were rude.\n\nYours, Maria Lopez")
     assert (letter.text, letter.status) == (f"We had the soup. {GOOD}\n\nYours, Maria Lopez", "changed")
     assert letter.quality == positive("The staff were rude.").quality
-    assert checked(reader, leave_alone=False).transfer("We had the soup.", "positive").edits
+    assert checked(encoder, leave_alone=False).transfer("We had the soup.", "positive").edits
 
 
 def test_a_texts_quality_is_that_of_its_worst_changed_sentence(positive):
@@ -112,9 +112,9 @@ def test_a_texts_quality_is_that_of_its_worst_changed_sentence(positive):
     assert (both.quality, both.status) == (positive("The staff were so rude.").quality, "failed")
 
 
-def test_already_needs_a_word_of_the_target_style(positive, reader):
+def test_already_needs_a_word_of_the_target_style(positive, encoder):
     assert (positive(GOOD).status, positive(" ").status) == ("already", "already")
-    credulous = checked(reader)
+    credulous = checked(encoder)
     credulous._engine.rewriter.style_logits = lambda sentences: torch.tensor([[0.0, 9.0]] * len(sentences))
     threat = credulous.transfer("I will find you.", "positive")
     assert (threat.confidence, threat.status, threat.problems) == (1, "failed", ("neutral",))
@@ -155,8 +155,8 @@ def test_a_model_without_a_checker_has_no_quality_to_hold_to():
         model.transfer("Bad soup.", "positive", min_quality=0.5)
 
 
-def test_a_model_offers_only_its_targets(reader):
-    model = checked(reader, targets=["positive"])
+def test_a_model_offers_only_its_targets(encoder):
+    model = checked(encoder, targets=["positive"])
     assert (model.styles, model.transfer("The staff were rude.", "positive").text) == (("positive",), GOOD)
     with pytest.raises(restyle.RestyleError, match="was not made to write 'Negative'; it has 'positive'"):
         model.transfer(GOOD, "Negative")
@@ -164,17 +164,17 @@ def test_a_model_offers_only_its_targets(reader):
 
 class Whole(Scripted):
     def rewrite(self, passages, strength):
-        return [[one._replace(doubt=9.0) for one in own] for own in super().rewrite(passages, strength)]
+        return [[one._replace(nll=9.0) for one in own] for own in super().rewrite(passages, strength)]
 
 
 def test_a_checker_that_cannot_tell_the_styles_leaves_whole_sentences_to_their_maker(
-    reader, positive, monkeypatch
+    encoder, positive, monkeypatch
 ):
-    model = restyle.Model(Manifest("fake", list(STYLES), {}, 1.0, {}, None, {}), Whole(), lexicon(), reader)
-    assert reader.knows_styles
+    model = restyle.Model(Manifest("fake", list(STYLES), {}, 1.0, {}, None, {}), Whole(), lexicon(), encoder)
+    assert encoder.knows_styles
     assert not model.transfer("We had the soup.", "positive").edits
     assert model.transfer("The bread was stale.", "positive").text == "The bread was fresh."
-    monkeypatch.setattr(reader, "knows_styles", False)
+    monkeypatch.setattr(encoder, "knows_styles", False)
     assert model.transfer("The bread was stale.", "positive").text == REWRITES["The bread was stale."][0]
     assert model.transfer("We had the soup.", "positive").edits
     assert not positive("We had the soup.").edits
@@ -191,14 +191,14 @@ class Costly(Scripted):
         return [[Candidate(own.text.replace("rude", "friendly"))] for own in passages]
 
 
-def cascade_to(costly, reader):
+def cascade_to(costly, encoder):
     manifest = Manifest("cascade", list(STYLES), {}, 1.0, {}, checking={})
-    return restyle.Model(manifest, Cascade({"cheap": Scripted(), "costly": costly}, 0.55), lexicon(), reader)
+    return restyle.Model(manifest, Cascade({"cheap": Scripted(), "costly": costly}, 0.55), lexicon(), encoder)
 
 
-def test_a_cascade_passes_on_only_the_sentences_that_the_checker_doubts(reader):
+def test_a_cascade_passes_on_only_the_sentences_that_the_checker_doubts(encoder):
     sure, doubted, costly = "The staff were rude.", "The staff were so rude.", Costly()
-    found = cascade_to(costly, reader).transfer_many(
+    found = cascade_to(costly, encoder).transfer_many(
         [sure, f"{sure} {doubted} Yours, Maria Lopez", GOOD], "positive"
     )
     assert [(own.system, own.status) for own in found] == [
@@ -210,8 +210,8 @@ def test_a_cascade_passes_on_only_the_sentences_that_the_checker_doubts(reader):
     assert (found[1].steps[:2], costly.asked) == (("made by cheap", "made by costly"), [doubted])
 
 
-def test_with_its_teacher_down_a_cascade_gives_the_best_so_far_and_waits_only_once(reader):
-    model = cascade_to(costly := Costly(is_down=True), reader)
+def test_with_its_teacher_down_a_cascade_gives_the_best_so_far_and_waits_only_once(encoder):
+    model = cascade_to(costly := Costly(is_down=True), encoder)
     for _ in range(2):
         found = model.transfer("The staff were so rude.", "positive")
         assert (found.text, found.status, found.system) == (BROKEN, "failed", "cheap")

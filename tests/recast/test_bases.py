@@ -25,15 +25,14 @@ from restyle.models.checkpoint import decode as checkpoint
 from restyle.models.checkpoint import train as copying
 from restyle.models.checkpoint.config import Config as CheckpointConfig
 from restyle.models.checkpoint.method import Decoding as CheckpointDecoding
-from restyle.models.recast import decode as loading
-from restyle.models.recast import train as training
+from restyle.models.recast import decode, train
 from restyle.models.recast.config import Config
-from restyle.models.recast.data import lessons_of, shortlist_of
-from restyle.models.recast.fine_tune import teach
+from restyle.models.recast.data import examples_of, shortlist_of
+from restyle.models.recast.fine_tune import fine_tune
 from restyle.models.recast.lattice import Beam
 from restyle.models.recast.lora import adapt
 from restyle.models.recast.method import Decoding
-from restyle.models.recast.search import Problem, search
+from restyle.models.recast.search import SearchProblem, search
 from restyle.nn.corpus import Split
 from restyle.nn.loop import Run
 from restyle.rewriting.sentences import files
@@ -55,13 +54,13 @@ BUDGET = {"steps": 60, "epochs": 99, "batch": 4, "rate": 0.03}
 
 
 def config_for(base):
-    critic = {"embedding": 8, "hidden": 8, "unknown": 0.0, "budget": BUDGET | {"steps": 2}}
+    style_classifier = {"embedding": 8, "hidden": 8, "unknown": 0.0, "budget": BUDGET | {"steps": 2}}
     rounds = {"rounds": 0, "sentences": 1, "revision": BUDGET}
-    return Config(base=str(base), rank=8, general_tokens=0, budget=BUDGET, critic=critic, **rounds)
+    return Config(base=str(base), rank=8, general_tokens=0, budget=BUDGET, critic=style_classifier, **rounds)
 
 
 def untaught(base):
-    return training._untaught(config_for(base), CORPUS, ENGLISH, PAIRS, Run())
+    return train._untaught(config_for(base), CORPUS, ENGLISH, PAIRS, Run())
 
 
 def change_json(path, changes):
@@ -98,15 +97,17 @@ def marian(tmp_path):
 
 def test_marian_learns_is_saved_and_rewrites(marian, tmp_path):
     recast, config, folder = untaught(marian), config_for(marian), tmp_path / "weights"
-    lessons = lessons_of(PAIRS, STYLES, recast.script, recast.encoder, 0)
-    shortlist = sorted({*recast.shortlist, *shortlist_of(lessons, recast.encoder, 99)})
+    examples = examples_of(PAIRS, STYLES, recast.masker, recast.encoder, 0)
+    shortlist = sorted({*recast.shortlist, *shortlist_of(examples, recast.encoder, 99)})
     learnt = adapt(recast.student.model, config.rank, "float32")
-    teach(recast.student, learnt, lessons, [], shortlist, config.budget, Run(), "pairs")
-    training._save(recast, config, STYLES, PAIRS, folder)
+    fine_tune(recast.student, learnt, examples, [], shortlist, config.budget, Run(), "pairs")
+    train._save(recast, config, STYLES, PAIRS, folder)
 
-    recast = loading.load(folder, Decoding(), CPU)
+    recast = decode.load(folder, Decoding(), CPU)
     (source,) = recast.encoder.sources(["The soup was rude."], [1])
-    ((best, *_),) = search(recast.student, shortlist, [Problem(source, dict.fromkeys(source, 0))], Beam(2, 2))
+    ((best, *_),) = search(
+        recast.student, shortlist, [SearchProblem(source, dict.fromkeys(source, 0))], Beam(2, 2)
+    )
     assert recast.encoder.tokenizer.decode(best.tokens) == "The soup was kind."
     assert recast.student.ends.closing not in recast.encoder.bare(["the </s> soup"])[0]
 
@@ -135,8 +136,8 @@ def test_a_tokenizer_that_was_saved_after_padding_or_cutting_trains_the_same_cri
     tokenizer("the soup", **call)
     tokenizer.save_pretrained(base)
     recast = untaught(base)
-    assert torch.equal(recast.leans, plain.leans)
-    assert torch.equal(recast.critic.output.weight, plain.critic.output.weight)
+    assert torch.equal(recast.style_weights, plain.style_weights)
+    assert torch.equal(recast.style_classifier.output.weight, plain.style_classifier.output.weight)
     assert recast.student.ends.closing not in recast.encoder.bare(["the </s> soup"])[0]
 
 

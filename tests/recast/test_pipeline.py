@@ -24,11 +24,11 @@ from restyle.artifacts.schemas.pairs import Pair, read_pairs
 from restyle.cli.export import export
 from restyle.config.params import load_params
 from restyle.corpora.sample import load_sample
-from restyle.distillation.pair_filter import Vetter
+from restyle.distillation.pair_filter import PairFilter
 from restyle.metrics.cases import attempting_all
 from restyle.models.recast import rewriter
 from restyle.models.recast.search import search
-from restyle.rewriting.sentences.postprocess import Written
+from restyle.rewriting.sentences.postprocess import OutputToken
 from restyle.tasks import index, needs, teacher, transfer
 from restyle.tasks import train as train_stage
 from restyle.text.fingerprints import fingerprint
@@ -110,7 +110,7 @@ def test_each_pair_says_where_it_came_from_and_why_and_none_is_held_out(root):
 
 
 def test_a_teachers_answer_is_dropped_for_the_right_reason(root):
-    vetter = Vetter(root / layout.CHECKER, root / layout.HELD_OUT, ["negative", "positive"], ENGLISH)
+    pair_filter = PairFilter(root / layout.CHECKER, root / layout.HELD_OUT, ["negative", "positive"], ENGLISH)
     reasons = {
         "Our staff were friendly at 9.": "passed",
         "Our staff were rude at 9.": "unchanged",
@@ -119,34 +119,36 @@ def test_a_teachers_answer_is_dropped_for_the_right_reason(root):
         "Our staff were friendly at 9" + ", and friendly" * 5: "of another length",
     }
     offers = [Pair("Our staff were rude at 9.", text, "negative", "positive", "teacher") for text in reasons]
-    assert {pair.output: pair.reason for pair in vetter.vetted(offers)} == reasons
+    assert {pair.output: pair.reason for pair in pair_filter.filtered(offers)} == reasons
     case = next(case for case in read_cases(root / layout.TEST_CASES) if case.references)
-    (leak,) = vetter.vetted([Pair(case.source, case.references[0], case.style, case.target, "teacher")])
+    (leak,) = pair_filter.filtered(
+        [Pair(case.source, case.references[0], case.style, case.target, "teacher")]
+    )
     assert (leak.kept, leak.reason) == (False, "held out")
 
 
 def test_a_checker_that_cannot_tell_the_styles_leaves_it_to_the_teachers_doubt(root, tmp_path):
     (shutil.copytree(root / layout.CHECKER, tmp_path / "checker") / "accuracy.json").write_text("0.8")
-    vetter = Vetter(tmp_path / "checker", root / layout.HELD_OUT, ["negative", "positive"], ENGLISH)
+    pair_filter = PairFilter(tmp_path / "checker", root / layout.HELD_OUT, ["negative", "positive"], ENGLISH)
     offer = Pair("Our staff were rude at 9.", "Our staff were so rude at 9.", "negative", "positive")
-    offers = [offer._replace(origin="teacher", doubt=doubt) for doubt in range(10, 0, -1)]
-    *teachers, grafts = vetter.vetted([*offers, offer._replace(origin="graft")])
+    offers = [offer._replace(origin="teacher", doubt=nll) for nll in range(10, 0, -1)]
+    *teachers, grafts = pair_filter.filtered([*offers, offer._replace(origin="graft")])
     assert [pair.doubt for pair in teachers if pair.kept] == [7, 6, 5, 4, 3, 2, 1]
     assert grafts.reason == "not in the style"
 
 
 def test_the_finest_pairs_are_the_better_of_peoples_and_a_teachers_as_they_were_made(root):
-    vetter = Vetter(root / layout.CHECKER, root / layout.HELD_OUT, ["negative", "positive"], ENGLISH)
+    pair_filter = PairFilter(root / layout.CHECKER, root / layout.HELD_OUT, ["negative", "positive"], ENGLISH)
     good = Pair("Our staff were rude at 9.", "Our staff were friendly at 9.", "negative", "positive")
     close = good._replace(output="Our staff were very friendly at 9.")
     poor = good._replace(output="Our staff were so rude at 9.")
     made = good._replace(origin="teacher")
     pairs = [poor, good, close, made, made.dropped("held out")]
-    assert sorted(vetter.finest(pairs, ["positive"])) == sorted([good, close, made])
-    assert {pair.origin for pair in vetter.finest(pairs, ["negative"])} == {"user"}
+    assert sorted(pair_filter.finest(pairs, ["positive"])) == sorted([good, close, made])
+    assert {pair.origin for pair in pair_filter.finest(pairs, ["negative"])} == {"user"}
     one_sided = [made.turned_round(), *[close._replace(origin="teacher")] * 11]
-    assert vetter.finest(one_sided, ["negative"])[0] == made.turned_round()
-    assert len(vetter.finest(one_sided, ["negative"])) == 3
+    assert pair_filter.finest(one_sided, ["negative"])[0] == made.turned_round()
+    assert len(pair_filter.finest(one_sided, ["negative"])) == 3
 
 
 def test_where_a_copy_crowds_out_all_else_it_searches_more_widely(model, monkeypatch):
@@ -167,7 +169,7 @@ def test_where_a_copy_crowds_out_all_else_it_searches_more_widely(model, monkeyp
 def test_a_new_word_is_told_from_a_new_name(model, word, is_name):
     recast = model._engine.rewriter
     recast = replace(recast, shortlist=range(len(recast.encoder.tokenizer)), ordinary=frozenset())
-    assert recast._is_made_up(Written(word, word, True, False), False) is is_name
+    assert recast._is_made_up(OutputToken(word, word, True, False), False) is is_name
 
 
 def test_a_second_run_asks_the_teacher_nothing(root, tmp_path, monkeypatch, capsys):

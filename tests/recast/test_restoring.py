@@ -9,11 +9,11 @@ from restyle.artifacts.schemas.pairs import Pair
 from restyle.models.recast.evidence import NearestPairs
 from restyle.models.recast.train import _ordinary
 from restyle.rewriting.document import Document
-from restyle.rewriting.sentences.masking import Script, is_unusual
-from restyle.rewriting.sentences.postprocess import restored
+from restyle.rewriting.sentences.masking import Masker, is_unusual
+from restyle.rewriting.sentences.postprocess import postprocess
 from restyle.text.languages import ENGLISH
 
-CASED, UNCASED = Script(ENGLISH, True, False), Script(ENGLISH, False, True)
+CASED, UNCASED = Masker(ENGLISH, True, False), Masker(ENGLISH, False, True)
 
 
 def passage_of(text):
@@ -21,13 +21,13 @@ def passage_of(text):
     return passage
 
 
-def shown(text, script):
-    return script.shown(text, passage_of(text).tokens, partial(is_unusual, text))
+def shown(text, masker):
+    return masker.mask(text, passage_of(text).tokens, partial(is_unusual, text))
 
 
-def answered(text, answer, script):
-    found = restored(
-        passage_of(text), shown(text, script), answer, script, lambda own, _: own.word == "vegas"
+def answered(text, answer, masker):
+    found = postprocess(
+        passage_of(text), shown(text, masker), answer, masker, lambda own, _: own.word == "vegas"
     )
     return found and found.text
 
@@ -40,8 +40,8 @@ def answered(text, answer, script):
         ("hi {name}, see https://a.example/b?c=d for 20 more", CASED, "hi X1, see X2 for 20 more"),
     ],
 )
-def test_the_student_reads_prose_with_stand_ins(text, script, seen):
-    assert shown(text, script).text == seen
+def test_the_student_reads_prose_with_placeholders(text, masker, seen):
+    assert shown(text, masker).text == seen
 
 
 @pytest.mark.parametrize(
@@ -54,8 +54,8 @@ def test_the_student_reads_prose_with_stand_ins(text, script, seen):
         ("X1 is bad", "X1 is poor", CASED, "X1 is poor"),
     ],
 )
-def test_an_answer_is_written_as_its_source_was(text, answer, script, expected):
-    assert answered(text, answer, script) == expected
+def test_an_answer_is_written_as_its_source_was(text, answer, masker, expected):
+    assert answered(text, answer, masker) == expected
 
 
 @pytest.mark.parametrize(

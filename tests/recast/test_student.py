@@ -1,4 +1,4 @@
-"""Tiny networks of both families, taught a few lessons by heart."""
+"""Tiny networks of both families, taught a few examples by heart."""
 
 from functools import cache
 
@@ -8,23 +8,23 @@ from remembering import Remembering
 from transformers import BartConfig, BartForConditionalGeneration, T5Config, T5ForConditionalGeneration
 
 from restyle.models.recast import fine_tune as training
-from restyle.models.recast.fine_tune import Lesson, teach
+from restyle.models.recast.fine_tune import Example, fine_tune
 from restyle.models.recast.lattice import Beam
 from restyle.models.recast.lora import adapt, merge_into
 from restyle.models.recast.model import Ends, Student
-from restyle.models.recast.search import Problem, search
+from restyle.models.recast.search import SearchProblem, search
 from restyle.nn.loop import Run
 from restyle.nn.quantization import fastest_format
 from restyle.settings import Budget
 
 CPU = torch.device("cpu")
 ENDS, TOKENS, BEAM = Ends([0], 2), list(range(2, 24)), Beam(3, 12.0)
-LESSONS = [
-    Lesson([4, 5, 6, 2], [4, 15, 6]),
-    Lesson([7, 8, 2], [17]),
-    Lesson([9, 10, 11, 12, 13, 14, 4, 5, 2], [9, 10, 18, 19, 13]),
+EXAMPLES = [
+    Example([4, 5, 6, 2], [4, 15, 6]),
+    Example([7, 8, 2], [17]),
+    Example([9, 10, 11, 12, 13, 14, 4, 5, 2], [9, 10, 18, 19, 13]),
 ]
-PROBLEMS = [Problem(lesson.source, {}) for lesson in LESSONS]
+PROBLEMS = [SearchProblem(example.source, {}) for example in EXAMPLES]
 
 families = pytest.mark.parametrize("family", ["bart", "t5"])
 
@@ -39,12 +39,12 @@ def pretrained(family):
     return BartForConditionalGeneration(BartConfig(init_std=0.2, forced_eos_token_id=None, **both, **shared))
 
 
-def taught(family, run, steps=90, lessons=LESSONS, finest=()):
+def taught(family, run, steps=90, examples=EXAMPLES, finest=()):
     """A plain network of transformers, with what was learnt."""
     student, plain = Student(pretrained(family), ENDS, run.device), pretrained(family)
     learnt = adapt(student.model, 8, fastest_format(run.device))
     budget = Budget(steps=steps, epochs=99, batch=3, rate=0.03)
-    teach(student, learnt, lessons, finest, TOKENS, budget, run, "pairs")
+    fine_tune(student, learnt, examples, finest, TOKENS, budget, run, "pairs")
     merge_into(plain, student.model)
     return plain.eval()
 
@@ -66,7 +66,7 @@ def best(found):
 
 @families
 def test_what_the_adapters_learnt_is_in_the_plain_network(family):
-    for source, target in LESSONS:
+    for source, target in EXAMPLES:
         written = network(family).generate(
             torch.tensor([source]), max_new_tokens=9, suppress_tokens=[0, 1, *range(24, 30)]
         )
@@ -76,9 +76,9 @@ def test_what_the_adapters_learnt_is_in_the_plain_network(family):
 @families
 def test_each_hypothesis_has_the_probability_that_the_plain_network_gives_it(family):
     found = search(Student(network(family), ENDS, CPU), TOKENS, PROBLEMS, BEAM)
-    assert best(found) == [lesson.target for lesson in LESSONS]
+    assert best(found) == [example.target for example in EXAMPLES]
     assert sum(map(len, found)) > len(found)
-    for (source, _), hypotheses in zip(LESSONS, found, strict=True):
+    for (source, _), hypotheses in zip(EXAMPLES, found, strict=True):
         for score, tokens in hypotheses:
             logits = network(family)(
                 torch.tensor([source]), decoder_input_ids=torch.tensor([[0, *tokens]])
@@ -94,9 +94,13 @@ def test_each_hypothesis_has_the_probability_that_the_plain_network_gives_it(fam
 def test_a_rewrite_does_not_depend_on_its_batch(family, form):
     student = Student(network(family), ENDS, CPU)
     student.for_rewriting(form)
-    problems = [*PROBLEMS, Problem([7, 8, 6, 2], {}), Problem([4, 5, 2], {})]  # as long as the first two
+    problems = [
+        *PROBLEMS,
+        SearchProblem([7, 8, 6, 2], {}),
+        SearchProblem([4, 5, 2], {}),
+    ]  # as long as the first two
     together = search(student, TOKENS, problems, BEAM)
-    assert best(together[:3]) == [lesson.target for lesson in LESSONS]
+    assert best(together[:3]) == [example.target for example in EXAMPLES]
     for problem, found in zip(problems, together, strict=True):
         (alone,) = search(student, TOKENS, [problem], BEAM)
         assert [own.tokens for own in alone] == [own.tokens for own in found]
@@ -104,14 +108,18 @@ def test_a_rewrite_does_not_depend_on_its_batch(family, form):
 
 
 def test_a_token_off_the_shortlist_is_written_only_for_a_source_that_has_it():
-    source, others = LESSONS[1].source, [token for token in TOKENS if token != 17]
-    problems = [Problem(source, {17: 0.0}), Problem(source, {}), Problem(source, {17: 50.0})]
+    source, others = EXAMPLES[1].source, [token for token in TOKENS if token != 17]
+    problems = [
+        SearchProblem(source, {17: 0.0}),
+        SearchProblem(source, {}),
+        SearchProblem(source, {17: 50.0}),
+    ]
     found = search(Student(network("bart"), ENDS, CPU), others, problems, BEAM)
     assert [any(17 in own.tokens for own in hypotheses) for hypotheses in found] == [True, False, False]
 
 
 def test_it_takes_its_manner_from_the_finest_lessons_though_they_are_outnumbered():
-    usual, rare = LESSONS[0], Lesson(LESSONS[0].source, [4, 16, 6])
+    usual, rare = EXAMPLES[0], Example(EXAMPLES[0].source, [4, 16, 6])
     for finest, expected in (([], usual), ([rare], rare)):
         plain = taught("bart", Run(), 30, [usual, usual, rare], finest)
         assert best(search(Student(plain, ENDS, CPU), TOKENS, PROBLEMS[:1], BEAM)) == [expected.target]
@@ -137,9 +145,9 @@ def test_a_resumed_run_equals_an_unbroken_one():
 
     run = Killed()
     with pytest.raises(KeyboardInterrupt):
-        taught("bart", run, 4, finest=LESSONS[:1])
+        taught("bart", run, 4, finest=EXAMPLES[:1])
     resumed, unbroken = (
-        taught("bart", own, 4, finest=LESSONS[:1]).state_dict() for own in (run, Remembering())
+        taught("bart", own, 4, finest=EXAMPLES[:1]).state_dict() for own in (run, Remembering())
     )
     assert all(torch.equal(resumed[name], unbroken[name]) for name in unbroken)
 
@@ -148,4 +156,4 @@ def test_a_resumed_run_equals_an_unbroken_one():
 def test_it_learns_and_rewrites_on_a_gpu():
     run = Run(device="cuda")
     found = search(Student(taught("bart", run), ENDS, run.device), TOKENS, PROBLEMS, BEAM)
-    assert best(found) == [lesson.target for lesson in LESSONS]
+    assert best(found) == [example.target for example in EXAMPLES]

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from restyle.cli.app import app
 from restyle.errors import RestyleError
-from restyle.releases.records import History, Verdict, refusal_of
+from restyle.releases.records import GateVerdict, History, refusal_of
 
 
 def test_a_release_is_a_read_only_copy_that_records_its_origin(releases):
@@ -78,7 +78,7 @@ def test_a_rollback_while_the_gate_runs_stands(releases):
     for word in ("good", "fine"):
         offer(releases, word)
     releases.roll_back()
-    verdict = Verdict(reasons=[], rows=100, judge_accuracy=98)
+    verdict = GateVerdict(reasons=[], rows=100, judge_accuracy=98)
     with pytest.raises(RestyleError, match="changed while the gate ran"):
         releases.decide(candidate("nice"), verdict, against=2, seen=Path("seen"))
     assert live_word() == "good"

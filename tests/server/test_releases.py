@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from fake_model import write_fake_model
 from staged_model import STALL, eventually
 
-from restyle.releases.records import Event, History, Verdict
+from restyle.releases.records import Event, GateVerdict, History
 from restyle.rewriting.folder import read_manifest
 from restyle.server.live import LiveModel
 
@@ -105,7 +105,7 @@ def test_a_rollback_from_a_model_that_cannot_rewrite_clears_the_problem(tmp_path
 
 def test_a_model_that_the_gate_refused_is_served_with_a_warning(tmp_path, caplog):
     passed, refused = release(tmp_path, "0001", "kind"), write_fake_model(tmp_path / "data/models/graft")
-    verdict = Verdict(reasons=["the candidate is worse"], rows=50, judge_accuracy=90)
+    verdict = GateVerdict(reasons=["the candidate is worse"], rows=50, judge_accuracy=90)
     event = Event(
         action="refused", previous=1, model=read_manifest(refused).checksum, data_hash="", verdict=verdict
     )

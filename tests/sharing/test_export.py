@@ -21,7 +21,7 @@ from restyle.corpora.settings import Benchmark
 from restyle.models.graft.concordance import Concordance
 from restyle.models.graft.tally import Tally
 from restyle.quality.phrases import Phrases
-from restyle.releases.records import Event, History, Verdict
+from restyle.releases.records import Event, GateVerdict, History
 from restyle.rewriting.folder import read_manifest
 from restyle.sharing.card import model_card
 from restyle.sharing.credits import CREDITS
@@ -135,7 +135,7 @@ def test_the_card_of_a_release_has_the_size_of_its_data_or_the_command_warns(tmp
 def test_a_model_that_the_gate_refused_gives_a_warning_and_its_card_says_so(tmp_path, exported):
     assert "refused" not in (exported / "README.md").read_text()
     model = shutil.copytree(STORED / "format-1/models/pto", tmp_path / "work/data/models/pto")
-    verdict = Verdict(reasons=["the candidate is worse"], rows=30, judge_accuracy=90)
+    verdict = GateVerdict(reasons=["the candidate is worse"], rows=30, judge_accuracy=90)
     checksum = read_manifest(model).checksum
     event = Event(action="refused", previous=None, model=checksum, data_hash="0", verdict=verdict)
     (tmp_path / "work/releases").mkdir()

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from restyle.models.splice.clauses import clause_spans, letters_of
-from restyle.models.splice.style_classifier import fit_critic
+from restyle.models.splice.style_classifier import fit_style_classifier
 from restyle.rewriting.words.adapter import _odds_of_all
 from restyle.text.languages import language_named
 
@@ -35,10 +35,12 @@ def test_the_critic_blames_a_complaint_even_in_good_reviews_however_it_is_cut_in
         ("太 咸", 0),
         ("送餐 很慢", 0),
     ] * 30
-    critic = fit_critic([tuple(text.split()) for text, _ in rows], [style for _, style in rows])
-    assert critic.odds(("有点", "咸"), 0, 1) > 0.5
-    assert critic.odds(("很好", "吃"), 1, 0) == critic.odds(("很", "好吃"), 1, 0) > 1
-    assert not critic.logits(("!",)).any()
+    style_classifier = fit_style_classifier(
+        [tuple(text.split()) for text, _ in rows], [style for _, style in rows]
+    )
+    assert style_classifier.odds(("有点", "咸"), 0, 1) > 0.5
+    assert style_classifier.odds(("很好", "吃"), 1, 0) == style_classifier.odds(("很", "好吃"), 1, 0) > 1
+    assert not style_classifier.logits(("!",)).any()
 
 
 def test_two_even_chances_are_one_in_four():

@@ -11,10 +11,10 @@ from torch import Tensor
 
 from restyle.artifacts.disk import read_json
 from restyle.method import Candidate, Passage
-from restyle.quality.encoder import SentenceReader
-from restyle.rewriting.sentences.files import CHECKER, SCRIPT
-from restyle.rewriting.sentences.masking import Script, Shown, is_unusual
-from restyle.rewriting.sentences.postprocess import Written, restored
+from restyle.quality.encoder import SentenceEncoder
+from restyle.rewriting.sentences.files import CHECKER, MASKER
+from restyle.rewriting.sentences.masking import Masked, Masker, is_unusual
+from restyle.rewriting.sentences.postprocess import OutputToken, postprocess
 from restyle.text.tokens import Token
 from restyle.text.wording import Wording
 
@@ -35,22 +35,22 @@ class Generating:
     """It has no classifier of its own, and so borrows the checker's. `strength` means nothing to it."""
 
     write: Writer
-    script: Script
-    reader: SentenceReader
+    masker: Masker
+    encoder: SentenceEncoder
     long_sentences: bool = False
 
     @classmethod
     def load(cls, write: Writer, folder: Path, device: torch.device) -> "Generating":
         return cls(
-            write, Script.from_dict(read_json(folder / SCRIPT)), SentenceReader(folder / CHECKER, device)
+            write, Masker.from_dict(read_json(folder / MASKER)), SentenceEncoder(folder / CHECKER, device)
         )
 
     def style_logits(self, sentences: Sequence[Wording]) -> Tensor:
-        readings = self.reader.read(sentences)
-        return torch.tensor([readings[sentence].logits for sentence in sentences])
+        encodings = self.encoder.encode(sentences)
+        return torch.tensor([encodings[sentence].logits for sentence in sentences])
 
     def rewrite(self, passages: Sequence[Passage], strength: float) -> list[list[Candidate]]:
-        shown = [self.script.shown(own.text, own.tokens, partial(_is_hidden, own.text)) for own in passages]
+        shown = [self.masker.mask(own.text, own.tokens, partial(_is_hidden, own.text)) for own in passages]
         directions = [Direction(own.pieces[0].source, own.target) for own in passages]
         found: list[list[Candidate]] = [[] for _ in passages]
         for direction in dict.fromkeys(directions):
@@ -63,14 +63,14 @@ class Generating:
         return found
 
     def _restored(
-        self, passage: Passage, shown: Shown, candidates: Sequence[Candidate]
+        self, passage: Passage, shown: Masked, candidates: Sequence[Candidate]
     ) -> Iterator[Candidate]:
         for candidate in candidates:
-            if own := restored(passage, shown, candidate.text, self.script, self._is_made_up):
+            if own := postprocess(passage, shown, candidate.text, self.masker, self._is_made_up):
                 yield candidate._replace(text=own.text, stretches=own.stretches)
 
-    def _is_made_up(self, token: Written, opens: bool) -> bool:
-        language = self.script.language
+    def _is_made_up(self, token: OutputToken, opens: bool) -> bool:
+        language = self.masker.language
         is_capital = token.spelling.istitle() and not opens and token.word not in language.always_capital
         return is_capital and language.capitals_mark_names
 

@@ -1,4 +1,4 @@
-"""What a pretrained model reads: prose, with a stand-in for whatever it might not copy."""
+"""What a pretrained model reads: prose, with a placeholder for whatever it might not copy."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -9,18 +9,18 @@ from restyle.text.languages.neutral import Language
 from restyle.text.prose import is_cased, is_tokenised, joined
 from restyle.text.tokens import Token
 
-STAND_IN = re.compile(r"X\d+")
+PLACEHOLDER = re.compile(r"X\d+")
 
 # Of what is protected, these are shown, since they say something about the words around them.
 _PLAIN = re.compile(r"(?!X\d)[a-z0-9À-ž'’][a-z0-9À-ž.,:'’/&-]{0,19}|[\"“”‘()$%?!.,:;&-]", re.IGNORECASE)
 
 
-class Shown(NamedTuple):
+class Masked(NamedTuple):
     text: str
-    hidden: dict[str, Sequence[Token]]  # what each stand-in stands for
+    hidden: dict[str, Sequence[Token]]  # what each placeholder stands for
 
 
-class Script(NamedTuple):
+class Masker(NamedTuple):
     """How a corpus is written."""
 
     language: Language
@@ -28,17 +28,17 @@ class Script(NamedTuple):
     tokenised: bool
 
     @classmethod
-    def of(cls, texts: Sequence[str], language: Language) -> "Script":
+    def of(cls, texts: Sequence[str], language: Language) -> "Masker":
         return cls(language, is_cased(texts), is_tokenised(texts))
 
     @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> "Script":
+    def from_dict(cls, stored: dict[str, Any]) -> "Masker":
         return cls(language_named(stored["language"]), stored["cased"], stored["tokenised"])
 
     def to_dict(self) -> dict[str, Any]:
         return self._asdict() | {"language": self.language.code}
 
-    def shown(self, text: str, tokens: Sequence[Token], hides: Callable[[Token], bool]) -> Shown:
+    def mask(self, text: str, tokens: Sequence[Token], hides: Callable[[Token], bool]) -> Masked:
         hidden: dict[str, list[Token]] = {}
 
         def spelt() -> Iterator[tuple[Token, str]]:
@@ -55,10 +55,10 @@ class Script(NamedTuple):
                 else:
                     yield token, text[token.start : token.end]
 
-        return Shown(joined(spelt(), self.language, cased=self.cased), {**hidden})
+        return Masked(joined(spelt(), self.language, cased=self.cased), {**hidden})
 
     def plainly(self, text: str) -> str:
-        return self.shown(text, self.language.tokenize(text), lambda _: False).text
+        return self.mask(text, self.language.tokenize(text), lambda _: False).text
 
 
 def is_unusual(text: str, token: Token) -> bool:

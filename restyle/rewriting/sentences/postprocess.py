@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from restyle.method import Candidate, Passage
 from restyle.results import edited
-from restyle.rewriting.sentences.masking import STAND_IN, Script, Shown
+from restyle.rewriting.sentences.masking import PLACEHOLDER, Masked, Masker
 from restyle.rewriting.words.rendering import render
 from restyle.text.tokens import CLINGING, CLITICS, NUMBER, Token
 from restyle.text.words import WordEdit
@@ -15,7 +15,7 @@ from restyle.text.words import WordEdit
 _STOPS = (".", "!", "?")
 
 
-class Written(NamedTuple):
+class OutputToken(NamedTuple):
     """One token of the model's."""
 
     word: str
@@ -24,40 +24,46 @@ class Written(NamedTuple):
     locked: bool
 
 
-def restored(
-    passage: Passage, shown: Shown, output: str, script: Script, is_made_up: Callable[[Written, bool], bool]
+def postprocess(
+    passage: Passage,
+    shown: Masked,
+    output: str,
+    masker: Masker,
+    is_made_up: Callable[[OutputToken, bool], bool],
 ) -> Candidate | None:
     """None if a number or anything protected is lost, or a word `is_made_up`, given whether it opens it."""
-    written = list(_tokens(passage.text, shown, output, script))
+    written = list(_tokens(passage.text, shown, output, masker))
     if not passage.closes and passage.tokens[-1].word not in _STOPS:
         written = written[:-1] if written and written[-1].word in _STOPS else written
     if not written or (places := _aligned(passage, written)) is None:
         return None
     known = [token.word for token in passage.tokens]
-    if not script.language.keeps_numbers(known, [token.word for token in written]):
+    if not masker.language.keeps_numbers(known, [token.word for token in written]):
         return None
     for before, own, place in zip([None, *written], written, places, strict=False):
         opens = before is None or before.word in (*_STOPS, "``")
         if place is None and (own.locked or (own.word not in known and is_made_up(own, opens))):
             return None
-    if script.cased:
-        return Candidate(_as_written(passage, written, places, script))
+    if masker.cased:
+        return Candidate(_as_written(passage, written, places, masker))
     # Letter case is no part of these styles, so it follows the passage's, as it does for a word editor.
     edits = render(passage.text, passage.tokens, _word_edits(passage, written, places), passage.habits)
     return Candidate(edited(passage.text, edits), stretches=edits)
 
 
-def _tokens(source: str, shown: Shown, output: str, script: Script) -> Iterator[Written]:
+def _tokens(source: str, shown: Masked, output: str, masker: Masker) -> Iterator[OutputToken]:
     end = 0
-    for token in script.language.tokenize(output):
+    for token in masker.language.tokenize(output):
         spelling, spaced, end = output[token.start : token.end], token.start > end, token.end
-        if STAND_IN.fullmatch(spelling) and spelling in shown.hidden:
-            yield from (Written(t.word, source[t.start : t.end], True, True) for t in shown.hidden[spelling])
+        if PLACEHOLDER.fullmatch(spelling) and spelling in shown.hidden:
+            yield from (
+                OutputToken(t.word, source[t.start : t.end], True, True) for t in shown.hidden[spelling]
+            )
         else:
-            yield Written(token.word, spelling, spaced, token.locked)
+            yield OutputToken(token.word, spelling, spaced, token.locked)
 
 
-def _aligned(passage: Passage, written: Sequence[Written]) -> list[int | None] | None:
+def _aligned(passage: Passage, written: Sequence[OutputToken]) -> list[int | None] | None:
     """The passage's token that each written one is, or None unless every protected run is there, in order."""
     old = [_key(token.word, passage.text[token.start : token.end]) for token in passage.tokens]
     new = [_key(own.word, own.spelling) for own in written]
@@ -98,7 +104,9 @@ def _matched(old: Sequence[str], new: Sequence[str], read: range, wrote: range) 
     return places
 
 
-def _word_edits(passage: Passage, written: Sequence[Written], places: Sequence[int | None]) -> list[WordEdit]:
+def _word_edits(
+    passage: Passage, written: Sequence[OutputToken], places: Sequence[int | None]
+) -> list[WordEdit]:
     kept = [(place, index) for index, place in enumerate(places) if place is not None]
     return [
         WordEdit(place + 1, next_place, tuple(own.word for own in written[index + 1 : next_index]))
@@ -110,11 +118,11 @@ def _word_edits(passage: Passage, written: Sequence[Written], places: Sequence[i
 
 
 def _as_written(
-    passage: Passage, written: Sequence[Written], places: Sequence[int | None], script: Script
+    passage: Passage, written: Sequence[OutputToken], places: Sequence[int | None], masker: Masker
 ) -> str:
     """The model's case and punctuation, with the passage's own protected text, spacing and apostrophes."""
     text, tokens = passage.text, passage.tokens
-    tokenised = script.tokenised and passage.habits.tokenised
+    tokenised = masker.tokenised and passage.habits.tokenised
 
     def space_before(place: int) -> str:
         return text[tokens[place - 1].end : tokens[place].start] if 0 < place < len(tokens) else " "
@@ -147,7 +155,7 @@ def _as_written(
         if not index and not passage.opens and not is_locked and text[0].islower():
             spelling = (
                 spelling[0].lower() + spelling[1:]
-                if own.word not in script.language.always_capital
+                if own.word not in masker.language.always_capital
                 else spelling
             )
         parts += [space * bool(index), spelling]

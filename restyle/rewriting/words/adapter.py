@@ -12,7 +12,7 @@ from restyle.limits import BATCH
 from restyle.method import Candidate, Passage, Piece
 from restyle.results import Edit, edited
 from restyle.rewriting.words.rendering import render
-from restyle.rewriting.words.sanitize_edits import locks, vetted
+from restyle.rewriting.words.sanitize_edits import locks, sanitize_edits
 from restyle.text.wording import Wording
 from restyle.text.words import Draft, Request, WordEdit, WordEditor
 
@@ -86,7 +86,7 @@ def _edits(passage: Passage, drafts: Sequence[Draft]) -> list[Edit]:
         for edit in draft.edits
         if 0 <= edit.start <= edit.end <= part.stop - part.start
     ]
-    harmless = vetted(passage.tokens, proposed, passage.habits.language)
+    harmless = sanitize_edits(passage.tokens, proposed, passage.habits.language)
     return render(passage.text, passage.tokens, harmless, passage.habits) if harmless else []
 
 

@@ -10,7 +10,7 @@ from restyle.text.words import WordEdit, disturbs, trimmed
 _CONTEXT = 5  # words on each side of an edit, which is enough to tell whether `one` is a number
 
 
-def vetted(tokens: Sequence[Token], edits: Iterable[WordEdit], language: Language) -> list[WordEdit]:
+def sanitize_edits(tokens: Sequence[Token], edits: Iterable[WordEdit], language: Language) -> list[WordEdit]:
     """One sentence's harmless edits: in order, merged where they touch, and as small as can be."""
     words, locked = [token.word for token in tokens], locks(tokens, language)
     runs: list[list[WordEdit]] = []
