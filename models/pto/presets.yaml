@@ -9,20 +9,20 @@ defaults:
     operators: [IF, IB, Rep, DC, DF, DB, Skip]
     mix: {IF: 2, IB: 2, Rep: 8, DC: 2, DF: 1, DB: 1, Skip: 0}  # how often training samples each
     temperature: 1.0  # of the pointer's sampled position
-    samples: 4  # words tried for each operation; each is judged against the others
-    rewards:  # each is weight x (value - baseline)
+    samples: 4  # words tried for each operation; the others are each one's baseline
+    rewards:  # each is weight x (value - baseline); rewards.py has the equations
       pointer: {weight: 0.1, baseline: 0.3, absolute: false}  # absolute: a change either way counts
-      language: {weight: 7.0, baseline: 0.0, geometric: true}  # geometric: the kind of mean of the two models
+      language: {weight: 7.0, baseline: 0.0, geometric: true}  # geometric: how the two models are averaged
       confidence: {weight: 1.0, baseline: 0.0, inserts: 1.0}  # inserts: a factor for IF and IB
       reconstruction: {weight: 0.15, baseline: 0.0}
     reconstruction_loss: 0.3  # its weight; 0 also skips the warm start
-    likeness: 8.0  # how much the warm start's stand-in words resemble those that they replace
-    beta1: 0.9
+    likeness: 8.0  # how much the warm start's substitute words resemble those that they replace
+    beta1: 0.9  # of Adam
     warm_start: {steps: 2400, epochs: 8, batch: 128, rate: 0.005}
     policy: {steps: 800, epochs: 4, batch: 96, rate: 0.001}
   decoding:
-    p_stop: 0.9  # go on while the words not yet visited show another style with more than this probability
-    p_target: 0.9  # or while the whole sentence has the target style with less than this; 0 is the paper's rule
+    p_stop: 0.9  # go on while the unmasked words show another style with more than this probability
+    p_target: 0.9  # or while the whole sentence's p(target) is under this; 0 is the paper's rule
     steps: 4  # at most
     window: 0  # words masked on each side of one that was written or skipped
     operators: [IF, IB, Rep, DC, DF, DB, Skip]  # of these, it uses the ones that it was trained with
@@ -30,8 +30,8 @@ defaults:
     shortlist: 3  # candidates a step that the language models score, besides DC and Skip
     reach: 2  # words on each side of an edit that they score again
     eta: 6.0  # the weight of style against fluency (Eq. 12)
-    word_bonus: 1.25  # for each word, since a language model favours short sentences
-    policy: 0.4  # the weight of the operator's own log-probability of its word
+    word_bonus: 1.25  # a length reward for each word, since a language model favours short sentences
+    policy: 0.4  # the weight of the operator's log-probability of its word
     content: 0.4  # the cost of removing a word that is rare and shows no style
 
 quick:
@@ -41,8 +41,8 @@ quick:
     warm_start: {steps: 300, epochs: 5, batch: 48, rate: 0.01}
     policy: {steps: 150, epochs: 3, batch: 48, rate: 0.003}
 
-# The paper's decoding is Algorithm 2 and Eq. 12: one word from each operator, and whole sentences for the language
-# models. `eta` was chosen on Yelp's dev set; the authors' 3 goes with a score for each word.
+# The paper's decoding is Algorithm 2 and Eq. 12: one word from each operator, and whole sentences for the
+# language models. `eta` was chosen on Yelp's dev set; the authors' 3 goes with a score for each word.
 faithful:
   training:
     embedding: 48

@@ -18,20 +18,27 @@ defaults:
     dropout: 0.0
     sample_gradient: false  # whether the encoder also learns through the retrieved sentences
     discriminator: {widths: [1, 2, 3], filters: 32, rate: 0.003}
-    losses: {rec: 1.0, cyc: 0.3, adv: 0.05, ret: 0.05, bow: 0.005, c1: 1.0, c2: 1.0}  # 0 removes one
+    losses:  # the weight of each; 0 removes it
+      rec: 1.0  # reconstruction (Eq. 8)
+      cyc: 0.3  # cycle reconstruction (Eq. 9)
+      adv: 0.05  # adversarial (Eq. 10)
+      ret: 0.05  # retrieval (Eq. 12)
+      bow: 0.005  # bag of words (Eq. 13)
+      c1: 1.0  # the discriminator's, on real and generated sentences (Eq. 11)
+      c2: 1.0  # and on retrieved ones
     teacher_forcing: true
     temperature: 0.7  # of rewrites sampled in training; 0 is greedy, and shows the discriminator soft words
-    noise: 0.9  # the share of reconstructions that start from a disguised sentence
-    warm_start: {steps: 3000, epochs: 12, batch: 100, rate: 0.003}  # on the best-disguised 60% of each batch
+    noise: 0.9  # the share of reconstructions that start from a sentence noised towards another style
+    warm_start: {steps: 3000, epochs: 12, batch: 100, rate: 0.003}  # denoising, on the best 60% of a batch
     budget: {steps: 200, epochs: 1, batch: 48, rate: 0.0004}  # on all the losses
     power_decay: null  # null: a warm-up, then linear decay
     checks: 4  # times the model is tried on dev; the best is kept
     muon: 0.0  # the inner matrices learn by Muon, at this many times the rate; 0 is Adam for all
   decoding:
-    greedy: false  # true: the likeliest word at each step, with none of what follows
+    greedy: false  # true: the likeliest word at each step, and the settings below do nothing
     beam: 2
-    steer: 0.9  # in the search, the penalty on a word for leaning to the source style
-    style: 6.0  # in choosing among the beam's outputs, the weight of the classifier
+    steer: 0.9  # in beam search, the penalty on a word for each log-odds of the source style
+    style: 6.0  # in reranking the beam's outputs, the weight of the classifier
     fluency: 0.0  # of the backward language model, which slows rewriting by a sixth
     content: 3.0  # and of each word removed
 
