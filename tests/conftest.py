@@ -5,9 +5,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from filelock import FileLock
 from hypothesis import HealthCheck, settings
-from operating import DVC, RESTYLE, ROOT
+from operating import DVC, RESTYLE, ROOT, built_once
 
 from restyle.config.params import load_params
 from restyle.runtime.garbage import collect_seldom
@@ -63,13 +62,12 @@ def sample_workspace(tmp_path_factory):
     """A workspace in which the real pipeline has run on the sample, with every system. Read only."""
     if checkout_has_run():
         return ROOT
-    base = tmp_path_factory.getbasetemp()
-    root = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "sample"
-    with FileLock(root.with_suffix(".lock")):
-        if not root.exists():
-            subprocess.run([*RESTYLE, "init", root, "--benchmark", "sample"], check=True)
+
+    def train(root):
+        subprocess.run([*RESTYLE, "init", root, "--benchmark", "sample"], check=True)
         subprocess.run([*RESTYLE, "run"], cwd=root, check=True)
-    return root
+
+    return built_once(tmp_path_factory, "sample", train)
 
 
 @pytest.fixture(scope="session")

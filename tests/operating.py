@@ -6,10 +6,12 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
+from filelock import FileLock
 
 from restyle.config.editing import with_values
 from restyle.config.params import load_params
@@ -43,7 +45,7 @@ stages:
     foreach: [a, b]
     do:
       cmd: sh -e "$TOY/stage" && mkdir -p data/weights && cp data/corpus data/weights/${item}
-      deps: [data/corpus, "${code}/models/settings.py"]
+      deps: [data/corpus]
       params: [seed]
       outs: ["data/weights/${item}"]
   summary:
@@ -60,8 +62,8 @@ class Toy:
     def create(self):
         (self.root / "data/raw").mkdir(parents=True)
         (self.root / "data/raw/rows").write_text("one\n")
-        params = (ROOT / "params.yaml").read_text().replace("code: restyle", "code: .restyle/code")
-        (self.root / "params.yaml").write_text(params)
+        shutil.copy(ROOT / "params.yaml", self.root)
+        change_settings(self.root, {"seed": 1})
         replace_stages(self.root, PIPELINE)
         (self.root / ".dvc").mkdir()
         for name in (".dvc/config", ".dvcignore"):
@@ -138,8 +140,6 @@ def copy_workspace(source, target):
         shutil.copytree(source / name, target / name, symlinks=True)
     for name in ("dvc.yaml", "dvc.lock", "params.yaml", ".dvcignore"):
         shutil.copy(source / name, target / name)
-    if (source / "restyle").exists():
-        (target / "restyle").symlink_to(source / "restyle")
     return target
 
 
@@ -163,6 +163,41 @@ def call(root, *command, env=None):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def repro(root, *targets):
+    """`dvc repro`, with DVC and its stages in this process, to save imports. Gives the stages that ran."""
+    from dvc.repo import Repo
+
+    from restyle.tasks import __main__ as stages
+
+    ran = []
+
+    def run_stage(shell, command, *, env, **options):
+        ran.append(env["DVC_STAGE"])
+        with patch.dict(os.environ, env):
+            stages.main(*command.removeprefix("python -m restyle.tasks ").split())
+
+    with (
+        chdir(root),
+        patch("dvc.stage.run._run", run_stage),
+        patch("restyle.tasks.guard.end_with_parent"),
+        Repo() as repo,
+    ):
+        repo.reproduce(list(targets) or None)
+    return ran
+
+
+def built_once(tmp_path_factory, name, build):
+    """The folder that `build` fills, once for all of pytest's workers. Copy it to change it."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.with_suffix(".done").exists():
+            folder.mkdir()  # fails at once after a build that failed
+            build(folder)
+            folder.with_suffix(".done").touch()
+    return folder
 
 
 def train_only_a_small_graft(root):
