@@ -1,13 +1,16 @@
 """Telling whether a process lives, and not outliving the one that started us."""
 
 import os
+import re
 import threading
 import time
+from pathlib import Path
 
 import psutil
 
 _POLL_SECONDS = 0.25
 _CLOCK_SLACK_SECONDS = 2.0  # the kernel gives start times relative to a boot time in whole seconds
+_DRAFT = re.compile(r"\.partial-(\d+)-")  # as `artifacts.disk.atomic` names them
 
 
 def is_running(pid: int, since: float) -> bool:
@@ -17,6 +20,12 @@ def is_running(pid: int, since: float) -> bool:
         return process.create_time() <= since + _CLOCK_SLACK_SECONDS and _is_alive(process)
     except psutil.NoSuchProcess:
         return False
+
+
+def is_abandoned_draft(path: Path) -> bool:
+    """Whether a process that has since died left it half-written."""
+    draft = _DRAFT.match(path.name)
+    return draft is not None and not is_running(int(draft[1]), since=path.lstat().st_ctime)
 
 
 def end_with_parent() -> None:
