@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import contextmanager
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -69,12 +70,13 @@ def loaded_on(tmp_path, monkeypatch):
     """Runs a command in a workspace, and gives the devices on which it loaded the model."""
     monkeypatch.chdir(tmp_path)
     write_fake_model(tmp_path / "model")
-    method, devices = sys.modules["restyle.methods.fake.loading"], []
-    load = method.load
-    method.load = lambda *arguments: devices.append(str(arguments[2])) or load(*arguments)
+    decode, devices = sys.modules["restyle.models.fake.decode"], []
+    load = decode.load
+    monkeypatch.setattr(decode, "load", lambda *given: devices.append(str(given[2])) or load(*given))
 
     def loaded_on(setting, *command, default="auto"):
-        method.DEVICE = default
+        module = sys.modules["restyle.models.fake.method"]
+        monkeypatch.setattr(module, "METHOD", replace(module.METHOD, device=default))
         text = with_values((ROOT / "params.yaml").read_text(), {("device",): setting})
         (tmp_path / "params.yaml").write_text(text)
         result = CliRunner().invoke(app, [*command, "--model", "model"], catch_exceptions=False)
