@@ -70,22 +70,22 @@ class Rewrite:
         if alternatives:
             fields["alternatives"] = [
                 {
-                    "start": own.start,
-                    "end": own.end,
-                    "text": own.text,
-                    "quality": own.quality,
-                    "chosen": own.chosen,
-                    "edits": _edits_as_json(own.edits),
+                    "start": alternative.start,
+                    "end": alternative.end,
+                    "text": alternative.text,
+                    "quality": alternative.quality,
+                    "chosen": alternative.chosen,
+                    "edits": _edits_as_json(alternative.edits),
                 }
-                for own in self.alternatives
+                for alternative in self.alternatives
             ]
         return fields
 
     @classmethod
     def from_dict(cls, value: Mapping[str, Any]) -> Self:
         alternatives = tuple(
-            Alternative(**{**own, "edits": _edits_from_json(own["edits"])})
-            for own in value.get("alternatives", ())
+            Alternative(**{**fields, "edits": _edits_from_json(fields["edits"])})
+            for fields in value.get("alternatives", ())
         )
         return cls(
             **{

@@ -36,7 +36,8 @@ class TableRewriter:
         import torch
 
         counts = [
-            [sum(word in own for word in words) for own in reversed(self.opposites)] for words in sentences
+            [sum(word in table for word in words) for table in reversed(self.opposites)]
+            for words in sentences
         ]
         return 6.0 * torch.tensor(counts)
 

@@ -46,7 +46,7 @@ _BLOCKS = ["@.", "# @", "- @\n- it", "> @.", "1. @!", "```\n@\n```", "| @ |\n|-|
 
 
 def _wrapped(forms, inner):
-    return st.tuples(st.sampled_from(forms), inner).map(lambda own: own[0].replace("@", own[1]))
+    return st.tuples(st.sampled_from(forms), inner).map(lambda drawn: drawn[0].replace("@", drawn[1]))
 
 
 _clauses = st.lists(st.sampled_from(PLAIN), min_size=1, max_size=3).map(" ".join)

@@ -28,7 +28,9 @@ class Offering:
     def rewrite(self, passages, strength):
         self.passages += passages
         offers = [[offer(p.text) if callable(offer) else offer for offer in self.offers] for p in passages]
-        return [[Candidate(offer) if isinstance(offer, str) else offer for offer in own] for own in offers]
+        return [
+            [Candidate(offer) if isinstance(offer, str) else offer for offer in n_best] for n_best in offers
+        ]
 
 
 class Given:

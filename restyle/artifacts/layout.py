@@ -59,7 +59,7 @@ def real_sentences(small_start: bool) -> tuple[Path, Path]:
 
 
 def files_of_need(need: str) -> list[Path]:
-    """What a method is given for one of its `needs`. With pairs comes all that it takes to vet more."""
+    """What a method is given for one of its `needs`. With pairs comes all that it takes to filter more."""
     files = {
         "given": [GIVEN_PAIRS],
         "pairs": [PAIRS, CHECKER, HELD_OUT],

@@ -1,4 +1,4 @@
-"""Parquet with declared schemas. The schemas are in this package's modules, by subject."""
+"""Parquet with declared schemas. Those are in `schemas/`, by subject."""
 
 import os
 from collections.abc import Mapping, Sequence

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from restyle.artifacts.schemas.corpus import Case
+from restyle.text.counting import word_counts
 from restyle.text.languages import OTHER
 from restyle.text.languages.neutral import Language
 
@@ -17,14 +17,9 @@ _SALIENCE = 5.0
 
 def delete_marked_words(train: pa.Table, cases: Sequence[Case], language: Language = OTHER) -> list[str]:
     directions = {(case.style, case.target) for case in cases}
-    counts = {style: _word_counts(train, style) for direction in directions for style in direction}
+    counts = {style: word_counts(train, style) for direction in directions for style in direction}
     marked = {(style, target): _marked(counts[style], counts[target]) for style, target in directions}
     return [_without(case.source, marked[case.style, case.target], language) for case in cases]
-
-
-def _word_counts(train: pa.Table, style: str) -> Counter[str]:
-    counts = pc.value_counts(pc.list_flatten(train["words"].filter(pc.equal(train["style"], style))))
-    return Counter({entry["values"]: entry["counts"] for entry in counts.to_pylist()})
 
 
 def _marked(source: Counter[str], target: Counter[str]) -> set[str]:

@@ -18,14 +18,14 @@ def toward(dataset: Dataset, names: Sequence[str] | None) -> Dataset:
         styles = ", ".join(map(repr, dataset.styles))
         raise RestyleError(f"--to, or data.to: the data has no style {unknown[0]!r}; it has {styles}")
     targets = [style for style in dataset.styles if style in found.values()]
-    dev, test = (list(_aimed(cases, targets)) for cases in (dataset.dev_cases, dataset.test_cases))
+    dev, test = (list(_retargeted(cases, targets)) for cases in (dataset.dev_cases, dataset.test_cases))
     if not test:
         raise RestyleError(f"--to, or data.to: no test sentence is to be rewritten into {targets[0]!r}")
     unwanted = tuple(style for style in dataset.styles if style not in targets)
     return replace(dataset, dev_cases=dev, test_cases=test, unwanted=unwanted)
 
 
-def _aimed(cases: Sequence[Case], targets: Sequence[str]) -> Iterator[Case]:
+def _retargeted(cases: Sequence[Case], targets: Sequence[str]) -> Iterator[Case]:
     """A case with an unwanted target gets another if there is one, and loses its references."""
     for case in cases:
         if case.target in targets:

@@ -27,9 +27,11 @@ def without_held_out(dataset: Dataset) -> Dataset:
     marks = {pair: marks_in(pair[:2], language) for pair in once}
     uses = Counter(mark for mark, _ in {(mark, pair.source) for pair in once for mark in marks[pair]})
     held_out = fingerprints_of(cases, language) if once else set()
-    telling = {mark for mark in held_out if uses[mark] <= _MOST_USES}
+    distinctive = {mark for mark in held_out if uses[mark] <= _MOST_USES}
     unseen = {pair for pair in once if held_out.isdisjoint(map(fingerprint, pair[:2]))}
-    pairs = [pair for pair in dict.fromkeys(dataset.pairs) if pair in unseen and not telling & marks[pair]]
+    pairs = [
+        pair for pair in dict.fromkeys(dataset.pairs) if pair in unseen and not distinctive & marks[pair]
+    ]
     train = _without(dataset.train, cases, language)
     dev = _without(dataset.dev, dataset.test_cases, language)
     if (rows := len(dataset.train) - len(train)) or len(once) > len(pairs):

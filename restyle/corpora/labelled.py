@@ -68,7 +68,9 @@ def load_files(files: Sequence[Path], config: DataConfig, paired: Container[Path
 
 def with_encodings(config: DataConfig, files: Sequence[Path]) -> DataConfig:
     """The settings, with an encoding for each file of text, so that none is guessed twice."""
-    chosen = {name_in_raw(own): config.encoding_for(own) or encoding_of(own) for own in files if is_text(own)}
+    chosen = {
+        name_in_raw(path): config.encoding_for(path) or encoding_of(path) for path in files if is_text(path)
+    }
     return config.model_copy(update={"encoding": chosen})
 
 
@@ -155,8 +157,8 @@ def _table_records(table: Table, reference: Column, origin: Origin) -> Iterator[
         if [cells[0].lstrip("\ufeff"), *cells[1:]] == header:  # files joined end to end
             cells = [""]
         rewrites = [rewrite for position in references if (rewrite := table.text(row, position).strip())]
-        aim = table.text(row, target) if rewrites and target is not None else ""
-        yield Record(cells[0], "".join(cells[1:]), table.place(row), rewrites, aim)
+        target_label = table.text(row, target) if rewrites and target is not None else ""
+        yield Record(cells[0], "".join(cells[1:]), table.place(row), rewrites, target_label)
 
 
 def _reference_columns(table: Table, reference: Column) -> list[int]:

@@ -34,8 +34,8 @@ def cocoa() -> Dataset:
     published, test = _cocoa_pairs(origin)
     dev, train = _with_dev(published)
     dev_cases, test_cases = (
-        [*own, *(Case(case.references[0], case.target, case.style, [case.source]) for case in own)]
-        for own in (dev, test)
+        [*cases, *(Case(case.references[0], case.target, case.style, [case.source]) for case in cases)]
+        for cases in (dev, test)
     )
     return _paired("cocoa", train, dev, dev_cases, test_cases, origin)
 
@@ -66,9 +66,9 @@ def zh_waimai() -> Dataset:
             short.setdefault(fingerprint(text), {}).setdefault(style, text)
     cases = [
         Case(text, style, styles[1 - styles.index(style)])
-        for mark, own in short.items()
-        for style, text in own.items()
-        if len(own) == 1 and mark not in learnt
+        for mark, by_style in short.items()
+        for style, text in by_style.items()
+        if len(by_style) == 1 and mark not in learnt
     ]
     dev, test = ([c for c in cases if split_of(c.source) == split] for split in (Split.DEV, Split.TEST))
     return replace(dataset, dev_cases=dev, test_cases=test)
@@ -92,7 +92,7 @@ def _cocoa_pairs(origin: Origin) -> list[list[Case]]:
                 *(lines_of(noted(f"cocoa/de.{part}.{s}", origin)) for s in _REGISTERS), strict=True
             )
         ]
-    return [[Case(a, *_REGISTERS, [b]) for own, a, b in rows if own == split] for split in _COCOA_PARTS]
+    return [[Case(a, *_REGISTERS, [b]) for marked, a, b in rows if marked == split] for split in _COCOA_PARTS]
 
 
 def _toxic_comments(part: str, origin: Origin) -> Iterator[Case]:
@@ -129,8 +129,8 @@ def _paired(
     origin: Origin,
 ) -> Dataset:
     pairs, dev_pairs = (
-        [Pair(case.source, text, case.style, case.target) for case in own for text in case.references]
-        for own in (train, dev)
+        [Pair(case.source, text, case.style, case.target) for case in cases for text in case.references]
+        for cases in (train, dev)
     )
     code, styles = NOT_IN_ENGLISH[name], (pairs[0].style, pairs[0].target)
     tables = _sentences(pairs, code), _sentences(dev_pairs, code)
@@ -147,7 +147,7 @@ def _sentences(pairs: Iterable[Pair], code: str) -> pa.Table:
             for tokens in sentences_of(text, language_named(code)):
                 sentence = Sentence(text[tokens[0].start : tokens[-1].end], [t.word for t in tokens], style)
                 found.setdefault(fingerprint(sentence.text), {}).setdefault(style, sentence)
-    lone = (sentence for own in found.values() if len(own) == 1 for sentence in own.values())
+    lone = (sentence for by_style in found.values() if len(by_style) == 1 for sentence in by_style.values())
     return sentence_table(sentence for sentence in lone if len(sentence.words) <= MOST_TOKENS)
 
 

@@ -32,7 +32,7 @@ _SPLIT_CONTRACTION = re.compile(r"(?<=\w) '(?=(?:t|s|m|d|re|ve|ll)\b)")
 def paradetox() -> Dataset:
     origin = Origin()
     test, dev, train = (
-        [Case(_mended(case.source), *_DETOX, list(map(_mended, case.references))) for case in cases]
+        [Case(_normalised(case.source), *_DETOX, list(map(_normalised, case.references))) for case in cases]
         for cases in _paradetox_splits(origin)
     )
     pairs, dev_pairs = (
@@ -64,8 +64,8 @@ def shakespeare() -> Dataset:
         for name in ("train", "dev", "test")
     )
     dev_cases, test_cases = (
-        [Case(p.source, p.style, p.target, [p.output]) for p in (*map(Pair.turned_round, own), *own)]
-        for own in (dev, test)
+        [Case(p.source, p.style, p.target, [p.output]) for p in (*map(Pair.turned_round, pairs), *pairs)]
+        for pairs in (dev, test)
     )
     return without_held_out(
         Dataset(_AGES, _sides(train), _sides(dev), dev_cases, test_cases, origin, pairs=train)
@@ -86,7 +86,7 @@ def _paradetox_splits(origin: Origin) -> tuple[list[Case], list[Case], list[Case
     return sorted(test, key=lambda pair: fingerprint(pair.source)), dev, train
 
 
-def _mended(text: str) -> str:
+def _normalised(text: str) -> str:
     return _SPLIT_CONTRACTION.sub("'", text).lower()
 
 
@@ -96,7 +96,7 @@ def _sides(pairs: Iterable[Pair]) -> pa.Table:
     for pair in pairs:
         styles.setdefault(pair.source, set()).add(pair.style)
         styles.setdefault(pair.output, set()).add(pair.target)
-    read = (Sentence(text, words(text), *own) for text, own in styles.items() if len(own) == 1)
+    read = (Sentence(text, words(text), *seen_in) for text, seen_in in styles.items() if len(seen_in) == 1)
     return sentence_table(sentence for sentence in read if 0 < len(sentence.words) <= MOST_TOKENS)
 
 
@@ -107,7 +107,7 @@ def _unpaired(pairs: Sequence[Case], excluded: set[int]) -> pa.Table:
     paired = {fingerprint(text) for pair in toxic for text in (pair.source, *pair.references)}
     rewrites = [pair.references[0] for pair in neutral if fingerprint(pair.references[0]) not in paired]
     return sentence_table(
-        Sentence(_mended(text), words(_SPLIT_CONTRACTION.sub("'", text)), style)
+        Sentence(_normalised(text), words(_SPLIT_CONTRACTION.sub("'", text)), style)
         for style, texts in zip(_DETOX, ([pair.source for pair in toxic], rewrites), strict=True)
         for text in dict.fromkeys(texts)
         if fingerprint(text) not in excluded

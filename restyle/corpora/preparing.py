@@ -53,7 +53,7 @@ def corpus_tables(
     pairs, cases = dataset.pairs, (dataset.dev_cases, dataset.test_cases)
     language = language_named(dataset.language)
     if length is not None:
-        train, dev = (_short_sentences(own, dataset.styles, length) for own in (train, dev))
+        train, dev = (_short_sentences(table, dataset.styles, length) for table in (train, dev))
         cases = _short_cases(cases[0], length, language), _short_cases(cases[1], length, language)
         pairs = [pair for pair in pairs if max(len(language.words(text)) for text in pair[:2]) <= length]
     if limit is not None:

@@ -1,3 +1,5 @@
+"""The settings under `data` and `external` in `params.yaml`."""
+
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -82,7 +84,7 @@ class DataConfig(Settings):
     @classmethod
     def _known(cls, value: str | dict[str, str] | None) -> str | dict[str, str] | None:
         if isinstance(value, dict):
-            return {name: _known_encoding(own) for name, own in value.items()}
+            return {name: _known_encoding(encoding) for name, encoding in value.items()}
         return value if value is None else _known_encoding(value)
 
     @field_validator("language", mode="before")
@@ -104,7 +106,7 @@ class DataConfig(Settings):
         return self.encoding.get(name_in_raw(path)) if isinstance(self.encoding, dict) else self.encoding
 
     @model_validator(mode="after")
-    def _small_start_of_own_data(self) -> Self:
+    def _small_start_of_users_data(self) -> Self:
         if self.small_start and (self.benchmark or self.train_limit or self.length_limit):
             raise ValueError("small_start cannot go with benchmark, train_limit or length_limit")
         return self

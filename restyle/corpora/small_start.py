@@ -26,8 +26,8 @@ def small_start(rows: list[Record], paired: Sequence[Path], data: DataConfig, or
     def placed(row: Record) -> Record:
         if not row.label:
             return row if fingerprint(row.text) in labelled else row._replace(label=home, references=())
-        is_precious = has_spare and counts[label_key(row.label)] < FEWEST_ROWS
-        return row._replace(split=Split.TRAIN) if is_precious else row
+        is_scarce = has_spare and counts[label_key(row.label)] < FEWEST_ROWS
+        return row._replace(split=Split.TRAIN) if is_scarce else row
 
     records = list(beside_pairs(map(placed, rows), pairs))
     if counts[""]:
@@ -39,16 +39,18 @@ def small_start(rows: list[Record], paired: Sequence[Path], data: DataConfig, or
 def _some_held_out(records: list[Record]) -> list[Record]:
     """Of twenty rows, a hash often leaves none for dev or for test. The sides of a pair share their place."""
     usable = sorted(
-        (own for own in records if own.text.strip() and own.label.strip()),
-        key=lambda own: fingerprint(own.text),
+        (record for record in records if record.text.strip() and record.label.strip()),
+        key=lambda record: fingerprint(record.text),
     )
-    splits = {own.place: split_of(own.text) if own.split is None else own.split for own in usable}
+    splits = {
+        record.place: split_of(record.text) if record.split is None else record.split for record in usable
+    }
     marked = {record.place for record in usable if record.is_marked}
     moved = {}
-    for label in dict.fromkeys(label_key(own.label) for own in usable):
-        places = list(dict.fromkeys(own.place for own in usable if label_key(own.label) == label))
+    for label in dict.fromkeys(label_key(record.label) for record in usable):
+        places = list(dict.fromkeys(record.place for record in usable if label_key(record.label) == label))
         for part in (Split.TEST, Split.DEV):
             spare = [place for place in places if splits[place] == Split.TRAIN and place not in marked]
             if len(spare) > 1 and all(splits[place] != part for place in places):
                 splits[spare[0]] = moved[spare[0]] = part
-    return [own._replace(split=moved.get(own.place, own.split)) for own in records]
+    return [record._replace(split=moved.get(record.place, record.split)) for record in records]

@@ -243,7 +243,7 @@ def _pieces(
 
 def _as_read(record: Record) -> Record:
     """As a model is shown a text that it is to rewrite."""
-    references = (View.of(own).text.strip() for own in record.references if len(own) <= MOST_CHARACTERS)
+    references = (View.of(text).text.strip() for text in record.references if len(text) <= MOST_CHARACTERS)
     return record._replace(text=View.of(record.text).text, references=list(filter(None, references)))
 
 

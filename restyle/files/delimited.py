@@ -42,16 +42,18 @@ def find_header(
     lines = list(islice(file, headers.ROWS_LOOKED_AT)) or [""]
     stated = _STATED_DELIMITER.fullmatch(lines[0])
     delimiters = stated[1] if stated else "\t,;|" if suffix_of(path) in _TABBED else ",\t;|"
-    grids = {own: _grid(["\n", *lines[1:]] if stated else lines, own) for own in delimiters}
-    found = {own: headers.find_header(grid, wanted) for own, grid in grids.items()}
-    delimiter = max(delimiters, key=lambda own: (found[own].matches, found[own].names))
+    grids = {sign: _grid(["\n", *lines[1:]] if stated else lines, sign) for sign in delimiters}
+    found = {sign: headers.find_header(grid, wanted) for sign, grid in grids.items()}
+    delimiter = max(delimiters, key=lambda sign: (found[sign].matches, found[sign].names))
     chosen = found[delimiter]
     if chosen.names == 1:
         # By a wrong delimiter, a title is the header of one column. One with a space after it is prose.
-        wider = [own for own in delimiters if found[own].names > 1 and f"{own} " not in lines[found[own].row]]
+        wider = [
+            sign for sign in delimiters if found[sign].names > 1 and f"{sign} " not in lines[found[sign].row]
+        ]
         if wider and suffix_of(path) not in _TABBED:
             delimiter, chosen = wider[0], found[wider[0]]
-        elif not any(own in lines[chosen.row] for own in delimiters):
+        elif not any(sign in lines[chosen.row] for sign in delimiters):
             delimiter = delimiters[0]
     top = chosen.row
     header = lines[top]
@@ -105,9 +107,9 @@ def _whole_lines(lines: Iterable[str], dialect: Dialect) -> Iterator[str]:
     held: list[str] = []
     per_row, seen = None, 0  # delimiters
     for line in lines:
-        own = line.count(dialect.delimiter)
-        per_row = own if per_row is None else per_row
-        if held and 0 < per_row <= min(seen, own):
+        in_line = line.count(dialect.delimiter)
+        per_row = in_line if per_row is None else per_row
+        if held and 0 < per_row <= min(seen, in_line):
             yield _STRAY_RETURN.join(held) + "\r"
             held, seen = [], 0
         if held and not line.strip("\r\n"):  # text mode on Windows doubles a carriage return
@@ -115,7 +117,7 @@ def _whole_lines(lines: Iterable[str], dialect: Dialect) -> Iterator[str]:
             held, seen = [], 0
         elif line.endswith("\r"):
             held.append(line[:-1])
-            seen += own
+            seen += in_line
         else:
             yield _STRAY_RETURN.join([*held, line]) if held else line
             held, seen = [], 0

@@ -51,8 +51,8 @@ class _Grid:
     def __init__(self, rows: Sequence[Cells], wanted: Sequence[Column]) -> None:
         self.rows, self.wanted = [[cell.strip() for cell in row] for row in rows], wanted
         found = [[column.positions(row) for column in wanted] for row in rows]
-        self.matches = [sum(map(bool, own)) for own in found]
-        self.places = [[place for places in own for place in places] for own in found]
+        self.matches = [sum(map(bool, by_column)) for by_column in found]
+        self.places = [[place for places in by_column for place in places] for by_column in found]
         self.filled = [sum(map(bool, row)) for row in self.rows]
         # pandas leaves its index unnamed, so an empty cell counts unless it is at the end.
         self.width = [max((n for n, cell in enumerate(row, 1) if cell), default=0) for row in self.rows]
@@ -98,7 +98,7 @@ class _Grid:
 
     def _widens(self, row: int, top: int) -> bool:
         """Whether the table is wider than `top` from `row` on."""
-        wider = [len(self.rows[own]) > self.width[top] for own in self._below(row)]
+        wider = [len(self.rows[below]) > self.width[top] for below in self._below(row)]
         return self.width[row] > self.width[top] and 2 * sum(wider) >= len(wider)
 
     def _rank(self, top: int) -> int:
@@ -111,9 +111,9 @@ class _Grid:
 
     def _recurs(self, top: int) -> bool:
         """As a category does. Files that were joined end to end repeat the whole header."""
-        own = self.rows[top]
+        header = self.rows[top]
         return any(
-            row != own and row[place : place + 1] == [own[place]]
+            row != header and row[place : place + 1] == [header[place]]
             for row, width in zip(self.rows, self.width, strict=True)
             if width >= self.width[top]
             for place in self.places[top]

@@ -1,4 +1,4 @@
-"""A cascade: each sentence goes to a costlier system for as long as the checker doubts it."""
+"""A cascade: each sentence goes to a costlier system for as long as its estimated quality is low."""
 
 import logging
 import time
@@ -12,7 +12,7 @@ from restyle.rewriting.rerank import Choice, NBest
 from restyle.text.wording import Wording
 
 # A system that was down is left alone for so many seconds, or for so many times as long as it took to fail.
-_LEAST_REST, _PATIENCE = 30.0, 10
+_LEAST_BACKOFF, _BACKOFF_FACTOR = 30.0, 10
 
 logger = logging.getLogger(__name__)
 
@@ -31,32 +31,37 @@ class Cascade:
         return self._first.style_logits(sentences)
 
     def rewrite(self, passages: Sequence[Passage], strength: float) -> list[list[Candidate]]:
-        return self._offered(self._first_name, self._first, passages, strength) or [[] for _ in passages]
+        return self._candidates(self._first_name, self._first, passages, strength) or [[] for _ in passages]
 
     def improved(
         self,
-        offers: Sequence[NBest],
+        n_best_lists: Sequence[NBest],
         choices: Sequence[Choice],
         strength: float,
-        choose: Callable[[Sequence[NBest]], list[Choice]],
+        rerank: Callable[[Sequence[NBest]], list[Choice]],
     ) -> list[Choice]:
         best = [_made_by(self._first_name, choice) for choice in choices]
         for name, member in self._later:
-            if not (rows := [row for row, choice in enumerate(best) if self._is_doubtful(choice)]):
+            if not (rows := [row for row, choice in enumerate(best) if self._is_poor(choice)]):
                 break
-            found = self._offered(name, member, [offers[row].passage for row in rows], strength)
+            found = self._candidates(name, member, [n_best_lists[row].passage for row in rows], strength)
             if found is None:
                 for row in rows:
                     best[row] = best[row]._replace(steps=(*best[row].steps, f"{name} could not be asked"))
                 continue
-            new = choose([offers[row]._replace(candidates=own) for row, own in zip(rows, found, strict=True)])
+            new = rerank(
+                [
+                    n_best_lists[row]._replace(candidates=candidates)
+                    for row, candidates in zip(rows, found, strict=True)
+                ]
+            )
             for row, choice in zip(rows, new, strict=True):
-                weighed = best[row].weighed + choice.weighed
+                scored = best[row].scored + choice.scored
                 if _quality(choice) > _quality(best[row]):
-                    best[row] = _made_by(name, choice)._replace(weighed=weighed)
+                    best[row] = _made_by(name, choice)._replace(scored=scored)
                 else:
                     steps = (*best[row].steps, f"{name} did no better")
-                    best[row] = best[row]._replace(steps=steps, weighed=weighed)
+                    best[row] = best[row]._replace(steps=steps, scored=scored)
         return best
 
     def costliest(self, choices: Sequence[Choice]) -> str | None:
@@ -71,10 +76,10 @@ class Cascade:
             filter(None, (member.outage() for member in members if isinstance(member, Metered))), None
         )
 
-    def _is_doubtful(self, choice: Choice) -> bool:
+    def _is_poor(self, choice: Choice) -> bool:
         return not choice.is_needless and _quality(choice) < self._pass_below
 
-    def _offered(
+    def _candidates(
         self, name: str, member: Rewriter, passages: Sequence[Passage], strength: float
     ) -> list[list[Candidate]] | None:
         if (started := time.monotonic()) < self._down_until.get(name, 0.0):
@@ -84,9 +89,9 @@ class Cascade:
                 member.admit(passages[:1])  # it may use up what is left
             return member.rewrite(passages, strength)
         except Unavailable as error:
-            rest = max(_LEAST_REST, _PATIENCE * (time.monotonic() - started))
-            logger.warning("going on without %s for %.0f seconds, since %s", name, rest, error)
-            self._down_until[name] = time.monotonic() + rest
+            backoff = max(_LEAST_BACKOFF, _BACKOFF_FACTOR * (time.monotonic() - started))
+            logger.warning("going on without %s for %.0f seconds, since %s", name, backoff, error)
+            self._down_until[name] = time.monotonic() + backoff
             return None
 
 

@@ -47,7 +47,7 @@ class StyleScore(NamedTuple):
 
 
 class StyleScorer:
-    """Judges sentences against one target style. `read` them first, all together; each is scored once."""
+    """Scores sentences against one target style. `classify` them first, in one batch; each is done once."""
 
     def __init__(self, rewriter: Rewriter, temperature: float, target: int, language: Language) -> None:
         self._rewriter, self._temperature, self._target = rewriter, temperature, target
@@ -56,8 +56,8 @@ class StyleScorer:
         self._clauses: dict[Wording, list[Wording]] = {}
         self.wordings_of = cache(partial(wordings_of, language=language))
 
-    def read(self, sentences: Sequence[Wording]) -> None:
-        self._score(sentences)
+    def classify(self, sentences: Sequence[Wording]) -> None:
+        self._classify(sentences)
         # A sentence that misses the style as a whole is decided without its clauses.
         parts = {
             sentence: [part for part in sentence.clauses(self.language.joints) if has_word(part.words)]
@@ -65,19 +65,21 @@ class StyleScorer:
             if sentence not in self._clauses and self._leads(self._probabilities[sentence])
         }
         self._clauses |= parts
-        self._score(part for own in parts.values() for part in own)
+        self._classify(part for clauses in parts.values() for part in clauses)
 
     def source_style(self, sentence: Wording) -> int | None:
         """The likeliest style other than the target, or None if the sentence surely has the target."""
-        if self.verdict([sentence]).sure:
+        if self.score([sentence]).sure:
             return None
         probabilities = self._probabilities[sentence]
         return max((s for s in range(len(probabilities)) if s != self._target), key=probabilities.__getitem__)
 
-    def verdict(self, sentences: Sequence[Wording]) -> StyleScore:
-        """On a text of one or more sentences. A part that is surely in another style decides it."""
+    def score(self, sentences: Sequence[Wording]) -> StyleScore:
+        """Of a text of one or more sentences. A part that is surely in another style decides it."""
         rows = [self._probabilities[sentence] for sentence in sentences]
-        parts = [self._probabilities[part] for own in sentences for part in self._clauses.get(own, ())]
+        parts = [
+            self._probabilities[part] for sentence in sentences for part in self._clauses.get(sentence, ())
+        ]
         against = [row for row in (*rows, *parts) if self._opposes(row)]
         whole = min(against, key=lambda row: row[self._target]) if against else _pooled(rows)
         # Rounded, since the last digits of a network's scores depend on what else is in the batch.
@@ -85,11 +87,11 @@ class StyleScorer:
 
     def least_odds(self, sentences: Sequence[Wording]) -> float:
         """The target's log-odds in the sentence or clause that has the least of it."""
-        parts = (part for own in sentences for part in (own, *self._clauses.get(own, ())))
+        parts = (part for sentence in sentences for part in (sentence, *self._clauses.get(sentence, ())))
         least = min((self._probabilities[part][self._target] for part in parts), default=0.0)
         return math.log((least + 1e-9) / (1 - least + 1e-9))
 
-    def _score(self, sentences: Iterable[Wording]) -> None:
+    def _classify(self, sentences: Iterable[Wording]) -> None:
         if new := [sentence for sentence in dict.fromkeys(sentences) if sentence not in self._probabilities]:
             rows = (style_logits(self._rewriter, new) / self._temperature).softmax(1).tolist()
             self._probabilities.update(zip(new, rows, strict=True))

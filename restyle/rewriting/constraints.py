@@ -1,4 +1,4 @@
-"""No method's candidate is taken on trust. Here it is repaired, checked and turned into edits."""
+"""The hard constraints on any method's candidate. Here it is repaired, checked and turned into edits."""
 
 import re
 from collections.abc import Sequence
@@ -11,15 +11,15 @@ from restyle.text.diffs import diff
 from restyle.text.languages.neutral import Language
 from restyle.text.markup.placeholders import placeholders
 from restyle.text.pieces import has_word
-from restyle.text.protection import Span, protected_phrases
+from restyle.text.protection import protected_phrases
 from restyle.text.sentences import BREAK
-from restyle.text.tokens import Token
+from restyle.text.tokens import Span, Token
 
 _LAST_WORD = re.compile(r"(?<!\w)(\w++)\s++\Z")
 
 
 def constrained_edits(passage: Passage, candidate: Candidate) -> Sequence[Edit] | None:
-    """The candidate as edits that are clear of the protected spans, or None if it breaks a promise."""
+    """The candidate as edits that are clear of the protected spans, or None if it breaks a constraint."""
     source, protected, text = passage.text, passage.protected, candidate.text
     language = passage.habits.language
     if text == source:
@@ -116,5 +116,7 @@ def _between(spans: list[Span], text: str) -> list[Span]:
 
 
 def _evidence(edit: Edit, candidate: Candidate) -> tuple[str, ...]:
-    near = (own.evidence for own in candidate.stretches if own.start <= edit.end and edit.start <= own.end)
+    near = (
+        part.evidence for part in candidate.stretches if part.start <= edit.end and edit.start <= part.end
+    )
     return tuple(dict.fromkeys(reason for reasons in (*near, candidate.evidence) for reason in reasons))

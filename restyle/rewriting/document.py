@@ -35,7 +35,7 @@ class Document:
         self._inside_phrases = {place for start, end in phrases for place in range(start + 1, end)}
         self._sentences = protected_sentences(text, lexicon, phrases)
         self._pieces = [_pieces(text, tokens, self._language) for tokens in self._sentences]
-        self.wordings = [wording for own in self._pieces for _, wording in own]
+        self.wordings = [wording for cut in self._pieces for _, wording in cut]
 
     def passages(
         self, target: int, source_of: Callable[[Wording], int | None], *, long_sentences: bool
@@ -45,12 +45,12 @@ class Document:
         # Networks read lower case, so they would take `sie` for the `Sie` that they are to remove.
         unstyled = self._lexicon.twofold - habits.capitals if habits.cased else ()
 
-        def passage(tokens: Sequence[Token], own: list[Piece], *ends: bool) -> tuple[int, Passage]:
+        def passage(tokens: Sequence[Token], parts: list[Piece], *ends: bool) -> tuple[int, Passage]:
             start, end = tokens[0].start, tokens[-1].end
             moved = (
                 [Token(t.start - start, t.end - start, t.word, t.locked) for t in tokens] if start else tokens
             )
-            return start, Passage(self.text[start:end], moved, own, target, habits, *ends)
+            return start, Passage(self.text[start:end], moved, parts, target, habits, *ends)
 
         for tokens, cut in zip(self._sentences, self._pieces, strict=True):
             if self.unread and any(token.start in self.unread for token in tokens):
@@ -66,9 +66,9 @@ class Document:
             ]
             if not long_sentences:
                 for part, source in wanted:
-                    own = _clear_of_split_spans(tokens, part)
+                    clear = _clear_of_split_spans(tokens, part)
                     ends = not part.start, part.stop >= len(tokens)
-                    yield passage(own, [Piece(slice(0, len(own)), source)], *ends)
+                    yield passage(clear, [Piece(slice(0, len(clear)), source)], *ends)
             elif wanted:
                 yield passage(tokens, wanted)
 

@@ -1,11 +1,10 @@
-"""From documents to rewrites, by any method: passages, candidates, a choice among them, and a status."""
+"""From documents to rewrites, by any method: passages, their candidates, reranking, and a status."""
 
-import math
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from itertools import chain
 
-from restyle.limits import BATCH
+from restyle.limits import BATCH, chunks
 from restyle.method import Rewriter
 from restyle.quality.encoder import SentenceEncoder
 from restyle.quality.estimator import Checker
@@ -23,7 +22,6 @@ from restyle.text.wording import Wording
 Steps = Generator[int, None, list[Rewrite]]
 
 _READING = 8  # characters that a step may read, for each that it may rewrite
-_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -49,26 +47,30 @@ class Engine:
         cascade = self.rewriter if isinstance(self.rewriter, Cascade) else None
 
         def to_read(wordings: Iterable[Sequence[Wording]]) -> Iterator[list[Wording]]:
-            every = (wording for own in wordings for wording in own)
-            return _portions(every, lambda wording: len(wording.text), lambda: _READING * room())
+            every = chain.from_iterable(wordings)
+            return chunks(every, lambda wording: len(wording.text), lambda: _READING * room())
 
-        def choose(offers: Sequence[NBest]) -> list[Choice]:
-            return best_checked(offers, checker, style_scorer) if checker else list(map(first_valid, offers))
+        def rerank(n_best_lists: Sequence[NBest]) -> list[Choice]:
+            return (
+                best_checked(n_best_lists, checker, style_scorer)
+                if checker
+                else list(map(first_valid, n_best_lists))
+            )
 
-        for portion in to_read(document.wordings for document in documents):
-            style_scorer.read(portion)
+        for chunk in to_read(document.wordings for document in documents):
+            style_scorer.classify(chunk)
             yield 0
 
         chosen: dict[Document, list[Choice]] = {document: [] for document in documents}
         alternatives: dict[Document, list[Alternative]] = {document: [] for document in documents}
-        for offers in self._n_best_lists(documents, style_scorer, target, strength, room):
-            choices = choose(offers)
+        for n_best_lists in self._n_best_lists(documents, style_scorer, target, strength, room):
+            choices = rerank(n_best_lists)
             if cascade:
-                choices = cascade.improved(offers, choices, strength, choose)
-            for n_best, choice in zip(offers, choices, strict=True):
-                chosen[n_best.document].append(choice._replace(weighed=()))
+                choices = cascade.improved(n_best_lists, choices, strength, rerank)
+            for n_best, choice in zip(n_best_lists, choices, strict=True):
+                chosen[n_best.document].append(choice._replace(scored=()))
                 alternatives[n_best.document] += alternatives_of(n_best, choice)
-            yield sum(len(n_best.passage.text) for n_best in offers)
+            yield sum(len(n_best.passage.text) for n_best in n_best_lists)
 
         for document, choices in chosen.items():
             # Each was checked within its sentence, but markup can reach from one into another.
@@ -77,31 +79,24 @@ class Engine:
                 chosen[document] = [Choice((), ("left alone, since its markup would have changed",))]
                 alternatives[document] = []
 
-        edits = [tuple(edit for choice in own for edit in choice.edits) for own in chosen.values()]
-        texts = [edited(document.text, own) for document, own in zip(documents, edits, strict=True)]
+        edits = [[edit for choice in choices for edit in choice.edits] for choices in chosen.values()]
+        texts = [edited(document.text, made) for document, made in zip(documents, edits, strict=True)]
         wordings = [
             document.wordings if text == document.text else style_scorer.wordings_of(text)
             for document, text in zip(documents, texts, strict=True)
         ]
-        for portion in to_read(wordings):
-            style_scorer.read(portion)
+        for chunk in to_read(wordings):
+            style_scorer.classify(chunk)
             if checker:
-                checker.encode(portion)
+                checker.encode(chunk)
             yield 0
 
         rewrites = []
-        for document, own, sentences in zip(documents, edits, wordings, strict=True):
-            source, placed = document.view.source, tuple(in_source(document.view, own))
-            if not sentences:
-                said = status.wordless(source, len(self.styles), checked=bool(checker))
-            elif checker:
-                untouched = list(set(sentences).intersection(document.wordings))
-                checks = [choice.check for choice in chosen[document] if choice.check]
-                said = status.checked(sentences, untouched, checks, style_scorer, checker, min_quality)
-            else:
-                said = status.unchecked(sentences, style_scorer, is_edited=bool(own))
-            if document.unread:
-                said = status.with_unread_word(said)
+        for document, made, sentences in zip(documents, edits, wordings, strict=True):
+            source, placed = document.view.source, tuple(in_source(document.view, made))
+            outcome = status.decide(
+                document, chosen[document], sentences, style_scorer, checker, min_quality, len(self.styles)
+            )
             steps = tuple(step for choice in chosen[document] for step in choice.steps)
             system = cascade.costliest(chosen[document]) if cascade else None
             rewrites.append(
@@ -113,7 +108,7 @@ class Engine:
                     steps=steps,
                     system=system,
                     alternatives=tuple(alternatives[document]),
-                    **said._asdict(),
+                    **outcome._asdict(),
                 )
             )
         return rewrites
@@ -134,9 +129,9 @@ class Engine:
                 target, style_scorer.source_style, long_sentences=self.rewriter.long_sentences
             )
         )
-        for batch in _portions(work, lambda each: len(each[2].text), room, BATCH):
-            offers = self.rewriter.rewrite([passage for *_, passage in batch], strength)
-            yield [NBest(*each, candidates) for each, candidates in zip(batch, offers, strict=True)]
+        for batch in chunks(work, lambda job: len(job[2].text), room, BATCH):
+            found = self.rewriter.rewrite([passage for *_, passage in batch], strength)
+            yield [NBest(*job, candidates) for job, candidates in zip(batch, found, strict=True)]
 
 
 def advance(steps: Steps) -> tuple[int, list[Rewrite] | None]:
@@ -145,18 +140,3 @@ def advance(steps: Steps) -> tuple[int, list[Rewrite] | None]:
         return next(steps), None
     except StopIteration as end:
         return 0, end.value
-
-
-def _portions(
-    items: Iterable[_Item], size: Callable[[_Item], int], room: Callable[[], float], most: float = math.inf
-) -> Iterator[list[_Item]]:
-    portion: list[_Item] = []
-    filled = 0
-    for item in items:
-        portion.append(item)
-        filled += size(item)
-        if filled >= room() or len(portion) >= most:
-            yield portion
-            portion, filled = [], 0
-    if portion:
-        yield portion

@@ -1,4 +1,4 @@
-"""Which of a passage's candidates is used, if any."""
+"""Reranking: which of a passage's candidates is used, if any, by the checker's quality estimates."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -27,9 +27,9 @@ class Choice(NamedTuple):
     edits: Sequence[Edit]  # of the document
     steps: tuple[str, ...]
     check: Check | None = None
-    is_needless: bool = False  # the passage has so little to turn that no other method should try
+    is_needless: bool = False  # the passage has so little of another style that no other method should try
     system: str | None = None  # in a cascade
-    weighed: tuple[tuple[Sequence[Edit], Check], ...] = ()  # all that it was chosen among
+    scored: tuple[tuple[Sequence[Edit], Check], ...] = ()  # all the candidates that it was chosen among
 
 
 def first_valid(n_best: NBest) -> Choice:
@@ -41,25 +41,30 @@ def first_valid(n_best: NBest) -> Choice:
 
 def best_checked(n_best_lists: Sequence[NBest], checker: Checker, style_scorer: StyleScorer) -> list[Choice]:
     options = [_options(n_best) for n_best in n_best_lists]
-    texts = [option.text for own in options for option in own]
+    texts = [option.text for of_passage in options for option in of_passage]
     pieces = {text: style_scorer.wordings_of(text) for text in texts}
     wholes = {
-        text: own[0] if len(own) == 1 else Wording.of(text, style_scorer.language.tokenize(text))
-        for text, own in pieces.items()
+        text: parts[0] if len(parts) == 1 else Wording.of(text, style_scorer.language.tokenize(text))
+        for text, parts in pieces.items()
     }
     sources = [Wording.of(n_best.passage.text, n_best.passage.tokens) for n_best in n_best_lists]
-    style_scorer.read([piece for own in pieces.values() for piece in own])
+    style_scorer.classify([piece for parts in pieces.values() for piece in parts])
     attempts = [
         Attempt(
-            source, wholes[text], edits, style_scorer.least_odds(pieces[text]), made.nll, made.is_teachers
+            source,
+            wholes[text],
+            edits,
+            style_scorer.least_odds(pieces[text]),
+            candidate.nll,
+            candidate.is_teachers,
         )
-        for source, own in zip(sources, options, strict=True)
-        for text, edits, _, made in own
+        for source, of_passage in zip(sources, options, strict=True)
+        for text, edits, _, candidate in of_passage
     ]
     checker.encode(sources)
     every_check, choices = iter(checker.check(attempts)), []
-    for n_best, source, own in zip(n_best_lists, sources, options, strict=True):
-        checks = [_with_odds(next(every_check), option.made.odds) for option in own]
+    for n_best, source, of_passage in zip(n_best_lists, sources, options, strict=True):
+        checks = [_with_odds(next(every_check), option.candidate.odds) for option in of_passage]
         if not checks:
             choices.append(first_valid(n_best)._replace(is_needless=checker.is_needless(source)))
             continue
@@ -67,9 +72,9 @@ def best_checked(n_best_lists: Sequence[NBest], checker: Checker, style_scorer: 
         if checker.withholds(source, checks[best]):
             choice = Choice((), ("left alone by the checker",), is_needless=checker.is_needless(source))
         else:
-            choice = own[best].choice._replace(check=checks[best])
-        weighed = tuple((option.choice.edits, check) for option, check in zip(own, checks, strict=True))
-        choices.append(choice._replace(weighed=weighed))
+            choice = of_passage[best].choice._replace(check=checks[best])
+        scored = tuple((option.choice.edits, check) for option, check in zip(of_passage, checks, strict=True))
+        choices.append(choice._replace(scored=scored))
     return choices
 
 
@@ -81,7 +86,8 @@ def alternatives_of(n_best: NBest, choice: Choice) -> list[Alternative]:
         end = view.ends[last]
     found: dict[str, Alternative] = {}
     # Rounded qualities, so that what else was in the batch does not reorder near ties.
-    for edits, check in sorted(choice.weighed, key=lambda own: (own[0] is not choice.edits, -own[1].quality)):
+    ranked = sorted(choice.scored, key=lambda scored: (scored[0] is not choice.edits, -scored[1].quality))
+    for edits, check in ranked:
         placed = in_source(view, edits)
         if (text := edited(view.source, placed, start, end)) not in found:
             found[text] = Alternative(start, end, text, check.quality, edits is choice.edits, tuple(placed))
@@ -94,7 +100,7 @@ class _Option(NamedTuple):
     text: str
     edits: Sequence[Edit]  # of the passage
     choice: Choice
-    made: Candidate
+    candidate: Candidate
 
 
 def _with_odds(check: Check, odds: float | None) -> Check:
@@ -102,20 +108,20 @@ def _with_odds(check: Check, odds: float | None) -> Check:
 
 
 def _options(n_best: NBest) -> list[_Option]:
-    """The admitted rewrites that the method prefers to leaving the passage as it is."""
+    """The valid rewrites that the method prefers to leaving the passage as it is."""
     options = []
     for candidate in n_best.candidates:
         if (found := _edits(n_best, candidate)) is not None:
-            own, placed = found
+            edits, placed = found
             if not placed:
                 break
-            text = edited(n_best.passage.text, own)
-            options.append(_Option(text, own, Choice(placed, candidate.steps), candidate))
+            text = edited(n_best.passage.text, edits)
+            options.append(_Option(text, edits, Choice(placed, candidate.steps), candidate))
     return options
 
 
 def _edits(n_best: NBest, candidate: Candidate) -> tuple[Sequence[Edit], Sequence[Edit]] | None:
-    """Of the passage and of the document, or None if the candidate breaks a promise."""
+    """Of the passage and of the document, or None if the candidate breaks a constraint."""
     edits = constrained_edits(n_best.passage, candidate)
     placed = None if edits is None else n_best.document.placed(edits, n_best.offset, n_best.passage)
     return None if edits is None or placed is None else (edits, placed)

@@ -1,4 +1,8 @@
-"""What a model says of its own rewrite of a whole text."""
+"""Where a rewrite's status is decided, with its confidence, quality and problems.
+
+`changed`: it was edited, and reaches the style. `already`: it was left, and surely has the style. `failed`:
+anything else, which includes a quality under `min_quality` and text that is unlike the training data.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,10 +10,12 @@ from typing import NamedTuple
 from restyle.quality.estimator import Check, Checker
 from restyle.results import Problem, Status
 from restyle.rewriting.confidence import StyleScorer
+from restyle.rewriting.document import Document
+from restyle.rewriting.rerank import Choice
 from restyle.text.languages.neutral import Language
 from restyle.text.wording import Wording
 
-_DOUBTFUL = 0.5  # a problem is named below this quality, even if the caller accepts less
+_LOW_QUALITY = 0.5  # a problem is named below this, even if the caller accepts less
 
 
 class Outcome(NamedTuple):
@@ -19,69 +25,90 @@ class Outcome(NamedTuple):
     problems: tuple[Problem, ...] = ()
 
 
-def wordless(text: str, styles: int, *, checked: bool) -> Outcome:
-    chance = round(1 / styles, 3)
-    if not checked:
+def decide(
+    document: Document,
+    choices: Sequence[Choice],
+    sentences: Sequence[Wording],
+    style_scorer: StyleScorer,
+    checker: Checker | None,
+    min_quality: float,
+    style_count: int,
+) -> Outcome:
+    """`sentences` are the document's after the `choices`. The scorer and the checker have read them."""
+    if not sentences:
+        outcome = _without_words(document.view.source, style_count, has_checker=bool(checker))
+    elif checker:
+        untouched = set(sentences).intersection(document.wordings)
+        checks = [choice.check for choice in choices if choice.check]
+        outcome = _by_checker(sentences, untouched, checks, style_scorer, checker, min_quality)
+    else:
+        outcome = _by_style_alone(sentences, style_scorer, is_edited=any(choice.edits for choice in choices))
+    return _with_unread_word(outcome) if document.unread else outcome
+
+
+def _without_words(text: str, style_count: int, *, has_checker: bool) -> Outcome:
+    chance = round(1 / style_count, 3)
+    if not has_checker:
         return Outcome("failed" if text.strip() else "already", chance)
     return Outcome("failed", chance, 0.0, ("neutral",)) if text.strip() else Outcome("already", chance, 1.0)
 
 
-def unchecked(sentences: Sequence[Wording], style_scorer: StyleScorer, *, is_edited: bool) -> Outcome:
-    verdict = style_scorer.verdict(sentences)
+def _by_style_alone(sentences: Sequence[Wording], style_scorer: StyleScorer, *, is_edited: bool) -> Outcome:
+    score = style_scorer.score(sentences)
     if is_edited:
-        return Outcome("changed" if verdict.reached else "failed", verdict.confidence)
-    return Outcome("already" if verdict.sure else "failed", verdict.confidence)
+        return Outcome("changed" if score.reached else "failed", score.confidence)
+    return Outcome("already" if score.sure else "failed", score.confidence)
 
 
-def checked(
+def _by_checker(
     sentences: Sequence[Wording],
-    untouched: Sequence[Wording],
+    untouched: set[Wording],
     checks: Sequence[Check],
     style_scorer: StyleScorer,
     checker: Checker,
     min_quality: float,
 ) -> Outcome:
     """`untouched` are those of the result's `sentences` that the source has too. Each rewrite has a check."""
-    whole = style_scorer.verdict(sentences)
-    # What has no style of its own, such as a signature, says nothing about the text's.
-    silent = {own for own in untouched if checker.is_neutral(own) and not checker.shows_target(own)}
-    telling = [own for own in sentences if own not in silent]
-    verdict = style_scorer.verdict(telling) if silent and telling else whole
+    whole = style_scorer.score(sentences)
+    # What has no style, such as a signature, says nothing about the text's.
+    neutral = {left for left in untouched if checker.is_neutral(left) and not checker.shows_target(left)}
+    styled = [sentence for sentence in sentences if sentence not in neutral]
+    score = style_scorer.score(styled) if neutral and styled else whole
 
     if not checks and not any(map(checker.is_familiar, sentences)):
         return Outcome("failed", whole.confidence, 0.0, ("unfamiliar",))
-    problems: list[Problem] = ["unfamiliar"] * _is_largely_unfamiliar(
-        sentences, checker, style_scorer.language
-    )
+    is_unfamiliar = _is_largely_unfamiliar(sentences, checker, style_scorer.language)
+    problems: list[Problem] = ["unfamiliar"] * is_unfamiliar
     if checks:
         quality = min(check.quality for check in checks)
-        problems += ["style"] * (not verdict.reached)
-    elif whole.sure and any(map(checker.shows_target, telling)):
+        problems += ["style"] * (not score.reached)
+    elif whole.sure and any(map(checker.shows_target, styled)):
         quality = whole.confidence
         problems += ["style"] * (quality < min_quality)
     else:
         quality = 0.0
-        problems.append("style" if telling else "neutral")
+        problems.append("style" if styled else "neutral")
 
     failed = bool(problems) or quality < min_quality
-    problems += [check.problem for check in sorted(checks) if check.quality < max(min_quality, _DOUBTFUL)]
+    problems += [check.problem for check in sorted(checks) if check.quality < max(min_quality, _LOW_QUALITY)]
     status: Status = "failed" if failed else "changed" if checks else "already"
     return Outcome(status, whole.confidence, quality, tuple(dict.fromkeys(problems)))
 
 
-def with_unread_word(said: Outcome) -> Outcome:
-    """A masked word may be the very one that carries the style."""
-    if said.quality is None:
-        return said._replace(status="failed")
-    return Outcome("failed", said.confidence, 0.0, tuple(dict.fromkeys((*said.problems, "unfamiliar"))))
+def _with_unread_word(outcome: Outcome) -> Outcome:
+    """A word with hidden letters, such as `s***`, may be the very one that carries the style."""
+    if outcome.quality is None:
+        return outcome._replace(status="failed")
+    return Outcome("failed", outcome.confidence, 0.0, tuple(dict.fromkeys((*outcome.problems, "unfamiliar"))))
 
 
 def _is_largely_unfamiliar(sentences: Sequence[Wording], checker: Checker, language: Language) -> bool:
     """By the words that are not names, so that a signature or a heading fails no letter."""
-    sizes = {
-        own: sum(
-            word[0].isalpha() and not word[0].isupper() for word in language.spaced_out(own.text).split()
-        )
-        for own in sentences
-    }
-    return 3 * sum(size for own, size in sizes.items() if not checker.is_familiar(own)) > sum(sizes.values())
+
+    def size(sentence: Wording) -> int:
+        words = language.spaced_out(sentence.text).split()
+        return sum(word[0].isalpha() and not word[0].isupper() for word in words)
+
+    distinct = set(sentences)
+    unfamiliar = (sentence for sentence in distinct if not checker.is_familiar(sentence))
+    return 3 * sum(map(size, unfamiliar)) > sum(map(size, distinct))

@@ -1,3 +1,5 @@
+"""Choosing the device that torch runs on."""
+
 import os
 import warnings
 

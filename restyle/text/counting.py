@@ -20,19 +20,28 @@ def language_in(sentences: pa.Table, code: str | None) -> Language:
 
 
 def lexicon_of(sentences: pa.Table, styles: Sequence[str], code: str | None = None) -> Lexicon:
-    by_style = [pc.list_flatten(sentences["words"].filter(pc.equal(sentences["style"], s))) for s in styles]
     words, language = pc.list_flatten(sentences["words"]), language_in(sentences, code)
     subjects = words[:-1].filter(pc.is_in(words[1:], pa.array(sorted(language.after_subjects), pa.string())))
-    lexicon = Lexicon.from_counts([_count(own) for own in by_style], _count(subjects), language)
+    by_style = [word_counts(sentences, style) for style in styles]
+    lexicon = Lexicon.from_counts(by_style, _count(subjects), language)
     texts = sentences["text"]
     if not language.learns_capitals:
         return replace(lexicon, nameless=nameless_words(texts.to_pylist(), language))
     of_styles = [Capitals.of(texts.filter(pc.equal(sentences["style"], s)).to_pylist()) for s in styles]
-    twofold = frozenset(word for own, other in permutations(of_styles, 2) for word in own.twofold(other))
+    twofold = frozenset(
+        word for capitals, other in permutations(of_styles, 2) for word in capitals.twofold(other)
+    )
     nameless = Capitals.of(texts.to_pylist()).nameless(lexicon.marked)
     return replace(
-        lexicon, nameless=nameless, capitals=tuple(own.usual() for own in of_styles), twofold=twofold
+        lexicon,
+        nameless=nameless,
+        capitals=tuple(capitals.usual() for capitals in of_styles),
+        twofold=twofold,
     )
+
+
+def word_counts(sentences: pa.Table, style: str) -> Counter[str]:
+    return _count(pc.list_flatten(sentences["words"].filter(pc.equal(sentences["style"], style))))
 
 
 def _count(words: pa.ChunkedArray) -> Counter[str]:

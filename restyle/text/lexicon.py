@@ -22,9 +22,7 @@ class Lexicon:
     marked: frozenset[str]  # words that are several times as frequent in one style as in another
     language: Language
     nameless: frozenset[str] = frozenset()  # words whose capital marks no name; see `nameless_words`
-    capitals: tuple[
-        frozenset[str], ...
-    ] = ()  # by style, the words that have one; if the language learns them
+    capitals: tuple[frozenset[str], ...] = ()  # by style, the words that have one, if they are learnt
     twofold: frozenset[str] = frozenset()  # words whose capital is a style's, and which are others without it
 
     @classmethod

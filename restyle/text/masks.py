@@ -18,8 +18,8 @@ def unmasked(text: str, lexicon: Lexicon) -> tuple[str, set[int]]:
     def read(found: re.Match[str]) -> str:
         masked, is_sure = found[0], "*" in found[0]  # the other signs are also in names and codes
         pattern = "".join(_STANDS_FOR.get(sign, sign) for sign in masked.lower())
-        fitting = [own for own in lexicon.shaped_like(masked.lower()) if re.fullmatch(pattern, own)]
-        words = [own for own in fitting if own in lexicon.marked] or (fitting if is_sure else [])
+        fitting = [known for known in lexicon.shaped_like(masked.lower()) if re.fullmatch(pattern, known)]
+        words = [known for known in fitting if known in lexicon.marked] or (fitting if is_sure else [])
         if len(words) != 1:
             if is_sure:
                 unread.add(found.start())

@@ -70,7 +70,7 @@ def _capitalised_runs(text: str, tokens: Sequence[Token], language: Language) ->
         written = text[token.start : token.end]
         if written == written.lower() or not written[0].isalpha() or token.word in language.always_capital:
             continue
-        if any(own.word in language.endings for own in tokens[index : index + 2]):
+        if any(near.word in language.endings for near in tokens[index : index + 2]):
             continue
         if run and (
             run.stop == index or (run.stop == index - 1 and tokens[run.stop].word in language.inside_names)

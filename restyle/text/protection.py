@@ -8,9 +8,7 @@ from restyle.text.languages.unspaced import LETTERS
 from restyle.text.lexicon import Lexicon
 from restyle.text.names import find_names
 from restyle.text.sentences import sentences_of
-from restyle.text.tokens import Token, tokenize
-
-Span = tuple[int, int]
+from restyle.text.tokens import Span, Token, tokenize
 
 # These units are written alike in many languages.
 _PHRASES = re.compile(

@@ -10,6 +10,8 @@ from functools import lru_cache
 from string import Template
 from typing import NamedTuple
 
+Span = tuple[int, int]  # its start and end in a text
+
 NUMBER = "_num_"
 CLITICS = frozenset({"n't", "'s", "'m", "'d", "'re", "'ve", "'ll"})
 CLINGING = CLITICS.union(",.!?;:")  # ordinary writing has no space before these

@@ -13,8 +13,8 @@ from restyle.text.markup.marks import Kind, Marks
 _SHOWN_AS = {Kind.INLINE: "", Kind.OPAQUE: "{x}", Kind.BLOCK: "\n"}
 # Joiners are part of a word's spelling in some scripts, and of some emoji.
 _INVISIBLE = "[\xad\u034f\u200b\u200e\u200f\u2060\ufeff]|(?<=[a-zA-Z])[\u200c\u200d](?=[a-zA-Z])"
-_DISGUISED = re.compile(rf"&#?\w{{1,31}}+;|[\u2010\u2011]|{_INVISIBLE}")
-_PLAINLY = str.maketrans("\u2010\u2011", "--", "\xad\u034f\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
+_ENTITY_OR_INVISIBLE = re.compile(rf"&#?\w{{1,31}}+;|[\u2010\u2011]|{_INVISIBLE}")
+_NORMALISED = str.maketrans("\u2010\u2011", "--", "\xad\u034f\u200b\u200c\u200d\u200e\u200f\u2060\ufeff")
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,10 @@ def _replaced(source: str, marks: Marks) -> Iterator[tuple[int, int, str, bool]]
         for start, (end, shown) in marks.escapes.items()
         if marks.is_prose(start, end)  # `\%s` has no escape in it
     ]
-    for own in _DISGUISED.finditer(source):
-        if (shown := html.unescape(own[0]).translate(_PLAINLY)) != own[0] and len(shown) < 3:
-            found.append((*own.span(), shown, False))
+    for match in _ENTITY_OR_INVISIBLE.finditer(source):
+        if (shown := html.unescape(match[0]).translate(_NORMALISED)) != match[0] and len(shown) < 3:
+            found.append((*match.span(), shown, False))
     read = 0
-    for start, end, shown, is_inline in sorted(found, key=lambda own: (own[0], -own[1])):
+    for start, end, shown, is_inline in sorted(found, key=lambda span: (span[0], -span[1])):
         if start >= read:
             yield start, (read := end), shown, is_inline

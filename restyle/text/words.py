@@ -1,4 +1,4 @@
-"""What a word editor offers. It sees one sentence's words at a time; `methods/words` brings it text."""
+"""What a word editor offers. It sees one sentence's words at a time; `rewriting/words` brings it text."""
 
 from __future__ import annotations
 

@@ -136,4 +136,4 @@ def test_a_small_faultless_dev_set_gives_no_certainty():
 
 def test_the_texts_may_come_from_the_same_model(model):
     turned = (model.transfer(text, "positive").text for text in ["It was bad."])
-    assert [own.text for own in model.transfer_many(turned, "negative")] == ["It was bad."]
+    assert [rewrite.text for rewrite in model.transfer_many(turned, "negative")] == ["It was bad."]

@@ -134,9 +134,9 @@ def test_more_strength_changes_more_words(sample_workspace, system):
         sum(
             len(rewrite.edits)
             for to in model.styles
-            for rewrite in model.transfer_many(faint, to, strength=own)
+            for rewrite in model.transfer_many(faint, to, strength=strength)
         )
-        for own in (0, 1)
+        for strength in (0, 1)
     )
     assert weakest < strongest
 

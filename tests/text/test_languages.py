@@ -71,7 +71,7 @@ def test_time_is_linear(unit):
 def test_sentences(code, marked):
     text = marked.replace("|", "")
     spans = split_sentences(text, language_named(code))
-    assert [text[start:end] for start, end in spans] == [own.strip() for own in marked.split("|")]
+    assert [text[start:end] for start, end in spans] == [part.strip() for part in marked.split("|")]
 
 
 def test_a_word_with_vowel_signs_may_be_written():

@@ -18,7 +18,7 @@ class Pair(NamedTuple):
     style: str  # the source's
     target: str
     origin: str = USER
-    doubt: float | None = None  # its maker's: minus the log of the chance that it gave the rewrite
+    doubt: float | None = None  # the negative log-likelihood of the rewrite, by the model that made it
     kept: bool = True
     reason: str = ""  # why it was kept or dropped
 
@@ -47,5 +47,9 @@ def write_pairs(path: Path, pairs: Iterable[Pair]) -> None:
 def both_ways(pairs: Iterable[Pair], targets: Container[str]) -> list[Pair]:
     """The kept pairs, as they are and turned round, that lead to one of the styles."""
     return [
-        own for pair in pairs if pair.kept for own in (pair, pair.turned_round()) if own.target in targets
+        directed
+        for pair in pairs
+        if pair.kept
+        for directed in (pair, pair.turned_round())
+        if directed.target in targets
     ]

@@ -46,9 +46,8 @@ SURPRISALS = pa.schema(
         ("nats", pa.list_(pa.float32())),
     ]
 )
-TOKEN_VECTORS = pa.schema(
-    [("text", pa.string()), ("tokens", pa.int32()), ("vectors", pa.binary())]
-)  # float16
+# `vectors` are float16.
+TOKEN_VECTORS = pa.schema([("text", pa.string()), ("tokens", pa.int32()), ("vectors", pa.binary())])
 
 WORD_COUNTS = pa.schema([("style", pa.string()), ("word", pa.string()), ("count", pa.int64())])
 

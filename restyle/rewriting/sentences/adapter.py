@@ -18,7 +18,7 @@ from restyle.rewriting.sentences.postprocess import OutputToken, postprocess
 from restyle.text.tokens import Token
 from restyle.text.wording import Wording
 
-_LONGEST = 1000  # characters of what the model is shown
+_LONGEST = 1000  # characters of a masked sentence
 
 
 class Direction(NamedTuple):
@@ -50,24 +50,29 @@ class Generating:
         return torch.tensor([encodings[sentence].logits for sentence in sentences])
 
     def rewrite(self, passages: Sequence[Passage], strength: float) -> list[list[Candidate]]:
-        shown = [self.masker.mask(own.text, own.tokens, partial(_is_hidden, own.text)) for own in passages]
-        directions = [Direction(own.pieces[0].source, own.target) for own in passages]
+        masked = [
+            self.masker.mask(passage.text, passage.tokens, partial(_is_hidden, passage.text))
+            for passage in passages
+        ]
+        directions = [Direction(passage.pieces[0].source, passage.target) for passage in passages]
         found: list[list[Candidate]] = [[] for _ in passages]
         for direction in dict.fromkeys(directions):
             rows = [
-                r for r, own in enumerate(directions) if own == direction and len(shown[r].text) <= _LONGEST
+                r
+                for r, wanted in enumerate(directions)
+                if wanted == direction and len(masked[r].text) <= _LONGEST
             ]
-            written = self.write(direction, [shown[row].text for row in rows]) if rows else ()
-            for row, candidates in zip(rows, written, strict=True):
-                found[row] = list(self._restored(passages[row], shown[row], candidates))
+            outputs = self.write(direction, [masked[row].text for row in rows]) if rows else ()
+            for row, candidates in zip(rows, outputs, strict=True):
+                found[row] = list(self._postprocessed(passages[row], masked[row], candidates))
         return found
 
-    def _restored(
-        self, passage: Passage, shown: Masked, candidates: Sequence[Candidate]
+    def _postprocessed(
+        self, passage: Passage, masked: Masked, candidates: Sequence[Candidate]
     ) -> Iterator[Candidate]:
         for candidate in candidates:
-            if own := postprocess(passage, shown, candidate.text, self.masker, self._is_made_up):
-                yield candidate._replace(text=own.text, stretches=own.stretches)
+            if cleaned := postprocess(passage, masked, candidate.text, self.masker, self._is_made_up):
+                yield candidate._replace(text=cleaned.text, stretches=cleaned.stretches)
 
     def _is_made_up(self, token: OutputToken, opens: bool) -> bool:
         language = self.masker.language

@@ -1,4 +1,4 @@
-"""What a pretrained model reads: prose, with a placeholder for whatever it might not copy."""
+"""Masking. A pretrained model reads prose, with a placeholder for whatever it might not copy."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -21,7 +21,7 @@ class Masked(NamedTuple):
 
 
 class Masker(NamedTuple):
-    """How a corpus is written."""
+    """Masks a sentence, given how its corpus is written."""
 
     language: Language
     cased: bool

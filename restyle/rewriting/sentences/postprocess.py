@@ -26,13 +26,13 @@ class OutputToken(NamedTuple):
 
 def postprocess(
     passage: Passage,
-    shown: Masked,
+    masked: Masked,
     output: str,
     masker: Masker,
     is_made_up: Callable[[OutputToken, bool], bool],
 ) -> Candidate | None:
     """None if a number or anything protected is lost, or a word `is_made_up`, given whether it opens it."""
-    written = list(_tokens(passage.text, shown, output, masker))
+    written = list(_tokens(passage.text, masked, output, masker))
     if not passage.closes and passage.tokens[-1].word not in _STOPS:
         written = written[:-1] if written and written[-1].word in _STOPS else written
     if not written or (places := _aligned(passage, written)) is None:
@@ -40,9 +40,9 @@ def postprocess(
     known = [token.word for token in passage.tokens]
     if not masker.language.keeps_numbers(known, [token.word for token in written]):
         return None
-    for before, own, place in zip([None, *written], written, places, strict=False):
+    for before, token, place in zip([None, *written], written, places, strict=False):
         opens = before is None or before.word in (*_STOPS, "``")
-        if place is None and (own.locked or (own.word not in known and is_made_up(own, opens))):
+        if place is None and (token.locked or (token.word not in known and is_made_up(token, opens))):
             return None
     if masker.cased:
         return Candidate(_as_written(passage, written, places, masker))
@@ -51,13 +51,13 @@ def postprocess(
     return Candidate(edited(passage.text, edits), stretches=edits)
 
 
-def _tokens(source: str, shown: Masked, output: str, masker: Masker) -> Iterator[OutputToken]:
+def _tokens(source: str, masked: Masked, output: str, masker: Masker) -> Iterator[OutputToken]:
     end = 0
     for token in masker.language.tokenize(output):
         spelling, spaced, end = output[token.start : token.end], token.start > end, token.end
-        if PLACEHOLDER.fullmatch(spelling) and spelling in shown.hidden:
+        if PLACEHOLDER.fullmatch(spelling) and spelling in masked.hidden:
             yield from (
-                OutputToken(t.word, source[t.start : t.end], True, True) for t in shown.hidden[spelling]
+                OutputToken(t.word, source[t.start : t.end], True, True) for t in masked.hidden[spelling]
             )
         else:
             yield OutputToken(token.word, spelling, spaced, token.locked)
@@ -66,7 +66,7 @@ def _tokens(source: str, shown: Masked, output: str, masker: Masker) -> Iterator
 def _aligned(passage: Passage, written: Sequence[OutputToken]) -> list[int | None] | None:
     """The passage's token that each written one is, or None unless every protected run is there, in order."""
     old = [_key(token.word, passage.text[token.start : token.end]) for token in passage.tokens]
-    new = [_key(own.word, own.spelling) for own in written]
+    new = [_key(token.word, token.spelling) for token in written]
     places = _matched(old, new, range(len(old)), range(len(new)))
     runs = _protected_runs(passage.tokens)
     found = {place: index for index, place in enumerate(places)}
@@ -109,7 +109,7 @@ def _word_edits(
 ) -> list[WordEdit]:
     kept = [(place, index) for index, place in enumerate(places) if place is not None]
     return [
-        WordEdit(place + 1, next_place, tuple(own.word for own in written[index + 1 : next_index]))
+        WordEdit(place + 1, next_place, tuple(token.word for token in written[index + 1 : next_index]))
         for (place, index), (next_place, next_index) in pairwise(
             [(-1, -1), *kept, (len(passage.tokens), len(written))]
         )
@@ -136,26 +136,26 @@ def _as_written(
         return place < len(tokens) and tokens[place].word in CLINGING
 
     parts = []
-    for index, (own, place) in enumerate(zip(written, places, strict=True)):
+    for index, (token, place) in enumerate(zip(written, places, strict=True)):
         before = places[index - 1] if index else None
         is_locked = place is not None and tokens[place].locked
-        if own.word in CLINGING and not is_locked:
-            space = " " * (tokenised and own.word not in CLITICS)
+        if token.word in CLINGING and not is_locked:
+            space = " " * (tokenised and token.word not in CLITICS)
         elif place is not None and (before == place - 1 or is_mark(place)):
             space = space_before(place)
         elif before is not None and is_mark(before) and not clings(before + 1):
             space = space_before(before + 1)
         else:
-            space = " " * own.spaced
-        spelling = own.spelling.replace("’", "'").replace("'", passage.habits.apostrophe)
+            space = " " * token.spaced
+        spelling = token.spelling.replace("’", "'").replace("'", passage.habits.apostrophe)
         if place is not None:
             old = text[tokens[place].start : tokens[place].end]
-            if is_locked or old.replace("’", "'") == own.spelling.replace("’", "'"):
+            if is_locked or old.replace("’", "'") == token.spelling.replace("’", "'"):
                 spelling = old
         if not index and not passage.opens and not is_locked and text[0].islower():
             spelling = (
                 spelling[0].lower() + spelling[1:]
-                if own.word not in masker.language.always_capital
+                if token.word not in masker.language.always_capital
                 else spelling
             )
         parts += [space * bool(index), spelling]

@@ -49,9 +49,9 @@ def _parts(passage: Passage) -> list[Passage]:
     pauses, parts = passage.habits.language.pauses(passage.tokens), []
     for first, last in pairwise([0, *pauses, len(passage.tokens)]):
         pieces = [
-            Piece(slice(max(own.start, first) - first, min(own.stop, last) - first), source)
-            for own, source in passage.pieces
-            if own.start < last and first < own.stop
+            Piece(slice(max(span.start, first) - first, min(span.stop, last) - first), source)
+            for span, source in passage.pieces
+            if span.start < last and first < span.stop
         ]
         parts.append(replace(passage, tokens=passage.tokens[first:last], pieces=pieces))
     return parts
@@ -65,16 +65,16 @@ def _request(passage: Passage, piece: Piece) -> Request:
 
 def _candidates(drafted: Sequence[Drafted]) -> list[Candidate]:
     """A sentence in several pieces has one, since the pieces' others could combine in too many ways."""
-    drafts = [draft for _, own in drafted for draft in own]
+    drafts = [draft for _, of_part in drafted for draft in of_part]
     others = drafts[0].others if len(drafted) == len(drafts) == 1 else ()
     return [_candidate(drafted), *(_candidate([(drafted[0][0], [other])]) for other in others)]
 
 
 def _candidate(drafted: Sequence[Drafted]) -> Candidate:
     edits = [edit for part, drafts in drafted for edit in _edits(part, drafts)]
-    drafts = [draft for _, own in drafted for draft in own]
+    drafts = [draft for _, of_part in drafted for draft in of_part]
     steps = tuple(step for draft in drafts for step in draft.steps)
-    odds = [own for draft in drafts for own in draft.odds]
+    odds = [of_clause for draft in drafts for of_clause in draft.odds]
     text = edited(drafted[0][0].text, edits)
     return Candidate(text, steps, stretches=edits, odds=_odds_of_all(odds) if odds else None)
 
@@ -91,6 +91,6 @@ def _edits(passage: Passage, drafts: Sequence[Draft]) -> list[Edit]:
 
 
 def _odds_of_all(odds: Sequence[float]) -> float:
-    """The log-odds that every clause will do, if each is on its own."""
-    log_p = -sum(math.log1p(math.exp(-own)) for own in odds)
+    """The log-odds that every clause will do, if they are independent."""
+    log_p = -sum(math.log1p(math.exp(-of_clause)) for of_clause in odds)
     return log_p - math.log(-math.expm1(log_p))

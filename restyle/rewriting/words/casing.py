@@ -21,8 +21,8 @@ def spellings(text: str, tokens: Sequence[Token], slots: Sequence[Slot], habits:
         old = "" if slot.place is None else written[slot.place]
         if slot.kept:
             displaced = slot.place == first and not opening
-            has_own = slot.word in always_capital or slot.word in habits.capitals
-            keeps_capital = title or slot.locked or has_own or shouting or _is_shouted(old)
+            is_capitalised = slot.word in always_capital or slot.word in habits.capitals
+            keeps_capital = title or slot.locked or is_capitalised or shouting or _is_shouted(old)
             spelling = old[0].lower() + old[1:] if displaced and not keeps_capital else old
         else:
             clitic = slot.word in CLITICS

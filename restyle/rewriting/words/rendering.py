@@ -18,7 +18,7 @@ _OPENERS = ("``", "(", "-", "*", "•", ">", "#")
 
 
 def render(text: str, tokens: Sequence[Token], edits: Sequence[WordEdit], habits: Habits) -> list[Edit]:
-    """One sentence's vetted edits as edits of `text`, or none if they would leave no word of it."""
+    """One sentence's sanitized edits as edits of `text`, or none if they would leave no word of it."""
     slots = mend(_behind_openers(_slots(tokens, edits)), [token.word for token in tokens], habits.language)
     if not has_word([slot.word for slot in slots]):
         return []

@@ -1,4 +1,4 @@
-"""Dropping an editor's harmful edits one by one, since the library would drop the whole candidate."""
+"""Dropping an editor's harmful edits one by one, since `constraints.py` would drop the whole candidate."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -25,8 +25,8 @@ def sanitize_edits(tokens: Sequence[Token], edits: Iterable[WordEdit], language:
             runs[-1].append(edit)
         else:
             runs.append([edit])
-    smallest = (_trimmed(words, _merged(run)) for run in runs)
-    changes = (edit for edit in smallest if edit.new or edit.start < edit.end)
+    minimal = (_trimmed(words, _merged(run)) for run in runs)
+    changes = (edit for edit in minimal if edit.new or edit.start < edit.end)
     return [edit for edit in changes if _keeps_numbers(words, edit, language)]
 
 

@@ -8,7 +8,7 @@ from restyle.text.tokens import Token, spaced
 
 
 def gap(text: str, tokens: Sequence[Token], left: Slot, right: Slot, habits: Habits) -> str:
-    if left.word in habits.marks or any(habits.language.is_unspaced(own.word) for own in (left, right)):
+    if left.word in habits.marks or any(habits.language.is_unspaced(slot.word) for slot in (left, right)):
         return _unspaced_gap(text, tokens, left, right)
     after = before = ""
     # A mark keeps its own spacing where that is not the ordinary one: `<b>good</b>`, `good :)`, `good—very`.

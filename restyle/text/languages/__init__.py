@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Set
 from functools import cache
 
-from restyle.text.languages.english import TELLING_WORDS, English
+from restyle.text.languages.english import FUNCTION_WORDS, English
 from restyle.text.languages.named import Named
 from restyle.text.languages.neutral import Language
 
@@ -36,9 +36,9 @@ def described(code: str) -> str:
 def language_of(counts: Counter[str]) -> Language:
     """From how often a corpus has each word."""
     words = sum(count for word, count in counts.items() if word[0].isalpha())
-    return ENGLISH if sum(counts[word] for word in TELLING_WORDS) >= _LEAST_SHARE * words else OTHER
+    return ENGLISH if sum(counts[word] for word in FUNCTION_WORDS) >= _LEAST_SHARE * words else OTHER
 
 
 def language_among(commonest: Set[str]) -> Language:
     """For a model folder that names no language, and has no counts either."""
-    return ENGLISH if len(TELLING_WORDS & commonest) >= max(1, len(commonest) // 100) else OTHER
+    return ENGLISH if len(FUNCTION_WORDS & commonest) >= max(1, len(commonest) // 100) else OTHER

@@ -8,7 +8,7 @@ from restyle.text.languages.neutral import Language, Slot
 from restyle.text.tokens import CLITICS, word_set
 
 # Common in English, and not in its neighbours, which also have "a", "in", "is" and "was".
-TELLING_WORDS = word_set(
+FUNCTION_WORDS = word_set(
     "the and it you this that with were are not n't they have but very your our what would there from "
     "his she him been just about can when them their how who does did please"
 )

@@ -24,7 +24,10 @@ _TOKEN = re.compile(
 
 
 def tokenize(text: str) -> list[Token]:
-    return [Token(start, start + len(own), *reading(narrow(own))) for start, own in written_tokens(text)]
+    return [
+        Token(start, start + len(written), *reading(narrow(written)))
+        for start, written in written_tokens(text)
+    ]
 
 
 def written_tokens(text: str) -> Iterator[tuple[int, str]]:

@@ -27,7 +27,7 @@ class Named(Language):
 
     def treebank(self, text: str) -> str:
         tokens = general_tokens.written_tokens(text)
-        return " ".join(spelling_of(general_tokens.narrow(own)) for _, own in tokens)
+        return " ".join(spelling_of(general_tokens.narrow(written)) for _, written in tokens)
 
     def spaced_out(self, text: str) -> str:
         return unspaced.spaced_out(text)

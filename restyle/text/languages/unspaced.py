@@ -9,7 +9,9 @@ _EAST_ASIAN = (
 _THAI_AND_LAO = "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ece\u0edc-\u0edf"
 LETTERS = f"{_EAST_ASIAN}{_THAI_AND_LAO}\u1000-\u103f\u1050-\u108f\u1780-\u17d3"
 
-EAST_ASIAN, WITHOUT_STOPS, RUN = (re.compile(f"[{own}]++") for own in (_EAST_ASIAN, _THAI_AND_LAO, LETTERS))
+EAST_ASIAN, WITHOUT_STOPS, RUN = (
+    re.compile(f"[{letters}]++") for letters in (_EAST_ASIAN, _THAI_AND_LAO, LETTERS)
+)
 
 
 def words_of_run(run: str) -> list[str]:

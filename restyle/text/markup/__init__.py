@@ -11,7 +11,7 @@ _MAY_HAVE_MARKUP = re.compile(
     r"[*_`~|<\[{\\]|^[ \t]*+(?:[-+>#=]|\d++[.)]|[:!?]{3})|^(?: {4}| *+\t)|\r(?!\n)", re.MULTILINE
 )
 _MAY_HAVE_PLACEHOLDER = re.compile(r"[%${\\:]")
-# What only looks like Markdown: the benchmarks' stand-in for a number, and letters masked inside a word.
+# What only looks like Markdown: the benchmarks' placeholder for a number, and letters masked inside a word.
 _NOT_MARKUP = re.compile(r"(?<!\w)_num_(?!\w)|(?<=[a-z])\*++(?=[a-z])", re.IGNORECASE)
 
 

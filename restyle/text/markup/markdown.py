@@ -13,9 +13,9 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from restyle.text.markup.marks import Kind, Marks
+from restyle.text.tokens import Span
 
 Rule = Callable[[StateInline, bool], bool]
-Span = tuple[int, int]
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\r?\n[\w-]++ ?[:=].*?\n\1(?=\r?\n|\Z)", re.DOTALL)
@@ -31,6 +31,7 @@ _CALLOUT = re.compile(
     re.VERBOSE,
 )
 _LABEL = re.compile(r"\[(?:\^[^\s\[\]]++|![\w|-]++)\]")
+_NO_TARGET = ("]", "][]")
 _RULES: dict[str, Rule] = {
     "escape": rules_inline.escape,
     "backticks": rules_inline.backtick,
@@ -61,9 +62,9 @@ class _Taken:
                 end -= len(token.content)
         elif name == "escape":
             self.escapes += [start] * (end - start == 2 and state.tokens[-1].content == state.src[start + 1])
-        elif name == "link" and state.src[(label := parseLinkLabel(state, start, True)) : end] not in (
-            "]",
-            "][]",
+        elif (
+            name == "link"
+            and state.src[(label := parseLinkLabel(state, start, True)) : end] not in _NO_TARGET
         ):
             self.marked += [(start, start + 1, Kind.INLINE), (label, end, Kind.INLINE)]
         elif state.src[start:end].strip("`"):  # so is a link whose words are also its reference's label
@@ -71,8 +72,9 @@ class _Taken:
 
     def markup(self) -> Iterator[tuple[int, int, Kind]]:
         yield from self.marked
-        paired = (own for own in self.delimiters if own[2].type != "text" or not own[2].content)
-        yield from ((start, end, Kind.INLINE) for start, end, _ in paired)
+        for start, end, token in self.delimiters:
+            if token.type != "text" or not token.content:  # it found a partner
+                yield start, end, Kind.INLINE
 
 
 def mark_markdown(text: str, marks: Marks) -> None:
@@ -116,11 +118,11 @@ def mark_markdown(text: str, marks: Marks) -> None:
 def _places(text: str, content: str, lines: list[Span], after: int, *, from_left: bool) -> list[int]:
     """Of each character of a block's content, whose lines have lost their prefixes. Empty if one is lost."""
     places: list[int] = []
-    for own, (start, end) in zip(content.split("\n"), lines, strict=False):
-        words, find = own.lstrip(" "), text.find if from_left else text.rfind
+    for line, (start, end) in zip(content.split("\n"), lines, strict=False):
+        words, find = line.lstrip(" "), text.find if from_left else text.rfind
         if (found := find(words, max(start, after), end) if words else start) < 0:
             return []
-        places += [found] * (len(own) - len(words)) + list(range(found, found + len(words) + 1))
+        places += [found] * (len(line) - len(words)) + list(range(found, found + len(words) + 1))
     return places[: len(content)]
 
 

@@ -15,7 +15,7 @@ class Kind(IntEnum):
 
 
 _RUN = re.compile(rb"\x01++|\x02++|\x03++")
-_AT_LEAST = {kind: bytes(max(kind, own) for own in range(256)) for kind in Kind}
+_AT_LEAST = {kind: bytes(max(kind, byte) for byte in range(256)) for kind in Kind}
 
 
 class Marks:
@@ -36,8 +36,8 @@ class Marks:
     def prose_of(self, text: str) -> str:
         """With spaces for code, blocks' markup and escapes, which are not the next parser's to read."""
         kept = [
-            " " if kind > Kind.INLINE and own != "\n" else own
-            for own, kind in zip(text, self._kinds, strict=True)
+            " " if kind > Kind.INLINE and character != "\n" else character
+            for character, kind in zip(text, self._kinds, strict=True)
         ]
         for start, (end, _) in self.escapes.items():
             kept[start:end] = " " * (end - start)

@@ -8,9 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from restyle.text.markup.marks import Kind, Marks
-from restyle.text.tokens import BRACED
-
-Span = tuple[int, int]
+from restyle.text.tokens import BRACED, Span
 
 # Tried after Babel's grammar, which knows only Python's conversions, and those with one flag at most.
 _OTHER_CONVERSIONS = r"""
@@ -29,7 +27,7 @@ _PERCENTAGE = re.compile(
     """,
     re.VERBOSE,
 )
-_DOUBTFUL = re.compile(r"(?<=\d)%s|%[ ]")  # `100%sure`, and `what % said so`
+_AMBIGUOUS = re.compile(r"(?<=\d)%s|%[ ]")  # `100%sure`, and `what % said so`
 _LETTERS = re.compile(r"[a-z]*+")
 _TEMPLATES = re.compile(
     r"""
@@ -88,7 +86,7 @@ def _conversions(text: str) -> Iterator[Span]:
         if written == "%%" or _PERCENTAGE.match(text, start):
             continue
         # A word may follow a string. Other letters are a unit (`%ds`), or prose that only looks like one.
-        is_string = written[-1] in "s@" and not _DOUBTFUL.match(text, start)
+        is_string = written[-1] in "s@" and not _AMBIGUOUS.match(text, start)
         letters = None if is_string else _LETTERS.match(text, end)
         yield start, letters.end() if letters else end
 
