@@ -1,8 +1,8 @@
-"""What a teacher is shown. Imports no torch."""
+"""A teacher's few-shot prompt for one direction. Imports no torch."""
 
 import re
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import cycle
 from pathlib import Path
@@ -23,18 +23,15 @@ class Prompt(NamedTuple):
     names: tuple[str, str]  # of the source's style and the target
     examples: tuple[Example, ...]
     samples: tuple[str, ...] = ()  # of the target style, where there are few pairs
+    other_styles: str = ""  # their examples, as text, which show the task if this style has none
 
     @property
     def opening(self) -> str:
-        """Of a plain text to complete, which suits a small model better than its chat template does."""
-        text = self._listed() + _few_shot_block(self.description, self.names, self.examples)
-        if not self.examples:  # other styles show what the task is
-            others = (
-                _few_shot_block(f.descriptions[1], [n[0] for n in f.names], f.for_others or f.pairs[:2])
-                for f in few_shot_sets()
-            )
-            text = "".join(others) + text
-        return f"{text}{self.names[0].capitalize()}:"
+        """What all sentences share, as plain text: a small model follows that better than a chat."""
+        before, after = map(str.capitalize, self.names)
+        task = f"Rewrite each sentence so that it is {self.description}. Keep the rest of its words.\n\n"
+        shots = "".join(f"{before}: {_line(old)}\n{after}: {_line(new)}\n\n" for old, new in self.examples)
+        return f"{self.other_styles}{self._listed()}{task}{shots}{before}:"
 
     @property
     def label(self) -> str:
@@ -65,12 +62,12 @@ class FewShotSet(NamedTuple):
     names: Sequence[Sequence[str]]
     descriptions: Sequence[str]
     pairs: Sequence[Sequence[str]]
-    for_others: Sequence[Sequence[str]] = ()  # shown for a style that has no examples; else the first two
 
     def toward(self, side: int) -> "FewShotSet":
         """The same, with that side second."""
         step = 1 if side else -1
-        return FewShotSet(self.names[::step], self.descriptions[::step], [own[::step] for own in self.pairs])
+        pairs = [pair[::step] for pair in self.pairs]
+        return FewShotSet(self.names[::step], self.descriptions[::step], pairs)
 
 
 def with_style_names(config: TeacherConfig, styles: Sequence[str]) -> TeacherConfig:
@@ -90,12 +87,11 @@ def with_style_names(config: TeacherConfig, styles: Sequence[str]) -> TeacherCon
 def few_shot_set_for(config: TeacherConfig, style: str, target: str) -> FewShotSet | None:
     """By the two styles' names or, for labels such as 0 and 1, the first words of their descriptions."""
 
-    def is_called(own: str, names: Sequence[str]) -> bool:
+    def is_called(name: str, names: Sequence[str]) -> bool:
         if style == ORIGINAL:  # with one style to go by, "Clean and modern" would pass for civil
-            return own.casefold() in names
-        return (
-            own.casefold() in names or re.split(r"[^\w-]", config.describe.get(own, ""))[0].lower() in names
-        )
+            return name.casefold() in names
+        first_word = re.split(r"[^\w-]", config.describe.get(name, ""))[0].lower()
+        return name.casefold() in names or first_word in names
 
     turned = (few_shots.toward(side) for few_shots in few_shot_sets() for side in (0, 1))
     toward = (few_shots for few_shots in turned if is_called(target, few_shots.names[1]))
@@ -110,10 +106,10 @@ def prompt_for(
     """From the user's examples, then their `pairs`, then general ones. `samples` have the target style."""
     few_shots = few_shot_set_for(config, style, target)
     given = [
-        (old, own[target])
-        for own in config.examples
-        for name, old in own.items()
-        if target in own and name != target and style in (name, ORIGINAL)
+        (old, example[target])
+        for example in config.examples
+        for name, old in example.items()
+        if target in example and name != target and style in (name, ORIGINAL)
     ]
     room = max(MOST_EXAMPLES - len(given), min(len(pairs), _SAMPLES))
     examples = [*given, *[*pairs, *(few_shots.pairs if few_shots else ())][:room]]
@@ -123,13 +119,13 @@ def prompt_for(
         description = f"{description}{'.' if few_shots else ':'} {_line(config.describe[target]).rstrip('.')}"
     # The user's own come last, where they count most.
     shown = tuple((old, new) for old, new in (examples[::-1] if given or pairs else examples))
-    return Prompt(description, names, shown, tuple(samples[: max(_SAMPLES - len(pairs), 0)]))
+    samples = tuple(samples[: max(_SAMPLES - len(pairs), 0)])
+    return Prompt(description, names, shown, samples, "" if shown else other_styles())
 
 
-def _few_shot_block(description: str, names: Sequence[str], examples: Iterable[Sequence[str]]) -> str:
-    before, after = map(str.capitalize, names)
-    shown = "".join(f"{before}: {_line(old)}\n{after}: {_line(new)}\n\n" for old, new in examples)
-    return f"Rewrite each sentence so that it is {description}. Keep the rest of its words.\n\n{shown}"
+def other_styles() -> str:
+    """Two examples of each common style. A stored prompt that lacks the field was sent with this text."""
+    return Path(__file__).with_name("other_styles.txt").read_text(encoding="utf-8") + "\n"
 
 
 def _line(text: str) -> str:
@@ -140,4 +136,4 @@ def _line(text: str) -> str:
 @cache
 def few_shot_sets() -> list[FewShotSet]:
     listed = tomllib.loads(Path(__file__).with_name("examples.toml").read_text(encoding="utf-8"))
-    return [FewShotSet(**few_shots) for few_shots in listed["family"]]
+    return [FewShotSet(**few_shots) for few_shots in listed["set"]]

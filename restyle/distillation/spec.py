@@ -1,13 +1,13 @@
 """Who is asked, and with which prompt for each direction: all that it takes to ask, in one file."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 
 from restyle.artifacts.disk import read_json, write_json
 from restyle.distillation.local import LocalTeacher
-from restyle.distillation.prompts import Prompt
+from restyle.distillation.prompts import Prompt, other_styles
 from restyle.distillation.protocol import Teacher
 from restyle.distillation.settings import (
     ENDPOINT,
@@ -52,10 +52,11 @@ def write_teacher_spec(path: Path, spec: TeacherSpec, cache: dict[str, str]) -> 
 
 def read_teacher_spec(path: Path) -> TeacherSpec:
     stored = read_json(path)
-    prompts = {
-        tuple(own["direction"]): Prompt(
-            own["description"], tuple(own["names"]), tuple(map(tuple, own["examples"])), tuple(own["samples"])
-        )
-        for own in stored["prompts"]
-    }
+    prompts = {tuple(entry["direction"]): _prompt_of(entry) for entry in stored["prompts"]}
     return TeacherSpec(stored["model"], stored["requests"] and Requests(**stored["requests"]), prompts)
+
+
+def _prompt_of(entry: dict[str, Any]) -> Prompt:
+    examples = tuple(map(tuple, entry["examples"]))
+    others = entry.get("other_styles", "" if examples else other_styles())
+    return Prompt(entry["description"], tuple(entry["names"]), examples, tuple(entry["samples"]), others)
