@@ -1,4 +1,4 @@
-"""Which rewrites are good enough to learn from. A student is no better than its pairs, so doubt drops one."""
+"""Which pairs to train on. A student is no better than its pairs, so an uncertain one is dropped."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,75 +10,74 @@ from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.pairs import HELD_OUT, MOST_WORDS, TEACHER, USER, Pair, both_ways
 from restyle.limits import BATCH
 from restyle.quality.encoder import SentenceEncoder
-from restyle.quality.estimator import Checker
+from restyle.quality.estimator import Checker, check_of
 from restyle.quality.features import Attempt
 from restyle.quality.sentence_features import SentenceFeatures
+from restyle.quality.weights import OF_A_TEACHER
 from restyle.text.diffs import diff
 from restyle.text.fingerprints import touches
 from restyle.text.languages.neutral import Language
 from restyle.text.pieces import has_word
 from restyle.text.prose import as_prose
+from restyle.text.tokens import Token
 from restyle.text.wording import Wording
 
 # Set on blind readings of a teacher's answers. The first three are log-odds.
 _LEAST_ODDS, _LEAST_TURN, _MOST_LEFT = 1.0, 2.0, 2.4
 _MOST_ADDED = 2.0  # new words that are rare and show no style
-_SUREST_SHARE = 0.7
-_FINEST_SHARE = 0.6  # of people's pairs
+_LIKELIEST_SHARE = 0.7  # of a teacher's answers
+_FINEST_SHARE = 0.6  # of the user's pairs
 _FEWEST_FINEST = 0.25  # of the pairs that lead to a style, or the student would forget it
-_MOST_STRETCH = 2.0  # of the length, either way; a short sentence may gain a few words more
+_MOST_STRETCH = 2.0  # of the length, either way
 
 
 class PairFilter:
     def __init__(self, checker: Path, held_out: Path, styles: Sequence[str], language: Language) -> None:
-        self._encoder, self._styles, self._language = (
-            SentenceEncoder(checker, torch.device("cpu")),
-            styles,
-            language,
-        )
+        self._encoder = SentenceEncoder(checker, torch.device("cpu"))
+        self._styles, self._language = styles, language
         self._held_out = set(read_table(held_out, HELD_OUT)["fingerprint"].to_pylist())
 
     def filtered(self, pairs: Sequence[Pair]) -> list[Pair]:
         """The same pairs, each kept or dropped, with the reason. The user's own are taken on trust."""
-        found = [self._at_a_glance(pair) if pair.kept else pair for pair in pairs]
+        found = [self._by_rules(pair) if pair.kept else pair for pair in pairs]
         for target, style in enumerate(self._styles):
             if not self._encoder.knows_styles:
                 found = _by_teacher_nll(found, style)
             rows = [row for row, pair in enumerate(found) if pair.target == style and not pair.reason]
-            for start in range(0, len(rows), BATCH):
-                batch = rows[start : start + BATCH]
-                attempts = [self.attempt(found[row]) for row in batch]
-                for row, features in zip(
-                    batch, Checker(self._encoder, target, None).sentence_features(attempts), strict=True
-                ):
-                    fault = _fault(features)
-                    found[row] = found[row].dropped(fault) if fault else found[row]._replace(reason="passed")
+            for row, features in zip(rows, self._features([found[row] for row in rows], target), strict=True):
+                fault = _fault(features)
+                found[row] = found[row].dropped(fault) if fault else found[row]._replace(reason="passed")
         return found
 
     def finest(self, pairs: Sequence[Pair], targets: Iterable[str]) -> list[Pair]:
-        """The kept pairs whose manner is most worth taking on, for each style.
+        """The best of the kept pairs into each style, on which fine-tuning ends.
 
-        A made pair counts only the way that it was made: turned round, it asks for words that its source
-        gives no hint of. People's pairs count both ways, but many change the content, so only the better do.
+        A synthetic pair counts only in its own direction: reversed, it asks for words that its source gives
+        no hint of. The user's pairs count both ways, but many change the content, so only the better do.
         """
         found = []
         for style in targets:
-            made = [own for own in pairs if own.kept and own.origin != USER and own.target == style]
-            given = both_ways((own for own in pairs if own.origin == USER), [style])
+            synthetic = [pair for pair in pairs if pair.kept and pair.origin != USER and pair.target == style]
+            given = both_ways((pair for pair in pairs if pair.origin == USER), [style])
             if self._encoder.knows_styles:
-                odds = dict(zip(given, self._odds(given, self._styles.index(style)), strict=True))
-                given = sorted(given, key=lambda own: -odds[own])[: math.ceil(_FINEST_SHARE * len(given))]
-            found += _topped_up([*made, *given], both_ways(pairs, [style]))
+                given = self._best_first(given, style)[: math.ceil(_FINEST_SHARE * len(given))]
+            found += _topped_up([*synthetic, *given], both_ways(pairs, [style]))
         return found
 
-    def _odds(self, pairs: Sequence[Pair], target: int) -> Iterator[float]:
-        """People rewrite about as freely as a teacher, so they are checked as one."""
-        for start in range(0, len(pairs), BATCH):
-            attempts = [self.attempt(own)._replace(is_teachers=True) for own in pairs[start : start + BATCH]]
-            yield from (check.odds for check in Checker(self._encoder, target, None).check(attempts))
+    def _best_first(self, pairs: Sequence[Pair], style: str) -> list[Pair]:
+        """People rewrite about as freely as a teacher, so their pairs are scored as a teacher's."""
+        scored = zip(pairs, self._features(pairs, self._styles.index(style)), strict=True)
+        odds = {pair: check_of(features, OF_A_TEACHER).odds for pair, features in scored}
+        return sorted(pairs, key=lambda pair: -odds[pair])
 
-    def _at_a_glance(self, pair: Pair) -> Pair:
-        """With no reason yet, if only the checker can tell."""
+    def _features(self, pairs: Sequence[Pair], target: int) -> Iterator[SentenceFeatures]:
+        """With a new checker for each batch, since one keeps all that it has encoded."""
+        for start in range(0, len(pairs), BATCH):
+            attempts = [self.attempt(pair) for pair in pairs[start : start + BATCH]]
+            yield from Checker(self._encoder, target, None).sentence_features(attempts)
+
+    def _by_rules(self, pair: Pair) -> Pair:
+        """A pair that passes has no reason yet, and is left to the checker."""
         source, output = map(self._prose, (pair.source, pair.output))
         old, new = map(self._language.tokenize, (source, output))
         if source == output:
@@ -87,20 +86,13 @@ class PairFilter:
             return pair.dropped("too long")
         if pair.origin == USER:
             return pair._replace(reason="given")
-        if not has_word([token.word for token in new]) or max(len(old), len(new)) > _MOST_STRETCH * min(
-            len(old), len(new)
-        ) + (4 if len(new) > len(old) else 1):
+        old_words, new_words = ([token.word for token in tokens] for tokens in (old, new))
+        if not has_word(new_words) or _is_stretched(len(old), len(new)):
             return pair.dropped("of another length")
-        if self._facts(source) != self._facts(output):
+        keeps_numbers = self._language.keeps_numbers(old_words, new_words)
+        if not keeps_numbers or _facts(source, old) != _facts(output, new):
             return pair.dropped("with another number or address")
         return pair.dropped("held out") if touches(pair[:2], self._held_out, self._language) else pair
-
-    def _facts(self, text: str) -> list[str]:
-        return [
-            text[token.start : token.end].lower()
-            for token in self._language.tokenize(text)
-            if (token.locked and any(map(str.isalnum, token.word))) or self._language.is_number(token.word)
-        ]
 
     def attempt(self, pair: Pair) -> Attempt:
         source, output = map(self._prose, (pair.source, pair.output))
@@ -112,24 +104,35 @@ class PairFilter:
         return as_prose(text, self._language, cased=self._encoder.is_cased)
 
 
+def _is_stretched(old: int, new: int) -> bool:
+    """By the two lengths. A short sentence may gain a few words more."""
+    return max(old, new) > _MOST_STRETCH * min(old, new) + (4 if new > old else 1)
+
+
+def _facts(text: str, tokens: Sequence[Token]) -> list[str]:
+    """Numbers in digits, addresses and the like. Unlike a rewrite, a pair may change their case."""
+    facts = (token for token in tokens if token.locked and any(map(str.isalnum, token.word)))
+    return [text[token.start : token.end].lower() for token in facts]
+
+
 def _topped_up(finest: list[Pair], every: Sequence[Pair]) -> list[Pair]:
     lacking, chosen = max(math.ceil(_FEWEST_FINEST * len(every)) - len(finest), 0), set(finest)
-    return finest + [own for own in every if own not in chosen][:lacking]
+    return finest + [pair for pair in every if pair not in chosen][:lacking]
 
 
 def _by_teacher_nll(pairs: Sequence[Pair], target: str) -> list[Pair]:
-    """Where the checker cannot tell the styles, only this tells a teacher's good answers from its bad."""
+    """Where the checker cannot tell the styles, only their NLL tells a teacher's good answers from bad."""
     nlls = {
         row: pair.doubt
         for row, pair in enumerate(pairs)
         if (pair.origin, pair.target, pair.reason) == (TEACHER, target, "")
     }
-    surest = sorted((row for row, nll in nlls.items() if nll is not None), key=lambda row: nlls[row] or 0)
-    doubted, found = set(surest[math.ceil(_SUREST_SHARE * len(surest)) :]), list(pairs)
+    likeliest = sorted((row for row, nll in nlls.items() if nll is not None), key=lambda row: nlls[row] or 0)
+    unlikely, found = set(likeliest[math.ceil(_LIKELIEST_SHARE * len(likeliest)) :]), list(pairs)
     for row in nlls:  # a server that gives no probabilities is taken on trust
         found[row] = (
             pairs[row].dropped("its maker doubts it")
-            if row in doubted
+            if row in unlikely
             else pairs[row]._replace(reason="passed")
         )
     return found

@@ -1,4 +1,4 @@
-"""What the checker sees in a sentence, and its files."""
+"""The checker's sentence encoder: its trained network and word statistics, and their files."""
 
 import re
 from collections.abc import Sequence
@@ -36,8 +36,8 @@ _EVERYDAY = 7.5  # nats of surprisal: a word in 1,800
 
 class Encoding(NamedTuple):
     ids: list[int]  # of its words, and then of any marks
-    error_logits: list[float]  # log-odds at each of those, and at the end
-    total_error_logit: float  # the log of their summed odds
+    error_logits: list[float]  # at each of those, and at the end
+    total_error_logit: float  # their log-sum-exp
     logits: list[float]  # a style each
     embedding: np.ndarray  # of length 1
     is_familiar: bool
@@ -60,16 +60,16 @@ def write_encoder(folder: Path, encoder: EncoderNetwork, lexicon: Lexicon) -> No
 def write_phrases(folder: Path, corpus: Corpus, vocabulary: Vocabulary) -> None:
     rows = usable_rows(corpus)
     for style in range(len(corpus.styles)):
-        own = [
+        sentences = [
             vocabulary.encode(corpus.train.words[row]) for row in rows if corpus.train.styles[row] == style
         ]
-        save_phrases(folder / PHRASES.format(style), Phrases.of(own))
+        save_phrases(folder / PHRASES.format(style), Phrases.of(sentences))
 
 
 def save_phrases(path: Path, phrases: Phrases) -> None:
     arrays = {"hashes": phrases.hashes, "counts": phrases.counts}
     arrays |= {"forgotten": np.asarray(phrases.forgotten)} if phrases.forgotten else {}
-    write_tensors(path, {name: torch.from_numpy(own) for name, own in arrays.items()})
+    write_tensors(path, {name: torch.from_numpy(array) for name, array in arrays.items()})
 
 
 def read_phrases(path: Path) -> Phrases:
@@ -77,7 +77,7 @@ def read_phrases(path: Path) -> Phrases:
 
 
 def write_accuracy(folder: Path, sentences: Sequence[Wording], styles: Sequence[int]) -> None:
-    """Of the reader in the folder, on sentences that it did not learn from."""
+    """Of the encoder in the folder, on sentences that it did not learn from."""
     encodings = SentenceEncoder(folder, torch.device("cpu")).encode(sentences)
     found = [np.argmax(encodings[sentence].logits) for sentence in sentences]
     write_json(folder / _ACCURACY, round(float(np.mean(np.equal(found, styles))), 3))
@@ -96,7 +96,8 @@ class SentenceEncoder:
         self.is_cased = CAPITAL in self.vocabulary  # only if its corpus had capitals
         self.surprisal = surprisal.tolist()
         self._shares = np.exp(-surprisal)
-        self.style_log_odds, self.style_threshold = cache(self._log_odds), cache(self._style_threshold)
+        self.style_log_odds = cache(self._style_log_odds)
+        self.style_threshold = cache(self._style_threshold)
         is_small_start = (folder / _SMALL_START).exists()
         is_word = np.array([word[0].isalpha() for word in self.vocabulary.words])
         self._familiarity = (
@@ -106,7 +107,7 @@ class SentenceEncoder:
         self.phrases = [
             read_phrases(folder / PHRASES.format(style)) for style in range(self.style_weights.shape[1])
         ]
-        self.is_well_read = sum(own.words for own in self.phrases) >= _ENOUGH_WORDS
+        self.is_well_read = sum(phrases.words for phrases in self.phrases) >= _ENOUGH_WORDS
         measured = folder / _ACCURACY  # an older folder has none
         self.knows_styles = not is_small_start and (
             not measured.exists() or read_json(measured) >= _LEAST_ACCURACY
@@ -116,12 +117,12 @@ class SentenceEncoder:
         self._network.load_state_dict(tensors)
         self._network.to(device).eval()
 
-    def _log_odds(self, style: int, other: int) -> list[float]:
+    def _style_log_odds(self, style: int, other: int) -> list[float]:
         """The log-odds that each word adds for one style against another."""
         return (self.style_weights[:, style] - self.style_weights[:, other]).tolist()
 
     def _style_threshold(self, style: int, other: int) -> float:
-        """The lean from which a word carries the style. It is lower if all of its words lean little."""
+        """The log-odds from which a word carries the style. They are lower if all its words are weak."""
         high = np.quantile(
             self.style_log_odds(style, other), 0.98, weights=self._shares, method="inverted_cdf"
         )
@@ -129,27 +130,25 @@ class SentenceEncoder:
 
     @torch.no_grad()
     def encode(self, sentences: Sequence[Wording]) -> dict[Wording, Encoding]:
-        ids = [
-            self.vocabulary.encode(own.words + case_marks(own.text) if self.is_cased else own.words)
-            for own in sentences
-        ]
-        framed, found = [(BOS, *own, EOS) for own in ids], {}
+        ids = [self._ids(sentence) for sentence in sentences]
+        framed, found = [(BOS, *row, EOS) for row in ids], {}
         for rows in alike_in_length(framed, _WORDS_IN_A_BATCH):
-            damage, logits, embeddings = (
-                part.cpu()
-                for part in self._network(*padded([framed[row] for row in rows], device_of(self._network)))
-            )
+            batch = padded([framed[row] for row in rows], device_of(self._network))
+            error_logits, style_logits, embeddings = (part.cpu() for part in self._network(*batch))
             columns = (
-                damage[:, 1:].tolist(),
-                damage.logsumexp(1).tolist(),
-                logits.tolist(),
+                error_logits[:, 1:].tolist(),
+                error_logits.logsumexp(1).tolist(),
+                style_logits.tolist(),
                 nn.functional.normalize(embeddings).numpy(),
             )
-            for row, faults, total, styles, embedding in zip(rows, *columns, strict=True):
-                found[sentences[row]] = Encoding(
-                    ids[row], faults, total, styles, embedding, self._is_familiar(sentences[row], ids[row])
-                )
+            for row, errors, total, logits, embedding in zip(rows, *columns, strict=True):
+                is_familiar = self._is_familiar(sentences[row], ids[row])
+                found[sentences[row]] = Encoding(ids[row], errors, total, logits, embedding, is_familiar)
         return found
+
+    def _ids(self, sentence: Wording) -> list[int]:
+        marks = case_marks(sentence.text) if self.is_cased else ()
+        return self.vocabulary.encode(sentence.words + marks)
 
     def _is_familiar(self, sentence: Wording, ids: Sequence[int]) -> bool:
         """Whether its words that the corpus uses all the time are no fewer than those that it never does."""

@@ -1,4 +1,4 @@
-"""The chance that a reader accepts a rewrite, and what is wrong with it."""
+"""Quality estimation: the chance that a reader accepts a rewrite, and what is likeliest to be wrong."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -14,12 +14,12 @@ from restyle.text.wording import Wording
 # All in log-odds. A sentence's own say little, since a classifier also finds a style in a topic.
 _PLAIN_TO_SEE = 7.5  # a sentence has a style, though none of its words does
 _SURE = 2.2  # it has the target style: nine to one
-_WORTH_IT = 0.85  # a rewrite is kept, though there was little to turn
-_POOR = -0.4  # it is dropped, even if the source's words tell a little more than they must
+_WORTH_IT = 0.85  # a rewrite is kept, though there was little to change
+_POOR = -0.4  # it is dropped, even if the source's words are a little over the style threshold
 
 _USUAL_NLL = 0.2  # nats a word, for a served teacher that does not give its own
-_LEEWAY = 1.2  # that little more
-_FAINT = 0.5  # of what they must tell
+_LEEWAY = 1.2  # that little, as a multiple of the threshold
+_FAINT = 0.5  # of the threshold
 
 
 class Check(NamedTuple):
@@ -47,15 +47,15 @@ class Checker:
         )
 
     def choice_among(self, checks: Sequence[Check]) -> int:
-        """Of a method's candidates, in its order. A small corpus tells too little about single edits."""
+        """Rerank a method's candidates. A small corpus tells too little about single edits."""
         if self._defers(checks[0]) or not (checks[0].is_whole or self._encoder.is_well_read):
             return 0
-        loss = (weights.OF_SENTENCES if checks[0].is_whole else weights.OF_EDITS).rank_penalty
-        return max(range(len(checks)), key=lambda rank: checks[rank].odds - loss * rank)
+        penalty = (weights.OF_SENTENCES if checks[0].is_whole else weights.OF_EDITS).rank_penalty
+        return max(range(len(checks)), key=lambda rank: checks[rank].odds - penalty * rank)
 
     def withholds(self, source: Wording, check: Check) -> bool:
         """Whether the source is better left as it is."""
-        if check.is_whole and self._is_plain(source):  # its maker would negate a fact, and be sure of it
+        if check.is_whole and self._is_plain(source):  # its method would negate a fact, and be sure of it
             return True
         if not self._withholding or check.odds >= _WORTH_IT:
             return False
@@ -80,22 +80,24 @@ class Checker:
         )
 
     def shows_target(self, sentence: Wording) -> bool:
-        """Lacking the other styles is not enough: a threat need have no swear word. Some word must tell."""
+        """Some word must show it. Lacking the other styles is not enough: a threat need not swear."""
         encoding = self._encodings[sentence]
         words = encoding.ids[: len(sentence.words)]  # a capital is no evidence
-        tells = self._strongest_word(words, self._target, self._rival(encoding)) >= 1
-        return tells and self._odds(encoding) >= _SURE and encoding.is_familiar
+        has_style_word = self._strongest_word(words, self._target, self._rival(encoding)) >= 1
+        return has_style_word and self._odds(encoding) >= _SURE and encoding.is_familiar
 
     def check(self, attempts: Sequence[Attempt]) -> list[Check]:
         if any(attempt.is_teachers for attempt in attempts):
-            return [_checked(own, weights.OF_A_TEACHER) for own in self.sentence_features(attempts)]
-        if any(attempt.nll is not None for attempt in attempts):
-            return [_checked(own, weights.OF_SENTENCES) for own in self.sentence_features(attempts)]
-        return [_checked(own, weights.OF_EDITS) for own in self.edit_features(attempts)]
+            regression = weights.OF_A_TEACHER
+        elif any(attempt.nll is not None for attempt in attempts):
+            regression = weights.OF_SENTENCES
+        else:
+            return [check_of(features, weights.OF_EDITS) for features in self.edit_features(attempts)]
+        return [check_of(features, regression) for features in self.sentence_features(attempts)]
 
     def edit_features(self, attempts: Sequence[Attempt]) -> list[EditFeatures]:
-        self.encode(sentence for own in attempts for sentence in (own.source, own.output))
-        outputs = [self._encodings[own.output].ids[: len(own.output.words)] for own in attempts]
+        self.encode(sentence for attempt in attempts for sentence in (attempt.source, attempt.output))
+        outputs = [self._encodings[attempt.output].ids[: len(attempt.output.words)] for attempt in attempts]
         found = []
         for attempt, usage in zip(attempts, self._encoder.phrases[self._target].usage(outputs), strict=True):
             before, after = self._encodings[attempt.source], self._encodings[attempt.output]
@@ -106,24 +108,23 @@ class Checker:
     def sentence_features(self, attempts: Sequence[Attempt]) -> list[SentenceFeatures]:
         found = []
         for attempt, features in zip(attempts, self.edit_features(attempts), strict=True):
-            both = before, after = self._encodings[attempt.source], self._encodings[attempt.output]
-            odds, log_odds = (
-                (self._odds(before), self._odds(after)),
-                self._encoder.style_log_odds(self._rival(before), self._target),
-            )
+            encodings = before, after = self._encodings[attempt.source], self._encodings[attempt.output]
+            odds = self._odds(before), self._odds(after)
+            log_odds = self._encoder.style_log_odds(self._rival(before), self._target)
             nll = _USUAL_NLL * len(attempt.output.words) if attempt.nll is None else attempt.nll
-            found.append(sentence_features(features, nll, both, odds, log_odds, self._encoder.surprisal))
+            found.append(sentence_features(features, nll, encodings, odds, log_odds, self._encoder.surprisal))
         return found
 
     def _is_plain(self, sentence: Wording) -> bool:
-        """Whether neither a word of it nor the whole tells of another style."""
+        """Whether neither a word of it nor the whole shows another style."""
         return self.is_needless(sentence) and -self._odds(self._encodings[sentence]) < _SURE
 
     def _defers(self, check: Check) -> bool:
-        """Whether a whole sentence is left to its maker, since the checker cannot tell the styles."""
+        """Whether a whole sentence is left to its method, since the checker cannot tell the styles."""
         return check.is_whole and not self._encoder.knows_styles
 
     def _rival(self, encoding: Encoding) -> int:
+        """The likeliest style but the target."""
         return max(
             (s for s in range(len(encoding.logits)) if s != self._target), key=encoding.logits.__getitem__
         )
@@ -132,12 +133,12 @@ class Checker:
         return encoding.logits[self._target] - encoding.logits[self._rival(encoding)]
 
     def _strongest_word(self, words: Sequence[int], style: int, other: int) -> float:
-        """The words' greatest lean to a style, where 1 is enough to carry that style."""
+        """The words' greatest log-odds for a style, as a share of the threshold for carrying it."""
         log_odds = self._encoder.style_log_odds(style, other)
         return max(map(log_odds.__getitem__, words)) / self._encoder.style_threshold(style, other)
 
 
-def _checked(features: EditFeatures | SentenceFeatures, regression: weights.Regression) -> Check:
+def check_of(features: EditFeatures | SentenceFeatures, regression: weights.Regression) -> Check:
     terms = {
         name: weight * (getattr(features, name) - typical)
         for name, (weight, typical) in regression.terms.items()

@@ -1,4 +1,4 @@
-"""What the checker goes by in a rewritten sentence."""
+"""The checker's features of a sentence that was edited."""
 
 import math
 from bisect import bisect_left
@@ -19,19 +19,19 @@ class Attempt(NamedTuple):
     output: Wording
     edits: Sequence[Edit]
     method_odds: float  # for the target, by the method's own classifier, in the worst clause
-    nll: float | None = None  # its maker's, if that writes whole sentences
+    nll: float | None = None  # its method's, if that writes whole sentences
     is_teachers: bool = False
 
 
 class EditFeatures(NamedTuple):
-    """Odds are logarithms. A word's lean is the log-odds that it adds for the source's style."""
+    """Odds are logarithms. A word's style log-odds are those that it adds for the source's style."""
 
     method_odds: float
-    likeness: float  # of the two gists; a style that has really turned moves the gist far
-    removed: float  # the lean of what an edit removes, at the edit that has the least
+    likeness: float  # the cosine of the two embeddings, which a real change of style moves apart
+    removed: float  # the style log-odds of what an edit removes, at the edit that has the least
     gain: float  # likewise, of what it adds, for the target
-    damage: float  # the odds that the network finds a wrong word anywhere
-    seam: float  # and at an edit
+    damage: float  # the error logit of the whole output
+    seam: float  # the highest at an edit
     likelihood: float  # a word, under the target style's trigrams
     attested: float  # the log of the uses of the rarest trigram across an edit
     new_share: float  # of its words
@@ -46,7 +46,7 @@ def edit_features(
     log_odds: Sequence[float],
 ) -> EditFeatures:
     source, output, edits, method_odds, *_ = attempt
-    removed, gains, seams, attested, written, shift = [], [], [], [], 0, 0
+    removed, gains, seams, attested, new_words, shift = [], [], [], [], 0, 0
     for edit in edits:
         old = before.ids[bisect_left(source.starts, edit.start) : bisect_left(source.starts, edit.end)]
         first = bisect_left(output.starts, edit.start + shift)
@@ -56,14 +56,14 @@ def edit_features(
         seams.append(max(after.error_logits[first : max(last, first + 1)]))
         if new == old:  # only its case or spacing has changed, which the marks after the words show
             marks = before.ids[len(source.words) :], after.ids[len(output.words) :]
-            turn = sum(log_odds[mark] for mark in marks[0]) - sum(log_odds[mark] for mark in marks[1])
-            removed.append(turn)
-            gains.append(turn)
+            change = sum(log_odds[mark] for mark in marks[0]) - sum(log_odds[mark] for mark in marks[1])
+            removed.append(change)
+            gains.append(change)
             continue
         removed.append(max((log_odds[word] for word in old), default=0.0))
         gains.append(max((-log_odds[word] for word in new), default=_DELETION_GAIN))
         attested.append(min(usage.uses[first : last + 2]))
-        written += len(new)
+        new_words += len(new)
     return EditFeatures(
         method_odds=max(-_SUREST, min(method_odds, _SUREST)),
         likeness=float(before.embedding @ after.embedding),
@@ -73,6 +73,6 @@ def edit_features(
         seam=max(*seams, -6),
         likelihood=sum(usage.log_probability) / len(usage.uses),
         attested=math.log1p(min(attested, default=max(usage.uses))),
-        new_share=written / max(len(output.words), 1),
+        new_share=new_words / max(len(output.words), 1),
         length=math.log(min(len(source.words), 20)),
     )

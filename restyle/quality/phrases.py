@@ -1,4 +1,4 @@
-"""How often each style of the corpus uses each run of one to three words. Runs are kept as hashes."""
+"""Each style's counts of n-grams of one to three words, which are kept as hashes."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ import numpy as np
 from restyle.nn.vocabulary import BOS, EOS
 
 _ORDERS = 3
-_MOST = 1_500_000  # runs of one style; the commonest are kept
+_MOST = 1_500_000  # n-grams of one style; the commonest are kept
 _BACK_OFF = (30.0, 8.0)  # how many uses a context of one word, and of two, needs to count for half
 
 
@@ -28,11 +28,11 @@ class Phrases:
 
     hashes: np.ndarray  # sorted
     counts: np.ndarray
-    forgotten: np.ndarray | int = 0  # uses of the runs that were dropped from an export
+    forgotten: np.ndarray | int = 0  # uses of the n-grams that were dropped from an export
 
     @classmethod
     def of(cls, sentences: Sequence[Sequence[int]]) -> Self:
-        hashes, counts = np.unique(_runs(sentences), return_counts=True)
+        hashes, counts = np.unique(_ngrams(sentences), return_counts=True)
         kept = np.sort(np.argsort(-counts, kind="stable")[:_MOST])
         return cls(hashes[kept], counts[kept].astype(np.int32))
 
@@ -41,18 +41,18 @@ class Phrases:
         return (self.counts.sum() + self.forgotten) / _ORDERS
 
     def without_rare(self, fewest: int, vocabulary_size: int) -> Self:
-        """Runs that are seldom used can be chained back into their sentences. Single words stay."""
+        """N-grams that are seldom used can be chained back into their sentences. Single words stay."""
         return self._without(self.counts < fewest, vocabulary_size)
 
     def without_pairs(self, firsts: Collection[int], seconds: Collection[int], vocabulary_size: int) -> Self:
-        """Without the runs in which one of `firsts` is followed by one of `seconds`. Hashes must be tried."""
+        """Without the n-grams that have one of `firsts` just before one of `seconds`, found by trial."""
         words = np.arange(vocabulary_size)
         words = words[self._has(_hashes(words))]
         candidates, dropped = words[np.isin(words, list(seconds))], [np.zeros(0, np.int32)]
         for first in firsts:
             for second in candidates[self._has(_hashes(first, candidates))]:
-                for run in ((first, second), (words, first, second), (first, second, words)):
-                    dropped.append((hashes := _hashes(*run))[self._has(hashes)])
+                for ngram in ((first, second), (words, first, second), (first, second, words)):
+                    dropped.append((hashes := _hashes(*ngram))[self._has(hashes)])
         return self._without(np.isin(self.hashes, np.concatenate(dropped)), vocabulary_size)
 
     def _has(self, hashes: np.ndarray) -> np.ndarray:
@@ -64,34 +64,33 @@ class Phrases:
 
     def usage(self, sentences: Sequence[Sequence[int]]) -> list[Usage]:
         """A trigram model with a Dirichlet prior at each order (MacKay and Peto 1995)."""
-        runs = _runs(sentences)
-        distinct, inverse = np.unique(runs, return_inverse=True)  # a sorted search is far quicker
+        ngrams = _ngrams(sentences)
+        distinct, inverse = np.unique(ngrams, return_inverse=True)  # a sorted search is far quicker
         places = self.hashes.searchsorted(distinct).clip(max=len(self.hashes) - 1)
-        counts = np.where(self.hashes[places] == distinct, self.counts[places], 0)[inverse].reshape(
-            runs.shape
-        )
-        chance = (counts[0] + 0.5) / self.words
+        counts = np.where(self.hashes[places] == distinct, self.counts[places], 0)
+        counts = counts[inverse].reshape(ngrams.shape)
+        probability = (counts[0] + 0.5) / self.words
         for order, prior in enumerate(_BACK_OFF, 1):
-            chance = (counts[order] + prior * chance) / (np.roll(counts[order - 1], 1) + prior)
-        logs, uses, start, found = np.log(chance).tolist(), counts[2].tolist(), 0, []
+            probability = (counts[order] + prior * probability) / (np.roll(counts[order - 1], 1) + prior)
+        logs, uses, start, found = np.log(probability).tolist(), counts[2].tolist(), 0, []
         for sentence in sentences:
-            own = slice(start + 2, start := start + len(sentence) + 3)
-            found.append(Usage(logs[own], uses[own]))
+            span = slice(start + 2, start := start + len(sentence) + 3)
+            found.append(Usage(logs[span], uses[span]))
         return found
 
 
-def _runs(sentences: Sequence[Sequence[int]]) -> np.ndarray:
+def _ngrams(sentences: Sequence[Sequence[int]]) -> np.ndarray:
     """[3, words]: the hash of the one, two and three words that end at each place."""
-    text = np.fromiter(chain.from_iterable((BOS, BOS, *own, EOS) for own in sentences), np.uint64) + 1
-    runs, mixed = [], np.zeros_like(text)
+    text = np.fromiter(chain.from_iterable((BOS, BOS, *ids, EOS) for ids in sentences), np.uint64) + 1
+    ngrams, mixed = [], np.zeros_like(text)
     for back in range(_ORDERS):
         mixed = _mixed(mixed, np.roll(text, back))
-        runs.append(_shortened(mixed))
-    return np.stack(runs)
+        ngrams.append(_shortened(mixed))
+    return np.stack(ngrams)
 
 
 def _hashes(*places: np.ndarray | int) -> np.ndarray:
-    """Of the runs that have, at each place in turn, the word that is given or each of those."""
+    """Of the n-grams that have, at each place in turn, the word that is given or each of those."""
     mixed = np.zeros(1, np.uint64)
     for words in reversed(places):
         mixed = _mixed(mixed, np.array(words, np.uint64, ndmin=1) + 1)

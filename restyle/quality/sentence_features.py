@@ -1,4 +1,4 @@
-"""What the checker goes by when a sentence was written afresh, so that its edits say less than its whole."""
+"""The checker's features of a sentence that was generated afresh, whose edits say less than its whole."""
 
 import math
 from collections.abc import Sequence
@@ -15,10 +15,10 @@ _EMPTY, _FULL = 5.0, 8.0  # nats of surprisal: a word that says nothing, and one
 class SentenceFeatures(NamedTuple):
     """A word's content is from 0 to 1: more if it is rare, and less if it carries a style."""
 
-    nll: float  # the log of its maker's
+    nll: float  # the log of its method's negative log-likelihood
     odds: float  # for the target, by the checker's own network
     source_odds: float  # likewise, of the source
-    left: float  # the lean to the source's style of the worst word that remains
+    left: float  # the log-odds for the source's style of the worst word that remains
     lost: float  # the content of the source's words that are gone
     added: float  # and of the new words
     shrunk: float  # the log of the source's words over its own
@@ -37,8 +37,8 @@ def sentence_features(
     log_odds: Sequence[float],
     surprisal: Sequence[float],
 ) -> SentenceFeatures:
-    """`readings` and `odds` are of the source and then of the rewrite."""
-    old, new = (set(own.ids) for own in encodings)
+    """`encodings` and `odds` are of the source and then of the rewrite."""
+    old, new = (set(encoding.ids) for encoding in encodings)
 
     def content(word: int, toward: int) -> float:
         rarity = _clipped((surprisal[word] - _EMPTY) / (_FULL - _EMPTY), 0, 1)

@@ -7,8 +7,8 @@ from restyle.results import Problem
 
 class Regression(NamedTuple):
     bias: float
-    terms: dict[str, tuple[float, float]]  # a signal's weight, and its typical value
-    rank_penalty: float  # in the method's order, which knows things that the checker does not
+    terms: dict[str, tuple[float, float]]  # a feature's weight, and its typical value
+    rank_penalty: float  # for each place down the method's order, which knows more than the features do
 
 
 OF_EDITS = Regression(
