@@ -1,1 +1,1 @@
-"""Teachers, their prompts and cached answers, and the filter of the pairs that a student learns from."""
+"""Distillation: teachers, their prompts and cached answers, and the filter of a student's pairs."""

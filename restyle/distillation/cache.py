@@ -1,4 +1,4 @@
-"""A teacher's answers, kept by model, endpoint, prompt and sentence, so that nothing is asked twice."""
+"""A teacher's answers, cached by model, endpoint, prompt and sentence, so that nothing is asked twice."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""Greedy completion by transformers' own `generate`, for any model that `completion` does not cover."""
+"""Greedy decoding by transformers' own `generate`, for any model that `prefix_cache` does not cover."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -30,8 +30,8 @@ class PlainDecoder:
         size = 1 if self._cache is None else max(1, _TOKENS_IN_A_BATCH // longest)
         found: dict[int, Completion] = {}
         for rows in by_length(starts, size):
-            written = self._generate([starts[row] for row in rows], max(limits[row] for row in rows))
-            for row, tokens, scores in zip(rows, *written, strict=True):
+            generated = self._generate([starts[row] for row in rows], max(limits[row] for row in rows))
+            for row, tokens, scores in zip(rows, *generated, strict=True):
                 ends = (count for count, token in enumerate(tokens, 1) if token in self._stops)
                 count = min(next(ends, limits[row]), limits[row])
                 found[row] = Completion(tokens[:count], tokens[count - 1] in self._stops, sum(scores[:count]))
@@ -46,23 +46,23 @@ class PlainDecoder:
             options["cache"].batch_repeat_interleave(len(starts))
         scores = []
 
-        def note(_: Tensor, logits: Tensor) -> Tensor:
+        def record(_: Tensor, logits: Tensor) -> Tensor:
             """`output_scores` would keep those of the whole vocabulary, for every step."""
             scores.append(logits.log_softmax(1).amax(1))
             return logits
 
-        written = self._model.generate(ids, logits_processor=[note], **options)
-        return written[:, ids.shape[1] :].tolist(), torch.stack(scores, 1).tolist()
+        generated = self._model.generate(ids, logits_processor=[record], **options)
+        return generated[:, ids.shape[1] :].tolist(), torch.stack(scores, 1).tolist()
 
 
 def _prefix_cache(model: Any, prompt: Tensor) -> Any:
     """The prompt's keys and values, or None if the model keeps any other state, as a recurrent layer does."""
     from transformers.cache_utils import DynamicCache, DynamicLayer, DynamicSlidingWindowLayer
 
-    read = model.generate(
+    output = model.generate(
         prompt, attention_mask=torch.ones_like(prompt), max_new_tokens=1, return_dict_in_generate=True
     )
-    cache = read.get("cache")
+    cache = output.get("cache")
     if type(cache) is not DynamicCache or cache.get_seq_length() != prompt.shape[1]:
         return None
     is_plain = all(type(layer) in (DynamicLayer, DynamicSlidingWindowLayer) for layer in cache.layers)

@@ -27,7 +27,7 @@ class LocalTeacher:
 
     def __init__(self, name: str, device: torch.device) -> None:
         self._name, self._device = name, device
-        self._decoder = lru_cache(_PROMPTS_KEPT)(self._having_read)
+        self._decoder = lru_cache(_PROMPTS_KEPT)(self._decoder_for)
 
     def identity(self, prompt: Prompt) -> list[object]:
         if self._name == TeacherConfig().model:  # which is pinned, so known answers need none of its files
@@ -58,19 +58,15 @@ class LocalTeacher:
             started = time.process_time()
             found = decoder.complete([starts[s] for s in batch], [_limit(starts[s]) for s in batch])
             seconds = round((time.process_time() - started) / len(batch), 3)
-            texts = (self._tokenizer.decode(own.tokens, skip_special_tokens=True) for own in found)
             yield [
-                Answer(
-                    sentence,
-                    text.partition("\n")[0].strip(),
-                    own.ended,
-                    round(-own.log_probability, 2),
-                    seconds,
-                )
-                for sentence, text, own in zip(batch, texts, found, strict=True)
+                Answer(sentence, self._text_of(tokens), ended, round(-log_probability, 2), seconds)
+                for sentence, (tokens, ended, log_probability) in zip(batch, found, strict=True)
             ]
 
-    def _having_read(self, prompt: Prompt) -> tuple[PrefixCachedDecoder | PlainDecoder, int]:
+    def _text_of(self, tokens: list[int]) -> str:
+        return self._tokenizer.decode(tokens, skip_special_tokens=True).partition("\n")[0].strip()
+
+    def _decoder_for(self, prompt: Prompt) -> tuple[PrefixCachedDecoder | PlainDecoder, int]:
         """With the number of tokens that may follow the prompt."""
         plan = self._plan
         opening = self._tokenizer(prompt.opening, split_special_tokens=True)["input_ids"]
@@ -82,9 +78,8 @@ class LocalTeacher:
             )
         model, stops = self._model, self._stops
         if is_covered(plan.config):
-            return PrefixCachedDecoder(
-                model, opening, stops, plan.device, bf16_cache=has_bfloat16(plan.device)
-            ), room
+            bf16_cache = has_bfloat16(plan.device)
+            return PrefixCachedDecoder(model, opening, stops, plan.device, bf16_cache=bf16_cache), room
         try:
             return PlainDecoder(model, opening, stops, plan.device), room
         except Exception as error:  # each architecture has its own, for an input that is not text
@@ -136,12 +131,13 @@ class LocalTeacher:
 
 
 def _limit(start: Sequence[int]) -> int:
+    """The most tokens to generate."""
     return round(1.3 * len(start)) + 7
 
 
 def _batches(starts: dict[str, list[int]], tokens: float) -> Iterator[list[str]]:
     batch: list[str] = []
-    for sentence in sorted(starts, key=lambda own: len(starts[own])):
+    for sentence in sorted(starts, key=lambda sentence: len(starts[sentence])):
         if batch and len(batch) * (len(starts[sentence]) + _limit(starts[sentence])) > tokens:
             yield batch
             batch = []

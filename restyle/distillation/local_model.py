@@ -30,7 +30,7 @@ class Plan(NamedTuple):
 
         AttentionInterface.register(ATTENTION, attend)
         options: dict[str, Any] = {"attn_implementation": ATTENTION} if is_covered(self.config) else {}
-        dtype = "auto" if self.form == "int8" or _is_quantised(self.config) else self.form
+        dtype = "auto" if self.form == "int8" or _is_quantized(self.config) else self.form
         opened = partial(from_pretrained, AutoModelForCausalLM, self.name, dtype=dtype, **options)
         model = opened()
         if self.form == "int8":
@@ -43,22 +43,22 @@ def plan_for(name: str, device: torch.device) -> Plan:
     from transformers import AutoConfig
 
     config = from_pretrained(AutoConfig, name)
-    outline = _without_weights(name, config)
+    meta_model = _without_weights(name, config)
     form = _format(config, device)
-    if not has_memory(device, (_bytes(outline, form) + BATCH_BYTES) / 1e9):
+    if not has_memory(device, (_bytes(meta_model, form) + BATCH_BYTES) / 1e9):
         print(f"the GPU has too little memory for {name}, which will run on the CPU", file=sys.stderr)
         device = torch.device("cpu")
         form = _format(config, device)
     if device.type != "cuda":
         memory = psutil.virtual_memory().total
-        if _bytes(outline, form) + BATCH_BYTES > memory:
-            form = min(form, "bfloat16", key=partial(_bytes, outline))  # slow, but it may fit
-        if _bytes(outline, form) > memory:
+        if _bytes(meta_model, form) + BATCH_BYTES > memory:
+            form = min(form, "bfloat16", key=partial(_bytes, meta_model))  # slow, but it may fit
+        if _bytes(meta_model, form) > memory:
             raise RestyleError(
-                f"the teacher {name} needs over {_bytes(outline, form) / 1e9:.1f} GB of memory, and this "
+                f"the teacher {name} needs over {_bytes(meta_model, form) / 1e9:.1f} GB of memory, and this "
                 f"machine has {memory / 1e9:.1f}: name a smaller one, or a served one with teacher.endpoint"
             )
-    return Plan(name, config, outline.num_parameters(), device, form)
+    return Plan(name, config, meta_model.num_parameters(), device, form)
 
 
 def _without_weights(name: str, config: Any) -> Any:
@@ -79,21 +79,21 @@ def _without_weights(name: str, config: Any) -> Any:
 
 def _format(config: Any, device: torch.device) -> Format:
     """Only a covered model runs in int8. Others may read a linear layer's weight, or subclass it."""
-    if _is_quantised(config):  # it keeps its own format, and without its kernels is widened to 16 bits
+    if _is_quantized(config):  # it keeps its own format, and without its kernels is widened to 16 bits
         return "bfloat16"
     form = fastest_format(device)
     return "float32" if form == "int8" and not is_covered(config) else form
 
 
-def _is_quantised(config: Any) -> bool:
+def _is_quantized(config: Any) -> bool:
     return bool(getattr(config, "quantization_config", None))
 
 
-def _bytes(outline: Any, form: Format) -> int:
+def _bytes(meta_model: Any, form: Format) -> int:
     if form != "int8":
-        return outline.num_parameters() * getattr(torch, form).itemsize
+        return meta_model.num_parameters() * getattr(torch, form).itemsize
     return sum(
         weight.numel() * (1 if isinstance(module, nn.Linear) else 4)
-        for module in outline.modules()
+        for module in meta_model.modules()
         for weight in module.parameters(recurse=False)
     )

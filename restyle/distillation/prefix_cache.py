@@ -1,4 +1,4 @@
-"""Greedy completion of many short texts after one long prompt, whose keys and values are kept only once.
+"""Greedy decoding with prefix caching: the keys and values of one long prompt serve many short texts.
 
 B: rows, H: heads of keys, G: heads of queries to each, T: new tokens,
 P: the prompt's, K: a row's, D: a head's size.
@@ -60,17 +60,17 @@ class Completion(NamedTuple):
 
 
 class KVCache:
-    """Each layer's keys and values: the prompt's [2, H, P, D], and the rows' own [2, B, H, K, D]."""
+    """Each layer's keys and values: the prompt's [2, H, P, D], and the rows' suffixes [2, B, H, K, D]."""
 
     def __init__(self, prompt: dict[int, Tensor], visible: Tensor) -> None:
         self.prompt, self.visible = prompt, visible  # [B, K]; False at padding
-        self.own: dict[int, Tensor] = {}
+        self.suffix: dict[int, Tensor] = {}
         self.rows, self.start = slice(None), 0  # where the tokens of this pass go
 
     def keep(self, rows: Tensor) -> None:
         self.visible = self.visible[rows]
-        for layer, own in self.own.items():
-            self.own[layer] = own[:, rows]
+        for layer, states in self.suffix.items():
+            self.suffix[layer] = states[:, rows]
 
 
 def attend(
@@ -81,22 +81,25 @@ def attend(
     _: Any,
     *,
     scaling: float,
-    memory: KVCache,
+    kv_cache: KVCache,
     sliding_window: int | None = None,
     **__: Any,
 ) -> tuple[Tensor, None]:
+    """Attention over the shared prompt and each row's suffix, with one softmax across both."""
     (rows, heads, new, size), layer = key.shape, module.layer_idx
-    if layer not in memory.own:
-        memory.own[layer] = key.new_zeros(2, len(memory.visible), heads, memory.visible.shape[1], size)
-    end = memory.start + new
-    keys, values = memory.own[layer][:, memory.rows, :, :end]
+    if layer not in kv_cache.suffix:
+        all_rows, length = kv_cache.visible.shape
+        kv_cache.suffix[layer] = key.new_zeros(2, all_rows, heads, length, size)
+    end = kv_cache.start + new
+    keys, values = kv_cache.suffix[layer][:, kv_cache.rows, :, :end]
     keys[:, :, -new:], values[:, :, -new:] = key, value
-    prompt_keys, prompt_values = memory.prompt.get(layer, key.new_zeros(2, heads, 0, size))
+    prompt_keys, prompt_values = kv_cache.prompt.get(layer, key.new_zeros(2, heads, 0, size))
 
-    places = torch.arange(end, device=key.device)
+    positions = torch.arange(end, device=key.device)
     groups = query.shape[1] // heads
-    asking, visible = places[-new:].repeat(groups)[:, None], memory.visible[memory.rows, None, None]
-    allowed = visible[..., :end] & (places <= asking)
+    query_positions = positions[-new:].repeat(groups)[:, None]
+    visible = kv_cache.visible[kv_cache.rows, None, None]
+    allowed = visible[..., :end] & (positions <= query_positions)
     query = (query * scaling).reshape(rows, heads, groups * new, size)
     scores = (
         torch.einsum("bhtd,hpd->bhtp", query.to(prompt_keys.dtype), prompt_keys),
@@ -105,10 +108,11 @@ def attend(
     if sliding_window:
         # The prompt ends where a row's padding does.
         before = torch.arange(-prompt_keys.shape[1], 0, device=key.device) + (~visible).sum(3, keepdim=True)
-        for part, seen in zip(scores, (before, places), strict=True):
-            part.masked_fill_(asking - seen >= sliding_window, -torch.inf)
-    on_prompt, on_own = torch.cat(scores, 3).softmax(3).split([prompt_keys.shape[1], end], 3)
-    mixed = torch.einsum("bhtp,hpd->bhtd", on_prompt.to(prompt_values.dtype), prompt_values) + on_own @ values
+        for part, seen in zip(scores, (before, positions), strict=True):
+            part.masked_fill_(query_positions - seen >= sliding_window, -torch.inf)
+    on_prompt, on_suffix = torch.cat(scores, 3).softmax(3).split([prompt_keys.shape[1], end], 3)
+    from_prompt = torch.einsum("bhtp,hpd->bhtd", on_prompt.to(prompt_values.dtype), prompt_values)
+    mixed = from_prompt + on_suffix @ values
     return mixed.reshape(rows, heads * groups, new, size).transpose(1, 2).contiguous(), None
 
 
@@ -124,56 +128,55 @@ class PrefixCachedDecoder:
         *,
         bf16_cache: bool = False,
     ) -> None:
-        """If `halved`, the prompt is kept in bfloat16. Reading it is otherwise a third of the work."""
+        """`bf16_cache` keeps the prompt in bfloat16. In float32, attending to it is a third of the work."""
         self._model, self._length, self._device = model, len(prompt), device
         self._stops = torch.tensor(stops, device=device)
-        memory = KVCache({}, torch.ones(1, len(prompt), dtype=torch.bool, device=device))
-        self._read(
-            torch.tensor([prompt], device=device), torch.arange(len(prompt), device=device)[None], memory
-        )
+        kv_cache = KVCache({}, torch.ones(1, len(prompt), dtype=torch.bool, device=device))
+        positions = torch.arange(len(prompt), device=device)[None]
+        self._forward(torch.tensor([prompt], device=device), positions, kv_cache)
         self._prompt = {
-            layer: own[:, 0].bfloat16() if bf16_cache else own[:, 0] for layer, own in memory.own.items()
+            layer: states[:, 0].bfloat16() if bf16_cache else states[:, 0]
+            for layer, states in kv_cache.suffix.items()
         }
 
     def complete(self, starts: Sequence[Sequence[int]], limits: Sequence[int]) -> list[Completion]:
         """What follows the prompt and each start, up to a stop or its limit. Best with like lengths."""
         width, device = max(map(len, starts)), self._device
-        ids = torch.tensor([[0] * (width - len(own)) + list(own) for own in starts], device=device)
-        padding = torch.tensor([width - len(own) for own in starts], device=device)
-        places = torch.arange(width + max(limits), device=device) - padding[:, None]
-        memory, places = KVCache(self._prompt, places >= 0), (places + self._length).clamp_(min=0)
+        ids = torch.tensor([[0] * (width - len(start)) + list(start) for start in starts], device=device)
+        padding = torch.tensor([width - len(start) for start in starts], device=device)
+        positions = torch.arange(width + max(limits), device=device) - padding[:, None]
+        kv_cache = KVCache(self._prompt, positions >= 0)
+        positions = (positions + self._length).clamp_(min=0)
         logits, step = [], max(1, _TOKENS_IN_A_PASS // width)
         for first in range(0, len(starts), step):
-            memory.rows = slice(first, first + step)
-            logits.append(self._read(ids[memory.rows], places[memory.rows, :width], memory))
-        latest, memory.rows = torch.cat(logits), slice(None)
+            kv_cache.rows = slice(first, first + step)
+            logits.append(self._forward(ids[kv_cache.rows], positions[kv_cache.rows, :width], kv_cache))
+        latest, kv_cache.rows = torch.cat(logits), slice(None)
 
         found = [Completion([], False, 0.0) for _ in starts]
-        rows, going = list(range(len(starts))), set(range(len(starts)))
-        for written in range(max(limits)):
-            chances, tokens = latest.float().log_softmax(1).max(1)
+        rows, unfinished = list(range(len(starts))), set(range(len(starts)))
+        for generated in range(max(limits)):
+            log_probs, tokens = latest.float().log_softmax(1).max(1)
             stopped = torch.isin(tokens, self._stops).tolist()
-            for row, token, chance, stop in zip(
-                rows, tokens.tolist(), chances.tolist(), stopped, strict=True
-            ):
-                if row in going:
+            chosen = zip(rows, tokens.tolist(), log_probs.tolist(), stopped, strict=True)
+            for row, token, log_prob, stop in chosen:
+                if row in unfinished:
                     so_far, _, total = found[row]
-                    found[row] = Completion([*so_far, token], stop, total + chance)
-                    if stop or written + 1 == limits[row]:
-                        going.remove(row)
-            if not going:
+                    found[row] = Completion([*so_far, token], stop, total + log_prob)
+                    if stop or generated + 1 == limits[row]:
+                        unfinished.remove(row)
+            if not unfinished:
                 break
-            if len(going) <= 0.8 * len(rows):  # dropping rows copies the memory, so not at every step
-                kept = torch.tensor([place for place, row in enumerate(rows) if row in going], device=device)
-                memory.keep(kept)
-                rows, tokens, places = sorted(going), tokens[kept], places[kept]
-            memory.start = width + written
-            latest = self._read(tokens[:, None], places[:, memory.start, None], memory)
+            if len(unfinished) <= 0.8 * len(rows):  # dropping rows copies the cache, so not at every step
+                kept = torch.tensor([i for i, row in enumerate(rows) if row in unfinished], device=device)
+                kv_cache.keep(kept)
+                rows, tokens, positions = sorted(unfinished), tokens[kept], positions[kept]
+            kv_cache.start = width + generated
+            latest = self._forward(tokens[:, None], positions[:, kv_cache.start, None], kv_cache)
         return found
 
     @torch.no_grad()
-    def _read(self, ids: Tensor, places: Tensor, memory: KVCache) -> Tensor:
+    def _forward(self, ids: Tensor, positions: Tensor, kv_cache: KVCache) -> Tensor:
         """The next token's logits, by the whole model, since some scale them after their last layer."""
-        return self._model(ids, position_ids=places, use_cache=False, memory=memory, logits_to_keep=1).logits[
-            :, -1
-        ]
+        inputs = {"position_ids": positions, "kv_cache": kv_cache}
+        return self._model(ids, **inputs, use_cache=False, logits_to_keep=1).logits[:, -1]

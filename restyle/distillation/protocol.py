@@ -23,7 +23,7 @@ class Answer(NamedTuple):
     sentence: str
     text: str  # empty if it refused
     ended: bool  # False if it was cut off
-    nll: float | None  # minus the log of its probability, which not every server gives
+    nll: float | None  # its negative log-likelihood, which not every server gives
     seconds: float | None = None  # of this CPU, or of waiting for a server
     fault: Fault | None = None  # from a server; it is not stored
 

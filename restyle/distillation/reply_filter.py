@@ -1,4 +1,4 @@
-"""Telling a rewrite from a reply that obeys its sentence, answers it or declines it.
+"""The filter of replies that obey their sentence, answer it or decline it, and do not rewrite it.
 
 No prompt can rule those out. These tests go by form alone, and miss a reply that looks like a rewrite.
 """
@@ -17,7 +17,7 @@ _SHORT = 4  # words, all of which may have to go
 
 def reply_fault(answer: Answer, language: Language) -> str:
     """Empty if it may be a rewrite."""
-    return lack_of(answer) or ("no rewrite" if _strays(answer.sentence, answer.text, language) else "")
+    return lack_of(answer) or ("no rewrite" if _is_off_task(answer.sentence, answer.text, language) else "")
 
 
 def lack_of(answer: Answer) -> str:
@@ -27,7 +27,7 @@ def lack_of(answer: Answer) -> str:
     return "" if answer.text else "refused"
 
 
-def _strays(sentence: str, reply: str, language: Language) -> bool:
+def _is_off_task(sentence: str, reply: str, language: Language) -> bool:
     old, new = (_WORD.findall(text.casefold()) for text in (sentence, reply))
     stems = {word[:_STEM] for word in old}
     shared = sum(word[:_STEM] in stems for word in new) / max(len(old), len(new), 1)

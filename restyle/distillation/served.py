@@ -47,8 +47,8 @@ class ServedTeacher:
                 f"the teacher has {count:,} sentences to be asked about, and teacher.requests.most is "
                 f"{self._requests.most:,}: raise that, or lower the preset's teacher.sentences"
             )
-        messages = (m for prompt, own in questions.items() for text in own for m in prompt.messages(text))
-        words = round(sum(len(message["content"].split()) for message in messages), -2)
+        chats = (prompt.messages(text) for prompt, texts in questions.items() for text in texts)
+        words = round(sum(len(message["content"].split()) for chat in chats for message in chat), -2)
         return f"as many requests to {self._endpoint}, of about {words:,} words in all"
 
     def answers(self, prompt: Prompt, sentences: Sequence[str]) -> Iterator[list[Answer]]:

@@ -1,4 +1,4 @@
-"""Who the teacher is, and what it is told. Imports no torch."""
+"""Settings of distillation: the teacher, its requests, and how many pairs are made. Imports no torch."""
 
 import json
 import os
@@ -64,6 +64,8 @@ class Requests(Settings):
 
 
 class TeacherConfig(Settings):
+    """Who the teacher is, and what it is told."""
+
     model_config = ConfigDict(coerce_numbers_to_str=True)  # a style may be called 1
 
     model: str = "ibm-granite/granite-3.3-2b-instruct"
@@ -76,6 +78,20 @@ class TeacherConfig(Settings):
         """For all that this process asks or loads."""
         os.environ[_WORKSPACES_ENDPOINT] = self.endpoint or ""
         os.environ[_WORKSPACES_OPTIONS] = json.dumps(_routing(self.requests.options)) if self.endpoint else ""
+
+
+class Asking(Settings):
+    """How much of the corpus the teacher rewrites: a preset's `teacher`."""
+
+    sentences: NonNegativeInt  # less the user's own pairs; 0 needs no teacher
+    words: PositiveInt  # in all of them, at most, since it is words that take the time
+
+
+class PairsConfig(Settings):
+    """The trained systems whose rewrites become pairs too."""
+
+    systems: list[str] = Field(default=[])
+    sentences: NonNegativeInt = 6000  # that each of those rewrites
 
 
 def named_endpoint() -> str | None:
@@ -103,13 +119,3 @@ def _routing(options: Options) -> Options:
     return {
         name: value for name, value in options.items() if name not in _SAMPLING_OPTIONS and value is not None
     }
-
-
-class Asking(Settings):
-    sentences: NonNegativeInt  # less the user's own pairs; 0 needs no teacher
-    words: PositiveInt  # in all of them, at most, since it is words that take the time
-
-
-class PairsConfig(Settings):
-    systems: list[str] = Field(default=[])
-    sentences: NonNegativeInt = 6000  # that each of those rewrites

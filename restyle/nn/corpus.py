@@ -1,3 +1,5 @@
+"""The training and dev sentences, as words and as ids."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 

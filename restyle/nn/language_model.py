@@ -38,16 +38,15 @@ class LanguageModel(nn.Module):
 
     def contexts(self, ids: Tensor, styles: Tensor) -> Tensor:
         """[B, T + 1, H]: at gap g, the state after `ids[:, :g]`, or after `ids[:, g:]` when backward."""
-        read = nn.functional.pad(ids.flip(1) if self.backward else ids, (1, 0), value=BOS)
-        states, _ = self.lstm(self.dropout(self.embedding(read)) + self.style(styles)[:, None])
+        inputs = nn.functional.pad(ids.flip(1) if self.backward else ids, (1, 0), value=BOS)
+        states, _ = self.lstm(self.dropout(self.embedding(inputs)) + self.style(styles)[:, None])
         return self.dropout(states.flip(1) if self.backward else states)
 
     def forward(self, ids: Tensor, styles: Tensor) -> Tensor:
         """[B, T + 1] log-probabilities of each word and the boundary, which is first when backward."""
         targets = nn.functional.pad(ids, (1, 0) if self.backward else (0, 1), value=EOS)
-        return self.output(self.contexts(ids, styles).flatten(0, 1), targets.flatten()).output.view_as(
-            targets
-        )
+        log_probabilities = self.output(self.contexts(ids, styles).flatten(0, 1), targets.flatten()).output
+        return log_probabilities.view_as(targets)
 
     @torch.no_grad()
     def score(self, sentences: Sequence[Ids], styles: Sequence[int]) -> Tensor:
@@ -63,19 +62,19 @@ class LanguageModel(nn.Module):
         node_styles, nodes = np.unique(styles, return_inverse=True)
         style = self.style(torch.as_tensor(node_styles, device=device))
         hidden = cell = torch.zeros(len(style), self.lstm.hidden_size, device=device)
-        read = torch.full((len(style),), BOS, device=device)
+        inputs = torch.full((len(style),), BOS, device=device)
         rows = np.arange(len(sentences))
         totals = np.zeros(len(sentences))
         for column in table.T:
             weights = self.lstm.all_weights[0]
-            hidden, cell = torch.lstm_cell(self.embedding(read) + style, (hidden, cell), *weights)
+            hidden, cell = torch.lstm_cell(self.embedding(inputs) + style, (hidden, cell), *weights)
             edges, edge_of_row = np.unique(nodes * words + column[rows], return_inverse=True)
-            parents, read = (torch.as_tensor(part, device=device) for part in np.divmod(edges, words))
-            totals[rows] += self.output(hidden[parents], read).output.cpu().numpy()[edge_of_row]
+            parents, inputs = (torch.as_tensor(part, device=device) for part in np.divmod(edges, words))
+            totals[rows] += self.output(hidden[parents], inputs).output.cpu().numpy()[edge_of_row]
 
             open_edges = edges % words != EOS
-            going = open_edges[edge_of_row]
-            rows, nodes = rows[going], (open_edges.cumsum() - 1)[edge_of_row[going]]
-            parents, read = parents[read != EOS], read[read != EOS]
+            unfinished = open_edges[edge_of_row]
+            rows, nodes = rows[unfinished], (open_edges.cumsum() - 1)[edge_of_row[unfinished]]
+            parents, inputs = parents[inputs != EOS], inputs[inputs != EOS]
             hidden, cell, style = hidden[parents], cell[parents], style[parents]
         return torch.tensor(totals, dtype=torch.float32, device=device)

@@ -115,7 +115,7 @@ class WordFeatures(nn.Module):
         return self._embed(ids)
 
     def _embed(self, ids: Tensor) -> Tensor:
-        own = ids < self.learnt.num_embeddings
+        is_learnt = ids < self.learnt.num_embeddings
         if self.training:  # so that a word's vector alone is enough, as it has to be for an unseen word
-            own &= torch.rand(ids.shape, device=ids.device) > 0.15
-        return self.projection(self.known[ids]) + self.learnt(ids * own)
+            is_learnt &= torch.rand(ids.shape, device=ids.device) > 0.15
+        return self.projection(self.known[ids]) + self.learnt(ids * is_learnt)

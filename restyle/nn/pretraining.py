@@ -37,9 +37,8 @@ def train_language_model(
     if budget.steps_for(len(train)) * budget.batch <= 2 * len(train):
         config = config.model_copy(update={"dropout": 0.0})
     torch.manual_seed(run.seed_for("language model", backward))
-    model = LanguageModel(config, len(corpus.vocabulary), len(corpus.styles), backward=backward).to(
-        run.device
-    )
+    model = LanguageModel(config, len(corpus.vocabulary), len(corpus.styles), backward=backward)
+    model.to(run.device)
     batches = train.batches(budget.batch, run.seed_for("batches", backward))
     mean_length = sum(map(len, train.ids)) / len(train) + 1
 
@@ -63,9 +62,8 @@ def train_classifier(config: ClassifierConfig, corpus: Corpus, run: Run) -> nn.M
 
     def losses(step: int) -> dict[str, Tensor]:
         ids, styles = train.tensors(batches[step], run.device)
-        return {
-            "loss": nn.functional.cross_entropy(model(hide_words(ids, config.unknown))[0], styles)
-        }  # Eq. 6
+        logits, _ = model(hide_words(ids, config.unknown))
+        return {"loss": nn.functional.cross_entropy(logits, styles)}  # PTO Eq. 6
 
     minimise(run, "classifier", model, budget, len(train), losses)
     right = model.logits(corpus.dev.ids).argmax(1).cpu() == torch.tensor(corpus.dev.styles)

@@ -1,4 +1,4 @@
-"""The number format that a pretrained transformer runs in, which depends on the machine.
+"""Int8 quantization, and the number format in which a pretrained transformer runs fastest here.
 
 N: tokens, I: inputs, O: outputs.
 """
@@ -13,12 +13,12 @@ import torch
 from torch import Tensor, nn
 
 Format = Literal["int8", "bfloat16", "float32"]
-Rounding = Callable[[Tensor], tuple[Tensor, Tensor]]
+Quantizer = Callable[[Tensor], tuple[Tensor, Tensor]]
 
 _BLOCK = 32
 _LEVELS = 127
 _LEVELS_WITHOUT_VNNI = 63  # of a weight, since two products are then summed in 16 bits
-_ROWS_TO_ROUND = 64
+_ROWS_TO_QUANTIZE = 64
 _WEIGHTS_IN_A_PART = 600_000_000
 _ROWS_TO_TIME = 64  # with many more, a new process spends most of the time on getting memory
 
@@ -58,55 +58,55 @@ def _has_int8_operators() -> bool:
 
 
 class Int8Linear(nn.Module):
-    """A frozen layer in whole numbers. Each token has its own scale, so its neighbours do not affect it.
+    """A frozen layer with int8 weights and activations. Each token has a scale, so no other affects it.
 
-    A few inputs of a transformer's layers are far larger than the rest, which would round to nothing.
-    Both factors are turned by a Hadamard matrix first, which spreads them out (Ashkboos et al. 2024).
+    A few outliers among a layer's inputs are far larger than the rest, which would round to nothing.
+    Both factors are rotated by a Hadamard matrix first, which spreads them out (Ashkboos et al. 2024).
     """
 
-    def __init__(self, weight: Tensor, bias: Tensor | None = None, rounded: Rounding | None = None) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None = None, quantize: Quantizer | None = None) -> None:
         super().__init__()
-        self._quantize = rounded or _quantize
+        self._quantize = quantize or _quantize
         self._times_weight = (_by_onednn if _has_vnni() else _by_fbgemm)(weight.detach())
         self.bias = torch.zeros(len(weight)) if bias is None else bias.detach().float()
         self.weight = torch.empty(0, dtype=torch.int8)  # T5 asks for its type
 
     def forward(self, inputs: Tensor) -> Tensor:
-        whole, scale = self._quantize(inputs)
-        product = self._times_weight(whole)
+        integers, scale = self._quantize(inputs)
+        product = self._times_weight(integers)
         return torch.addcmul(self.bias, product, scale, out=product).view(*inputs.shape[:-1], -1)
 
 
 def _by_onednn(weight: Tensor) -> Callable[[Tensor], Tensor]:
     """The inputs must be unsigned: with signed ones it falls back on a loop that is far slower."""
-    whole, scale = _quantize_weight(weight, _LEVELS)
+    integers, scale = _quantize_weight(weight, _LEVELS)
     packed = (
-        torch.ops.onednn.qlinear_prepack(whole, None),
+        torch.ops.onednn.qlinear_prepack(integers, None),
         scale[:, 0],
-        torch.zeros(len(whole), dtype=torch.long),
+        torch.zeros(len(integers), dtype=torch.long),
     )
     multiply = torch.ops.onednn.qlinear_pointwise.default
-    plainly: tuple[object, ...] = (None, 1.0, 0, torch.float32, "none", [], "")
-    return lambda rows: multiply(rows.add(_LEVELS + 1).to(torch.uint8), 1.0, _LEVELS + 1, *packed, *plainly)
+    plain: tuple[object, ...] = (None, 1.0, 0, torch.float32, "none", [], "")  # no bias or activation
+    return lambda rows: multiply(rows.add(_LEVELS + 1).to(torch.uint8), 1.0, _LEVELS + 1, *packed, *plain)
 
 
 def _by_fbgemm(weight: Tensor) -> Callable[[Tensor], Tensor]:
     """Without VNNI, this is two to four times faster than float32."""
-    whole, scale = _quantize_weight(weight, _LEVELS_WITHOUT_VNNI)
+    integers, scale = _quantize_weight(weight, _LEVELS_WITHOUT_VNNI)
     with warnings.catch_warnings(action="ignore"):  # torch means to drop it, and has nothing as fast yet
-        quantised = torch._make_per_channel_quantized_tensor(
-            whole, scale[:, 0].double(), torch.zeros(len(whole), dtype=torch.long), 0
+        quantized = torch._make_per_channel_quantized_tensor(
+            integers, scale[:, 0].double(), torch.zeros(len(integers), dtype=torch.long), 0
         )
-    packed = torch.ops.quantized.linear_prepack(quantised, None)
+    packed = torch.ops.quantized.linear_prepack(quantized, None)
     multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
     return lambda rows: multiply(rows, 1.0, _LEVELS + 1, packed)
 
 
 def _quantize_weight(weight: Tensor, levels: int) -> tuple[Tensor, Tensor]:
     """A few rows at a time, which stay in the CPU's cache."""
-    parts = (_quantize(rows.float(), levels) for rows in weight.split(_ROWS_TO_ROUND))
-    wholes, scales = zip(*((whole.to(torch.int8), scale) for whole, scale in parts), strict=True)
-    return torch.cat(wholes), torch.cat(scales)
+    parts = (_quantize(rows.float(), levels) for rows in weight.split(_ROWS_TO_QUANTIZE))
+    blocks, scales = zip(*((integers.to(torch.int8), scale) for integers, scale in parts), strict=True)
+    return torch.cat(blocks), torch.cat(scales)
 
 
 def linear_layers(network: nn.Module) -> list[str]:
@@ -119,13 +119,13 @@ def to_int8(network: nn.Module, reopened: Callable[[], nn.Module] | None = None)
     What was read of a mapped file stays in memory until all of it is let go. So the weights are read from a
     `reopened` copy of the network, if there is one, which is let go after each part.
     """
-    rounded, read, source = _LastQuantized(), 0, network
+    quantize, read, source = _LastQuantized(), 0, network
     for name in linear_layers(network):
         if reopened and (source is network or read > _WEIGHTS_IN_A_PART):
             read, source = 0, reopened()
         layer: Any = source.get_submodule(name)
         read += layer.weight.numel()
-        network.set_submodule(name, Int8Linear(layer.weight, layer.bias, rounded))
+        network.set_submodule(name, Int8Linear(layer.weight, layer.bias, quantize))
     network.float()
 
 
@@ -142,7 +142,7 @@ class _LastQuantized:
 
 
 def _quantize(rows: Tensor, levels: int = _LEVELS) -> tuple[Tensor, Tensor]:
-    """The rows, turned, as whole numbers [N, I]; and the scales [N, 1] that bring them back."""
+    """The rows, rotated, as integers [N, I]; and the scales [N, 1] that bring them back."""
     rows = rows.reshape(-1, rows.shape[-1])
     fits = rows.shape[1] % _BLOCK == 0
     rows = (rows.reshape(-1, _BLOCK) @ _hadamard()).view(rows.shape) if fits else rows.clone()

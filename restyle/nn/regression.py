@@ -39,9 +39,8 @@ def weigh_words(
         log_p = special.log_softmax(bags @ weights, 1)
         slope = bags.T @ (balance * (np.exp(log_p) - labels))
         gradient = np.concatenate([slope, features.T @ slope]) + 2 * penalty * parts
-        return penalty * (parts**2).sum() - (balance * labels * log_p).sum(), (
-            gradient * unit[:, None]
-        ).ravel()
+        loss = penalty * (parts**2).sum() - (balance * labels * log_p).sum()
+        return loss, (gradient * unit[:, None]).ravel()
 
     start = np.zeros(len(unit) * labels.shape[1])
     best = optimize.minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": 80})

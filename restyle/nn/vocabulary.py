@@ -1,3 +1,5 @@
+"""Word ids, and which words a method may write."""
+
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -16,7 +18,7 @@ _WRITABLE = re.compile(r"'?[^\W\d_]+(?:['-][^\W\d_]+)*|[.,!?]")
 
 def is_writable(word: str) -> bool:
     # To `\w`, the vowels of Thai and of Indic scripts are not letters.
-    letters = word[:1] + "".join(own for own in word[1:] if unicodedata.category(own)[0] != "M")
+    letters = word[:1] + "".join(sign for sign in word[1:] if unicodedata.category(sign)[0] != "M")
     return _WRITABLE.fullmatch(letters) is not None
 
 

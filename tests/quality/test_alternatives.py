@@ -26,39 +26,39 @@ class Swapping:
         self.words = words
 
     def style_logits(self, sentences):
-        return TableRewriter(OPPOSITES).style_logits([own.words for own in sentences])
+        return TableRewriter(OPPOSITES).style_logits([sentence.words for sentence in sentences])
 
     def rewrite(self, passages, strength):
         return [
-            [Candidate(own.text.replace("rude", word).replace("the soup", word)) for word in self.words]
-            for own in passages
+            [Candidate(passage.text.replace("rude", word).replace("the soup", word)) for word in self.words]
+            for passage in passages
         ]
 
 
 @pytest.fixture(scope="module")
 def rewrite():
-    encoder, manifest = (
-        SentenceEncoder(CHECKER, torch.device("cpu")),
-        Manifest("fake", list(STYLES), {}, 1.0, {}),
-    )
+    encoder = SentenceEncoder(CHECKER, torch.device("cpu"))
+    manifest = Manifest("fake", list(STYLES), {}, 1.0, {})
     return lambda method, text: restyle.Model(manifest, method, lexicon(), encoder).transfer(text, "positive")
 
 
-def test_each_sentence_has_its_chosen_rewrite_and_then_the_best_other_admitted_ones(rewrite):
+def test_each_sentence_has_its_chosen_rewrite_and_then_the_best_other_valid_ones(rewrite):
     words = ["the the", "friendly", "99", "friendly", "polite", "great", "quick", "was", "wonderful"]
     found = rewrite(Swapping(*words), "🍕 The staff were rude. It was good.\nThe waiter was rude.")
     first, second = found.alternatives[:5], found.alternatives[5:]
-    for own, sentence in ((first, "The staff were rude."), (second, "The waiter was rude.")):
-        assert all(found.source[each.start : each.end].endswith(sentence) for each in own)
-        assert [each.chosen for each in own] == [True, False, False, False, False]
-        assert [each.quality for each in own[1:]] == sorted((each.quality for each in own[1:]), reverse=True)
-        assert len({each.text for each in own}) == 5
-    for each in found.alternatives:
-        assert (
-            edited(found.source, each.edits)
-            == found.source[: each.start] + each.text + found.source[each.end :]
+    for options, sentence in ((first, "The staff were rude."), (second, "The waiter was rude.")):
+        assert all(found.source[option.start : option.end].endswith(sentence) for option in options)
+        assert [option.chosen for option in options] == [True, False, False, False, False]
+        assert [option.quality for option in options[1:]] == sorted(
+            (option.quality for option in options[1:]), reverse=True
         )
-        assert "99" not in each.text
+        assert len({option.text for option in options}) == 5
+    for option in found.alternatives:
+        assert (
+            edited(found.source, option.edits)
+            == found.source[: option.start] + option.text + found.source[option.end :]
+        )
+        assert "99" not in option.text
     assert first[0].edits + second[0].edits == found.edits
     assert min(first[0].quality, second[0].quality) == found.quality
 
@@ -66,13 +66,15 @@ def test_each_sentence_has_its_chosen_rewrite_and_then_the_best_other_admitted_o
 def test_a_sentence_that_was_left_alone_shows_what_was_withheld(rewrite):
     found = rewrite(Swapping("great the was"), "We had the soup.")
     assert found.edits == ()
-    assert [(own.text, own.chosen) for own in found.alternatives] == [("We had great the was.", False)]
+    assert [(option.text, option.chosen) for option in found.alternatives] == [
+        ("We had great the was.", False)
+    ]
 
 
 @pytest.mark.parametrize("words", [("friendly", "the the"), ("the the", "friendly")])
 def test_a_cascade_shows_those_of_every_system_that_it_asked(rewrite, words):
     found = rewrite(Cascade({word: Swapping(word) for word in words}, 1.0), "The staff were rude.")
-    shown = [(own.text, own.chosen) for own in found.alternatives]
+    shown = [(option.text, option.chosen) for option in found.alternatives]
     assert shown == [("The staff were friendly.", True), ("The staff were the the.", False)]
 
 

@@ -36,10 +36,10 @@ class Scripted:
     long_sentences = False
 
     def style_logits(self, sentences):
-        return TableRewriter(OPPOSITES).style_logits([own.words for own in sentences])
+        return TableRewriter(OPPOSITES).style_logits([sentence.words for sentence in sentences])
 
     def rewrite(self, passages, strength):
-        return [[Candidate(text) for text in REWRITES.get(own.text, ())] for own in passages]
+        return [[Candidate(text) for text in REWRITES.get(passage.text, ())] for passage in passages]
 
 
 @pytest.fixture(scope="module")
@@ -164,10 +164,11 @@ def test_a_model_offers_only_its_targets(encoder):
 
 class Whole(Scripted):
     def rewrite(self, passages, strength):
-        return [[one._replace(nll=9.0) for one in own] for own in super().rewrite(passages, strength)]
+        n_best_lists = super().rewrite(passages, strength)
+        return [[candidate._replace(nll=9.0) for candidate in n_best] for n_best in n_best_lists]
 
 
-def test_a_checker_that_cannot_tell_the_styles_leaves_whole_sentences_to_their_maker(
+def test_a_checker_that_cannot_tell_the_styles_leaves_whole_sentences_to_their_method(
     encoder, positive, monkeypatch
 ):
     model = restyle.Model(Manifest("fake", list(STYLES), {}, 1.0, {}, None, {}), Whole(), lexicon(), encoder)
@@ -185,10 +186,10 @@ class Costly(Scripted):
         self.asked, self.is_down = [], is_down
 
     def rewrite(self, passages, strength):
-        self.asked += [own.text for own in passages]
+        self.asked += [passage.text for passage in passages]
         if self.is_down:
             raise Unavailable("it is down")
-        return [[Candidate(own.text.replace("rude", "friendly"))] for own in passages]
+        return [[Candidate(passage.text.replace("rude", "friendly"))] for passage in passages]
 
 
 def cascade_to(costly, encoder):
@@ -201,7 +202,7 @@ def test_a_cascade_passes_on_only_the_sentences_that_the_checker_doubts(encoder)
     found = cascade_to(costly, encoder).transfer_many(
         [sure, f"{sure} {doubted} Yours, Maria Lopez", GOOD], "positive"
     )
-    assert [(own.system, own.status) for own in found] == [
+    assert [(rewrite.system, rewrite.status) for rewrite in found] == [
         ("cheap", "changed"),
         ("costly", "changed"),
         (None, "already"),

@@ -16,10 +16,10 @@ def trigrams(sentence):
 
 @given(sentences, sentences)
 def test_uses_are_the_counts_of_trigrams_whatever_else_is_asked(corpus, asked):
-    phrases, known = Phrases.of(corpus), [trigram for own in corpus for trigram in trigrams(own)]
+    phrases, known = Phrases.of(corpus), [trigram for ids in corpus for trigram in trigrams(ids)]
     together = phrases.usage(asked)
-    assert [own.uses for own in together] == [[known.count(t) for t in trigrams(own)] for own in asked]
-    assert together == [phrases.usage([own])[0] for own in asked]
+    assert [usage.uses for usage in together] == [[known.count(t) for t in trigrams(ids)] for ids in asked]
+    assert together == [phrases.usage([ids])[0] for ids in asked]
 
 
 def test_a_word_is_likelier_where_the_corpus_has_it():

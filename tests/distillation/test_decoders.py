@@ -56,7 +56,7 @@ def test_a_shared_prompt_gives_what_generate_gives_for_each_text_alone(architect
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=CUDA)])
 @pytest.mark.parametrize("architecture", ["gemma4", "falcon_h1"], ids=["with a cached prompt", "recurrent"])
-def test_so_does_the_plain_completer_whatever_the_checkpoint_asks_for(architecture, device):
+def test_so_does_the_plain_decoder_whatever_the_checkpoint_asks_for(architecture, device):
     model = tiny_model(tiny_config(architecture))
     model.generation_config.update(do_sample=True, repetition_penalty=3.0, min_new_tokens=30)
     check(PlainDecoder, model, tiny_config(architecture), device)
