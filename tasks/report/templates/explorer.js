@@ -15,13 +15,13 @@ function foldedList(title, lines) {
 
 function rewriteRow(source, [system, output, failed, steps, evidence, quality, status], words) {
   const tags = failed.map((test) => element("span", "tag", failures[test]));
-  const own = [quality !== null && `quality ${quality.toFixed(2)}`, status === "failed" && "called failed"].filter(Boolean);
+  const notes = [quality !== null && `quality ${quality.toFixed(2)}`, status === "failed" && "called failed"].filter(Boolean);
   const text = element("p", "", ...diff(source, output, words));
   text.dir = "auto";
   return element(
     "div",
     "rewrite",
-    element("span", "name", system, " ", element("small", "", own.join(", "))),
+    element("span", "name", system, " ", element("small", "", notes.join(", "))),
     element("div", "text", text, ...foldedList("How it got there", [...new Set([...steps, ...evidence])])),
     element("span", "tags", ...(tags.length ? tags : [element("span", "tag passed", "passed")])),
   );

@@ -35,7 +35,7 @@ for (const frame of document.querySelectorAll(".table")) {
   views.push((state) => {
     if (sorting === (state.get(setting) ?? "")) return;
     sorting = state.get(setting) ?? "";
-    const [chosen, descends] = [headers.find((own) => own.dataset.key === sorting.replace(/^-/, "")), sorting[0] === "-"];
+    const [chosen, descends] = [headers.find((header) => header.dataset.key === sorting.replace(/^-/, "")), sorting[0] === "-"];
     for (const header of headers) header.ariaSort = header === chosen ? (descends ? "descending" : "ascending") : null;
     order = sortedRows(rows, chosen, descends ? -1 : 1);
     body.append(...order.map((row) => rows[row]));
