@@ -4,7 +4,7 @@ import { commonEnds } from "./diff.js";
 import { button, element } from "./dom.js";
 import { percent } from "./wording.js";
 
-const DOUBTFUL = 0.5; // as in restyle/rewriting/outcome.py
+const DOUBTFUL = 0.5; // as in restyle/rewriting/status.py
 
 const change = (edit) => [edit.old && element("del", {}, edit.old), edit.new && element("ins", {}, edit.new)];
 
