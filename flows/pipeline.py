@@ -26,7 +26,7 @@ def reproduce(
 ) -> list[str]:
     """Run what is stale among the targets and, with `upstream`, what they need. Returns those stages."""
     with locked_workspace() as params:
-        workers = side_by_side(params, workers)
+        workers = parallel_stages(params, workers)
         plan = make_plan(with_every_seed(targets, params), upstream=upstream)
         if not plan.stale:
             return []
@@ -56,7 +56,7 @@ def locked_workspace() -> Iterator[Params]:
         yield params
 
 
-def side_by_side(params: Params, workers: int | None) -> int:
+def parallel_stages(params: Params, workers: int | None) -> int:
     """How many stages run at once. More threads than cores would slow all of them down."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     most = max(1, cores // params.threads)

@@ -52,7 +52,7 @@ def make_plan(targets: Sequence[str] = (), *, upstream: bool = True) -> Plan:
     """The targets' stages that changed, and those after them. With `upstream`, also what the targets need."""
     with ExitStack() as stack:
         graph, has_changed = stack.enter_context(stage_graph())
-        if _CONFIG in graph and any(map(has_changed, ("setup", _CONFIG))):
+        if _CONFIG in graph and any(map(has_changed, (_CONFIG, *networkx.descendants(graph, _CONFIG)))):
             stack.close()
             Dvc(Path.cwd()).run("repro", _CONFIG)  # until it has run, every stage after it would seem stale
             graph, has_changed = stack.enter_context(stage_graph())

@@ -20,13 +20,13 @@ def workspace_name() -> str:
     return "workspace-" + hashlib.sha256(os.fsencode(f"{socket.gethostname()}:{Path.cwd()}")).hexdigest()[:8]
 
 
-def close_killed_runs(own: UUID | None = None) -> None:
+def close_killed_runs(current: UUID | None = None) -> None:
     """Call with the workspace's lock: any other run that is said to be running here cannot be."""
     killed = FlowRunFilter.model_validate({"tags": {"all_": [workspace_name()]}, "state": _RUNNING})
     message = "Its process ended without a word, as after SIGKILL or a power cut."
     with get_client(sync_client=True) as api:
         for run in api.read_flow_runs(flow_run_filter=killed):
-            if run.id == own:
+            if run.id == current:
                 continue
             for task in api.read_task_runs(
                 flow_run_filter=FlowRunFilter.model_validate({"id": {"any_": [run.id]}}),

@@ -13,7 +13,7 @@ from prefect.states import Completed
 from restyle.artifacts import layout
 from restyle.config.params import Params
 from restyle.errors import RestyleError
-from restyle.flows.pipeline import locked_workspace, side_by_side
+from restyle.flows.pipeline import locked_workspace, parallel_stages
 from restyle.flows.plan import make_plan
 from restyle.flows.records import close_killed_runs
 from restyle.flows.retrain import Live, check_data, earlier_decision, release_plan, repair_releases
@@ -30,8 +30,8 @@ _SEEN = layout.STATE / "candidate-seen.parquet"
 @flow(name="restyle-retrain", persist_result=False)
 def retrain(workspace: str, workers: int | None = None, accept_data_loss: bool = False) -> State:
     with chdir(workspace), locked_workspace() as params:
-        close_killed_runs(own=UUID(flow_run.id))
-        workers = side_by_side(params, workers)
+        close_killed_runs(current=UUID(flow_run.id))
+        workers = parallel_stages(params, workers)
         releases, live = Releases(), repair_releases()
         reading, training = release_plan(params).split_after(READS_RAW_DATA)
         if reading.stale:
@@ -58,11 +58,11 @@ def retrain(workspace: str, workers: int | None = None, accept_data_loss: bool =
 
 @task(name="gate", persist_result=False)
 def _gate(params: Params, candidate: ReleaseCandidate, live: int | None) -> GateVerdict:
-    from restyle.releases.gate import examine  # loads torch, which a run with nothing new does without
+    from restyle.releases.gate import run_gate  # loads torch, which a run with nothing new does without
     from restyle.releases.seen import record_seen
 
     record_seen([layout.TRAIN, layout.DEV], _SEEN)  # dev rows choose checkpoints and calibrate
-    return examine(params, candidate.folder, _SEEN, None if live is None else Releases().folder(live))
+    return run_gate(params, candidate.folder, _SEEN, None if live is None else Releases().folder(live))
 
 
 @task(name="release", persist_result=False)
@@ -79,12 +79,12 @@ def _report(params: Params) -> None:
     """Of the scores that are up to date. Other systems may hold back the report's own stage."""
     from restyle.tasks.report.build import build
 
-    behind = {stage.partition("@")[2] for stage in make_plan().stale}
+    stale = {stage.partition("@")[2] for stage in make_plan().stale}
     current = {
-        section: {name: entry for name, entry in getattr(params, section).items() if name not in behind}
+        section: {name: entry for name, entry in getattr(params, section).items() if name not in stale}
         for section in ("systems", "variants", "external")
     }
-    build(params.model_copy(update=current), stale=behind)
+    build(params.model_copy(update=current), stale=stale)
 
 
 def _finish(event: Event, live: Live, *, is_new: bool) -> State:

@@ -8,9 +8,9 @@ from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json
 from restyle.config.params import Params
 from restyle.errors import RestyleError
-from restyle.flows.pipeline import locked_workspace, side_by_side
+from restyle.flows.pipeline import locked_workspace, parallel_stages
 from restyle.flows.plan import Plan, make_plan
-from restyle.flows.server import has_own_server, prefect_api
+from restyle.flows.server import has_external_server, prefect_api
 from restyle.releases import wording
 from restyle.releases.candidate import describe_candidate
 from restyle.releases.data_loss import lost_rows, lost_styles, lost_styles_reason, sentences_by_style
@@ -39,9 +39,9 @@ class DataCheck(NamedTuple):
 
 
 def retrain_now(workers: int | None, accept_data_loss: bool = False) -> None:
-    if not has_own_server():  # a server of the user's should have a record of every run
+    if not has_external_server():  # a server of the user's should have a record of every run
         with locked_workspace() as params:
-            side_by_side(params, workers)
+            parallel_stages(params, workers)
             live = repair_releases()
             if not live.damage and (event := _decided_already(params, live, accept_data_loss)):
                 print(wording.nothing_new(event, live.number))
@@ -92,10 +92,10 @@ def release_plan(params: Params) -> Plan:
     """What the released system needs, and its scores, with those of a copy to measure them against."""
     check_system(params)
     name = params.release.system
-    copies = [f"evaluate-external@{own}" for own, entry in params.external.items() if entry.kind == "copy"]
+    copies = [f"evaluate-external@{key}" for key, entry in params.external.items() if entry.kind == "copy"]
     members = params.training_of(params.system_of(name)).members  # which its report compares it with
-    own = f"evaluate-variant@{name}" if name in params.variants else f"evaluate@{name}"
-    return make_plan([own, *(f"evaluate@{member}" for member in members), *copies])
+    scoring = f"evaluate-variant@{name}" if name in params.variants else f"evaluate@{name}"
+    return make_plan([scoring, *(f"evaluate@{member}" for member in members), *copies])
 
 
 def check_system(params: Params) -> None:

@@ -12,7 +12,7 @@ from prefect.schedules import Cron, Schedule
 from restyle.config.params import load_params
 from restyle.errors import RestyleError
 from restyle.flows.locks import exclusive
-from restyle.flows.pipeline import side_by_side
+from restyle.flows.pipeline import parallel_stages
 from restyle.flows.records import close_killed_runs, skip_missed_ticks, workspace_name
 from restyle.flows.release import retrain
 from restyle.flows.retrain import check_system
@@ -24,7 +24,7 @@ def serve_schedule(cron: str, timezone: str, workers: int | None) -> None:
     """Start each run in a process of its own, one at a time, until we are stopped."""
     schedule, params, root = _schedule(cron, timezone), load_params(), Path.cwd()
     check_system(params)
-    side_by_side(params, workers)
+    parallel_stages(params, workers)
     scheduled = retrain.with_options(on_running=[_begin], on_failure=[_say_why], on_crashed=[_say_why])
     with exclusive("schedule"), prefect_api(schedules=True) as url:
         with suppress(RestyleError), exclusive("run"):  # a run that is under way has done so itself

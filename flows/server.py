@@ -18,7 +18,7 @@ _START_SECONDS = 300
 _STOP_SECONDS = 10
 
 
-def has_own_server() -> bool:
+def has_external_server() -> bool:
     return bool(os.environ.get("PREFECT_API_URL"))
 
 
@@ -29,7 +29,7 @@ def prefect_api(home: Path = layout.STATE / "prefect", *, schedules: bool = Fals
     Prefect's own temporary server would outlive a killed flow, and each Dask worker would start another.
     """
     with ExitStack() as stack:
-        if not has_own_server():
+        if not has_external_server():
             local = stack.enter_context(local_server(home, schedules=schedules))
             stack.enter_context(_environment(_client_settings(home, local)))
         url = os.environ["PREFECT_API_URL"]

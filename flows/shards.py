@@ -22,7 +22,7 @@ from prefect.cache_policies import NO_CACHE
 from restyle.artifacts.disk import atomic
 from restyle.errors import RestyleError
 from restyle.flows.cluster import dask_client, result_of, task_slots
-from restyle.flows.server import has_own_server, prefect_api
+from restyle.flows.server import has_external_server, prefect_api
 from restyle.flows.shard_worker import ModelCopy, rewrite_shard
 from restyle.limits import batches
 from restyle.results import Rewrite
@@ -115,7 +115,7 @@ def _remove_dead_drafts(output: Path) -> None:
 @contextmanager
 def _shard_task() -> Iterator[Callable[..., bytes]]:
     """Each shard is a Prefect task run if there is a server to record it; none is started just for that."""
-    if has_own_server():
+    if has_external_server():
         with prefect_api():
             yield task(persist_result=False, cache_policy=NO_CACHE)(rewrite_shard)
     else:

@@ -22,7 +22,7 @@ from restyle.tasks.guard import READS_RAW_DATA, snapshot
 RETRIES = 2
 
 
-class Elsewhere(Protocol):
+class RemoteExecutor(Protocol):
     """Other machines that take some of the stages."""
 
     def takes(self, stage: str) -> bool: ...
@@ -32,10 +32,10 @@ class Elsewhere(Protocol):
     def stop(self) -> None: ...
 
 
-def run_plan(plan: Plan, workers: int, dvc: Dvc | None = None, elsewhere: Elsewhere | None = None) -> None:
+def run_plan(plan: Plan, workers: int, dvc: Dvc | None = None, remote: RemoteExecutor | None = None) -> None:
     """Run the stale stages, at most `workers` at a time on this machine. The first failure stops the rest."""
     with Display(len(plan.stale)) as display, tags(workspace_name()):
-        execution = _Execution(plan, workers, dvc or Dvc(Path.cwd()), elsewhere, display)
+        execution = _Execution(plan, workers, dvc or Dvc(Path.cwd()), remote, display)
         threads: ThreadPoolTaskRunner[Any] = ThreadPoolTaskRunner(len(plan.stale))
         Flow(execution.run, name="restyle-run", task_runner=threads, persist_result=False)()
 
@@ -45,7 +45,7 @@ class _Execution:
     plan: Plan
     workers: int
     dvc: Dvc
-    elsewhere: Elsewhere | None
+    remote: RemoteExecutor | None
     display: Display
 
     def __getstate__(self) -> dict[str, Any]:
@@ -57,8 +57,8 @@ class _Execution:
             self._dispatch()
         finally:
             self.dvc.stop()
-            if self.elsewhere:
-                self.elsewhere.stop()
+            if self.remote:
+                self.remote.stop()
 
     def _dispatch(self) -> None:
         """Submit a stage only when it can start: a task that waits for others would hold a worker."""
@@ -83,7 +83,7 @@ class _Execution:
             order.done(stage)
 
     def _runs_here(self, stage: str) -> bool:
-        return not (self.elsewhere and self.elsewhere.takes(stage))
+        return not (self.remote and self.remote.takes(stage))
 
     def _submit(self, stage: str, earlier: Mapping[str, PrefectFuture[None]]) -> PrefectFuture[None]:
         self.display.started(stage)
@@ -101,8 +101,8 @@ class _Execution:
     def _attempt(self, stage: str) -> None:
         listener = partial(self.display.line, stage)
         try:
-            if self.elsewhere and self.elsewhere.takes(stage):
-                self.elsewhere.run(stage, listener)
+            if self.remote and self.remote.takes(stage):
+                self.remote.run(stage, listener)
             else:
                 reproduce_stage(self.dvc, stage, listener)
         except Crash as crash:

@@ -23,8 +23,8 @@ from restyle.workspace.dvc_internals import configure_without_git
 @dataclass(frozen=True)
 class Job:
     stage: str
-    inputs: list[str]  # the stages whose outputs it reads
-    files: dict[str, bytes]  # the pipeline's definition and lock
+    inputs: list[str]  # the stages whose outputs it reads; that of `config` holds its settings
+    files: dict[str, bytes]  # dvc.yaml, dvc.lock, and the params.yaml that dvc.yaml loops over
     code_hash: str
     remote: dict[str, Any]
     origin: str  # the workspace that sent it

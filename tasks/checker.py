@@ -38,18 +38,17 @@ def run(params: Params) -> None:
         write_encoder(folder, train_encoder(config, corpus, lexicon, training), lexicon)
         write_phrases(folder, plain, lexicon.vocabulary)
         language = language_named(read_language())
-        write_accuracy(
-            folder, [Wording.of(own, language.tokenize(own)) for own in plain.dev.texts], plain.dev.styles
-        )
+        dev = [Wording.of(text, language.tokenize(text)) for text in plain.dev.texts]
+        write_accuracy(folder, dev, plain.dev.styles)
         if params.is_small_start:
             mark_small_start(folder)
 
 
 def _with_case_marks(corpus: Corpus) -> Corpus:
     marks = list(map(case_marks, corpus.train.texts))
-    if sum(CAPITAL in own for own in marks) < _LEAST_CASED * len(marks):
+    if sum(CAPITAL in sentence for sentence in marks) < _LEAST_CASED * len(marks):
         return corpus
     train = replace(
-        corpus.train, words=[words + own for words, own in zip(corpus.train.words, marks, strict=True)]
+        corpus.train, words=[words + added for words, added in zip(corpus.train.words, marks, strict=True)]
     )
     return replace(corpus, vocabulary=Vocabulary([*corpus.vocabulary.words, *CASE_MARKS]), train=train)

@@ -27,7 +27,7 @@ def run(params: Params, name: str | None = None) -> None:
     if name is None:
         score_cases(judges, cases)
         return
-    _recall(judges)
+    _load_caches(judges)
     score_outputs(judges, cases, name)
     if name not in params.external:
         score_sweep(judges, cases, name)
@@ -38,8 +38,8 @@ def score_cases(judges: Judges, cases: Sequence[Case]) -> None:
     sources = [case.source for case in cases]
     judges.fluent(sources, sources)
     judges.pretrained.score(sources, sources)
-    judges.pretrained.meaning.read(sources)
-    _remember(judges)
+    judges.pretrained.meaning.embed(sources)
+    _save_caches(judges)
     rewritten = {row: case for row, case in enumerate(cases) if case.references}
     others = [case._replace(references=case.references[1:]) for case in rewritten.values()]
     scores = judges.score(others, [case.references[0] for case in rewritten.values()])
@@ -63,26 +63,26 @@ def score_sweep(judges: Judges, cases: Sequence[Case], name: str) -> None:
     write_table(SWEPT_SCORES / f"{name}.parquet", SWEEP_SCORES, scores)
 
 
-def _remember(judges: Judges) -> None:
+def _save_caches(judges: Judges) -> None:
     surprisals = [
         {"judge": name, "text": text, **surprisal._asdict()}
         for name, model in _language_models(judges).items()
-        for text, surprisal in model.known.items()
+        for text, surprisal in model.cache.items()
     ]
     write_table(SOURCE_SURPRISALS, SURPRISALS, surprisals)
     vectors = [
-        {"text": text, "tokens": len(own), "vectors": own.numpy().tobytes()}
-        for text, own in judges.pretrained.meaning.known.items()
+        {"text": text, "tokens": len(tokens), "vectors": tokens.numpy().tobytes()}
+        for text, tokens in judges.pretrained.meaning.vector_cache.items()
     ]
     write_table(SOURCE_VECTORS, TOKEN_VECTORS, vectors)
 
 
-def _recall(judges: Judges) -> None:
+def _load_caches(judges: Judges) -> None:
     for row in read_table(SOURCE_SURPRISALS, SURPRISALS).to_pylist():
-        _language_models(judges)[row["judge"]].known[row["text"]] = Surprisal(row["ids"], row["nats"])
+        _language_models(judges)[row["judge"]].cache[row["text"]] = Surprisal(row["ids"], row["nats"])
     for row in read_table(SOURCE_VECTORS, TOKEN_VECTORS).to_pylist():
         vectors = torch.frombuffer(bytearray(row["vectors"]), dtype=torch.half)
-        judges.pretrained.meaning.known[row["text"]] = vectors.view(row["tokens"], -1)
+        judges.pretrained.meaning.vector_cache[row["text"]] = vectors.view(row["tokens"], -1)
 
 
 def _language_models(judges: Judges) -> dict[str, Surprisals]:

@@ -23,7 +23,7 @@ def run(params: Params) -> None:
     held_out = set(read_table(layout.HELD_OUT, HELD_OUT)["fingerprint"].to_pylist())
     cased = is_cased(real[0]["text"].to_pylist())
     language = language_named(read_language())
-    made = {
+    synthetic = {
         pair.output if cased else pair.output.lower(): pair.target
         for pair in read_pairs(layout.TEACHERS_OFFERS)
         if pair.kept
@@ -31,12 +31,12 @@ def run(params: Params) -> None:
         and not touches([pair.output], held_out, language)
     }
     parts: tuple[list[dict[str, object]], ...] = [], []
-    for text, style in made.items():
+    for text, style in synthetic.items():
         is_dev = fingerprint(text) % _ONE_IN == 0
         parts[is_dev].append({"text": text, "words": language.words(text), "style": style})
     train, dev = (
-        pa.concat_tables([own, pa.Table.from_pylist(more, SENTENCES)])
-        for own, more in zip(real, parts, strict=True)
+        pa.concat_tables([table, pa.Table.from_pylist(rows, SENTENCES)])
+        for table, rows in zip(real, parts, strict=True)
     )
     if missing := set(read_styles()) - set(train["style"].to_pylist()):
         raise RestyleError(

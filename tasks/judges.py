@@ -52,9 +52,9 @@ def _ngram(params: Params, styles: list[str], folder: Path) -> None:
     if code:
         write_json(folder / facts.LANGUAGE, code)
     for number, style in enumerate(progress.track(styles, "judges-ngram", len(styles))):
-        own = table.filter(pc.field("style") == style)
-        is_known = not params.is_small_start or len(own) >= _ENOUGH_FOR_A_JUDGE  # or else all stand for it
-        texts = [treebank(text) for text in (own if is_known else table)["text"].to_pylist()]
+        sentences = table.filter(pc.field("style") == style)
+        has_enough = not params.is_small_start or len(sentences) >= _ENOUGH_FOR_A_JUDGE
+        texts = [treebank(text) for text in (sentences if has_enough else table)["text"].to_pylist()]
         write_arpa(map(str.split, texts), config.order, folder / facts.arpa_name(number))
         counts = Counter(word for text in texts for word in text.split())
         rows += [{"style": style, "word": word, "count": count} for word, count in counts.items()]
@@ -86,14 +86,14 @@ def _style(params: Params, styles: list[str], folder: Path) -> None:
             layers=config.layers,
         )
         judge.save(folder)
-        _examine(judge, config.model, styles, folder, cased)
+        _record_accuracy(judge, config.model, styles, folder, cased)
 
 
 def _stand_in(params: Params, styles: list[str], folder: Path) -> None:
     table = _sample(layout.JUDGE_TRAIN, styles, _STAND_IN_SENTENCES)
     texts = {style: table.filter(pc.field("style") == style)["text"].to_pylist() for style in styles}
     found: dict[str, object] = {"model": "none", "stand_in": facts.BY_CHANGE, "dev_accuracy": None}
-    if all(len(own) >= _FEWEST_EXAMPLES for own in texts.values()):
+    if all(len(examples) >= _FEWEST_EXAMPLES for examples in texts.values()):
         import torch
 
         from restyle.metrics.few_examples import ExampleJudge
@@ -101,7 +101,7 @@ def _stand_in(params: Params, styles: list[str], folder: Path) -> None:
 
         torch.set_num_threads(params.threads)
         if len(styles) > 2 and ORIGINAL not in read_targets():  # texts with no label may be of any style
-            texts = {style: [] if style == ORIGINAL else own for style, own in texts.items()}
+            texts = {style: [] if style == ORIGINAL else texts[style] for style in styles}
         models = params.evaluation.models
         model = models.words if language_in(table, read_language()) is ENGLISH else models.multilingual
         judge, accuracy = ExampleJudge.fitted(
@@ -113,7 +113,7 @@ def _stand_in(params: Params, styles: list[str], folder: Path) -> None:
     write_json(folder / facts.FACTS, {"format": 1, "styles": styles} | found)
     write_table(layout.CURVES / "judges-style.parquet", CURVES, [])
     record_cost("judges-style")
-    print(facts.account_of(facts.judge_facts(folder.parent, folder.name)))
+    print(facts.describe_stand_in(facts.judge_facts(folder.parent, folder.name)))
 
 
 def _extra(params: Params, styles: list[str], folder: Path, name: str) -> None:
@@ -126,10 +126,10 @@ def _extra(params: Params, styles: list[str], folder: Path, name: str) -> None:
         if budget := config.textcnn:
             TextCNN.trained(len(styles), *_training_set(styles, budget), budget, training).save(folder)
         judge = load_extra_judge(folder, config, styles, training.device, cased=cased)
-        _examine(judge, config.model or "TextCNN", styles, folder, cased)
+        _record_accuracy(judge, config.model or "TextCNN", styles, folder, cased)
 
 
-def _examine(judge: StyleJudge, model: str, styles: list[str], folder: Path, cased: bool) -> None:
+def _record_accuracy(judge: StyleJudge, model: str, styles: list[str], folder: Path, cased: bool) -> None:
     sentences, labels = _labelled(_sample(layout.JUDGE_DEV, styles, _DEV_SENTENCES), styles)
     accuracy = 100 * float(np.mean(judge.probabilities(sentences).argmax(1) == labels))
     found = {"model": model, "styles": styles, "dev_accuracy": accuracy, "dev_sentences": len(labels)}

@@ -19,7 +19,7 @@ def run(params: Params, system: str) -> None:
     torch.set_num_threads(params.threads)
     corpus = read_corpus()
     sources = sources_of(corpus, params.pairs.sentences, read_pairs(layout.GIVEN_PAIRS))
-    cases = [Case(source, *direction) for direction, own in sources.items() for source in own]
+    cases = [Case(source, *direction) for direction, texts in sources.items() for source in texts]
     model, offers = load_in_workspace(layout.MODELS / system, params.device), []
     for case, rewrite in zip(cases, rewrite_cases(model, cases, f"offers-{system}"), strict=True):
         pair = Pair(case.source, rewrite.text, case.style, case.target, system)

@@ -25,8 +25,10 @@ def run(params: Params) -> None:
     write_pairs(layout.PAIRS, pairs)
 
     for origin, target in dict.fromkeys((pair.origin, pair.target) for pair in pairs):
-        own = [pair for pair in pairs if (pair.origin, pair.target) == (origin, target)]
-        dropped = Counter(pair.reason for pair in own if not pair.kept)
+        group = [pair for pair in pairs if (pair.origin, pair.target) == (origin, target)]
+        dropped = Counter(pair.reason for pair in group if not pair.kept)
         reasons = "".join(f"; {count:,} {reason}" for reason, count in dropped.most_common())
-        print(f"pairs: {origin}, to {target}: {len(own) - dropped.total():,} of {len(own):,} kept{reasons}")
+        print(
+            f"pairs: {origin}, to {target}: {len(group) - dropped.total():,} of {len(group):,} kept{reasons}"
+        )
     record_cost("pairs", origins=sorted({pair.origin for pair in pairs if pair.kept}))

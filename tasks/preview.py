@@ -6,7 +6,7 @@ from restyle.config.params import Params
 from restyle.distillation.corrections import write_corrections
 from restyle.distillation.settings import MOST_GIVEN
 from restyle.distillation.sources import sources_of
-from restyle.tasks.teacher import real_corpus, rewritten
+from restyle.tasks.teacher import ask_teacher, real_corpus
 
 _SENTENCES = 10  # of each direction
 
@@ -17,7 +17,9 @@ def write_preview(params: Params) -> bool:
     directions = len(corpus.targets) * (len(corpus.styles) - 1)
     each = min(_SENTENCES, MOST_GIVEN // directions)
     sources = sources_of(corpus, each * directions, read_pairs(layout.GIVEN_PAIRS))
-    offers, _ = rewritten(params, {names: own[:each] for names, own in sources.items()}, is_preview=True)
+    sources = {direction: texts[:each] for direction, texts in sources.items()}
+    offers, _ = ask_teacher(params, sources, is_preview=True)
     if offers:
-        write_corrections(layout.EXAMPLES, (own if own.kept else own._replace(output="") for own in offers))
+        pairs = (pair if pair.kept else pair._replace(output="") for pair in offers)
+        write_corrections(layout.EXAMPLES, pairs)
     return bool(offers)

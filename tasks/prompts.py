@@ -35,21 +35,22 @@ def run(params: Params) -> None:
     train = read_table(layout.real_sentences(params.is_small_start)[0], SENTENCES)
     examples = [*read_corrections(layout.EXAMPLES, styles), *params.teacher.examples]
     config = with_style_names(params.teacher.model_copy(update={"examples": examples}), styles)
-    shown, prompts, targets = as_shown(train), {}, read_targets()
-    for style, target in (own for own in permutations(styles, 2) if own[1] in targets):
+    to_prose, prompts, targets = prose_formatter(train), {}, read_targets()
+    for style, target in (direction for direction in permutations(styles, 2) if direction[1] in targets):
         # The first in the user's order, so that more rows leave the prompt, and so the answers, as they are.
-        pairs = [(shown(old), shown(new)) for old, new in _first_examples(given, style, target)]
+        pairs = [(to_prose(old), to_prose(new)) for old, new in _first_examples(given, style, target)]
         samples = train["text"].filter(pc.equal(train["style"], target))[:MOST_EXAMPLES].to_pylist()
         if not (samples or target in config.describe or few_shot_set_for(config, ORIGINAL, target)):
             raise RestyleError(f"the style {target!r} has no rows: say what it is in teacher.describe")
         if few_shot_set_for(config, style, target) and not params.is_small_start:
             samples = []  # a large corpus's first rows were not picked to show its style
-        prompts[style, target] = prompt_for(config, style, target, pairs, list(map(shown, samples)))
+        prompts[style, target] = prompt_for(config, style, target, pairs, list(map(to_prose, samples)))
     spec = TeacherSpec(config.model, config.requests if config.endpoint else None, prompts)
     write_teacher_spec(layout.PROMPTS, spec, cache_identity(config.endpoint))
 
 
-def as_shown(train: pa.Table) -> Callable[[str], str]:
+def prose_formatter(train: pa.Table) -> Callable[[str], str]:
+    """Gives a sentence of the corpus as the teacher should see it: not tokenised, and with capitals."""
     return partial(
         as_prose, language=language_in(train, read_language()), cased=is_cased(train["text"].to_pylist())
     )

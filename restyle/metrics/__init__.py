@@ -1,0 +1,11 @@
+"""Evaluation. No system learns from a judge, or shares weights with one.
+
+- judges.py scores outputs with all the judges. facts.py says where those are kept, and how good they are.
+- Style: style.py (a fine-tuned transformer), few_examples.py, textcnn.py and extra.py.
+- Meaning and fluency: meaning.py, fluency.py and surprisal.py, which pretrained.py puts together.
+- The papers' measures: bleu.py, chrf.py, joint.py, and perplexity.py on the models of kneser_ney.py.
+- Statistics: summary.py (corpus scores), bootstrap.py (intervals, paired tests) and spread.py (over seeds).
+- Human evaluation: ratings.py and agreement.py.
+- cases.py rewrites a test set, tables.py is `restyle judge`, and database.py opens DuckDB.
+- settings.py and presets.yaml hold the defaults.
+"""

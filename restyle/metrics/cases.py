@@ -16,7 +16,7 @@ def rewrite_cases(
     model: Model, cases: Sequence[Case], label: str, strength: float = DEFAULT_STRENGTH
 ) -> list[Rewrite]:
     by_target = [[i for i, case in enumerate(cases) if case.target == style] for style in model.styles]
-    batches = [own[start : start + BATCH] for own in by_target for start in range(0, len(own), BATCH)]
+    batches = [rows[start : start + BATCH] for rows in by_target for start in range(0, len(rows), BATCH)]
     rewrites: dict[int, Rewrite] = {}
     for batch in track(batches, label, len(batches)):
         texts, target = [cases[index].source for index in batch], cases[batch[0]].target

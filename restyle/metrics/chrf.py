@@ -20,9 +20,11 @@ def statistics(output: str, references: Sequence[str]) -> list[int] | None:
 
 def corpus_chrf(sums: np.ndarray) -> np.ndarray:
     """From summed `statistics` [..., WIDTH]. NaN where there are none."""
-    written, wanted, matches = sums[..., 0::3], sums[..., 1::3], sums[..., 2::3]
-    orders = ((written > 0) & (wanted > 0)).sum(-1).clip(min=1)
-    precision, recall = ((matches / own.clip(min=1)).sum(-1) / orders for own in (written, wanted))
+    hypothesis, reference, matches = sums[..., 0::3], sums[..., 1::3], sums[..., 2::3]
+    orders = ((hypothesis > 0) & (reference > 0)).sum(-1).clip(min=1)
+    precision, recall = (
+        (matches / ngrams.clip(min=1)).sum(-1) / orders for ngrams in (hypothesis, reference)
+    )
     score = 100 * (1 + BETA**2) * precision * recall / (BETA**2 * precision + recall).clip(min=1e-12)
     return np.where(sums.any(-1), score, np.nan)
 

@@ -1,3 +1,5 @@
+"""The DuckDB connection that counts n-grams and answers the report's queries."""
+
 import duckdb
 
 

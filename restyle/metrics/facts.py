@@ -35,7 +35,7 @@ def judge_facts(folder: Path, judge: str = STYLE) -> dict[str, Any]:
     return {"stand_in": None} | facts | {"weak": (facts["dev_accuracy"] or 0) < WEAK_BELOW}
 
 
-def account_of(judge: dict[str, Any]) -> str:
+def describe_stand_in(judge: dict[str, Any]) -> str:
     """What a stand-in is, and how far to trust it."""
     opening = "There is too little of a style to train its judge"
     if judge["stand_in"] == BY_CHANGE:
@@ -52,7 +52,7 @@ def account_of(judge: dict[str, Any]) -> str:
     )
 
 
-def accuracy_of(judge: dict[str, Any]) -> str:
+def describe_accuracy(judge: dict[str, Any]) -> str:
     if judge["dev_accuracy"] is None:
         return "not checked"
     return f"{judge['dev_accuracy']:.1f}% on {'examples left out' if judge['stand_in'] else 'dev'}"
@@ -68,12 +68,13 @@ def judged_language(folder: Path) -> Language:
     return language_of(counts)
 
 
-def advice_on_weak_judge(*, english: bool) -> str:
+def advice_on_weak_judge(preset: str, *, english: bool) -> str:
     if english:
         return "Check the labels, or add rows"
     return (
-        "The corpus is not in English: unless the judge's model knows its language, set the preset's "
-        "judges.style.model to one that does, such as FacebookAI/xlm-roberta-base. Or add rows"
+        "The corpus is not in English: unless the judge's model knows its language, set "
+        f"presets.{preset}.judges.style.model to one that does, such as FacebookAI/xlm-roberta-base. "
+        "Or add rows"
     )
 
 

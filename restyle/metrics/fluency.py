@@ -1,7 +1,7 @@
 """Whether a rewrite reads well, in English. The weights were fixed on people's ratings and published outputs.
 
-A rare word surprises a language model even where it fits. So a token's *misfit* is its surprisal less what
-its rarity alone would give, as in SLOR (Kann et al. 2018).
+A rare word surprises a language model even where it fits. So what counts is a token's surprisal in excess of
+its unigram surprisal, as in SLOR (Kann et al. 2018).
 """
 
 import math
@@ -24,19 +24,19 @@ _NATURAL_REPEATS = 0.3  # of a text's pairs of words
 
 
 def fluency(model: Surprisals, sources: Sequence[str], outputs: Sequence[str]) -> list[float]:
-    """From 0 to 1 for each output, and 0.5 or more passes. `model` is GPT-2, reading with ENDING."""
-    readings = zip(sources, outputs, model.of(sources), model.of(outputs), strict=True)
+    """From 0 to 1 for each output, and 0.5 or more passes. `model` is GPT-2, with ENDING appended."""
+    rows = zip(sources, outputs, model.of(sources), model.of(outputs), strict=True)
     return [
-        float(expit(_odds(before if before.ids else after, after) - 2.5 * _repetition(source, output)))
+        float(expit(_log_odds(before if before.ids else after, after) - 2.5 * _repetition(source, output)))
         if any(map(str.isalnum, output))
         else 0.0
-        for source, output, before, after in readings
+        for source, output, before, after in rows
     ]
 
 
-def _odds(source: Surprisal, output: Surprisal) -> float:
+def _log_odds(source: Surprisal, output: Surprisal) -> float:
     """A logistic regression. What is odd in the source excuses as much in the output."""
-    before, after = _misfit(source), _misfit(output)
+    before, after = _excess_surprisal(source), _excess_surprisal(output)
     blocks = SequenceMatcher(None, source.ids, output.ids, autojunk=False).get_matching_blocks()
     # Words that the edit did not touch, and that now surprise more, show that it does not fit them.
     rise = sum(max(output.nats[b + n] - source.nats[a + n], 0) for a, b, size in blocks for n in range(size))
@@ -48,9 +48,9 @@ def _odds(source: Surprisal, output: Surprisal) -> float:
     return float(mean + worst + ending + size - 0.2 * rise * length / len(after) - 3.45)
 
 
-def _misfit(reading: Surprisal) -> np.ndarray:
+def _excess_surprisal(surprisal: Surprisal) -> np.ndarray:
     """GPT-2 numbers its tokens by frequency, after 256 bytes, so Zipf's law gives a token's rarity."""
-    return np.array(reading.nats) - np.log(np.maximum(np.array(reading.ids) - 200, 30)) - 2.4
+    return np.array(surprisal.nats) - np.log(np.maximum(np.array(surprisal.ids) - 200, 30)) - 2.4
 
 
 def _repetition(source: str, output: str) -> float:

@@ -17,14 +17,14 @@ from restyle.text.words import Words
 CLAUSE_CERTAINTY = 0.995  # a clause that the judge gives to the source's style more surely than this fails
 NATS_A_TOKEN = 0.75
 NATS_IN_ALL = 2.0
-LEANING_RATIO = 1.5
-LEANING_ERRORS = 2.0
+MARKED_RATIO = 1.5
+MARKED_Z_SCORE = 2.0
 
-_JOINTS = frozenset({",", "and", "but"})  # a part of the measure's definition, in any language
+_CLAUSE_SEPARATORS = frozenset({",", "and", "but"})  # part of the measure's definition, in any language
 
 
 def clauses(wording: Wording) -> list[Wording]:
-    return [part for part in wording.clauses(_JOINTS) if any(map(_is_word, part.words))]
+    return [part for part in wording.clauses(_CLAUSE_SEPARATORS) if any(map(_is_word, part.words))]
 
 
 def is_styled(accurate: bool, source_style_of_clauses: Iterable[float]) -> bool:
@@ -40,7 +40,7 @@ def is_fluent(source: tuple[float, int], output: tuple[float, int]) -> bool:
     return per_token <= NATS_A_TOKEN or nats - source_nats <= NATS_IN_ALL
 
 
-class Leanings:
+class StyleWords:
     """Which words tell two styles apart, by how often each style uses them."""
 
     def __init__(self, counts: Mapping[str, Counter[str]]) -> None:
@@ -54,17 +54,17 @@ class Leanings:
             counts[row["style"]][row["word"]] = row["count"]
         return cls(counts)
 
-    def leans(self, word: str, one: str, other: str) -> bool:
+    def is_marked(self, word: str, one: str, other: str) -> bool:
         """Whether one of the styles uses the word half as often again as the other, and not by chance."""
         here, there = self._counts[one][word], self._counts[other][word]
         rates = sorted([here / self._totals[one], there / self._totals[other]])
         share = self._totals[one] / (self._totals[one] + self._totals[other])
         error = ((here + there) * share * (1 - share)) ** 0.5
-        beyond_chance = abs(here - (here + there) * share) > LEANING_ERRORS * error
-        return beyond_chance and rates[1] >= LEANING_RATIO * rates[0]
+        beyond_chance = abs(here - (here + there) * share) > MARKED_Z_SCORE * error
+        return beyond_chance and rates[1] >= MARKED_RATIO * rates[0]
 
     def neutral(self, words: Iterable[str], one: str, other: str) -> set[str]:
-        return {word for word in words if not self.leans(word, one, other)}
+        return {word for word in words if not self.is_marked(word, one, other)}
 
 
 def is_kept(source: Words, output: Words, references: Sequence[Words], neutral: set[str]) -> bool:

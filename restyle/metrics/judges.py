@@ -35,19 +35,19 @@ class Judges:
     style: StyleJudge | None  # None where there is no example of a style
     extras: Mapping[str, StyleJudge]
     ngrams: Mapping[str, NgramModel]
-    leanings: joint.Leanings
+    style_words: joint.StyleWords
     surprisals: Surprisals  # for the joint score
     pretrained: PretrainedJudges
     language: Language
 
     @classmethod
     def load(cls, folder: Path, config: EvaluationConfig, keeps: Keeps, device: torch.device) -> Self:
-        known, language = facts.judge_facts(folder), facts.judged_language(folder)
-        styles, cased = known["styles"], known.get("cased", False)
+        metadata, language = facts.judge_facts(folder), facts.judged_language(folder)
+        styles, cased = metadata["styles"], metadata.get("cased", False)
         style: StyleJudge | None = None
-        if known["stand_in"] == facts.BY_EXAMPLES:
+        if metadata["stand_in"] == facts.BY_EXAMPLES:
             style = ExampleJudge.load(folder / facts.STYLE, device)
-        elif not known["stand_in"]:
+        elif not metadata["stand_in"]:
             style = TransformerJudge.load(str(folder / facts.STYLE), styles, device, cased=cased)
         return cls(
             styles,
@@ -57,7 +57,7 @@ class Judges:
                 for name, extra in config.extra_judges.items()
             },
             {style: NgramModel(folder / facts.NGRAM / facts.arpa_name(n)) for n, style in enumerate(styles)},
-            joint.Leanings.read(folder / facts.NGRAM / facts.COUNTS),
+            joint.StyleWords.read(folder / facts.NGRAM / facts.COUNTS),
             Surprisals(config.fluency_model, device),
             PretrainedJudges(config.models, keeps, device, english=language is ENGLISH),
             language,
@@ -67,8 +67,8 @@ class Judges:
         """A row of SCORES for each case."""
         if len(cases) != len(outputs):
             raise ValueError(f"{len(outputs)} outputs for {len(cases)} cases")
-        verdicts = self._verdicts(self.style, cases, outputs)
-        opinions = {name: self._verdicts(judge, cases, outputs) for name, judge in self.extras.items()}
+        judgements = self._judge_style(self.style, cases, outputs)
+        opinions = {name: self._judge_style(judge, cases, outputs) for name, judge in self.extras.items()}
         sources = [case.source for case in cases]
         fluents, pretrained = self.fluent(sources, outputs), self.pretrained.score(sources, outputs)
         treebank = self.language.treebank
@@ -81,20 +81,22 @@ class Judges:
                     "case": row,
                     **case._asdict(),
                     "output": output,
-                    **verdicts[row]._asdict(),
+                    **judgements[row]._asdict(),
                     "meaning": meaning,
                     "fluency": fluency,
-                    "usable": verdicts[row].styled
+                    "usable": judgements[row].styled
                     and meaning >= PASS
                     and (fluency is None or fluency >= PASS),
                     "fluent": fluent,
                     "kept": kept,
-                    "joint": verdicts[row].styled and fluent and kept,
+                    "joint": judgements[row].styled and fluent and kept,
                     "copied": treebank(output) == treebank(case.source),
                     **self.ngrams[case.target].score(treebank(output))._asdict(),
                     **_bleu_statistics(case, output, self.language),
                     "chrf": chrf.statistics(output, case.references),
-                    "opinions": [{"judge": name, **said[row]._asdict()} for name, said in opinions.items()],
+                    "opinions": [
+                        {"judge": name, **judged[row]._asdict()} for name, judged in opinions.items()
+                    ],
                 }
             )
         return pa.Table.from_pylist(rows, SCORES)
@@ -103,51 +105,53 @@ class Judges:
         """The joint score's test. Its model knows only English, so elsewhere any text passes."""
         if self.language is not ENGLISH:
             return [bool(output.strip()) for output in outputs]
-        totals = [own.total for own in self.surprisals.of([*sources, *outputs])]
+        totals = [surprisal.total for surprisal in self.surprisals.of([*sources, *outputs])]
         return list(map(joint.is_fluent, totals[: len(sources)], totals[len(sources) :]))
 
     def score_sweep(
         self, cases: Sequence[Case], outputs: Sequence[str], strengths: Sequence[float]
     ) -> pa.Table:
         """A row of SWEEP_SCORES for each case: style and BLEU only, which are quick."""
-        verdicts = self._verdicts(self.style, cases, outputs)
+        judgements = self._judge_style(self.style, cases, outputs)
         rows = [
             {
                 "strength": strength,
-                "accurate": verdict.accurate,
+                "accurate": judgement.accurate,
                 **_bleu_statistics(case, output, self.language),
             }
-            for case, output, strength, verdict in zip(cases, outputs, strengths, verdicts, strict=True)
+            for case, output, strength, judgement in zip(cases, outputs, strengths, judgements, strict=True)
         ]
         return pa.Table.from_pylist(rows, SWEEP_SCORES)
 
-    def _verdicts(
+    def _judge_style(
         self, judge: StyleJudge | None, cases: Sequence[Case], outputs: Sequence[str]
     ) -> list[Judgement]:
         if judge is None:
             treebank = self.language.treebank
             changed = (
-                treebank(own) not in ("", treebank(c.source)) for c, own in zip(cases, outputs, strict=True)
+                treebank(output) not in ("", treebank(case.source))
+                for case, output in zip(cases, outputs, strict=True)
             )
-            return [Judgement(float(own), own, own) for own in changed]
+            return [Judgement(float(is_changed), is_changed, is_changed) for is_changed in changed]
         sentences = [Wording.of(output, self.language.tokenize(output)) for output in outputs]
-        asked = list(dict.fromkeys(part for whole in sentences for part in (whole, *joint.clauses(whole))))
-        said = dict(zip(asked, judge.probabilities(asked), strict=True)) if asked else {}
-        verdicts = []
+        distinct = list(dict.fromkeys(part for whole in sentences for part in (whole, *joint.clauses(whole))))
+        probabilities = dict(zip(distinct, judge.probabilities(distinct), strict=True)) if distinct else {}
+        judgements = []
         for case, sentence in zip(cases, sentences, strict=True):
             source, target = self.styles.index(case.style), self.styles.index(case.target)
-            accurate = (
-                bool(sentence.words) and int(said[sentence].argmax()) == target
-            )  # nothing is in no style
-            styled = joint.is_styled(accurate, (said[clause][source] for clause in joint.clauses(sentence)))
-            verdicts.append(Judgement(float(said[sentence][target]), accurate, styled))
-        return verdicts
+            # An empty output is in no style.
+            accurate = bool(sentence.words) and int(probabilities[sentence].argmax()) == target
+            styled = joint.is_styled(
+                accurate, (probabilities[clause][source] for clause in joint.clauses(sentence))
+            )
+            judgements.append(Judgement(float(probabilities[sentence][target]), accurate, styled))
+        return judgements
 
     def _is_kept(self, case: Case, output: str) -> bool:
         source, written, *references = (
             tuple(self.language.treebank(text).split()) for text in (case.source, output, *case.references)
         )
-        neutral = self.leanings.neutral(source, case.style, case.target)
+        neutral = self.style_words.neutral(source, case.style, case.target)
         return joint.is_kept(source, written, references, neutral)
 
 

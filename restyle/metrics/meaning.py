@@ -20,11 +20,11 @@ from restyle.runtime.hub import from_pretrained
 
 _MAX_TOKENS = 256
 _BATCH = 32
-_SUREST = 6.0  # log-odds of entailment
+_MAX_LOG_ODDS = 6.0  # log-odds of entailment
 
 
-class Pretrained:
-    """Loads when it is first asked."""
+class LazyModel:
+    """A pretrained model that is loaded at its first use."""
 
     def __init__(self, name: str, kind: str, device: torch.device) -> None:
         self._name, self._kind, self._device = name, kind, device
@@ -42,7 +42,7 @@ class Pretrained:
         return from_pretrained(AutoTokenizer, self._name)
 
     @torch.no_grad()
-    def read(self, texts: Sequence[str], second: Sequence[str] | None = None) -> list[Tensor]:
+    def outputs(self, texts: Sequence[str], second: Sequence[str] | None = None) -> list[Tensor]:
         """The model's first output for each text, or each pair of texts."""
         ids = self._tokenizer(texts, second, truncation=True, max_length=_MAX_TOKENS)["input_ids"]
         groups = list(by_length(ids, _BATCH))
@@ -56,64 +56,66 @@ class Pretrained:
 class MeaningJudge:
     def __init__(self, models: JudgeModels, keeps: Keeps, device: torch.device, *, english: bool) -> None:
         self._keeps, self._english = keeps, english
-        self._encoder = Pretrained(models.words if english else models.multilingual, "AutoModel", device)
+        self._encoder = LazyModel(models.words if english else models.multilingual, "AutoModel", device)
         self._similarity, self._entailment = (
-            Pretrained(name, "AutoModelForSequenceClassification", device)
+            LazyModel(name, "AutoModelForSequenceClassification", device)
             for name in (models.similarity, models.entailment)
         )
-        self.scored: dict[tuple[str, str], float] = {}
-        self.known: dict[str, Tensor] = {}  # each text's tokens, as vectors of length 1 in half precision
+        self.score_cache: dict[tuple[str, str], float] = {}
+        self.vector_cache: dict[str, Tensor] = {}  # each text's token embeddings, normalised, in float16
 
     def meaning(self, sources: Sequence[str], outputs: Sequence[str]) -> list[float]:
         """From 0 to 1 for each output, and 0.5 or more passes. An unchanged text has 1, an empty one 0."""
         pairs = [
-            (_as_read(source), _as_read(output)) for source, output in zip(sources, outputs, strict=True)
+            (_normalised(source), _normalised(output))
+            for source, output in zip(sources, outputs, strict=True)
         ]
-        open_ones = [
+        unscored = [
             pair
             for pair in dict.fromkeys(pairs)
-            if all(pair) and pair[0] != pair[1] and pair not in self.scored
+            if all(pair) and pair[0] != pair[1] and pair not in self.score_cache
         ]
-        odds = self._odds(*map(list, zip(*open_ones, strict=True))) if open_ones else np.zeros(0)
-        self.scored.update(zip(open_ones, expit(odds).tolist(), strict=True))
-        return [self.scored.get(pair, float(all(pair))) for pair in pairs]
+        log_odds = self._log_odds(*map(list, zip(*unscored, strict=True))) if unscored else np.zeros(0)
+        self.score_cache.update(zip(unscored, expit(log_odds).tolist(), strict=True))
+        return [self.score_cache.get(pair, float(all(pair))) for pair in pairs]
 
-    def read(self, texts: Sequence[str]) -> None:
-        self._vectors([own for own in map(_as_read, texts) if own])
+    def embed(self, texts: Sequence[str]) -> None:
+        """Put their vectors in the cache."""
+        self._vectors(list(filter(None, map(_normalised, texts))))
 
-    def _odds(self, sources: list[str], outputs: list[str]) -> np.ndarray:
+    def _log_odds(self, sources: list[str], outputs: list[str]) -> np.ndarray:
         """Each token is matched to the other text's nearest, as in BERTScore (Zhang et al. 2020)."""
         before, after = self._vectors(sources), self._vectors(outputs)
-        likeness = [a.float() @ b.float().T for a, b in zip(before, after, strict=True)]
-        recall, precision = (np.array([own.amax(side).mean() for own in likeness]) for side in (1, 0))
-        both = 2 * recall * precision / (recall + precision)
+        cosines = [a.float() @ b.float().T for a, b in zip(before, after, strict=True)]
+        recall, precision = (np.array([matrix.amax(side).mean() for matrix in cosines]) for side in (1, 0))
+        f1 = 2 * recall * precision / (recall + precision)
         if not self._english:
-            return 5 * both - (3.9 if self._keeps == "meaning" else 1.6)
+            return 5 * f1 - (3.9 if self._keeps == "meaning" else 1.6)
         if self._keeps == "topic":
-            return 5 * both + 2.3 * np.array([min(own.shape) / max(own.shape) for own in likeness]) - 3.2
-        similarity = torch.stack(self._similarity.read(sources, outputs))[:, 0].numpy()
-        lost = np.log1p([(1 - own.amax(1)).sum() for own in likeness])
-        (forth, denied), (back, also_denied) = (
-            self._inferred(sources, outputs),
-            self._inferred(outputs, sources),
-        )
-        contradiction = np.minimum(denied, also_denied)
-        return 2 * recall - 0.8 * lost + 0.45 * similarity + 0.15 * (forth + back) - 1.5 * contradiction
+            return (
+                5 * f1 + 2.3 * np.array([min(matrix.shape) / max(matrix.shape) for matrix in cosines]) - 3.2
+            )
+        similarity = torch.stack(self._similarity.outputs(sources, outputs))[:, 0].numpy()
+        lost = np.log1p([(1 - matrix.amax(1)).sum() for matrix in cosines])
+        forward, forward_contradiction = self._nli(sources, outputs)
+        backward, backward_contradiction = self._nli(outputs, sources)
+        contradiction = np.minimum(forward_contradiction, backward_contradiction)
+        return 2 * recall - 0.8 * lost + 0.45 * similarity + 0.15 * (forward + backward) - 1.5 * contradiction
 
     def _vectors(self, texts: Sequence[str]) -> list[Tensor]:
-        if new := [text for text in dict.fromkeys(texts) if text not in self.known]:
-            for text, states in zip(new, self._encoder.read(new), strict=True):
+        if new := [text for text in dict.fromkeys(texts) if text not in self.vector_cache]:
+            for text, states in zip(new, self._encoder.outputs(new), strict=True):
                 words = states[1:-1] if len(states) > 2 else states  # without the marks at its ends
-                self.known[text] = torch.nn.functional.normalize(words).half()
-        return [self.known[text] for text in texts]
+                self.vector_cache[text] = torch.nn.functional.normalize(words).half()
+        return [self.vector_cache[text] for text in texts]
 
-    def _inferred(self, premises: list[str], claims: list[str]) -> tuple[np.ndarray, np.ndarray]:
-        """The log-odds that each claim follows, and the chance that it is contradicted."""
-        chances = torch.stack(self._entailment.read(premises, claims)).double().softmax(1)
+    def _nli(self, premises: list[str], hypotheses: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The log-odds of entailment, and the probability of contradiction."""
+        probabilities = torch.stack(self._entailment.outputs(premises, hypotheses)).double().softmax(1)
         columns = self._entailment.model.config.label2id
-        follows = chances[:, columns["entailment"]].logit().clamp(-_SUREST, _SUREST)
-        return follows.numpy(), chances[:, columns["contradiction"]].numpy()
+        follows = probabilities[:, columns["entailment"]].logit().clamp(-_MAX_LOG_ODDS, _MAX_LOG_ODDS)
+        return follows.numpy(), probabilities[:, columns["contradiction"]].numpy()
 
 
-def _as_read(text: str) -> str:
+def _normalised(text: str) -> str:
     return as_prose(with_numbers(text))

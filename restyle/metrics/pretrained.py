@@ -25,8 +25,8 @@ class PretrainedJudges:
     def fluency(self, sources: Sequence[str], outputs: Sequence[str]) -> Sequence[float]:
         return fluency(self.surprisals, list(map(with_numbers, sources)), list(map(with_numbers, outputs)))
 
-    def forget(self) -> None:
+    def clear_caches(self) -> None:
         """So that a stream of any length fits in memory."""
-        self.meaning.known.clear()
-        self.meaning.scored.clear()
-        self.surprisals.known.clear()
+        self.meaning.vector_cache.clear()
+        self.meaning.score_cache.clear()
+        self.surprisals.cache.clear()

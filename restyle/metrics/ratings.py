@@ -55,7 +55,7 @@ def export_sheets(systems: Sequence[str], sentences: int, raters: int, seed: int
         raise RestyleError(f"{existing} exists and may hold ratings: choose another folder with --output")
     outputs = {system: _outputs(system) for system in systems}
     cases = [[(row["source"], row["target"]) for row in rows] for rows in outputs.values()]
-    if any(own != cases[0] for own in cases):
+    if any(other != cases[0] for other in cases):
         raise RestyleError(
             "these systems rewrote different test sets: bring them up to date with `restyle run`"
         )

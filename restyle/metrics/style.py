@@ -16,7 +16,7 @@ from restyle.runtime.hub import from_pretrained
 from restyle.settings import Budget
 from restyle.text.wording import Wording
 
-_MAX_PIECES = 256
+_MAX_TOKENS = 256
 _SENTENCES_AT_A_TIME = 10_000
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -95,11 +95,11 @@ class TransformerJudge:
     def _encode(self, sentences: Sequence[Wording]) -> list[list[int]]:
         ids = []
         for start in range(0, len(sentences), _SENTENCES_AT_A_TIME):
-            texts = list(map(self._as_read, sentences[start : start + _SENTENCES_AT_A_TIME]))
-            ids += self._tokenizer(texts, truncation=True, max_length=_MAX_PIECES)["input_ids"]
+            texts = list(map(self._model_input, sentences[start : start + _SENTENCES_AT_A_TIME]))
+            ids += self._tokenizer(texts, truncation=True, max_length=_MAX_TOKENS)["input_ids"]
         return ids
 
-    def _as_read(self, sentence: Wording) -> str:
+    def _model_input(self, sentence: Wording) -> str:
         if not self._cased:
             return " ".join(sentence.words)
         is_marked = getattr(self._model.config, "marked_capitals", False)
@@ -124,8 +124,8 @@ def fit_classifier(
     def losses(step: int) -> Mapping[str, Tensor]:
         rows = batches[step]
         batch = torch.tensor([ids[row] for row in rows], device=run.device)
-        right = torch.tensor([labels[row] for row in rows], device=run.device)
+        targets = torch.tensor([labels[row] for row in rows], device=run.device)
         # Over the full batch size, or the lone sentence of a rare length would count as a whole batch.
-        return {"loss": nn.functional.cross_entropy(logits(batch), right, reduction="sum") / budget.batch}
+        return {"loss": nn.functional.cross_entropy(logits(batch), targets, reduction="sum") / budget.batch}
 
     minimise(run, "style judge", module, budget, len(ids), losses)

@@ -38,19 +38,19 @@ def with_numbers(text: str) -> str:
 
 
 class Surprisals:
-    """Reads each distinct sentence once. The model itself loads only when a new one comes."""
+    """Scores each distinct sentence once. The model itself loads only when a new one comes."""
 
     def __init__(self, name: str, device: torch.device, ending: str = "") -> None:
         self._name, self._device, self._ending = name, device, ending
-        self.known: dict[str, Surprisal] = {}
+        self.cache: dict[str, Surprisal] = {}
 
     def of(self, texts: Sequence[str]) -> list[Surprisal]:
         prose = [as_prose(text) for text in texts]
-        if new := [text for text in dict.fromkeys(prose) if text and text not in self.known]:
-            self._read(new)
-        return [self.known[text] if text else Surprisal((), ()) for text in prose]
+        if new := [text for text in dict.fromkeys(prose) if text and text not in self.cache]:
+            self._score(new)
+        return [self.cache[text] if text else Surprisal((), ()) for text in prose]
 
-    def _read(self, texts: list[str]) -> None:
+    def _score(self, texts: list[str]) -> None:
         tokenizer, ended = self._tokenizer, [text + self._ending for text in texts]
         start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
         ids = tokenizer(ended, add_special_tokens=False, truncation=True, max_length=_MAX_TOKENS)["input_ids"]
@@ -58,7 +58,7 @@ class Surprisals:
         for group in progress.track(groups, "fluency", len(groups)):
             batch = torch.tensor([[start, *ids[row]] for row in group], device=self._device)
             for row, nats in zip(group, self._nats(batch).tolist(), strict=True):
-                self.known[texts[row]] = Surprisal(ids[row], nats)
+                self.cache[texts[row]] = Surprisal(ids[row], nats)
 
     @torch.no_grad()
     def _nats(self, ids: Tensor) -> Tensor:

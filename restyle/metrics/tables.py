@@ -48,7 +48,7 @@ def judge_table(
                 rows, sources, outputs = zip(*batch, strict=True)
                 scores = judges.score(sources, outputs)
                 write(list(zip(rows, scores, strict=True)))
-                judges.forget()
+                judges.clear_caches()
                 for source, text, (meaning, fluency) in zip(sources, outputs, scores, strict=True):
                     if source.strip() or text.strip():
                         passed.update(

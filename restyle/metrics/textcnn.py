@@ -37,7 +37,9 @@ class TextCNN(nn.Module):
     def trained(
         cls, styles: int, sentences: Sequence[Wording], labels: Sequence[int], budget: Budget, run: Run
     ) -> Self:
-        counts = Counter(word for own in sentences for word in own.words).most_common(_MAX_VOCABULARY)
+        counts = Counter(word for sentence in sentences for word in sentence.words).most_common(
+            _MAX_VOCABULARY
+        )
         torch.manual_seed(run.seed_for("textcnn"))
         judge = cls(Vocabulary(word for word, count in counts if count > 1), styles).to(run.device)
         fit_classifier(judge, judge, judge._encode(sentences), labels, budget, run)
@@ -62,4 +64,4 @@ class TextCNN(nn.Module):
         return map_by_length(self, self._encode(sentences), device_of(self)).cpu().double().softmax(1).numpy()
 
     def _encode(self, sentences: Sequence[Wording]) -> list[list[int]]:
-        return [self._vocabulary.encode(own.words) or [PAD] for own in sentences]
+        return [self._vocabulary.encode(sentence.words) or [PAD] for sentence in sentences]

@@ -1,1 +1,8 @@
-"""Released models: the gate that admits them, the folder that keeps them, and their history."""
+"""Released models: the gate that admits them, the folder that keeps them, and their history.
+
+- candidate.py describes a new model. data_loss.py and gate.py decide on it, and seen.py tells the gate which
+  test rows a model learnt from.
+- store.py publishes, rolls back and prunes, and records.py has the formats that it writes.
+- damage.py checks a release's files, and recovery.py rebuilds a history.
+- wording.py puts decisions into sentences and tables.
+"""

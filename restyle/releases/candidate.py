@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from typing import Any
 
 from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json, sha256
@@ -13,25 +14,29 @@ from restyle.rewriting.folder import read_manifest
 def describe_candidate(params: Params, *, first: bool) -> ReleaseCandidate:
     """`first` says that no model is live."""
     name = params.release.system
-    folder = layout.MODELS / name
+    folder, settings = layout.MODELS / name, settings_of(params, name)
     model = read_manifest(folder).checksum
+    # Not which release is live: a rollback must not let in a candidate that was refused before it.
+    gate_inputs = [model, first, sha256(layout.TEST_CASES), settings["release"]["gate"]]
+    gate_inputs += [settings["judges"], settings["evaluation"]]
+    trial = hashlib.sha256(json.dumps(gate_inputs).encode()).hexdigest()
+    return ReleaseCandidate(name, folder, model, read_json(layout.SUMMARY)["data_hash"], settings, trial)
+
+
+def settings_of(params: Params, name: str) -> dict[str, Any]:
+    """The resolved settings that bear on one model. They are whole, since a later default may differ."""
     settings = params.model_dump(
         mode="json", include={"seed", "threads", "data", "preset", "checking", "evaluation", "release"}
     )
     settings["seed"] = params.seed_of(name)
+    training = params.training_of(params.system_of(name))
     sections = {
         "pretrain": params.pretrain,
-        "training": params.training_of(params.system_of(name)),
+        "training": training,
         "decoding": params.decoding_of(name),
         "checker": params.checker,
         "judges": params.judges,
     }
-    training = params.training_of(params.system_of(name))
     if params.is_small_start or training.members or not {"pairs", "prompts"}.isdisjoint(training.needs):
         sections |= {"teacher": params.teacher, "asking": params.asking, "pairs": params.pairs}
-    settings |= {key: section.model_dump(mode="json") for key, section in sections.items()}
-    # Not which release is live: a rollback must not let in a candidate that was refused before it.
-    grounds = [model, first, sha256(layout.TEST_CASES), settings["release"]["gate"]]
-    grounds += [settings["judges"], settings["evaluation"]]
-    trial = hashlib.sha256(json.dumps(grounds).encode()).hexdigest()
-    return ReleaseCandidate(name, folder, model, read_json(layout.SUMMARY)["data_hash"], settings, trial)
+    return settings | {key: section.model_dump(mode="json") for key, section in sections.items()}

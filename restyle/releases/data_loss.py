@@ -68,16 +68,19 @@ def _baselines(releases: Releases) -> Iterator[tuple[str, Mapping[str, int] | in
 
     The last loss that was accepted is as far back as they go.
     """
-    if not (line := releases.line()):
+    if not (lineage := releases.lineage()):
         return
+    live, oldest = lineage[0], lineage[-1]
     for event in reversed(releases.events()):
         if event.accepted_loss and event.sentences:
             yield f"when a loss was accepted on {event.time:%Y-%m-%d}", event.sentences
             return
-        if event.action == "released" and event.release in line:
-            if sizes := event.sentences or (event.release == line[0] and _learnt_by(releases, line[0])):
-                yield f"in release {event.release}", sizes
-            if event.release == line[-1]:
+        if event.action == "released" and event.release in lineage:
+            if event.sentences:
+                yield f"in release {event.release}", event.sentences
+            elif event.release == live and (total := _learnt_by(releases, live)):
+                yield f"in release {live}", total
+            if event.release == oldest:
                 return
 
 

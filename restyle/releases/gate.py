@@ -33,13 +33,13 @@ from restyle.text.styles import style_among
 
 
 @scoring(layout.ANSWERS)
-def examine(params: Params, candidate: Path, seen: Path, live: Path | None) -> GateVerdict:
+def run_gate(params: Params, candidate: Path, seen: Path, live: Path | None) -> GateVerdict:
     """`seen` lists what the candidate learnt from; a release carries its own such list."""
     new, old = read_manifest(candidate), read_manifest(live or candidate)
     language = judged_language(layout.JUDGES)
     cases = held_out_cases(old.styles, [seen, live / SEEN] if live else [seen], language)
     accuracy, gate = judge_facts(layout.JUDGES)["dev_accuracy"], params.release.gate
-    advice = advice_on_weak_judge(english=language is ENGLISH)
+    advice = advice_on_weak_judge(params.preset, english=language is ENGLISH)
     if reasons := reasons_not_to_compare(
         gate, accuracy, len(cases), lost_styles(old.offered, new.styles), advice
     ):
@@ -57,25 +57,28 @@ def examine(params: Params, candidate: Path, seen: Path, live: Path | None) -> G
     against_copy = [] if is_shared.all() else [~is_shared]  # the directions that are new
     if live and (shared := list(compress(cases, is_shared))):
         renamed = [case._replace(target=style_among(case.target, old.styles) or "") for case in shared]
-        theirs = rewrite_cases(load(live, device=str(device)), renamed, "gate")
+        old_rewrites = rewrite_cases(load(live, device=str(device)), renamed, "gate")
         if old.checking and old.checking["leave_alone"]:
-            ours = list(compress(served, is_shared))
+            new_rewrites = list(compress(served, is_shared))
         else:  # the candidate's restraint must not count as a fall
-            ours = rewrite_cases(attempting_all(model), shared, "gate")
-        verdict = compare(gate, accuracy, *(judges.score(shared, _texts(own)) for own in (ours, theirs)))
-        if not no_better_than_a_copy(gate, judges.score(shared, _vouched(theirs)), copies.filter(is_shared)):
+            new_rewrites = rewrite_cases(attempting_all(model), shared, "gate")
+        new_scores = judges.score(shared, _texts(new_rewrites))
+        old_scores = judges.score(shared, _texts(old_rewrites))
+        verdict = compare(gate, accuracy, new_scores, old_scores)
+        old_accepted = judges.score(shared, _accepted(old_rewrites))
+        if not no_better_than_a_copy(gate, old_accepted, copies.filter(is_shared)):
             against_copy.append(is_shared)
     else:
         verdict = compare(gate, accuracy, judges.score(cases, _texts(served)), None)
-    vouched = judges.score(cases, _vouched(served))
+    accepted = judges.score(cases, _accepted(served))
     for rows in against_copy:
-        verdict.reasons += no_better_than_a_copy(gate, vouched.filter(rows), copies.filter(rows))
+        verdict.reasons += no_better_than_a_copy(gate, accepted.filter(rows), copies.filter(rows))
     verdict.reasons += failed_examples(model, gate.examples)
     return verdict
 
 
 def held_out_cases(styles: Sequence[str], seen: Sequence[Path], language: Language = OTHER) -> list[Case]:
-    """Test rows that neither model learnt from. Today's split alone cannot vouch for an older model."""
+    """Test rows that neither model learnt from. Today's split alone says nothing of an older model."""
     cases = [
         case for case in read_cases() if all(style_among(name, styles) for name in (case.style, case.target))
     ]
@@ -118,9 +121,9 @@ def compare(gate: GateConfig, accuracy: float | None, new: pa.Table, old: pa.Tab
     return verdict
 
 
-def no_better_than_a_copy(gate: GateConfig, vouched: pa.Table, copies: pa.Table) -> list[str]:
-    """In `vouched`, a rewrite that the model calls failed stands as its source."""
-    test = paired_test(vouched, copies)
+def no_better_than_a_copy(gate: GateConfig, accepted: pa.Table, copies: pa.Table) -> list[str]:
+    """In `accepted`, a rewrite that the model calls failed stands as its source."""
+    test = paired_test(accepted, copies)
     if test.difference > 0 and test.p < gate.significance:
         return []
     return [
@@ -137,8 +140,8 @@ def failed_examples(model: Model, examples: Sequence[Example]) -> list[str]:
         except RestyleError as error:
             faults = [str(error)]
         else:
-            faults = [f"its rewrite lacks {own!r}" for own in example.has if own.casefold() not in text]
-            faults += [f"its rewrite has {own!r}" for own in example.lacks if own.casefold() in text]
+            faults = [f"its rewrite lacks {part!r}" for part in example.has if part.casefold() not in text]
+            faults += [f"its rewrite has {part!r}" for part in example.lacks if part.casefold() in text]
         reasons += [f"example {number} of release.gate.examples fails: {fault}" for fault in faults[:1]]
     return reasons
 
@@ -148,8 +151,8 @@ def _fallen_directions(gate: GateConfig, new: pa.Table, old: pa.Table) -> list[s
     directions = sorted(set(zip(new["style"].to_pylist(), new["target"].to_pylist(), strict=True)))
     reasons = []
     for style, target in directions:
-        own = (pc.field("style") == style) & (pc.field("target") == target)
-        test = paired_test(new.filter(own), old.filter(own), resamples=max(1000, 200 * len(directions)))
+        rows = (pc.field("style") == style) & (pc.field("target") == target)
+        test = paired_test(new.filter(rows), old.filter(rows), resamples=max(1000, 200 * len(directions)))
         if test.difference < 0 and test.p < gate.significance / len(directions):
             reasons.append(f"the candidate is worse from {style} to {target}: {_fall(test)}")
     return reasons
@@ -163,5 +166,6 @@ def _texts(rewrites: Sequence[Rewrite]) -> list[str]:
     return [rewrite.text for rewrite in rewrites]
 
 
-def _vouched(rewrites: Sequence[Rewrite]) -> list[str]:
+def _accepted(rewrites: Sequence[Rewrite]) -> list[str]:
+    """The source stands for a rewrite that failed."""
     return [rewrite.source if rewrite.status == "failed" else rewrite.text for rewrite in rewrites]

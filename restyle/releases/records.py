@@ -107,9 +107,8 @@ def refusal_of(model: Path) -> str | None:
 
     The history is that of the workspace that holds the folder or, for a copy kept elsewhere, the current one.
     """
-    with suppress(
-        RestyleError, OSError
-    ):  # whoever loads a damaged model says so; `doctor` covers the history
+    # Whoever loads a damaged model says so, and `doctor` reports a damaged history.
+    with suppress(RestyleError, OSError):
         checksum = read_manifest(model).checksum
         histories = (root / layout.RELEASES / HISTORY for root in (*model.resolve().parents, Path()))
         for history in filter(Path.is_file, histories):

@@ -64,14 +64,14 @@ class Releases:
         except Damaged:
             return self._caught_up(rebuilt(self._history, self._folders()))
 
-    def line(self) -> list[int]:
+    def lineage(self) -> list[int]:
         """The live release, the one that it replaced, and so on, whether or not they are still on disk."""
         replaced = {event.release: event.previous for event in self.events() if event.action == "released"}
-        line, number = [], self.live()
-        while number is not None and number not in line:
-            line.append(number)
+        lineage, number = [], self.live()
+        while number is not None and number not in lineage:
+            lineage.append(number)
             number = replaced.get(number)
-        return line
+        return lineage
 
     def damage_of(self, number: int) -> str | None:
         return damage_of(self.folder(number))
@@ -84,7 +84,7 @@ class Releases:
         return None
 
     def earlier_decision(self, candidate: ReleaseCandidate, *, live_is_damaged: bool = False) -> Event | None:
-        """A model is released once, so a rollback stays; a refusal stands until its grounds change.
+        """A model is released once, so a rollback stays; a refusal stands until the gate's inputs change.
 
         A release that was lost to damage does not count, so that its model can take its place again.
         """
@@ -161,7 +161,7 @@ class Releases:
             others = [other for other in self.on_disk() if other != live]
             choices = f"others kept: {', '.join(map(str, others)) or 'none'}"
             if number is None:
-                if len(self.line()) < 2:
+                if len(self.lineage()) < 2:
                     raise RestyleError(f"no release came before the live one; {choices}")
                 if (number := self._fallback()) is None:
                     raise RestyleError(f"no release before the live one is on disk and intact; {choices}")
@@ -173,7 +173,7 @@ class Releases:
             return self._switch_back(number)
 
     def repair(self) -> str | None:
-        """Mend the history, and roll back from a damaged live release. Returns damage that stays live."""
+        """Repair the history, and roll back from a damaged live release. Returns any damage still live."""
         if not self.root.exists():
             return None
         with self._locked():
@@ -193,8 +193,8 @@ class Releases:
         with self._locked():
             if len(numbers := self.on_disk()) <= keep:
                 return
-            line, live = self.line(), self.live()
-            numbers.sort(key=lambda n: (n != live and bool(self.damage_of(n)), n not in line, -n))
+            lineage, live = self.lineage(), self.live()
+            numbers.sort(key=lambda n: (n != live and bool(self.damage_of(n)), n not in lineage, -n))
             for number in numbers[keep:]:
                 shutil.rmtree(self.folder(number))
 
@@ -205,12 +205,13 @@ class Releases:
         return History.read(self._history).events if self.on_disk() or self._history.exists() else []
 
     def _caught_up(self, events: list[Event]) -> list[Event]:
-        return (
-            events if (live := self.live()) is None else caught_up(events, self._folders(), self.link, live)
-        )
+        live = self.live()
+        return events if live is None else caught_up(events, self._folders(), self.link, live)
 
     def _fallback(self) -> int | None:
-        for number in filter(self._folders().__contains__, self.line()[1:]):
+        for number in self.lineage()[1:]:
+            if not self.folder(number).exists():  # it was pruned
+                continue
             if (damage := self.damage_of(number)) is None:
                 return number
             _warn(f"{damage}. Release {number} is passed over.")
@@ -249,7 +250,7 @@ class Releases:
             verify(draft, read_manifest(draft))
             for file in filter(Path.is_file, draft.rglob("*")):
                 file.chmod(file.stat().st_mode & ~0o222)
-                _flush(file)
+                _fsync(file)
         try:
             self._commit(event)
         finally:
@@ -263,7 +264,7 @@ class Releases:
         """All that can fail, a full disk above all, comes before the switch; one rename comes after."""
         with atomic(self._history) as draft:
             History(events=events).write(draft)
-            _flush(draft)
+            _fsync(draft)
             if switch_to is not None:
                 write_link(self.link, self.folder(switch_to).name)
 
@@ -271,10 +272,10 @@ class Releases:
     def _locked(self) -> Iterator[None]:
         """Not the workspace's lock, which is held for hours: a rollback must not wait for training."""
         with FileLock(self.root / ".lock"):
-            self._mend_history()
+            self._repair_history()
             yield
 
-    def _mend_history(self) -> None:
+    def _repair_history(self) -> None:
         if (damage := self.damage_of_history()) is None:
             if (events := self.events()) != self._stored_events():
                 self._write(events)
@@ -285,7 +286,7 @@ class Releases:
             copy = next(path for path in copies if not path.exists())
             with atomic(copy) as draft:
                 shutil.copyfile(self._history, draft)
-                _flush(draft)
+                _fsync(draft)
             kept = f", and the damaged file is kept as {copy}"
         self._write(self.recovered_events())
         _warn(f"{damage}. The history has been rebuilt from the releases{kept}.")
@@ -303,7 +304,7 @@ def _copy_files(source: Path, target: Path) -> None:
         shutil.copyfile(file, copy)
 
 
-def _flush(path: Path) -> None:
+def _fsync(path: Path) -> None:
     """After a power cut, the link must not lead to files that never reached the disk."""
     with path.open("rb") as file:
         os.fsync(file.fileno())

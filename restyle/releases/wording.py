@@ -28,7 +28,11 @@ def comparison(event: Event) -> str:
         return ""
     models = {"candidate": verdict.candidate, f"release {event.previous}": verdict.live}
     rows = [[name, *(_score(scores, m) for m in _MEASURES)] for name, scores in models.items() if scores]
-    return f"{table(['model', *_MEASURES], rows)}\n\n{_grounds(verdict)}" if rows else _grounds(verdict)
+    return (
+        f"{table(['model', *_MEASURES], rows)}\n\n{_test_details(verdict)}"
+        if rows
+        else _test_details(verdict)
+    )
 
 
 def history(events: Sequence[Event], live: int | None, on_disk: Sequence[int]) -> str:
@@ -42,7 +46,7 @@ def history(events: Sequence[Event], live: int | None, on_disk: Sequence[int]) -
             note = "" if event.release in on_disk else "removed"
         note = "; ".join(filter(None, [note, event.damage, "accepted a loss of rows" * event.accepted_loss]))
         scores = (event.verdict.candidate, event.verdict.live) if event.verdict else (None, None)
-        when, usable = f"{event.time:%Y-%m-%d %H:%M}", [_gated(own) for own in scores]
+        when, usable = f"{event.time:%Y-%m-%d %H:%M}", list(map(_headline_score, scores))
         rows.append([when, event.action, str(event.release or ""), event.data_hash[:8], *usable, note])
     return table(["time (UTC)", "event", "release", "data", "usable", "against", "note"], rows)
 
@@ -55,13 +59,13 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
 
 
-def _grounds(verdict: GateVerdict) -> str:
+def _test_details(verdict: GateVerdict) -> str:
     test = "" if verdict.p is None else f" Paired test: p = {verdict.p:.3f}."
     accuracy = "not known" if verdict.judge_accuracy is None else f"{verdict.judge_accuracy:.1f}%"
     return f"{verdict.rows} held-out rows. The judge's accuracy is {accuracy}.{test}"
 
 
-def _gated(scores: Scores | None) -> str:
+def _headline_score(scores: Scores | None) -> str:
     """Releases from before `usable` were decided by the joint score."""
     return (
         f"joint {_score(scores, 'joint')}" if scores and "usable" not in scores else _score(scores, "usable")

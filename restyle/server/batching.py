@@ -14,8 +14,8 @@ from restyle.api import Model
 from restyle.errors import Unavailable
 from restyle.results import Rewrite
 from restyle.rewriting.engine import Steps, advance
-from restyle.server.pace import Pace
-from restyle.server.work import Options
+from restyle.server.batch_size import AdaptiveBatchSize
+from restyle.server.model_calls import Options
 
 MAX_REQUESTS = 256
 MAX_QUEUED_CHARACTERS = 2_000_000
@@ -49,9 +49,9 @@ class _Request:
 class Batcher:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._paces: WeakKeyDictionary[Model, Pace] = WeakKeyDictionary()
+        self._step_sizes: WeakKeyDictionary[Model, AdaptiveBatchSize] = WeakKeyDictionary()
         # Apart, since a shared call may be quick only because its texts needed no rewriting.
-        self._shared_paces: WeakKeyDictionary[Model, Pace] = WeakKeyDictionary()
+        self._batch_sizes: WeakKeyDictionary[Model, AdaptiveBatchSize] = WeakKeyDictionary()
         self._short: list[_Request] = []
         self._long: dict[_Request, Steps] = {}  # in the order of their next turns
         self._arrived = asyncio.Event()
@@ -60,12 +60,13 @@ class Batcher:
 
     async def rewrite(self, texts: Sequence[str], options: Options) -> list[Rewrite]:
         """If this is cancelled, what is left of the work is dropped."""
-        request, pace = _Request(texts, options), self._paces.setdefault(options.model, Pace())
+        request = _Request(texts, options)
+        size = self._step_sizes.setdefault(options.model, AdaptiveBatchSize())
         with self._place_in_queue(request):
-            if request.characters <= pace.characters:
+            if request.characters <= size.characters:
                 self._short.append(request)
             else:
-                self._long[request] = options.in_steps(texts, lambda: pace.characters)
+                self._long[request] = options.in_steps(texts, lambda: size.characters)
             self._arrived.set()
             return await request.result
 
@@ -106,7 +107,7 @@ class Batcher:
     def _next_batch(self) -> list[_Request]:
         """The oldest short request, and those after it that have its options."""
         options = self._short[0].options
-        room = BATCH_TURNS * self._shared_paces.setdefault(options.model, Pace()).characters
+        room = BATCH_TURNS * self._batch_sizes.setdefault(options.model, AdaptiveBatchSize()).characters
         batch, rest = [], []
         for request in self._short:
             if room > 0 and request.options == options:
@@ -129,7 +130,7 @@ class Batcher:
                 elif not request.result.cancelled():
                     await self._answer([request])  # alone, only the request at fault fails
         else:
-            self._shared_paces[options.model].note(sum(map(len, texts)), self._clock() - started)
+            self._batch_sizes[options.model].update(sum(map(len, texts)), self._clock() - started)
             for request in batch:
                 request.settle([next(rewrites) for _ in request.texts])
 
@@ -141,7 +142,7 @@ class Batcher:
             self._long.pop(request, None)
             request.settle(error)
             return
-        self._paces[request.options.model].note(characters, self._clock() - started)
+        self._step_sizes[request.options.model].update(characters, self._clock() - started)
         if rewrites is not None:
             self._long.pop(request, None)
             request.settle(rewrites)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from restyle.corpora.settings import Benchmark
+
 
 class Credit(NamedTuple):
     authors: str
@@ -13,7 +15,8 @@ _GYAFC = Credit("Rao and Tetreault 2018", "the terms on which they give it, on r
 _FORMALITY = Credit("Pavlick and Tetreault 2016; Lahiri 2015", "none is stated")
 _PARADETOX = Credit("Logacheva et al. 2022", "CC0")
 
-CREDITS = {
+# Apart from the loaders, so that a corrected credit reruns no stage.
+CREDITS: dict[Benchmark, Credit] = {
     "yelp": _YELP,
     "amazon": Credit("Li et al. 2018, from He and McAuley 2016", "CC BY-SA 4.0"),
     "amazon-cross": _YELP,

@@ -24,7 +24,7 @@ from restyle.rewriting.folder import (
 from restyle.sharing.card import CARD, model_card
 from restyle.sharing.checker import redact_checker
 from restyle.sharing.origin import Origin
-from restyle.sharing.output import check_output, filling
+from restyle.sharing.output import check_output, staging_folder
 
 # bart-base's own forbid repeating three words, and stop at twenty tokens.
 _GENERATION = {"max_new_tokens": 128, "no_repeat_ngram_size": 0}
@@ -60,7 +60,7 @@ def export_model(
 ) -> None:
     """`manifest` is what `check_export` gave."""
     lexicon = read_lexicon(model)
-    with filling(output) as draft:
+    with staging_folder(output) as draft:
         for name in manifest.files:  # so that a release's records stay behind
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(model / name, draft / name)

@@ -12,8 +12,8 @@ from restyle.artifacts.schemas.scores import SCORES
 from restyle.config.params import load_params
 from restyle.errors import RestyleError
 from restyle.metrics.summary import summarise
-from restyle.releases.candidate import describe_candidate
-from restyle.releases.records import Release, Scores
+from restyle.releases.candidate import settings_of
+from restyle.releases.records import RECORD, Release, Scores
 
 
 class Origin(NamedTuple):
@@ -38,36 +38,39 @@ class Origin(NamedTuple):
 
 def workspace_of(model: Path) -> Path | None:
     for home in (layout.MODELS, layout.RELEASES):
-        if (
-            model.parent.match(str(home))
-            and ((root := model.parents[len(home.parts)]) / layout.PARAMS).exists()
-        ):
-            return root
+        if model.parent.match(str(home)):
+            root = model.parents[len(home.parts)]
+            return root if (root / layout.PARAMS).exists() else None
     return None
 
 
 def origin_of(model: Path, stale_stages: Callable[[str], Collection[str]]) -> Origin | None:
     """`stale_stages` is given a system's name, in its workspace. None if nothing describes this model."""
-    if (record := model / "release.json").exists():
-        release, path = Release.read(record), model.parent.parent / layout.SUMMARY
-        summary = read_json(path) if path.exists() else None
-        summary = summary if summary and summary["data_hash"] == release.data_hash else None
-        return Origin(
-            release.settings, summary, release.verdict.candidate, release.verdict.rows, by_gate=True
-        )
-    if not (root := workspace_of(model)) or model.parent != root / layout.MODELS:
-        return None
-    with chdir(root), suppress(RestyleError):  # its settings may be invalid, or DVC busy
-        params, name = load_params(), model.name
-        if name not in params.runs:
-            return None
-        stale = {stage.partition("@")[0].removesuffix("-variant") for stage in stale_stages(name)}
-        if "transfer" in stale:
-            return None
-        params = params.model_copy(update={"release": params.release.model_copy(update={"system": name})})
-        settings, summary = describe_candidate(params, first=True).settings, read_json(layout.SUMMARY)
-        if "evaluate" in stale:
-            return Origin(settings, summary, None, 0)
-        scores = read_table(layout.SCORES / f"{name}.parquet", SCORES)
-        return Origin(settings, summary, summarise(scores), len(scores))
+    if (model / RECORD).exists():
+        return _of_release(model)
+    if (root := workspace_of(model)) and model.parent == root / layout.MODELS:
+        with chdir(root), suppress(RestyleError):  # its settings may be invalid, or DVC busy
+            return _of_trained_model(model.name, stale_stages)
     return None
+
+
+def _of_release(folder: Path) -> Origin:
+    release, summary = Release.read(folder / RECORD), None
+    with suppress(OSError, ValueError, KeyError, TypeError):  # the workspace's summary is gone or damaged
+        current = read_json(folder.parent.parent / layout.SUMMARY)
+        summary = current if current["data_hash"] == release.data_hash else None
+    return Origin(release.settings, summary, release.verdict.candidate, release.verdict.rows, by_gate=True)
+
+
+def _of_trained_model(name: str, stale_stages: Callable[[str], Collection[str]]) -> Origin | None:
+    params = load_params()
+    if name not in params.runs:
+        return None
+    stale = {stage.partition("@")[0].removesuffix("-variant") for stage in stale_stages(name)}
+    if "transfer" in stale:
+        return None
+    settings, summary = settings_of(params, name), read_json(layout.SUMMARY)
+    if "evaluate" in stale:
+        return Origin(settings, summary, None, 0)
+    scores = read_table(layout.SCORES / f"{name}.parquet", SCORES)
+    return Origin(settings, summary, summarise(scores), len(scores))

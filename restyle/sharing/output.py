@@ -18,7 +18,7 @@ _DRAFT = re.compile(r"\.partial-(\d+)-export")
 
 
 def check_output(output: Path) -> None:
-    with _naming(output):
+    with _write_errors(output):
         try:
             entries = [path for path in output.iterdir() if path.name != "lost+found"]  # a new disk has that
         except FileNotFoundError:
@@ -32,10 +32,10 @@ def check_output(output: Path) -> None:
 
 
 @contextmanager
-def filling(output: Path) -> Iterator[Path]:
+def staging_folder(output: Path) -> Iterator[Path]:
     """Yield a folder whose files move into `output` if the block succeeds. Otherwise all is as it was."""
     folder = Path(os.path.realpath(output))
-    with _naming(output), ExitStack() as undo:
+    with _write_errors(output), ExitStack() as undo:
         for level in (*reversed(folder.parents), folder):
             if not level.exists():
                 level.mkdir()
@@ -59,8 +59,8 @@ def _is_abandoned(path: Path) -> bool:
 
 
 @contextmanager
-def _naming(output: Path) -> Iterator[None]:
-    """A copy that fails names its source, and any other write a draft."""
+def _write_errors(output: Path) -> Iterator[None]:
+    """The error would name a file that was being copied, or a draft, and not the output."""
     try:
         yield
     except OSError as error:

@@ -28,10 +28,12 @@ def shareable_words(model: Path, manifest: Manifest, warn: Callable[[str], None]
     record = WordRows(**read_json(model / WORD_ROWS)) if WORD_ROWS in manifest.files else None
     if record and record.is_export:
         return lambda word: True
-    tokenizers = [str(model / name).rpartition("/")[0] for name in manifest.files if _is_tokenizer(name)]
+    tokenizers = [str((model / name).parent) for name in manifest.files if _is_tokenizer(name)]
     workspace = workspace_of(model)
     with chdir(workspace or Path()):  # to which a pretrained model's path may be relative
-        if not (record and record.rows) and not (record := _counted_again() if workspace else None):
+        if not (record and record.rows):
+            record = _counted_again() if workspace else None
+        if record is None:
             warn(
                 "this model's folder does not say how many rows have each word, and its workspace's data "
                 "cannot be read. So the export keeps only words that pretrained models know, and may rewrite "

@@ -9,7 +9,7 @@ from restyle.metrics.bootstrap import Comparison, compare
 from restyle.metrics.spread import Spread, is_beyond
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.contents import Contents
-from restyle.tasks.report.estimates import YARDSTICKS
+from restyle.tasks.report.estimates import UNRANKED_KINDS
 from restyle.tasks.report.provenance import Provenance
 from restyle.tasks.report.tables import SIGNIFICANCE, Row, Rows
 
@@ -48,7 +48,7 @@ class Answer:
         self.system: str = self._best["system"]
         self.has_model = self._best["kind"] == "ours"
         self._leads = list(map(self._lead_over, others))
-        self._beats_copying = self._best["kind"] in YARDSTICKS or all(
+        self._beats_copying = self._best["kind"] in UNRANKED_KINDS or all(
             self._lead_over(row).is_clear for row in self._rows if row["kind"] == "copy"
         )
 
@@ -82,7 +82,7 @@ class Answer:
                 "To make them: restyle run"
             )
 
-    def grounds(self) -> dict[str, str]:
+    def details(self) -> dict[str, str]:
         """What a reader would ask next, by heading."""
         found = {
             "Score": self._scores(),
@@ -111,12 +111,12 @@ class Answer:
         lead = next((lead for lead in self._leads if not lead.is_clear), self._leads[0])
         if not lead.test.difference:
             return f"`{lead.over['system']}` scores the same"
-        verdict = "beyond noise" if lead.is_clear else _doubt(lead)
+        verdict = "beyond noise" if lead.is_clear else _why_unclear(lead)
         return f"its lead of {_points(lead)} over `{lead.over['system']}` is {verdict}"
 
     def _scores(self) -> str:
-        own = self._best[self._key]
-        text = f"{own['value']:.1f}%, with a 95% interval from {own['low']:.1f} to {own['high']:.1f}."
+        score = self._best[self._key]
+        text = f"{score['value']:.1f}%, with a 95% interval from {score['low']:.1f} to {score['high']:.1f}."
         for row in self._rows:
             if row["kind"] == "human" and row is not self._best:
                 text += f" People's rewrites score {self._score(row):.1f}%."
@@ -157,10 +157,10 @@ class Answer:
         )
 
     def _directions(self) -> str:
-        own = [row for row in self._contents.by_direction.rows if row["system"] == self.system]
-        if len(set(map(self._score, own))) < 2:
+        rows = [row for row in self._contents.by_direction.rows if row["system"] == self.system]
+        if len(set(map(self._score, rows))) < 2:
             return ""
-        worst, best = min(own, key=self._score), max(own, key=self._score)
+        worst, best = min(rows, key=self._score), max(rows, key=self._score)
         return (
             f"From {_per_cent(self._score(worst))} for {worst['direction']} "
             f"to {_per_cent(self._score(best))} for {best['direction']}."
@@ -170,16 +170,15 @@ class Answer:
         if not (speed := self._best["speed"]):
             return ""
         text = f"{speed:,.0f} sentences a second." if speed >= 2 else f"{1 / speed:.1f} seconds a sentence."
-        if lead := next(
-            (own for own in self._leads if (own.over["speed"] or 0) >= _MUCH_FASTER * speed), None
-        ):
+        faster = (lead for lead in self._leads if (lead.over["speed"] or 0) >= _MUCH_FASTER * speed)
+        if lead := next(faster, None):
             cost = f"and {_points(lead)} behind" if lead.is_clear else "and not clearly worse"
             text += f" {lead.over['system']} is {lead.over['speed'] / speed:,.0f} times as fast, {cost}."
         return text
 
     def _outsider(self) -> str:
         """The best of the outputs that have no model here."""
-        outsiders = (row for row in self._rows if row["kind"] not in ("ours", *YARDSTICKS))
+        outsiders = (row for row in self._rows if row["kind"] not in ("ours", *UNRANKED_KINDS))
         if not self.has_model or not (row := next(outsiders, None)):
             return ""
         lead = self._lead_over(row)
@@ -192,7 +191,7 @@ class Answer:
 
 def _contenders(rows: Rows) -> Rows:
     """Best first. Ours come before outputs that cannot be run here, and a flagged system comes last."""
-    rivals = [row for row in rows if row["kind"] not in YARDSTICKS]
+    rivals = [row for row in rows if row["kind"] not in UNRANKED_KINDS]
     rivals = [row for row in rivals if row["kind"] == "ours"] or rivals
     return [row for row in rivals if not row["flags"]] or rivals or sorted(rows, key=_is_human)[:1]
 
@@ -206,7 +205,7 @@ def _per_cent(share: float) -> str:
     return f"{share:.0f}%" if 1 <= share <= 99 or share in (0, 100) else f"{share:.1f}%"
 
 
-def _doubt(lead: Lead) -> str:
+def _why_unclear(lead: Lead) -> str:
     return "within the spread between seeds" if lead.is_only_within_spread else "within noise"
 
 

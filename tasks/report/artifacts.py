@@ -50,7 +50,7 @@ class Artifacts:
             raise _nothing_scored()
         cases = read_table(layout.TEST_CASES, CASES)
         wanted = entries(params, read_json(layout.SUMMARY))
-        runs = {e["system"]: _runs(params, e) for e in wanted}
+        runs = {entry["system"]: _runs(params, entry) for entry in wanted}
         found = {
             run: table
             for entry in wanted
@@ -62,11 +62,10 @@ class Artifacts:
         if not scores:
             raise _nothing_scored()
         by_run = {system: {run: found[run] for run in runs[system] if run in found} for system in scores}
-        self.unscored = [
-            r for e in wanted if e["kind"] != "human" for r in runs[e["system"]] if r not in found
-        ]
+        expected = (run for entry in wanted if entry["kind"] != "human" for run in runs[entry["system"]])
+        self.unscored = [run for run in expected if run not in found]
         self.has_seeds = params.has_seeds
-        ours = [e["system"] for e in wanted if e["system"] in scores and e["kind"] == "ours"]
+        ours = [entry["system"] for entry in wanted if entry["system"] in scores and entry["kind"] == "ours"]
         our_runs = [run for system in ours for run in by_run[system]]
         seeds = {system: len(by_run[system]) for system in ours if self.has_seeds}
         scored = [
@@ -75,21 +74,19 @@ class Artifacts:
             if (system := entry["system"]) in scores
         ]
         # Scores from an earlier release have no `usable`.
-        self.headline = "usable" if all(not own["usable"].null_count for own in found.values()) else "joint"
-        directions = _directions(cases)
+        self.headline = (
+            "usable" if all(not table["usable"].null_count for table in found.values()) else "joint"
+        )
+        labels, masks = zip(*_directions(cases), strict=True)
         stages = _stages(params, our_runs)
         tables = {
             "cases": cases.append_column("case", pa.array(range(len(cases)), pa.int32())),
             "entries": pa.Table.from_pylist(scored, ENTRIES),
             "runs": runs_table(params, our_runs),
-            "directions": pa.table(
-                {"direction": range(len(directions)), "label": [d[0] for d in directions]}
-            ),
+            "directions": pa.table({"direction": range(len(labels)), "label": list(labels)}),
             "scores": _stacked(scores, SCORES),
             "outputs": _stacked(_existing(layout.OUTPUTS, ours, OUTPUTS), OUTPUTS),
-            "estimates": estimate(
-                scored, by_run, [d[1] for d in directions], params.report.resamples, params.seed
-            ),
+            "estimates": estimate(scored, by_run, masks, params.report.resamples, params.seed),
             "strengths": by_strength(_existing(SWEPT_SCORES, ours, SWEEP_SCORES)),
             "stages": stages,
             "curves": _stacked(
@@ -134,14 +131,14 @@ def _scores(run: str, entry: Mapping[str, Any], cases: pa.Table) -> pa.Table | N
 def _directions(cases: pa.Table) -> list[tuple[str, np.ndarray]]:
     """A label and a mask for all the cases, then for each direction if there are several."""
     pairs = list(zip(cases["style"].to_pylist(), cases["target"].to_pylist(), strict=True))
-    apart = [(" → ".join(pair), np.array([own == pair for own in pairs])) for pair in sorted(set(pairs))]
+    apart = [(" → ".join(pair), np.array([other == pair for other in pairs])) for pair in sorted(set(pairs))]
     return apart if len(apart) == 1 else [("All directions", np.ones(len(cases), bool)), *apart]
 
 
 def _stages(params: Params, ours: list[str]) -> pa.Table:
     systems = list(map(params.system_of, ours))
     trained = dict.fromkeys(
-        [*systems, *(member for own in systems for member in params.training_of(own).members)]
+        [*systems, *(member for system in systems for member in params.training_of(system).members)]
     )
     needed = {name for system in trained for name in params.training_of(system).needs}
     extras = [f"extra-{name}" for name in params.evaluation.extra_judges]

@@ -55,7 +55,8 @@ def _metrics(rows: Rows) -> dict[str, dict[str, float | None]]:
 def _over_seeds(row: Row) -> dict[str, float | None]:
     if (row["seeds"] or 0) < 2:
         return {}
-    return {"seeds": row["seeds"]} | {f"{name}_spread": own for name, own in _figures(row, "spread").items()}
+    spreads = _figures(row, "spread")
+    return {"seeds": row["seeds"]} | {f"{name}_spread": value for name, value in spreads.items()}
 
 
 def _figures(row: Row, part: str) -> dict[str, float | None]:

@@ -26,7 +26,7 @@ from restyle.tasks.report.columns import (
     headline_and_tests,
     other_measures,
 )
-from restyle.tasks.report.estimates import YARDSTICKS
+from restyle.tasks.report.estimates import UNRANKED_KINDS
 from restyle.tasks.report.provenance import Provenance
 from restyle.tasks.report.tables import SIGNIFICANCE, Column, Row, Rows, Table
 
@@ -63,7 +63,9 @@ class Contents:
         self._first_seed = [_FIRST_SEED] * artifacts.has_seeds
 
         rows = self._rows("leaderboard")
-        self.boards = [self._board([*own]) for _, own in groupby(rows, lambda row: row["direction_number"])]
+        self.boards = [
+            self._board([*group]) for _, group in groupby(rows, lambda row: row["direction_number"])
+        ]
         together, measures = self.boards[0].ranking, [SYSTEM, LEARNT, SEEDS, *self._tests, *self._others]
         self.leaderboard = self._table(
             "leaderboard",
@@ -142,7 +144,7 @@ class Contents:
             notes.append(
                 "The human row is each sentence's first reference, scored against its other references."
             )
-        if any(row["kind"] in YARDSTICKS for row in rows):
+        if any(row["kind"] in UNRANKED_KINDS for row in rows):
             notes.append("Neither people's rewrites nor a copy of the input can be the best.")
         ranking = [SYSTEM, SEEDS, *self._tests, MINUTES, SPEED, LEARNT, REMARKS]
         return Board(

@@ -1,4 +1,4 @@
-"""The rows of the comparison, and which of them is an ablation of which, as `params.yaml` has them."""
+"""The rows of the comparison, and which of them is an ablation of which, by the resolved settings."""
 
 import json
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ import pyarrow as pa
 from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json
 from restyle.artifacts.schemas.pairs import TEACHER
-from restyle.config.params import Params, System
+from restyle.config.params import Params
 from restyle.settings import Budget, Settings
 
 ENTRIES = pa.schema(
@@ -43,8 +43,8 @@ def entries(params: Params, summary: dict[str, Any]) -> list[dict[str, Any]]:
     changes = {name: _changes(_preset(params, name), params.training_of(name)) for name in params.systems}
     rows = [_ours(params, name, *_parent(params, name, changes)) for name in params.systems]
     for name, variant in params.variants.items():
-        own = _changes(params.decoding_of(variant.system), params.decoding_of(name))
-        rows.append(_ours(params, name, variant.system, own))
+        overrides = _changes(params.decoding_of(variant.system), params.decoding_of(name))
+        rows.append(_ours(params, name, variant.system, overrides))
     training_sentences = sum(summary["counts"]["train"].values())
     for row in rows:
         row["learnt_from"] = _learnt_from(params, row["weights"], has_pairs=bool(summary.get("pairs")))
@@ -67,18 +67,18 @@ def _learnt_from(params: Params, system: str, *, has_pairs: bool) -> str:
     config = params.training_of(system)
     if config.members:
         return "; ".join(
-            dict.fromkeys(_learnt_from(params, own, has_pairs=has_pairs) for own in config.members)
+            dict.fromkeys(_learnt_from(params, member, has_pairs=has_pairs) for member in config.members)
         )
     if config.folders:
         return "its own data"
     if "prompts" in config.needs:
         return "a prompt"
-    own = "pairs" if has_pairs and {"given", "pairs"}.intersection(config.needs) else "labels"
+    source = "pairs" if has_pairs and {"given", "pairs"}.intersection(config.needs) else "labels"
     if params.is_small_start:
-        return "pairs and a teacher" if own == "pairs" else "a teacher"
+        return "pairs and a teacher" if source == "pairs" else "a teacher"
     record = layout.COSTS / "pairs.json"
     is_taught = "pairs" in config.needs and record.exists() and TEACHER in read_json(record)["origins"]
-    return own + " and a teacher" * is_taught
+    return source + " and a teacher" * is_taught
 
 
 def _ours(params: Params, name: str, parent: str | None, changes: Changes) -> dict[str, Any]:
@@ -93,26 +93,25 @@ def _ours(params: Params, name: str, parent: str | None, changes: Changes) -> di
         "changes": "; ".join(f"{key}: {value}" for key, value in changes.items()),
         "changed": list(changes),
         "members": members,
-        "needs": sorted({need for own in (system, *members) for need in params.training_of(own).needs}),
+        "needs": sorted({need for part in (system, *members) for need in params.training_of(part).needs}),
         "k": getattr(params.training_of(system), "k", None),
     }
 
 
 def _parent(params: Params, name: str, changes: dict[str, Changes]) -> tuple[str | None, Changes]:
     """The system that departs from the preset in the most of the same ways, and in no other."""
-    own = changes[name].items()
+    overrides = changes[name].items()
     relatives = [
         other
         for other in params.systems
-        if params.method_of(other) == params.method_of(name) and changes[other].items() < own
+        if params.method_of(other) == params.method_of(name) and changes[other].items() < overrides
     ]
     parent = max(relatives, key=lambda other: len(changes[other]), default=None)
-    return parent, {key: value for key, value in own if parent is None or key not in changes[parent]}
+    return parent, {key: value for key, value in overrides if parent is None or key not in changes[parent]}
 
 
 def _preset(params: Params, system: str) -> Settings:
-    plain = {system: System(method=params.method_of(system))}
-    return params.model_copy(update={"systems": plain}).training_of(system)
+    return params.method_config(params.method_of(system))
 
 
 def _changes(base: Settings, changed: Settings) -> Changes:

@@ -21,10 +21,8 @@ ESTIMATES = pa.schema(
         ("is_best", pa.bool_()),
         ("p", pa.float64()),  # against the best
         ("is_within_spread", pa.bool_()),  # of the best
-        (
-            "gain",
-            pa.struct([(name, pa.float64()) for name in ("value", "low", "high", "p")]),
-        ),  # on its parent
+        # Over its parent.
+        ("gain", pa.struct([(name, pa.float64()) for name in ("value", "low", "high", "p")])),
         ("is_gain_within_spread", pa.bool_()),
         ("by_run", pa.map_(pa.string(), pa.float64())),
         ("draws", pa.list_(pa.float64())),  # for a paired test of any two systems, on a headline
@@ -36,7 +34,7 @@ STRENGTHS = pa.schema(
 
 _HEADLINES = ("usable", "joint")
 _LOWER_IS_BETTER = ("ppl", "ppl_paper", "unknown")
-YARDSTICKS = ("copy", "human")  # never "the best"
+UNRANKED_KINDS = ("copy", "human")  # never "the best"
 
 Entry = Mapping[str, Any]
 
@@ -67,7 +65,7 @@ def estimate(
 
     All runs share each resample, which pairs the tests.
     """
-    runs = [(system, run, table) for system, own in scores.items() for run, table in own.items()]
+    runs = [(system, run, table) for system, by_run in scores.items() for run, table in by_run.items()]
     columns = {run: statistics(table) for _, run, table in runs}
     rows: list[dict[str, Any]] = []
     for direction, chosen in enumerate(directions):
@@ -75,8 +73,8 @@ def estimate(
         draws: dict[str, dict[str, dict[str, np.ndarray]]] = {}
         for system, run, table in runs:
             cases = table["case"].to_numpy()
-            own = {name: column[chosen[cases]] for name, column in columns[run].items()}
-            for measure, values in measures(own, weights[:, place[cases[chosen[cases]]]]).items():
+            selected = {name: column[chosen[cases]] for name, column in columns[run].items()}
+            for measure, values in measures(selected, weights[:, place[cases[chosen[cases]]]]).items():
                 if not np.isnan(values[0]):
                     draws.setdefault(measure, {}).setdefault(system, {})[run] = values
         for measure, by_system in draws.items():
@@ -93,28 +91,28 @@ def _compared(
     measure: str, measured: Mapping[str, Measured], entries: Sequence[Entry]
 ) -> Iterator[dict[str, Any]]:
     entries = [entry for entry in entries if entry["system"] in measured]
-    rivals = [entry["system"] for entry in entries if entry["kind"] not in YARDSTICKS]
+    rivals = [entry["system"] for entry in entries if entry["kind"] not in UNRANKED_KINDS]
     sign = -1 if measure in _LOWER_IS_BETTER else 1
     best = max(rivals, key=lambda system: sign * measured[system].draws[0]) if len(rivals) > 1 else None
     for entry in entries:
         system = entry["system"]
-        own, parent = measured[system], measured.get(entry.get("parent", ""))
+        result, parent = measured[system], measured.get(entry.get("parent", ""))
         leader = measured[best] if best and system in rivals else None
-        low, high = interval(own.draws)
-        against_best = compare(own.draws, leader.draws) if leader else None
+        low, high = interval(result.draws)
+        against_best = compare(result.draws, leader.draws) if leader else None
         yield {
             "system": system,
             "measure": measure,
-            "value": own.draws[0],
+            "value": result.draws[0],
             "low": low,
             "high": high,
-            "spread": own.spread.deviation if own.spread.count > 1 else None,
+            "spread": result.spread.deviation if result.spread.count > 1 else None,
             "is_best": against_best is not None and against_best.difference == 0,
             "p": against_best.p if against_best and system != best else None,
-            "is_within_spread": leader is not None and not is_beyond(own.spread, leader.spread),
-            "gain": tuple(compare(own.draws, parent.draws)) if parent else None,
-            "is_gain_within_spread": parent is not None and not is_beyond(own.spread, parent.spread),
-            "by_run": list(own.by_run.items()),
+            "is_within_spread": leader is not None and not is_beyond(result.spread, leader.spread),
+            "gain": tuple(compare(result.draws, parent.draws)) if parent else None,
+            "is_gain_within_spread": parent is not None and not is_beyond(result.spread, parent.spread),
+            "by_run": list(result.by_run.items()),
         }
 
 

@@ -19,13 +19,15 @@ class Example(NamedTuple):
 
 def examples(cases: Rows, system: str) -> tuple[list[Example], list[Example]]:
     """The good and the bad, from the rows of `queries/explorer.sql`."""
-    own = [
+    found = [
         Example(failed, case["direction"], case["number"], case["source"], output, status)
         for case in cases
         for name, output, failed, *_, status in case["rewrites"]
         if name == system
     ]
-    return _spaced([e for e in own if not e.failed]), _spaced([e for e in own if e.failed])
+    good = [example for example in found if not example.failed]
+    bad = [example for example in found if example.failed]
+    return _spaced(good), _spaced(bad)
 
 
 def _spaced(found: list[Example]) -> list[Example]:

@@ -13,9 +13,9 @@ from restyle.metrics import bleu, chrf, joint
 from restyle.metrics.facts import (
     EXTRA,
     FACTS,
-    account_of,
-    accuracy_of,
     advice_on_weak_judge,
+    describe_accuracy,
+    describe_stand_in,
     judge_facts,
     judged_language,
 )
@@ -37,7 +37,7 @@ class Provenance:
             for name in params.evaluation.extra_judges
             if (layout.JUDGES / EXTRA / name / FACTS).exists()
         }
-        self.judges_accuracy = accuracy_of(self.judge)
+        self.judges_accuracy = describe_accuracy(self.judge)
         self.name = self.data["name"] or "your data"
         self.test_sentences = sum(self.data["counts"]["test_cases"].values())
 
@@ -60,13 +60,13 @@ class Provenance:
         for judge in (self.judge, *self.extra_judges.values()):
             if judge["stand_in"]:
                 found.append(
-                    f"{account_of(judge)} A style with under 100 sentences has the perplexity of all."
+                    f"{describe_stand_in(judge)} A style with under 100 sentences has the perplexity of all."
                 )
             elif judge["weak"]:
                 found.append(
                     f"The style judge {judge['model']} is weak: it is right on only "
                     f"{judge['dev_accuracy']:.1f}% of the dev sentences, so read its scores with care. "
-                    f"{advice_on_weak_judge(english=self.is_english)}."
+                    f"{advice_on_weak_judge(self._params.preset, english=self.is_english)}."
                 )
         return found
 
@@ -104,7 +104,7 @@ class Provenance:
                 if judge["stand_in"]
                 else f"{judge['dev_accuracy']:.2f}% of {judge['dev_sentences']:,} dev sentences"
             )
-            yield title, f"{judge['model']}: {checked or accuracy_of(judge)}"
+            yield title, f"{judge['model']}: {checked or describe_accuracy(judge)}"
         if params.has_teacher:
             yield (
                 "Teacher",

@@ -81,13 +81,15 @@ class Table:
 
     @cached_property
     def fields(self) -> list[Field]:
-        estimates = [(key, own) for row in self.rows for key, own in row.items() if isinstance(own, Mapping)]
+        estimates = [
+            (key, value) for row in self.rows for key, value in row.items() if isinstance(value, Mapping)
+        ]
         estimated = {key for key, _ in estimates}
-        spread = {key for key, own in estimates if own.get(_SPREAD) is not None}
+        spread = {key for key, value in estimates if value.get(_SPREAD) is not None}
         return [
-            Field(c, end)
-            for c in self.columns
-            for end in ("", *[_SPREAD] * (c.key in spread), *_ENDS * (c.key in estimated))
+            Field(column, end)
+            for column in self.columns
+            for end in ("", *[_SPREAD] * (column.key in spread), *_ENDS * (column.key in estimated))
         ]
 
     @property

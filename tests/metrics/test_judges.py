@@ -37,7 +37,7 @@ def workspace(tmp_path_factory):
     with chdir(tmp_path_factory.mktemp("judges")):
         settings = yaml.safe_load(TEMPLATE.read_bytes())
         budget = {"steps": 50, "epochs": 50, "batch": 12, "rate": 0.001}
-        settings["presets"][settings["preset"]]["judges"]["style"]["budget"] = budget
+        settings["presets"] = {settings["preset"]: {"judges": {"style": {"budget": budget}}}}
         settings["evaluation"]["extra_judges"] = {"cnn": {"textcnn": budget}}
         layout.PARAMS.write_text(yaml.safe_dump(settings))
         rows = [

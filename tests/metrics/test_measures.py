@@ -21,7 +21,8 @@ def scores(**columns):
     plain = dict.fromkeys(("joint", "accurate", "styled", "fluent", "kept"), True) | {"copied": False}
     plain |= {"target": "t", "log10_probability": -6.0, "words": 2, "unknown": 1, "opinions": []}
     rows = [
-        plain | {"source": str(n)} | {name: own[n] for name, own in columns.items()} for n in range(count)
+        plain | {"source": str(n)} | {name: column[n] for name, column in columns.items()}
+        for n in range(count)
     ]
     return pa.Table.from_pylist(rows, SCORES)
 
@@ -30,7 +31,7 @@ def scores(**columns):
     st.lists(st.tuples(texts, st.lists(texts.filter(bool), min_size=1, max_size=3)), min_size=1, max_size=5)
 )
 def test_summed_statistics_give_sacrebleus_corpus_score(rows):
-    reference_sets = [[own[n] if n < len(own) else None for _, own in rows] for n in range(3)]
+    reference_sets = [[given[n] if n < len(given) else None for _, given in rows] for n in range(3)]
     expected = sacrebleu.corpus_bleu([output for output, _ in rows], reference_sets, tokenize="none")
     sums = np.sum([bleu.statistics(*row) for row in rows], 0)
     assert bleu.corpus_bleu(sums) == pytest.approx(expected.score)
@@ -108,10 +109,10 @@ def test_kept(output, references, kept):
     assert joint.is_kept(source, output.split(), [text.split() for text in references], neutral) == kept
 
 
-def test_a_word_leans_only_by_much_and_beyond_chance():
-    leanings = joint.Leanings(
+def test_a_word_marks_a_style_only_by_much_and_beyond_chance():
+    style_words = joint.StyleWords(
         {"bad": Counter(rude=40, the=960, rare=2), "good": Counter(rude=2, the=1400, fine=600)}
     )
-    assert leanings.neutral(["rude", "fine", "the", "unseen"], "bad", "good") == {"the", "unseen"}
-    even = joint.Leanings({"bad": Counter(rare=2, the=998), "good": Counter(the=1000)})
-    assert not even.leans("rare", "bad", "good")
+    assert style_words.neutral(["rude", "fine", "the", "unseen"], "bad", "good") == {"the", "unseen"}
+    even = joint.StyleWords({"bad": Counter(rare=2, the=998), "good": Counter(the=1000)})
+    assert not even.is_marked("rare", "bad", "good")

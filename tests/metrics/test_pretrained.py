@@ -64,7 +64,7 @@ def test_loops_empty_strings_and_word_salad_are_not_fluent(judges):
 def test_a_score_does_not_depend_on_the_other_rows(judges):
     outputs = ["Hurry, the train leaves at 5.", "The bus is late.", "Hurry, the plane leaves at 9."]
     together = judges.score([SOURCE] * 3, outputs)
-    judges.forget()
+    judges.clear_caches()
     assert judges.score([SOURCE], outputs[2:])[0] == pytest.approx(together[2], abs=0.002)
 
 

@@ -33,7 +33,7 @@ def test_bleu(system, expected):
     found = []
     for names in (["yelp/sentiment.test"], references[:1], references):
         rows = zip(*(map(treebank, texts) for texts in (outputs, *map(lines, names))), strict=True)
-        found.append(bleu.corpus_bleu(np.sum([bleu.statistics(output, own) for output, *own in rows], 0)))
+        found.append(bleu.corpus_bleu(np.sum([bleu.statistics(output, rest) for output, *rest in rows], 0)))
     assert found == pytest.approx(expected, abs=0.15)
 
 
@@ -48,8 +48,8 @@ def test_perplexity(tmp_path):
             scores[system] += [
                 model.score(treebank(text)) for text in lines(f"published/yelp/{system}", source)
             ]
-    for system, own in scores.items():
-        total, words, _ = np.sum(own, 0)
-        assert [10 ** (-total / count) for count in (words, words + len(own))] == pytest.approx(
+    for system, rows in scores.items():
+        total, words, _ = np.sum(rows, 0)
+        assert [10 ** (-total / count) for count in (words, words + len(rows))] == pytest.approx(
             expected[system], rel=0.05
         )

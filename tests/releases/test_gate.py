@@ -16,11 +16,11 @@ from restyle.config.params import load_params
 from restyle.config.release import Example
 from restyle.releases.gate import (
     compare,
-    examine,
     failed_examples,
     held_out_cases,
     no_better_than_a_copy,
     reasons_not_to_compare,
+    run_gate,
 )
 from restyle.releases.seen import record_seen
 from restyle.releases.store import SEEN
@@ -74,7 +74,7 @@ def test_the_users_examples_must_come_out_right():
         {"text": "Table 4 was awful.", "to": "positive", "has": [4, "superb"]},
         {"text": "Hello.", "to": "civil", "has": "Hello"},
     ]
-    assert failed_examples(editing(TableRewriter(OPPOSITES)), [Example(**own) for own in examples]) == [
+    assert failed_examples(editing(TableRewriter(OPPOSITES)), [Example(**fields) for fields in examples]) == [
         "example 2 of release.gate.examples fails: its rewrite has 'dire'",
         "example 3 of release.gate.examples fails: its rewrite lacks 'superb'",
         "example 4 of release.gate.examples fails: the model has no style 'civil'; "
@@ -84,7 +84,7 @@ def test_the_users_examples_must_come_out_right():
         Example(text="Hello.", to="civil")
 
 
-def test_a_model_that_vouches_for_nothing_is_not_released(sample_workspace, tmp_path, monkeypatch):
+def test_a_model_that_calls_every_rewrite_failed_is_not_released(sample_workspace, tmp_path, monkeypatch):
     monkeypatch.chdir(sample_workspace)
     params, model = load_params(), shutil.copytree(layout.MODELS / "graft", tmp_path / "model")
     record_seen([layout.TRAIN], tmp_path / "seen")
@@ -93,7 +93,7 @@ def test_a_model_that_vouches_for_nothing_is_not_released(sample_workspace, tmp_
     live = shutil.copytree(layout.MODELS / "graft", tmp_path / "live")
     shutil.copy(tmp_path / "seen", live / SEEN)
     for against in (None, live):
-        (reason,) = examine(params, model, tmp_path / "seen", against).reasons
+        (reason,) = run_gate(params, model, tmp_path / "seen", against).reasons
         assert reason.startswith("the candidate does not clearly beat a copy of the input")
 
 
@@ -104,7 +104,7 @@ def test_styles_are_the_live_models_in_any_letter_case(sample_workspace, tmp_pat
     record_seen([layout.TRAIN], live / SEEN)
     manifest = replace(read_manifest(live), styles=["Negative", "POSITIVE"], targets=["POSITIVE"])
     write_json(live / MANIFEST, {"format": 2, **asdict(manifest), "checksum": manifest.checksum})
-    verdict = examine(load_params(), model, live / SEEN, live)
+    verdict = run_gate(load_params(), model, live / SEEN, live)
     assert verdict.reasons == [] and verdict.rows >= 30
     assert verdict.live["usable"] == verdict.candidate["usable"] > 0
 

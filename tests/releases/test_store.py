@@ -24,7 +24,7 @@ def test_a_release_is_a_read_only_copy_that_records_its_origin(releases):
     assert not any(path.stat().st_mode & 0o222 for path in LIVE.rglob("*") if path.is_file())
 
 
-def test_a_refusal_stands_until_its_grounds_change(releases):
+def test_a_refusal_stands_until_the_gates_inputs_change(releases):
     offer(releases, "good")
     offer(releases, "fine", "it is worse")
     assert (live_word(), releases.on_disk()) == ("good", [1])

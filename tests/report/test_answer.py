@@ -47,11 +47,11 @@ def test_a_lead_within_noise_is_called_so_and_a_faster_rival_is_named():
         "Use `pto`: 88% of its rewrites are usable, "
         "though its lead of 7.5 points over `tsst` is within noise."
     )
-    grounds = answer.grounds()
-    assert grounds["Lead"] == "A paired test cannot tell it from tsst."
-    assert grounds["Speed"] == "2.0 seconds a sentence. tsst is 40 times as fast, and not clearly worse."
-    assert grounds["Its own check"] == "It calls 10% of its rewrites failed. Of the rest, 97% are usable."
-    assert grounds["Directions"] == "From 80% for positive → negative to 95% for negative → positive."
+    details = answer.details()
+    assert details["Lead"] == "A paired test cannot tell it from tsst."
+    assert details["Speed"] == "2.0 seconds a sentence. tsst is 40 times as fast, and not clearly worse."
+    assert details["Its own check"] == "It calls 10% of its rewrites failed. Of the rest, 97% are usable."
+    assert details["Directions"] == "From 80% for positive → negative to 95% for negative → positive."
     assert "The test set is small (40), so every figure and test here is rough." in answer.warnings()
 
 
@@ -64,7 +64,7 @@ def test_outputs_without_a_model_and_a_system_that_cheats_are_not_recommended():
     assert answer.sentence().startswith(
         "`tsst` does best, but only 45% of its rewrites are usable; it has no"
     )
-    assert answer.grounds()["Made elsewhere"].endswith("scores 70.0%: 25.0 points ahead of it.")
+    assert answer.details()["Made elsewhere"].endswith("scores 70.0%: 25.0 points ahead of it.")
     assert {
         "pto only copies its input.",
         "tsst is not clearly better than leaving the text as it is.",
@@ -102,7 +102,7 @@ def test_scores_from_before_usable_are_answered_by_the_joint_score():
     write_table(path, SCORES, [row | {"usable": None} for row in read_table(path, SCORES).to_pylist()])
     answer, _ = read(params)
     assert answer.sentence().startswith("Use `pto`: 90% of its rewrites pass the joint score")
-    assert answer.grounds()["Its own check"].endswith("Of the rest, 100% pass the joint score.")
+    assert answer.details()["Its own check"].endswith("Of the rest, 100% pass the joint score.")
 
 
 def git(*arguments):

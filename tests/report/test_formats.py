@@ -16,7 +16,7 @@ LATIN = "".join(map(chr, range(0x21, 0x250)))
 def table_of(texts):
     rows = [{"text": text, "score": {"value": -1.0, "low": -2.0, "high": -0.01}} for text in texts]
     columns = [Column("text", "Text"), Column("score", "Score", 1, with_interval=True)]
-    return Table("own", "100% это", columns, rows, texts[:8])
+    return Table("texts", "100% это", columns, rows, texts[:8])
 
 
 def test_csv_keeps_text_and_numbers_and_holds_no_formula():

@@ -60,8 +60,8 @@ def downloaded(page, table, name):
 
 def too_wide(page, selector):
     return page.locator(f"{selector}:visible").evaluate_all(
-        "all => all.filter(own => own.getBoundingClientRect().right > innerWidth + 1)"
-        ".map(own => own.alt ?? own.parentNode.ariaLabel)"
+        "all => all.filter(node => node.getBoundingClientRect().right > innerWidth + 1)"
+        ".map(node => node.alt ?? node.parentNode.ariaLabel)"
     )
 
 
@@ -85,7 +85,7 @@ def test_it_opens_with_the_answer_and_then_good_and_bad_rewrites(page):
 
 def test_bold_is_only_the_best_and_a_copied_cell_is_one_figure(page):
     bold = page.locator(f"{RANKING} tbody tr > :nth-child(-n+4)").evaluate_all(
-        "all => all.filter(own => getComputedStyle(own).fontWeight > 400).map(own => own.textContent)"
+        "all => all.filter(node => getComputedStyle(node).fontWeight > 400).map(node => node.textContent)"
     )
     assert bold == ["90.0"]
     header, _, best, *_ = copied(page, RANKING)

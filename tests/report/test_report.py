@@ -159,7 +159,7 @@ def test_outside_english_fluency_is_not_measured_and_the_labels_are_not_blamed(t
         ("not measured",) * 2
     }
     page = (layout.REPORTS / "index.html").read_text()
-    assert "one that does, such as" in page
+    assert "set presets.quick.judges.style.model to one that does, such as" in page
     assert "Check the labels" not in page
 
 

@@ -93,12 +93,12 @@ def test_a_difference_that_a_paired_test_sees_holds_only_beyond_the_spread():
     assert answer.sentence().endswith(
         "its lead of 12.0 points over `close` is within the spread between seeds."
     )
-    grounds = answer.grounds()
-    assert grounds["Lead"].startswith(
+    details = answer.details()
+    assert details["Lead"].startswith(
         "The spread between seeds is too wide to tell it from close. It is ahead of far"
     )
-    assert grounds["Seeds"].endswith("are of seed 1, which scores 70.0%.")
-    assert grounds["Made elsewhere"].endswith("within its spread between seeds.")
+    assert details["Seeds"].endswith("are of seed 1, which scores 70.0%.")
+    assert details["Made elsewhere"].endswith("within its spread between seeds.")
     ablations = {row["system"]: row for row in contents.ablations.rows if row["parent"]}
     assert {name: row["verdict"] for name, row in ablations.items()} == {
         "close": "within the spread",

@@ -5,9 +5,9 @@ from fake_model import OPPOSITES, TableRewriter, editing
 
 from restyle.errors import RestyleError
 from restyle.rewriting.engine import advance
+from restyle.server.batch_size import LEAST_CHARACTERS, MOST_CHARACTERS, TURN_SECONDS
 from restyle.server.batching import Batcher, Overloaded
-from restyle.server.pace import LEAST_CHARACTERS, MOST_CHARACTERS, TURN_SECONDS
-from restyle.server.work import Options
+from restyle.server.model_calls import Options
 
 SENTENCE = "The soup was bad and the bread was very very cold."
 IN_LEAST_TURN = LEAST_CHARACTERS // len(SENTENCE)
@@ -51,7 +51,10 @@ def run(scenario, seconds=10):
         answers = await asyncio.gather(*scenario(send, editor), return_exceptions=True)
         assert await send() == []  # it still serves
         running.cancel()
-        return [[own.text for own in answer] if type(answer) is list else type(answer) for answer in answers]
+        return [
+            [rewrite.text for rewrite in answer] if type(answer) is list else type(answer)
+            for answer in answers
+        ]
 
     return asyncio.run(main()), editor.calls
 
@@ -163,5 +166,8 @@ def test_texts_rewritten_in_steps_are_the_librarys(graft, options):
     while (step := advance(steps))[1] is None:
         rewriting += step[0] > 0
     assert rewriting > len(texts)
-    found, expected = ([r.to_dict(alternatives=True) for r in own] for own in (step[1], asked.rewrite(texts)))
+    found, expected = (
+        [rewrite.to_dict(alternatives=True) for rewrite in rewrites]
+        for rewrites in (step[1], asked.rewrite(texts))
+    )
     assert found == expected

@@ -150,7 +150,7 @@ def test_more_strength_is_offered_only_where_it_helps(page, graft, serve, monkey
     expect(verdict).to_contain_text("Rewritten with 1 edit. The chance that a reader accepts it is")
     expect(page.get_by_label("Strength")).to_have_value("0.75")
 
-    monkeypatch.setattr("restyle.models.graft.decode.HAS_STRENGTH", False, raising=False)
+    monkeypatch.setattr(graft, "method", "checkpoint")  # which has no strength
     page.keyboard.press("Control+Enter")
     expect(page.get_by_label("Strength")).to_be_hidden()
 

@@ -10,8 +10,8 @@ import pytest
 from staged_model import POISON, STALL, eventually
 
 import restyle
+from restyle.server.model_calls import has_strength
 from restyle.server.schemas import Alternative, Edit, Rewrite
-from restyle.server.work import has_strength
 
 JSON = {"Content-Type": "application/json"}
 SECRET = "zebrafish"
@@ -199,4 +199,4 @@ def test_overload_gets_503_while_the_queue_is_served_in_batches(server):
         server.stage.go()
     assert sorted(answer.result().status for answer in [first, *others]) == [200] * 256 + [503]
     sizes = [int(size) for _, size in server.stage.records("batch")]
-    assert sum(sizes) == 256 and len(sizes) <= 4  # how many depends on the pace that earlier tests showed
+    assert sum(sizes) == 256 and len(sizes) <= 4  # how many depends on the speed that earlier tests showed

@@ -15,7 +15,8 @@ def listing(path, folder):
     if "/tree/" not in path:
         return {"id": "team/model", "sha": COMMIT}
     return [
-        {"type": "file", "path": own.name, "size": own.stat().st_size, "oid": "0"} for own in folder.iterdir()
+        {"type": "file", "path": file.name, "size": file.stat().st_size, "oid": "0"}
+        for file in folder.iterdir()
     ]
 
 

@@ -54,7 +54,7 @@ def exported(tmp_path_factory):
 
 def test_graft_rewrites_as_before_and_no_file_has_its_sentences(exported):
     texts = [case.source for case in load_sample().test_cases if case.target == "positive"][:60]
-    before, after = (restyle.load(own).transfer_many(texts, "positive") for own in (GRAFT, exported))
+    before, after = (restyle.load(folder).transfer_many(texts, "positive") for folder in (GRAFT, exported))
     assert any(edit.evidence for rewrite in before for edit in rewrite.edits)
     assert not any(edit.evidence for rewrite in after for edit in rewrite.edits)
     assert sum(old.text == new.text for old, new in zip(before, after, strict=True)) > 0.9 * len(texts)
@@ -67,7 +67,7 @@ def test_graft_rewrites_as_before_and_no_file_has_its_sentences(exported):
         held = (
             str(pq.read_table(path).to_pylist()).encode() if path.suffix == ".parquet" else path.read_bytes()
         )
-        assert not any(own in held for own in (ids, *map(str.encode, sentences))), path
+        assert not any(secret in held for secret in (ids, *map(str.encode, sentences))), path
 
 
 def test_a_release_whose_data_is_gone_still_gives_its_text_for_nine_tenths_of_dev():
@@ -99,9 +99,11 @@ def test_a_tally_counts_as_the_sentences_do(sentences, data):
 def test_the_checker_forgets_the_runs_from_which_a_sentence_could_be_chained(exported):
     whole = Phrases.of([(4, 5, 6)] * 3 + [(4, 5, 7)] * 2)
     shared = whole.without_rare(3, 8)
-    assert [own.uses for own in shared.usage([(4, 5, 6), (4, 5, 7)])] == [[5, 5, 3, 3], [5, 5, 0, 0]]
+    assert [usage.uses for usage in shared.usage([(4, 5, 6), (4, 5, 7)])] == [[5, 5, 3, 3], [5, 5, 0, 0]]
     assert shared.words == whole.words
-    before, after = (load_file(own / "checker/phrases-0.safetensors")["counts"] for own in (GRAFT, exported))
+    before, after = (
+        load_file(folder / "checker/phrases-0.safetensors")["counts"] for folder in (GRAFT, exported)
+    )
     assert (after < 3).sum() < (before < 3).sum() / 4
 
 
@@ -116,14 +118,14 @@ def test_the_card_has_the_releases_scores_and_licences(exported):
     assert "\nlanguage: en\n" in card and "is English (en)" in card and "overstate" not in card
 
 
-@pytest.mark.parametrize("corpus", ["the same", "changed", "gone"])
+@pytest.mark.parametrize("corpus", ["the same", "changed", "damaged", "gone"])
 def test_the_card_of_a_release_has_the_size_of_its_data_or_the_command_warns(tmp_path, corpus):
     release = shutil.copytree(GRAFT, tmp_path / "releases/0001")
     learnt_from = json.loads((release / "release.json").read_text())["data_hash"]
     if corpus != "gone":
         summary = {"data_hash": learnt_from if corpus == "the same" else "0", "counts": {"train": {"a": 12}}}
         layout.SUMMARY.parent.mkdir(parents=True)
-        layout.SUMMARY.write_text(json.dumps(summary))
+        layout.SUMMARY.write_text(json.dumps(summary)[: 20 if corpus == "damaged" else None])
     said = command("export", "--model", release, "--output", "shared").stderr
     card = (tmp_path / "shared/README.md").read_text()
     if corpus == "the same":

@@ -2,10 +2,10 @@
 
 import re
 import shutil
+from itertools import product
 
 import pytest
 import torch
-from operating import ROOT
 from transformers import (
     AutoModel,
     AutoModelForSeq2SeqLM,
@@ -17,6 +17,8 @@ from transformers import (
     BertModel,
 )
 
+from restyle.config.params import checked
+from restyle.config.presets import PRESETS
 from restyle.errors import RestyleError
 from restyle.runtime.hub import from_pretrained, licence_of, pinned
 
@@ -95,8 +97,10 @@ def test_no_weight_is_random_unless_it_goes_unread_or_is_a_head_to_train(tmp_pat
 
 
 def test_every_default_model_is_pinned_to_a_commit_and_has_a_licence():
-    settings = re.sub(r"#.*", "", (ROOT / "params.yaml").read_text())
-    names = set(re.findall(r": ([\w-]+/[\w.-]+)", settings))
+    names = set()
+    for preset, language in product(PRESETS, ("en", "de")):
+        params = checked({"format": 2, "preset": preset, "data": {"language": language}, "systems": {}})
+        names |= set(re.findall(r'"([\w-]+/[\w.-]+)"', params.model_dump_json()))
     assert len(names) > 9
     for name in names:
         assert re.fullmatch("[0-9a-f]{40}", pinned(name)[1] or "") and licence_of(name), name

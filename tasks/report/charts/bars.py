@@ -43,7 +43,8 @@ def _bars(rows: Rows, names: Sequence[str], key: str, number: str, palette: Pale
     axes, places, estimates = figure.subplots(), range(len(rows)), [row[key] for row in rows]
     colours = [palette.colour(row["system"]) for row in rows]
     axes.barh(places, [estimate["value"] for estimate in estimates], 0.16 / pitch, color=colours)
-    axes.hlines(places, [e["low"] for e in estimates], [e["high"] for e in estimates], INK, linewidth=1)
+    lows, highs = ([estimate[end] for estimate in estimates] for end in ("low", "high"))
+    axes.hlines(places, lows, highs, INK, linewidth=1)
     for place, estimate in enumerate(estimates):
         text, end = number.format(estimate["value"]), (max(0, estimate["high"]), place)
         axes.annotate(text, end, (4, 0), textcoords="offset points", va="center", fontsize=8)

@@ -39,13 +39,15 @@ def neighbours(rows: Rows, content: Column, palette: Palette) -> Figure:
     figure = _figure(1.7 * lines, list(families), palette)
     for place, (key, title) in enumerate(titles.items(), 1):
         axes = figure.add_subplot(lines, 2, place)
-        for family, own in families.items():
-            ks = [row["k"] for row in own]
-            value, low, high = ([row[key][part] for row in own] for part in ("value", "low", "high"))
+        for family, members in families.items():
+            ks = [row["k"] for row in members]
+            value, low, high = ([row[key][part] for row in members] for part in ("value", "low", "high"))
             axes.plot(ks, value, **palette.pen(family))
             axes.fill_between(ks, low, high, color=palette.colour(family), alpha=0.15, linewidth=0)
         axes.set(xlabel="K", ylabel=title, xticks=sorted({row["k"] for row in rows}))
-    if shortened := [family for family, own in families.items() if any(row["budget"] < 1 for row in own)]:
+    if shortened := [
+        family for family, members in families.items() if any(row["budget"] < 1 for row in members)
+    ]:
         figure.supxlabel(f"Shorter budget: {', '.join(shortened)}", fontsize=8, wrap=True)
     return figure
 

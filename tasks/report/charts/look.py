@@ -65,8 +65,8 @@ class Palette:
         }
         self._count = len(self._pens)
         for name in names:
-            own = [run for run, owner in (runs or {}).items() if owner == name]
-            for place, run in enumerate(own, _MARKERS.index(self._pens[name]["marker"])):
+            owned = [run for run, owner in (runs or {}).items() if owner == name]
+            for place, run in enumerate(owned, _MARKERS.index(self._pens[name]["marker"])):
                 self._pens[run] = self._pens[name] | {"marker": _MARKERS[place % len(_MARKERS)]}
 
     def pen(self, name: str) -> dict[str, Any]:

@@ -27,7 +27,7 @@ _COMPOSED = range(0xC0, 0x180)
 def as_latex(table: Table) -> Listing:
     fields = table.fields_on_paper
     cells = ([field.cell(row) for field in fields] for row in table.rows)
-    rows = [_line(_MARKS[cell.mark] % _escaped(cell.text) for cell in own) for own in cells]
+    rows = [_line(_MARKS[cell.mark] % _escaped(cell.text) for cell in row) for row in cells]
     opening = [
         r"\begin{table*}",
         r"\centering",
@@ -61,7 +61,7 @@ def _alignment(field: Field, table: Table) -> str:
 def _escaped(text: str) -> str:
     text = "".join(character for character in unicodedata.normalize("NFC", text) if character.isprintable())
     parts = (
-        "".join(_SPECIAL.get(own, own) for own in run) if is_settable else _other_script("".join(run))
+        "".join(_SPECIAL.get(char, char) for char in run) if is_settable else _other_script("".join(run))
         for is_settable, run in groupby(text, _is_settable)
     )
     return re.sub(r"-(?=-)", "-{}", "".join(parts))

@@ -34,7 +34,7 @@ def as_markdown(table: Table) -> Listing:
     fields = table.fields_on_paper
     cells = ([field.cell(row) for field in fields] for row in table.rows)
     rows = [
-        _markdown_line(_MARKS[cell.mark] % escaped_for_markdown(cell.text) for cell in own) for own in cells
+        _markdown_line(_MARKS[cell.mark] % escaped_for_markdown(cell.text) for cell in row) for row in cells
     ]
     header = _markdown_line(escaped_for_markdown(field.title) for field in fields)
     rule = _markdown_line("---" if field.is_text else "---:" for field in fields)

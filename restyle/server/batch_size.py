@@ -1,4 +1,4 @@
-"""How much a model rewrites in a turn. Models differ a thousandfold in speed, so it is measured."""
+"""How many characters to rewrite in a turn. Models differ a thousandfold in speed, so it is timed."""
 
 TURN_SECONDS = 0.5
 LEAST_CHARACTERS = 250  # a few sentences, or a slow model would lose all that it gains from batches
@@ -6,11 +6,11 @@ MOST_CHARACTERS = 4_000
 _GROWTH = 4  # at most, since one turn's sentences may have been easy
 
 
-class Pace:
+class AdaptiveBatchSize:
     def __init__(self) -> None:
         self.characters = LEAST_CHARACTERS
 
-    def note(self, characters: int, seconds: float) -> None:
+    def update(self, characters: int, seconds: float) -> None:
         """Learn from a turn that rewrote so many characters."""
         if characters:
             fitting = int(characters * TURN_SECONDS / max(seconds, 1e-6))
