@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 import shutil
 import socket
 from collections import deque
@@ -13,7 +12,6 @@ from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
 
-import psutil
 from distributed import Client, Future
 from filelock import FileLock, Timeout
 from prefect import task
@@ -27,6 +25,7 @@ from restyle.flows.shard_worker import ModelCopy, rewrite_shard
 from restyle.limits import batches
 from restyle.results import Rewrite
 from restyle.rewriting.folder import MANIFEST, read_manifest, verify
+from restyle.runtime.lifetime import is_abandoned_draft
 
 SHARD_BATCHES = 2
 SHARDS_PER_SLOT = 3  # in flight: enough that no worker waits for a slower one, and it bounds memory
@@ -107,8 +106,7 @@ def transfer_in_shards(
 def _remove_dead_drafts(output: Path) -> None:
     """A killed attempt leaves its half-written output, which may be large."""
     for path in output.parent.glob(".partial-*"):
-        found = re.fullmatch(rf"\.partial-(\d+)-{re.escape(output.name)}", path.name)
-        if found and not psutil.pid_exists(int(found[1])):
+        if path.name.split("-", 2)[2:] == [output.name] and is_abandoned_draft(path):
             path.unlink()
 
 

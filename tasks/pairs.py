@@ -28,7 +28,6 @@ def run(params: Params) -> None:
         group = [pair for pair in pairs if (pair.origin, pair.target) == (origin, target)]
         dropped = Counter(pair.reason for pair in group if not pair.kept)
         reasons = "".join(f"; {count:,} {reason}" for reason, count in dropped.most_common())
-        print(
-            f"pairs: {origin}, to {target}: {len(group) - dropped.total():,} of {len(group):,} kept{reasons}"
-        )
+        kept = len(group) - dropped.total()
+        print(f"pairs: {origin}, to {target}: {kept:,} of {len(group):,} kept{reasons}")
     record_cost("pairs", origins=sorted({pair.origin for pair in pairs if pair.kept}))

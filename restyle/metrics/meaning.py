@@ -92,9 +92,8 @@ class MeaningJudge:
         if not self._english:
             return 5 * f1 - (3.9 if self._keeps == "meaning" else 1.6)
         if self._keeps == "topic":
-            return (
-                5 * f1 + 2.3 * np.array([min(matrix.shape) / max(matrix.shape) for matrix in cosines]) - 3.2
-            )
+            length_ratio = np.array([min(matrix.shape) / max(matrix.shape) for matrix in cosines])
+            return 5 * f1 + 2.3 * length_ratio - 3.2
         similarity = torch.stack(self._similarity.outputs(sources, outputs))[:, 0].numpy()
         lost = np.log1p([(1 - matrix.amax(1)).sum() for matrix in cosines])
         forward, forward_contradiction = self._nli(sources, outputs)

@@ -37,11 +37,10 @@ class TextCNN(nn.Module):
     def trained(
         cls, styles: int, sentences: Sequence[Wording], labels: Sequence[int], budget: Budget, run: Run
     ) -> Self:
-        counts = Counter(word for sentence in sentences for word in sentence.words).most_common(
-            _MAX_VOCABULARY
-        )
+        counts = Counter(word for sentence in sentences for word in sentence.words)
+        words = [word for word, count in counts.most_common(_MAX_VOCABULARY) if count > 1]
         torch.manual_seed(run.seed_for("textcnn"))
-        judge = cls(Vocabulary(word for word, count in counts if count > 1), styles).to(run.device)
+        judge = cls(Vocabulary(words), styles).to(run.device)
         fit_classifier(judge, judge, judge._encode(sentences), labels, budget, run)
         return judge
 

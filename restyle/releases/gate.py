@@ -167,5 +167,4 @@ def _texts(rewrites: Sequence[Rewrite]) -> list[str]:
 
 
 def _accepted(rewrites: Sequence[Rewrite]) -> list[str]:
-    """The source stands for a rewrite that failed."""
     return [rewrite.source if rewrite.status == "failed" else rewrite.text for rewrite in rewrites]

@@ -26,7 +26,7 @@ from restyle.sharing.checker import redact_checker
 from restyle.sharing.origin import Origin
 from restyle.sharing.output import check_output, staging_folder
 
-# bart-base's own forbid repeating three words, and stop at twenty tokens.
+# bart-base's defaults forbid a repeated trigram, and stop at twenty tokens.
 _GENERATION = {"max_new_tokens": 128, "no_repeat_ngram_size": 0}
 _ADDRESS = re.compile(r"\w@[\w-]+\.\w|://|\bwww\.")
 _PATH_SETTING = re.compile(r"_?name_or_path|\w+_file")

@@ -4,7 +4,6 @@ A shell may be in it, a link may lead to it, or it may be a mount point.
 """
 
 import os
-import re
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,9 +11,7 @@ from pathlib import Path
 
 from restyle.errors import RestyleError, describe_os_error
 from restyle.rewriting.folder import MANIFEST
-from restyle.runtime.lifetime import is_running
-
-_DRAFT = re.compile(r"\.partial-(\d+)-export")
+from restyle.runtime.lifetime import is_abandoned_draft
 
 
 def check_output(output: Path) -> None:
@@ -54,8 +51,7 @@ def staging_folder(output: Path) -> Iterator[Path]:
 
 def _is_abandoned(path: Path) -> bool:
     """Whether it is the draft of an export that was killed."""
-    draft = _DRAFT.fullmatch(path.name)
-    return draft is not None and not is_running(int(draft[1]), since=path.lstat().st_ctime)
+    return path.name.endswith("-export") and is_abandoned_draft(path)
 
 
 @contextmanager

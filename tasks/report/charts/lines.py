@@ -45,9 +45,7 @@ def neighbours(rows: Rows, content: Column, palette: Palette) -> Figure:
             axes.plot(ks, value, **palette.pen(family))
             axes.fill_between(ks, low, high, color=palette.colour(family), alpha=0.15, linewidth=0)
         axes.set(xlabel="K", ylabel=title, xticks=sorted({row["k"] for row in rows}))
-    if shortened := [
-        family for family, members in families.items() if any(row["budget"] < 1 for row in members)
-    ]:
+    if shortened := [family for family in families if any(row["budget"] < 1 for row in families[family])]:
         figure.supxlabel(f"Shorter budget: {', '.join(shortened)}", fontsize=8, wrap=True)
     return figure
 
