@@ -1,6 +1,6 @@
 """How each measure of meaning and fluency agrees with people's ratings. It prints Spearman's rho as CSV.
 
-docs/agreement.md says where the ratings come from. Each file is split by a hash of the source: the weights
+docs/results.md says where the ratings come from. Each file is split by a hash of the source: the weights
 were fitted on one half, and the figures are from the other.
 """
 
@@ -8,6 +8,7 @@ import argparse
 import csv
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -42,18 +43,21 @@ def rated(path: Path, most: int, *, fitting: bool) -> Rows:
     return sorted(half, key=lambda row: fingerprint(row["source"]))[:most]
 
 
-def measures(name: str, rows: Rows) -> dict[tuple[str, str], list]:
+def measures(name: str, rows: Rows) -> dict[tuple[str, str], Sequence[float]]:
     """By the rated aspect and the measure's name."""
     sources, outputs = ([row[key] for row in rows] for key in ("source", "output"))
     judges = PretrainedJudges(JudgeModels(), ENGLISH.get(name, "meaning"), CPU, english=name in ENGLISH)
     pairs = [[tuple(treebank(text).split()) for text in pair] for pair in zip(sources, outputs, strict=True)]
     # With no corpus, a word's style log-odds are those between these sources and these outputs.
-    leanings = joint.Leanings({side: Counter(w for p in pairs for w in p[n]) for n, side in enumerate("ab")})
+    counts = {
+        side: Counter(word for pair in pairs for word in pair[place]) for place, side in enumerate("ab")
+    }
+    style_words = joint.StyleWords(counts)
     bleus = [sentence_bleu(" ".join(b), [" ".join(a)], tokenize="none").score for a, b in pairs]
-    found = {
+    found: dict[tuple[str, str], Sequence[float]] = {
         ("meaning", "meaning"): judges.meaning.meaning(sources, outputs),
         ("meaning", "self-BLEU"): bleus,
-        ("meaning", "Kept"): [joint.is_kept(a, b, [], leanings.neutral(a, "a", "b")) for a, b in pairs],
+        ("meaning", "Kept"): [joint.is_kept(a, b, [], style_words.neutral(a, "a", "b")) for a, b in pairs],
     }
     if "fluency" in rows[0] and name in ENGLISH:
         model = Surprisals("distilbert/distilgpt2", CPU)
@@ -81,9 +85,9 @@ def main() -> None:
             table.setdefault(f"{aspect}: {measure}", {})[name] = round(rho, 4)
     writer = csv.DictWriter(sys.stdout, ["system", *ENGLISH, "mean", RUSSIAN], lineterminator="\n")
     writer.writeheader()
-    for measure, own in table.items():
-        english = [own[name] for name in ENGLISH if name in own and measure != "rows"]
-        writer.writerow({"system": measure, **own, "mean": round(np.mean(english), 4) if english else ""})
+    for measure, figures in table.items():
+        english = [figures[name] for name in ENGLISH if name in figures and measure != "rows"]
+        writer.writerow({"system": measure, **figures, "mean": round(np.mean(english), 4) if english else ""})
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""Set the checker's few weights, in `restyle/checker/weights.py`, from blind readings of dev rewrites.
+"""Set the checker's few weights, in `restyle/quality/weights.py`, from blind readings of dev rewrites.
 
-In a workspace, `sheets FOLDER SYSTEM` writes sheets of all that the system offers, as `reading.py` does.
+In a workspace, `sheets FOLDER SYSTEM` writes sheets of all the system's candidates, as `reading.py` does.
 The system `teacher` stands for that stage's answers.
 Once they are read, `fit FOLDER...` prints the weights, and how well they do on sources that they did not see.
 """
@@ -9,6 +9,7 @@ import argparse
 import random
 from collections.abc import Container, Sequence
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import torch
@@ -29,13 +30,14 @@ from restyle.text.languages import ENGLISH
 
 FOLDS = 10
 PENALTY = 3.0
-# More of any other signal is worse.
+# More of any other feature is worse.
 GOOD = ("method_odds", "removed", "gain", "likelihood", "attested", "odds")
 
 
-def offered(system: str, inputs: int, skipped: int) -> list[Row]:
+def candidates_of(system: str, inputs: int, skipped: int) -> list[Row]:
     """Each candidate that the checker is shown, with its features and its place in the method's order."""
-    model, rows = restyle.load(layout.MODELS / system), []
+    model = restyle.load(layout.MODELS / system)
+    rows: list[Row] = []
     name = "edit_features" if model.method in ("graft", "pto", "tsst") else "sentence_features"
     features_of = getattr(Checker, name)
 
@@ -47,27 +49,26 @@ def offered(system: str, inputs: int, skipped: int) -> list[Row]:
             rows.append(shown | {"rank": rank} | features._asdict())
         return found
 
-    setattr(Checker, name, recorded)
-    for target in model.styles:
-        sources = sorted({case.source for case in read_cases(layout.DEV_CASES) if case.target == target})
-        model.transfer_many(
-            random.Random(0).sample(sources, len(sources))[skipped : skipped + inputs], target
-        )
+    with patch.object(Checker, name, recorded):
+        for target in model.styles:
+            sources = sorted({case.source for case in read_cases(layout.DEV_CASES) if case.target == target})
+            shuffled = random.Random(0).sample(sources, len(sources))
+            model.transfer_many(shuffled[skipped : skipped + inputs], target)
     return rows
 
 
-def taught(inputs: int) -> list[Row]:
+def teachers_answers(inputs: int) -> list[Row]:
     """The same of the teacher's answers for training sentences, which cost nothing more."""
     styles, encoder = read_styles(), SentenceEncoder(layout.CHECKER, torch.device("cpu"))
     pair_filter, rows = PairFilter(layout.CHECKER, layout.HELD_OUT, styles, ENGLISH), []
     for target in read_targets():
-        offers = [own for own in read_pairs(layout.TEACHERS_OFFERS) if own.kept and own.target == target]
-        attempts = map(pair_filter.attempt, random.Random(0).sample(offers, inputs))
-        changed = [own for own in attempts if own.edits]
-        for own, features in zip(
+        pairs = [pair for pair in read_pairs(layout.TEACHERS_OFFERS) if pair.kept and pair.target == target]
+        attempts = map(pair_filter.attempt, random.Random(0).sample(pairs, inputs))
+        changed = [attempt for attempt in attempts if attempt.edits]
+        for attempt, features in zip(
             changed, Checker(encoder, styles.index(target), None).sentence_features(changed), strict=True
         ):
-            shown = {"source": own.source.text, "output": own.output.text, "target": target}
+            shown = {"source": attempt.source.text, "output": attempt.output.text, "target": target}
             rows.append(shown | {"rank": 0} | features._asdict())
     return rows
 
@@ -75,7 +76,7 @@ def taught(inputs: int) -> list[Row]:
 def fitted(
     names: Sequence[str], features: np.ndarray, ok: np.ndarray, good: Container[str] = GOOD
 ) -> tuple[float, np.ndarray, np.ndarray]:
-    """A logistic regression's bias and weights, about each signal's mean."""
+    """A logistic regression's bias and weights, about each feature's mean."""
     typical, spread = features.mean(0), features.std(0) + 1e-9
     scaled = (features - typical) / spread
 
@@ -90,7 +91,7 @@ def fitted(
 
 
 def print_fit(readings: dict[Path, list[Row]]) -> None:
-    rows = [row for own in readings.values() for row in own]
+    rows = [row for reading in readings.values() for row in reading]
     names = SentenceFeatures._fields if "nll" in rows[0] else EditFeatures._fields
     features = np.array([[row[name] for name in names] for row in rows])
     ok, folds = (
@@ -101,8 +102,8 @@ def print_fit(readings: dict[Path, list[Row]]) -> None:
         bias, weights, typical = fitted(names, features[folds != fold], ok[folds != fold])
         for place in np.flatnonzero(folds == fold):
             rows[place]["quality"] = 1 / (1 + np.exp(-bias - (features[place] - typical) @ weights))
-    for folder, own in readings.items():
-        first = [row for row in own if row["rank"] == 0]
+    for folder, reading in readings.items():
+        first = [row for row in reading if row["rank"] == 0]
         print(f"{folder}: area {area(first, 'quality'):.3f} on {len(first)} first candidates")
         for least in (0, 0.4, 0.5, 0.6, 0.7, 0.8):
             passed = [row["ok"] for row in first if row["quality"] >= least]
@@ -128,7 +129,9 @@ def main() -> None:
         is_teacher = options.system == TEACHER
         write_sheets(
             options.folder,
-            taught(options.inputs) if is_teacher else offered(options.system, options.inputs, options.skip),
+            teachers_answers(options.inputs)
+            if is_teacher
+            else candidates_of(options.system, options.inputs, options.skip),
         )
     else:
         print_fit({folder: read_verdicts(folder) for folder in options.folders})

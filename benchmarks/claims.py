@@ -35,14 +35,19 @@ class Scorer:
         real = read_table(layout.JUDGE_TRAIN, SENTENCES)
         rows = list(zip(real["words"].to_pylist(), real["style"].to_pylist(), strict=True))
         self._cases = cases
-        self._fits = {style: TopicFit([own for own, of in rows if of == style]) for style in read_styles()}
+        self._fits = {
+            style: TopicFit([sentence for sentence, label in rows if label == style])
+            for style in read_styles()
+        }
 
     def __call__(self, outputs: Sequence[Words]) -> dict[str, float]:
         judges, cases, texts = self._judges, self._cases, [" ".join(output) for output in outputs]
         scores = judges.score_sweep(cases, texts, [DEFAULT_STRENGTH] * len(cases))
         found = {"accuracy": 100 * scores["accurate"].to_numpy().mean()}
         found |= {name: bleu.corpus_bleu(bleu_statistics(scores[name]).sum(0)) for name in MEASURES[1:3]}
-        likelihoods = [judges.ngrams[c.target].score(treebank(t)) for c, t in zip(cases, texts, strict=True)]
+        likelihoods = [
+            judges.ngrams[case.target].score(treebank(text)) for case, text in zip(cases, texts, strict=True)
+        ]
         log10_probability, length, _ = np.sum(likelihoods, 0)
         found["ppl_paper"] = 10 ** (-log10_probability / length)
         found["gm"] = geometric_mean(**found)
@@ -53,29 +58,28 @@ class Scorer:
     def _fit(self, case: Case, output: Words) -> float | None:
         source = words(case.source)
         return self._fits[case.target].of(
-            source, output, self._judges.leanings.neutral(source, case.style, case.target)
+            source, output, self._judges.style_words.neutral(source, case.style, case.target)
         )
 
 
 def rewrites(params: Params, run: str, cases: Sequence[Case]) -> list[Words]:
-    loading, styles = import_module(f"restyle.models.{params.method_of(run)}.decode"), read_styles()
-    editor = loading.load_editor(
+    decode, styles = import_module(f"restyle.models.{params.method_of(run)}.decode"), read_styles()
+    editor = decode.load_editor(
         layout.WEIGHTS / params.system_of(run), params.decoding_of(run), torch.device("cpu")
     )
     requests = [
-        Request(
-            source := words(c.source), (False,) * len(source), styles.index(c.style), styles.index(c.target)
-        )
-        for c in cases
+        Request(source, (False,) * len(source), styles.index(case.style), styles.index(case.target))
+        for case in cases
+        for source in [words(case.source)]
     ]
     drafts = editor.rewrite(requests, DEFAULT_STRENGTH)
     return [apply_edits(request.words, draft.edits) for request, draft in zip(requests, drafts, strict=True)]
 
 
-def row_of(name: str, own: dict[str, Spread], first: dict[str, Spread]) -> dict[str, object]:
-    differs = " ".join(key for key in own if key in first and is_beyond(own[key], first[key]))
-    row = {"system": name, "learnt_from": "labels", "seeds": own["accuracy"].count, "differs": differs}
-    for key, spread in own.items():
+def row_of(name: str, spreads: dict[str, Spread], first: dict[str, Spread]) -> dict[str, object]:
+    differs = " ".join(key for key in spreads if key in first and is_beyond(spreads[key], first[key]))
+    row = {"system": name, "learnt_from": "labels", "seeds": spreads["accuracy"].count, "differs": differs}
+    for key, spread in spreads.items():
         row |= {key: f"{spread.mean:.2f}", f"{key}_spread": f"{spread.deviation:.2f}" * (spread.count > 1)}
     return row
 
@@ -83,7 +87,8 @@ def row_of(name: str, own: dict[str, Spread], first: dict[str, Spread]) -> dict[
 def main() -> None:
     torch.set_num_threads(1)
     params, cases = load_params(), read_cases()
-    score, firsts = Scorer(params, cases), {}
+    score = Scorer(params, cases)
+    firsts: dict[str, dict[str, Spread]] = {}
     columns = [key + end for key in MEASURES for end in ("", "_spread")]
     writer = csv.DictWriter(
         sys.stdout, ["system", "learnt_from", "seeds", *columns, "differs"], lineterminator="\n"

@@ -1,7 +1,10 @@
 """How well the stand-in for "kept" agrees with the test that has references.
 
-Run it in a Yelp workspace after `restyle run judges@ngram external`. It reads only published outputs.
+Run it in a Yelp workspace after `restyle run judges@ngram external`. It reads the outputs of the systems that
+are named, or else all published ones.
 """
+
+import sys
 
 import numpy as np
 
@@ -11,7 +14,7 @@ from restyle.artifacts.schemas.corpus import CASES
 from restyle.artifacts.schemas.outputs import OUTPUTS
 from restyle.config.params import load_params
 from restyle.metrics import facts
-from restyle.metrics.joint import Leanings, is_kept
+from restyle.metrics.joint import StyleWords, is_kept
 from restyle.text.tokens import treebank
 
 
@@ -20,14 +23,15 @@ def tokens(text: str) -> tuple[str, ...]:
 
 
 def main() -> None:
-    leanings = Leanings.read(layout.JUDGES / facts.NGRAM / facts.COUNTS)
+    style_words = StyleWords.read(layout.JUDGES / facts.NGRAM / facts.COUNTS)
     cases = []
     for case in read_table(layout.TEST_CASES, CASES).to_pylist():
         source = tokens(case["source"])
-        neutral = leanings.neutral(source, case["style"], case["target"])
+        neutral = style_words.neutral(source, case["style"], case["target"])
         cases.append((source, list(map(tokens, case["references"])), neutral))
 
-    systems = [name for name, entry in load_params().external.items() if entry.kind == "published"]
+    published = [name for name, entry in load_params().external.items() if entry.kind == "published"]
+    systems = sys.argv[1:] or published
     verdicts = np.zeros((2, len(systems), len(cases)), bool)
     for row, name in enumerate(systems):
         outputs = map(tokens, read_table(layout.OUTPUTS / f"{name}.parquet", OUTPUTS)["output"].to_pylist())

@@ -52,7 +52,7 @@ def main(rows: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         table, root = Path(folder, "reviews.csv"), Path(folder, "workspace")
         write_rows(table, 1000)
-        create_workspace(root, files=[table])
+        create_workspace(root, files=[table], keeps="meaning")
         seconds = []
         for size in (rows // 10, rows):
             write_rows(table, size)

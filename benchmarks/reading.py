@@ -75,40 +75,39 @@ def print_csv(table: Sequence[Row]) -> None:
 
 
 def _as_shown(row: Row) -> tuple[str, str, str]:
-    return row.get("described", row["target"]), as_prose(row["source"]), as_prose(row["output"])
+    return row.get("described") or row["target"], as_prose(row["source"]), as_prose(row["output"])
 
 
 def _drawn(systems: Iterable[str], inputs: int) -> list[Row]:
     """`inputs` a direction. Of a benchmark, odd cases: outputs for even ones set the judges' thresholds."""
-    cases, chosen, is_own = read_cases(), [], load_params().data.benchmark is None
+    cases, params, chosen = read_cases(), load_params(), []
     for target in sorted({case.target for case in cases}):
-        own = [
-            number for number, case in enumerate(cases) if case.target == target and (is_own or number % 2)
-        ]
-        chosen += random.Random(0).sample(own, len(own))[:inputs]
-    rows, described = [], load_params().teacher.describe
+        numbers = [number for number, case in enumerate(cases) if case.target == target]
+        numbers = [number for number in numbers if number % 2 or params.data.benchmark is None]
+        chosen += random.Random(0).sample(numbers, len(numbers))[:inputs]
+    rows, described = [], params.teacher.describe
     for system in systems:
         if system == "human":
             scores = HUMAN_SCORES
-            said = [case.references and {"output": case.references[0]} for case in cases]
+            outputs = [{"output": case.references[0]} if case.references else {} for case in cases]
         else:
             scores = layout.SCORES / f"{system}.parquet"
-            said = read_table(layout.OUTPUTS / scores.name, OUTPUTS).to_pylist()
+            outputs = read_table(layout.OUTPUTS / scores.name, OUTPUTS).to_pylist()
         # The judges need not have run.
         judged = (
             {row["case"]: row for row in read_table(scores, SCORES).to_pylist()} if scores.exists() else {}
         )
-        for number in filter(said.__getitem__, chosen):
-            own = {"system": system, "source": cases[number].source, "target": cases[number].target}
-            if description := described.get(own["target"]):  # the reader must be told what the style is
-                own["described"] = f"{own['target']} ({description})"
-            rows.append(said[number] | own | {key: judged[number][key] for key in JUDGED if judged})
+        for number in filter(outputs.__getitem__, chosen):
+            shown = {"system": system, "source": cases[number].source, "target": cases[number].target}
+            if description := described.get(shown["target"]):  # the reader must be told what the style is
+                shown["described"] = f"{shown['target']} ({description})"
+            rows.append(outputs[number] | shown | {key: judged[number][key] for key in JUDGED if judged})
     return rows
 
 
 def _figures(rows: Sequence[Row]) -> Row:
     interval = binomtest(sum(row["ok"] for row in rows), len(rows)).proportion_ci(method="wilson")
-    found = {"read": len(rows), "acceptable": _share(rows)}
+    found: Row = {"read": len(rows), "acceptable": _share(rows)}
     found |= {"acceptable_low": 100 * interval.low, "acceptable_high": 100 * interval.high}
     for target in sorted({row["target"] for row in rows}):
         found[f"acceptable_to_{target}"] = _share([row for row in rows if row["target"] == target])
@@ -139,7 +138,7 @@ def main() -> None:
         name: [row for row in rows if row["system"] == name]
         for name in dict.fromkeys(row["system"] for row in rows)
     }
-    print_csv([{"system": name, **_figures(own)} for name, own in (groups | {"all": rows}).items()])
+    print_csv([{"system": name, **_figures(group)} for name, group in (groups | {"all": rows}).items()])
 
 
 if __name__ == "__main__":

@@ -29,27 +29,30 @@ Results = dict[tuple[str, str, str], dict[str, str]]  # by benchmark, run and sy
 
 def renewed(root: Path, new: Sequence[str] = ()) -> dict[Path, str]:
     """What each page and each results file should hold."""
-    folder, shown = root / "reports/benchmarks", defaultdict(dict)
+    folder = root / "reports/benchmarks"
     known: Results = defaultdict(dict)
+    shown: Results = defaultdict(dict)
     for path in folder.glob("*.csv"):
         for row in _rows(path):
             known[path.stem, row["run"], row["system"]] = row
     for name in new[2:]:
         for row in _rows(Path(name)):
-            own = known[new[0], new[1], row["system"]]
+            figures = known[new[0], new[1], row["system"]]
             taken = {key: value for key, value in row.items() if value}
             for key in taken:
-                own.pop(f"{key}_spread", None)  # it was the old figure's
-            own |= taken
+                figures.pop(f"{key}_spread", None)  # it was the old figure's
+            figures |= taken
 
     def rewrite(match: re.Match[str]) -> str:
         return match[1] + "".join(_table(yaml.safe_load(match[2]), known, shown))
 
-    pages = [root / "README.md", *sorted((root / "docs").glob("*.md"))]
+    pages = [root / "README.md", *sorted((root / "docs").rglob("*.md"))]
     files = {page: _TABLE.sub(rewrite, page.read_text(encoding="utf-8")) for page in pages}
     for benchmark in {key[0] for key in shown}:
         rows = [
-            {**own, "run": run, "system": name} for (of, run, name), own in shown.items() if of == benchmark
+            {**figures, "run": run, "system": name}
+            for (of, run, name), figures in shown.items()
+            if of == benchmark
         ]
         columns = list(dict.fromkeys(["run", "system", *(key for row in rows for key in row)]))
         lines = (columns, *([row.get(key, "") for key in columns] for row in rows))
@@ -72,14 +75,15 @@ def _table(spec: dict[str, Any], known: Results, shown: Results) -> Iterator[str
         for key in columns:
             keys = [key, f"{key}_low", f"{key}_high"] if key in spec.get("intervals", ()) else [key]
             keys += [f"{key}_spread"] * (key in spec.get("spreads", ()))
-            values = {own: row[own] for own in keys if row.get(own)}
+            values = {field: row[field] for field in keys if row.get(field)}
             shown[spec["of"], spec["run"], name] |= values
             if key in _TEXTS:
                 cells.append(title or f"`{name}`" if key == "system" else values.get(key, ""))
                 continue
             digits = spec.get("digits", _DIGITS.get(key.partition("_")[0], 1))
             texts = {
-                own: text if text.isdigit() else f"{float(text):.{digits}f}" for own, text in values.items()
+                field: text if text.isdigit() else f"{float(text):.{digits}f}"
+                for field, text in values.items()
             }
             spread = texts.pop(f"{key}_spread", "")
             value, *bounds = list(texts.values()) or [""]

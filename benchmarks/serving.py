@@ -32,6 +32,7 @@ def server(root: Path) -> Iterator[int]:
     command = [sys.executable, "-m", "restyle", "serve", "--port=0", f"--model={root / 'live'}"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
+            assert process.stderr
             line = process.stderr.readline()
             if not (address := re.search(r"http://.*:(\d+)", line)):
                 sys.exit(line)

@@ -1,8 +1,8 @@
 """Write the files of the small starts in docs/results.md to a folder. The texts are public corpora's."""
 
+import argparse
 import csv
 import random
-import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from restyle.text.prose import as_prose
 from restyle.text.sentences import split_sentences
 from restyle.text.styles import ORIGINAL
 
-TEXTS, PAIRS = 1000, 20
+PAIRS = 20
 MOST_WORDS = 20
 
 # Five of the sentences that `restyle preview` shows for each style. A language model wrote the rewrites.
@@ -69,40 +69,52 @@ def write(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> N
         csv.writer(file).writerows([header, *rows])
 
 
-def detox(folder: Path) -> None:
+def detox(folder: Path, count: int) -> None:
     """A workspace splits by the benchmark's own hash, so its test sentences are the benchmark's."""
     dataset, draw = load_benchmark("paradetox-pairs"), random.Random(0)
     firsts = list({pair.source: pair for pair in reversed(dataset.pairs)}.values())
     train = draw.sample(
-        [pair for pair in firsts if len(split_sentences(pair.source)) == 1], PAIRS + TEXTS * 8 // 10
+        [pair for pair in firsts if len(split_sentences(pair.source)) == 1], PAIRS + count * 8 // 10
     )
     held_out = [
         case
         for cases in (dataset.dev_cases, dataset.test_cases[1::2])
-        for case in draw.sample([own for own in cases if len(split_sentences(own.source)) == 1], TEXTS // 10)
+        for case in draw.sample(
+            [case for case in cases if len(split_sentences(case.source)) == 1], count // 10
+        )
     ]
     write(folder / "detox-pairs.csv", ["toxic", "neutral"], (pair[:2] for pair in train[:PAIRS]))
-    write(folder / "detox.csv", ["text"], ([own.source] for own in (*train[PAIRS:], *held_out)))
+    texts = [*(pair.source for pair in train[PAIRS:]), *(case.source for case in held_out)]
+    write(folder / "detox.csv", ["text"], ([text] for text in texts))
 
 
-def of_one_style(path: Path, benchmark: str, style: str, *, cased: bool) -> None:
+def of_one_style(path: Path, benchmark: str, style: str, count: int, *, cased: bool) -> None:
     dataset = load_benchmark(benchmark)
     rows = [*dataset.train.to_pylist(), *dataset.dev.to_pylist()]
-    texts = [own["text"] for own in rows if own["style"] == style and len(own["words"]) <= MOST_WORDS]
+    texts = [row["text"] for row in rows if row["style"] == style and len(row["words"]) <= MOST_WORDS]
     texts += [
-        own.source
-        for own in dataset.test_cases
-        if own.style == style and len(own.source.split()) < MOST_WORDS
+        case.source
+        for case in dataset.test_cases
+        if case.style == style and len(case.source.split()) < MOST_WORDS
     ]
-    drawn = random.Random(0).sample([text for text in texts if "_num_" not in text], TEXTS)
+    drawn = random.Random(0).sample([text for text in texts if "_num_" not in text], count)
     write(path, ["text"], ([as_prose(text, ENGLISH, cased=cased)] for text in drawn))
 
 
-if __name__ == "__main__":
-    (folder := Path(sys.argv[1])).mkdir(parents=True, exist_ok=True)
-    detox(folder)
-    of_one_style(folder / "complaints.csv", "yelp", "negative", cased=False)
-    of_one_style(folder / "statements.csv", "formality", "formal", cased=True)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--texts", type=int, default=1000, help="in each file")
+    options = parser.parse_args()
+    folder, count = options.folder, options.texts
+    folder.mkdir(parents=True, exist_ok=True)
+    detox(folder, count)
+    of_one_style(folder / "complaints.csv", "yelp", "negative", count, cased=False)
+    of_one_style(folder / "statements.csv", "formality", "formal", count, cased=True)
     for style, examples in CORRECTED.items():
         rows = ((ORIGINAL, source, style, rewrite) for source, rewrite in examples)
         write(folder / f"{style}-examples.csv", ["style", "source", "target", "rewrite"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -22,8 +22,8 @@ from restyle.artifacts.schemas.corpus import CASES
 from restyle.errors import RestyleError, one_line_errors
 from restyle.metrics.surprisal import as_prose
 from restyle.models.recast import files
-from restyle.models.recast.method import Decoding
 from restyle.nn.seq2seq import load_seq2seq
+from restyle.rewriting.folder import read_manifest
 from restyle.runtime.hub import from_pretrained
 
 BASELINE = "google/flan-t5-small"
@@ -110,7 +110,7 @@ def print_speeds(names: Sequence[str], baseline_name: str, sentences: int) -> No
 def print_singles(name: str, cases: Sequence[Case]) -> None:
     speed = sentences_per_cpu_second(singly(ours(restyle.load(layout.MODELS / name))), cases)
     print(f"{'  one at a time':32}{speed:16.1f}")
-    for beams in (1, Decoding().beam):
+    for beams in (1, read_manifest(layout.MODELS / name).decoding["beam"]):
         plain = sentences_per_cpu_second(singly(generating(name, beams)), cases)
         print(f"{f'  generate, beam {beams}':32}{plain:16.1f}  we take {plain / speed:.2f} of its time")
 

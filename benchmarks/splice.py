@@ -42,7 +42,7 @@ def clauses() -> Iterator[tuple[Row, list[Row]]]:
         scorer = model.scorer(styles.index(style), styles.index(target))
         joined = ("" if language.is_unspaced(words[0]) else " ").join
         row = {"target": target, "source": joined(words)}
-        cuts = sorted(scorer.cuts(words, (False,) * len(words)).items(), key=lambda own: -odds_of(own[1]))
+        cuts = sorted(scorer.cuts(words, (False,) * len(words)).items(), key=lambda entry: -odds_of(entry[1]))
         yield (
             row | {"output": joined(words), "terms": scorer.staying(words)},
             [row | {"output": joined(cut.made_in(words)), "terms": terms} for cut, terms in cuts],
@@ -71,10 +71,10 @@ def main() -> None:
     folders = options.folders[options.step == "sheets" :]
     known = {key_of(row): row["ok"] for folder in folders for row in read_verdicts(folder)}
     stays, cuts, draw = [], [], random.Random(len(known))
-    for stay, own in clauses():
+    for stay, ranked in clauses():
         stays.append(stay)
-        if own and not known.get(key_of(stay)):
-            cuts += own if options.step == "fit" else [*own[:BEST], draw.choice(own[:OTHERS])]
+        if ranked and not known.get(key_of(stay)):
+            cuts += ranked if options.step == "fit" else [*ranked[:BEST], draw.choice(ranked[:OTHERS])]
     if options.step == "sheets":
         write_sheets(options.folders[0], [row for row in (*stays, *cuts) if key_of(row) not in known])
         return

@@ -18,7 +18,7 @@ class TopicFit:
 
     def of(self, source: Iterable[str], output: Iterable[str], topic: Iterable[str]) -> float | None:
         """The mean over each new word and each word of the topic, in bits. None if either is lacking."""
-        new, about = ([*filter(str.isalpha, own)] for own in (set(output).difference(source), topic))
+        new, about = ([*filter(str.isalpha, words)] for words in (set(output).difference(source), topic))
         pairs = [self._association(one, other) for one in new for other in about]
         return fmean(pairs) if pairs else None
 

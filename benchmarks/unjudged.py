@@ -27,8 +27,8 @@ def overlaps(cases: Sequence[Case], outputs: Sequence[str]) -> Row:
         if counts := bleu.statistics(treebank(output), list(map(treebank, case.references))):
             for key in ("multi_bleu", f"multi_bleu_to_{case.target}"):
                 sums[key] = np.add(sums.get(key, 0), counts)
-            characters += chrf.statistics(output, case.references)
-    found = {key: round(float(bleu.corpus_bleu(own)), 4) for key, own in sums.items()}
+            characters += np.array(chrf.statistics(output, case.references))
+    found = {key: round(float(bleu.corpus_bleu(total)), 4) for key, total in sums.items()}
     return found | {"chrf": round(float(chrf.corpus_chrf(characters)), 4)} if found else {}
 
 
@@ -38,7 +38,7 @@ def minutes(entry: Row) -> Row:
     shared += ["teacher", "offers-*"] * ("pairs" in entry["needs"])
     shared += ["teacher"] * load_params().is_small_start
     stages = {"checker", *shared} | {
-        f"{step}-{own}" for step in ("index", "train") for own in (entry["weights"], *entry["members"])
+        f"{step}-{system}" for step in ("index", "train") for system in (entry["weights"], *entry["members"])
     }
     costs = [read_json(path) for stage in stages for path in layout.COSTS.glob(f"{stage}.json")]
     return {"minutes": round(sum(cost["cpu_seconds"] for cost in costs) / 60, 2)}

@@ -45,17 +45,17 @@ def measure(label: str, table: Path, *options: str) -> Run:
         f"--output={output}",
         *options,
     ]
-    started, own, total = time.perf_counter(), 0, 0
+    started, command_peak, total_peak = time.perf_counter(), 0, 0
     with psutil.Popen(command, env=os.environ | {"OMP_NUM_THREADS": "1"}, stderr=subprocess.PIPE) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
                 sizes = [member.memory_info().rss for member in (process, *process.children(recursive=True))]
-                own, total = max(own, sizes[0]), max(total, sum(sizes))
+                command_peak, total_peak = max(command_peak, sizes[0]), max(total_peak, sum(sizes))
             time.sleep(0.25)
         if process.returncode:
             sys.exit(process.stderr.read().decode())
     seconds = time.perf_counter() - started
-    print(f"{label:<28}{seconds:>8.1f}{own / 1e6:>14.0f}{total / 1e6:>10.0f}", flush=True)
+    print(f"{label:<28}{seconds:>8.1f}{command_peak / 1e6:>14.0f}{total_peak / 1e6:>10.0f}", flush=True)
     return Run(seconds, sha256(output))
 
 

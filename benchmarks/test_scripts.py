@@ -1,0 +1,183 @@
+"""Run each script on a few sentences, to see that it still works. Nothing is timed.
+
+`pytest benchmarks`, after `./quickstart`. The scripts share this process, and so one import of torch.
+"""
+
+import csv
+import json
+import re
+import runpy
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import pytest
+
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import write_table
+from restyle.artifacts.schemas.corpus import CASES, STYLES, read_cases
+from restyle.artifacts.schemas.pairs import TEACHER, Pair, write_pairs
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent
+STORED = ROOT / "tests/compatibility"
+GRAFT = ROOT / layout.MODELS / "graft"
+
+Run = Callable[..., str]
+
+
+@pytest.fixture
+def run(monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]) -> Run:
+    """What a script prints. It starts in the checkout, which is the sample's workspace."""
+    assert GRAFT.exists(), "run ./quickstart first"
+    monkeypatch.chdir(ROOT)
+    monkeypatch.syspath_prepend(HERE)
+
+    def printed(script: str, *arguments: object) -> str:
+        monkeypatch.setattr(sys, "argv", [script, *map(str, arguments)])
+        try:
+            runpy.run_path(str(HERE / script), run_name="__main__")
+        except SystemExit as ending:
+            assert not ending.code
+        return capsys.readouterr().out
+
+    return printed
+
+
+@pytest.fixture(scope="module")
+def pairs() -> list[Pair]:
+    return [
+        Pair(case.source, case.references[0], case.style, case.target, TEACHER, doubt=number % 5)
+        for number, case in enumerate(read_cases(ROOT / layout.TEST_CASES))
+    ]
+
+
+@pytest.fixture
+def sentences(tmp_path: Path) -> Path:
+    return write_rows(tmp_path / "sentences.txt", [["The soup was cold."], ["The staff were rude."]])
+
+
+def write_rows(path: Path, rows: Iterable[Sequence[object]], separator: str = "\t") -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=separator, lineterminator="\n").writerows(rows)
+    return path
+
+
+def by_system(printed: str) -> dict[str, dict[str, str]]:
+    return {row["system"]: row for row in csv.DictReader(printed.splitlines())}
+
+
+def accept_every_other_item(folder: Path) -> None:
+    items = {row["item"] for row in json.loads((folder / "key.json").read_text())}
+    write_rows(folder / "sheet-1.txt", [(item, "ok" if item % 2 else "style") for item in items])
+
+
+def test_every_script_is_run() -> None:
+    scripts = {path.name for path in HERE.glob("*.py") if '\nif __name__ == "__main__"' in path.read_text()}
+    named = set(re.findall(r'run\(\s*"(\w+\.py)"', Path(__file__).read_text()))
+    assert scripts == named | {"results.py"}  # it writes the docs, so tests/test_results.py runs it
+
+
+def test_agreement(run: Run, pairs: list[Pair], tmp_path: Path) -> None:
+    good = [(pair.source, pair.output, 5, 5) for pair in pairs[:12]]
+    bad = [(pair.source, "Of of table the an it.", 1, 1) for pair in pairs[:12]]
+    write_rows(tmp_path / "mir_yelp.tsv", [("source", "output", "meaning", "fluency"), *good, *bad])
+    table = by_system(run("agreement.py", tmp_path, "--only=mir_yelp"))
+    assert float(table["meaning: meaning"]["mir_yelp"]) > 0.5
+    assert float(table["fluency: fluency"]["mir_yelp"]) > 0.5
+
+
+def test_checker_of_a_word_editor(run: Run, tmp_path: Path) -> None:
+    run("checker.py", "sheets", tmp_path / "sheets", "graft", "--inputs=15")
+    accept_every_other_item(tmp_path / "sheets")
+    assert "Regression(" in run("checker.py", "fit", tmp_path / "sheets")
+
+
+def test_checker_of_a_teacher(
+    run: Run, pairs: list[Pair], tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    for folder in (layout.CORPUS, layout.CHECKER):
+        shutil.copytree(folder, tmp_path / folder)
+    monkeypatch.chdir(tmp_path)
+    write_pairs(layout.TEACHERS_OFFERS, pairs)
+    run("checker.py", "sheets", "sheets", TEACHER, "--inputs=15")
+    accept_every_other_item(tmp_path / "sheets")
+    assert "Regression(" in run("checker.py", "fit", "sheets")
+
+
+def test_claims(run: Run) -> None:
+    table = by_system(run("claims.py", "pto", "tsst"))
+    assert list(table) == ["pto", "tsst", "human"]
+    assert all(row["accuracy"] and row["topic_fit"] for row in table.values())
+
+
+def test_kept(run: Run) -> None:
+    assert re.search(r"Sentences: [\d.]+% agree", run("kept.py", "graft", "pto"))
+
+
+def test_preprocess(run: Run) -> None:
+    assert re.findall(r"([\d,]+) rows \(", run("preprocess.py", 5000)) == ["500", "5,000"]
+
+
+def test_reading(run: Run, tmp_path: Path) -> None:
+    run("reading.py", "sheets", tmp_path / "sheets", "graft", "human", "--inputs=10")
+    accept_every_other_item(tmp_path / "sheets")
+    table = by_system(run("reading.py", "score", tmp_path / "sheets"))
+    assert {name: row["read"] for name, row in table.items()} == {"graft": "20", "human": "20", "all": "40"}
+
+
+def test_serving(run: Run, sentences: Path) -> None:
+    assert ": 0 errors" in run("serving.py", GRAFT, sentences, "--requests=8", "--clients=2")
+
+
+def test_small_starts(run: Run, pairs: list[Pair], tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    """The sample's sentences stand in for the three corpora."""
+    parts = [f"sentiment.{split}" for split in ("train", "dev", "test")]
+    for part in (*parts, *(f"reference{number}" for number in range(4))):
+        for suffix in "01":
+            write_rows(tmp_path / f"yelp/{part}.{suffix}", [[pair.source] for pair in pairs])
+    formal, informal = (
+        [(pair.source, "formal") for pair in pairs],
+        [(pair.output, "informal") for pair in pairs],
+    )
+    write_rows(tmp_path / "formality/formality.csv", [("text", "style"), *formal, *informal], ",")
+    detox = [(pair.source, pair.output, "", "") for pair in pairs]
+    write_rows(tmp_path / "paradetox/paradetox.tsv", [("toxic", "neutral1", "neutral2", "neutral3"), *detox])
+    monkeypatch.setenv("RESTYLE_DATA", str(tmp_path))
+    run("small_starts.py", tmp_path / "files", "--texts=10")
+    rows = {path.stem: len(path.read_text().splitlines()) - 1 for path in (tmp_path / "files").iterdir()}
+    texts = dict.fromkeys(["detox", "complaints", "statements"], 10)
+    assert rows == texts | {"detox-pairs": 20, "tactful-examples": 5, "cautious-examples": 5}
+
+
+def test_speed(run: Run) -> None:
+    recast = STORED / "recast-2"
+    printed = run("speed.py", "graft", recast, "--sentences=4", f"--baseline={recast / 'weights/network'}")
+    assert all(row in printed for row in ("\ngraft ", "generate, beam 1", "\ntrain-graft "))
+
+
+def test_splice(run: Run, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(STORED / "splice-2/weights", layout.WEIGHTS / "splice")
+    styles = [{"style": style, "unwanted": False, "language": "zh"} for style in ("negative", "positive")]
+    write_table(layout.STYLES, STYLES, styles)
+    reviews = [f"配送{degree}慢，面条{degree}难吃。" for degree in ("很", "太", "非常", "特别", "有点", "真")]
+    cases = [
+        {"source": text, "style": "negative", "target": "positive", "references": []} for text in reviews
+    ]
+    write_table(layout.DEV_CASES, CASES, cases)
+    run("splice.py", "sheets", "sheets")
+    accept_every_other_item(tmp_path / "sheets")
+    assert re.findall(r"(\w+) = \{'bias'", run("splice.py", "fit", "sheets")) == ["OF_A_CUT", "OF_STAYING"]
+
+
+def test_unjudged(run: Run) -> None:
+    table = by_system(run("unjudged.py"))
+    assert float(table["graft"]["multi_bleu"]) > float(table["copy"]["multi_bleu"])
+    assert float(table["graft"]["minutes"]) > 0
+
+
+def test_workers(run: Run, sentences: Path) -> None:
+    assert run("workers.py", GRAFT, sentences, "--rows=10", "--plain").count("with the same output") == 2
