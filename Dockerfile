@@ -1,6 +1,5 @@
 # Serves a model from `restyle export`, on the CPU. docs/sharing.md has the commands.
 FROM python:3.11-slim-bookworm AS build
-RUN apt-get update && apt-get install -y --no-install-recommends g++ make && rm -rf /var/lib/apt/lists/*
 RUN python -m venv /opt/restyle
 RUN /opt/restyle/bin/pip install --no-cache-dir "torch==2.13.0+cpu" --index-url https://download.pytorch.org/whl/cpu
 COPY . /source

@@ -16,6 +16,7 @@ ARGUMENTS = {
     "run": "[TARGET]...",
     "transfer": "[TEXT]",
     "evaluate": "FILE...",
+    "config": "[KEY]",
     "releases": "COMMAND [ARGS]...",
     "releases rollback": "[NUMBER]",
     "ratings": "COMMAND [ARGS]...",
@@ -25,9 +26,9 @@ ARGUMENTS = {
 
 
 def commands_under(command, *words):
-    for name, own in getattr(command, "commands", {}).items():
+    for name, subcommand in getattr(command, "commands", {}).items():
         yield " ".join([*words, name])
-        yield from commands_under(own, *words, name)
+        yield from commands_under(subcommand, *words, name)
 
 
 @pytest.mark.parametrize("name", list(commands_under(get_command(app))))
@@ -52,6 +53,6 @@ def test_sigterm_leaves_the_old_output_and_no_draft(tmp_path):
 
 def test_no_documented_prefect_server_sends_analytics():
     starts = re.findall(
-        r"[^`\n]*prefect server start", "".join(path.read_text() for path in ROOT.glob("docs/*.md"))
+        r"[^`\n]*prefect server start", "".join(path.read_text() for path in ROOT.glob("docs/**/*.md"))
     )
-    assert starts and all("PREFECT_SERVER_ANALYTICS_ENABLED=false DO_NOT_TRACK=1" in own for own in starts)
+    assert starts and all("PREFECT_SERVER_ANALYTICS_ENABLED=false DO_NOT_TRACK=1" in line for line in starts)

@@ -66,7 +66,7 @@ def wheel(tmp_path_factory):
 def test_the_wheel_has_every_source_file_and_nothing_else(wheel):
     library = {name for name in sources() if name.startswith("restyle/") and not (ROOT / name).is_symlink()}
     linked = {f"restyle/{name}" for name in sources() if name.split("/")[0] in FOLDERS}
-    assert packaged(wheel) == {*library, *linked, "restyle/params.yaml"}
+    assert packaged(wheel) == {*library, *linked}
     assert "restyle/py.typed" in library
     assert any(name.endswith(".sql") for name in linked) and any("/templates/" in name for name in linked)
 

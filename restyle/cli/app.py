@@ -23,7 +23,7 @@ from restyle.cli import (
     serve,
     transfer,
 )
-from restyle.cli.usage import Command
+from restyle.cli.commands import Command, PipelineCommand
 from restyle.errors import RestyleError, one_line_errors
 from restyle.runtime.garbage import collect_seldom
 from restyle.runtime.termination import tidy_on_sigterm
@@ -37,21 +37,18 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for command in (
-    init.init,
-    preview.preview,
-    run.run,
-    transfer.transfer,
-    evaluate.evaluate,
-    judge.judge,
-    report.report,
-    retrain.retrain,
-    serve.serve,
-    export.export,
-    config.config,
-    doctor.doctor,
-):
-    app.command(cls=Command)(command)
+app.command(cls=PipelineCommand)(init.init)
+app.command(cls=PipelineCommand)(preview.preview)
+app.command(cls=PipelineCommand)(run.run)
+app.command(cls=Command)(transfer.transfer)
+app.command(cls=PipelineCommand)(evaluate.evaluate)
+app.command(cls=Command)(judge.judge)
+app.command(cls=PipelineCommand)(report.report)
+app.command(cls=PipelineCommand)(retrain.retrain)
+app.command(cls=Command)(serve.serve)
+app.command(cls=Command)(export.export)
+app.command(cls=Command)(config.config)
+app.command(cls=Command)(doctor.doctor)
 app.add_typer(releases.app, name="releases")
 app.add_typer(ratings.app, name="ratings")
 

@@ -1,10 +1,13 @@
 """`restyle export`: a model folder to share."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option, echo
+
+from restyle.runtime.extras import require_training
 
 
 def export(
@@ -12,7 +15,6 @@ def export(
     output: Annotated[Path, Option(metavar="DIR", help="A new or empty folder.")],
 ) -> None:
     """Write a model to share: with a model card, and no training sentence or private word."""
-    from restyle.flows.plan import make_plan
     from restyle.releases.records import refusal_of
     from restyle.sharing.card import CARD
     from restyle.sharing.exporting import check_export, export_model
@@ -21,7 +23,7 @@ def export(
 
     model, output = Path(os.path.realpath(model.expanduser())), output.expanduser()
     manifest = check_export(model, output)
-    origin = origin_of(model, lambda system: make_plan([system]).stale)
+    origin = origin_of(model, _stale_stages)
     is_shareable, refusal = shareable_words(model, manifest, _warn), refusal_of(model)
     export_model(model, manifest, output, origin, is_shareable, was_refused=bool(refusal))
     if refusal:
@@ -39,6 +41,13 @@ def export(
         )
     folder = output if output.name else output.resolve()  # `.` would read as a full stop
     echo(f"Wrote {folder}. Read {output / CARD}, and add your licence, before you share it.")
+
+
+def _stale_stages(system: str) -> Collection[str]:
+    require_training("reading the pipeline's state")  # without it, the card only lacks what it would tell
+    from restyle.flows.plan import make_plan
+
+    return make_plan([system]).stale
 
 
 def _warn(text: str) -> None:

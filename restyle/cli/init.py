@@ -111,7 +111,7 @@ def init(
     from restyle.corpora import preparing
     from restyle.workspace.creating import create_workspace
 
-    files, paired = ([*own, *(more_data or [])] if own else [] for own in (data, pairs))
+    files, paired = ([*given, *(more_data or [])] if given else [] for given in (data, pairs))
     summary, choice = create_workspace(
         directory,
         benchmark=benchmark,
@@ -158,14 +158,14 @@ def _new_labels(given: list[str]) -> dict[str, str]:
     from restyle.corpora.splitting import label_key
 
     labels: dict[str, tuple[str, str]] = {}
-    for own in given:
-        old, _, new = (part.strip() for part in own.rpartition("="))  # a label may be `<=2`
+    for option in given:
+        old, _, new = (part.strip() for part in option.rpartition("="))  # a label may be `<=2`
         if not old:
             raise RestyleError(
-                f"--label-as takes OLD=NEW, such as 5=positive, or 3= to drop rows, not {own!r}"
+                f"--label-as takes OLD=NEW, such as 5=positive, or 3= to drop rows, not {option!r}"
             )
         if "=" in old and "," in old:
-            raise RestyleError(f"--label-as takes one OLD=NEW, not {own!r}: repeat it for each label")
+            raise RestyleError(f"--label-as takes one OLD=NEW, not {option!r}: repeat it for each label")
         if labels.setdefault(label_key(old), (old, new))[1] != new:
             raise RestyleError(f"--label-as gives the label {old!r} two new names")
     return dict(labels.values())

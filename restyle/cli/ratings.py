@@ -3,12 +3,12 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from restyle.cli.usage import Command
+from restyle.cli.commands import PipelineCommand
 
 app = Typer(help="Have people rate rewrites.", no_args_is_help=True, rich_markup_mode=None)
 
 
-@app.command(cls=Command)
+@app.command(cls=PipelineCommand)
 def export(
     systems: Annotated[
         list[str] | None,
@@ -31,7 +31,7 @@ def export(
             print(path)
 
 
-@app.command("import", cls=Command)
+@app.command("import", cls=PipelineCommand)
 def import_(
     files: Annotated[list[Path], Argument(metavar="FILE", help="Filled-in sheets, as xlsx, CSV or TSV.")],
     replace: Annotated[bool, Option("--replace", help="Overwrite what the same raters said before.")] = False,

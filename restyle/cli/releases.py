@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from restyle.cli.usage import Command
+from restyle.cli.commands import Command
 from restyle.errors import RestyleError
 
 app = typer.Typer(rich_markup_mode=None)

@@ -11,6 +11,7 @@ from typer import Argument, Option, echo
 from restyle.cli.device import workspace_device
 from restyle.cli.options import Encoding
 from restyle.errors import RestyleError
+from restyle.runtime.extras import DASK_MODULES, require_training
 from restyle.text.words import DEFAULT_STRENGTH
 
 if TYPE_CHECKING:
@@ -142,6 +143,7 @@ def _in_process(folder: Path, options: dict[str, Any], *, typed: bool, streamed:
 def _on_dask(
     folder: Path, options: dict[str, Any], output: Path | None, workers: int | None, scheduler: str | None
 ) -> Iterator["Engine"]:
+    require_training("--workers" if scheduler is None else "--scheduler", DASK_MODULES)
     if output is None:
         raise RestyleError("--workers and --scheduler need --output, beside which finished shards are kept")
 
