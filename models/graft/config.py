@@ -1,4 +1,4 @@
-"""Settings of graft's training."""
+"""Settings of graft's training. `presets.yaml` has their defaults, and explains them."""
 
 from typing import Annotated
 
@@ -9,9 +9,6 @@ from restyle.settings import Budget, MethodConfig, Settings
 
 # How many of the best candidates so far the forward language model reads, and then the backward one.
 Shortlists = Annotated[tuple[PositiveInt, ...], Field(max_length=2)]
-# Read, so that older settings load, but never written: no new model has the term. See `retired.py`.
-Retired = Annotated[NonNegativeFloat, Field(exclude=True)]
-RETIRED = ("bolted_on", "repeated", "company")
 
 
 class Score(Settings):
@@ -30,32 +27,30 @@ class Score(Settings):
     unlike: NonNegativeFloat
     marks: NonNegativeFloat
     gain: NonNegativeFloat
+    # These have no weight unless they are named, and stored models lack some of them.
     stranded: NonNegativeFloat = 0
     inserted: NonNegativeFloat = 0
     deleted: NonNegativeFloat = 0
-    bolted_on: Retired = 0
-    repeated: Retired = 0
-    company: Retired = 0
 
 
 class Search(Settings):
-    sentences: PositiveInt  # searched in each round
-    proposals: PositiveInt  # for each sentence, from the swaps at first and later from the editor
-    mutations: NonNegativeInt  # of the best proposal
+    sentences: PositiveInt
+    proposals: PositiveInt
+    mutations: NonNegativeInt
     shortlists: Shortlists
 
 
 class Config(MethodConfig):
     needs = ("forward", "backward", "given")
 
-    vectors: str | None  # the pretrained model that gives word vectors
-    general_words: NonNegativeInt  # of that model's words, read even if the corpus lacks them
+    vectors: str | None
+    general_words: NonNegativeInt
     phrases: PositiveInt
     embedding: PositiveInt
     hidden: PositiveInt
     critic: ClassifierConfig
     search: Search
     rounds: NonNegativeInt
-    editor: Budget  # for each round, and once before the first
+    editor: Budget
     score: Score
-    from_pairs: Budget | None = None  # the editor learns from the user's pairs alone, with no search
+    from_pairs: Budget | None

@@ -33,7 +33,7 @@ class Content:
         self._lexicon, self._surprisal = lexicon, lexicon.surprisal.tolist()
         self._counts, self._joints = counts, joints(lexicon)
         self._swap_terms = lru_cache(100_000)(self._weigh_swap)
-        self.neutrality = lru_cache(None)(self._neutrality_of_words)
+        self._neutrality = lru_cache(None)(self._neutrality_of_words)
 
     def terms(self, problems: Sequence[EditProblem], edits: Sequence[Edits]) -> dict[str, np.ndarray]:
         owners, rows = [], []
@@ -48,7 +48,7 @@ class Content:
 
     def stranded(self, problem: EditProblem, edits: Edits, output: Sentence) -> float:
         """Styled words left beside a new one, as in "good watery", unless real sentences say the same."""
-        neutrality, total = self.neutrality(problem.source, problem.target), 0.0
+        neutrality, total = self._neutrality(problem.source, problem.target), 0.0
         for start, end, old in undoing(problem.sentence, edits):
             if not old or start == end:
                 continue
@@ -70,7 +70,7 @@ class Content:
 
     def _neutrality_together(self, phrase: Sentence, style: int, other: int) -> dict[int, float]:
         """A word that belongs to a styled neighbour may go with it, as "do" does with "n't"."""
-        alone, counts = self.neutrality(style, other), self._counts[style]
+        alone, counts = self._neutrality(style, other), self._counts[style]
         neutrality = {word: alone[word] for word in phrase}
         for pair in pairwise(phrase):
             styled, plain = sorted(pair, key=alone.__getitem__)
@@ -91,7 +91,7 @@ class Content:
             rare_removed += neutral * rarity
             unlike += (1 - likeness) * rarity
         added = sum(
-            self.neutrality(target, source)[word] * (self._surprisal[word] - COMMON / 2) for word in come
+            self._neutrality(target, source)[word] * (self._surprisal[word] - COMMON / 2) for word in come
         )
         marks = sum(not self._lexicon.vocabulary.words[word][-1].isalnum() for word in gone + come)
         gain = sum(min(max(-log_odds[word], -3), 3) for word in come)

@@ -14,14 +14,13 @@ from restyle.artifacts.parquet import read_table
 from restyle.artifacts.tensors import read_tensors
 from restyle.models.graft.beam import propose
 from restyle.models.graft.concordance import Concordance
-from restyle.models.graft.config import RETIRED, Score
+from restyle.models.graft.config import Score
 from restyle.models.graft.content import Counts
 from restyle.models.graft.edits import EditProblem, Edits, edited, undoing
 from restyle.models.graft.files import EXAMPLES, saved_networks
 from restyle.models.graft.method import Decoding
 from restyle.models.graft.model import Editor
 from restyle.models.graft.precedents import Precedents
-from restyle.models.graft.retired import RetiredTerms
 from restyle.models.graft.scoring import CandidateRewrite, Scorer
 from restyle.models.graft.spelling import Spellings
 from restyle.models.graft.style_classifier import build_style_classifier
@@ -60,9 +59,6 @@ class GraftRewriter:
         self._lexicon, self._style_classifier, self._editor = lexicon, style_classifier, editor
         self._evidence, self._decoding, self._precedents = evidence, decoding, precedents
         self._scorer = Scorer(lexicon, self._logits, language_models, counts)
-        retired = {name: getattr(decoding.score, name) for name in RETIRED}
-        concordances = [own.concordance for own in evidence]
-        self._retired = RetiredTerms(retired, lexicon, concordances) if any(retired.values()) else None
         self._spellings = Spellings(lexicon, decoding.spelling) if decoding.spelling else None
         self._encode = (self._spellings or lexicon).encode
         self._known: dict[Sentence, list[float]] = {}
@@ -96,14 +92,8 @@ class GraftRewriter:
                 own[:] = [c for c in own if not any(spellings.misspells(words, edit) for edit in c.edits)]
             own.append(CandidateRewrite((), -decoding.boldness))
         score = forced(decoding.score, force)
-        choices = self._scorer.choose(
-            problems,
-            candidates,
-            score,
-            decoding.shortlists,
-            self._retired,
-            min(decoding.offers, *decoding.shortlists[-1:] or [1]),
-        )
+        n_best = min(decoding.offers, *decoding.shortlists[-1:] or [1])
+        choices = self._scorer.choose(problems, candidates, score, decoding.shortlists, n_best)
         for (row, problem), best in zip(open_ones.items(), choices, strict=True):
             better_than_none = takewhile(bool, (choice.edits for choice in best))
             if offers := [self._draft(requests[row], problem, edits) for edits in better_than_none]:

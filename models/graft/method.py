@@ -1,21 +1,34 @@
 """Graft: a word editor that is self-trained on phrase swaps mined from the corpus."""
 
-from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+from typing import Any
+
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, field_validator
 
 from restyle.method import Method
 from restyle.models.graft.config import Config, Score, Shortlists
 from restyle.settings import Settings
 
+_REMOVED_TERMS = ("bolted_on", "repeated", "company")  # a model folder of format 1 has weights for them
+
 
 class Decoding(Settings):
+    """`presets.yaml` has the defaults. Those here are for stored models that lack the field."""
+
     beam: PositiveInt
-    candidates: PositiveInt  # of the beam's rewrites, which the classifier reads
+    candidates: PositiveInt
     shortlists: Shortlists
-    offers: PositiveInt = 1  # of the last shortlist, if there is one, for the checker to choose among
-    least_lean: NonNegativeFloat  # a sentence that leans less than this to its style has nothing to turn
-    boldness: float  # leaving the sentence alone is a candidate too, with minus this as its log-probability
-    spelling: PositiveFloat | None = None  # the least lean at which an unknown word is read as a known one
+    offers: PositiveInt = 1
+    least_lean: NonNegativeFloat
+    boldness: float
+    spelling: PositiveFloat | None = None
     score: Score
+
+    @field_validator("score", mode="before")
+    @classmethod
+    def _drop_removed_terms(cls, score: Any) -> Any:
+        if not isinstance(score, dict):
+            return score
+        return {term: weight for term, weight in score.items() if term not in _REMOVED_TERMS}
 
 
 METHOD = Method("graft", Config, Decoding)

@@ -50,7 +50,6 @@ class Scorer:
         candidates: Sequence[Sequence[CandidateRewrite]],
         score: Score,
         shortlists: Sequence[int],
-        bonus: Callable[[EditProblem, Edits, Sentence], float] | None = None,
         count: int = 1,
     ) -> list[list[Choice]]:
         """Each problem's `count` best candidates. The language models, being slow, read only `shortlists`."""
@@ -69,8 +68,6 @@ class Scorer:
                 [*map(self._content.stranded, asked, (c.edits for c in flat), outputs)]
             )
         totals = others = weighted(terms, score)
-        if bonus:
-            totals = others = others + np.array([*map(bonus, asked, (c.edits for c in flat), outputs)])
         running, fluency = np.arange(len(flat)), np.zeros(len(flat))
         for readers, (lm, size) in enumerate(zip(self._lms, shortlists, strict=False), 1):
             running = best_of_each(running, owners, totals, size)

@@ -4,10 +4,14 @@ import math
 
 import pytest
 import torch
+from operating import ROOT
+from pydantic import ValidationError
 
 from restyle.models.graft.content import Content
 from restyle.models.graft.edits import edited
+from restyle.models.graft.method import Decoding
 from restyle.models.graft.scoring import Scorer
+from restyle.rewriting.folder import read_manifest
 
 
 @pytest.fixture
@@ -53,3 +57,12 @@ def test_a_margin_is_taken_off_the_targets_log_odds(lexicon, concordances, parse
     problem, _ = parse("the soup was cold")
     (style,) = scorer.style_terms([problem], [problem.sentence], 3.0)["style"]
     assert style == pytest.approx(math.log(0.5), abs=1e-5)
+
+
+def test_a_stored_model_opens_without_the_terms_that_were_removed():
+    stored = read_manifest(ROOT / "tests/compatibility/format-1/releases/0001").decoding
+    kept = Decoding(**stored).score.model_dump(exclude_unset=True)
+    assert stored["score"].keys() - kept.keys() == {"bolted_on", "repeated", "company"}
+    assert kept.items() <= stored["score"].items()
+    with pytest.raises(ValidationError, match="fluent"):
+        Decoding(**stored | {"score": stored["score"] | {"fluent": 1}})
