@@ -1,4 +1,4 @@
-"""A user's own sequence-to-sequence model, which is not trained here."""
+"""Which model a `checkpoint` system is, and how its inputs begin."""
 
 from restyle.settings import MethodConfig
 

@@ -7,8 +7,8 @@ import torch
 
 from restyle.artifacts.disk import read_json
 from restyle.method import Candidate
+from restyle.models.checkpoint.files import NETWORK, PREFIX
 from restyle.models.checkpoint.method import Decoding
-from restyle.models.checkpoint.train import NETWORK, PREFIX
 from restyle.nn.batching import by_length
 from restyle.nn.seq2seq import load_seq2seq
 from restyle.rewriting.sentences.adapter import Direction, Generating
@@ -24,30 +24,26 @@ def load(folder: Path, decoding: Decoding, device: torch.device) -> Generating:
     styles, template, beam = read_json(folder / STYLES), read_json(folder / PREFIX), decoding.beam
 
     def write(direction: Direction, sentences: Sequence[str]) -> list[list[Candidate]]:
-        prefix = template.replace("{style}", styles[direction.source]).replace(
-            "{target}", styles[direction.target]
-        )
+        style, target = styles[direction.source], styles[direction.target]
+        prefix = template.replace("{style}", style).replace("{target}", target)
         ids = tokenizer([prefix + sentence for sentence in sentences], split_special_tokens=True)["input_ids"]
         found: list[list[Candidate]] = [[] for _ in sentences]
         for rows in by_length(ids, _BATCH):
             if len(ids[rows[0]]) <= _MOST_TOKENS:
                 candidates = generated(torch.tensor([ids[row] for row in rows], device=device))
                 for number, row in enumerate(rows):
-                    found[row] = [own for own in candidates[number * beam : (number + 1) * beam] if own]
+                    found[row] = list(filter(None, candidates[number * beam : (number + 1) * beam]))
         return found
 
     def generated(ids: torch.Tensor) -> list[Candidate | None]:
         """None for one that was cut off."""
-        mask, search = (
-            torch.ones_like(ids),
-            {"num_beams": beam, "num_return_sequences": beam, "do_sample": False},
-        )
+        search = {"num_beams": beam, "num_return_sequences": beam, "do_sample": False}
         limits = {"max_new_tokens": 3 * ids.shape[1] // 2 + 8, "forced_eos_token_id": None}
-        written = model.generate(ids, attention_mask=mask, **search, **limits)
+        written = model.generate(ids, attention_mask=torch.ones_like(ids), **search, **limits)
         found: list[Candidate | None] = []
-        for row, own in enumerate(written[:, 1:].tolist()):
-            if tokenizer.eos_token_id in own:
-                labels = ids.new_tensor([own[: own.index(tokenizer.eos_token_id) + 1]])
+        for row, output in enumerate(written[:, 1:].tolist()):
+            if tokenizer.eos_token_id in output:
+                labels = ids.new_tensor([output[: output.index(tokenizer.eos_token_id) + 1]])
                 nll = model(ids[row // beam, None], labels=labels).loss.item() * labels.numel()
                 text = tokenizer.decode(labels[0], skip_special_tokens=True).strip()
                 found.append(Candidate(text, ("rewritten as a whole",), nll=round(nll, 2)))

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from restyle.errors import RestyleError
-from restyle.models.checkpoint.train import NETWORK
+from restyle.models.checkpoint.files import NETWORK
 from restyle.nn.redaction import WordFilter
 from restyle.runtime.hub import from_pretrained
 from restyle.text.tokens import words

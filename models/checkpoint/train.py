@@ -6,13 +6,12 @@ from restyle.artifacts import layout
 from restyle.artifacts.disk import write_json
 from restyle.errors import RestyleError
 from restyle.models.checkpoint.config import Config
+from restyle.models.checkpoint.files import NETWORK, PREFIX
 from restyle.nn.corpus import Corpus
 from restyle.nn.loop import Run
 from restyle.nn.pretraining import Pretrained
 from restyle.nn.seq2seq import load_seq2seq
 from restyle.rewriting.sentences.files import write_files
-
-NETWORK, PREFIX = "network", "prefix.json"
 
 
 def train(

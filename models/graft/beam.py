@@ -1,4 +1,4 @@
-"""Beam search over the editor's edits. Shapes are as in `editor.py`."""
+"""Beam search over the editor's edits. Shapes are as in `model.py`."""
 
 from collections.abc import Sequence
 
@@ -45,9 +45,11 @@ def _search(
     ended = torch.full((len(rows), count), NEVER / 2, device=device)  # the best scores that have stopped
     for _ in range(_MAX_EDITS + 1):
         choices = scores[:, :, None] + editor.span_logits(spans, barred, state, first).log_softmax(2)
-        for row, own, stops in zip(rows, histories, choices[:, :, stop].tolist(), strict=True):
+        for row, beam_edits, stops in zip(rows, histories, choices[:, :, stop].tolist(), strict=True):
             finished[row] += [
-                CandidateRewrite(e, p) for e, p in zip(own, stops, strict=True) if e and p > NEVER / 2
+                CandidateRewrite(edits, score)
+                for edits, score in zip(beam_edits, stops, strict=True)
+                if edits and score > NEVER / 2
             ]
         ended = torch.cat([ended, choices[:, :, stop].masked_fill(first == 0, NEVER)], 1).topk(count).values
 
@@ -58,13 +60,7 @@ def _search(
             break
         live = going.nonzero()[:, 0].tolist()
         rows, histories = [rows[i] for i in live], [histories[i] for i in live]
-        spans, barred, unsaid, state, ended = (
-            spans[going],
-            barred[going],
-            unsaid[going],
-            state[going],
-            ended[going],
-        )
+        spans, barred, unsaid, state, ended = (part[going] for part in (spans, barred, unsaid, state, ended))
         scores, parent, span = scores[going], place[going] // stop, place[going] % stop
         batch = torch.arange(len(rows), device=device)[:, None]
 
@@ -79,8 +75,11 @@ def _search(
         ).unflatten(0, span.shape)
         first = first_span_after(span)
         histories = [
-            [(*own[k], Edit(n // WIDTHS, n // WIDTHS + n % WIDTHS, editor.phrases[p])) for k, n, p in steps]
-            for own, steps in zip(histories, torch.stack([parent, span, phrase], 2).tolist(), strict=True)
+            [
+                (*parents[k], Edit(n // WIDTHS, n // WIDTHS + n % WIDTHS, editor.phrases[p]))
+                for k, n, p in steps
+            ]
+            for parents, steps in zip(histories, torch.stack([parent, span, phrase], 2).tolist(), strict=True)
         ]
     return finished
 

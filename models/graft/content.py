@@ -35,14 +35,14 @@ class Content:
         self._swap_terms = lru_cache(100_000)(self._weigh_swap)
         self._neutrality = lru_cache(None)(self._neutrality_of_words)
 
-    def terms(self, problems: Sequence[EditProblem], edits: Sequence[Edits]) -> dict[str, np.ndarray]:
+    def terms(self, problems: Sequence[EditProblem], rewrites: Sequence[Edits]) -> dict[str, np.ndarray]:
         owners, rows = [], []
-        for owner, ((sentence, source, target, _), own) in enumerate(zip(problems, edits, strict=True)):
-            owners += [owner] * len(own)
-            rows += [self._swap_terms(sentence[start:end], new, source, target) for start, end, new in own]
+        for owner, ((sentence, source, target, _), edits) in enumerate(zip(problems, rewrites, strict=True)):
+            owners += [owner] * len(edits)
+            rows += [self._swap_terms(sentence[start:end], new, source, target) for start, end, new in edits]
         columns = np.array(rows).reshape(-1, len(_SWAP_TERMS)).T
         return {
-            name: np.bincount(np.array(owners, int), column, len(edits))
+            name: np.bincount(np.array(owners, int), column, len(rewrites))
             for name, column in zip(_SWAP_TERMS, columns, strict=True)
         }
 
@@ -65,7 +65,7 @@ class Content:
         return total
 
     def _neutrality_of_words(self, style: int, other: int) -> list[float]:
-        """For each word, near 1 if it does not lean to `style` and near 0 if it plainly does."""
+        """For each word, near 1 if it does not favour `style` and near 0 if it plainly does."""
         return (0.5 - 0.5 * np.tanh(self._lexicon.style_log_odds(style, other) - STYLED)).tolist()
 
     def _neutrality_together(self, phrase: Sentence, style: int, other: int) -> dict[int, float]:
@@ -81,18 +81,19 @@ class Content:
     def _weigh_swap(self, old: Sentence, new: Sentence, source: int, target: int) -> tuple[float, ...]:
         """A word costs most to remove or to add when it is rare and carries no style."""
         log_odds, vectors = self._lexicon.style_log_odds(source, target), self._lexicon.vectors.numpy()
-        gone, come = [w for w in old if w not in new], [w for w in new if w not in old]
+        old_words, new_words = [w for w in old if w not in new], [w for w in new if w not in old]
         removed = rare_removed = unlike = 0.0
         neutrality = self._neutrality_together(old, source, target)
-        for word in gone:
+        for word in old_words:
             neutral, rarity = neutrality[word], max(self._surprisal[word] - COMMON, 0)
-            likeness = max([0, *(vectors[word] @ vectors[other] for other in come)])
+            likeness = max([0, *(vectors[word] @ vectors[other] for other in new_words)])
             removed += neutral
             rare_removed += neutral * rarity
             unlike += (1 - likeness) * rarity
         added = sum(
-            self._neutrality(target, source)[word] * (self._surprisal[word] - COMMON / 2) for word in come
+            self._neutrality(target, source)[word] * (self._surprisal[word] - COMMON / 2)
+            for word in new_words
         )
-        marks = sum(not self._lexicon.vocabulary.words[word][-1].isalnum() for word in gone + come)
-        gain = sum(min(max(-log_odds[word], -3), 3) for word in come)
+        marks = sum(not self._lexicon.vocabulary.words[word][-1].isalnum() for word in old_words + new_words)
+        gain = sum(min(max(-log_odds[word], -3), 3) for word in new_words)
         return -removed, -rare_removed, -added, -unlike, -marks, gain, -(not old), -(not new)

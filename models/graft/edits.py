@@ -32,6 +32,9 @@ class EditProblem(NamedTuple):
     locked: tuple[bool, ...] = ()
 
 
+Example = tuple[EditProblem, Edits]  # for the editor to learn
+
+
 def edited(sentence: Sentence, edits: Edits) -> Sentence:
     for start, end, new in reversed(edits):
         sentence = sentence[:start] + new + sentence[end:]

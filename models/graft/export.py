@@ -7,8 +7,8 @@ import torch
 from restyle.artifacts.disk import read_json, write_json
 from restyle.artifacts.tensors import read_tensors, write_tensors
 from restyle.limits import FEWEST_USES
+from restyle.models.graft import files
 from restyle.models.graft.content import joints
-from restyle.models.graft.decode import TALLY, read_tally
 from restyle.models.graft.tally import Tally
 from restyle.nn.lexicon import Lexicon
 from restyle.nn.lexicon_files import read_lexicon, write_lexicon
@@ -23,22 +23,23 @@ def redact(folder: Path, is_shareable: WordFilter) -> None:
     write_lexicon(folder, Lexicon(Vocabulary(redaction.words), vectors, weights, lexicon.counts))
     _redact_phrases(folder, redaction)
     for style in range(weights.shape[1]):
-        if (sentences := folder / f"examples-{style}.safetensors").exists():
+        if (sentences := folder / files.CONCORDANCE.format(style)).exists():
             tally = Tally.of(read_tensors(sentences)["text"].numpy(), joints(lexicon), FEWEST_USES)
             sentences.unlink()
-            sentences.with_suffix(".parquet").unlink()
+            (folder / files.TEXTS.format(style)).unlink()
         else:
-            tally = read_tally(folder, style)
+            tally = Tally.read(folder / files.TALLY.format(style))
         tally = tally.only(redaction.allows)
         tensors = {"keys": torch.from_numpy(tally.keys), "counts": torch.from_numpy(tally.counts).int()}
-        write_tensors(folder / TALLY.format(style), tensors)
+        write_tensors(folder / files.TALLY.format(style), tensors)
 
 
 def _redact_phrases(folder: Path, redaction: Redaction) -> None:
     """Those that the editor can write."""
-    sizes, tensors = read_json(folder / "graft.json"), read_tensors(folder / "networks.safetensors")
-    kept = [index for index, phrase in enumerate(sizes["phrases"]) if redaction.allows(phrase)]
+    description, tensors = read_json(folder / files.DESCRIPTION), read_tensors(folder / files.NETWORKS)
+    kept = [index for index, phrase in enumerate(description["phrases"]) if redaction.allows(phrase)]
     tensors |= {name: tensors[name][kept] for name in ("editor.phrase.weight", "editor.phrase.bias")}
     tensors["editor.unsaid"] = tensors["editor.unsaid"][:, kept]
-    write_tensors(folder / "networks.safetensors", tensors)
-    write_json(folder / "graft.json", sizes | {"phrases": [sizes["phrases"][index] for index in kept]})
+    write_tensors(folder / files.NETWORKS, tensors)
+    phrases = [description["phrases"][index] for index in kept]
+    write_json(folder / files.DESCRIPTION, description | {"phrases": phrases})

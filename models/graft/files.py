@@ -1,7 +1,11 @@
-"""What both training and loading know of graft's files."""
+"""The files of graft's index and weights."""
 
 import pyarrow as pa
 import torch
+
+DESCRIPTION, NETWORKS = "graft.json", "networks.safetensors"
+# One for each style. An export has only the last.
+CONCORDANCE, TEXTS, TALLY = "examples-{}.safetensors", "examples-{}.parquet", "tally-{}.safetensors"
 
 # `old` and `new` are words joined by spaces, and may be empty. `contexts` counts the surroundings that the
 # two share in the corpus; it is 0 for a swap that only the word vectors suggest.

@@ -45,7 +45,7 @@ def mine_swaps(corpus: Corpus, lexicon: Lexicon) -> Iterator[Swap]:
     widths = (2,) if len(rows) >= _WIDE_CONTEXT_FROM else (1, 2)
     sentences = [[corpus.train.ids[row] for row in rows if corpus.train.styles[row] == s] for s in styles]
     writable = corpus.vocabulary.writable().numpy()
-    fillers = [count_fillers(own, widths, writable) for own in sentences]
+    fillers = [count_fillers(sentences[style], widths, writable) for style in styles]
     for target in styles:
         in_target = np.bincount(np.concatenate(sentences[target]), minlength=len(writable)) * writable
         for source in (style for style in styles if style != target):

@@ -6,7 +6,7 @@ from restyle.models.graft.edits import Edit, Edits
 from restyle.models.graft.scoring import CandidateRewrite
 from restyle.nn.lexicon import Lexicon, Sentence
 
-_ALIKE = 0.7  # the cosine of two forms of one word, at least
+_LEAST_COSINE = 0.7  # of two forms of one word
 
 
 class Precedents:
@@ -29,4 +29,8 @@ class Precedents:
         return not old or all(any(self._may_become(word, new) for word in old) for new in edit.new)
 
     def _may_become(self, old: int, new: int) -> bool:
-        return old == new or (old, new) in self._known or self._vectors[old] @ self._vectors[new] >= _ALIKE
+        return (
+            old == new
+            or (old, new) in self._known
+            or self._vectors[old] @ self._vectors[new] >= _LEAST_COSINE
+        )

@@ -54,10 +54,10 @@ class Scorer:
     ) -> list[list[Choice]]:
         """Each problem's `count` best candidates. The language models, being slow, read only `shortlists`."""
         chosen: list[list[Choice]] = [[] for _ in problems]
-        flat = [candidate for own in candidates for candidate in own]
+        flat = [candidate for group in candidates for candidate in group]
         if not flat:
             return chosen
-        owners = np.repeat(np.arange(len(problems)), [len(own) for own in candidates])
+        owners = np.repeat(np.arange(len(problems)), [len(group) for group in candidates])
         asked = [problems[owner] for owner in owners.tolist()]
         outputs = [edited(problem.sentence, c.edits) for problem, c in zip(asked, flat, strict=True)]
         terms = self.style_terms(asked, outputs, score.margin)

@@ -1,4 +1,4 @@
-"""Making training pairs: try several rewrites of a real sentence, and keep the best if it is good."""
+"""Local search for training examples: try several rewrites of a real sentence, and keep a good one."""
 
 import math
 from collections.abc import Sequence
@@ -26,31 +26,36 @@ def search(
     random: np.random.Generator,
 ) -> list[Edits]:
     """Each problem's best edits, or none. Proposals come from the editor once there is one."""
-    options, count = [proposer.options(problem) for problem in problems], config.search.proposals
+    all_options, count = [proposer.options(problem) for problem in problems], config.search.proposals
     if editor is None:
-        proposals = [[own.sample(random) for _ in range(count)] if own else [] for own in options]
+        proposals = [
+            [options.sample(random) for _ in range(count)] if options else [] for options in all_options
+        ]
     else:
-        proposals = [[c.edits for c in own] for own in propose(editor, problems, count, count)]
+        proposals = [[c.edits for c in beam] for beam in propose(editor, problems, count, count)]
     tried = [{problem.sentence, ()} for problem in problems]
 
-    def best_of(offers: list[list[Edits]], shortlists: Sequence[int]) -> list[Choice | None]:
-        fresh = [_untried(*each) for each in zip(problems, offers, tried, strict=True)]
-        return [own[0] if own else None for own in scorer.choose(problems, fresh, config.score, shortlists)]
+    def best_of(rewrites: list[list[Edits]], shortlists: Sequence[int]) -> list[Choice | None]:
+        fresh = [_untried(*each) for each in zip(problems, rewrites, tried, strict=True)]
+        choices = scorer.choose(problems, fresh, config.score, shortlists)
+        return [ranked[0] if ranked else None for ranked in choices]
 
     first = best_of(proposals, config.search.shortlists)
     mutations = [
-        [own.mutate(best.edits, random) for _ in range(config.search.mutations)] if own and best else []
-        for own, best in zip(options, first, strict=True)
+        [options.mutate(best.edits, random) for _ in range(config.search.mutations)]
+        if options and best
+        else []
+        for options, best in zip(all_options, first, strict=True)
     ]
     second = best_of(mutations, [(size + 1) // 2 for size in config.search.shortlists])
-    return _good_ones([b if a and b and b.score > a.score else a for a, b in zip(first, second, strict=True)])
+    return _filtered([b if a and b and b.score > a.score else a for a, b in zip(first, second, strict=True)])
 
 
 def _untried(
-    problem: EditProblem, offers: list[Edits], tried: set[tuple[int, ...]]
+    problem: EditProblem, rewrites: list[Edits], tried: set[tuple[int, ...]]
 ) -> list[CandidateRewrite]:
     fresh = []
-    for edits in offers:
+    for edits in rewrites:
         output = edited(problem.sentence, edits)
         if output not in tried:
             tried.add(output)
@@ -58,7 +63,7 @@ def _untried(
     return fresh
 
 
-def _good_ones(choices: list[Choice | None]) -> list[Edits]:
+def _filtered(choices: list[Choice | None]) -> list[Edits]:
     reached = {
         row: choice
         for row, choice in enumerate(choices)

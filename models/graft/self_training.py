@@ -1,4 +1,4 @@
-"""Graft's training: search for good rewrites, teach them to the editor, and search again with its help."""
+"""Self-training: search for good rewrites, train the editor on them, and search again with its help."""
 
 from collections import Counter
 from collections.abc import Container, Sequence
@@ -12,7 +12,7 @@ from torch import Tensor
 from restyle.errors import RestyleError
 from restyle.models.graft.concordance import Concordance
 from restyle.models.graft.config import Config
-from restyle.models.graft.edits import Edit, EditProblem, Edits, Swap, edited, undoing
+from restyle.models.graft.edits import Edit, EditProblem, Edits, Example, Swap, edited, undoing
 from restyle.models.graft.model import Editor
 from restyle.models.graft.proposals import Proposer
 from restyle.models.graft.scoring import Scorer
@@ -25,8 +25,6 @@ from restyle.nn.lexicon import Lexicon, Sentence, usable_rows
 from restyle.nn.loop import Run, State, minimise
 from restyle.nn.pretraining import Pretrained
 from restyle.settings import Budget
-
-Pair = tuple[EditProblem, Edits]
 
 _LONGEST = 32  # words; longer sentences cost more to search than they teach
 _PROBLEMS_AT_A_TIME = 250
@@ -41,25 +39,25 @@ class Trained:
     texts: list[list[str]]  # of their sentences
 
 
-def train(
+def self_train(
     config: Config,
     corpus: Corpus,
     pretrained: Pretrained,
     lexicon: Lexicon,
     swaps: Sequence[Swap],
     run: Run,
-    given: Sequence[Pair] = (),
+    given: Sequence[Example] = (),
 ) -> Trained:
-    """`given` are the user's own pairs, whose sentences need no search."""
+    """`given` are the user's pairs, whose sentences need no search."""
     usable = usable_rows(corpus)
-    rows = [[row for row in usable if corpus.train.styles[row] == s] for s in range(len(corpus.styles))]
-    sentences = [[lexicon.encode(corpus.train.words[row]) for row in own] for own in rows]
-    concordances = [Concordance.of(own) for own in sentences]
-    style_classifier = train_style_classifier(config.critic, lexicon, corpus, run)
-    scorer = Scorer(
-        lexicon, style_classifier.logits, [pretrained.forward_lm, pretrained.backward_lm], concordances
-    )
-    texts = [[corpus.train.texts[row] for row in own] for own in rows]
+    rows = [
+        [row for row in usable if corpus.train.styles[row] == style] for style in range(len(corpus.styles))
+    ]
+    sentences = [[lexicon.encode(corpus.train.words[row]) for row in style_rows] for style_rows in rows]
+    concordances = list(map(Concordance.of, sentences))
+    classifier = train_style_classifier(config.critic, lexicon, corpus, run)
+    scorer = Scorer(lexicon, classifier.logits, [pretrained.forward_lm, pretrained.backward_lm], concordances)
+    texts = [[corpus.train.texts[row] for row in style_rows] for style_rows in rows]
 
     torch.manual_seed(run.seed_for("editor"))
     phrases = (
@@ -68,13 +66,12 @@ def train(
         else commonest_phrases(swaps, lexicon, config.phrases)
     )
     editor = Editor(lexicon, len(corpus.vocabulary), phrases, config.embedding, config.hidden)
-    editor.unsaid.copy_(
-        torch.tensor([[not own.matches(phrase) for phrase in phrases] for own in concordances])
-    )
+    unsaid = [[not concordance.matches(phrase) for phrase in phrases] for concordance in concordances]
+    editor.unsaid.copy_(torch.tensor(unsaid))
     editor.to(run.device)
     proposer = Proposer([swap for swap in swaps if swap.new in editor.phrase_ids], lexicon, sentences)
 
-    def find_pairs(phase: str, problems: list[EditProblem], *, guided: bool) -> list[Pair]:
+    def find_examples(phase: str, problems: list[EditProblem], *, guided: bool) -> list[Example]:
         def work(part: list[EditProblem], label: str) -> State:
             random = np.random.default_rng(run.seed_for(label))
             starts = range(0, len(part), _PROBLEMS_AT_A_TIME)
@@ -83,40 +80,38 @@ def train(
             found = [e for chunk in chunks for e in search(chunk, proposer, guide, scorer, config, random)]
             return {"edits": _pack(found, editor.phrase_ids)}
 
-        pairs = []
+        examples = []
         starts = range(0, len(problems), _PROBLEMS_A_CHECKPOINT)
         for start in run.track(starts, phase, len(starts)):
             part, label = problems[start : start + _PROBLEMS_A_CHECKPOINT], f"{phase} from {start}"
             state = run.remember(label, lambda: work(part, label))  # noqa: B023
-            pairs += _unpack(state["edits"], part, phrases)
-        return pairs
+            examples += _unpack(state["edits"], part, phrases)
+        return examples
 
-    given = [own for own in given if all(edit.new in editor.phrase_ids for edit in own[1])]
+    given = [(problem, edits) for problem, edits in given if _can_write(editor, edits)]
     if config.from_pairs:
         if not given:
             raise RestyleError("graft has no pair that it could have written: set its from_pairs to null")
-        fine_tune(editor, given, config.from_pairs, run, "editor")
-        return Trained(style_classifier, editor, concordances, texts)
+        train_editor(editor, given, config.from_pairs, run, "editor")
+        return Trained(classifier, editor, concordances, texts)
     answered = {problem for problem, _ in given}
-    pairs: list[Pair] = []
+    kept: list[Example] = []
     for number in range(config.rounds + 1):
         problems = choose_problems(
             sentences, config.search.sentences, number, run.seed_for("problems"), corpus.unwanted
         )
         problems = [problem for problem in problems if problem not in answered]
-        found = find_pairs(f"search {number}", problems, guided=number > 0)
+        found = find_examples(f"search {number}", problems, guided=number > 0)
         run.log("search", number, {"share kept": len(found) / max(len(problems), 1)})
-        # Pairs turned round end in real text, which widens the editor's choice of words. The last examples
-        # are only of what it is for, and those of the search without an editor are the weakest.
-        pairs = found if number <= 1 else list((dict(pairs) | dict(found)).items())
-        last = number == config.rounds
+        # The examples of the search without an editor are the weakest, so they are not kept.
+        kept = found if number <= 1 else list((dict(kept) | dict(found)).items())
+        # Reversed examples end in real text, which widens the editor's choice of words. The last round
+        # teaches only what the editor is for.
         examples = (
-            pairs
-            if last
-            else found + [own for own in turned_round(found, editor) if own[0].target not in corpus.unwanted]
+            kept if number == config.rounds else found + reversed_examples(found, editor, corpus.unwanted)
         )
-        fine_tune(editor, [*examples, *given], config.editor, run, f"editor {number}")
-    return Trained(style_classifier, editor, concordances, texts)
+        train_editor(editor, [*examples, *given], config.editor, run, f"editor {number}")
+    return Trained(classifier, editor, concordances, texts)
 
 
 def commonest_phrases(swaps: Sequence[Swap], lexicon: Lexicon, count: int) -> list[Sentence]:
@@ -129,8 +124,8 @@ def commonest_phrases(swaps: Sequence[Swap], lexicon: Lexicon, count: int) -> li
     return [(), *(phrase for phrase, _ in uses.most_common(count) if phrase)]
 
 
-def phrases_in(pairs: Sequence[Pair], count: int) -> list[Sentence]:
-    uses = Counter(edit.new for _, edits in pairs for edit in edits if edit.new)
+def phrases_in(examples: Sequence[Example], count: int) -> list[Sentence]:
+    uses = Counter(edit.new for _, edits in examples for edit in edits if edit.new)
     return [(), *(phrase for phrase, _ in uses.most_common(count))]
 
 
@@ -139,7 +134,11 @@ def choose_problems(
 ) -> list[EditProblem]:
     """Round `number`'s work: as much from each style, and sentences not yet searched while there are any."""
     problems, styles = [], range(len(sentences))
-    wanted = {s: own for s in styles if (own := [t for t in styles if t != s and t not in unwanted])}
+    wanted = {
+        source: targets
+        for source in styles
+        if (targets := [style for style in styles if style != source and style not in unwanted])
+    }
     for source, targets in wanted.items():
         short = [sentence for sentence in sentences[source] if len(sentence) <= _LONGEST]
         order = np.random.default_rng([seed, source]).permutation(len(short) * len(targets))
@@ -149,25 +148,29 @@ def choose_problems(
     return [problems[index] for index in np.random.default_rng([seed, number]).permutation(len(problems))]
 
 
-def turned_round(pairs: list[Pair], editor: Editor) -> list[Pair]:
+def reversed_examples(examples: list[Example], editor: Editor, unwanted: Container[int]) -> list[Example]:
     turned = []
-    for (sentence, source, target, _), edits in pairs:
+    for (sentence, source, target, _), edits in examples:
         inverse = undoing(sentence, edits)
         ordered = all(b.start > a.end or b.end > b.start for a, b in pairwise(inverse))
-        if ordered and all(edit.new in editor.phrase_ids for edit in inverse):
+        if ordered and source not in unwanted and _can_write(editor, inverse):
             turned.append((EditProblem(edited(sentence, edits), target, source), inverse))
     return turned
 
 
-def fine_tune(editor: Editor, pairs: list[Pair], budget: Budget, run: Run, phase: str) -> None:
-    if not pairs:
+def train_editor(editor: Editor, examples: list[Example], budget: Budget, run: Run, phase: str) -> None:
+    if not examples:
         raise RestyleError("graft found no way to rewrite any sentence: do the styles differ in their words?")
-    batches = Batches([len(problem.sentence) for problem, _ in pairs], budget.batch, run.seed_for(phase))
+    batches = Batches([len(problem.sentence) for problem, _ in examples], budget.batch, run.seed_for(phase))
 
     def losses(step: int) -> dict[str, Tensor]:
-        return editor.losses(*zip(*(pairs[index] for index in batches[step]), strict=True))
+        return editor.losses(*zip(*(examples[index] for index in batches[step]), strict=True))
 
-    minimise(run, phase, editor, budget, len(pairs), losses)
+    minimise(run, phase, editor, budget, len(examples), losses)
+
+
+def _can_write(editor: Editor, edits: Edits) -> bool:
+    return all(edit.new in editor.phrase_ids for edit in edits)
 
 
 def _pack(found: list[Edits], phrase_ids: dict[Sentence, int]) -> Tensor:
@@ -177,7 +180,7 @@ def _pack(found: list[Edits], phrase_ids: dict[Sentence, int]) -> Tensor:
     return torch.tensor(rows, dtype=torch.int32).view(-1, 4)
 
 
-def _unpack(packed: Tensor, problems: list[EditProblem], phrases: list[Sentence]) -> list[Pair]:
+def _unpack(packed: Tensor, problems: list[EditProblem], phrases: list[Sentence]) -> list[Example]:
     answers: dict[int, Edits] = {}
     for row, start, end, phrase in packed.tolist():
         answers[row] = (*answers.get(row, ()), Edit(start, end, phrases[phrase]))

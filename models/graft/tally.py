@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 
+from restyle.artifacts.tensors import read_tensors
 from restyle.nn.lexicon import Sentence
 
 _BASE = 1 << 21  # above any word's id, and three of them fit in a key
@@ -27,6 +29,11 @@ class Tally:
         keys, counts = np.unique(np.concatenate([ones, twos, threes]), return_counts=True)
         kept = (counts >= fewest) | (keys < _BASE)
         return cls(keys[kept], counts[kept])
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        arrays = read_tensors(path)
+        return cls(arrays["keys"].numpy(), arrays["counts"].numpy())
 
     def only(self, is_kept: Callable[[Sentence], bool]) -> Self:
         words = (self.keys[:, None] // _BASE ** np.arange(2, -1, -1) % _BASE).tolist()

@@ -1,4 +1,4 @@
-"""Graft's two stages: mining swaps, and training on them."""
+"""Graft's two stages: `index` weighs words and mines swaps, and `train` self-trains the editor on them."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,12 +11,10 @@ from restyle.artifacts.parquet import read_table, write_table
 from restyle.artifacts.schemas.corpus import read_language
 from restyle.artifacts.schemas.pairs import Pair, both_ways, read_pairs
 from restyle.artifacts.tensors import write_tensors
-from restyle.models.graft import self_training
+from restyle.models.graft import files
 from restyle.models.graft.config import Config
-from restyle.models.graft.edits import Swap
-from restyle.models.graft.files import EXAMPLES, SWAPS, saved_networks
-from restyle.models.graft.given import (
-    Example,
+from restyle.models.graft.edits import Example, Swap
+from restyle.models.graft.given_pairs import (
     WordPair,
     examples_of,
     replacements_in,
@@ -24,6 +22,7 @@ from restyle.models.graft.given import (
     word_by_word,
 )
 from restyle.models.graft.mining import mine_swaps
+from restyle.models.graft.self_training import self_train
 from restyle.nn.corpus import Corpus
 from restyle.nn.lexicon import Lexicon, fit_lexicon
 from restyle.nn.lexicon_files import read_lexicon, write_lexicon
@@ -45,9 +44,9 @@ def index(config: Config, corpus: Corpus, pretrained: Pretrained, run: Run, fold
         swap._asdict()
         | {"source": corpus.styles[swap.source], "target": corpus.styles[swap.target]}
         | {"old": " ".join(vocabulary.decode(swap.old)), "new": " ".join(vocabulary.decode(swap.new))}
-        for swap in with_swaps_of(_given(config, corpus, lexicon), list(mine_swaps(corpus, lexicon)))
+        for swap in with_swaps_of(_given_examples(config, corpus, lexicon), list(mine_swaps(corpus, lexicon)))
     ]
-    write_table(folder / "swaps.parquet", SWAPS, rows)
+    write_table(folder / "swaps.parquet", files.SWAPS, rows)
 
 
 def train(
@@ -55,10 +54,10 @@ def train(
 ) -> None:
     lexicon = read_lexicon(index)
     swaps = _read_swaps(index, lexicon, corpus)
-    given = _given(config, corpus, lexicon)
-    trained = self_training.train(config, corpus, pretrained, lexicon, swaps, run, given)
+    given = _given_examples(config, corpus, lexicon)
+    trained = self_train(config, corpus, pretrained, lexicon, swaps, run, given)
     write_lexicon(folder, lexicon)
-    sizes = {
+    description = {
         "corpus_words": len(corpus.vocabulary),
         "embedding": config.embedding,
         "hidden": config.hidden,
@@ -67,31 +66,31 @@ def train(
         "backward": pretrained.config.backward.model_dump(),
         "phrases": trained.editor.phrases,
     }
-    sizes |= {"replacements": replacements_in(given)} if config.from_pairs else {}
-    write_json(folder / "graft.json", sizes)
-    networks = saved_networks(
+    description |= {"replacements": replacements_in(given)} if config.from_pairs else {}
+    write_json(folder / files.DESCRIPTION, description)
+    networks = files.saved_networks(
         trained.style_classifier, trained.editor, pretrained.forward_lm, pretrained.backward_lm
     )
-    write_tensors(folder / "networks.safetensors", networks.state_dict())
+    write_tensors(folder / files.NETWORKS, networks.state_dict())
     for style, (concordance, texts) in enumerate(zip(trained.concordances, trained.texts, strict=True)):
         arrays = {"text": torch.from_numpy(concordance.text), "order": torch.from_numpy(concordance.order)}
-        write_tensors(folder / f"examples-{style}.safetensors", arrays)
-        write_table(folder / f"examples-{style}.parquet", EXAMPLES, {"text": texts})
+        write_tensors(folder / files.CONCORDANCE.format(style), arrays)
+        write_table(folder / files.TEXTS.format(style), files.EXAMPLES, {"text": texts})
 
 
-def _given(config: Config, corpus: Corpus, lexicon: Lexicon) -> list[Example]:
+def _given_examples(config: Config, corpus: Corpus, lexicon: Lexicon) -> list[Example]:
     pairs = both_ways(read_pairs(layout.NEEDS / "graft" / layout.GIVEN_PAIRS.name), corpus.targets)
     number, language = corpus.styles.index, language_named(read_language())
-    worded = (
+    word_pairs = (
         WordPair(old, new, number(pair.style), number(pair.target))
         for pair in pairs
-        for old, new in _worded(pair, language, by_sentence=config.from_pairs is not None)
+        for old, new in _word_pairs(pair, language, by_sentence=config.from_pairs is not None)
     )
-    examples = examples_of((own for own in worded if 0 < len(own.old) <= MAX_WORDS), lexicon)
+    examples = examples_of((pair for pair in word_pairs if 0 < len(pair.old) <= MAX_WORDS), lexicon)
     return [(problem, word_by_word(edits) if config.from_pairs else edits) for problem, edits in examples]
 
 
-def _worded(pair: Pair, language: Language, *, by_sentence: bool) -> Iterable[tuple[Words, Words]]:
+def _word_pairs(pair: Pair, language: Language, *, by_sentence: bool) -> Iterable[tuple[Words, Words]]:
     """Sentences are matched only if the two sides have as many."""
     old, new = (
         [tuple(token.word for token in tokens) for tokens in sentences_of(text, language)]
@@ -112,5 +111,5 @@ def _read_swaps(folder: Path, lexicon: Lexicon, corpus: Corpus) -> list[Swap]:
             row["probability"],
             row["contexts"],
         )
-        for row in read_table(folder / "swaps.parquet", SWAPS).to_pylist()
+        for row in read_table(folder / "swaps.parquet", files.SWAPS).to_pylist()
     ]

@@ -25,6 +25,10 @@ from restyle.text.wording import Wording
 logger = logging.getLogger(__name__)
 
 
+def load(folder: Path, decoding: Decoding, device: torch.device) -> "Prompted":
+    return Prompted(folder, device)
+
+
 class Prompted:
     long_sentences = False
 
@@ -75,7 +79,3 @@ class Prompted:
         else:
             self._is_down = False
         return [usable.get(sentence, []) for sentence in sentences]
-
-
-def load(folder: Path, decoding: Decoding, device: torch.device) -> Prompted:
-    return Prompted(folder, device)

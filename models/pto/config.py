@@ -1,4 +1,4 @@
-"""How PTO trains. Imports no torch."""
+"""Settings of PTO's training. `presets.yaml` has their defaults, and explains them."""
 
 from typing import Annotated, Self
 
@@ -26,7 +26,7 @@ class ConfidenceReward(Reward):
 
 
 class LanguageReward(Reward):
-    geometric: bool = True
+    geometric: bool
 
 
 class Rewards(Settings):
@@ -43,7 +43,7 @@ class Sizes(Settings):
     hidden: PositiveInt
     vocabulary: Annotated[int, Field(ge=10)]
     separate: bool
-    tied: bool = True
+    tied: bool = True  # for stored models that lack it
 
 
 class Config(Sizes, MethodConfig):

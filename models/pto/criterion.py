@@ -32,7 +32,7 @@ class CandidateOperation:
     def ids(self) -> tuple[int, ...]:
         return self.operation.apply(self.word)
 
-    def promise(self, decoding: Decoding) -> float:
+    def partial_score(self, decoding: Decoding) -> float:
         """The criterion without the language models, which are the slow part."""
         return (
             decoding.eta * self.log_style
@@ -43,27 +43,27 @@ class CandidateOperation:
     def criterion(self, decoding: Decoding) -> float:
         """The logarithm of Eq. 12, less a constant, when `policy`, `content` and `word_bonus` are 0."""
         growth = (self.word is not None) - (self.operation.removed is not None)
-        return self.fluency + decoding.word_bonus * growth + self.promise(decoding)
+        return self.fluency + decoding.word_bonus * growth + self.partial_score(decoding)
 
 
 def shortlist(candidates: Sequence[CandidateOperation], decoding: Decoding) -> list[CandidateOperation]:
     """The most promising, with DC and Skip, which win on fluency; but none that is too far behind."""
     if len(candidates) <= decoding.shortlist:
         return list(candidates)
-    ranked = sorted(candidates, key=lambda candidate: -candidate.promise(decoding))
-    least = ranked[0].promise(decoding) - _HOPELESS
+    ranked = sorted(candidates, key=lambda candidate: -candidate.partial_score(decoding))
+    least = ranked[0].partial_score(decoding) - _HOPELESS
     return [
         candidate
         for rank, candidate in enumerate(ranked)
-        if candidate.promise(decoding) >= least
+        if candidate.partial_score(decoding) >= least
         and (rank < decoding.shortlist or candidate.operation.operator in (Operator.DC, Operator.SKIP))
     ]
 
 
 def rival_probability(logits: Tensor, targets: Tensor) -> Tensor:
     """[B] probability of the likeliest other style against the target alone: p(s1|x) with two styles."""
-    own = logits.gather(1, targets[:, None])[:, 0]
-    return (logits.scatter(1, targets[:, None], -torch.inf).amax(1) - own).sigmoid()
+    target = logits.gather(1, targets[:, None])[:, 0]
+    return (logits.scatter(1, targets[:, None], -torch.inf).amax(1) - target).sigmoid()
 
 
 def content_cost(surprisal: float, rival: float, *, deleted: bool) -> float:

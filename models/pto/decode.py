@@ -36,6 +36,37 @@ _SENTENCES_AT_A_TIME = 256
 Pointed = tuple[Revision, int, float]  # with the chosen position and the pointer's attention to it
 
 
+def load(folder: Path, decoding: Decoding, device: torch.device) -> WordAdapter:
+    return WordAdapter(load_editor(folder, decoding, device))
+
+
+def load_editor(folder: Path, decoding: Decoding, device: torch.device) -> "PointThenOperate":
+    description = read_json(folder / DESCRIPTION)
+    if description["format"] > FORMAT:
+        raise RestyleError(f"{folder} has PTO format {description['format']}, which needs a newer restyle")
+    vocabulary = Vocabulary(description["words"])
+    pretrained = Pretrained(
+        _shared_config(description["shared"]), len(vocabulary), description["styles"], Config.needs
+    )
+    agents = Agents(Sizes(**description["sizes"]), pretrained.classifier, vocabulary.writable())
+    networks = saved_networks(agents, pretrained)
+    networks.load_state_dict(read_tensors(folder / NETWORKS))
+    networks.to(device).eval().requires_grad_(False)
+    return PointThenOperate(
+        agents, pretrained, vocabulary, [*map(Operator, description["operators"])], decoding
+    )
+
+
+def _shared_config(sizes: dict[str, Any]) -> PretrainConfig:
+    """Enough of the shared networks' settings to build them."""
+    return PretrainConfig.model_construct(
+        forward=LanguageModelConfig.model_construct(**sizes["forward"], dropout=0.0),
+        backward=LanguageModelConfig.model_construct(**sizes["backward"], dropout=0.0),
+        classifier=ClassifierConfig.model_construct(**sizes["classifier"]),
+        stop=ClassifierConfig.model_construct(**sizes["stop"]),
+    )
+
+
 class PointThenOperate:
     def __init__(
         self,
@@ -113,18 +144,24 @@ class PointThenOperate:
         allowed = []
         for revision, position, _ in pointed:
             skip = Operation(revision.ids, Operator.SKIP, position, revision.request.target)
-            operations = (skip._replace(operator=operator) for operator in self._operators)
-            allowed.append((skip, list(filter(revision.allows, operations))))
-        writes = [operation for _, own in allowed for operation in own if operation.operator in WRITERS]
+            every = (skip._replace(operator=operator) for operator in self._operators)
+            allowed.append((skip, list(filter(revision.allows, every))))
+        writes = [
+            operation
+            for _, operations in allowed
+            for operation in operations
+            if operation.operator in WRITERS
+        ]
         proposals = iter(self._likeliest_words(writes, words))
         choices = []
-        for skip, own in allowed:
+        for skip, operations in allowed:
             # Two operators can give one sentence. Keeping both would leave the choice to rounding errors.
             distinct: dict[tuple[int, ...], CandidateOperation] = {}
-            for operation in own:
-                for candidate in (
+            for operation in operations:
+                options = (
                     next(proposals) if operation.operator in WRITERS else [CandidateOperation(operation)]
-                ):
+                )
+                for candidate in options:
                     distinct.setdefault(candidate.ids, candidate)
             choices.append(list(distinct.values()) or [CandidateOperation(skip)])
         return choices
@@ -169,34 +206,3 @@ class PointThenOperate:
 
     def _tensor(self, data: Sequence[object]) -> Tensor:
         return torch.tensor(data, device=self._device)
-
-
-def load(folder: Path, decoding: Decoding, device: torch.device) -> WordAdapter:
-    return WordAdapter(load_editor(folder, decoding, device))
-
-
-def load_editor(folder: Path, decoding: Decoding, device: torch.device) -> PointThenOperate:
-    description = read_json(folder / DESCRIPTION)
-    if description["format"] > FORMAT:
-        raise RestyleError(f"{folder} has PTO format {description['format']}, which needs a newer restyle")
-    vocabulary = Vocabulary(description["words"])
-    pretrained = Pretrained(
-        _untrainable(description["shared"]), len(vocabulary), description["styles"], Config.needs
-    )
-    agents = Agents(Sizes(**description["sizes"]), pretrained.classifier, vocabulary.writable())
-    networks = saved_networks(agents, pretrained)
-    networks.load_state_dict(read_tensors(folder / NETWORKS))
-    networks.to(device).eval().requires_grad_(False)
-    return PointThenOperate(
-        agents, pretrained, vocabulary, [*map(Operator, description["operators"])], decoding
-    )
-
-
-def _untrainable(sizes: dict[str, Any]) -> PretrainConfig:
-    """Enough of the shared networks' settings to build them."""
-    return PretrainConfig.model_construct(
-        forward=LanguageModelConfig.model_construct(**sizes["forward"], dropout=0.0),
-        backward=LanguageModelConfig.model_construct(**sizes["backward"], dropout=0.0),
-        classifier=ClassifierConfig.model_construct(**sizes["classifier"]),
-        stop=ClassifierConfig.model_construct(**sizes["stop"]),
-    )

@@ -69,10 +69,10 @@ class Operators(nn.Module):
         rows = defaultdict(list)
         for row, operation in enumerate(operations):
             rows[_head(operation) % len(self.generators)].append(row)
-        parts = [self.generators[owner]([operations[row] for row in own]) for owner, own in rows.items()]
+        parts = [self.generators[index]([operations[row] for row in group]) for index, group in rows.items()]
         if len(parts) == 1:
             return self.normalise(parts[0], operations)
-        order = torch.tensor([row for own in rows.values() for row in own], device=device_of(self))
+        order = torch.tensor([row for group in rows.values() for row in group], device=device_of(self))
         return self.normalise(torch.cat(parts)[order.argsort()], operations)
 
     def normalise(self, logits: Tensor, operations: Sequence[Operation]) -> Tensor:

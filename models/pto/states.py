@@ -23,10 +23,10 @@ def last_states(
     device = embedding.weight.device
     levels: dict[int, dict[tuple[int, int, int], int]] = defaultdict(dict)
     ends = []
-    for own_style, ids in readings:
+    for style_id, ids in readings:
         node = 0
         for depth, word in enumerate(ids):
-            node = levels[depth].setdefault((node, word, own_style), len(levels[depth]))
+            node = levels[depth].setdefault((node, word, style_id), len(levels[depth]))
         ends.append((len(ids) - 1, node))
 
     sizes = [len(level) for level in levels.values()]

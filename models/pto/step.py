@@ -98,8 +98,10 @@ class Step:
         coins = torch.randint(2, (len(operations),)).tolist()
         undos = []
         samples = _samples(operations, words)
-        for operation, own, source, coin in zip(operations, samples, sources.tolist(), coins, strict=True):
-            for word in own:
+        for operation, sampled, source, coin in zip(
+            operations, samples, sources.tolist(), coins, strict=True
+        ):
+            for word in sampled:
                 ways = [
                     way for way in operation.inverses(word, source) if way.operator in self.config.operators
                 ]
@@ -143,7 +145,7 @@ class Step:
 
     def _gains(self, operations: Sequence[Operation], words: Tensor | None, before: Tensor) -> Tensor:
         samples = zip(operations, _samples(operations, words), strict=True)
-        operated = [operation.apply(word) for operation, own in samples for word in own]
+        operated = [operation.apply(word) for operation, sampled in samples for word in sampled]
         after = self.agents.pointer.logits(operated).softmax(1).unflatten(0, (len(operations), -1))
         targets = torch.tensor([operation.style for operation in operations], device=before.device)
         return rewards.confidence_gain(before, after, targets)

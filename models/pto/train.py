@@ -1,4 +1,4 @@
-"""PTO's two phases: a supervised warm start for the operators, then Algorithm 1."""
+"""PTO's training: a supervised warm start for the operators, then Algorithm 1."""
 
 from collections.abc import Callable
 from itertools import chain
@@ -20,6 +20,14 @@ from restyle.nn.corpus import Corpus
 from restyle.nn.loop import Run, adam, descend, fit, warm_then_decay
 from restyle.nn.pretraining import Pretrained
 from restyle.settings import Budget
+
+
+def train(
+    config: Config, corpus: Corpus, pretrained: Pretrained, index: Path, run: Run, folder: Path
+) -> None:
+    agents = train_agents(config, corpus, pretrained, run)
+    write_tensors(folder / NETWORKS, saved_networks(agents, pretrained).state_dict())
+    write_json(folder / DESCRIPTION, _describe(config, corpus, pretrained.config))
 
 
 def train_agents(config: Config, corpus: Corpus, pretrained: Pretrained, run: Run) -> Agents:
@@ -60,14 +68,6 @@ def new_agents(config: Config, corpus: Corpus, pretrained: Pretrained) -> Agents
         if embeddings.shape[1] == config.embedding:
             generator.get_parameter("embedding.weight").copy_(embeddings)
     return agents
-
-
-def train(
-    config: Config, corpus: Corpus, pretrained: Pretrained, index: Path, run: Run, folder: Path
-) -> None:
-    agents = train_agents(config, corpus, pretrained, run)
-    write_tensors(folder / NETWORKS, saved_networks(agents, pretrained).state_dict())
-    write_json(folder / DESCRIPTION, _describe(config, corpus, pretrained.config))
 
 
 def _describe(config: Config, corpus: Corpus, shared: PretrainConfig) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Settings of recast's training."""
+"""Settings of recast's training. `presets.yaml` has their defaults, and explains them."""
 
 from pydantic import NonNegativeInt, PositiveInt
 
@@ -9,11 +9,11 @@ from restyle.settings import Budget, MethodConfig
 class Config(MethodConfig):
     needs = ("pairs",)
 
-    base: str  # a pretrained sequence-to-sequence model
-    rank: PositiveInt  # of the change to each of its layers
-    general_tokens: NonNegativeInt  # that it may write, even if no pair has them
+    base: str
+    rank: PositiveInt
+    general_tokens: NonNegativeInt
     budget: Budget
-    rounds: NonNegativeInt  # in which it rewrites unpaired sentences, and learns from the best
-    sentences: PositiveInt  # for each round
-    revision: Budget  # after each round
+    rounds: NonNegativeInt
+    sentences: PositiveInt
+    revision: Budget
     critic: ClassifierConfig

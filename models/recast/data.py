@@ -1,28 +1,34 @@
-"""Pairs as the student is taught them."""
+"""Pairs as the student's training examples, and the shortlist of tokens that it may write."""
 
 import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from restyle.artifacts.schemas.pairs import Pair
 from restyle.models.recast.encoding import Encoder
-from restyle.models.recast.fine_tune import Example
 from restyle.models.recast.model import MOST_TOKENS
+from restyle.nn.batching import Ids
 from restyle.rewriting.sentences.masking import Masker, is_unusual
 from restyle.text.tokens import Token
 
-# Few corpora have enough addresses and placeholders to show that a placeholder is to be copied.
+# Shares of the pairs that are given a placeholder, since few corpora have enough to teach copying one.
 _HIDDEN_WORD, _ADDED_MARK = 0.06, 0.03
 _MARKS = ("{a} %s", "%s {a}", "{a} %s {b}")
+
+
+class Example(NamedTuple):
+    source: Ids
+    target: Ids
 
 
 def examples_of(
     pairs: Iterable[Pair], styles: Sequence[str], masker: Masker, encoder: Encoder, seed: int
 ) -> list[Example]:
     draw, pairs = random.Random(seed), list(pairs)
-    shown = [_shown(pair, masker, draw) for pair in pairs]
-    sources = encoder.sources([source for source, _ in shown], [styles.index(pair.target) for pair in pairs])
-    examples = map(Example, sources, encoder.bare([output for _, output in shown]))
+    masked = [_masked(pair, masker, draw) for pair in pairs]
+    sources = encoder.sources([source for source, _ in masked], [styles.index(pair.target) for pair in pairs])
+    examples = map(Example, sources, encoder.bare([output for _, output in masked]))
     return [example for example in examples if max(map(len, example)) <= MOST_TOKENS]
 
 
@@ -37,11 +43,10 @@ def shortlist_of(examples: Sequence[Example], encoder: Encoder, general: int) ->
     return sorted({*added, *common[:general]} - barred)
 
 
-def _shown(pair: Pair, masker: Masker, draw: random.Random) -> tuple[str, str]:
+def _masked(pair: Pair, masker: Masker, draw: random.Random) -> tuple[str, str]:
     texts = [pair.source, pair.output]
-    if (
-        not masker.cased
-    ):  # such a corpus is careless of full stops too, and a rewrite should keep its source's
+    # A corpus without capitals is careless of full stops too, and a rewrite should keep its source's.
+    if not masker.cased:
         texts[1] = texts[1].rstrip(" .!?") + _ending(pair.source)
     if (luck := draw.random()) < _ADDED_MARK:
         pattern = draw.choice(_MARKS)
@@ -50,16 +55,15 @@ def _shown(pair: Pair, masker: Masker, draw: random.Random) -> tuple[str, str]:
     counts = [Counter(text[token.start : token.end] for token in tokens) for text, tokens in sides]
     shared = [spelling for spelling, uses in counts[0].items() if counts[1][spelling] == uses]
     text, tokens = sides[0]
-    hidden = {text[token.start : token.end] for token in tokens if is_unusual(text, token)}.intersection(
-        shared
-    )
-    if luck > 1 - _HIDDEN_WORD and (words := [own for own in shared if len(own) > 3]):
+    unusual = {text[token.start : token.end] for token in tokens if is_unusual(text, token)}
+    hidden = unusual.intersection(shared)
+    if luck > 1 - _HIDDEN_WORD and (words := [word for word in shared if len(word) > 3]):
         hidden.add(draw.choice(words))
 
-    def shown(text: str, tokens: Sequence[Token]) -> str:
+    def masked(text: str, tokens: Sequence[Token]) -> str:
         return masker.mask(text, tokens, lambda token: text[token.start : token.end] in hidden).text
 
-    return shown(*sides[0]), shown(*sides[1])
+    return masked(*sides[0]), masked(*sides[1])
 
 
 def _ending(text: str) -> str:

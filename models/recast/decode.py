@@ -12,6 +12,7 @@ from restyle.models.recast import files
 from restyle.models.recast.encoding import Encoder
 from restyle.models.recast.evidence import NearestPairs
 from restyle.models.recast.method import Decoding
+from restyle.models.recast.model import student_of
 from restyle.models.recast.rewriter import Recast
 from restyle.nn.classifier import AttentionClassifier
 from restyle.nn.config import ClassifierConfig
@@ -22,10 +23,10 @@ from restyle.rewriting.sentences.masking import Masker
 
 def load(folder: Path, decoding: Decoding, device: torch.device) -> Recast:
     settings, weights = read_json(folder / files.SETTINGS), read_tensors(folder / files.STYLE_CLASSIFIER)
-    styles, masker = settings["styles"], settings["script"]
+    styles = settings["styles"]
     network = folder / files.NETWORK
     model, tokenizer = load_seq2seq(network if network.exists() else folder.parent)  # in an export
-    student = files.student_of(model, tokenizer, device)
+    student = student_of(model, tokenizer, device)
     student.for_rewriting(fastest_format(device))
     config = ClassifierConfig(**settings["critic"])
     style_classifier = AttentionClassifier(config, len(weights["embedding.weight"]), len(styles))
@@ -35,7 +36,7 @@ def load(folder: Path, decoding: Decoding, device: torch.device) -> Recast:
         student,
         style_classifier.to(device).eval(),
         Encoder(tokenizer, styles),
-        Masker.from_dict(masker),
+        Masker.from_dict(settings["script"]),
         settings["shortlist"],
         style_weights,
         frozenset(settings["ordinary"]),

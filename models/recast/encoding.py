@@ -21,17 +21,17 @@ class Encoder:
     def sources(self, texts: Sequence[str], targets: Sequence[int]) -> list[list[int]]:
         return self._encode([f"{self._styles[t]}: {text}" for text, t in zip(texts, targets, strict=True)])
 
-    def own_tokens(self, texts: Sequence[str]) -> list[set[int]]:
+    def copyable_tokens(self, texts: Sequence[str]) -> list[set[int]]:
         """Of each text's words, in any of the forms that a rewrite may give them."""
         forms = [list(_forms(text)) for text in texts]
-        encoded = iter(self.bare([form for own in forms for form in own]))
-        return [{token for _ in own for token in next(encoded)} for own in forms]
+        encoded = iter(self.bare([form for group in forms for form in group]))
+        return [{token for _ in group for token in next(encoded)} for group in forms]
 
     def _encode(self, texts: Sequence[str], **options: bool) -> list[list[int]]:
         valid = [text.encode(errors="replace").decode() for text in texts]  # it refuses a lone surrogate
         if self._backend is None:
             return [self.tokenizer.encode(text, split_special_tokens=True, **options) for text in valid]
-        return [own.ids for own in self._backend.encode_batch_fast(valid, **options)]
+        return [encoding.ids for encoding in self._backend.encode_batch_fast(valid, **options)]
 
 
 def _forms(text: str) -> Iterator[str]:

@@ -39,4 +39,4 @@ class NearestPairs:
 def _terms(source: Sequence[str], output: Sequence[str]) -> list[str]:
     old, new = set(source), set(output)
     marked = (("=", old & new), ("-", old - new), ("+", new - old))
-    return [mark + word for mark, own in marked for word in sorted(own)]
+    return [mark + word for mark, group in marked for word in sorted(group)]

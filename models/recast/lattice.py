@@ -1,4 +1,4 @@
-"""One sentence's search: a beam that widens only where the student is in doubt.
+"""One sentence's search: a beam that widens only where the student is unsure.
 
 Most of a rewrite repeats its source, so hypotheses that differed soon copy the same words again. From there
 only the better goes on, and the other is given its ending (recombination, as in Koehn 2004).
@@ -35,7 +35,7 @@ class Lattice:
     def survivors(self, options: Iterable[tuple[Hypothesis, int]]) -> list[tuple[Hypothesis, int]]:
         """Of all the ways to go on by one token, each with a tag, those that are worth another step."""
         ranked = sorted(options, reverse=True)[: self._beam.width]
-        least = max(own.score for own in (ranked[0][0], *self._finished)) - self._beam.margin
+        least = max(hypothesis.score for hypothesis in (ranked[0][0], *self._finished)) - self._beam.margin
         live, overtaken = [], []
         for hypothesis, tag in ranked:
             score, tokens = hypothesis
@@ -52,7 +52,11 @@ class Lattice:
                     self._first_at[place] = better
                     overtaken.append(worse.tokens)
             live.append((hypothesis, tag))
-        return [own for own in live if not any(own[0].tokens[: len(start)] == start for start in overtaken)]
+        return [
+            (hypothesis, tag)
+            for hypothesis, tag in live
+            if not any(hypothesis.tokens[: len(start)] == start for start in overtaken)
+        ]
 
     def best(self) -> list[Hypothesis]:
         """Whole rewrites, best first. There may be none."""

@@ -29,10 +29,8 @@ class FrozenLinear(nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor | None, form: Format) -> None:
         super().__init__()
         if form == "int8":
-            self.forward_layer, self.backward_layer = (
-                Int8Linear(weight, bias),
-                Int8Linear(weight.T.contiguous()),
-            )
+            self.forward_layer = Int8Linear(weight, bias)
+            self.backward_layer = Int8Linear(weight.T.contiguous())
         else:
             self.weight, self.bias = weight.detach().to(getattr(torch, form)), bias
 
@@ -62,7 +60,7 @@ def adapt(network: Any, rank: int, form: Format) -> nn.ParameterList:
     network.requires_grad_(False)
     for name in linear_layers(network):
         network.set_submodule(name, LoRALinear(network.get_submodule(name), rank, form))
-    return nn.ParameterList(own for own in network.parameters() if own.requires_grad)
+    return nn.ParameterList(weight for weight in network.parameters() if weight.requires_grad)
 
 
 @torch.no_grad()

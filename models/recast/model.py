@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
+from restyle.errors import RestyleError
 from restyle.models.recast.lora import FrozenLinear
 from restyle.nn.batching import Ids, map_by_length, padded
 from restyle.nn.quantization import Format, Int8Linear, to_int8
@@ -64,7 +65,7 @@ class Student:
             found = self.model.get_encoder()(input_ids=ids).last_hidden_state
             return nn.functional.pad(found, (0, 0, 0, width - ids.shape[1]))
 
-        mask = torch.arange(width) < torch.tensor([len(own) for own in sources])[:, None]
+        mask = torch.arange(width) < torch.tensor([len(source) for source in sources])[:, None]
         return map_by_length(states, sources, self.device), mask.to(self.device)
 
     def frozen_head(self, tokens: Tensor, form: Format) -> FrozenLinear:
@@ -75,10 +76,19 @@ class Student:
         """The states [N, D] from which the targets' tokens and ends should follow, and those tokens [N]."""
         opening, closing = self.ends
         states, mask = self.read(sources)
-        ids, lengths = padded([[*opening, *own, closing] for own in targets], self.device)
+        ids, lengths = padded([[*opening, *target, closing] for target in targets], self.device)
         found = self.model(
             encoder_outputs=(states,), attention_mask=mask, decoder_input_ids=ids[:, :-1], use_cache=False
         ).logits
         places = torch.arange(1, ids.shape[1])
         taught = ((places >= len(opening)) & (places < lengths[:, None])).to(self.device)
         return found[taught], ids[:, 1:][taught]
+
+
+def student_of(model: Any, tokenizer: Any, device: torch.device) -> Student:
+    *before, closing = tokenizer("")["input_ids"] or [None]
+    if closing is None or model.config.decoder_start_token_id is None:
+        raise RestyleError(
+            f"{model.name_or_path} does not mark where a text starts and ends, as BART and T5 do"
+        )
+    return Student(model, Ends([model.config.decoder_start_token_id, *before], closing), device)

@@ -1,4 +1,4 @@
-"""The student as a method: passages in, candidates out."""
+"""Rewriting with the student: mask each passage, search, undo the masks, and rerank by style."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ from restyle.text.wording import Wording
 from restyle.text.words import DEFAULT_STRENGTH
 
 _BOLDNESS = 2.0  # nats against any of the source's tokens, for each unit of strength over the default
-_FREE_LOG_ODDS, _MAX_LOG_ODDS = 0.7, 3.0  # log-odds
+_FREE_LOG_ODDS, _MAX_LOG_ODDS = 0.7, 3.0
 _WIDER = 2.5  # the margin, at a second attempt
 _SHORTEST_STEM, _LONGEST_WORD = 4, 40  # characters
 
@@ -46,7 +46,7 @@ class Recast:
         found = self._attempt(passages, strength, self._is_hard_to_copy, self.decoding.margin)
         # It may have rewritten a name or a word in `keep`, which it cannot if it sees none of them.
         # Or it found a copy so likely that all else was given up.
-        again = [row for row, own in enumerate(found) if not own]
+        again = [row for row, candidates in enumerate(found) if not candidates]
         retried = self._attempt(
             [passages[row] for row in again],
             strength,
@@ -63,43 +63,46 @@ class Recast:
         if not passages:
             return []
         decoding = self.decoding
-        shown = [self.masker.mask(own.text, own.tokens, partial(hides, own.text)) for own in passages]
-        problems = self._problems(passages, [own.text for own in shown], strength)
+        masked = [
+            self.masker.mask(passage.text, passage.tokens, partial(hides, passage.text))
+            for passage in passages
+        ]
+        problems = self._problems(passages, [source.text for source in masked], strength)
         found = search(self.student, self.shortlist, problems, Beam(decoding.beam, margin))
         decode = partial(self.encoder.tokenizer.decode, clean_up_tokenization_spaces=False)
-        texts = [decode(list(hypothesis.tokens)).strip() for own in found for hypothesis in own]
+        texts = [decode(list(hypothesis.tokens)).strip() for beam in found for hypothesis in beam]
         outputs = iter(zip(texts, self._logits(texts).log_softmax(1).tolist(), strict=True))
 
-        offers = []
-        for passage, seen, hypotheses in zip(passages, shown, found, strict=True):
+        n_best = []
+        for passage, source, hypotheses in zip(passages, masked, found, strict=True):
             ranked = []
             for (score, _), (text, styles) in zip(hypotheses, outputs, strict=False):
-                if candidate := postprocess(passage, seen, text, self.masker, self._is_made_up):
+                if candidate := postprocess(passage, source, text, self.masker, self._is_made_up):
                     merit = score + decoding.style * 2 * strength * styles[passage.target]
                     ranked.append((round(merit, 3), candidate._replace(nll=round(-score, 2))))
             distinct: dict[str, Candidate] = {}
-            for _, candidate in sorted(ranked, key=lambda own: -own[0]):
+            for _, candidate in sorted(ranked, key=lambda scored: -scored[0]):
                 distinct.setdefault(candidate.text, candidate)
             # It seldom knows better than the checker when to leave a sentence alone.
-            changed = [own for own in distinct.values() if own.text != passage.text or not strength]
-            offers.append([self._explained(passage, own) for own in changed])
-        return offers
+            if strength:
+                distinct.pop(passage.text, None)
+            n_best.append([self._explained(passage, candidate) for candidate in distinct.values()])
+        return n_best
 
     def _problems(
         self, passages: Sequence[Passage], texts: Sequence[str], strength: float
     ) -> list[SearchProblem]:
-        """A student is timid, so it is pushed off the source's words, the more as they lean to its style."""
+        """A student copies too much, so the source's words are penalised, the more as they show its style."""
         sources = self.encoder.sources(texts, [passage.target for passage in passages])
         steer, boldness = 2 * strength * self.decoding.steer, _BOLDNESS * max(strength - DEFAULT_STRENGTH, 0)
         problems = []
-        for passage, source, tokens in zip(passages, sources, self.encoder.own_tokens(texts), strict=True):
-            style_weights = self.style_weights[list(tokens)]
-            against = (
-                style_weights[:, passage.pieces[0].source] - style_weights[:, passage.target] - _FREE_LOG_ODDS
-            ).clamp(0, _MAX_LOG_ODDS)
-            problems.append(
-                SearchProblem(source, dict(zip(tokens, (steer * against + boldness).tolist(), strict=True)))
-            )
+        for passage, source, tokens in zip(
+            passages, sources, self.encoder.copyable_tokens(texts), strict=True
+        ):
+            weights = self.style_weights[list(tokens)]
+            log_odds = weights[:, passage.pieces[0].source] - weights[:, passage.target]
+            penalties = steer * (log_odds - _FREE_LOG_ODDS).clamp(0, _MAX_LOG_ODDS) + boldness
+            problems.append(SearchProblem(source, dict(zip(tokens, penalties.tolist(), strict=True))))
         return problems
 
     def _explained(self, passage: Passage, candidate: Candidate) -> Candidate:
@@ -109,9 +112,8 @@ class Recast:
     def _logits(self, texts: Sequence[str]) -> Tensor:
         if not texts:
             return torch.empty(0, self.style_classifier.output.out_features)
-        return self.style_classifier.logits(
-            [own or [0] for own in self.encoder.bare([f" {t}" for t in texts])]
-        ).cpu()
+        sentences = self.encoder.bare([f" {text}" for text in texts])
+        return self.style_classifier.logits([ids or [0] for ids in sentences]).cpu()
 
     def _is_hard_to_copy(self, text: str, token: Token) -> bool:
         spelling = text[token.start : token.end]

@@ -1,4 +1,4 @@
-"""Searching for many sentences' rewrites at once. B: sources, N: live hypotheses, U: shortlisted tokens."""
+"""Beam search for many sentences at once. B: sources, N: live hypotheses, U: shortlisted tokens."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,7 +20,7 @@ _TOKENS_IN_A_BATCH = 1600  # with more, long sentences take over 2 GB
 class SearchProblem(NamedTuple):
     source: Ids
     # Its words' tokens, however capitalised, which it may write besides the shortlist; each with a penalty.
-    own_tokens: Mapping[int, float]
+    copyable_tokens: Mapping[int, float]
 
 
 class _Row(NamedTuple):
@@ -57,33 +57,36 @@ def _search(
     device, (opening, closing) = student.device, student.ends
     tokens, bias = _writable(shortlist, problems, device)
     head = student.head(shortlist, tokens[len(shortlist) :])
-    states, mask = student.read_to_width([own.source for own in problems], width)
-    lattices = [Lattice(own.source, closing, beam) for own in problems]
+    states, mask = student.read_to_width([problem.source for problem in problems], width)
+    lattices = [Lattice(problem.source, closing, beam) for problem in problems]
     rows = [_Row(owner, Hypothesis(0.0, ()), owner) for owner in range(len(problems))]
-    latest, memory = torch.tensor([opening] * len(rows), device=device), _KVCache(len(rows) * beam.width)
+    latest, kv_cache = torch.tensor([opening] * len(rows), device=device), _KVCache(len(rows) * beam.width)
     while rows:
         owners = torch.tensor([row.owner for row in rows], device=device)
         # After the first step the cache holds what the decoder wants of the source; `states` gives a shape.
-        read = states if memory.cache is None else states[:1].expand(len(rows), -1, -1)
+        read = states if kv_cache.cache is None else states[:1].expand(len(rows), -1, -1)
         step = student.model(
             encoder_outputs=(read,),
             attention_mask=mask[owners],
             decoder_input_ids=latest,
-            cache=memory.cache,
+            cache=kv_cache.cache,
             use_cache=True,
         )
-        chances, places = head(step.logits[:, -1]).add_(bias[owners]).log_softmax(1).topk(beam.width)
+        log_p, places = head(step.logits[:, -1]).add_(bias[owners]).log_softmax(1).topk(beam.width)
         options: dict[int, list[tuple[Hypothesis, int]]] = defaultdict(list)
-        for number, (row, *own) in enumerate(
-            zip(rows, chances.tolist(), tokens[places].tolist(), strict=True)
-        ):
-            score, so_far = row.hypothesis
-            options[row.owner] += [
-                (Hypothesis(score + c, (*so_far, t)), number) for c, t in zip(*own, strict=True)
+        next_tokens, next_scores = tokens[places].tolist(), log_p.tolist()
+        for number, (owner, (score, prefix), _) in enumerate(rows):
+            for token, token_score in zip(next_tokens[number], next_scores[number], strict=True):
+                options[owner].append((Hypothesis(score + token_score, (*prefix, token)), number))
+        rows = _in_place(
+            [
+                _Row(owner, hypothesis, parent)
+                for owner, extended in options.items()
+                for hypothesis, parent in lattices[owner].survivors(extended)
             ]
-        rows = _in_place([_Row(o, *own) for o in options for own in lattices[o].survivors(options[o])])
+        )
         if rows:
-            memory.follow(step.cache, torch.tensor([row.parent for row in rows], device=device))
+            kv_cache.follow(step.cache, torch.tensor([row.parent for row in rows], device=device))
             latest = torch.tensor([row.hypothesis.tokens[-1:] for row in rows], device=device)
     return [lattice.best() for lattice in lattices]
 
@@ -123,11 +126,13 @@ def _writable(
     shortlist: Ids, problems: Sequence[SearchProblem], device: torch.device
 ) -> tuple[Tensor, Tensor]:
     """The tokens [U] that any of the problems may write, and what each adds to their logits [B, U]."""
-    extra = sorted({token for own in problems for token in own.own_tokens}.difference(shortlist))
+    extra = sorted({token for problem in problems for token in problem.copyable_tokens}.difference(shortlist))
     tokens = [*shortlist, *extra]
     places = {token: place for place, token in enumerate(tokens)}
     bias = torch.zeros(len(problems), len(tokens))
     bias[:, len(shortlist) :] = -torch.inf
-    for row, (_, own) in enumerate(problems):
-        bias[row, [places[token] for token in own]] = -torch.tensor([*own.values()], dtype=bias.dtype)
+    for row, (_, penalties) in enumerate(problems):
+        bias[row, [places[token] for token in penalties]] = -torch.tensor(
+            [*penalties.values()], dtype=bias.dtype
+        )
     return torch.tensor(tokens, device=device), bias.to(device)

@@ -1,4 +1,4 @@
-"""A round in which the student rewrites sentences that have no pair, and keeps its best for each."""
+"""Self-training: the student rewrites sentences that have no pair, and its best become pseudo-labels."""
 
 import json
 from collections.abc import Sequence
@@ -39,21 +39,16 @@ def pseudo_label(
     ]
 
     def work(batch: Sequence[Passage]) -> State:
-        offers = [
-            Pair(
-                p.text,
-                own.text,
-                corpus.styles[p.pieces[0].source],
-                corpus.styles[p.target],
-                STUDENT,
-                own.nll,
-            )
-            for p, candidates in zip(batch, recast.rewrite(batch, DEFAULT_STRENGTH), strict=True)
-            for own in candidates
-        ]
-        sure = [own if (own.doubt or 0) <= _MAX_NLL else own.dropped("its maker doubts it") for own in offers]
+        offered = []
+        for passage, candidates in zip(batch, recast.rewrite(batch, DEFAULT_STRENGTH), strict=True):
+            style, target = corpus.styles[passage.pieces[0].source], corpus.styles[passage.target]
+            for candidate in candidates:
+                pair = Pair(passage.text, candidate.text, style, target, STUDENT, candidate.nll)
+                offered.append(
+                    pair if (candidate.nll or 0) <= _MAX_NLL else pair.dropped("its maker doubts it")
+                )
         best: dict[tuple[str, str], Pair] = {}
-        for pair in sorted(pair_filter.filtered(sure), key=lambda pair: not pair.kept):
+        for pair in sorted(pair_filter.filtered(offered), key=lambda pair: not pair.kept):
             best.setdefault((pair.source, pair.target), pair)
         return {
             "pairs": torch.frombuffer(bytearray(json.dumps([*best.values()]).encode()), dtype=torch.uint8)
@@ -62,7 +57,7 @@ def pseudo_label(
     pairs, starts = [], range(0, len(passages), BATCH)
     for start in run.track(starts, phase, len(starts)):
         state = run.remember(f"{phase} from {start}", lambda: work(passages[start : start + BATCH]))  # noqa: B023
-        pairs += [Pair(*own) for own in json.loads(state["pairs"].numpy().tobytes())]
+        pairs += [Pair(*fields) for fields in json.loads(state["pairs"].numpy().tobytes())]
     return pairs
 
 

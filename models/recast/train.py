@@ -1,4 +1,4 @@
-"""Recast's training: the pairs, and then rounds of its own best rewrites."""
+"""Recast's training: fine-tuning on the pairs, and then rounds of self-training."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -21,12 +21,13 @@ from restyle.models.recast import files
 from restyle.models.recast.config import Config
 from restyle.models.recast.data import examples_of, shortlist_of
 from restyle.models.recast.encoding import Encoder
-from restyle.models.recast.fine_tune import fine_tune, fit_style_weights, train_style_classifier
+from restyle.models.recast.fine_tune import fine_tune
 from restyle.models.recast.lora import adapt, merge_into
 from restyle.models.recast.method import Decoding
-from restyle.models.recast.model import Student
+from restyle.models.recast.model import Student, student_of
 from restyle.models.recast.rewriter import Recast
 from restyle.models.recast.self_training import pseudo_label
+from restyle.models.recast.style_classifier import fit_style_weights, train_style_classifier
 from restyle.nn.corpus import Corpus
 from restyle.nn.lexicon import usable_rows
 from restyle.nn.loop import Run
@@ -54,26 +55,26 @@ def train(
             "Give it pairs, or teacher.examples and teacher.describe, or leave that style out of data.to."
         )
     lexicon = lexicon_of(read_table(layout.TRAIN, SENTENCES), corpus.styles, read_language())
-    recast = _untaught(config, corpus, lexicon.language, pairs, run)
+    recast = _before_fine_tuning(config, corpus, lexicon.language, pairs, run)
     torch.manual_seed(run.seed_for("adapters"))
-    learnt = adapt(recast.student.model, config.rank, fastest_format(run.device))
+    adapters = adapt(recast.student.model, config.rank, fastest_format(run.device))
 
     pair_filter = PairFilter(
         _NEEDS / layout.CHECKER.name, _NEEDS / layout.HELD_OUT.name, corpus.styles, lexicon.language
     )
 
-    def taught(recast: Recast, pairs: Sequence[Pair], budget: Budget, phase: str) -> Recast:
+    def fine_tuned(recast: Recast, pairs: Sequence[Pair], budget: Budget, phase: str) -> Recast:
         examples, finest = (
-            examples_of(own, corpus.styles, recast.masker, recast.encoder, run.seed_for(phase))
-            for own in (both_ways(pairs, corpus.targets), pair_filter.finest(pairs, corpus.targets))
+            examples_of(chosen, corpus.styles, recast.masker, recast.encoder, run.seed_for(phase))
+            for chosen in (both_ways(pairs, corpus.targets), pair_filter.finest(pairs, corpus.targets))
         )
         shortlist = sorted(
             {*recast.shortlist, *shortlist_of(examples, recast.encoder, config.general_tokens)}
         )
-        fine_tune(recast.student, learnt, examples, finest, shortlist, budget, run, phase)
+        fine_tune(recast.student, adapters, examples, finest, shortlist, budget, run, phase)
         return replace(recast, shortlist=shortlist)
 
-    recast = taught(recast, pairs, config.budget, "pairs")
+    recast = fine_tuned(recast, pairs, config.budget, "pairs")
     for number in range(1, config.rounds + 1):
         done = [pair for pair in pairs if pair.kept or pair.origin == STUDENT]
         new = pseudo_label(
@@ -82,13 +83,15 @@ def train(
         if not any(pair.kept for pair in new):
             break
         pairs += new
-        recast = taught(recast, pairs, config.revision, f"revision {number}")
+        recast = fine_tuned(recast, pairs, config.revision, f"revision {number}")
     _save(
         recast, config, corpus.styles, [pair for pair in pairs if pair.kept or pair.origin == STUDENT], folder
     )
 
 
-def _untaught(config: Config, corpus: Corpus, language: Language, pairs: Sequence[Pair], run: Run) -> Recast:
+def _before_fine_tuning(
+    config: Config, corpus: Corpus, language: Language, pairs: Sequence[Pair], run: Run
+) -> Recast:
     """The base model, with all that is learnt from the labels."""
     train, rows = corpus.train, usable_rows(corpus)
     masker = Masker.of(train.texts, language)
@@ -117,7 +120,7 @@ def _checked_student(name: str, model: Any, tokenizer: Any, device: torch.device
     if getattr(tokenizer, "separate_vocabs", False):
         raise RestyleError(f"{refusal}: it reads one vocabulary and writes another")
     try:
-        student = files.student_of(model, tokenizer, device)
+        student = student_of(model, tokenizer, device)
         with torch.no_grad():
             student.states_for([[student.ends.closing]], [[]])
     except (AttributeError, RuntimeError, TypeError, ValueError) as error:
@@ -131,7 +134,7 @@ def _save(recast: Recast, config: Config, styles: Sequence[str], pairs: Sequence
     plain.half().save_pretrained(folder / files.NETWORK)
     tokenizer.save_pretrained(folder / files.NETWORK)
     tensors = recast.style_classifier.state_dict() | {"leans": recast.style_weights}
-    write_tensors(folder / files.STYLE_CLASSIFIER, {name: own.half() for name, own in tensors.items()})
+    write_tensors(folder / files.STYLE_CLASSIFIER, {name: tensor.half() for name, tensor in tensors.items()})
     write_pairs(folder / files.PAIRS, pairs)
     settings = {
         "styles": styles,
@@ -149,9 +152,9 @@ def _ordinary(pairs: Sequence[Pair], masker: Masker) -> frozenset[str]:
         return frozenset()
     lower: Counter[str] = Counter()
     for text in (text for pair in pairs if pair.kept for text in (pair.source, pair.output)):
-        for before, own in pairwise([".", *text.split()]):
-            if own.islower():
-                lower.update(words(own))
-            elif own.istitle() and before[-1].isalnum():
-                lower.subtract(words(own))
+        for before, spelling in pairwise([".", *text.split()]):
+            if spelling.islower():
+                lower.update(words(spelling))
+            elif spelling.istitle() and before[-1].isalnum():
+                lower.subtract(words(spelling))
     return frozenset(+lower)

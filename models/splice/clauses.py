@@ -1,4 +1,4 @@
-"""A sentence's clauses, and the runs of letters by which a clause is known however it was cut into words."""
+"""A sentence's clauses, and their character n-grams, which do not depend on how words were segmented."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -31,7 +31,7 @@ def _letters(word: str) -> Letters:
     return tuple(word) if is_wide(word) else (word,)
 
 
-def runs_of(letters: Letters, *sizes: int) -> list[Letters]:
+def ngrams_of(letters: Letters, *sizes: int) -> list[Letters]:
     edged = (EDGE, *letters, EDGE)
-    runs = (edged[start : start + size] for size in sizes for start in range(len(edged) - size + 1))
-    return list(dict.fromkeys(runs))
+    ngrams = (edged[start : start + size] for size in sizes for start in range(len(edged) - size + 1))
+    return list(dict.fromkeys(ngrams))

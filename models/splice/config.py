@@ -1,4 +1,4 @@
-"""Settings of splice's training. Imports no torch."""
+"""Settings of splice's training. `presets.yaml` has their defaults, and explains them."""
 
 from pydantic import PositiveInt
 
@@ -6,5 +6,5 @@ from restyle.settings import MethodConfig
 
 
 class Config(MethodConfig):
-    vectors: str | None  # the pretrained model that gives word vectors
-    clauses: PositiveInt  # of each style, that the model keeps
+    vectors: str | None
+    clauses: PositiveInt

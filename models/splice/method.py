@@ -6,7 +6,7 @@ from restyle.settings import Settings
 
 
 class Decoding(Settings):
-    boldness: float  # a clause may be changed while the log-odds that it will do as it is are under this
+    boldness: float
 
 
 METHOD = Method("splice", Config, Decoding)

@@ -8,18 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from restyle.models.splice.clauses import EDGE
-from restyle.models.splice.knowledge import Knowledge
-from restyle.models.splice.stock import ALONE, Stock, place_of, spans_of
+from restyle.models.splice.phrase_table import ALONE, PhraseTable, place_of, spans_of
 from restyle.models.splice.style_classifier import StyleClassifier
+from restyle.models.splice.word_statistics import WordStatistics
 from restyle.text.words import Words, trimmed
 
 _PLAINLY = 1.0  # log-odds for the target, of a clause that is offered whole or as an ending
 _LONGEST_OFFERED, _LONGEST_ENDING = 7, 12  # words, of a real clause and of what an ending replaces
 _COMMONEST, _ENDINGS = 250, 15  # clauses that may be an ending, and how many are tried at each place
-_HABIT = 0.12  # what the log of an ending's uses adds to its likeness
+_FREQUENCY_WEIGHT = 0.12  # what the log of an ending's uses adds to its similarity
 _CLAUSES, _SWAPS, _FILLERS = 30, 20, 6
 _PLACES, _PHRASES = 40, 30  # that a swap is reckoned from
-_DOUBT = 2  # uses that went to something else, so that what is seldom seen stays unlikely
+_SMOOTHING = 2  # uses that went to something else, so that what is seldom seen stays unlikely
 
 
 class Cut(NamedTuple):
@@ -36,22 +36,22 @@ class Proposer:
 
     def __init__(
         self,
-        known: Knowledge,
-        style_classifier: StyleClassifier,
-        stocks: Sequence[Stock],
+        statistics: WordStatistics,
+        classifier: StyleClassifier,
+        tables: Sequence[PhraseTable],
         source: int,
         target: int,
     ) -> None:
-        self._known, self._source, self._target = known, stocks[source], stocks[target]
+        self._statistics, self._source, self._target = statistics, tables[source], tables[target]
         offered = [
             clause
             for clause in self._target.clauses
             if len(clause.words) <= _LONGEST_OFFERED
-            and style_classifier.odds(clause.words, target, source) > _PLAINLY
+            and classifier.odds(clause.words, target, source) > _PLAINLY
         ]
         self._offered = [clause.words for clause in offered]  # the commonest first
-        self._topics = np.array([*map(known.topic, self._offered)]).reshape(-1, known.dimensions)
-        self._habits = _HABIT * np.log([clause.uses for clause in offered[:_COMMONEST]])
+        self._topics = np.array([*map(statistics.topic, self._offered)]).reshape(-1, statistics.dimensions)
+        self._priors = _FREQUENCY_WEIGHT * np.log([clause.uses for clause in offered[:_COMMONEST]])
         self.swaps = lru_cache(20_000)(self._swaps)
         self._usual = lru_cache(20_000)(self._usual_phrases)
 
@@ -65,10 +65,10 @@ class Proposer:
             if end - start <= 1 and end < len(words):
                 news += [*self._usual(place_of(words, start, end))][:_FILLERS]
             yield from (Cut(start, end, new) for new in news)
-        topic = self._known.topic(words)
+        topic = self._statistics.topic(words)
         for start in range(max(len(words) - _LONGEST_ENDING, 0), len(words)):
-            likeness = self._topics[:_COMMONEST] @ (self._known.topic(words[start:]) + topic / 2)
-            news = self._likeliest(likeness + self._habits, _ENDINGS)
+            similarity = self._topics[:_COMMONEST] @ (self._statistics.topic(words[start:]) + topic / 2)
+            news = self._likeliest(similarity + self._priors, _ENDINGS)
             news += [*self._usual((words[start - 1], EDGE))][:_ENDINGS] if start else []
             yield from (Cut(start, len(words), new) for new in news)
         yield from (Cut(0, len(words), new) for new in self._likeliest(self._topics @ topic, _CLAUSES))
@@ -79,13 +79,13 @@ class Proposer:
     def _usual_phrases(self, place: tuple[str, str]) -> dict[Words, float]:
         """The target style's commonest there, with their probabilities."""
         phrases = self._target.phrases_in(place)
-        total = phrases.total() + _DOUBT
+        total = phrases.total() + _SMOOTHING
         return {phrase: uses / total for phrase, uses in phrases.most_common(_PHRASES)}
 
     def _swaps(self, old: Words) -> dict[Words, float]:
         """p(new | old), summed over the places that the two share, likeliest first."""
         places, found = self._source.places_of(old) if old else Counter(), Counter[Words]()
-        total = places.total() + _DOUBT
+        total = places.total() + _SMOOTHING
         for place, uses in places.most_common(_PLACES):
             for new, share in self._usual(place).items() if place != ALONE else ():
                 found[new] += uses / total * share  # type: ignore[assignment]

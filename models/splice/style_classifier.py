@@ -1,11 +1,11 @@
-"""Splice's style classifier: a logistic regression on runs of letters. R: runs, S: styles."""
+"""Splice's style classifier: a logistic regression on character n-grams. R: n-grams, S: styles."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from restyle.models.splice.clauses import Letters, clause_spans, letters_of, runs_of
+from restyle.models.splice.clauses import Letters, clause_spans, letters_of, ngrams_of
 from restyle.nn.vocabulary import SPECIALS
 from restyle.text.words import Words
 
@@ -14,14 +14,14 @@ _PENALTY = 2.0
 
 
 class StyleClassifier:
-    def __init__(self, runs: Sequence[Letters], weights: np.ndarray) -> None:
+    def __init__(self, ngrams: Sequence[Letters], weights: np.ndarray) -> None:
         """`weights` is [R, S]."""
-        self.runs, self.weights = runs, weights
-        self._rows = {run: row for row, run in enumerate(runs)}
+        self.ngrams, self.weights = ngrams, weights
+        self._rows = {ngram: row for row, ngram in enumerate(ngrams)}
 
     def logits(self, words: Words) -> np.ndarray:
         """[S], of a clause or a sentence."""
-        return self.weights[[self._rows[run] for run in _runs_in(words) if run in self._rows]].sum(0)
+        return self.weights[[self._rows[ngram] for ngram in _ngrams_in(words) if ngram in self._rows]].sum(0)
 
     def odds(self, words: Words, style: int, other: int) -> float:
         logits = self.logits(words)
@@ -37,19 +37,19 @@ def fit_style_classifier(sentences: Sequence[Words], styles: Sequence[int]) -> S
     from restyle.nn.regression import weigh_words  # SciPy is slow to import; rewriting needs none
 
     examples = [
-        (_runs_in(part), style)
+        (_ngrams_in(part), style)
         for words, style in zip(sentences, styles, strict=True)
         for part in (words, *(words[span] for span in clause_spans(words)))
     ]
-    uses = Counter(run for runs, _ in examples for run in runs)
-    known = [run for run, count in uses.items() if count >= _FEWEST_USES]
-    ids = {run: number for number, run in enumerate(known, len(SPECIALS))}
-    bags = [[0, *(ids[run] for run in runs if run in ids)] for runs, _ in examples]
+    uses = Counter(ngram for ngrams, _ in examples for ngram in ngrams)
+    known = [ngram for ngram, count in uses.items() if count >= _FEWEST_USES]
+    ids = {ngram: number for number, ngram in enumerate(known, len(SPECIALS))}
+    bags = [[0, *(ids[ngram] for ngram in ngrams if ngram in ids)] for ngrams, _ in examples]
     no_vectors = np.empty((len(SPECIALS) + len(known), 0))
     weights, _ = weigh_words(bags, [style for _, style in examples], no_vectors, _PENALTY)
     return StyleClassifier(known, weights[len(SPECIALS) :].astype(np.float32))
 
 
-def _runs_in(words: Words) -> list[Letters]:
-    runs = (run for span in clause_spans(words) for run in runs_of(letters_of(words[span]), 1, 2, 3))
-    return [run for run in dict.fromkeys(runs) if any(run)]
+def _ngrams_in(words: Words) -> list[Letters]:
+    ngrams = (ngram for span in clause_spans(words) for ngram in ngrams_of(letters_of(words[span]), 1, 2, 3))
+    return [ngram for ngram in dict.fromkeys(ngrams) if any(ngram)]

@@ -27,45 +27,46 @@ _LONGEST = 16  # words of a clause that is kept
 _SENTENCES = 60_000  # that it learns from, at most
 
 
-def fit(config: Config, corpus: Corpus, vocabulary: Vocabulary, vectors: Tensor) -> Trained:
-    rows, given = usable_rows(corpus, _SENTENCES), corpus.train
-    if 2 * sum(any(map(is_wide, given.words[row])) for row in rows) < len(rows):
-        raise RestyleError("splice is for scripts such as Chinese, and this corpus has another: use graft")
-    style_classifier = fit_style_classifier(
-        [given.words[row] for row in rows], [given.styles[row] for row in rows]
-    )
-    found = [
-        (given.texts[row], given.words[row][span], given.styles[row])
-        for row in rows
-        for span in clause_spans(given.words[row])
-    ]
-    uses = Counter((words, style) for _, words, style in found)
-    shortest = {(words, style): text for text, words, style in sorted(found, key=lambda own: -len(own[0]))}
-    kept = []
-    for number, name in enumerate(corpus.styles):
-        own = [
-            Clause(words, style, count, shortest[words, style])
-            for (words, style), count in uses.most_common()
-            if style == number and len(words) <= _LONGEST and all(map(is_writable, words))
-        ]
-        if not own:
-            raise RestyleError(f"splice needs clauses of at most {_LONGEST} words, and {name!r} has none")
-        kept += own[: config.clauses]
-
-    texts, words, styles = zip(*found, strict=True)
-    lexicon = fit_lexicon(replace(corpus, train=Split(texts, words, [], styles)), vocabulary, vectors)
-    topics = topic_vectors([lexicon.encode(own) for own in dict.fromkeys(words)], lexicon)
-    return Trained(style_classifier, Lexicon(vocabulary, topics, lexicon.weights, lexicon.counts), kept)
-
-
 def train(
     config: Config, corpus: Corpus, pretrained: Pretrained, index: Path, run: Run, folder: Path
 ) -> None:
     language = language_named(read_language())
-    words = [_with_commas(*own, language) for own in zip(corpus.train.texts, corpus.train.words, strict=True)]
+    sentences = zip(corpus.train.texts, corpus.train.words, strict=True)
+    words = [_with_commas(*sentence, language) for sentence in sentences]
     vocabulary, vectors = vectors_for(corpus, config.vectors, 0, run.device)
     corpus = replace(corpus, train=replace(corpus.train, words=words))
     write_trained(folder, fit(config, corpus, vocabulary, vectors))
+
+
+def fit(config: Config, corpus: Corpus, vocabulary: Vocabulary, vectors: Tensor) -> Trained:
+    rows, split = usable_rows(corpus, _SENTENCES), corpus.train
+    if 2 * sum(any(map(is_wide, split.words[row])) for row in rows) < len(rows):
+        raise RestyleError("splice is for scripts such as Chinese, and this corpus has another: use graft")
+    style_classifier = fit_style_classifier(
+        [split.words[row] for row in rows], [split.styles[row] for row in rows]
+    )
+    found = [
+        (split.texts[row], split.words[row][span], split.styles[row])
+        for row in rows
+        for span in clause_spans(split.words[row])
+    ]
+    uses = Counter((words, style) for _, words, style in found)
+    shortest = {(words, style): text for text, words, style in sorted(found, key=lambda use: -len(use[0]))}
+    kept = []
+    for number, name in enumerate(corpus.styles):
+        clauses = [
+            Clause(words, style, count, shortest[words, style])
+            for (words, style), count in uses.most_common()
+            if style == number and len(words) <= _LONGEST and all(map(is_writable, words))
+        ]
+        if not clauses:
+            raise RestyleError(f"splice needs clauses of at most {_LONGEST} words, and {name!r} has none")
+        kept += clauses[: config.clauses]
+
+    texts, words, styles = zip(*found, strict=True)
+    lexicon = fit_lexicon(replace(corpus, train=Split(texts, words, [], styles)), vocabulary, vectors)
+    topics = topic_vectors([lexicon.encode(clause) for clause in dict.fromkeys(words)], lexicon)
+    return Trained(style_classifier, Lexicon(vocabulary, topics, lexicon.weights, lexicon.counts), kept)
 
 
 def _with_commas(text: str, words: Words, language: Language) -> Words:
@@ -74,5 +75,5 @@ def _with_commas(text: str, words: Words, language: Language) -> Words:
         return words
     tokens = language.tokenize(text)
     pauses = language.pauses(tokens)
-    parts = ((",", own.word) if place in pauses else (own.word,) for place, own in enumerate(tokens))
+    parts = ((",", token.word) if place in pauses else (token.word,) for place, token in enumerate(tokens))
     return tuple(word for part in parts for word in part)

@@ -1,4 +1,4 @@
-"""All that decides how TSST trains."""
+"""Settings of TSST's training. `presets.yaml` has their defaults, and explains them."""
 
 from typing import Annotated, Literal
 
@@ -33,7 +33,7 @@ class Architecture(Settings):
     copy_gate: bool
     own_words: Annotated[int, Field(ge=8)]
     affinity: NonNegativeFloat
-    bridge: bool = False
+    bridge: bool = False  # for stored models that lack it
 
 
 class DiscriminatorConfig(Settings):
@@ -80,5 +80,5 @@ class Config(RetrievalConfig, MethodConfig):
     warm_start: Budget
     budget: Budget
     power_decay: PowerDecay | None
-    muon: NonNegativeFloat = 0.0
+    muon: NonNegativeFloat
     checks: PositiveInt

@@ -48,7 +48,7 @@ def offsets(source: Tensor, cursor: Tensor) -> Tensor:
 
 
 def nearness(source: Tensor, samples: Tensor) -> Tensor:
-    """`Offer.beside`."""
+    """`CopySource.beside`."""
     places = torch.arange(samples.shape[2], device=samples.device)
     near = (1 - (places[:, None] - places).abs() / (2 * REACH)).clamp(min=0)
     occurs = (source[:, :, None, None] == samples[:, None]).float()
@@ -78,7 +78,7 @@ class CopyGate(nn.Module):
             self.jump.bias.copy_(at_the_cursor)
             self.borrow.bias.copy_(torch.tensor([-2.0, 2.0]))
 
-    def offer(self, source: Tensor, states: Tensor, samples: Tensor, encoder: Encoder) -> CopySource:
+    def read(self, source: Tensor, states: Tensor, samples: Tensor, encoder: Encoder) -> CopySource:
         words, before = samples.flatten(1), nn.functional.pad(samples[:, :, :-1], (1, 0)).flatten(1)
         keys = encoder.embedding(torch.stack([words, before], 2)).flatten(2)
         weights = encoder.weights_of(source)
@@ -87,28 +87,28 @@ class CopyGate(nn.Module):
         )
 
     def copied(
-        self, offer: CopySource, source: Tensor, hidden: Tensor, context: Tensor, cursor: Tensor
+        self, inputs: CopySource, source: Tensor, hidden: Tensor, context: Tensor, cursor: Tensor
     ) -> tuple[Tensor, Tensor]:
         """The probabilities of copying each input word [B, W, T], and of copying none [B, W, 1]."""
         seen = torch.cat([hidden, context], 2)
-        scores = self.source_query(hidden) @ offer.source_keys.mT
+        scores = self.source_query(hidden) @ inputs.source_keys.mT
         scores = scores + self.jump(seen).gather(2, offsets(source, cursor))
         gate = self.gate(seen)
         places = scores.masked_fill(source[:, None] == PAD, -torch.inf).softmax(2)
         return gate.sigmoid() * places, (-gate).sigmoid()
 
     def borrowed(
-        self, offer: CopySource, hidden: Tensor, last: Tensor, cursor: Tensor, attention: Tensor
+        self, inputs: CopySource, hidden: Tensor, last: Tensor, cursor: Tensor, attention: Tensor
     ) -> tuple[Tensor, Tensor]:
         """The probabilities that a new word is each word of the samples [B, W, K x L], or none [B, W, 1]."""
         base, follows = self.borrow(hidden).split(1, 2)
-        scores = self.sample_query(hidden) @ offer.sample_keys.mT + base
-        scores = scores + follows * (offer.before[:, None] == last[:, :, None])
+        scores = self.sample_query(hidden) @ inputs.sample_keys.mT + base
+        scores = scores + follows * (inputs.before[:, None] == last[:, :, None])
         if self.affinity:
             # Favour what a sample says next to the topic: the input's weightiest word near the cursor.
-            topic = (offer.weights[:, None] - _distances(offer.weights, cursor).abs() / REACH).softmax(2)
-            scores = scores + self.affinity * (topic @ offer.beside)
+            topic = (inputs.weights[:, None] - _distances(inputs.weights, cursor).abs() / REACH).softmax(2)
+            scores = scores + self.affinity * (topic @ inputs.beside)
         length = scores.shape[2] // attention.shape[2]
         scores = scores + (attention + 1e-6).log().repeat_interleave(length, 2)
-        shares = nn.functional.pad(scores.masked_fill(~offer.fresh[:, None], -torch.inf), (0, 1)).softmax(2)
+        shares = nn.functional.pad(scores.masked_fill(~inputs.fresh[:, None], -torch.inf), (0, 1)).softmax(2)
         return shares[:, :, :-1], shares[:, :, -1:]

@@ -1,4 +1,4 @@
-"""Rewriting with a trained TSST model: retrieve, search, align, and choose among the beam's outputs."""
+"""Rewriting with a trained TSST model: retrieve, search, align, and rerank the beam's outputs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,10 +17,7 @@ from restyle.models.tsst.method import Decoding
 from restyle.models.tsst.model import Generator
 from restyle.models.tsst.padding import pad, unpad
 from restyle.models.tsst.retrieval.samples import Samples
-from restyle.models.tsst.retrieval.storage import (
-    open_saved,
-    read_pool,
-)
+from restyle.models.tsst.retrieval.storage import open_saved, read_pool
 from restyle.models.tsst.search import beam_search
 from restyle.nn.batching import device_of
 from restyle.nn.classifier import AttentionClassifier
@@ -36,6 +33,42 @@ _STRENGTH_RANGE = 2500  # the style's weight at strength 1 over that at 0
 _LENGTH_CREDIT = 2.5  # nats a word, or the language model would always favour a shorter sentence
 
 
+def load(folder: Path, decoding: Decoding, device: torch.device) -> WordAdapter:
+    return WordAdapter(load_editor(folder, decoding, device))
+
+
+def load_editor(folder: Path, decoding: Decoding, device: torch.device) -> "TsstRewriter":
+    description, tensors = read_json(folder / DESCRIPTION), read_tensors(folder / WEIGHTS)
+    config = RetrievalConfig(**description["retrieval"])
+    vocabulary, style_weights = Vocabulary(description["vocabulary"]), tensors["leanings"].to(device)
+    words, styles = style_weights.shape
+    sizes = description["forward"]["embedding"], description["forward"]["hidden"]
+    generator = Generator(Architecture(**description["network"]), words, styles, *sizes)
+    classifier = AttentionClassifier(
+        ClassifierConfig.model_construct(**description["classifier"]), words, styles
+    )
+    backward = LanguageModelConfig.model_construct(dropout=0.0, **description["backward"])
+    language_model = LanguageModel(backward, words, styles, backward=True)
+    networks = saved_networks(generator, classifier, language_model)
+    networks.load_state_dict(section(tensors, "networks."))
+    networks.to(device).eval().requires_grad_(False)
+
+    pool = read_pool(folder)
+    retriever = open_saved(folder, config, pool, vocabulary, generator.encoder, description["seed"])
+    samples, writable = Samples(pool, retriever, config.k), vocabulary.writable().to(device)
+    return TsstRewriter(
+        generator,
+        samples,
+        tensors["gists"].to(device),
+        classifier,
+        language_model,
+        style_weights,
+        vocabulary,
+        writable,
+        decoding,
+    )
+
+
 @dataclass(frozen=True)
 class Hypothesis:
     edits: tuple[WordEdit, ...]
@@ -47,10 +80,10 @@ class Hypothesis:
 class TsstRewriter:
     generator: Generator
     samples: Samples
-    gists: Tensor  # of the pool's sentences
+    sample_values: Tensor  # of the pool's sentences
     classifier: AttentionClassifier
     language_model: LanguageModel
-    leanings: Tensor
+    style_weights: Tensor
     vocabulary: Vocabulary
     writable: Tensor
     decoding: Decoding
@@ -77,10 +110,11 @@ class TsstRewriter:
                 [requests[i] for i in group], [sources[i] for i in group], [retrieved[i] for i in group]
             )
             proposed.update(zip(group, found, strict=True))
-        offers = [proposed[index] for index in range(len(requests))]
-        chosen = (
-            [own[0] for own in offers] if self.decoding.greedy else self._choose(requests, offers, strength)
-        )
+        beams = [proposed[index] for index in range(len(requests))]
+        if self.decoding.greedy:
+            chosen = [beam[0] for beam in beams]
+        else:
+            chosen = self._rerank(requests, beams, strength)
         return [
             explain(candidate.edits, [self.samples.pool.texts[row] for row in rows])
             for candidate, rows in zip(chosen, retrieved, strict=True)
@@ -90,14 +124,15 @@ class TsstRewriter:
         self, requests: Sequence[Request], sources: list[list[int]], retrieved: list[list[int]]
     ) -> list[list[Hypothesis]]:
         device = device_of(self.generator)
-        own, targets = torch.tensor([(r.source, r.target) for r in requests], device=device).T
-        samples, gists = self.samples.ids(retrieved, device), self.gists[torch.tensor(retrieved)].float()
-        memory = self.generator.read(pad(sources, device), samples, targets, gists)
+        styles, targets = torch.tensor([(r.source, r.target) for r in requests], device=device).T
+        samples = self.samples.ids(retrieved, device)
+        values = self.sample_values[torch.tensor(retrieved)].float()
+        memory = self.generator.read(pad(sources, device), samples, targets, values)
         if self.decoding.greedy:
             outputs = unpad(self.generator.generate(memory, allowed=memory.allowed(self.writable))[0])
             return [[self._aligned(*each)] for each in zip(requests, sources, outputs, strict=True)]
-        words = memory.slots.words
-        against = (self.leanings[words, own[:, None]] - self.leanings[words, targets[:, None]]).relu()
+        words, weights = memory.slots.words, self.style_weights
+        against = (weights[words, styles[:, None]] - weights[words, targets[:, None]]).relu()
         beams = beam_search(
             self.generator, memory, self.decoding.beam, self.writable, -self.decoding.steer * against
         )
@@ -110,9 +145,8 @@ class TsstRewriter:
         candidates: dict[Words, Hypothesis] = {}
         for output, score in beam:
             candidate = self._aligned(request, source, output, score)
-            if (words := candidate.words) not in ((), request.words) and not repeats_itself(
-                request.words, words
-            ):
+            words = candidate.words
+            if words not in ((), request.words) and not repeats_itself(request.words, words):
                 candidates.setdefault(words, candidate)
         return [*candidates.values(), Hypothesis((), request.words, beam[0][1] if beam else 0.0)]
 
@@ -125,7 +159,7 @@ class TsstRewriter:
         edits = align(source, output, fixed, self.vocabulary)
         return Hypothesis(edits, apply_edits(request.words, edits), score)
 
-    def _choose(
+    def _rerank(
         self, requests: Sequence[Request], candidates: list[list[Hypothesis]], strength: float
     ) -> list[Hypothesis]:
         """Strength moves only the style's weight, so more of it can never pick a less styled candidate."""
@@ -146,39 +180,3 @@ class TsstRewriter:
 
 def _removed(edits: Sequence[WordEdit]) -> int:
     return sum(edit.end - edit.start for edit in edits)
-
-
-def load(folder: Path, decoding: Decoding, device: torch.device) -> WordAdapter:
-    return WordAdapter(load_editor(folder, decoding, device))
-
-
-def load_editor(folder: Path, decoding: Decoding, device: torch.device) -> TsstRewriter:
-    description, tensors = read_json(folder / DESCRIPTION), read_tensors(folder / WEIGHTS)
-    config = RetrievalConfig(**description["retrieval"])
-    vocabulary, leanings = Vocabulary(description["vocabulary"]), tensors["leanings"].to(device)
-    words, styles = leanings.shape
-    sizes = description["forward"]["embedding"], description["forward"]["hidden"]
-    generator = Generator(Architecture(**description["network"]), words, styles, *sizes)
-    classifier = AttentionClassifier(
-        ClassifierConfig.model_construct(**description["classifier"]), words, styles
-    )
-    backward = LanguageModelConfig.model_construct(dropout=0.0, **description["backward"])
-    language_model = LanguageModel(backward, words, styles, backward=True)
-    networks = saved_networks(generator, classifier, language_model)
-    networks.load_state_dict(section(tensors, "networks."))
-    networks.to(device).eval().requires_grad_(False)
-
-    pool = read_pool(folder)
-    retriever = open_saved(folder, config, pool, vocabulary, generator.encoder, description["seed"])
-    samples, writable = Samples(pool, retriever, config.k), vocabulary.writable().to(device)
-    return TsstRewriter(
-        generator,
-        samples,
-        tensors["gists"].to(device),
-        classifier,
-        language_model,
-        leanings,
-        vocabulary,
-        writable,
-        decoding,
-    )

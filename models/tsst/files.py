@@ -1,4 +1,4 @@
-"""What both training and loading know of TSST's files."""
+"""The files of TSST's weights. `retrieval/storage.py` has those of its pool and index."""
 
 from torch import nn
 

@@ -47,28 +47,28 @@ def new_generator(config: Config, corpus: Corpus, model: LanguageModel, run: Run
         for weight, gain in zip(generator.input_attention.parameters(), _ATTENTION_GAINS, strict=True):
             weight.mul_(gain)
     for network in (encoder.rightward, encoder.leftward, decoder):
-        for ours, theirs in zip(network.parameters(), weights, strict=True):
-            _copy_leading_units(ours, theirs)
+        for weight, pretrained in zip(network.parameters(), weights, strict=True):
+            _copy_leading_units(weight, pretrained)
     if generator.style:
         generator.style.weight.copy_(model.style.weight - mean_style)
     _flatten_softmax(generator.output, model.output)
     return generator
 
 
-def _copy_leading_units(ours: Tensor, theirs: Tensor) -> None:
+def _copy_leading_units(weight: Tensor, pretrained: Tensor) -> None:
     """Copy as much of each of an LSTM's four gates as both networks have."""
-    ours, theirs = ours.unflatten(0, (4, -1)), theirs.unflatten(0, (4, -1))
-    shared = tuple(slice(min(sizes)) for sizes in zip(ours.shape, theirs.shape, strict=True))
-    ours[shared] = theirs[shared]
+    weight, pretrained = weight.unflatten(0, (4, -1)), pretrained.unflatten(0, (4, -1))
+    shared = tuple(slice(min(sizes)) for sizes in zip(weight.shape, pretrained.shape, strict=True))
+    weight[shared] = pretrained[shared]
 
 
-def _flatten_softmax(ours: nn.Linear, theirs: nn.AdaptiveLogSoftmaxWithLoss) -> None:
+def _flatten_softmax(linear: nn.Linear, adaptive: nn.AdaptiveLogSoftmaxWithLoss) -> None:
     """Exact for the commonest words. A rarer one scores its cluster's plus its own, roughly normalised."""
-    head, common = theirs.head, theirs.shortlist_size
+    head, common = adaptive.head, adaptive.shortlist_size
     weights, biases = [head.weight[:common]], [head.bias[:common]]
-    for cluster, tail in enumerate(theirs.tail, common):
+    for cluster, tail in enumerate(adaptive.tail, common):
         down, up = tail.parameters()
         weights.append(head.weight[cluster] + up @ down)
         biases.append((head.bias[cluster] - math.log(len(up))).expand(len(up)))
-    ours.weight.copy_(torch.cat(weights)[: ours.out_features])
-    ours.bias.copy_(torch.cat(biases)[: ours.out_features])
+    linear.weight.copy_(torch.cat(weights)[: linear.out_features])
+    linear.bias.copy_(torch.cat(biases)[: linear.out_features])

@@ -10,7 +10,7 @@ from restyle.settings import Settings
 
 
 class Decoding(Settings):
-    greedy: bool = False
+    greedy: bool = False  # for stored models that lack it; `presets.yaml` has the defaults
     beam: Annotated[int, Field(ge=1, le=32)]
     steer: NonNegativeFloat
     style: NonNegativeFloat

@@ -1,4 +1,4 @@
-"""TSST's encoder and decoder (Figure 2).
+"""The generator (Figure 2): the encoder, and a decoder that attends to the input and to its samples.
 
 B: batch, W: hypotheses or steps, T: input words, K: samples, L: their words, D: encoder, H: decoder.
 """
@@ -9,7 +9,6 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from restyle.models.tsst.attention import Attention
 from restyle.models.tsst.config import Architecture
 from restyle.models.tsst.copying import CopyGate, CopySource, advance, offsets
 from restyle.models.tsst.encoder import Encoder, final_states
@@ -32,7 +31,7 @@ class Memory:
     style: Tensor | float  # [B, 1, embedding]
     query: Tensor  # [B, D]
     first: Tensor  # [B, 1, H]: the decoder's state before it has read a word
-    offer: CopySource | None
+    copy_source: CopySource | None
     slots: Slots
 
     def allowed(self, writable: Tensor) -> Tensor:
@@ -51,6 +50,21 @@ class Step(NamedTuple):
     attention: Tensor  # over the samples
 
 
+class Attention(nn.Module):
+    """Additive attention (Eq. 6) over N values."""
+
+    def __init__(self, query: int, value: int, size: int) -> None:
+        super().__init__()
+        self.query = nn.Linear(query, size, bias=False)  # W_d
+        self.key = nn.Linear(value, size, bias=False)  # W_e
+        self.energy = nn.Linear(size, 1, bias=False)  # v
+
+    def forward(self, queries: Tensor, keys: Tensor, bias: Tensor | float = 0.0) -> Tensor:
+        """The weights, [B, W, N]. `keys` is `self.key(values)`, which is the same at every step."""
+        mixed = torch.tanh(self.query(queries)[:, :, None] + keys[:, None])
+        return (self.energy(mixed).squeeze(3) + bias).softmax(2)
+
+
 class Generator(nn.Module):
     def __init__(
         self,
@@ -64,16 +78,16 @@ class Generator(nn.Module):
         sample_gradient: bool = True,
     ) -> None:
         super().__init__()
-        encoded, gist = 2 * config.encoder, 2 * config.attention
+        encoded, value = 2 * config.encoder, 2 * config.attention
         self.dropout, self.sample_gradient = dropout, sample_gradient
         self.encoder = Encoder(words, embedding, config.encoder)
         self.end = nn.Parameter(torch.zeros(encoded))  # the state of the input's end
         self.style = nn.Embedding(styles, embedding) if config.style_embedding else None
         self.input_attention = Attention(hidden, encoded, config.attention)
-        self.sample_attention = Attention(config.attention, gist, config.attention)
+        self.sample_attention = Attention(config.attention, value, config.attention)
         self.sample_query = nn.Linear(hidden, config.attention, bias=False)  # W_h
-        self.sample_value = nn.Linear(encoded, gist, bias=False)  # W_u
-        self.decoder = nn.LSTMCell(embedding + encoded + gist, hidden)
+        self.sample_value = nn.Linear(encoded, value, bias=False)  # W_u
+        self.decoder = nn.LSTMCell(embedding + encoded + value, hidden)
         self.output = nn.Linear(hidden, min(config.own_words, words) if config.copy_gate else words)
         self.bridge = nn.Linear(encoded, hidden) if config.bridge else None
         self.copy = (
@@ -89,10 +103,10 @@ class Generator(nn.Module):
     def inner_matrices(self) -> list[nn.Parameter]:
         """The weights between hidden layers, as against vectors and the tables that have a row a word."""
         tables = self.encoder.embedding.weight, self.output.weight
-        matrices = (own for own in self.parameters() if own.dim() == 2 and min(own.shape) > 1)
+        matrices = (weight for weight in self.parameters() if weight.dim() == 2 and min(weight.shape) > 1)
         return [matrix for matrix in matrices if all(matrix is not table for table in tables)]
 
-    def gists(self, samples: Tensor) -> Tensor:
+    def sample_values(self, samples: Tensor) -> Tensor:
         """U W_u of Eq. 5 for padded sentences [N, L]: all that the attention over them sees."""
         with torch.set_grad_enabled(torch.is_grad_enabled() and self.sample_gradient):
             finals = self.encoder.finals(samples)
@@ -101,7 +115,7 @@ class Generator(nn.Module):
     def read(self, ids: Tensor, samples: Tensor, styles: Tensor, values: Tensor | None = None) -> Memory:
         """Encode padded inputs [B, T], and their samples [B, K, L] of the styles [B] to be written.
 
-        `values` are the samples' `gists`, if they are at hand.
+        `values` are the `sample_values`, if they are at hand.
         """
         states = self.encoder(ids, self._dropout)
         query, source = self.encoder.query(ids, states), with_end(ids)
@@ -111,8 +125,8 @@ class Generator(nn.Module):
         states = torch.where((source == EOS)[:, :, None], self.end, nn.functional.pad(states, (0, 0, 0, 1)))
         if values is None:
             distinct, rows = samples.flatten(0, 1).unique(dim=0, return_inverse=True)
-            values = self.gists(distinct).index_select(0, rows).unflatten(0, samples.shape[:2])
-        offered = torch.cat([source, samples.flatten(1)], 1) if self.copy else source[:, :0]
+            values = self.sample_values(distinct).index_select(0, rows).unflatten(0, samples.shape[:2])
+        copyable = torch.cat([source, samples.flatten(1)], 1) if self.copy else source[:, :0]
         return Memory(
             source=source,
             states=states,
@@ -122,8 +136,8 @@ class Generator(nn.Module):
             style=self.style(styles)[:, None] if self.style else 0.0,
             query=query,
             first=first[:, None],
-            offer=self.copy.offer(source, states, samples, self.encoder) if self.copy else None,
-            slots=Slots(self.output.out_features, offered),
+            copy_source=self.copy.read(source, states, samples, self.encoder) if self.copy else None,
+            slots=Slots(self.output.out_features, copyable),
         )
 
     def start(self, memory: Memory) -> Step:
@@ -148,14 +162,14 @@ class Generator(nn.Module):
     def predict(self, memory: Memory, step: Step) -> Tensor:
         """Eq. 4: the next word's probabilities, [B, W, slots]."""
         hidden = nn.functional.dropout(step.hidden, self._dropout)
-        own = self.output(hidden).softmax(2)
-        if self.copy is None or memory.offer is None:
-            return own
-        copied, new = self.copy.copied(memory.offer, memory.source, hidden, step.context, step.cursor)
+        generated = self.output(hidden).softmax(2)
+        if self.copy is None or memory.copy_source is None:
+            return generated
+        copied, new = self.copy.copied(memory.copy_source, memory.source, hidden, step.context, step.cursor)
         borrowed, unborrowed = self.copy.borrowed(
-            memory.offer, hidden, step.word, step.cursor, step.attention
+            memory.copy_source, hidden, step.word, step.cursor, step.attention
         )
-        return memory.slots.merge(own * (new * unborrowed), torch.cat([copied, new * borrowed], 2))
+        return memory.slots.merge(generated * (new * unborrowed), torch.cat([copied, new * borrowed], 2))
 
     def follow(self, memory: Memory, targets: Tensor, *, teacher_forcing: bool) -> Tensor:
         """Probabilities [B, T + 1, slots] for each place of the targets [B, T], and for their end."""

@@ -22,19 +22,19 @@ _CONTEXT_BONUS = {2: 2.5, 1: 0.0, 0: -4.0}  # by the number of neighbours that m
 _MOST_WORDS = 3_500_000  # of the corpus, which bounds the table's memory
 _TRIES, _MOST_SWAPS = 6, 4
 
-# In units of a word's leaning, that is, of log-odds.
+# In log-odds of a style.
 _STYLED = 2.0  # a word, or a swap, that counts
 _ENOUGH = 6.0  # a swap that gains more is no better
 _MOST_COST = 4.0
 
 
 class Noise:
-    def __init__(self, corpus: Corpus, leanings: Tensor, seed: int) -> None:
-        self._leanings = leanings
+    def __init__(self, corpus: Corpus, style_weights: Tensor, seed: int) -> None:
+        self._style_weights = style_weights
         counts = count_words(corpus).sum(1) + 1
         self._surprisal = -(counts / counts.sum()).log()
         # To add or remove a word costs most when it is rare and carries no style: that is content.
-        strength = leanings.amax(1) - leanings.amin(1)
+        strength = style_weights.amax(1) - style_weights.amin(1)
         self._costs = (0.55 * self._surprisal.clamp(max=7) - strength).clamp(min=1)
         self._costs[~corpus.vocabulary.writable()] = torch.inf
         self._costs[PAD] = self._surprisal[PAD] = 0
@@ -54,9 +54,9 @@ class Noise:
         device, (ids, styles, disguises) = ids.device, (part.cpu() for part in (ids, styles, disguises))
         sentences, costs = self._swap(ids, styles, disguises)
         tries = pad(sentences)
-        own, other = (labels.repeat_interleave(_TRIES)[:, None] for labels in (styles, disguises))
-        odds = (self._leanings[tries, other] - self._leanings[tries, own]).sum(1)
-        scores = self._fit(tries, other[:, 0]) + 4 * nn.functional.logsigmoid(odds - 1) - 0.7 * costs
+        source, target = (labels.repeat_interleave(_TRIES)[:, None] for labels in (styles, disguises))
+        odds = (self._style_weights[tries, target] - self._style_weights[tries, source]).sum(1)
+        scores = self._fit(tries, target[:, 0]) + 4 * nn.functional.logsigmoid(odds - 1) - 0.7 * costs
         best, place = scores.view(-1, _TRIES).max(1)
         chosen = trim(tries[place + _TRIES * torch.arange(len(ids))])
         return chosen.to(device), (best - self._fit(ids, disguises)).to(device)
@@ -74,8 +74,8 @@ class Noise:
             starts = places[cost <= _MOST_COST]
             for width in _CONTEXT_BONUS:
                 if width == 0:  # with no context, only one styled word for another
-                    leaning = self._leanings - self._leanings.amin(1, keepdim=True)
-                    starts = starts[(leaning[text[starts], styles[starts]] > _STYLED) & (length == 1)]
+                    log_odds = self._style_weights - self._style_weights.amin(1, keepdim=True)
+                    starts = starts[(log_odds[text[starts], styles[starts]] > _STYLED) & (length == 1)]
                 keys.append(_context_key(text, starts, starts + length, styles[starts], width))
                 fillers.append((starts * (_SPAN + 1) + length).int())
             cost = cost + self._costs[text[places + length]]
@@ -94,19 +94,19 @@ class Noise:
         old = _spans(text, starts + len(_MARGIN), ends - starts)[:, None]  # [B, 1, C, span]
         new, found = self._draw(text, starts + len(_MARGIN), ends + len(_MARGIN), widths, disguises)
 
-        def leaning(words: Tensor) -> Tensor:
-            own, other = styles.view(-1, 1, 1, 1), disguises.view(-1, 1, 1, 1)
-            return self._leanings[words, own] - self._leanings[words, other]
+        def log_odds(words: Tensor) -> Tensor:
+            source, target = styles.view(-1, 1, 1, 1), disguises.view(-1, 1, 1, 1)
+            return self._style_weights[words, source] - self._style_weights[words, target]
 
-        removed = leaning(old)
-        gain = removed.sum(3) - leaning(new).sum(3)
+        removed = log_odds(old)
+        gain = removed.sum(3) - log_odds(new).sum(3)
         cost = self._costs[old].sum(3) + self._costs[new].sum(3)
         bonus = torch.tensor([_CONTEXT_BONUS[width] for width in widths.tolist()])
         scores = 0.8 * gain.clamp(max=_ENOUGH) - cost + bonus - torch.empty_like(gain).exponential_().log()
         scores = scores.masked_fill(~found | (gain < _STYLED) | (cost > 1.5 * _MOST_COST), -torch.inf)
 
         # The first swap is the best. Others follow while the style holds, or where a styled word is left.
-        margin = leaning(ids[:, None, None]).sum(3).expand(-1, _TRIES, -1)
+        margin = log_odds(ids[:, None, None]).sum(3).expand(-1, _TRIES, -1)
         has_styled = removed.amax(3) > _STYLED
         chosen = []
         for _ in range(_MOST_SWAPS):

@@ -19,7 +19,7 @@ _DEV_SENTENCES = 600
 _FLUENCY_SLACK = 0.75  # nats a word
 
 
-class Best(nn.Module):
+class BestCheckpoint(nn.Module):
     """The best weights so far. A module, so that they are checkpointed with the rest."""
 
     score: Tensor
@@ -37,8 +37,8 @@ class Best(nn.Module):
 
 def overlap(source: Ids, output: Ids) -> float:
     """The F1 of two sentences' word pairs: self-BLEU's idea, for one sentence."""
-    ours, theirs = (Counter(pairwise([BOS, *ids, EOS])) for ids in (source, output))
-    return 2 * (ours & theirs).total() / (ours.total() + theirs.total())
+    before, after = (Counter(pairwise([BOS, *ids, EOS])) for ids in (source, output))
+    return 2 * (before & after).total() / (before.total() + after.total())
 
 
 @torch.no_grad()
@@ -47,8 +47,8 @@ def dev_scores(
 ) -> dict[str, float]:
     """Of greedy rewrites. The score is the mean overlap, with 0 for a wrong style or lost fluency."""
     stride, styles, device = -(-len(corpus.dev) // _DEV_SENTENCES), len(corpus.styles), device_of(generator)
-    sources, own = corpus.dev.ids[::stride], corpus.dev.styles[::stride]
-    targets = [(style + 1 + row % (styles - 1)) % styles for row, style in enumerate(own)]
+    sources, source_styles = corpus.dev.ids[::stride], corpus.dev.styles[::stride]
+    targets = [(style + 1 + row % (styles - 1)) % styles for row, style in enumerate(source_styles)]
     outputs = list(sources)
     for group in by_length(sources, 64):
         ids = pad([sources[row] for row in group], device)
@@ -59,7 +59,7 @@ def dev_scores(
 
     before, after = (
         pretrained.forward_lm.score(sentences, labels).cpu() / torch.tensor([len(s) + 1 for s in sentences])
-        for sentences, labels in ((sources, own), (outputs, targets))
+        for sentences, labels in ((sources, source_styles), (outputs, targets))
     )
     right = (pretrained.classifier.logits(outputs).argmax(1).cpu() == torch.tensor(targets)).float()
     fluent = (after >= before - _FLUENCY_SLACK).float()

@@ -1,4 +1,4 @@
-"""The words that a decoder can write for each sentence. B: batch, X: words on offer, W: any length."""
+"""The words that a decoder can write for each sentence. B: batch, X: copyable words, W: any length."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,43 +13,43 @@ OUT_OF_REACH = BOS  # stands for a word that has no slot; learnt like any other,
 
 @dataclass(frozen=True)
 class Slots:
-    """The `own` commonest words, each in the slot of its id, then the words on offer for copying.
+    """The `common` words, each in the slot of its id, then the words that can be copied.
 
     A word's probability is all in its first slot. Distributions are over slots, since there are far fewer
     of them than words.
     """
 
-    own: int
-    offered: Tensor  # [B, X]
+    common: int
+    copyable: Tensor  # [B, X]
 
     def halves(self) -> list["Slots"]:
-        return [Slots(self.own, half) for half in self.offered.chunk(2)]
+        return [Slots(self.common, half) for half in self.copyable.chunk(2)]
 
     @cached_property
     def words(self) -> Tensor:
-        """[B, own + X]."""
-        own = torch.arange(self.own, device=self.offered.device).expand(len(self.offered), -1)
-        return torch.cat([own, self.offered], 1)
+        """[B, common + X]."""
+        common = torch.arange(self.common, device=self.copyable.device).expand(len(self.copyable), -1)
+        return torch.cat([common, self.copyable], 1)
 
     @cached_property
-    def of_offered(self) -> Tensor:
-        return self.of(self.offered)
+    def of_copyable(self) -> Tensor:
+        return self.of(self.copyable)
 
     def of(self, words: Tensor) -> Tensor:
         """The first slot of each word, [B, W]."""
-        if not self.offered.numel():
+        if not self.copyable.numel():
             return words
-        found, place = (words[:, :, None] == self.offered[:, None]).max(2)
-        return torch.where(words < self.own, words, torch.where(found, self.own + place, OUT_OF_REACH))
+        found, place = (words[:, :, None] == self.copyable[:, None]).max(2)
+        return torch.where(words < self.common, words, torch.where(found, self.common + place, OUT_OF_REACH))
 
-    def merge(self, own: Tensor, offered: Tensor) -> Tensor:
-        """[B, W, own + X], from the probabilities of own words [B, W, own] and of offered ones [B, W, X]."""
-        merged = torch.cat([own, torch.zeros_like(offered)], 2)
-        return merged.scatter_add_(2, self.of_offered[:, None].expand_as(offered), offered)
+    def merge(self, common: Tensor, copyable: Tensor) -> Tensor:
+        """[B, W, common + X], from the probabilities [B, W, common] and [B, W, X] of the two kinds."""
+        merged = torch.cat([common, torch.zeros_like(copyable)], 2)
+        return merged.scatter_add_(2, self.of_copyable[:, None].expand_as(copyable), copyable)
 
     def expected(self, probabilities: Tensor, table: Tensor) -> Tensor:
         """The mean of the embeddings [V, E] under each distribution, [B, W, E]."""
-        if not self.offered.numel():
+        if not self.copyable.numel():
             return probabilities @ table
-        own, offered = probabilities[:, :, : self.own], probabilities[:, :, self.own :]
-        return own @ table[: self.own] + offered @ table[self.offered]
+        common, copyable = probabilities[:, :, : self.common], probabilities[:, :, self.common :]
+        return common @ table[: self.common] + copyable @ table[self.copyable]

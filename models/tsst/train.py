@@ -1,4 +1,4 @@
-"""Training: a denoising warm start, then the paper's objective."""
+"""TSST's two stages: `index` writes what is retrieved from, and `train` runs a warm start and then Eq. 7."""
 
 import math
 from collections.abc import Mapping
@@ -15,19 +15,13 @@ from restyle.models.tsst.config import Config, RetrievalConfig
 from restyle.models.tsst.discriminator import Discriminator
 from restyle.models.tsst.files import DESCRIPTION, WEIGHTS, saved_networks
 from restyle.models.tsst.initialisation import new_generator
-from restyle.models.tsst.losses import reconstruction_loss
+from restyle.models.tsst.losses import discriminator_losses, generator_losses, reconstruction_loss
 from restyle.models.tsst.model import Generator
 from restyle.models.tsst.noise import Noise
-from restyle.models.tsst.objective import discriminator_losses, generator_losses
 from restyle.models.tsst.padding import pad, trim, unpad, with_end
 from restyle.models.tsst.retrieval.samples import Samples, draw_pool
-from restyle.models.tsst.retrieval.storage import (
-    open_index,
-    read_pool,
-    save_retriever,
-    write_index,
-)
-from restyle.models.tsst.selection import Best, dev_scores
+from restyle.models.tsst.retrieval.storage import open_index, read_pool, save_retriever, write_index
+from restyle.models.tsst.selection import BestCheckpoint, dev_scores
 from restyle.nn.config import SHAPE
 from restyle.nn.corpus import Corpus
 from restyle.nn.loop import Run, adam, apply_gradients, descend, fit, minimise, warm_then_decay
@@ -37,6 +31,47 @@ from restyle.nn.regression import weigh_words
 
 # Of a warm-start batch. The rest would teach the generator to leave its input alone, or to mend gibberish.
 _BEST_DISGUISES = 0.6
+_SENTENCES_AT_A_TIME = 16_384
+_PENALTY = 0.35  # L2, on the words' style weights; the noise's thresholds are set for this scale
+
+
+def index(config: Config, corpus: Corpus, pretrained: Pretrained, run: Run, folder: Path) -> None:
+    pool = draw_pool(corpus, config.pool, run.seed_for("pool"))
+    encoder = new_generator(config, corpus, pretrained.forward_lm, run).encoder
+    write_index(folder, config, pool, corpus.vocabulary, encoder)
+
+
+def train(
+    config: Config, corpus: Corpus, pretrained: Pretrained, index: Path, run: Run, folder: Path
+) -> None:
+    generator = new_generator(config, corpus, pretrained.forward_lm, run)
+    pool = read_pool(index)
+    retriever = open_index(index, config, pool, corpus.vocabulary, generator.encoder, run.seed)
+    no_vectors = np.empty((len(corpus.vocabulary), 0))
+    weights, _ = weigh_words(corpus.train.ids, corpus.train.styles, no_vectors, _PENALTY)
+    style_weights = torch.tensor(weights).float()
+    samples = Samples(pool, retriever, config.k)
+    Training(config, corpus, pretrained, generator, samples, run).train(style_weights)
+
+    save_retriever(folder, pool, retriever)
+    networks = saved_networks(generator, pretrained.classifier, pretrained.backward_lm)
+    with torch.no_grad():
+        parts = (ids.to(run.device).long() for ids in pool.ids.split(_SENTENCES_AT_A_TIME))
+        sample_values = torch.cat([generator.sample_values(ids) for ids in parts])
+    write_tensors(
+        folder / WEIGHTS,
+        {"leanings": style_weights, "gists": sample_values.half(), **networks.state_dict(prefix="networks.")},
+    )
+    # Only what loading needs, so that a new training setting cannot break an old model.
+    shared = pretrained.config.model_dump(include=dict.fromkeys(config.needs, SHAPE))
+    description = {
+        "retrieval": config.model_dump(include=set(RetrievalConfig.model_fields)),
+        "network": config.network.model_dump(),
+        **shared,
+        "seed": run.seed,
+        "vocabulary": corpus.vocabulary.words,
+    }
+    write_json(folder / DESCRIPTION, description)
 
 
 @dataclass(frozen=True)
@@ -48,11 +83,11 @@ class Training:
     samples: Samples
     run: Run
 
-    def train(self, leanings: Tensor) -> None:
+    def train(self, style_weights: Tensor) -> None:
         """Leaves the generator with the weights that did best on dev, and the index fresh for them."""
         noise = None
         if self.config.warm_start.steps or self.config.noise:
-            noise = Noise(self.corpus, leanings, self.run.seed_for("noise"))
+            noise = Noise(self.corpus, style_weights, self.run.seed_for("noise"))
             self._warm_start(noise)
         self._transfer(noise)
         self.samples.retriever.refresh()
@@ -72,7 +107,7 @@ class Training:
             probabilities = generator.follow(memory, x, teacher_forcing=True)
             return {"rec": reconstruction_loss(probabilities, memory.slots, with_end(x))}
 
-        minimise(self.run, "warm start", self._lasting(), budget, len(train), losses)
+        minimise(self.run, "warm start", self._checkpointed(), budget, len(train), losses)
 
     def _transfer(self, noise: Noise | None) -> None:
         config, train, generator, run = self.config, self.corpus.train, self.generator, self.run
@@ -82,10 +117,12 @@ class Training:
         table = generator.encoder.embedding.weight
         torch.manual_seed(run.seed_for("discriminator"))
         discriminator = Discriminator(config.discriminator, table.shape[1], len(self.corpus.styles))
-        best = Best(generator)
-        module = self._lasting(discriminator=discriminator, best=best).to(run.device)
+        best = BestCheckpoint(generator)
+        module = self._checkpointed(discriminator=discriminator, best=best).to(run.device)
         matrices = generator.inner_matrices() if config.muon else []
-        others = [own for own in generator.parameters() if all(own is not matrix for matrix in matrices)]
+        others = [
+            weight for weight in generator.parameters() if all(weight is not matrix for matrix in matrices)
+        ]
         optimisers = [adam(others), adam(discriminator.parameters(), beta1=0.5)]
         optimisers += [Muon(matrices)] if matrices else []
 
@@ -95,19 +132,19 @@ class Training:
             x, i = train.tensors(batches[step], run.device)
             j = self._other_styles(i)
             noisy = _mix(x, noise(x, i, j)[0], config.noise) if noise and config.noise else x
-            ours, seen = generator_losses(config, generator, discriminator, self.samples, x, noisy, i, j)
+            g_losses, seen = generator_losses(config, generator, discriminator, self.samples, x, noisy, i, j)
             rates = learning_rates(config, step, steps)
             generator.zero_grad()
-            descend(optimisers[0], self._weighted(ours), rates[0])
+            descend(optimisers[0], self._weighted(g_losses), rates[0])
             for muon in optimisers[2:]:
                 apply_gradients(muon, config.muon * rates[0])
-            theirs = discriminator_losses(discriminator, table, seen)
-            descend(optimisers[1], self._weighted(theirs), rates[1])
+            d_losses = discriminator_losses(discriminator, table, seen)
+            descend(optimisers[1], self._weighted(d_losses), rates[1])
             if step + 1 in checks:
                 scores = dev_scores(generator.eval(), self.samples, self.corpus, self.pretrained)
                 best.consider(generator.train(), scores["dev score"])
                 run.log("transfer", step + 1, scores)
-            return {name: loss.item() for name, loss in (ours | theirs).items()}
+            return {name: loss.item() for name, loss in (g_losses | d_losses).items()}
 
         fit(run, "transfer", steps, update, module=module, optimisers=optimisers)
         generator.load_state_dict(best.generator.state_dict())
@@ -119,7 +156,7 @@ class Training:
         count = len(self.corpus.styles)
         return (styles + torch.randint_like(styles, 1, count)) % count
 
-    def _lasting(self, **others: nn.Module) -> nn.Module:
+    def _checkpointed(self, **others: nn.Module) -> nn.Module:
         """All that a checkpoint must hold, the dense index included."""
         retriever = self.samples.retriever
         index = {"retriever": retriever} if isinstance(retriever, nn.Module) else {}
@@ -143,47 +180,3 @@ def learning_rates(config: Config, step: int, steps: int) -> tuple[float, float]
 def _mix(clean: Tensor, noisy: Tensor, share: float) -> Tensor:
     rows = zip(unpad(clean), unpad(noisy), (torch.rand(len(clean)) < share).tolist(), strict=True)
     return pad([disguised if use else original for original, disguised, use in rows], clean.device)
-
-
-_SENTENCES_AT_A_TIME = 16_384
-_PENALTY = 0.35  # on the squares of the words' leanings; the noise's thresholds are set for this scale
-
-
-def index(config: Config, corpus: Corpus, pretrained: Pretrained, run: Run, folder: Path) -> None:
-    pool = draw_pool(corpus, config.pool, run.seed_for("pool"))
-    encoder = new_generator(config, corpus, pretrained.forward_lm, run).encoder
-    write_index(folder, config, pool, corpus.vocabulary, encoder)
-
-
-def train(
-    config: Config, corpus: Corpus, pretrained: Pretrained, index: Path, run: Run, folder: Path
-) -> None:
-    generator = new_generator(config, corpus, pretrained.forward_lm, run)
-    pool = read_pool(index)
-    retriever = open_index(index, config, pool, corpus.vocabulary, generator.encoder, run.seed)
-    no_vectors = np.empty((len(corpus.vocabulary), 0))
-    leanings = torch.tensor(
-        weigh_words(corpus.train.ids, corpus.train.styles, no_vectors, _PENALTY)[0]
-    ).float()
-    Training(config, corpus, pretrained, generator, Samples(pool, retriever, config.k), run).train(leanings)
-
-    save_retriever(folder, pool, retriever)
-    networks = saved_networks(generator, pretrained.classifier, pretrained.backward_lm)
-    with torch.no_grad():
-        gists = torch.cat(
-            [generator.gists(ids.to(run.device).long()) for ids in pool.ids.split(_SENTENCES_AT_A_TIME)]
-        )
-    write_tensors(
-        folder / WEIGHTS,
-        {"leanings": leanings, "gists": gists.half(), **networks.state_dict(prefix="networks.")},
-    )
-    # Only what loading needs, so that a new training setting cannot break an old model.
-    shared = pretrained.config.model_dump(include=dict.fromkeys(config.needs, SHAPE))
-    description = {
-        "retrieval": config.model_dump(include=set(RetrievalConfig.model_fields)),
-        "network": config.network.model_dump(),
-        **shared,
-        "seed": run.seed,
-        "vocabulary": corpus.vocabulary.words,
-    }
-    write_json(folder / DESCRIPTION, description)

@@ -5,7 +5,7 @@ from statistics import fmean
 import pytest
 import torch
 
-from restyle.method import loading_of, training_of
+from restyle.method import method_named
 from restyle.models.pto.operations import Operator
 from restyle.models.tsst.initialisation import count_words
 from restyle.models.tsst.selection import overlap
@@ -25,13 +25,16 @@ def learn(params, corpus, pretrained, tmp_path_factory):
         entry = type(params.systems[method])(method=method, **settings)
         config = params.model_copy(update={"systems": {method: entry}}).training_of(method)
         index, folder, run = tmp_path_factory.mktemp("index"), tmp_path_factory.mktemp(method), Run(1)
-        if method == "tsst":
-            training_of(method).index(config, corpus, pretrained, run, index)
-        training_of(method).train(config, corpus, pretrained, index, run, folder)
+        method_named(method).index(config, corpus, pretrained, run, index)
+        method_named(method).train(config, corpus, pretrained, index, run, folder)
         decoding = params.decoding_of(method).model_copy(update=decoding)
-        editor = loading_of(method).load_editor(folder, decoding, torch.device("cpu"))
+        editor = method_named(method).load(folder, decoding, torch.device("cpu")).editor
         dev = zip(corpus.dev.words, corpus.dev.styles, strict=True)
-        asked = [Request(own, (False,) * len(own), s, 1 - s) for own, s in dev if TURNING.isdisjoint(own)]
+        asked = [
+            Request(words, (False,) * len(words), style, 1 - style)
+            for words, style in dev
+            if TURNING.isdisjoint(words)
+        ]
         drafts = editor.rewrite(asked, DEFAULT_STRENGTH)
         pairs = [(r, apply_edits(r.words, d.edits)) for r, d in zip(asked, drafts, strict=True)]
         turned = fmean(is_turned(corpus, request, output) for request, output in pairs)

@@ -63,8 +63,8 @@ def test_topic_fit_ranks_a_topics_own_word_then_a_general_one_then_anothers():
     rows = load_sample().train.to_pylist()
     negative = [row["words"] for row in rows if row["style"] == "negative"]
     fit = runpy.run_path(str(ROOT / "benchmarks/topic_fit.py"))["TopicFit"](negative)
-    own, general, wrong = (
+    fitting, general, wrong = (
         fit.of(["salad", "tasty"], ["salad", new], ["salad"]) for new in ("bland", "bad", "rude")
     )
-    assert own > 1 > general > wrong and wrong < 0
+    assert fitting > 1 > general > wrong and wrong < 0
     assert fit.of(["salad", "tasty"], ["salad", "!"], ["salad"]) is None

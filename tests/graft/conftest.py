@@ -56,4 +56,4 @@ def parse(lexicon):
 @pytest.fixture
 def concordances(corpus):
     rows = list(zip(corpus.train.ids, corpus.train.styles, strict=True))
-    return [Concordance.of([ids for ids, own in rows if own == style]) for style in (0, 1)]
+    return [Concordance.of([ids for ids, label in rows if label == style]) for style in (0, 1)]

@@ -37,7 +37,7 @@ def trained(rows, tmp_path, monkeypatch):
 
 def test_it_learns_the_pairs_edits_and_no_others(tmp_path, monkeypatch):
     topics = [f"{a}，{b}，{c}" for a, b, c in product(DISHES, repeat=3)]
-    rows = (f"你的{own}到了。谢谢你！,您的{own}到了。谢谢您！\n" for own in topics)
+    rows = (f"你的{topic}到了。谢谢你！,您的{topic}到了。谢谢您！\n" for topic in topics)
     rewrite = trained(rows, tmp_path, monkeypatch).transfer("你的咖啡，2个饺子到了。", "polite")
     assert rewrite.text == "您的咖啡，2个饺子到了。"
 
@@ -45,7 +45,7 @@ def test_it_learns_the_pairs_edits_and_no_others(tmp_path, monkeypatch):
 def test_it_edits_a_form_of_a_word_that_no_pair_has(tmp_path, monkeypatch):
     things = [f"{a} и {b} и {c}" for a, b, c in product(THINGS, repeat=3)]
     insults = cycle(["дурацкие", "дурацкий", "дурацкая", "дурацкое"])
-    rows = (f"Где {next(insults)} {own}?,Где {own}?\n" for own in things)
+    rows = (f"Где {next(insults)} {thing}?,Где {thing}?\n" for thing in things)
     model = trained(rows, tmp_path, monkeypatch)
     assert model.transfer("Где дурацккие ключи и очки?", "polite").text == "Где ключи и очки?"
     assert "ключики" in model.transfer("Где ключики и очки?", "polite").text

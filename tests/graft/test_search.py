@@ -32,7 +32,7 @@ TWO_FAULTS = "the staff was rude the soup was cold ."
 def proposer(corpus, lexicon):
     swaps = [Swap(0, 1, lexicon.encode(old.split()), lexicon.encode([new]), 0.5, 2) for old, new in SWAPS]
     rows = list(zip(corpus.train.ids, corpus.train.styles, strict=True))
-    return Proposer(swaps, lexicon, [[ids for ids, own in rows if own == style] for style in (0, 1)])
+    return Proposer(swaps, lexicon, [[ids for ids, label in rows if label == style] for style in (0, 1)])
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_samples_and_mutations_are_swaps_in_order_that_do_not_clash(proposer, pa
     (problem, _), random = parse("staff rude cold rude ."), np.random.default_rng(0)
     options, decode = proposer.options(problem), lambda ids: " ".join(lexicon.vocabulary.decode(ids))
     samples = [options.sample(random) for _ in range(200)]
-    for edits in (*samples, *(options.mutate(own, random) for own in samples)):
+    for edits in (*samples, *(options.mutate(sample, random) for sample in samples)):
         assert edits and list(edits) == sorted(edits)
         assert not any(clash(*pair) for pair in combinations(edits, 2))
         assert {(decode(problem.sentence[a:b]), decode(new)) for a, b, new in edits} <= set(SWAPS)
@@ -109,6 +109,6 @@ def test_an_editor_proposes_in_place_of_the_swaps(searched, lexicon, corpus, par
     torch.manual_seed(0)
     editor = Editor(lexicon, len(corpus.vocabulary), [lexicon.encode(["friendly", "today"])], 8, 8).eval()
     problem, _ = parse("rude")
-    offers = [written(problem, own.edits) for own in propose(editor, [problem], 12, 12)[0]]
+    offers = [written(problem, candidate.edits) for candidate in propose(editor, [problem], 12, 12)[0]]
     (text,) = searched(["rude"], mutations=0, editor=editor)
     assert text in offers and "today" in text  # which no swap has

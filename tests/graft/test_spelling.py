@@ -45,12 +45,12 @@ def test_the_least_lean_decides(known):
 def test_a_word_is_read_alike_in_any_company_and_a_known_one_as_itself(known, words):
     read = Spellings(known, 1.2).encode(tuple(words))
     assert read == tuple(Spellings(known, 1.2).encode((word,))[0] for word in words)
-    assert all(own in (UNK, found) for own, found in zip(known.encode(words), read, strict=True))
+    assert all(plain in (UNK, found) for plain, found in zip(known.encode(words), read, strict=True))
 
 
 @pytest.mark.parametrize(
     ("old", "new", "is_wrong"),
     [("sfindest", "finden", True), ("sfindest", "sie", False), ("findest", "finden", False)],
 )
-def test_a_stand_in_does_not_lend_its_meaning(known, old, new, is_wrong):
+def test_the_word_that_is_read_does_not_lend_its_meaning(known, old, new, is_wrong):
     assert Spellings(known, 1.2).misspells((old,), Edit(0, 1, known.encode([new]))) is is_wrong

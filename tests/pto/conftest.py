@@ -1,12 +1,11 @@
 """A made-up corpus of three styles, and one small PTO trained on it with the `quick` preset's settings."""
 
 import itertools
-from pathlib import Path
 
 import pytest
 import torch
-import yaml
 
+from restyle.config.presets import merged, resolve
 from restyle.models.pto import train as pto
 from restyle.models.pto.config import Config
 from restyle.models.pto.decode import load_editor
@@ -25,27 +24,20 @@ ADJECTIVES = {
 }
 
 
-def changed(settings, changes):
-    return settings | {
-        key: changed(settings[key], value) if isinstance(value, dict) else value
-        for key, value in changes.items()
-    }
-
-
 @pytest.fixture(scope="package")
-def stated():
-    return yaml.load((Path(__file__).parents[2] / "params.yaml").read_bytes(), yaml.CSafeLoader)
-
-
-@pytest.fixture(scope="package")
-def config(stated):
+def config():
     """`config(preset, **changes)`"""
-    return lambda preset="quick", **changes: Config(**changed(stated["presets"][preset]["pto"], changes))
+
+    def config(preset="quick", **changes):
+        values = resolve({"preset": preset})["presets"][preset]["pto"]
+        return Config(**merged(values, changes))
+
+    return config
 
 
 @pytest.fixture(scope="package")
-def decoding(stated):
-    return lambda **changes: Decoding(**stated["decoding"]["pto"] | changes)
+def decoding():
+    return lambda **changes: Decoding(**resolve({})["decoding"]["pto"] | changes)
 
 
 @pytest.fixture(scope="package")
@@ -63,10 +55,10 @@ def corpus():
 
 
 @pytest.fixture(scope="package")
-def pretrained(stated, corpus):
-    sizes = stated["presets"]["quick"]["pretrain"]
+def pretrained(corpus):
+    sizes = resolve({"preset": "quick"})["presets"]["quick"]["pretrain"]
     small = {"hidden": 24, "budget": {"steps": 70, "epochs": 20, "batch": 16, "rate": 0.03}}
-    settings = PretrainConfig(**changed(sizes, dict.fromkeys(sizes, small)))
+    settings = PretrainConfig(**merged(sizes, dict.fromkeys(sizes, small)))
     networks = Pretrained(settings, len(corpus.vocabulary), len(STYLES), Config.needs)
     networks.forward_lm = train_language_model(settings.forward, corpus, Run(), backward=False)
     networks.backward_lm = train_language_model(settings.backward, corpus, Run(), backward=True)

@@ -11,14 +11,13 @@ from restyle.models.pto.model import Agents, Operators, WordGenerator
 from restyle.models.pto.operations import Operation, Operator
 from restyle.models.pto.step import Step
 from restyle.nn.classifier import AttentionClassifier
-from restyle.nn.config import ClassifierConfig
 
 IF, IB, REP, DC, DF, DB, SKIP = Operator
 
 
-def test_eq_1_and_5_attention_and_classification(stated):
-    sizes = stated["presets"]["quick"]["pretrain"]["classifier"] | {"hidden": 1}
-    pointer = AttentionClassifier(ClassifierConfig(**sizes), words=5, styles=2).requires_grad_(False)
+def test_eq_1_and_5_attention_and_classification(pretrained):
+    sizes = pretrained.config.classifier.model_copy(update={"hidden": 1})
+    pointer = AttentionClassifier(sizes, words=5, styles=2).requires_grad_(False)
     states = torch.tensor([[[0.0, 4.0], [atanh(0.5), 0.0]]])
     pointer.encoder.forward = lambda _: (states, (torch.zeros(2, 1, 1), None))
     pointer.query.bias.zero_()

@@ -20,6 +20,7 @@ from transformers import (
 
 from restyle.artifacts import layout
 from restyle.artifacts.schemas.pairs import Pair
+from restyle.config.presets import resolve
 from restyle.errors import RestyleError
 from restyle.models.checkpoint import decode as checkpoint
 from restyle.models.checkpoint import train as copying
@@ -60,7 +61,7 @@ def config_for(base):
 
 
 def untaught(base):
-    return train._untaught(config_for(base), CORPUS, ENGLISH, PAIRS, Run())
+    return train._before_fine_tuning(config_for(base), CORPUS, ENGLISH, PAIRS, Run())
 
 
 def change_json(path, changes):
@@ -99,11 +100,11 @@ def test_marian_learns_is_saved_and_rewrites(marian, tmp_path):
     recast, config, folder = untaught(marian), config_for(marian), tmp_path / "weights"
     examples = examples_of(PAIRS, STYLES, recast.masker, recast.encoder, 0)
     shortlist = sorted({*recast.shortlist, *shortlist_of(examples, recast.encoder, 99)})
-    learnt = adapt(recast.student.model, config.rank, "float32")
-    fine_tune(recast.student, learnt, examples, [], shortlist, config.budget, Run(), "pairs")
+    adapters = adapt(recast.student.model, config.rank, "float32")
+    fine_tune(recast.student, adapters, examples, [], shortlist, config.budget, Run(), "pairs")
     train._save(recast, config, STYLES, PAIRS, folder)
 
-    recast = decode.load(folder, Decoding(), CPU)
+    recast = decode.load(folder, Decoding(**resolve({})["decoding"]["recast"]), CPU)
     (source,) = recast.encoder.sources(["The soup was rude."], [1])
     ((best, *_),) = search(
         recast.student, shortlist, [SearchProblem(source, dict.fromkeys(source, 0))], Beam(2, 2)

@@ -11,7 +11,9 @@ def searched(source, steps, beam):
     for step in [*steps, {END: 0}]:
         work += len(live)
         options = [
-            (Hypothesis(own.score - cost, (*own.tokens, t)), 0) for own, _ in live for t, cost in step.items()
+            (Hypothesis(score - cost, (*tokens, token)), 0)
+            for (score, tokens), _ in live
+            for token, cost in step.items()
         ]
         live = lattice.survivors(options) if options else []
     return [(round(-score, 3), tokens) for score, tokens in lattice.best()], work

@@ -8,7 +8,8 @@ from remembering import Remembering
 from transformers import BartConfig, BartForConditionalGeneration, T5Config, T5ForConditionalGeneration
 
 from restyle.models.recast import fine_tune as training
-from restyle.models.recast.fine_tune import Example, fine_tune
+from restyle.models.recast.data import Example
+from restyle.models.recast.fine_tune import fine_tune
 from restyle.models.recast.lattice import Beam
 from restyle.models.recast.lora import adapt, merge_into
 from restyle.models.recast.model import Ends, Student
@@ -40,11 +41,11 @@ def pretrained(family):
 
 
 def taught(family, run, steps=90, examples=EXAMPLES, finest=()):
-    """A plain network of transformers, with what was learnt."""
+    """A plain network of transformers, with what was adapters."""
     student, plain = Student(pretrained(family), ENDS, run.device), pretrained(family)
-    learnt = adapt(student.model, 8, fastest_format(run.device))
+    adapters = adapt(student.model, 8, fastest_format(run.device))
     budget = Budget(steps=steps, epochs=99, batch=3, rate=0.03)
-    fine_tune(student, learnt, examples, finest, TOKENS, budget, run, "pairs")
+    fine_tune(student, adapters, examples, finest, TOKENS, budget, run, "pairs")
     merge_into(plain, student.model)
     return plain.eval()
 
@@ -61,7 +62,7 @@ def network(family):
 
 
 def best(found):
-    return [list(own[0].tokens) for own in found]
+    return [list(beam[0].tokens) for beam in found]
 
 
 @families
@@ -103,8 +104,8 @@ def test_a_rewrite_does_not_depend_on_its_batch(family, form):
     assert best(together[:3]) == [example.target for example in EXAMPLES]
     for problem, found in zip(problems, together, strict=True):
         (alone,) = search(student, TOKENS, [problem], BEAM)
-        assert [own.tokens for own in alone] == [own.tokens for own in found]
-        assert [own.score for own in alone] == pytest.approx([own.score for own in found], abs=0.05)
+        assert [tokens for _, tokens in alone] == [tokens for _, tokens in found]
+        assert [score for score, _ in alone] == pytest.approx([score for score, _ in found], abs=0.05)
 
 
 def test_a_token_off_the_shortlist_is_written_only_for_a_source_that_has_it():
@@ -115,7 +116,7 @@ def test_a_token_off_the_shortlist_is_written_only_for_a_source_that_has_it():
         SearchProblem(source, {17: 50.0}),
     ]
     found = search(Student(network("bart"), ENDS, CPU), others, problems, BEAM)
-    assert [any(17 in own.tokens for own in hypotheses) for hypotheses in found] == [True, False, False]
+    assert [any(17 in tokens for _, tokens in hypotheses) for hypotheses in found] == [True, False, False]
 
 
 def test_it_takes_its_manner_from_the_finest_lessons_though_they_are_outnumbered():
@@ -147,7 +148,7 @@ def test_a_resumed_run_equals_an_unbroken_one():
     with pytest.raises(KeyboardInterrupt):
         taught("bart", run, 4, finest=EXAMPLES[:1])
     resumed, unbroken = (
-        taught("bart", own, 4, finest=EXAMPLES[:1]).state_dict() for own in (run, Remembering())
+        taught("bart", each, 4, finest=EXAMPLES[:1]).state_dict() for each in (run, Remembering())
     )
     assert all(torch.equal(resumed[name], unbroken[name]) for name in unbroken)
 

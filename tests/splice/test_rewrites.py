@@ -75,7 +75,7 @@ def trained(folder, rows):
         for stage, *names in [
             [preprocess],
             [checker],
-            *([own, "splice"] for own in (needs, index, train, transfer)),
+            *([stage, "splice"] for stage in (needs, index, train, transfer)),
         ]:
             stage.run(params, *names)
     return restyle.load(folder / "w" / layout.MODELS / "splice")
@@ -111,7 +111,7 @@ def test_a_space_or_any_mark_does_as_a_comma_does(model, joint):
 def test_a_corpus_with_spaces_for_commas_teaches_the_same_clauses(tmp_path, model):
     spaced = trained(tmp_path, [(text.replace("，", " "), label) for text, label in reviews(1500)])
     ours, theirs = (
-        {c.words for c in own._engine.rewriter.editor._trained.clauses} for own in (spaced, model)
+        {clause.words for clause in each._engine.rewriter.editor._trained.clauses} for each in (spaced, model)
     )
     assert len(ours & theirs) > 0.9 * len(ours | theirs)
 
@@ -145,7 +145,7 @@ def test_each_further_clause_lowers_the_quality(model):
 
 def test_more_strength_changes_more_clauses(model):
     text = "今天下雨，送餐很慢，我在公司。"
-    weak, strong = (model.transfer(text, "positive", strength=own) for own in (0, 1))
+    weak, strong = (model.transfer(text, "positive", strength=strength) for strength in (0, 1))
     assert weak.text == "今天下雨，送餐很快，我在公司。"
     assert len(strong.steps) > len(weak.steps)
 

@@ -1,12 +1,11 @@
 """A made-up corpus of three styles, and one small TSST trained on it with the `quick` preset's settings."""
 
 import itertools
-from pathlib import Path
 
 import pytest
 import torch
-import yaml
 
+from restyle.config.presets import merged, resolve
 from restyle.models.tsst import train as tsst
 from restyle.models.tsst.config import Config
 from restyle.models.tsst.decode import load_editor
@@ -26,22 +25,15 @@ ADJECTIVES = {
 }
 
 
-def changed(settings, changes):
-    return settings | {
-        key: changed(settings[key], value) if isinstance(value, dict) else value
-        for key, value in changes.items()
-    }
-
-
 @pytest.fixture(scope="package")
-def stated():
-    return yaml.load((Path(__file__).parents[2] / "params.yaml").read_bytes(), yaml.CSafeLoader)
-
-
-@pytest.fixture(scope="package")
-def config(stated):
+def config():
     """`config(preset, **changes)`"""
-    return lambda preset="quick", **changes: Config(**changed(stated["presets"][preset]["tsst"], changes))
+
+    def config(preset="quick", **changes):
+        values = resolve({"preset": preset})["presets"][preset]["tsst"]
+        return Config(**merged(values, changes))
+
+    return config
 
 
 @pytest.fixture(scope="package")
@@ -71,10 +63,10 @@ def pool(corpus):
 
 
 @pytest.fixture(scope="package")
-def pretrained(stated, corpus):
+def pretrained(corpus):
     short = {"budget": {"steps": 50, "epochs": 20, "batch": 16}}
-    sizes = stated["presets"]["quick"]["pretrain"]
-    settings = PretrainConfig(**changed(sizes, dict.fromkeys(sizes, short)))
+    sizes = resolve({"preset": "quick"})["presets"]["quick"]["pretrain"]
+    settings = PretrainConfig(**merged(sizes, dict.fromkeys(sizes, short)))
     networks = Pretrained(settings, len(corpus.vocabulary), len(STYLES), Config.needs)
     networks.forward_lm = train_language_model(settings.forward, corpus, Run(), backward=False)
     networks.backward_lm = train_language_model(settings.backward, corpus, Run(), backward=True)
@@ -109,11 +101,13 @@ def folder(config, train):
 
 
 @pytest.fixture(scope="package")
-def load(stated):
+def load():
     """`load(folder, **changes to decoding)`"""
 
     def load(folder, device="cpu", **changes):
-        return load_editor(folder, Decoding(**stated["decoding"]["tsst"] | changes), torch.device(device))
+        return load_editor(
+            folder, Decoding(**resolve({})["decoding"]["tsst"] | changes), torch.device(device)
+        )
 
     return load
 

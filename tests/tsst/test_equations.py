@@ -7,14 +7,19 @@ import torch
 from pytest import approx
 from torch import tensor
 
-from restyle.models.tsst.attention import Attention
 from restyle.models.tsst.copying import REACH, advance, nearness
 from restyle.models.tsst.discriminator import Discriminator
 from restyle.models.tsst.encoder import Encoder, initial_word_weights
 from restyle.models.tsst.initialisation import new_generator
-from restyle.models.tsst.losses import bag_of_words_loss, class_loss, reconstruction_loss, retrieval_loss
-from restyle.models.tsst.model import Generator
-from restyle.models.tsst.objective import Evidence, discriminator_losses
+from restyle.models.tsst.losses import (
+    DiscriminatorBatch,
+    bag_of_words_loss,
+    class_loss,
+    discriminator_losses,
+    reconstruction_loss,
+    retrieval_loss,
+)
+from restyle.models.tsst.model import Attention, Generator
 from restyle.models.tsst.padding import pad
 from restyle.models.tsst.slots import OUT_OF_REACH, Slots
 from restyle.models.tsst.train import learning_rates
@@ -108,7 +113,9 @@ def test_eq_11_gives_each_sentence_and_each_sample_its_own_class():
     table = torch.cat([torch.zeros(4, 3), torch.eye(3)])
     real, other, fake = tensor([[4], [5]]), tensor([[5], [4]]), tensor([[6], [6]])
     there, back = other[:, None].expand(2, 3, 1), real[:, None].expand(2, 3, 1)
-    seen = Evidence(real, tensor([0, 1]), tensor([1, 0]), table[real], fake, table[fake], there, back)
+    seen = DiscriminatorBatch(
+        real, tensor([0, 1]), tensor([1, 0]), table[real], fake, table[fake], there, back
+    )
     losses = discriminator_losses(FirstWord(), table, seen)
     assert (losses["c1"].item(), losses["c2"].item()) == approx((3 * log(2), 2 * log(2)))
 

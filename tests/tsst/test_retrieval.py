@@ -14,7 +14,7 @@ from restyle.models.tsst.config import Bm25Config
 from restyle.models.tsst.encoder import Encoder
 from restyle.models.tsst.padding import pad
 from restyle.models.tsst.retrieval import dense
-from restyle.models.tsst.retrieval.bm25s_index import EmbeddedIndex
+from restyle.models.tsst.retrieval.bm25s_index import Bm25sIndex
 from restyle.models.tsst.retrieval.lucene import LuceneIndex, java_class, write_lucene_index
 from restyle.models.tsst.retrieval.random_samples import RandomRetriever
 from restyle.models.tsst.retrieval.samples import Samples, draw_pool
@@ -100,7 +100,7 @@ def test_the_pool_has_each_sentence_once_and_needs_three_a_style(corpus, pool):
 
 def test_eq_2():
     documents = [("soup", "soup", "hot", "."), ("bread", "."), ("fresh", "bread", ".")]
-    index = EmbeddedIndex.build(documents, Bm25Config(engine="bm25s", k1=1.2, b=0.75))
+    index = Bm25sIndex.build(documents, Bm25Config(engine="bm25s", k1=1.2, b=0.75))
     idf = log(1 + (3 - 1 + 0.5) / (1 + 0.5))
     expected = idf * 2 * 2.2 / (2 + 1.2 * (0.25 + 0.75 * 4 / 3))
     # Lucene's form leaves out the factor k1 + 1, which changes no ranking.
@@ -120,7 +120,7 @@ def test_lucene_and_bm25s_agree(config, tmp_path):
         config().bm25,
     )
     write_lucene_index(tmp_path, documents)
-    lucene, embedded = LuceneIndex(tmp_path, settings), EmbeddedIndex.build(documents, settings)
+    lucene, embedded = LuceneIndex(tmp_path, settings), Bm25sIndex.build(documents, settings)
     for query in queries:
         everything = dict(embedded.search(query, len(documents)))
         hits = lucene.search(query, 5)
@@ -143,12 +143,12 @@ def test_a_model_trains_and_is_saved_with_each_retriever(brief, train, load, enc
     assert (samples.pool.texts[rows[0]] == "the soup was hot today .") == (kind != "random")
 
 
-def test_loading_imports_no_search_engine(folder, stated):
+def test_loading_imports_no_search_engine(folder, rewriter):
     code = f"""
 import sys, pathlib, torch
 from restyle.models.tsst.decode import load_editor
 from restyle.models.tsst.method import Decoding
-load_editor(pathlib.Path(sys.argv[1]), Decoding(**{stated["decoding"]["tsst"]}), torch.device("cpu"))
+load_editor(pathlib.Path(sys.argv[1]), Decoding(**{rewriter.decoding.model_dump()}), torch.device("cpu"))
 sys.exit(", ".join({{"pyserini", "jnius", "bm25s", "transformers", "pyarrow"}} & set(sys.modules)) or 0)
 """
     subprocess.run([sys.executable, "-c", code, folder], check=True)

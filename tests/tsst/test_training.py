@@ -3,14 +3,15 @@ import torch
 from torch import tensor
 
 from restyle.artifacts.tensors import read_tensors
+from restyle.config.presets import resolve
 from restyle.errors import RestyleError
 from restyle.models.tsst import train as training
 from restyle.models.tsst.config import Config, LossWeights
 from restyle.models.tsst.discriminator import Discriminator
 from restyle.models.tsst.initialisation import new_generator
+from restyle.models.tsst.losses import discriminator_losses, generator_losses
 from restyle.models.tsst.model import EXTRA_WORDS
 from restyle.models.tsst.noise import Noise
-from restyle.models.tsst.objective import discriminator_losses, generator_losses
 from restyle.models.tsst.padding import unpad
 from restyle.models.tsst.retrieval.dense import DenseRetriever
 from restyle.models.tsst.retrieval.samples import Samples
@@ -136,7 +137,7 @@ def test_a_generated_sentence_has_words_then_only_padding(config, batch):
 
 def test_noise_turns_the_styled_words_and_leaves_facts(corpus, rewriter, encode):
     torch.manual_seed(0)
-    noise = Noise(corpus, rewriter.leanings, seed=0)
+    noise = Noise(corpus, rewriter.style_weights, seed=0)
     x = tensor([encode("the soup was cold for _num_ ."), encode("the soup was cold at zog .")] * 10)
     noisy = unpad(noise(x, tensor([0] * 20), tensor([1] * 20))[0])
     assert all(set(ids) & set(encode("hot friendly fresh")) and encode("cold")[0] not in ids for ids in noisy)
@@ -198,10 +199,9 @@ def test_a_loss_that_is_not_a_number_stops_training(brief, train, monkeypatch):
         train(brief())
 
 
-def test_the_paper_preset_trains_at_the_papers_sizes(stated, config, corpus, train):
-    shared = Pretrained(
-        PretrainConfig(**stated["presets"]["paper"]["pretrain"]), len(corpus.vocabulary), 3, Config.needs
-    )
+def test_the_paper_preset_trains_at_the_papers_sizes(config, corpus, train):
+    sizes = PretrainConfig(**resolve({"preset": "paper"})["presets"]["paper"]["pretrain"])
+    shared = Pretrained(sizes, len(corpus.vocabulary), 3, Config.needs)
     paper, run = config("paper", budget={"steps": 2, "batch": 2}, checks=1), Run()
     assert set(paper.losses.model_dump().values()) == {1} and (paper.k, paper.refresh) == (5, 200)
     weights = read_tensors(train(paper, run, shared.eval()) / "tsst.safetensors")

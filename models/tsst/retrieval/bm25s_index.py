@@ -13,7 +13,7 @@ from restyle.text.words import Words
 
 
 @dataclass(frozen=True)
-class EmbeddedIndex:
+class Bm25sIndex:
     engine: bm25s.BM25
 
     @classmethod

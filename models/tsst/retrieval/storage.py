@@ -39,9 +39,9 @@ def write_index(
 
             write_lucene_index(place, sentences)
         else:
-            from restyle.models.tsst.retrieval.bm25s_index import EmbeddedIndex
+            from restyle.models.tsst.retrieval.bm25s_index import Bm25sIndex
 
-            EmbeddedIndex.build(sentences, config.bm25).save(place)
+            Bm25sIndex.build(sentences, config.bm25).save(place)
 
 
 def open_index(
@@ -55,9 +55,9 @@ def open_index(
         from restyle.models.tsst.retrieval.lucene import LuceneIndex
 
         return SparseRetriever(pool, vocabulary, [LuceneIndex(place, config.bm25) for place in places])
-    from restyle.models.tsst.retrieval.bm25s_index import EmbeddedIndex
+    from restyle.models.tsst.retrieval.bm25s_index import Bm25sIndex
 
-    return SparseRetriever(pool, vocabulary, [EmbeddedIndex.load(place) for place in places])
+    return SparseRetriever(pool, vocabulary, [Bm25sIndex.load(place) for place in places])
 
 
 def open_saved(
@@ -68,9 +68,9 @@ def open_saved(
         return DenseRetriever(pool, encoder, read_tensors(folder / _VECTORS)["vectors"])
     if config.retriever == "random":
         return RandomRetriever(pool, seed)
-    from restyle.models.tsst.retrieval.bm25s_index import EmbeddedIndex
+    from restyle.models.tsst.retrieval.bm25s_index import Bm25sIndex
 
-    indexes = [EmbeddedIndex.build(documents(pool, vocabulary, style), config.bm25) for style in pool.styles]
+    indexes = [Bm25sIndex.build(documents(pool, vocabulary, style), config.bm25) for style in pool.styles]
     return SparseRetriever(pool, vocabulary, indexes)
 
 

@@ -24,7 +24,7 @@ def spans_of(words: Words) -> Iterator[tuple[int, int]]:
         yield from ((start, end) for end in range(start, min(start + MAX_SPAN, len(words)) + 1))
 
 
-class Stock:
+class PhraseTable:
     """A clause counts by the root of its uses, so that a few stock phrases do not drown the rest."""
 
     def __init__(self, clauses: Sequence[Clause]) -> None:

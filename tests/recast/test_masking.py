@@ -27,7 +27,7 @@ def shown(text, masker):
 
 def answered(text, answer, masker):
     found = postprocess(
-        passage_of(text), shown(text, masker), answer, masker, lambda own, _: own.word == "vegas"
+        passage_of(text), shown(text, masker), answer, masker, lambda token, _: token.word == "vegas"
     )
     return found and found.text
 
@@ -93,7 +93,7 @@ def test_a_name_that_chat_writes_in_lower_case_is_still_a_name():
 
 
 def test_a_number_in_two_words_is_a_number():
-    assert [ENGLISH.is_number(word) for word in ("twenty-five", "well-known")] == [True, False]
+    assert [ENGLISH.numbers_in([word]) for word in ("twenty-five", "well-known")] == [["twenty-five"], []]
 
 
 @pytest.mark.parametrize("answer", ["We had one good pie.", "We had two pies, two.", "We had good pies."])

@@ -6,12 +6,10 @@ from difflib import SequenceMatcher
 from itertools import product
 from typing import NamedTuple
 
-from restyle.models.graft.edits import MAX_SPAN, Edit, EditProblem, Edits, Sentence, Swap
-from restyle.nn.lexicon import Lexicon
+from restyle.models.graft.edits import MAX_SPAN, Edit, EditProblem, Edits, Example, Swap
+from restyle.nn.lexicon import Lexicon, Sentence
 from restyle.nn.vocabulary import is_writable
 from restyle.text.words import Words
-
-Example = tuple[EditProblem, Edits]
 
 _MOST_EDITS = 4
 _MINED_USES = 2  # what all of a phrase's mined swaps are worth, against its uses in pairs
@@ -56,8 +54,8 @@ def word_by_word(edits: Edits) -> Edits:
 
 def replacements_in(examples: Iterable[Example]) -> list[tuple[int, int]]:
     """Each old word, with each new one that stands in its place."""
-    edits = ((problem.sentence[start:end], new) for problem, own in examples for start, end, new in own)
-    return sorted({pair for old, new in edits for pair in product(old, new)})
+    swaps = ((problem.sentence[start:end], new) for problem, edits in examples for start, end, new in edits)
+    return sorted({pair for old, new in swaps for pair in product(old, new)})
 
 
 def with_swaps_of(examples: Iterable[Example], mined: Sequence[Swap]) -> list[Swap]:
@@ -71,9 +69,9 @@ def with_swaps_of(examples: Iterable[Example], mined: Sequence[Swap]) -> list[Sw
     for swap in mined:
         share = _MINED_USES / (_MINED_USES + uses.get(swap[:3], Counter()).total())
         merged[swap[:4]] = swap._replace(probability=swap.probability * share)
-    for phrase, own in uses.items():
-        for new, count in own.items():
+    for phrase, new_counts in uses.items():
+        for new, count in new_counts.items():
             before = merged.get(key := (*phrase, new), Swap(*phrase, new, 0.0, 0))
-            probability = before.probability + count / (_MINED_USES + own.total())
+            probability = before.probability + count / (_MINED_USES + new_counts.total())
             merged[key] = Swap(*key, probability, before.contexts + count)
     return list(merged.values())

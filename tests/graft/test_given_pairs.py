@@ -1,12 +1,18 @@
 from restyle.models.graft.edits import Swap
-from restyle.models.graft.given import WordPair, examples_of, replacements_in, with_swaps_of, word_by_word
+from restyle.models.graft.given_pairs import (
+    WordPair,
+    examples_of,
+    replacements_in,
+    with_swaps_of,
+    word_by_word,
+)
 from restyle.models.graft.precedents import Precedents
 from restyle.models.graft.scoring import CandidateRewrite
 
 
 def examples(lexicon, *pairs):
     return list(
-        examples_of([WordPair(*(tuple(side.split()) for side in own), 0, 1) for own in pairs], lexicon)
+        examples_of([WordPair(*(tuple(side.split()) for side in pair), 0, 1) for pair in pairs], lexicon)
     )
 
 
