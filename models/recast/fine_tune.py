@@ -32,7 +32,7 @@ def fine_tune(
 ) -> None:
     """`adapters` is what `lora.adapt` gave. The softmax is over the shortlist and the examples' tokens.
 
-    All lessons teach it words, and it takes its manner from the last, so it ends on the `finest`
+    All examples teach it words, and it takes its manner from the last, so it ends on the `finest`
     (as in Wang et al. 2018, "Denoising neural machine translation training").
     """
     steps, random = budget.steps_for(len(examples)), np.random.default_rng(run.seed_for(phase))

@@ -16,7 +16,7 @@ def examples(lexicon, *pairs):
     )
 
 
-def test_a_pair_is_a_lesson_only_if_the_editor_could_write_it(lexicon, parse):
+def test_a_pair_is_an_example_only_if_the_editor_could_write_it(lexicon, parse):
     found = examples(
         lexicon,
         ("the soup was cold .", "the soup was hot ."),

@@ -100,7 +100,7 @@ def test_mutations_finish_what_a_single_proposal_left(searched):
     assert finished(8) > finished(0) + 3
 
 
-def test_a_rewrite_that_misses_the_style_is_no_lesson_nor_is_the_worst_fifth(searched):
+def test_a_rewrite_that_misses_the_style_is_no_example_nor_is_the_worst_fifth(searched):
     assert searched(["we wo n't surly surly surly ."]) == [None]
     assert searched(["the staff was rude ."] * 10).count(None) == 2
 

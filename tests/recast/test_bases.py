@@ -132,7 +132,7 @@ def test_a_base_of_another_build_is_refused(base):
 @pytest.mark.parametrize(
     "call", [{"padding": "max_length", "max_length": 32}, {"truncation": True, "max_length": 3}], ids=str
 )
-def test_a_tokenizer_that_was_saved_after_padding_or_cutting_trains_the_same_critic(base, call):
+def test_a_tokenizer_that_was_saved_after_padding_or_cutting_trains_the_same_classifier(base, call):
     plain, tokenizer = untaught(base), AutoTokenizer.from_pretrained(base)
     tokenizer("the soup", **call)
     tokenizer.save_pretrained(base)

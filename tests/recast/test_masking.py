@@ -33,7 +33,7 @@ def answered(text, answer, masker):
 
 
 @pytest.mark.parametrize(
-    ("text", "script", "seen"),
+    ("text", "masker", "seen"),
     [
         ("i did n't like it , really .", UNCASED, "I didn't like it, really."),
         ("THE SOUP WAS COLD!", UNCASED, "The soup was cold!"),
@@ -45,7 +45,7 @@ def test_the_student_reads_prose_with_placeholders(text, masker, seen):
 
 
 @pytest.mark.parametrize(
-    ("text", "answer", "script", "expected"),
+    ("text", "answer", "masker", "expected"),
     [
         ("i did n't like it , really .", "I did like it, really.", UNCASED, "i did like it , really ."),
         ("THE SOUP WAS COLD!", "The soup was hot!", UNCASED, "THE SOUP WAS HOT!"),

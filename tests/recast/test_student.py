@@ -41,7 +41,7 @@ def pretrained(family):
 
 
 def taught(family, run, steps=90, examples=EXAMPLES, finest=()):
-    """A plain network of transformers, with what was adapters."""
+    """A plain network of transformers, with what was learnt."""
     student, plain = Student(pretrained(family), ENDS, run.device), pretrained(family)
     adapters = adapt(student.model, 8, fastest_format(run.device))
     budget = Budget(steps=steps, epochs=99, batch=3, rate=0.03)
@@ -119,7 +119,7 @@ def test_a_token_off_the_shortlist_is_written_only_for_a_source_that_has_it():
     assert [any(17 in tokens for _, tokens in hypotheses) for hypotheses in found] == [True, False, False]
 
 
-def test_it_takes_its_manner_from_the_finest_lessons_though_they_are_outnumbered():
+def test_it_takes_its_manner_from_the_finest_examples_though_they_are_outnumbered():
     usual, rare = EXAMPLES[0], Example(EXAMPLES[0].source, [4, 16, 6])
     for finest, expected in (([], usual), ([rare], rare)):
         plain = taught("bart", Run(), 30, [usual, usual, rare], finest)

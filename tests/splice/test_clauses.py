@@ -26,7 +26,7 @@ def test_chinese_is_read_by_the_letter_and_english_by_the_word():
     assert letters_of(["很好", "吃", "very", "nice"]) == ("很", "好", "吃", "very", "nice")
 
 
-def test_the_critic_blames_a_complaint_even_in_good_reviews_however_it_is_cut_into_words():
+def test_the_classifier_blames_a_complaint_even_in_good_reviews_however_it_is_cut_into_words():
     rows = [
         ("很 好吃", 1),
         ("很 好吃 , 有点 咸", 1),
