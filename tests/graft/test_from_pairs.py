@@ -2,30 +2,30 @@
 
 from itertools import cycle, product
 
+from operating import change_settings
+
 import restyle
 from restyle.artifacts import layout
-from restyle.config.editing import with_values
 from restyle.config.params import load_params
 from restyle.tasks import checker, index, needs, preprocess, pretrain, train, transfer
 from restyle.workspace import creating
 
 DISHES = ["米饭", "饺子", "面条", "牛肉", "豆腐", "咖啡"]
 THINGS = ["ключи", "очки", "часы", "билеты", "книги", "письма"]
+SMALL = {
+    "systems.graft.vectors": None,
+    "systems.graft.from_pairs.steps": 150,
+    "presets.quick.checker.vectors": None,
+    "presets.quick.checker.budget.steps": 20,
+}
 
 
 def trained(rows, tmp_path, monkeypatch):
     monkeypatch.setattr(creating, "initialise_repository", lambda root: None)
     (tmp_path / "pairs.csv").write_text(f"plain,polite\n{''.join(rows)}", encoding="utf-8")
-    creating.create_workspace(tmp_path / "w", pairs=[tmp_path / "pairs.csv"], preset="quick")
+    creating.create_workspace(tmp_path / "w", pairs=[tmp_path / "pairs.csv"], preset="quick", keeps="meaning")
     monkeypatch.chdir(tmp_path / "w")
-    small = {
-        ("graft", "vectors"): None,
-        ("graft", "from_pairs", "steps"): 150,
-        ("checker", "vectors"): None,
-        ("checker", "budget", "steps"): 20,
-    }
-    changes = {("presets", "quick", *key): value for key, value in small.items()}
-    layout.PARAMS.write_text(with_values(layout.PARAMS.read_text(), changes))
+    change_settings(tmp_path / "w", SMALL)
     params = load_params()
     for stage, *names in [
         *([preprocess], [pretrain, "forward"], [pretrain, "backward"], [checker]),

@@ -42,7 +42,9 @@ def test_it_learns_to_write_the_references(tmp_path, monkeypatch):
         sides = ([frame.format(topic, word) for word in words] for frame, topic, words in rows)
         csv.writer(file).writerows([("mild", "strong"), *sides])
     monkeypatch.setattr(creating, "initialise_repository", lambda root: None)
-    creating.create_workspace(tmp_path / "work", pairs=[tmp_path / "pairs.csv"], preset="quick")
+    creating.create_workspace(
+        tmp_path / "work", pairs=[tmp_path / "pairs.csv"], preset="quick", keeps="meaning"
+    )
     change_settings(tmp_path / "work", SETTINGS)
     monkeypatch.chdir(tmp_path / "work")
     params = load_params()

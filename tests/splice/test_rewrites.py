@@ -60,7 +60,7 @@ def trained(folder, rows):
     write_rows(folder / "rows.csv", rows)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(creating, "initialise_repository", lambda root: None)
-        creating.create_workspace(folder / "w", files=[folder / "rows.csv"], preset="quick")
+        creating.create_workspace(folder / "w", files=[folder / "rows.csv"], preset="quick", keeps="topic")
         patch.chdir(folder / "w")
         changes = {
             "systems": {"splice": {"method": "splice", "vectors": None}},
