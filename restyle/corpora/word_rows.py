@@ -17,7 +17,7 @@ _RUN = re.compile(rf"[^\s{LETTERS}]++")
 _INNER_MARKS = r"(?!\.\.) [!-&(-,.:-?\[-`{-~]++"
 _IN_AN_IDENTIFIER = re.compile(rf"[\d_@\#/\\=] | \w\w {_INNER_MARKS} \w | \w {_INNER_MARKS} \w\w", re.VERBOSE)
 # In a script without spaces, or in tokenised text.
-_LOOSE_ADDRESS = re.compile(r"(?<!\S)(?:\w++ \. ){0,3}+[^\s@]*+ ?@ ?\S++(?: \. \w++)*+")
+_LOOSE_ADDRESS = re.compile(r"(?<!\S)(?>(?:\w++ \. ){0,3})[^\s@]*+ ?@ ?\S++(?>(?: \. \w++)*)")
 
 
 class RowCounter:

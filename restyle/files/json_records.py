@@ -10,7 +10,7 @@ from restyle.errors import RestyleError
 from restyle.files.cells import JsonNumber
 
 _DEEPEST = 100  # Python's parser and writer both recurse
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|(?P<opens>[\[{])|(?P<closes>[\]}])', re.DOTALL)
+_STRING_OR_BRACKET = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"?|(?P<opens>[\[{])|(?P<closes>[\]}])', re.DOTALL)
 _DECODER = json.JSONDecoder(parse_float=JsonNumber, parse_int=JsonNumber, strict=False)
 
 Records = Iterator[tuple[int, dict[str, Any]]]

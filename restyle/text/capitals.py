@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Set
 from typing import NamedTuple, Self
 
-_IN_MID_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_]++(?:['-][^\W\d_]++)*+")
+_IN_MID_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_]++(?>(?:['-][^\W\d_]++)*)")
 _MOST_WORDS = 30_000
 _NOUNS_SHARE = 0.15  # of the words in mid-sentence; names alone seldom give so many a capital
 _FEWEST_USES = 3

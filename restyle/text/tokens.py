@@ -24,7 +24,7 @@ _SUFFIXES = "com|org|net|edu|gov|info|io|co|uk|de|fr|ca|au|eu|ly|html?|pdf|docx?
 BRACED = r"\{{1,3}+[^{}\n]*+\}{1,3}+"
 MARKS = r"""
       \.{2,}+ | -{2,}+ | `` | ''
-    | \S (?: [\ufe0f\U0001f3fb-\U0001f3ff] | \u200d\S )*+             # any other mark, or an emoji
+    | \S (?>(?: [\ufe0f\U0001f3fb-\U0001f3ff] | \u200d\S )*)          # any other mark, or an emoji
 """
 
 
@@ -34,10 +34,10 @@ def not_prose(path_ends: str = "") -> str:
     path = rf"""[^\s<>"“”{path_ends}]*[^\s<>"“”{path_ends}.,;:!?)\]'…]"""
     return rf"""
       [a-z]{{2,12}}+ :// {path} | (?:www\.|mailto:) {path}            # addresses
-    | \w [\w.%+'-]{{0,63}}+ @ [\w-]++ (?:\.[\w-]++)++
+    | \w [\w.%+'-]{{0,63}}+ @ [\w-]++ (?>(?:\.[\w-]++)+)
     | \w [\w-]{{0,62}}+ (?:\.[\w-]{{1,63}}+){{0,4}} \. (?: [a-z]{{2,12}} (?=/) | (?:{_SUFFIXES})\b )
       (?: / (?:{path})? )?
-    | (?<!\w) [@\#] [^\W\d] \w*+ (?:[.-]\w++)*+                       # handles and hashtags
+    | (?<!\w) [@\#] [^\W\d] \w*+ (?>(?:[.-]\w++)*)                    # handles and hashtags
     | </?[a-z][\w:.-]*+ (?:\s[^<>]*+)? /?> | <![^<>]*+> | &\#?\w{{1,10}}+;      # markup
     | \[/? \w++ (?:=[^\s\[\]]*+)? \]
     | \$? {BRACED} | \$ (?={Template.idpattern}) \w++                 # placeholders
@@ -48,9 +48,9 @@ _TOKEN = re.compile(
     rf"""
       (?!cannot\b) [a-z]++ (?!\S)                                     # most words, quickly
     | {not_prose()}
-    | (?:mrs?|ms|dr|prof|st|mt|jr|sr|vs)\.(?!\.) | (?:[a-z]\.){{2,6}}+(?!\w)    # abbreviations
+    | (?:mrs?|ms|dr|prof|st|mt|jr|sr|vs)\.(?!\.) | (?>(?:[a-z]\.){{2,6}})(?!\w)  # abbreviations
     | [a-z]{{2,6}} (?=n't\b) | n't\b | can (?=not\b) | {_CLITIC} | (?<!\w)'(?:em|n|til)\b
-    | {LETTER}++ (?: (?: [-/] | (?!{_CLITIC})' | (?<=\d)[.,:](?=\d) | &(?=\w\b) ) {LETTER}++ )*+
+    | {LETTER}++ (?>(?: (?: [-/] | (?!{_CLITIC})' | (?<=\d)[.,:](?=\d) | &(?=\w\b) ) {LETTER}++ )*)
       (?: \++ (?!\w) )?
     | {MARKS}
     """,
@@ -62,8 +62,10 @@ _APOSTROPHE = re.compile(r"’|(?<=\w)[`´‘ʼ](?=\w)")
 _OPENING_QUOTE = re.compile(r'(?<![^\s(\[])"(?=\S)')
 _SPELLINGS = {"“": "``", "”": "''", '"': "''", "‘": "`", "…": "...", "—": "--", "–": "-"}
 _LONGEST_NORMALISED = 300  # sorting a run of combining marks takes quadratic time
-_NUMBER = re.compile(r"\d++(?:[.,:]\d++)*+")
-_EDITABLE = re.compile(rf"'?(?:(?![\d_]){LETTER})++(?:['/-](?:(?![\d_]){LETTER})++)*+|[,;:!?&]|\.++|-++")
+_NUMBER = re.compile(r"\d++(?>(?:[.,:]\d++)*)")
+_EDITABLE = re.compile(
+    rf"'?(?>(?:(?![\d_]){LETTER})+)(?>(?:['/-](?>(?:(?![\d_]){LETTER})+))*)|[,;:!?&]|\.++|-++"
+)
 
 
 class Token(NamedTuple):

@@ -15,8 +15,8 @@ _TOKEN = re.compile(
       [^\W\d_]++ (?!\S)                                               # most words, quickly
     | [@\#]? {_MASK}++
     | {not_prose(path_ends="".join(_NARROW))}
-    | (?:[^\W\d_]\.){{2,6}}+(?!\w)                                    # z.B., т.е.
-    | {LETTER}++ (?: (?: [-/'] | (?<=\d)[.,:](?=\d) | &(?=\w\b) ) {LETTER}++ )*+ (?: \++ (?!\w) )?
+    | (?>(?:[^\W\d_]\.){{2,6}})(?!\w)                                 # z.B., т.е.
+    | {LETTER}++ (?>(?: (?: [-/'] | (?<=\d)[.,:](?=\d) | &(?=\w\b) ) {LETTER}++ )*) (?: \++ (?!\w) )?
     | …++ | 。{{2,}}+ | {MARKS}
     """,
     re.VERBOSE | re.IGNORECASE,

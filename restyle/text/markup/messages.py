@@ -8,7 +8,7 @@ from restyle.text.markup.marks import Kind, Marks
 _CHOICE = re.compile(r"\{\s*+[\w.-]++\s*+,\s*+(?:select|plural|selectordinal)\s*+,(?:\s*+offset:\s*+\d++)?")
 _KEY = re.compile(r"\s*+(?:=?[\w.-]++\s*+\{|\})")
 _BRACE = re.compile(r"'[{}][^']*+'|[{}]")  # an apostrophe before a brace quotes it
-_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"(\s*+:)?')
+_STRING = re.compile(r'"((?>(?:[^"\\]++|\\.)*))"(\s*+:)?')
 _ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u....|\\u....|\\.")
 
 

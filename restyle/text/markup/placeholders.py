@@ -32,12 +32,12 @@ _LETTERS = re.compile(r"[a-z]*+")
 _TEMPLATES = re.compile(
     r"""
       % (?!s\w*+%s) \w{2,}+ %                                         # %NAME%, but not %sword%s
-    | \$t? \( (?: [^()\n]++ | \([^()\n]*+\) )++ \)                    # i18next's $t(key), and $(NAME)
+    | \$t? \( (?>(?: [^()\n]++ | \([^()\n]*+\) )+) \)                 # i18next's $t(key), and $(NAME)
     | \$ (?!_num_) _ \w++                                             # $_name_, which is no emphasis
-    | @ (?<!\w@) (?:\.\w++)? : \w++ (?:[.-]\w++)*+                    # vue-i18n's @:key
+    | @ (?<!\w@) (?:\.\w++)? : \w++ (?>(?:[.-]\w++)*)                 # vue-i18n's @:key
     | : (?<!\S:) [a-z_]\w++ (?!:)                                     # Laravel's :name
-    | <% (?: [^<%]++ | <(?!%) | %(?!>) )*+ %>                         # ERB and EJS
-    | \\\( (?: [\w.]++ \) | (?: [^\\]++ | \\[^()] )*+ \\\) )          # Swift's \(name), and TeX's \(x\)
+    | <% (?>(?: [^<%]++ | <(?!%) | %(?!>) )*) %>                      # ERB and EJS
+    | \\\( (?: [\w.]++ \) | (?>(?: [^\\]++ | \\[^()] )*) \\\) )       # Swift's \(name), and TeX's \(x\)
     """,
     re.VERBOSE,
 )
@@ -45,7 +45,7 @@ _TEMPLATES = re.compile(
 _FORMULA = re.compile(
     r"""
       \$ (?<![\w$\\]\$) (?: (?P<inline>[^$\n]++) | \$ (?P<display>[^$]++) \$ ) \$ (?![\w${])
-    | \\\[ (?P<bracketed> (?: [^\\]++ | \\[^\[\]] )++ ) \\\]
+    | \\\[ (?P<bracketed> (?>(?: [^\\]++ | \\[^\[\]] )+) ) \\\]
     """,
     re.VERBOSE,
 )
