@@ -36,12 +36,18 @@ def _remove(path: Path) -> None:
     path.unlink(missing_ok=True)
 
 
-def write_text(path: Path, text: str) -> None:
-    """A file that is there already keeps its permissions, and stays a link if it is one."""
+@contextmanager
+def overwritten(path: Path) -> Iterator[Path]:
+    """`atomic` for a user's file. One that is there already keeps its permissions, and a link stays one."""
     with atomic(path.resolve()) as draft:
-        draft.write_text(text, "utf-8", "surrogateescape")
+        yield draft
         if path.exists():
             shutil.copymode(path, draft)
+
+
+def write_text(path: Path, text: str) -> None:
+    with overwritten(path) as draft:
+        draft.write_text(text, "utf-8", "surrogateescape")
 
 
 def write_json(path: Path, value: Any) -> None:

@@ -10,22 +10,20 @@ import pyarrow as pa
 from restyle.artifacts.disk import sha256
 from restyle.artifacts.schemas.corpus import Case
 from restyle.corpora.dataset import Dataset, Origin, Sentence, opposite_cases, sentence_table
-from restyle.corpora.downloads import local_folder, pins
+from restyle.corpora.downloads import is_local, local_folder, pins
 from restyle.corpora.multilingual import RU_DETOX_SYSTEMS, cocoa, ru_detox, zh_waimai
 from restyle.corpora.parallel import SHAKESPEARE_SYSTEMS, paradetox, paradetox_unpaired, shakespeare
 from restyle.corpora.public_files import columns_of, lines_of, noted
+from restyle.corpora.records import Record
 from restyle.corpora.sample import load_sample
 from restyle.corpora.settings import NOT_IN_ENGLISH, DataConfig
-from restyle.corpora.splitting import (
-    MOST_TOKENS,
-    Record,
-    split_records,
-)
+from restyle.corpora.splitting import split_records
 from restyle.errors import RestyleError
 from restyle.files.columns import LABEL, TEXT
 from restyle.files.rows import open_table
 from restyle.text.languages import ENGLISH
 from restyle.text.tokens import words
+from restyle.text.words import MAX_WORDS
 
 SENTIMENTS = ("negative", "positive")  # in the order of the files' suffixes, .0 and .1
 
@@ -118,7 +116,7 @@ def _gyafc(domain: str) -> Dataset:
             for style in styles
             for line in lines_of(file(f"{split}/{style}"))
         )
-        return sentence_table(sentence for sentence in read if 0 < len(sentence.words) <= MOST_TOKENS)
+        return sentence_table(sentence for sentence in read if 0 < len(sentence.words) <= MAX_WORDS)
 
     def cases(split: str) -> Iterator[Case]:
         for style, target in (styles, styles[::-1]):
@@ -134,7 +132,7 @@ def _formality() -> Dataset:
 
 
 def _formality_records(origin: Origin) -> Iterator[Record]:
-    if (folder := local_folder()) and not (folder / "formality/answers").exists():
+    if local_folder() and not is_local("formality/answers"):
         with open_table(noted("formality/formality.csv", origin), [TEXT, LABEL]) as table:
             for row in table.rows:
                 text, label = (table.text(row, position) for position in table.found)

@@ -54,7 +54,7 @@ class Dataset:
     unwanted: tuple[str, ...] = ()  # styles that nothing is to be rewritten into
     pairs: Sequence[Pair] = ()  # to train on
     language: str | None = None  # its code, if it has been named
-    counted_rows: Mapping[str, int] | None = None  # of each word, if the data is a user's
+    counted_rows: Mapping[str, int] | None = None  # of each word, if the data came as rows
 
     def word_rows(self) -> Mapping[str, int]:
         return benchmark_rows(self.train) if self.counted_rows is None else self.counted_rows

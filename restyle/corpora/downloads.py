@@ -40,6 +40,11 @@ def local_folder() -> Path | None:
     return Path(folder).expanduser() if folder else None
 
 
+def is_local(name: str) -> bool:
+    """Whether RESTYLE_DATA is set and has this file."""
+    return bool((folder := local_folder()) and (folder / name).exists())
+
+
 def fetch(name: str) -> Path:
     """The path of a file such as `yelp/sentiment.dev.0`."""
     if (folder := local_folder()) is None:

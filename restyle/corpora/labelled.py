@@ -1,10 +1,9 @@
 """Users' own data: tables of texts and labels, or one plain-text file a style."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from itertools import chain, islice
 from pathlib import Path
 
 from restyle.artifacts import layout
@@ -12,13 +11,14 @@ from restyle.artifacts.disk import sha256
 from restyle.corpora.dataset import Dataset, Origin
 from restyle.corpora.held_out import without_held_out
 from restyle.corpora.paired import beside_pairs, pair_records
+from restyle.corpora.records import Record
 from restyle.corpora.relabelling import Relabelling
 from restyle.corpora.settings import DataConfig, name_in_raw
 from restyle.corpora.small_start import small_start
-from restyle.corpora.splitting import Record, split_records
+from restyle.corpora.splitting import split_records
 from restyle.errors import RestyleError
 from restyle.files.columns import LABEL, TEXT, Column, MissingColumn, plain
-from restyle.files.packing import open_bytes, unpacked_name
+from restyle.files.packing import MEGABYTE, open_bytes, unpacked_name
 from restyle.files.reading import UTF_8, encoding_of, open_text
 from restyle.files.rows import Table, is_table, is_text, open_tables
 from restyle.runtime import progress
@@ -77,7 +77,12 @@ def with_encodings(config: DataConfig, files: Sequence[Path]) -> DataConfig:
 def row_records(files: Sequence[Path], config: DataConfig, origin: Origin) -> Iterator[Record]:
     lacking: dict[str, MissingColumn] = {}  # some tables may lack a named column, but not all
     for path in files:
-        yield from _records(path, config, origin, lacking)
+        has_text = False
+        for record in _records(path, config, origin, lacking):
+            has_text |= bool(record.text)
+            yield record
+        if not has_text:
+            origin.warnings.append(f"{path.name} has no text in it")
     for role, error in lacking.items():
         if role not in origin.chosen:
             raise error
@@ -86,36 +91,29 @@ def row_records(files: Sequence[Path], config: DataConfig, origin: Origin) -> It
 def _records(
     path: Path, config: DataConfig, origin: Origin, lacking: dict[str, MissingColumn]
 ) -> Iterator[Record]:
-    text, label = _TEXT.named(config.text), _LABEL.named(config.label)
-    reference, encoding = _REFERENCE.named(config.reference), config.encoding_for(path)
-    may_lack_labels = config.small_start is not None and is_table(path)
+    reference = _REFERENCE.named(config.reference)
     with ExitStack() as stack:
-        # Spreadsheets also save tables as .txt, so any file may turn out to be one.
-        for wanted in [[text, label], *[[text]] * may_lack_labels]:
-            try:
-                tables = stack.enter_context(open_tables(path, wanted, encoding))
-            except MissingColumn as error:
-                missing = error
-            else:
-                for column in (label, reference):
-                    if column.names:
-                        lacking.setdefault(
-                            column.role, column.missing_from(tables[0].columns, tables[0].name)
-                        )
-                records: Iterable[Record] = (
-                    record for table in tables for record in _table_records(table, reference, origin)
-                )
-                break
-        else:
-            if is_table(path) or ((text.names or label.names) and _has_usual_columns(path, encoding)):
-                raise missing
-            records = _line_records(path, encoding)
-        has_text = False
-        for record in records:
-            has_text |= bool(record.text)
-            yield record
-    if not has_text:
-        origin.warnings.append(f"{path.name} has no text in it")
+        if not (tables := _tables_in(path, config, stack)):
+            yield from _line_records(path, config.encoding_for(path))
+            return
+        for column in (_LABEL.named(config.label), reference):
+            if column.names:
+                lacking.setdefault(column.role, column.missing_from(tables[0].columns, tables[0].name))
+        for table in tables:
+            yield from _table_records(table, reference, origin)
+
+
+def _tables_in(path: Path, config: DataConfig, stack: ExitStack) -> list[Table]:
+    """None in a file of lines. Spreadsheets also save tables as .txt, so any file may turn out to be one."""
+    text, label, encoding = _TEXT.named(config.text), _LABEL.named(config.label), config.encoding_for(path)
+    try:
+        return stack.enter_context(open_tables(path, [text, label], encoding))
+    except MissingColumn:
+        if config.small_start and is_table(path):  # which needs no labels
+            return stack.enter_context(open_tables(path, [text], encoding))
+        if is_table(path) or ((text.names or label.names) and _has_usual_columns(path, encoding)):
+            raise
+        return []
 
 
 def _has_usual_columns(path: Path, encoding: str | None) -> bool:
@@ -164,8 +162,7 @@ def _table_records(table: Table, reference: Column, origin: Origin) -> Iterator[
 def _reference_columns(table: Table, reference: Column) -> list[int]:
     if reference.names:
         return reference.positions(table.columns)
-    first = list(islice(table.rows, 1000))
-    table.rows = chain(first, table.rows)
+    first = table.head(1000)
 
     def holds_sentences(position: int) -> bool:
         """Many a table's `reference` is an order number."""
@@ -183,4 +180,4 @@ def _reference_columns(table: Table, reference: Column) -> list[int]:
 
 def _line_count(path: Path) -> int:
     with open_bytes(path) as file:
-        return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b""))
+        return sum(block.count(b"\n") for block in iter(lambda: file.read(MEGABYTE), b""))

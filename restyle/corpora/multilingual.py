@@ -10,16 +10,18 @@ import pyarrow.compute as pc
 from restyle.artifacts.schemas.corpus import Case
 from restyle.artifacts.schemas.pairs import Pair
 from restyle.corpora.dataset import Dataset, Origin, Sentence, sentence_table
-from restyle.corpora.downloads import local_folder
+from restyle.corpora.downloads import is_local
 from restyle.corpora.held_out import without_held_out
 from restyle.corpora.public_files import columns_of, lines_of, noted
+from restyle.corpora.records import Record, Split, split_of
 from restyle.corpora.settings import NOT_IN_ENGLISH, DataConfig
-from restyle.corpora.splitting import MOST_TOKENS, Record, Split, split_of, split_records
+from restyle.corpora.splitting import split_records
 from restyle.files.columns import Column
 from restyle.files.rows import open_table
 from restyle.text.fingerprints import fingerprint
 from restyle.text.languages import language_named
 from restyle.text.sentences import sentences_of, split_sentences
+from restyle.text.words import MAX_WORDS
 
 RU_DETOX_SYSTEMS = {"published-delete": "delete", "published-t5": "t5"}
 
@@ -74,14 +76,9 @@ def zh_waimai() -> Dataset:
     return replace(dataset, dev_cases=dev, test_cases=test)
 
 
-def _is_local(name: str) -> bool:
-    """Whether RESTYLE_DATA has this table, which stands for the published files."""
-    return bool((folder := local_folder()) and (folder / name).exists())
-
-
 def _cocoa_pairs(origin: Origin) -> list[list[Case]]:
     """To train on, and to test on."""
-    if _is_local("cocoa/de.tsv"):
+    if is_local("cocoa/de.tsv"):
         rows = list(zip(*columns_of("cocoa/de", ["split", *_REGISTERS], origin), strict=True))
     else:
         rows = [
@@ -96,7 +93,7 @@ def _cocoa_pairs(origin: Origin) -> list[list[Case]]:
 
 
 def _toxic_comments(part: str, origin: Origin) -> Iterator[Case]:
-    if _is_local(f"ru-detox/{part}.tsv"):
+    if is_local(f"ru-detox/{part}.tsv"):
         names = ["toxic", "neutral1", "neutral2", "neutral3"]
         rows: Iterable[Sequence[str]] = zip(*columns_of(f"ru-detox/{part}", names, origin), strict=True)
     else:
@@ -106,7 +103,7 @@ def _toxic_comments(part: str, origin: Origin) -> Iterator[Case]:
 
 
 def _waimai_reviews(origin: Origin) -> Iterator[Record]:
-    if _is_local("zh-waimai/reviews.tsv"):
+    if is_local("zh-waimai/reviews.tsv"):
         rows = list(zip(*columns_of("zh-waimai/reviews", ["text", "style"], origin), strict=True))
     else:
         _, *published = csv.reader(lines_of(noted("zh-waimai/reviews.csv", origin)))
@@ -148,7 +145,7 @@ def _sentences(pairs: Iterable[Pair], code: str) -> pa.Table:
                 sentence = Sentence(text[tokens[0].start : tokens[-1].end], [t.word for t in tokens], style)
                 found.setdefault(fingerprint(sentence.text), {}).setdefault(style, sentence)
     lone = (sentence for by_style in found.values() if len(by_style) == 1 for sentence in by_style.values())
-    return sentence_table(sentence for sentence in lone if len(sentence.words) <= MOST_TOKENS)
+    return sentence_table(sentence for sentence in lone if len(sentence.words) <= MAX_WORDS)
 
 
 def _lowered(sentences: pa.Table) -> pa.Table:

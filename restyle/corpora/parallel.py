@@ -10,11 +10,13 @@ from restyle.artifacts.schemas.pairs import Pair
 from restyle.corpora.dataset import Dataset, Origin, Sentence, sentence_table
 from restyle.corpora.held_out import without_held_out
 from restyle.corpora.public_files import columns_of, noted
-from restyle.corpora.splitting import MOST_TEST_CASES, MOST_TOKENS, Split, split_of
+from restyle.corpora.records import Split, split_of
+from restyle.corpora.splitting import MOST_TEST_CASES
 from restyle.files.columns import TEXT
 from restyle.files.rows import open_table
 from restyle.text.fingerprints import fingerprint
 from restyle.text.tokens import words
+from restyle.text.words import MAX_WORDS
 
 SHAKESPEARE_SYSTEMS = {
     "published-dlsm": "dlsm",
@@ -97,7 +99,7 @@ def _sides(pairs: Iterable[Pair]) -> pa.Table:
         styles.setdefault(pair.source, set()).add(pair.style)
         styles.setdefault(pair.output, set()).add(pair.target)
     read = (Sentence(text, words(text), *seen_in) for text, seen_in in styles.items() if len(seen_in) == 1)
-    return sentence_table(sentence for sentence in read if 0 < len(sentence.words) <= MOST_TOKENS)
+    return sentence_table(sentence for sentence in read if 0 < len(sentence.words) <= MAX_WORDS)
 
 
 def _unpaired(pairs: Sequence[Case], excluded: set[int]) -> pa.Table:

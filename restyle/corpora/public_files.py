@@ -4,7 +4,7 @@ from pathlib import Path
 
 from restyle.artifacts.disk import sha256
 from restyle.corpora.dataset import Origin
-from restyle.corpora.downloads import fetch, local_folder, pins
+from restyle.corpora.downloads import fetch, is_local, pins
 from restyle.errors import RestyleError
 
 
@@ -27,7 +27,7 @@ def lines_of(path: Path) -> list[str]:
 
 def columns_of(table: str, names: list[str], origin: Origin) -> list[list[str]]:
     """Lists of lines that match: the published files `TABLE.NAME`, or a local `TABLE.tsv` that joins them."""
-    if not ((folder := local_folder()) and (folder / f"{table}.tsv").exists()):
+    if not is_local(f"{table}.tsv"):
         return [lines_of(noted(f"{table}.{name}", origin)) for name in names]
     path = noted(f"{table}.tsv", origin)
     header, *rows = (line.split("\t") for line in path.read_text(encoding="utf-8").rstrip("\n").split("\n"))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from restyle.corpora.dataset import Origin
-from restyle.corpora.splitting import Record, label_key
+from restyle.corpora.records import Record, label_key
 
 
 class Relabelling:

@@ -7,8 +7,9 @@ from pathlib import Path
 from restyle.corpora.dataset import Dataset, Origin
 from restyle.corpora.held_out import without_held_out
 from restyle.corpora.paired import beside_pairs, pair_records
+from restyle.corpora.records import Record, Split, label_key, split_of
 from restyle.corpora.settings import DataConfig
-from restyle.corpora.splitting import FEWEST_ROWS, Record, Split, label_key, split_of, split_records
+from restyle.corpora.splitting import FEWEST_ROWS, split_records
 from restyle.text.fingerprints import fingerprint
 
 

@@ -3,11 +3,8 @@
 A row's split depends on its own text alone, and nothing depends on the order of the rows.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from enum import IntEnum
 from itertools import chain, islice
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -16,18 +13,19 @@ from restyle.artifacts.schemas.corpus import SENTENCES, Case
 from restyle.artifacts.schemas.pairs import Pair
 from restyle.corpora.alignment import sentence_pairs
 from restyle.corpora.dataset import Dataset, Origin, table_of
+from restyle.corpora.deduplication import Fate, deduplicated
+from restyle.corpora.records import MOST_STYLES, Labels, Record, Split, label_key, split_of
 from restyle.corpora.settings import DataConfig
 from restyle.corpora.word_rows import RowCounter
 from restyle.errors import RestyleError
-from restyle.text.fingerprints import fingerprint, folded, hash_of
+from restyle.results import MAX_CHARACTERS
+from restyle.text.fingerprints import folded, hash_of
 from restyle.text.languages import language_named
 from restyle.text.languages.neutral import Language
 from restyle.text.sentences import sentences_of
 from restyle.text.view import View
+from restyle.text.words import MAX_WORDS
 
-MOST_TOKENS = 64  # in a sentence
-MOST_CHARACTERS = 100_000  # in a row
-MOST_STYLES = 10
 FEWEST_ROWS = 100  # of a style
 ADVISED_ROWS = 2000
 # Shared equally among the styles. Every system rewrites and is judged on these, so they must not grow.
@@ -37,34 +35,6 @@ MOST_TEST_CASES = 1000
 
 class TooLittle(RestyleError):
     """The rows may still do for a small start."""
-
-
-class Split(IntEnum):
-    TEST = 0
-    DEV = 1
-    TRAIN = 2
-
-
-class Record(NamedTuple):
-    text: str
-    label: str
-    place: str
-    references: Sequence[str] = ()
-    target: str = ""  # the label of the references
-    split: Split | None = None  # its pair's, if it is one side of a pair
-    is_paired: bool = False  # so that its references are to learn from, and not only to score by
-    is_marked: bool = False  # the user has said which split it is in
-
-
-class Fate(IntEnum):
-    """What became of a sentence. A row's fate is the first of its sentences' fates in this order."""
-
-    KEPT = 0
-    CONFLICTING_LABEL = 1
-    DUPLICATE = 2
-    TOO_LONG = 3
-    NO_LABEL = 4
-    EMPTY = 5
 
 
 _PIECES = pa.schema(
@@ -80,46 +50,8 @@ _PIECES = pa.schema(
 )
 
 
-def split_of(text: str) -> Split:
-    """A tenth each for test and dev."""
-    return Split(min(fingerprint(text) % 10, Split.TRAIN))
-
-
-def label_key(label: str) -> str:
-    """A column with gaps often comes back from pandas or a spreadsheet with `1.0` for `1`."""
-    key = folded(label)
-    return key[:-2] if key.endswith(".0") and key[:-2].lstrip("-").isdigit() else key
-
-
-class _Labels:
-    """The labels met so far. `Pos` and `pos ` are one, spelt as in `known` or else as it most often is."""
-
-    def __init__(self, known: Iterable[str]) -> None:
-        self.known = {label_key(name): name for name in known}
-        self.ids: dict[str, int] = {}
-        self.first_places: list[str] = []
-        self.spellings: list[Counter[str]] = []
-
-    def add(self, record: Record) -> int:
-        label = self.ids.setdefault(label_key(record.label), len(self.ids))
-        if label == len(self.spellings):
-            self.first_places.append(record.place)
-            self.spellings.append(Counter())
-        self.spellings[label][" ".join(record.label.split())] += 1
-        return label
-
-    @property
-    def names(self) -> list[str]:
-        commonest = (max(sorted(spellings), key=spellings.__getitem__) for spellings in self.spellings)
-        return [self.known.get(label_key(name), name) for name in commonest]
-
-    def commonest(self) -> str:
-        counts = Counter(dict(zip(self.names, map(Counter.total, self.spellings), strict=True)))
-        return ", ".join(f"{name[:30]!r} ({count:,})" for name, count in counts.most_common(MOST_STYLES + 2))
-
-
 def split_records(records: Iterable[Record], origin: Origin, config: DataConfig) -> Dataset:
-    labels, counter, language = _Labels(config.style_names), RowCounter(), language_named(config.language)
+    labels, counter, language = Labels(config.style_names), RowCounter(), language_named(config.language)
     referenced: dict[int, Record] = {}
     pieces = table_of(
         _pieces(iter(records), labels, referenced, counter, language, has_markup=not config.benchmark),
@@ -131,11 +63,9 @@ def split_records(records: Iterable[Record], origin: Origin, config: DataConfig)
     if len(labels.ids) < 2:
         found = f"only the label {labels.commonest()}" if labels.ids else "no labelled text"
         raise TooLittle(f"the data has {found}: give rows of two styles or more, or one text file a style")
-    label, row, split, fate, key, rank = (pieces[name].to_numpy().copy() for name in _PIECES.names[2:])
-    repeats = _repeats(key, fate)
-    if not config.benchmark:  # whose files are pinned, order and all, and whose test set must stay
-        repeats = _by_precedence(repeats, pieces["text"], split, rank)
-    _mark_repeats(repeats, fate, key, label)
+    label, row, split, key = (pieces[name].to_numpy() for name in ("label", "row", "split", "key"))
+    # A benchmark's files are pinned, order and all, and its test set must stay as it is.
+    fate = deduplicated(pieces, in_file_order=bool(config.benchmark))
 
     starts = np.flatnonzero(np.diff(row, prepend=-1))
     row_fate = np.minimum.reduceat(fate, starts)
@@ -203,7 +133,7 @@ def split_records(records: Iterable[Record], origin: Origin, config: DataConfig)
 
 def _pieces(
     records: Iterator[Record],
-    labels: _Labels,
+    labels: Labels,
     referenced: dict[int, Record],
     counter: RowCounter,
     language: Language,
@@ -218,12 +148,12 @@ def _pieces(
             continue
         if (label := labels.add(record)) >= MOST_STYLES:
             raise _too_many(labels, records)
-        if len(text) > MOST_CHARACTERS:
+        if len(text) > MAX_CHARACTERS:
             yield "", (), label, row, 0, Fate.TOO_LONG, 0, 0
             continue
         split = split_of(text) if record.split is None else record.split
         if has_markup:
-            record = _as_read(record)
+            record = _without_markup(record)
         if not (text := record.text).strip():
             yield "", (), label, row, 0, Fate.EMPTY, 0, 0
             continue
@@ -235,19 +165,19 @@ def _pieces(
         counter.add(record.place, text, chain(*sentences))
         for tokens in sentences:
             sentence = text[tokens[0].start : tokens[-1].end]
-            fate = Fate.TOO_LONG if len(tokens) > MOST_TOKENS else Fate.KEPT
+            fate = Fate.TOO_LONG if len(tokens) > MAX_WORDS else Fate.KEPT
             # The two sides of a pair may differ in nothing but their letter case.
             key = hash_of(folded(sentence) if record.split is None else sentence)
             yield sentence, [token.word for token in tokens], label, row, split, fate, key, rank
 
 
-def _as_read(record: Record) -> Record:
-    """As a model is shown a text that it is to rewrite."""
-    references = (View.of(text).text.strip() for text in record.references if len(text) <= MOST_CHARACTERS)
+def _without_markup(record: Record) -> Record:
+    """As a model reads a text that it is to rewrite."""
+    references = (View.of(text).text.strip() for text in record.references if len(text) <= MAX_CHARACTERS)
     return record._replace(text=View.of(record.text).text, references=list(filter(None, references)))
 
 
-def _too_many(labels: _Labels, records: Iterator[Record]) -> RestyleError:
+def _too_many(labels: Labels, records: Iterator[Record]) -> RestyleError:
     for record in islice(records, 10_000):  # enough to tell which are common
         if record.label.strip():
             labels.add(record)
@@ -257,38 +187,11 @@ def _too_many(labels: _Labels, records: Iterator[Record]) -> RestyleError:
     )
 
 
-def _repeats(key: np.ndarray, fate: np.ndarray) -> np.ndarray:
-    """The places of the sentences that occur more than once."""
-    usable = np.flatnonzero(fate == Fate.KEPT)
-    _, group, counts = np.unique(key[usable], return_inverse=True, return_counts=True)
-    return usable[counts[group] > 1]
-
-
-def _by_precedence(
-    repeats: np.ndarray, texts: pa.ChunkedArray, split: np.ndarray, rank: np.ndarray
-) -> np.ndarray:
-    """A sentence that rows of several splits share stays in the one that its own hash gives, if it is there.
-
-    So it keeps its split in any order of the rows, and only a new row that repeats it can move it.
-    """
-    encoded = texts.take(repeats).combine_chunks().dictionary_encode()
-    hashed = np.array([split_of(text) for text in encoded.dictionary.to_pylist()])[encoded.indices.to_numpy()]
-    return repeats[np.lexsort((rank[repeats], split[repeats], split[repeats] != hashed))]
-
-
-def _mark_repeats(repeats: np.ndarray, fate: np.ndarray, key: np.ndarray, label: np.ndarray) -> None:
-    """Keep the first of equal sentences, or none of them if their labels differ."""
-    _, first, group = np.unique(key[repeats], return_index=True, return_inverse=True)
-    original = repeats[first][group]
-    fate[repeats[original != repeats]] = Fate.DUPLICATE
-    fate[repeats[np.isin(group, group[label[original] != label[repeats]])]] = Fate.CONFLICTING_LABEL
-
-
 def _tally(fates: np.ndarray, kinds: Sequence[Fate]) -> dict[str, int]:
     return {"read": len(fates)} | {kind.name.lower(): int((fates == kind).sum()) for kind in kinds}
 
 
-def _check_sizes(kept: np.ndarray, labels: _Labels, rows: dict[str, int]) -> list[str]:
+def _check_sizes(kept: np.ndarray, labels: Labels, rows: dict[str, int]) -> list[str]:
     """Refuse a style that is too small to learn, and return warnings about the rest."""
     fewest, most = int(kept.argmin()), int(kept.argmax())
     if kept[fewest] < FEWEST_ROWS:

@@ -13,7 +13,7 @@ from restyle.files import headers
 from restyle.files.columns import Column
 from restyle.files.packing import suffix_of
 
-_TABBED = (".tsv", ".tab")
+TABBED = (".tsv", ".tab")
 _STATED_DELIMITER = re.compile(r'"?sep=([^"\r\n])"?(?:\1|[\s,;])*', re.IGNORECASE)  # Excel's first line
 _STRAY_RETURN = "\udc0d"  # hides a carriage return from the reader; no decoded text has it
 
@@ -41,7 +41,7 @@ def find_header(
     """The file's dialect, title rows, column names and header. Leaves `file` at the start of the header."""
     lines = list(islice(file, headers.ROWS_LOOKED_AT)) or [""]
     stated = _STATED_DELIMITER.fullmatch(lines[0])
-    delimiters = stated[1] if stated else "\t,;|" if suffix_of(path) in _TABBED else ",\t;|"
+    delimiters = stated[1] if stated else "\t,;|" if suffix_of(path) in TABBED else ",\t;|"
     grids = {sign: _grid(["\n", *lines[1:]] if stated else lines, sign) for sign in delimiters}
     found = {sign: headers.find_header(grid, wanted) for sign, grid in grids.items()}
     delimiter = max(delimiters, key=lambda sign: (found[sign].matches, found[sign].names))
@@ -51,7 +51,7 @@ def find_header(
         wider = [
             sign for sign in delimiters if found[sign].names > 1 and f"{sign} " not in lines[found[sign].row]
         ]
-        if wider and suffix_of(path) not in _TABBED:
+        if wider and suffix_of(path) not in TABBED:
             delimiter, chosen = wider[0], found[wider[0]]
         elif not any(sign in lines[chosen.row] for sign in delimiters):
             delimiter = delimiters[0]

@@ -65,9 +65,9 @@ def open_text(path: Path, encoding: str | None = None) -> Iterator[TextIO]:
     """Stream a file of any size, with its line ends as they are. All of it is checked before any is used."""
     encoding = encoding or encoding_of(path)
     with open_bytes(path) as raw:
-        is_marked = raw.read(3) == codecs.BOM_UTF8
+        has_bom = raw.read(3) == codecs.BOM_UTF8
         raw.seek(0)
-        file = decoding(raw, "utf-8-sig" if is_marked and encoding == UTF_8 else encoding)
+        file = decoding(raw, "utf-8-sig" if has_bom and encoding == UTF_8 else encoding)
         for _ in checked_lines(file, path, MEGABYTE):
             pass
         file.seek(0)

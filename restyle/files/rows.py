@@ -68,6 +68,12 @@ class Table:
     def place(self, row: Row) -> str:
         return f"{self.name}, {'line' if self.format in ('csv', 'jsonl') else 'row'} {row.number}"
 
+    def head(self, count: int) -> list[Row]:
+        """The first rows, which are still to come in `rows`."""
+        first = list(islice(self.rows, count))
+        self.rows = chain(first, self.rows)
+        return first
+
     def text(self, row: Row, position: int) -> str:
         if not isinstance(row.cells, dict):
             value = row.cells[position]
@@ -124,9 +130,8 @@ def open_tables(path: Path, wanted: Sequence[Column], encoding: str | None = Non
 
     with opened as tables:
         fitting = [table for table in tables if matches(table) == len(wanted)]
-        for table in fitting or [
-            max(tables, key=lambda table: (matches(table), sum(map(bool, table.columns))))
-        ]:
+        closest = max(tables, key=lambda table: (matches(table), sum(map(bool, table.columns))))
+        for table in fitting or [closest]:  # which raises the error that says what it lacks
             table.found = [column.position(table.columns, table.name) for column in wanted]
             if not table.is_headed:
                 raise MissingColumn(f"{table.name} seems to have no header: add a row that names its columns")
@@ -137,8 +142,7 @@ def open_tables(path: Path, wanted: Sequence[Column], encoding: str | None = Non
 
 def _check_holds_text(table: Table, position: int) -> None:
     """Many a table's `comments` or `reviews` is a count."""
-    first = list(islice(table.rows, headers.HEADER_WITHIN))
-    table.rows = chain(first, table.rows)
+    first = table.head(headers.HEADER_WITHIN)
     texts = [text for row in first if (text := table.text(row, position).strip())]
     cells = (
         cell for row in first for cell in (row.cells.values() if isinstance(row.cells, dict) else row.cells)

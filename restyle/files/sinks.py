@@ -13,9 +13,10 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-from restyle.artifacts.disk import atomic
+from restyle.artifacts.disk import overwritten
 from restyle.errors import RestyleError
 from restyle.files import cells, writers
+from restyle.files.delimited import TABBED
 from restyle.files.packing import MEGABYTE
 from restyle.files.records import Record, Write
 from restyle.files.rows import Table
@@ -30,8 +31,8 @@ _FORMATS = {
     ".xlsx": "xlsx",
 }
 _ADDED = {"output": str, "status": str, "confidence": float}
-_CHECKED = {"quality": float, "problems": str}  # only from a model that has a checker
-_CASCADED = {"system": str}
+_ADDED_BY_CHECKER = {"quality": float, "problems": str}  # only from a model that has a checker
+_ADDED_BY_CASCADE = {"system": str}
 
 
 def check_output(output: Path | None, source: Path | int | None) -> None:
@@ -81,7 +82,7 @@ def open_sink(
         with _open_bytes(output) as file, _as_text(file) as stream:
             yield lambda pairs: _write_lines(stream, pairs, "" if output else "\n", attempts)
     else:
-        added = _ADDED | (_CHECKED if checked else {}) | (_CASCADED if cascade else {})
+        added = _ADDED | (_ADDED_BY_CHECKER if checked else {}) | (_ADDED_BY_CASCADE if cascade else {})
         with open_table_sink(table, output, added) as write:
             yield lambda pairs: write(
                 [(record.row, _cells(rewrite)[: len(added)]) for record, rewrite in pairs]
@@ -96,7 +97,7 @@ def open_table_sink(table: Table, output: Path | None, added: writers.Added) -> 
             writer = writers.parquet if kind == "parquet" else writers.xlsx
             yield stack.enter_context(writer(file, table, added))
             return
-        target = stack.enter_context(_marked(file, table, output)) if output and kind == "csv" else file
+        target = stack.enter_context(_with_bom(file, table, output)) if output and kind == "csv" else file
         stream = stack.enter_context(_as_text(target))
         if kind == "csv":
             yield writers.delimited(stream, table, added, _suffix(output))
@@ -105,15 +106,15 @@ def open_table_sink(table: Table, output: Path | None, added: writers.Added) -> 
 
 
 @contextmanager
-def _marked(file: BinaryIO, table: Table, output: Path) -> Iterator[BinaryIO]:
+def _with_bom(file: BinaryIO, table: Table, output: Path) -> Iterator[BinaryIO]:
     """Excel takes a CSV for UTF-8 only by its byte-order mark. Scripts trip on one, so ASCII goes without."""
     with tempfile.TemporaryFile(dir=output.resolve().parent) as body:
         yield body
         body.seek(0)
-        came_marked = table.dialect is not None and table.dialect.encoding != "utf-8"
-        is_for_scripts = _suffix(output) in (".tsv", ".tab")
+        had_bom = table.dialect is not None and table.dialect.encoding != "utf-8"
+        is_for_scripts = _suffix(output) in TABBED
         blocks = iter(partial(body.read, MEGABYTE), b"")
-        if came_marked or not (is_for_scripts or all(map(bytes.isascii, blocks))):
+        if had_bom or not (is_for_scripts or all(map(bytes.isascii, blocks))):
             file.write(codecs.BOM_UTF8)
         body.seek(0)
         shutil.copyfileobj(body, file)
@@ -153,10 +154,8 @@ def _open_bytes(output: Path | None) -> Iterator[BinaryIO]:
     if output is None:
         yield sys.stdout.buffer
     else:
-        with atomic(output.resolve()) as draft, draft.open("wb") as file:
+        with overwritten(output) as draft, draft.open("wb") as file:
             yield file
-            if output.exists():
-                draft.chmod(output.stat().st_mode)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from restyle.errors import RestyleError
 from restyle.files import spreadsheets
 from restyle.files.cells import as_exact_text, as_json
 from restyle.files.columns import plain
+from restyle.files.delimited import TABBED
 from restyle.files.packing import suffix_of
 from restyle.files.rows import Row, Table
 
@@ -23,7 +24,7 @@ Write = Callable[[Pairs], None]
 def delimited(stream: TextIO, table: Table, added: Added, suffix: str) -> Write:
     dialect = table.dialect
     same = dialect is not None and suffix in ("", suffix_of(table.path))
-    delimiter = dialect.delimiter if dialect and same else "\t" if suffix in (".tsv", ".tab") else ","
+    delimiter = dialect.delimiter if dialect and same else "\t" if suffix in TABBED else ","
     newline = dialect.newline if dialect else "\n"
     raw = dialect is not None and same and not dialect.quoted
     texts = {*table.found, len(table.columns)}
@@ -77,10 +78,8 @@ def parquet(file: BinaryIO, table: Table, added: Added) -> Iterator[Write]:
 
     # Only Parquet declares its types. A stream of other rows could change type anywhere, so they stay text.
     header = _distinct(_header(table, added))
-    names, kinds = (
-        header[: -len(added)],
-        [pa.float64() if kind is float else pa.string() for kind in added.values()],
-    )
+    names = header[: -len(added)]
+    kinds = [pa.float64() if kind is float else pa.string() for kind in added.values()]
     fields = list(table.schema) if table.schema else [(as_exact_text(name), pa.string()) for name in names]
     schema = pa.schema(
         [*fields, *zip(header[len(names) :], kinds, strict=True)], table.schema and table.schema.metadata

@@ -1,1 +1,13 @@
-"""What makes any method's rewrite safe to use: pieces, protection, edits, status, and the model folder."""
+"""From text to a `Rewrite`, by any method.
+
+engine       runs the steps below, in this order
+document     cuts a text into passages
+constraints  what no candidate may change: numbers, names, markup
+rerank       chooses among a passage's candidates, by quality estimation
+cascade      hands poor rewrites to a costlier system
+confidence   the calibrated probability of the target style
+status       decides `changed`, `already` or `failed`
+folder       reads and writes a model folder, which `fetching` finds or downloads
+words/       the adapter for word editors
+sentences/   the adapter for methods that write whole sentences
+"""

@@ -1,1 +1,6 @@
-"""The process and its machine: devices, the model hub, progress and privacy."""
+"""The process and its machine.
+
+`devices` chooses the CPU or a GPU, `hub` loads pretrained models, and `progress` shows the time left.
+`privacy` turns telemetry off, `termination` handles signals, `lifetime` watches other processes, and
+`garbage` tunes the garbage collector.
+"""

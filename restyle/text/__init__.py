@@ -1,1 +1,11 @@
-"""Between raw text and the words that networks read, in both directions. Imports no torch."""
+"""Between raw text and the words that networks read, in both directions. Imports no torch.
+
+tokens, sentences, pieces    the tokeniser, sentence splitting, and cutting up long sentences
+words, wording               a word editor's interface, and a classifier's input
+view, placing, markup/       a text without its markup, and edits put back around that
+protection, names            the spans that no rewrite may alter
+lexicon, capitals, counting  what a corpus tells about its words
+habits, prose, masks         a text's case and spacing, detokenising, and words such as `b@d`
+diffs, fingerprints, styles  edits between two texts, hashes for splitting, and styles' names
+languages/                   each language's rules
+"""

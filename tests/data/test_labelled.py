@@ -5,6 +5,7 @@ from restyle.corpora import splitting
 from restyle.corpora.labelled import raw_files
 from restyle.corpora.preparing import corpus_tables
 from restyle.errors import RestyleError
+from restyle.text.fingerprints import fingerprint
 
 
 def places(dataset):
@@ -65,8 +66,8 @@ def test_nothing_moves_as_the_file_grows(reviews, write_csv, load):
 
 def test_the_split_of_a_text_never_changes():
     texts = ["The soup was cold.", "Great food!", "Très bien", "Rude staff", "So so", "Never again.", "ok"]
-    assert [splitting.fingerprint(text) % 1000 for text in texts] == [218, 540, 221, 759, 667, 888, 358]
-    assert splitting.fingerprint("the soup was COLD") == splitting.fingerprint(texts[0])
+    assert [fingerprint(text) % 1000 for text in texts] == [218, 540, 221, 759, 667, 888, 358]
+    assert fingerprint("the soup was COLD") == fingerprint(texts[0])
 
 
 def test_plain_files_are_named_by_their_stems(reviews, tmp_path, load):

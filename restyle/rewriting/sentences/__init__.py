@@ -1,1 +1,5 @@
-"""The adapter for methods that write whole sentences."""
+"""The adapter for methods that write whole sentences.
+
+`adapter` is the rewriter. `masking` puts placeholders into the model's input, and `postprocess` restores them
+in its output. `files` writes what the adapter needs in a model folder.
+"""

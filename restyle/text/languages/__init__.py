@@ -1,4 +1,8 @@
-"""A file for each language that has rules of its own. A model has one language: that of its corpus."""
+"""A file for each language that has rules of its own. A model has one language: that of its corpus.
+
+`neutral` has the base class, and `english` and `english_numbers` the rules of English. Any other is `named`,
+which tokenises by `general_tokens` and, in a script without spaces, by `unspaced`.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Set

@@ -1,4 +1,7 @@
-"""What is prose in a text, and what is structure. No format is named: each parser marks what it finds."""
+"""What is prose in a text, and what is structure. No format is named: each parser marks what it finds.
+
+The parsers are `markdown`, `html`, `messages` (ICU and JSON) and `placeholders`. They write to `marks`.
+"""
 
 import re
 
