@@ -139,10 +139,10 @@ def _formality_records(origin: Origin) -> Iterator[Record]:
                 yield Record(text, label, table.place(row))
         return
     for genre in ("answers", "blog", "news"):
-        for line in filter(None, lines_of(noted(f"formality/{genre}", origin))):
+        for number, line in enumerate(filter(None, lines_of(noted(f"formality/{genre}", origin))), 1):
             rating, *_, text = line.split("\t")
             if abs(float(rating)) >= _LEAST_FORMALITY:
-                yield Record(text, "formal" if float(rating) > 0 else "informal", genre)
+                yield Record(text, "formal" if float(rating) > 0 else "informal", f"{genre}, row {number}")
 
 
 def _formality_rocs() -> Dataset:

@@ -19,7 +19,7 @@ class Split(IntEnum):
 class Record(NamedTuple):
     text: str
     label: str
-    place: str
+    place: str  # for messages, and to tell rows apart: only the sides of one pair share it
     references: Sequence[str] = ()
     target: str = ""  # the label of the references
     split: Split | None = None  # its pair's, if it is one side of a pair

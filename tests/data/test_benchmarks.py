@@ -16,6 +16,7 @@ from restyle.corpora.outputs import align_outputs
 from restyle.corpora.parallel import shakespeare_outputs
 from restyle.corpora.preparing import corpus_tables, describe, summarise
 from restyle.corpora.sample import ANTONYMS
+from restyle.corpora.word_rows import ENOUGH_ROWS
 from restyle.errors import RestyleError
 from restyle.metrics import chrf
 from restyle.text.fingerprints import fingerprint, marks_in, touches
@@ -154,8 +155,10 @@ def test_formality_is_thresholded_from_the_rated_files(tmp_path, monkeypatch):
     for genre, rating in (("answers", -0.6), ("blog", 0.4), ("news", 2.2)):
         lines = (f"{rating}\t1,2,3\t{number}\tLine {number} of {genre} .\n" for number in range(100))
         (tmp_path / "formality" / genre).write_text("".join(lines))
-    train = load_benchmark("formality").train.to_pylist()
+    dataset = load_benchmark("formality")
+    train = dataset.train.to_pylist()
     assert {(row["words"][3], row["style"]) for row in train} == {("answers", "informal"), ("news", "formal")}
+    assert dataset.word_rows()["line"] == ENOUGH_ROWS  # or an export would take every word for a private one
 
 
 @real

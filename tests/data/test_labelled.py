@@ -144,6 +144,12 @@ def test_a_train_limit_balances_the_systems_data_and_leaves_the_judges_alone(rev
     assert len(corpus_tables(dataset, 600, 1)[layout.TRAIN]) == 600
 
 
+def test_a_row_of_json_may_escape_half_an_emoji(reviews, write_csv, load):
+    cut_short = r'{"review": "The soup was cold \ud83d"}'
+    dataset = load(write_csv([*reviews(110, "a"), *reviews(110, "b"), (cut_short, "a")]))
+    assert "The soup was cold \ufffd" in places(dataset)
+
+
 def test_editors_leftovers_are_not_data(tmp_path):
     for name in ("b.csv", "a.xlsx", "~$a.xlsx", ".gitkeep", "b.csv~"):
         (tmp_path / name).touch()

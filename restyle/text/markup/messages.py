@@ -10,6 +10,7 @@ _KEY = re.compile(r"\s*+(?:=?[\w.-]++\s*+\{|\})")
 _BRACE = re.compile(r"'[{}][^']*+'|[{}]")  # an apostrophe before a brace quotes it
 _STRING = re.compile(r'"((?>(?:[^"\\]++|\\.)*))"(\s*+:)?')
 _ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u....|\\u....|\\.")
+_SURROGATE = re.compile("[\ud800-\udfff]")  # half an emoji, which cannot be encoded
 
 
 def mark_choices(text: str, marks: Marks) -> None:
@@ -42,6 +43,7 @@ def mark_json(text: str, marks: Marks) -> bool:
             marks.mark(read, string.start(1), Kind.BLOCK)
             read = string.end(1)
             for escape in _ESCAPE.finditer(text, *string.span(1)):
-                marks.escapes[escape.start()] = escape.end(), json.loads(f'"{escape[0]}"')
+                character = _SURROGATE.sub("\ufffd", json.loads(f'"{escape[0]}"'))
+                marks.escapes[escape.start()] = escape.end(), character
     marks.mark(read, len(text), Kind.BLOCK)
     return True
