@@ -7,6 +7,7 @@ from pathlib import Path
 
 from restyle.config.params import load_params, load_resolved
 from restyle.errors import one_line_errors
+from restyle.runtime.extras import require_training
 from restyle.runtime.garbage import collect_seldom
 from restyle.tasks.guard import guarded
 from restyle.workspace.pipeline import check_stages, check_version
@@ -15,6 +16,7 @@ from restyle.workspace.trust import trust
 
 def main(stage: str, *names: str) -> None:
     with one_line_errors():
+        require_training("the pipeline")
         if is_under_dvc := "DVC_STAGE" in os.environ:
             check_version()
         params = load_resolved() if is_under_dvc and stage not in ("setup", "config") else load_params()

@@ -143,6 +143,17 @@ def test_what_needs_the_extra_names_it_in_one_line_and_writes_nothing(base, tmp_
     assert list(tmp_path.iterdir()) == [tmp_path / "model"]
 
 
+def test_so_does_a_stage_under_a_dvc_from_elsewhere(base, tmp_path):
+    done = python("-m", "restyle.tasks", "preprocess", cwd=tmp_path, env=base)
+    assert re.fullmatch("error: the pipeline needs the `train` extra: .*\n", done.stderr)
+
+
+def test_the_doctor_names_the_extra_and_asks_for_no_git(base, tmp_path):
+    done = python("-m", "restyle", "doctor", cwd=tmp_path, env=base | {"PATH": "", "RESTYLE_DATA": ""})
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "note    pipeline: training needs the `train` extra" in done.stdout
+
+
 def test_a_python_without_kenlm_is_told_which_to_use_but_can_share_out_work(monkeypatch):
     with monkeypatch.context() as patched:
         patched.setitem(sys.modules, "kenlm", None)

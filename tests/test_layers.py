@@ -49,11 +49,14 @@ def test_only_flows_know_prefect_and_dask(imports):
 
 def test_every_package_that_is_imported_is_declared(imports):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    lines = ["restyle", *project["dependencies"], *project["optional-dependencies"]["lucene"]]
+    extras = project["optional-dependencies"]
+    lines = ["restyle", *project["dependencies"], *extras["train"], *extras["lucene"]]
     declared = {canonicalize_name(re.match(r"[\w.-]+", line)[0]) for line in lines}
     providers = packages_distributions()
     names = {imported.split(".")[0] for _, imported in imports} - sys.stdlib_module_names
-    lacking = [own for own in names if declared.isdisjoint(map(canonicalize_name, providers.get(own, [own])))]
+    lacking = [
+        name for name in names if declared.isdisjoint(map(canonicalize_name, providers.get(name, [name])))
+    ]
     assert lacking == []
 
 

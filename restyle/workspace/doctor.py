@@ -14,6 +14,7 @@ from restyle.config.params import Params, load_params
 from restyle.corpora.downloads import local_folder, pins
 from restyle.errors import RestyleError
 from restyle.releases.store import Releases
+from restyle.runtime.extras import lacking_for_training
 from restyle.runtime.hub import is_cached, is_hub_name, knows_only_english
 from restyle.text.languages import ENGLISH, described
 from restyle.workspace.teacher_language import unlisted_language
@@ -31,7 +32,7 @@ class Finding(NamedTuple):
 def checkup() -> Iterator[Finding]:
     params, settings = _settings()
     yield settings
-    yield _git()
+    yield from _pipeline(params)
     yield from _lucene(params)
     if params:
         yield _language(params)
@@ -57,6 +58,14 @@ def _settings() -> tuple[Params | None, Finding]:
     except RestyleError as error:
         return None, Finding("invalid", subject, str(error).removeprefix(f"{subject}: "))
     return params, Finding("ok", subject, f"preset {params.preset}; systems {', '.join(params.systems)}")
+
+
+def _pipeline(params: Params | None) -> Iterator[Finding]:
+    if lacking := lacking_for_training():
+        yield Finding("missing" if params else "note", "pipeline", f"training needs {lacking}")
+    else:
+        yield Finding("ok", "pipeline", "the `train` extra is installed")
+        yield _git()
 
 
 def _git() -> Finding:
