@@ -1,6 +1,7 @@
 import hashlib
 import json
 import time
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from types import SimpleNamespace
@@ -8,7 +9,25 @@ from types import SimpleNamespace
 import pytest
 from huggingface_hub import constants
 
+from restyle.runtime.hub import licence_of
+from restyle.sharing import word_sources
+
 COMMIT = "ab" * 20
+
+read_vocabulary = word_sources._words_of
+cached_vocabulary = cache(read_vocabulary)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _public_vocabularies_are_read_once():
+    """Reading them is half of a small export's time. A local one may change, so it is not cached."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            word_sources,
+            "_words_of",
+            lambda name: cached_vocabulary(name) if licence_of(name) else read_vocabulary(name),
+        )
+        yield
 
 
 def listing(path, folder):
