@@ -173,7 +173,7 @@ def repro(root, *targets):
 
     ran = []
 
-    def run_stage(shell, command, *, env, **options):
+    def run_stage(executable, command, *, env, **options):
         ran.append(env["DVC_STAGE"])
         with patch.dict(os.environ, env):
             stages.main(*command.removeprefix("python -m restyle.tasks ").split())

@@ -5,7 +5,7 @@ from pathlib import Path
 import psutil
 import pytest
 from dask_cluster import dask_cluster
-from operating import RESTYLE, gone, restyle, started, wait_until
+from operating import RESTYLE, change_settings, gone, repro, restyle, started, wait_until
 
 from restyle.errors import RestyleError
 from restyle.flows.plan import make_plan
@@ -60,12 +60,15 @@ def test_a_scheduler_needs_a_remote(toy):
         run_plan_on_dask(make_plan(), 1, None, "unused")
 
 
-def test_a_local_cluster_needs_no_remote(built, prefect_url):
-    Path("data/weights/a").unlink()
-    Path("params.yaml").write_text(Path("params.yaml").read_text().replace("seed: 1", "seed: 2"))
-    run = restyle(built.root, "run", "a", "--scheduler", "local", "--workers", "1")
+def test_a_local_cluster_needs_no_remote_and_its_worker_gets_the_resolved_settings(trained, prefect_url):
+    weights = Path("data/weights/tsst/tsst.safetensors")
+    before = weights.read_bytes()
+    change_settings(trained, {"systems.tsst.warm_start.steps": 3})
+    repro(trained, "index@tsst")
+    run = restyle(trained, "run", "train@tsst", "--scheduler", "local", "--workers", "1")
     assert run.returncode == 0, run.stderr
-    ((name, place),) = [line.split(maxsplit=1) for line in (built.folder / "calls").read_text().splitlines()]
-    assert (name, Path(place) == built.root) == ("train@a", False)
-    assert make_plan(["a"]).stale == ()
+    assert "train@tsst: on the worker " in run.stderr
+    assert "train@tsst: Stage 'train@tsst' is cached - skipping run" in run.stderr  # here, it is only fetched
+    assert weights.read_bytes() != before
+    assert make_plan(["train"]).stale == ()
     assert not list(Path(".restyle").glob(".partial-*"))

@@ -69,13 +69,12 @@ def test_a_workspace_that_only_runs_dvc_sees_a_file_that_kept_its_size_and_time(
     assert snapshot(rows.parent) != seen
 
 
-@pytest.mark.parametrize(("key", "fails"), [("seed", True), ("threads", False)])
-def test_only_its_own_settings_may_not_change_in_mid_run(toy, key, fails):
-    edit = f"p = Path('params.yaml'); p.write_text(p.read_text().replace('{key}: 1', '{key}: 2'))"
-    env = os.environ | {"DVC_STAGE": "train@a"}
-    run = subprocess.run(stage("train-a", edit), env=env, capture_output=True, text=True)
+@pytest.mark.parametrize(("name", "fails"), [("config", True), ("train-a", False)])
+def test_the_settings_may_change_in_mid_run_except_while_they_are_resolved(toy, name, fails):
+    edit = "p = Path('params.yaml'); p.write_text(p.read_text().replace('seed: 1', 'seed: 2'))"
+    run = subprocess.run(stage(name, edit), capture_output=True, text=True)
     assert run.returncode == fails
-    assert run.stderr.startswith("error: the setting seed changed while train-a ran") == fails
+    assert run.stderr.startswith("error: params.yaml changed while config ran") == fails
 
 
 def test_only_the_drafts_of_dead_writers_are_swept(tmp_path):

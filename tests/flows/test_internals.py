@@ -4,6 +4,7 @@ import os
 import subprocess
 import tomllib
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 
 import httpx
@@ -21,17 +22,18 @@ pytestmark = pytest.mark.slow
 
 @pytest.mark.parametrize("package", ["dvc", "prefect"])
 def test_the_bound_admits_only_the_minor_version_that_is_tested(package):
-    listed = map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
-    (bound,), ours = [own.specifier for own in listed if own.name == package], Version(version(package))
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    listed = map(Requirement, chain(project["dependencies"], *project["optional-dependencies"].values()))
+    (bound,) = [requirement.specifier for requirement in listed if requirement.name == package]
+    ours = Version(version(package))
     assert ours in bound and f"{ours.major}.{ours.minor + 1}" not in bound
 
 
-def test_the_graph_and_a_stages_settings(built):
+def test_the_graph_and_what_has_changed(built):
     Path("data/summary").unlink()
     with dvc_internals.stage_graph() as (graph, has_changed):
         assert sorted(graph.successors("summary")) == ["train@a", "train@b"]
         assert list(filter(has_changed, graph)) == ["summary"]
-    assert dvc_internals.settings_of("train@a") == ["seed"]
 
 
 def test_other_content_of_the_same_size_and_time_is_a_change_for_us_and_for_plain_dvc(built):
