@@ -3,9 +3,15 @@ from pathlib import Path
 
 import pytest
 import yaml
+from typer.testing import CliRunner
 
 from restyle import RestyleError
+from restyle.artifacts.layout import PACKAGE
+from restyle.cli.app import app
 from restyle.config.params import checked, load_params
+from restyle.config.presets import PRESETS, leaves, merged, nested
+from restyle.config.sources import settings_with_sources
+from restyle.method import METHODS
 
 SHIPPED = Path(__file__).parents[1] / "params.yaml"
 
@@ -14,17 +20,58 @@ def changed(tmp_path, place, value):
     raw = section = yaml.safe_load(SHIPPED.read_bytes())
     *parents, key = place.split(".")
     for parent in parents:
-        section = section[parent]
+        section = section.setdefault(parent, {})
     section[key] = value
     path = tmp_path / "params.yaml"
     path.write_text(yaml.safe_dump(raw, sort_keys=False))
     return load_params(path)
 
 
-@pytest.mark.parametrize("preset", ["quick", "standard", "paper"])
-def test_every_preset_is_complete(tmp_path, preset):
-    params = changed(tmp_path, "preset", preset)
-    assert params.pretrain.forward.hidden == params.presets[preset]["pretrain"]["forward"]["hidden"]
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_preset_is_complete(preset, language):
+    methods = ("pto", "tsst") if preset == "faithful" else set(METHODS) - {"cascade", "checkpoint"}
+    systems = {method: {"method": method} for method in methods}
+    params = checked({"format": 2, "preset": preset, "data": {"language": language}, "systems": systems})
+    assert params.methods == set(methods)
+
+
+@pytest.mark.parametrize(
+    "file",
+    sorted(PACKAGE.glob("*/presets.yaml")) + sorted(PACKAGE.glob("models/*/presets.yaml")),
+    ids=lambda file: file.parent.name,
+)
+def test_a_preset_holds_only_its_differences(file):
+    entries = yaml.safe_load(file.read_bytes())
+    defaults = dict(leaves(entries.pop("defaults")))
+    for name in entries.keys() & set(PRESETS):
+        assert [
+            key for key, value in leaves(entries[name]) if key in defaults and defaults[key] == value
+        ] == []
+
+
+def test_each_layer_overrides_the_one_before_and_is_named_as_the_source(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    raw = yaml.safe_load(SHIPPED.read_bytes())
+    raw |= {"data": {"language": "ru"}, "decoding": {"pto": {"p_stop": 0.25}}}
+    Path("params.yaml").write_text(yaml.safe_dump(raw))
+    found = {name: (value, source) for name, value, source in settings_with_sources()}
+    assert found["seed"] == (1, "default, config/params.py")
+    assert found["decoding.pto.eta"][1] == "default, models/pto/presets.yaml"
+    assert found["presets.quick.pto.hidden"][1] == "preset quick, models/pto/presets.yaml"
+    assert found["presets.quick.checker.vectors"][1] == "language ru, quality/presets.yaml"
+    assert found["decoding.pto.p_stop"] == (0.25, "params.yaml")
+    assert not [name for name in found if ".recast." in name]
+    # What it prints can be put back, and then means the same.
+    printed = nested((tuple(name.split(".")), value) for name, (value, _) in found.items())
+    assert checked(printed).training_of("tsst") == checked(raw).training_of("tsst")
+
+
+def test_the_config_command_narrows_by_a_whole_key(monkeypatch):
+    monkeypatch.chdir(SHIPPED.parent)
+    (line,) = CliRunner().invoke(app, ["config", "p_stop"]).stdout.splitlines()
+    assert line.split() == ["decoding.pto.p_stop:", "0.9", "#", "default,", "models/pto/presets.yaml"]
+    assert "no setting in use has 'p_sto'" in str(CliRunner().invoke(app, ["config", "p_sto"]).exception)
 
 
 def test_a_system_overrides_one_nested_setting_and_keeps_the_rest(tmp_path):
@@ -116,7 +163,6 @@ def test_a_broken_file_is_named(tmp_path, text, message):
 def test_the_settings_in_the_docs_are_valid(tmp_path, page):
     raw = yaml.safe_load(SHIPPED.read_bytes())
     for block in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL):
-        for section, lines in yaml.safe_load(block).items():
-            raw[section] |= lines
+        raw = merged(raw, yaml.safe_load(block))
     (tmp_path / "params.yaml").write_text(yaml.safe_dump(raw))
     assert set(load_params(tmp_path / "params.yaml").systems) == set(raw["systems"])

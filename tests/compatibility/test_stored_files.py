@@ -11,11 +11,8 @@ from pathlib import Path
 
 import pytest
 import torch
-import yaml
 
 import restyle
-from restyle.config.params import load_params
-from restyle.models.graft.config import RETIRED
 from restyle.models.recast import decode
 from restyle.nn.quantization import fastest_format
 from restyle.releases.records import Release
@@ -28,21 +25,9 @@ def stored(request, tmp_path):
     return shutil.copytree(request.param, tmp_path / "stored", symlinks=True)
 
 
-@pytest.mark.parametrize("preset", ["quick", "standard", "paper"])
-def test_settings_open_with_their_values(stored, preset):
-    load_params(stored / "params.yaml")
-    raw = yaml.safe_load((stored / "params.yaml").read_bytes())
-    raw |= {"preset": preset, "systems": {method: {"method": method} for method in raw["decoding"]}}
-    (stored / "params.yaml").write_text(yaml.safe_dump(raw))
-    params = load_params(stored / "params.yaml")
-    for method, written in raw["decoding"].items():
-        assert holds(params.decoding_of(method).model_dump(mode="json"), written)
-        assert holds(params.training_of(method).model_dump(mode="json"), raw["presets"][preset][method])
-
-
 def holds(read, written):
     if isinstance(written, dict):
-        return all(holds(read[key], value) for key, value in written.items() if key not in RETIRED)
+        return all(holds(read[key], value) for key, value in written.items())
     return read == written
 
 

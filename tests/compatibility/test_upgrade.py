@@ -16,6 +16,7 @@ from operating import DVC, RESTYLE, call, restyle
 
 import restyle as library
 from restyle.artifacts import layout
+from restyle.config.params import load_params
 from restyle.errors import RestyleError
 from restyle.workspace.pipeline import pipeline_text
 from restyle.workspace.upgrading import upgrade
@@ -55,16 +56,6 @@ def edit(path, old, new):
     path.write_text(path.read_text().replace(old, new, 1))
 
 
-def comments(text):
-    return sorted(line.partition("#")[2].strip() for line in text.splitlines() if "#" in line)
-
-
-def holds(read, written):
-    if isinstance(written, dict):
-        return all(holds(read[key], value) for key, value in written.items())
-    return read == written
-
-
 def check_rewrites(root, folders):
     for folder, rewrites in json.loads((root.parent / "rewrites.json").read_text()).items():
         model = library.load(root / folder) if folder.startswith(folders) else None
@@ -91,39 +82,48 @@ def test_any_command_renews_the_pipeline_and_touches_nothing_of_the_users(old, c
     call(old, *RESTYLE, *command)
     assert (old / "dvc.yaml").read_text() == pipeline_text(["graft", "pto", "tsst"])
     assert users_files(old) == before
-    expected = yaml.safe_load(settings)
-    expected["data"] |= {"text": "text", "label": "label", "styles": ["negative", "positive"]}
-    expected["evaluation"]["keeps"] = "topic"
-    assert holds(yaml.safe_load((old / "params.yaml").read_text()), expected)
-    assert comments((old / "params.yaml").read_text()) == comments(settings)
+    params = load_params(old / "params.yaml")
+    assert (params.data.text, params.data.label, params.data.styles) == (
+        "text",
+        "label",
+        ["negative", "positive"],
+    )
+    assert (params.keeps, params.seed, params.release.keep) == ("topic", 7, 9)
+    assert (old / "params.format-1.yaml").read_text() == settings
     assert (old / "data/raw/reviews.csv").readlink() == Path("../../../reviews.csv")
     assert not list(old.glob("dvc.yaml.*"))
 
 
-def test_settings_gain_what_they_lack_and_keep_their_values_and_comments(old, capsys):
+def test_its_settings_shrink_to_what_was_decided_and_keep_the_users_comments(old, capsys):
     path = old / "params.yaml"
-    upgrade(old)
-    expected = yaml.safe_load(path.read_text())
-    edit(path, "    min_rows: 30", "   ")
-    edit(path, ", stranded: 14", "")
-    edit(path, "mix: {IF: 2, ", "mix: {")
-    del expected["presets"]["quick"]["pto"]["mix"]["IF"]
-    before = path.read_text()
-    assert upgrade(old).seed == 7
-    assert (yaml.safe_load(path.read_text()), comments(path.read_text())) == (expected, comments(before))
-    assert "decoding.graft.score.stranded, release.gate.min_rows" in capsys.readouterr().err
+    params = upgrade(old)
+    text = path.read_text()
+    assert "The file as it was is params.format-1.yaml." in capsys.readouterr().err
+    assert len(text.splitlines()) < 50
+    assert "# seed: 7  # our lucky number\n# Legal wants a long history.\n" in text
+    assert (params.pretrain.stop.hidden, params.judges.style.budget.epochs) == (8, 8)
+    assert (params.training_of("graft").phrases, params.external["loud"].kind) == (80, "added")
+    assert (upgrade(old), path.read_text(), capsys.readouterr().err) == (params, text, "")
 
 
 def test_comments_in_odd_places_line_endings_and_shared_sections_survive(old):
     path = old / "params.yaml"
-    edit(path, "removed: 14,", "removed: 14,  # tuned in May")
+    edit(path, "removed: 14,", "removed: 15,  # tuned in May")
     edit(path, "  quick:\n", "  quick: &small\n")
-    edit(path, "      phrases: 500", "     ")
-    text = f"# ours\n---\n{path.read_text()}  mine: *small\n"
-    path.write_text(text, newline="\r\n")
-    assert upgrade(old).presets["mine"]["graft"]["phrases"] == 500
-    assert comments(path.read_text()) == comments(text)
+    path.write_text(f"# ours\n---\n{path.read_text()}  mine: *small\n", newline="\r\n")
+    quick = upgrade(old)
+    assert quick.decoding_of("graft").score.removed == 15
+    assert "# ours\n" in path.read_text() and "# tuned in May" in path.read_text()
     assert b"\n" not in path.read_bytes().replace(b"\r\n", b"")
+    edit(path, "preset: quick", "preset: mine")
+    assert upgrade(old).pretrain == quick.pretrain
+
+
+def test_what_dvc_loops_over_is_put_back(old):
+    upgrade(old)
+    edit(old / "params.yaml", "pairs: {systems: []}\n", "")
+    upgrade(old)
+    assert yaml.safe_load((old / "params.yaml").read_text())["pairs"] == {"systems": []}
 
 
 def test_a_link_through_a_linked_folder_still_leads_to_its_file(old):
@@ -168,19 +168,19 @@ def test_an_edited_pipeline_is_saved_aside_whenever_it_must_be_renewed(old, caps
     assert "echo second" in (old / "dvc.yaml.edited-2").read_text()
 
 
-@pytest.mark.parametrize("renames", range(6))
+@pytest.mark.parametrize("renames", range(7))
 def test_an_upgrade_that_is_killed_loses_nothing(old, renames):
     edit(old / "dvc.yaml", "stages:", "# mine\nstages:")
-    edit(old / "params.yaml", ", stranded: 14", "")
     before, settings, pipeline = (
         users_files(old),
         (old / "params.yaml").read_text(),
         (old / "dvc.yaml").read_text(),
     )
     assert subprocess.run([sys.executable, "-c", KILLED, str(renames)], cwd=old).returncode == 9
-    assert upgrade(old).decoding["graft"]["score"]["stranded"] == 14
+    assert upgrade(old).seed == 7
     assert [path.read_text() for path in old.glob("dvc.yaml.*")] == [pipeline]
-    assert (users_files(old), comments((old / "params.yaml").read_text())) == (before, comments(settings))
+    assert (users_files(old), (old / "params.format-1.yaml").read_text()) == (before, settings)
+    assert "our lucky number" in (old / "params.yaml").read_text()
 
 
 def test_its_scores_still_make_a_report(old):
@@ -205,7 +205,7 @@ def test_it_retrains_only_what_graft_needs_and_rolls_back_to_its_old_release(old
     run = restyle(old, "retrain")
     assert run.stdout.startswith("Release 2 is live."), run.stdout + run.stderr
     assert {line.partition(": started")[0] for line in run.stderr.splitlines() if ": started" in line} == {
-        *("setup", "preprocess", "pretrain@forward", "pretrain@backward", "needs-graft", "checker"),
+        *("preprocess", "pretrain@forward", "pretrain@backward", "needs-graft", "checker"),
         *("index@graft", "train@graft", "transfer@graft", "judges@style", "judges@ngram"),
         *("evaluate-cases", "evaluate@graft", "external@copy", "evaluate-external@copy"),
     }
