@@ -8,7 +8,7 @@ import pytest
 from operating import DVC, replace_stages
 
 from restyle.errors import RestyleError
-from restyle.flows.pipeline import side_by_side
+from restyle.flows.pipeline import parallel_stages
 from restyle.flows.plan import make_plan
 
 pytestmark = pytest.mark.slow
@@ -82,7 +82,12 @@ def test_a_running_dvc_is_named_but_a_reused_process_id_is_not(built):
 
 def test_workers_times_threads_stay_within_the_cores(monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda pid: range(8), raising=False)
-    assert [side_by_side(SimpleNamespace(threads=threads), None) for threads in (1, 3, 8, 16)] == [4, 2, 1, 1]
-    assert side_by_side(SimpleNamespace(threads=1), 8) == 8
+    assert [parallel_stages(SimpleNamespace(threads=threads), None) for threads in (1, 3, 8, 16)] == [
+        4,
+        2,
+        1,
+        1,
+    ]
+    assert parallel_stages(SimpleNamespace(threads=1), 8) == 8
     with pytest.raises(RestyleError, match="needs 9 cores, and this machine has 8"):
-        side_by_side(SimpleNamespace(threads=3), 3)
+        parallel_stages(SimpleNamespace(threads=3), 3)
