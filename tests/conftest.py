@@ -14,6 +14,8 @@ from restyle.runtime.privacy import disable_telemetry
 
 collect_seldom()
 disable_telemetry()
+# On networks this small, a second thread only spins.
+os.environ["OMP_NUM_THREADS"] = "1"
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 # Tests start their own Prefect servers, and must never reach the developer's.
 for name in ("PREFECT_API_URL", "PREFECT_API_KEY", "PREFECT_HOME", "PREFECT_PROFILE"):

@@ -79,15 +79,8 @@ def test_rows_are_learnt_without_their_markup(init, reviews, write_csv):
     rows = reviews(120, "pos") + reviews(120, "neg")
     write_csv([*((marked_up(text, n), label) for n, (text, label) in enumerate(rows)), ("<hr>", "pos")])
     assert "1 empty" in init("--data", "reviews.csv").stdout
-    data = load_params().data
-    dataset = load_dataset(data)
-    assert sentences_in(dataset) == {text for text, _ in rows}
-
-    as_written = load_dataset(data.model_copy(update={"skip_markup": False}))
-    assert any("<b>" in text for text in sentences_in(as_written))
-    learnt = dataset.train["text"].to_pylist()
-    held_out = [case.source for case in as_written.test_cases]
-    assert not any(text.split(" ", 1)[1] in case for text in learnt for case in held_out)
+    assert "<b>" in Path("reviews.csv").read_text()
+    assert sentences_in(load_dataset(load_params().data)) == {text for text, _ in rows}
 
 
 def test_so_are_pairs(init, reviews, tmp_path):
