@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from stored_rewrites import expected_rewrites
 
 import restyle
 from restyle.models.recast import decode
@@ -32,7 +33,7 @@ def holds(read, written):
 
 
 def test_models_give_the_same_rewrites(stored):
-    for folder, rewrites in json.loads((stored / "rewrites.json").read_text()).items():
+    for folder, rewrites in expected_rewrites(stored / "rewrites.json").items():
         model = restyle.load(stored / folder)
         for expected in map(restyle.Rewrite.from_dict, rewrites):
             rewrite = model.transfer(expected.source, expected.target)

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 import yaml
 from operating import DVC, RESTYLE, call, restyle
+from stored_rewrites import expected_rewrites
 
 import restyle as library
 from restyle.artifacts import layout
@@ -57,7 +58,7 @@ def edit(path, old, new):
 
 
 def check_rewrites(root, folders):
-    for folder, rewrites in json.loads((root.parent / "rewrites.json").read_text()).items():
+    for folder, rewrites in expected_rewrites(root.parent / "rewrites.json").items():
         model = library.load(root / folder) if folder.startswith(folders) else None
         for expected in rewrites if model else ():
             confidence = pytest.approx(expected["confidence"], abs=0.002)  # its last digit depends on the CPU
