@@ -1,11 +1,11 @@
 """The comparison report: SQL over the scores, shown as one page, with tables and charts beside it.
 
-- entries.py and runs.py list what is compared, and estimates.py adds intervals and paired tests.
+- entries.py lists what is compared, and estimates.py adds intervals and paired tests.
 - artifacts.py loads all that into DuckDB, for the SQL in queries/.
 - contents.py makes the tables, of the types in tables.py and with columns.py. formats/ writes them as files.
 - answer.py recommends a system, examples.py picks its rewrites, and charts/ draws.
-- provenance.py and stamp.py say what produced the figures.
-- page.py fills in templates/, build.py writes every file, and summary.py prints a run's last lines.
+- provenance.py says what produced the figures.
+- build.py fills in templates/ and writes every file, and summary.py prints a run's last lines.
 """
 
 from restyle.config.params import Params

@@ -24,9 +24,8 @@ from restyle.metrics import ratings
 from restyle.metrics.database import connect
 from restyle.metrics.facts import HUMAN_SCORES, SWEPT_SCORES
 from restyle.nn.config import PretrainConfig
-from restyle.tasks.report.entries import ENTRIES, entries
+from restyle.tasks.report.entries import ENTRIES, entries, flags_of_runs, runs_table
 from restyle.tasks.report.estimates import by_strength, estimate
-from restyle.tasks.report.runs import flags_of_runs, runs_table
 
 _QUERIES = Path(__file__).parent / "queries"
 _STAGES = pa.schema(

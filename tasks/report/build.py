@@ -1,20 +1,28 @@
-"""Writing the report's files. It leaves alone whatever else is in `reports/`."""
+"""Writing the report's files. It leaves alone whatever else is in `reports/`.
+
+The page is one file, which holds its charts, its data and its tables' downloads.
+"""
 
 import re
 from collections.abc import Collection, Iterable
+from pathlib import Path
+
+import jinja2
 
 from restyle.artifacts import layout
 from restyle.artifacts.disk import atomic, write_json
+from restyle.artifacts.schemas.scores import PASS
 from restyle.config.params import Params
+from restyle.tasks.report.answer import Answer
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.charts import write_charts
 from restyle.tasks.report.charts.look import Palette
 from restyle.tasks.report.contents import Contents
+from restyle.tasks.report.examples import examples
 from restyle.tasks.report.formats import FORMATS
-from restyle.tasks.report.page import render
-from restyle.tasks.report.provenance import Provenance
+from restyle.tasks.report.provenance import Provenance, stamp
 from restyle.tasks.report.summary import PAGE
-from restyle.tasks.report.tables import Row, Rows, Table
+from restyle.tasks.report.tables import Listing, Row, Rows, Table
 
 METRICS = (
     "usable",
@@ -29,6 +37,17 @@ METRICS = (
     "chrf",
 )
 
+_FAILURES = {"style": "style not changed", "meaning": "meaning lost", "fluency": "not fluent"}
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+
 
 def build(params: Params, stale: Collection[str] = ()) -> None:
     """The runs in `stale` are left out of their systems' means."""
@@ -42,7 +61,24 @@ def build(params: Params, stale: Collection[str] = ()) -> None:
     with atomic(layout.REPORTS / "charts") as folder:
         folder.mkdir()
         charts, training = write_charts(folder, contents, curves, palette, params.checking.min_quality)
-    page = render(params, artifacts, provenance, contents, palette=palette, charts=charts, training=training)
+    answer = Answer(contents, artifacts, provenance)
+    ranking = [row["system"] for row in contents.leaderboard.rows]
+    cases = artifacts.query("explorer", most=params.report.explorer_sentences, passing=PASS, ranking=ranking)
+    page = _TEMPLATES.get_template("index.html").render(
+        params=params,
+        provenance=provenance,
+        stamp=stamp(),
+        answer=answer,
+        model=(layout.MODELS / answer.system).as_posix(),
+        examples=examples(cases, answer.system),
+        contents=contents,
+        downloads=_downloads,
+        palette=palette,
+        charts=charts,
+        training=training,
+        cases=cases,
+        failures=_FAILURES,
+    )
     with atomic(PAGE) as draft:
         draft.write_text(page, encoding="utf-8")
     write_json(layout.REPORTS / "metrics.json", _metrics(contents.leaderboard.rows))
@@ -64,12 +100,16 @@ def _figures(row: Row, part: str) -> dict[str, float | None]:
     return {name: None if figure is None else round(figure, 4) for name, figure in figures.items()}
 
 
+def _downloads(table: Table) -> dict[str, Listing]:
+    return {suffix: write(table) for suffix, write in FORMATS.items()}
+
+
 def _write_tables(tables: Iterable[Table]) -> None:
     with atomic(layout.REPORTS / "tables") as folder:
         folder.mkdir()
         for table in tables:
-            for suffix, write in FORMATS.items():
-                (folder / f"{table.name}.{suffix}").write_text(write(table).text(), encoding="utf-8")
+            for suffix, listing in _downloads(table).items():
+                (folder / f"{table.name}.{suffix}").write_text(listing.text(), encoding="utf-8")
 
 
 def _write_curves(curves: Rows) -> None:

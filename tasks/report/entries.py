@@ -1,7 +1,7 @@
-"""The rows of the comparison, and which of them is an ablation of which, by the resolved settings."""
+"""The rows of the comparison, their runs, and which is an ablation of which, by the resolved settings."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Mapping
 from typing import Any
 
 import pyarrow as pa
@@ -10,6 +10,8 @@ from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json
 from restyle.artifacts.schemas.pairs import TEACHER
 from restyle.config.params import Params
+from restyle.config.presets import leaves
+from restyle.metrics.summary import flags
 from restyle.settings import Budget, Settings
 
 ENTRIES = pa.schema(
@@ -37,6 +39,16 @@ Changes = dict[str, str]
 # The other published systems were trained on the benchmark's labelled sentences.
 _NOT_FROM_LABELS = {"published-t5": "pairs", "published-delete": "a word list"}
 
+RUNS = pa.schema(
+    [
+        ("run", pa.string()),
+        ("system", pa.string()),  # whose row it counts in
+        ("weights", pa.string()),  # the run that was trained for it
+        ("seed", pa.string()),  # a label, which may not fit an integer column
+        ("place", pa.int32()),
+    ]
+)
+
 
 def entries(params: Params, summary: dict[str, Any]) -> list[dict[str, Any]]:
     """A row of ENTRIES for each name in the settings, and for the human rewrites. No seeds or flags yet."""
@@ -45,13 +57,11 @@ def entries(params: Params, summary: dict[str, Any]) -> list[dict[str, Any]]:
     for name, variant in params.variants.items():
         overrides = _changes(params.decoding_of(variant.system), params.decoding_of(name))
         rows.append(_ours(params, name, variant.system, overrides))
-    training_sentences = sum(summary["counts"]["train"].values())
+    sentences = sum(summary["counts"]["train"].values())
     for row in rows:
         row["learnt_from"] = _learnt_from(params, row["weights"], has_pairs=bool(summary.get("pairs")))
-        full = _examples(_preset(params, row["weights"]), training_sentences)
-        row["budget"] = (
-            _examples(params.training_of(row["weights"]), training_sentences) / full if full else 1.0
-        )
+        full = _examples(_preset(params, row["weights"]), sentences)
+        row["budget"] = _examples(params.training_of(row["weights"]), sentences) / full if full else 1.0
     for name, external in params.external.items():
         kind = "baseline" if external.kind == "deletion" else external.kind
         learnt = _NOT_FROM_LABELS.get(name, "a prompt" if name.endswith("few-shot") else "labels")
@@ -115,19 +125,46 @@ def _preset(params: Params, system: str) -> Settings:
 
 
 def _changes(base: Settings, changed: Settings) -> Changes:
-    before = dict(_flat(base.model_dump(mode="json")))
-    return {key: value for key, value in _flat(changed.model_dump(mode="json")) if before.get(key) != value}
+    before = _flat(base)
+    return {key: value for key, value in _flat(changed).items() if before.get(key) != value}
 
 
-def _flat(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in settings.items():
-        if isinstance(value, dict):
-            yield from _flat(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, json.dumps(value).replace('"', "")
+def _flat(settings: Settings) -> Changes:
+    values = leaves(settings.model_dump(mode="json"))
+    return {".".join(key): json.dumps(value).replace('"', "") for key, value in values if value != {}}
 
 
 def _examples(settings: Settings, sentences: int) -> int:
     if isinstance(settings, Budget):
         return settings.steps_for(sentences) * settings.batch
     return sum(_examples(value, sentences) for _, value in settings if isinstance(value, Settings))
+
+
+def runs_table(params: Params, runs: list[str]) -> pa.Table:
+    rows = [
+        {
+            "run": run,
+            "system": params.owner_of(run),
+            "weights": params.system_of(run),
+            "seed": str(params.seed_of(run)),
+            "place": place,
+        }
+        for place, run in enumerate(runs)
+    ]
+    return pa.Table.from_pylist(rows, RUNS)
+
+
+def flags_of_runs(params: Params, scores: Mapping[str, pa.Table]) -> list[str]:
+    """One seed's way of failing flags the system, since it is in the mean."""
+    flagged: dict[str, list[str]] = {}
+    for run, table in scores.items():
+        for flag in flags(table):
+            flagged.setdefault(flag, []).append(run)
+    return [
+        flag if len(runs) == len(scores) else f"{flag} under {_seeds(params, runs)}"
+        for flag, runs in flagged.items()
+    ]
+
+
+def _seeds(params: Params, runs: list[str]) -> str:
+    return f"seed{'s' * (len(runs) > 1)} {', '.join(str(params.seed_of(run)) for run in runs)}"

@@ -1,7 +1,10 @@
 """What produced the figures, and what a reader must know before trusting them."""
 
+import subprocess
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from importlib.metadata import version
+from pathlib import Path
 from platform import python_version
 
 import yaml
@@ -153,3 +156,29 @@ class Provenance:
         return yaml.safe_dump(
             settings, sort_keys=False, default_flow_style=None, allow_unicode=True, width=100
         )
+
+
+def stamp() -> dict[str, str]:
+    """By heading. It has the day but no time, so that a rerun gives the same page."""
+    here = Path(__file__).resolve()
+    workspace, code = _commit(Path.cwd(), layout.PARAMS), _commit(here.parents[2], here)
+    found = {"Made": datetime.now(UTC).date().isoformat(), "Commit": workspace or "none"}
+    return found | ({"restyle's commit": code} if code and code != workspace else {})
+
+
+def _commit(folder: Path, witness: Path) -> str | None:
+    """None unless git tracks the witness, since the folder may just lie in someone else's repository."""
+    commit = _git(folder, "ls-files", "--", str(witness)) and _git(folder, "rev-parse", "--short", "HEAD")
+    if not commit:
+        return None
+    # The run that makes the report rewrites dvc.lock.
+    is_changed = _git(folder, "status", "--porcelain", "--untracked-files=no", "--", ".", ":!dvc.lock")
+    return commit + ", with changes" * bool(is_changed)
+
+
+def _git(folder: Path, *arguments: str) -> str:
+    try:
+        done = subprocess.run(["git", "--no-optional-locks", *arguments], cwd=folder, capture_output=True)
+    except FileNotFoundError:
+        return ""
+    return "" if done.returncode else done.stdout.decode(errors="replace").strip()

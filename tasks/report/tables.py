@@ -101,6 +101,17 @@ class Table:
         return " ".join(" ".join([f"{self.title}.", *self.notes, self.origin]).split())
 
 
+class Listing(NamedTuple):
+    """A table's file, with its rows apart so that the page can put them in the reader's order."""
+
+    frame: list[str | None]  # the lines, with None for each row
+    rows: list[str]
+
+    def text(self) -> str:
+        rows = iter(self.rows)
+        return "".join(f"{next(rows) if line is None else line}\n" for line in self.frame)
+
+
 def _mark(value: Any) -> str:
     if not isinstance(value, Mapping) or "is_best" not in value:
         return ""

@@ -12,8 +12,7 @@ from restyle.metrics.facts import LANGUAGE, NGRAM
 from restyle.tasks.report.answer import Answer
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.contents import Contents
-from restyle.tasks.report.provenance import Provenance
-from restyle.tasks.report.stamp import stamp
+from restyle.tasks.report.provenance import Provenance, stamp
 
 CASES = made_up_cases(40)
 SOURCES = [case["source"] for case in CASES]

@@ -5,8 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import groupby
 
-from restyle.tasks.report.formats.listing import Listing
-from restyle.tasks.report.tables import Field, Table
+from restyle.tasks.report.tables import Field, Listing, Table
 
 _ROWS_A_PAGE = 30  # a float does not break, and LaTeX loses what runs off the page
 _LONG_TEXT = 60  # characters; such a column wraps

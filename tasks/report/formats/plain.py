@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from restyle.files.markdown import escaped_for_markdown
-from restyle.tasks.report.formats.listing import Listing
-from restyle.tasks.report.tables import Table
+from restyle.tasks.report.tables import Listing, Table
 
 _MARKS = {"": "%s", "best": "**%s**", "tied": "*%s*"}
 
