@@ -111,7 +111,8 @@ class Answer:
         lead = next((lead for lead in self._leads if not lead.is_clear), self._leads[0])
         if not lead.test.difference:
             return f"`{lead.over['system']}` scores the same"
-        verdict = "beyond noise" if lead.is_clear else _why_unclear(lead)
+        why_unclear = "within the spread between seeds" if lead.is_only_within_spread else "within noise"
+        verdict = "beyond noise" if lead.is_clear else why_unclear
         return f"its lead of {_points(lead)} over `{lead.over['system']}` is {verdict}"
 
     def _scores(self) -> str:
@@ -193,20 +194,13 @@ def _contenders(rows: Rows) -> Rows:
     """Best first. Ours come before outputs that cannot be run here, and a flagged system comes last."""
     rivals = [row for row in rows if row["kind"] not in UNRANKED_KINDS]
     rivals = [row for row in rivals if row["kind"] == "ours"] or rivals
-    return [row for row in rivals if not row["flags"]] or rivals or sorted(rows, key=_is_human)[:1]
-
-
-def _is_human(row: Row) -> bool:
-    return row["kind"] == "human"
+    rivals = [row for row in rivals if not row["flags"]] or rivals
+    return rivals or sorted(rows, key=lambda row: row["kind"] == "human")[:1]
 
 
 def _per_cent(share: float) -> str:
     """Never rounded to all or none."""
     return f"{share:.0f}%" if 1 <= share <= 99 or share in (0, 100) else f"{share:.1f}%"
-
-
-def _why_unclear(lead: Lead) -> str:
-    return "within the spread between seeds" if lead.is_only_within_spread else "within noise"
 
 
 def _points(lead: Lead) -> str:

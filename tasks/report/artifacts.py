@@ -28,6 +28,7 @@ from restyle.tasks.report.entries import ENTRIES, entries, flags_of_runs, runs_t
 from restyle.tasks.report.estimates import by_strength, estimate
 
 _QUERIES = Path(__file__).parent / "queries"
+_NOTHING_SCORED = "there are no scores to report yet: make them with `restyle run`"
 _STAGES = pa.schema(
     [
         ("stage", pa.string()),
@@ -46,7 +47,7 @@ class Artifacts:
     def __init__(self, params: Params, stale: Collection[str] = ()) -> None:
         """The scores of the runs in `stale` count as missing."""
         if not layout.TEST_CASES.exists():
-            raise _nothing_scored()
+            raise RestyleError(_NOTHING_SCORED)
         cases = read_table(layout.TEST_CASES, CASES)
         wanted = entries(params, read_json(layout.SUMMARY))
         runs = {entry["system"]: _runs(params, entry) for entry in wanted}
@@ -59,7 +60,7 @@ class Artifacts:
         # A row needs its first run, which is the one whose rewrites are shown.
         scores = {system: found[system] for system in runs if system in found}
         if not scores:
-            raise _nothing_scored()
+            raise RestyleError(_NOTHING_SCORED)
         by_run = {system: {run: found[run] for run in runs[system] if run in found} for system in scores}
         expected = (run for entry in wanted if entry["kind"] != "human" for run in runs[entry["system"]])
         self.unscored = [run for run in expected if run not in found]
@@ -73,9 +74,7 @@ class Artifacts:
             if (system := entry["system"]) in scores
         ]
         # Scores from an earlier release have no `usable`.
-        self.headline = (
-            "usable" if all(not table["usable"].null_count for table in found.values()) else "joint"
-        )
+        self.headline = "joint" if any(table["usable"].null_count for table in found.values()) else "usable"
         labels, masks = zip(*_directions(cases), strict=True)
         stages = _stages(params, our_runs)
         tables = {
@@ -105,10 +104,6 @@ class Artifacts:
         result = self._database.execute((_QUERIES / f"{name}.sql").read_text(encoding="utf-8"), parameters)
         columns = [column[0] for column in result.description]
         return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
-
-
-def _nothing_scored() -> RestyleError:
-    return RestyleError("there are no scores to report yet: make them with `restyle run`")
 
 
 def _runs(params: Params, entry: Mapping[str, Any]) -> list[str]:

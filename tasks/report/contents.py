@@ -67,20 +67,10 @@ class Contents:
             self._board([*group]) for _, group in groupby(rows, lambda row: row["direction_number"])
         ]
         together, measures = self.boards[0].ranking, [SYSTEM, LEARNT, SEEDS, *self._tests, *self._others]
-        self.leaderboard = self._table(
-            "leaderboard",
-            together.title,
-            [*measures, MINUTES, SPEED, REMARKS],
-            together.rows,
-            *together.notes,
-        )
-        self.by_direction = self._table(
-            "directions",
-            "Each direction",
-            [DIRECTION, *measures],
-            rows[len(together.rows) :],
-            *together.notes,
-        )
+        overall, apart, notes = together.rows, rows[len(together.rows) :], together.notes
+        columns = [*measures, MINUTES, SPEED, REMARKS]
+        self.leaderboard = self._table("leaderboard", together.title, columns, overall, *notes)
+        self.by_direction = self._table("directions", "Each direction", [DIRECTION, *measures], apart, *notes)
         self.strengths = self._table(
             "strengths",
             "Style and content by strength",
@@ -96,25 +86,16 @@ class Contents:
         self.costs = Table(
             "costs", "Cost of each stage", [Column("stage", "Stage"), *cost], self._rows("costs")
         )
-        facts = [{"what": what, "value": value} for what, value in provenance.facts()]
+        facts = [{"what": what, "value": value} for what, value in provenance.details().items()]
         self.provenance = Table(
             "provenance", "Provenance", [Column("what", "What"), Column("value", "Value")], facts
         )
 
     def files(self) -> list[Table]:
         """The tables that are written beside the page. None holds a sentence of the corpus."""
-        tables = (
-            self.leaderboard,
-            self.by_direction,
-            self.seeds,
-            self.strengths,
-            self.answered,
-            self.worth,
-            self.cascades,
-            self.ablations,
-            self.neighbours,
-        )
-        return [table for table in (*tables, self.ratings, self.costs, self.provenance) if table.rows]
+        results = self.leaderboard, self.by_direction, self.seeds, self.strengths, self.answered, self.ratings
+        comparisons = self.worth, self.cascades, self.ablations, self.neighbours
+        return [table for table in (*results, *comparisons, self.costs, self.provenance) if table.rows]
 
     def _rows(self, query: str) -> Rows:
         rows = self._artifacts.query(query)

@@ -1,27 +1,18 @@
 """What produced the figures, and what a reader must know before trusting them."""
 
 import subprocess
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 from platform import python_version
+from typing import Any
 
 import yaml
 
 from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json
 from restyle.config.params import Params
-from restyle.metrics import bleu, chrf, joint
-from restyle.metrics.facts import (
-    EXTRA,
-    FACTS,
-    advice_on_weak_judge,
-    describe_accuracy,
-    describe_stand_in,
-    judge_facts,
-    judged_language,
-)
+from restyle.metrics import bleu, chrf, facts, joint
 from restyle.text.languages import ENGLISH, described
 from restyle.text.languages.named import Named
 
@@ -32,15 +23,15 @@ class Provenance:
     def __init__(self, params: Params) -> None:
         self._params = params
         self.data = read_json(layout.SUMMARY)
-        self.judge = judge_facts(layout.JUDGES)
-        self.language, self.keeps = judged_language(layout.JUDGES), params.keeps
+        self.judge = facts.judge_facts(layout.JUDGES)
+        self.language, self.keeps = facts.judged_language(layout.JUDGES), params.keeps
         self.is_english = self.language is ENGLISH
         self.extra_judges = {
-            name: judge_facts(layout.JUDGES / EXTRA, name)
+            name: facts.judge_facts(layout.JUDGES / facts.EXTRA, name)
             for name in params.evaluation.extra_judges
-            if (layout.JUDGES / EXTRA / name / FACTS).exists()
+            if (layout.JUDGES / facts.EXTRA / name / facts.FACTS).exists()
         }
-        self.judges_accuracy = describe_accuracy(self.judge)
+        self.judges_accuracy = facts.describe_accuracy(self.judge)
         self.name = self.data["name"] or "your data"
         self.test_sentences = sum(self.data["counts"]["test_cases"].values())
 
@@ -62,14 +53,13 @@ class Provenance:
             found.append("The training files are not the benchmark's official ones.")
         for judge in (self.judge, *self.extra_judges.values()):
             if judge["stand_in"]:
-                found.append(
-                    f"{describe_stand_in(judge)} A style with under 100 sentences has the perplexity of all."
-                )
+                stand_in = facts.describe_stand_in(judge)
+                found.append(f"{stand_in} A style with under 100 sentences has the perplexity of all.")
             elif judge["weak"]:
                 found.append(
                     f"The style judge {judge['model']} is weak: it is right on only "
                     f"{judge['dev_accuracy']:.1f}% of the dev sentences, so read its scores with care. "
-                    f"{advice_on_weak_judge(self._params.preset, english=self.is_english)}."
+                    f"{facts.advice_on_weak_judge(self._params.preset, english=self.is_english)}."
                 )
         return found
 
@@ -88,64 +78,44 @@ class Provenance:
             + " ".join([*self.warnings(), *self.warnings_on_joint()])
         )
 
-    def facts(self) -> Iterator[tuple[str, str]]:
-        params, data = self._params, self.data
-        yield "Data", f"{self.name}, hash {data['data_hash']}"
-        yield "Language", described(self.language.code)
+    def details(self) -> dict[str, str]:
+        params, data, models = self._params, self.data, self._params.evaluation.models
+        found = {"Data": f"{self.name}, hash {data['data_hash']}", "Language": described(self.language.code)}
         for name, checksum in data["files"].items():
-            yield f"File {name}", f"SHA-256 {checksum}"
+            found[f"File {name}"] = f"SHA-256 {checksum}"
         for split, title in (("train", "Training"), ("dev", "Dev"), ("test_cases", "Test")):
-            yield (
-                f"{title} sentences",
-                ", ".join(f"{style}: {n:,}" for style, n in data["counts"][split].items()),
-            )
-        yield "Settings", f"preset {params.preset}, seed {params.seed}, threads {params.threads}"
-        judges = {"Style judge": self.judge} | {f"Extra judge {n}": j for n, j in self.extra_judges.items()}
-        for title, judge in judges.items():
-            checked = (
-                ""
-                if judge["stand_in"]
-                else f"{judge['dev_accuracy']:.2f}% of {judge['dev_sentences']:,} dev sentences"
-            )
-            yield title, f"{judge['model']}: {checked or describe_accuracy(judge)}"
+            counts = data["counts"][split]
+            found[f"{title} sentences"] = ", ".join(f"{style}: {n:,}" for style, n in counts.items())
+        found["Settings"] = f"preset {params.preset}, seed {params.seed}, threads {params.threads}"
+        found["Style judge"] = _describe_judge(self.judge)
+        for name, judge in self.extra_judges.items():
+            found[f"Extra judge {name}"] = _describe_judge(judge)
         if params.has_teacher:
-            yield (
-                "Teacher",
-                f"{params.teacher.model}, {'served' if params.teacher.endpoint else 'on this machine'}",
-            )
-        yield "Style test", f"the judge picks the target; no clause has p(source) > {joint.CLAUSE_CERTAINTY}"
-        models = params.evaluation.models
-        meaning = models.of_english_meaning(self.keeps)
-        yield (
-            "Meaning test",
-            f"keeps the {self.keeps}: {', '.join(meaning if self.is_english else [models.multilingual])}",
-        )
-        yield "Fluency test", models.fluency if self.is_english else "not measured"
-        yield (
-            "Fluent test",
-            f"{params.evaluation.fluency_model}: within {joint.NATS_A_TOKEN} nats a token of the source, "
-            f"or {joint.NATS_IN_ALL} in all"
-            if self.is_english
-            else "not measured",
-        )
-        yield (
-            "Kept test",
-            "half the source remains, with every word that all references keep (or that leans to no style)",
-        )
+            place = "served" if params.teacher.endpoint else "on this machine"
+            found["Teacher"] = f"{params.teacher.model}, {place}"
+        meaning = models.of_english_meaning(self.keeps) if self.is_english else [models.multilingual]
+        fluent = f"within {joint.NATS_A_TOKEN} nats a token of the source, or {joint.NATS_IN_ALL} in all"
+        kept = "half the source remains, with every word that all references keep (or that leans to no style)"
+        found |= {
+            "Style test": f"the judge picks the target; no clause has p(source) > {joint.CLAUSE_CERTAINTY}",
+            "Meaning test": f"keeps the {self.keeps}: {', '.join(meaning)}",
+            "Fluency test": models.fluency,
+            "Fluent test": f"{params.evaluation.fluency_model}: {fluent}",
+            "Kept test": kept,
+        }
+        if not self.is_english:
+            found["Fluency test"] = found["Fluent test"] = "not measured"
         tokens = "the language's" if isinstance(self.language, Named) else "Treebank"
         for references in sorted({1, max(1, data["references"])}):
-            yield f"BLEU-{references}ref", f"{bleu.signature(references)}, on {tokens} tokens"
+            found[f"BLEU-{references}ref"] = f"{bleu.signature(references)}, on {tokens} tokens"
         if data["references"]:
-            yield "chrF", f"{chrf.signature(data['references'])}, on the text as written"
-        yield (
-            "Perplexity",
-            f"KenLM, order {params.judges.ngram.order}, modified Kneser-Ney, of the target style",
-        )
-        yield (
-            "Bootstrap",
-            f"{params.report.resamples:,} resamples of the test sentences, percentile intervals",
-        )
-        yield "Versions", ", ".join([f"Python {python_version()}", *(f"{p} {version(p)}" for p in _PACKAGES)])
+            found["chrF"] = f"{chrf.signature(data['references'])}, on the text as written"
+        order = params.judges.ngram.order
+        return found | {
+            "Perplexity": f"KenLM, order {order}, modified Kneser-Ney, of the target style",
+            "Bootstrap": f"{params.report.resamples:,} resamples of the test sentences, percentile intervals",
+            "Versions": ", ".join([f"Python {python_version()}", *(f"{p} {version(p)}" for p in _PACKAGES)]),
+        }
 
     def settings(self) -> str:
         """The resolved settings."""
@@ -158,8 +128,14 @@ class Provenance:
         )
 
 
+def _describe_judge(judge: dict[str, Any]) -> str:
+    if judge["stand_in"]:
+        return f"{judge['model']}: {facts.describe_accuracy(judge)}"
+    return f"{judge['model']}: {judge['dev_accuracy']:.2f}% of {judge['dev_sentences']:,} dev sentences"
+
+
 def stamp() -> dict[str, str]:
-    """By heading. It has the day but no time, so that a rerun gives the same page."""
+    """When and from which commits, by heading. It has no time of day, so a rerun gives the same page."""
     here = Path(__file__).resolve()
     workspace, code = _commit(Path.cwd(), layout.PARAMS), _commit(here.parents[2], here)
     found = {"Made": datetime.now(UTC).date().isoformat(), "Commit": workspace or "none"}

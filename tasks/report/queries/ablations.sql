@@ -14,7 +14,6 @@ SELECT
     system,
     listed.parent,
     listed.changes,
-    method,
     budget,
     learnt_from,
     seeds,
@@ -26,5 +25,5 @@ FROM listed
 JOIN entries USING (system)
 JOIN estimates USING (system)
 WHERE direction = 0
-GROUP BY system, listed.parent, listed.changes, method, budget, learnt_from, seeds, family, listed.position
+GROUP BY system, listed.parent, listed.changes, budget, learnt_from, seeds, family, listed.position
 ORDER BY family, listed.position
