@@ -3,7 +3,6 @@
 import logging
 import os
 import signal
-import sys
 import threading
 import time
 import warnings
@@ -20,7 +19,7 @@ from dask.system import CPU_COUNT
 from distributed.comm import CommClosedError
 from prefect_dask import PrefectDaskClient
 
-from restyle.errors import RestyleError
+from restyle.errors import RestyleError, warn
 from restyle.flows.prefect_internals import current_settings, reaches_api
 
 CONNECT_SECONDS = 10
@@ -109,7 +108,7 @@ def _drop(client: distributed.Client, address: str) -> None:
     """Unless it has another client's task, which may only be holding the interpreter's lock."""
     if all(key in client.futures for key in client.processing([address])[address]):
         client.sync(client.scheduler.unregister, address=address, stimulus_id=f"restyle-silent-{time.time()}")
-        print(f"warning: the Dask worker {address} stopped answering, and is left out", file=sys.stderr)
+        warn(f"the Dask worker {address} stopped answering, and is left out")
 
 
 @contextmanager

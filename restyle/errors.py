@@ -14,6 +14,10 @@ class Unavailable(RestyleError):
     """A teacher cannot be asked now, through no fault of the text."""
 
 
+def warn(text: str) -> None:
+    print(f"warning: {text}", file=sys.stderr, flush=True)
+
+
 def describe_os_error(error: OSError) -> str:
     place = f": {error.filename}" if error.filename else ""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):

@@ -1,23 +1,20 @@
 """What every stage does around its work, to make up for what DVC leaves open."""
 
 import os
-import re
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from restyle.artifacts import layout
+from restyle.artifacts.disk import remove
 from restyle.errors import RestyleError
-from restyle.runtime.lifetime import end_with_parent, is_running
+from restyle.runtime.lifetime import end_with_parent, is_abandoned_draft
 
 READS_RAW_DATA = "preprocess"
 USERS_INPUTS = {"config": layout.PARAMS, READS_RAW_DATA: layout.RAW}  # which may change at any time
-
-_DRAFT = re.compile(r"\.partial-(\d+)-")  # as `files.atomic` names them
 
 
 @contextmanager
@@ -40,7 +37,10 @@ def guarded(stage: str) -> Iterator[None]:
             yield
         finally:  # a half-written file may be why the stage failed
             if watched and (changed := before ^ snapshot(watched)):
-                raise _changed_in_mid_run(min(changed)[0], stage)
+                file = min(changed)[0]
+                raise RestyleError(
+                    f"{file} changed while {stage} ran, so its result does not count. Run it again."
+                )
 
 
 def snapshot(place: Path) -> set[tuple[Path, int, int, int]]:
@@ -52,30 +52,16 @@ def snapshot(place: Path) -> set[tuple[Path, int, int, int]]:
 def sweep_drafts(*folders: Path) -> None:
     """Remove what killed writers left half-written, so that it fills no disk and is nobody's input."""
     for parent, subfolders, files in (level for folder in folders for level in os.walk(folder)):
-        for draft in filter(None, map(_DRAFT.match, subfolders + files)):
-            path = Path(parent, draft.string)
+        for name in subfolders + files:
             with suppress(FileNotFoundError):  # its writer finished, or another stage swept it
-                if is_running(int(draft[1]), since=path.lstat().st_ctime):
-                    continue
-                if path.is_dir() and not path.is_symlink():
-                    shutil.rmtree(path)
-                else:
-                    path.unlink()
+                if is_abandoned_draft(path := Path(parent, name)):
+                    remove(path)
 
 
-@contextmanager
-def _only_writer(stage: str) -> Iterator[None]:
+def _only_writer(stage: str) -> AcquireReturnProxy:
     lock = FileLock(layout.STATE / "locks" / f"{stage}.lock")
     try:
-        lock.acquire(blocking=False)
+        return lock.acquire(blocking=False)
     except Timeout:
         print(f"{stage}: waiting for another process that runs this stage", file=sys.stderr, flush=True)
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def _changed_in_mid_run(what: object, stage: str) -> RestyleError:
-    return RestyleError(f"{what} changed while {stage} ran, so its result does not count. Run it again.")
+        return lock.acquire()

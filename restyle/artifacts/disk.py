@@ -21,16 +21,16 @@ def atomic(target: Path) -> Iterator[Path]:
             shutil.rmtree(target)
         draft.replace(target)
     finally:
-        _remove(draft)
+        remove(draft)
 
 
 def _draft_of(target: Path) -> Path:
     draft = target.with_name(f".partial-{os.getpid()}-{target.name}")
-    _remove(draft)  # left by a killed process that had our id
+    remove(draft)  # left by a killed process that had our id
     return draft
 
 
-def _remove(path: Path) -> None:
+def remove(path: Path) -> None:
     if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
     path.unlink(missing_ok=True)

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Option, echo
 
+from restyle.errors import warn
 from restyle.runtime.extras import require_training
 
 
@@ -24,18 +25,18 @@ def export(
     model, output = Path(os.path.realpath(model.expanduser())), output.expanduser()
     manifest = check_export(model, output)
     origin = origin_of(model, _stale_stages)
-    is_shareable, refusal = shareable_words(model, manifest, _warn), refusal_of(model)
+    is_shareable, refusal = shareable_words(model, manifest), refusal_of(model)
     export_model(model, manifest, output, origin, is_shareable, was_refused=bool(refusal))
     if refusal:
-        _warn(f"the gate refused this model, and its card says so: {refusal}")
+        warn(f"the gate refused this model, and its card says so: {refusal}")
     if not (origin and origin.scores):
         lacks = "scores" if origin else "data, scores and pretrained models"
-        _warn(
+        warn(
             f"the card lacks the model's {lacks}. Those are known for a release, and for a model "
             "in a workspace that `restyle run` has brought up to date."
         )
     if origin and not origin.summary:
-        _warn(
+        warn(
             "the card lacks the size of the data. That is known only while the release is in its "
             "workspace, and the corpus there is the one that it learnt from."
         )
@@ -48,7 +49,3 @@ def _stale_stages(system: str) -> Collection[str]:
     from restyle.flows.plan import make_plan
 
     return make_plan([system]).stale
-
-
-def _warn(text: str) -> None:
-    echo(f"warning: {text}", err=True)

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from filelock import FileLock
 
 from restyle.artifacts import layout
 from restyle.artifacts.disk import atomic, sha256, write_link
-from restyle.errors import RestyleError
+from restyle.errors import RestyleError, warn
 from restyle.releases.damage import damage_of
 from restyle.releases.records import HISTORY, RECORD, SEEN, Damaged, Event, GateVerdict, History, Release
 from restyle.releases.recovery import caught_up, rebuilt
@@ -182,10 +181,10 @@ class Releases:
             if "needs a newer restyle" in damage:  # a newer server may be serving it
                 raise RestyleError(damage)
             if (number := self._fallback()) is None:
-                _warn(f"{damage}. There is no earlier release to roll back to.")
+                warn(f"{damage}. There is no earlier release to roll back to.")
                 return damage
             self._switch_back(number, damage)
-            _warn(f"{damage}. Rolled back from release {live} to release {number}.")
+            warn(f"{damage}. Rolled back from release {live} to release {number}.")
             return None
 
     def prune(self, keep: int) -> None:
@@ -214,7 +213,7 @@ class Releases:
                 continue
             if (damage := self.damage_of(number)) is None:
                 return number
-            _warn(f"{damage}. Release {number} is passed over.")
+            warn(f"{damage}. Release {number} is passed over.")
         return None
 
     def _switch_back(self, number: int, damage: str | None = None) -> Event:
@@ -289,11 +288,7 @@ class Releases:
                 _fsync(draft)
             kept = f", and the damaged file is kept as {copy}"
         self._write(self.recovered_events())
-        _warn(f"{damage}. The history has been rebuilt from the releases{kept}.")
-
-
-def _warn(text: str) -> None:
-    print(f"warning: {text}", file=sys.stderr, flush=True)
+        warn(f"{damage}. The history has been rebuilt from the releases{kept}.")
 
 
 def _copy_files(source: Path, target: Path) -> None:

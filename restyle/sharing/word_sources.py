@@ -1,6 +1,5 @@
 """Where an export learns which words are common in the data, and which the pretrained models know."""
 
-from collections.abc import Callable
 from contextlib import chdir
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from restyle.artifacts.disk import read_json
 from restyle.config.params import load_params
 from restyle.corpora.dataset import vocabulary_of
 from restyle.corpora.preparing import load_dataset
-from restyle.errors import RestyleError
+from restyle.errors import RestyleError, warn
 from restyle.nn.redaction import WordFilter
 from restyle.rewriting.folder import WEIGHTS, WORD_ROWS, Manifest, WordRows, read_lexicon
 from restyle.runtime.hub import from_pretrained
@@ -24,7 +23,7 @@ _MULTILINGUAL_MODELS = [
 ]
 
 
-def shareable_words(model: Path, manifest: Manifest, warn: Callable[[str], None]) -> WordFilter:
+def shareable_words(model: Path, manifest: Manifest) -> WordFilter:
     record = WordRows(**read_json(model / WORD_ROWS)) if WORD_ROWS in manifest.files else None
     if record and record.is_export:
         return lambda word: True

@@ -1,14 +1,13 @@
 """Making a workspace."""
 
 import os
-import shutil
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, get_args
 
 from restyle.artifacts import layout
+from restyle.artifacts.disk import remove
 from restyle.config.editing import as_yaml
 from restyle.config.params import FORMAT, Params, checked
 from restyle.config.presets import FAITHFUL, PRESETS, STANDARD, nested
@@ -19,7 +18,7 @@ from restyle.corpora.labelled import raw_files, with_encodings
 from restyle.corpora.preparing import Summary, corpus_tables, summarise
 from restyle.corpora.settings import WITH_PAIRS, Benchmark, DataConfig, name_in_raw
 from restyle.distillation.prompts import with_style_names
-from restyle.errors import RestyleError
+from restyle.errors import RestyleError, warn
 from restyle.workspace.following_pairs import FOLLOWING_PAIRS
 from restyle.workspace.language import code_of
 from restyle.workspace.links import link_to
@@ -140,7 +139,7 @@ def _keeps(params: Params, dataset: Dataset) -> str:
     try:
         return "topic" if is_sentiment(params, dataset.styles, dataset.train) else "meaning"
     except RestyleError as error:
-        print(f"warning: it is not known whether the styles are sentiments: {error}", file=sys.stderr)
+        warn(f"it is not known whether the styles are sentiments: {error}")
         return "meaning"
 
 
@@ -216,5 +215,5 @@ def _undone_on_failure(paths: Sequence[Path]) -> Iterator[None]:
     except BaseException:
         for path in new:
             with suppress(OSError):
-                shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+                remove(path)
         raise
