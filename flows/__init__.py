@@ -1,6 +1,6 @@
 """Prefect flows. DVC decides what is stale and caches results; Prefect owns order, retries and schedules.
 
-- `restyle run`: pipeline.py takes the lock of locks.py, plan.py finds the stale stages, stages.py runs them
+- `restyle run`: pipeline.py takes the lock, plan.py finds the stale stages, stages.py runs them
   through commands.py, and display.py shows their progress.
 - `restyle retrain`: retrain.py finds what is to do, release.py is its flow, and schedule.py repeats it.
 - Dask: cluster.py connects. remote.py and worker.py train there, and shards.py and shard_worker.py rewrite.

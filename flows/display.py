@@ -3,7 +3,6 @@
 import re
 import time
 from datetime import timedelta
-from types import TracebackType
 from typing import Self
 
 from rich.console import Console
@@ -33,7 +32,7 @@ class Display:
         self._rows.start()
         return self
 
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+    def __exit__(self, *error: object) -> None:
         self._rows.live.stop()
 
     def started(self, stage: str) -> None:

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
+from restyle.artifacts import layout
 from restyle.config.params import Params
 from restyle.errors import RestyleError
-from restyle.flows.locks import exclusive
 from restyle.flows.plan import make_plan, with_every_seed
 from restyle.flows.server import prefect_api
 from restyle.workspace.repository import initialise_repository
@@ -68,3 +70,21 @@ def parallel_stages(params: Params, workers: int | None) -> int:
             f"and this machine has {cores}"
         )
     return workers
+
+
+@contextmanager
+def exclusive(activity: str) -> Iterator[None]:
+    """Hold the workspace's lock on `activity`. The system frees it when its holder dies."""
+    holder = layout.STATE / f"{activity}.pid"
+    try:
+        lock = FileLock(layout.STATE / f"{activity}.lock").acquire(blocking=False)
+    except Timeout:
+        who = ""
+        with suppress(OSError, ValueError):
+            who = f" (process {int(holder.read_text())})"
+        raise RestyleError(
+            f"another {activity} is active in this workspace{who}. Wait for it to end, or stop it."
+        ) from None
+    with lock:
+        holder.write_text(str(os.getpid()))
+        yield

@@ -11,8 +11,7 @@ from prefect.schedules import Cron, Schedule
 
 from restyle.config.params import load_params
 from restyle.errors import RestyleError
-from restyle.flows.locks import exclusive
-from restyle.flows.pipeline import parallel_stages
+from restyle.flows.pipeline import exclusive, parallel_stages
 from restyle.flows.records import close_killed_runs, skip_missed_ticks, workspace_name
 from restyle.flows.release import retrain
 from restyle.flows.retrain import check_system

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from prefect import Flow, State, Task, tags
 from prefect.futures import PrefectFuture, as_completed
@@ -19,20 +19,13 @@ from restyle.flows.plan import Plan
 from restyle.flows.records import workspace_name
 from restyle.tasks.guard import READS_RAW_DATA, snapshot
 
+if TYPE_CHECKING:
+    from restyle.flows.remote import Cluster
+
 RETRIES = 2
 
 
-class RemoteExecutor(Protocol):
-    """Other machines that take some of the stages."""
-
-    def takes(self, stage: str) -> bool: ...
-
-    def run(self, stage: str, listener: Listener) -> None: ...
-
-    def stop(self) -> None: ...
-
-
-def run_plan(plan: Plan, workers: int, dvc: Dvc | None = None, remote: RemoteExecutor | None = None) -> None:
+def run_plan(plan: Plan, workers: int, dvc: Dvc | None = None, remote: "Cluster | None" = None) -> None:
     """Run the stale stages, at most `workers` at a time on this machine. The first failure stops the rest."""
     with Display(len(plan.stale)) as display, tags(workspace_name()):
         execution = _Execution(plan, workers, dvc or Dvc(Path.cwd()), remote, display)
@@ -45,7 +38,7 @@ class _Execution:
     plan: Plan
     workers: int
     dvc: Dvc
-    remote: RemoteExecutor | None
+    remote: "Cluster | None"
     display: Display
 
     def __getstate__(self) -> dict[str, Any]:
