@@ -2,7 +2,6 @@
 
 - candidate.py describes a new model. data_loss.py and gate.py decide on it, and seen.py tells the gate which
   test rows a model learnt from.
-- store.py publishes, rolls back and prunes, and records.py has the formats that it writes.
-- damage.py checks a release's files, and recovery.py rebuilds a history.
-- wording.py puts decisions into sentences and tables.
+- store.py publishes, checks, rolls back and prunes, and records.py has the formats that it writes.
+- recovery.py rebuilds a history, and wording.py puts decisions into sentences and tables.
 """

@@ -13,8 +13,7 @@ from filelock import FileLock
 
 from restyle.artifacts import layout
 from restyle.artifacts.disk import atomic, sha256, write_link
-from restyle.errors import RestyleError, warn
-from restyle.releases.damage import damage_of
+from restyle.errors import RestyleError, describe_os_error, warn
 from restyle.releases.records import HISTORY, RECORD, SEEN, Damaged, Event, GateVerdict, History, Release
 from restyle.releases.recovery import caught_up, rebuilt
 from restyle.rewriting.folder import read_manifest, verify
@@ -73,7 +72,26 @@ class Releases:
         return lineage
 
     def damage_of(self, number: int) -> str | None:
-        return damage_of(self.folder(number))
+        """What is wrong with that release. Every file is read."""
+        folder = self.folder(number)
+        try:
+            if not folder.is_dir():
+                return f"{folder} is missing"
+            verify(folder, manifest := read_manifest(folder))
+            release = Release.read(folder / RECORD)
+            if release.model != manifest.checksum:
+                return f"{folder} is damaged: it holds another model than the one that was released"
+            if release.seen is None:  # a record from before that checksum
+                from restyle.releases.seen import count_seen
+
+                count_seen(folder / SEEN)
+            elif sha256(folder / SEEN) != release.seen:
+                return f"{folder / SEEN} is damaged: it does not match its checksum"
+        except RestyleError as error:
+            return str(error)
+        except OSError as error:
+            return f"{folder} is damaged: {describe_os_error(error)}"
+        return None
 
     def damage_of_history(self) -> str | None:
         try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from restyle.releases.records import Event, GateVerdict, Scores
+from restyle.releases.records import Event, Scores
 
 _MEASURES = ("usable", "style", "meaning", "fluency", "joint", "self_bleu")
 
@@ -28,11 +28,10 @@ def comparison(event: Event) -> str:
         return ""
     models = {"candidate": verdict.candidate, f"release {event.previous}": verdict.live}
     rows = [[name, *(_score(scores, m) for m in _MEASURES)] for name, scores in models.items() if scores]
-    return (
-        f"{table(['model', *_MEASURES], rows)}\n\n{_test_details(verdict)}"
-        if rows
-        else _test_details(verdict)
-    )
+    test = "" if verdict.p is None else f" Paired test: p = {verdict.p:.3f}."
+    accuracy = "not known" if verdict.judge_accuracy is None else f"{verdict.judge_accuracy:.1f}%"
+    details = f"{verdict.rows} held-out rows. The judge's accuracy is {accuracy}.{test}"
+    return f"{table(['model', *_MEASURES], rows)}\n\n{details}" if rows else details
 
 
 def history(events: Sequence[Event], live: int | None, on_disk: Sequence[int]) -> str:
@@ -57,12 +56,6 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     widths[-1] = len(header[-1])
     lines = [header, ["-" * width for width in widths], *rows]
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
-
-
-def _test_details(verdict: GateVerdict) -> str:
-    test = "" if verdict.p is None else f" Paired test: p = {verdict.p:.3f}."
-    accuracy = "not known" if verdict.judge_accuracy is None else f"{verdict.judge_accuracy:.1f}%"
-    return f"{verdict.rows} held-out rows. The judge's accuracy is {accuracy}.{test}"
 
 
 def _headline_score(scores: Scores | None) -> str:

@@ -5,10 +5,13 @@ import shutil
 from pathlib import Path
 
 from restyle.artifacts.disk import read_json, write_json
+from restyle.artifacts.tensors import read_tensors, write_tensors
 from restyle.errors import RestyleError
+from restyle.limits import FEWEST_USES
 from restyle.method import method_named
 from restyle.models.recast.files import NETWORK, SETTINGS
-from restyle.nn.redaction import WordFilter
+from restyle.nn.redaction import Redaction, WordFilter
+from restyle.quality.encoder import CASE_MARKS, PHRASES, TENSORS, WORDS, read_phrases, save_phrases
 from restyle.rewriting.folder import (
     CHECKER,
     WEIGHTS,
@@ -22,7 +25,6 @@ from restyle.rewriting.folder import (
     write_lexicon,
 )
 from restyle.sharing.card import CARD, model_card
-from restyle.sharing.checker import redact_checker
 from restyle.sharing.origin import Origin
 from restyle.sharing.output import check_output, staging_folder
 
@@ -68,7 +70,7 @@ def export_model(
         write_lexicon(draft, lexicon.only(is_shareable))
         method_named(manifest.method).export(draft / WEIGHTS, is_shareable)
         for checker in list(draft.rglob(CHECKER)):  # a method may have its own copy
-            redact_checker(checker, is_shareable)
+            _redact_checker(checker, is_shareable)
         for config in list(draft.rglob("*config.json")):
             write_json(config, _without_paths(read_json(config)))
         if is_recast := manifest.method == "recast":
@@ -97,3 +99,16 @@ def _offer_to_transformers(folder: Path) -> None:
         network.rmdir()
     settings = folder / "generation_config.json"
     write_json(settings, read_json(settings) | _GENERATION)
+
+
+def _redact_checker(folder: Path, is_shareable: WordFilter) -> None:
+    """Take out its data's private words, and the runs that would give back its sentences."""
+    redaction = Redaction(read_json(folder / WORDS), lambda word: word in CASE_MARKS or is_shareable(word))
+    write_json(folder / WORDS, redaction.words)
+    tensors = read_tensors(folder / TENSORS)
+    tensors |= {name: redaction.of_rows(tensors[name]) for name in ("embedding.weight", "leans")}
+    write_tensors(folder / TENSORS, tensors)
+    size = len(redaction.words)
+    for path in list(folder.glob(PHRASES.format("*"))):
+        phrases = read_phrases(path).without_rare(FEWEST_USES, size)
+        save_phrases(path, phrases.without_pairs(redaction.marks, redaction.spelt, size))
