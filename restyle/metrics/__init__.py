@@ -5,7 +5,7 @@
 - Meaning and fluency: meaning.py, fluency.py and surprisal.py, which pretrained.py puts together.
 - The papers' measures: bleu.py, chrf.py, joint.py, and perplexity.py on the models of kneser_ney.py.
 - Statistics: summary.py (corpus scores), bootstrap.py (intervals, paired tests) and spread.py (over seeds).
-- Human evaluation: ratings.py and agreement.py.
+- Human evaluation: ratings.py, with the agreement between raters.
 - cases.py rewrites a test set, tables.py is `restyle judge`, and database.py opens DuckDB.
 - settings.py and presets.yaml hold the defaults.
 """

@@ -9,7 +9,7 @@ import torch
 from scipy.special import softmax
 
 from restyle.artifacts.disk import read_json, write_json
-from restyle.metrics.meaning import LazyModel
+from restyle.metrics.meaning import Encoder
 from restyle.metrics.surprisal import as_prose
 from restyle.text.wording import Wording
 
@@ -24,7 +24,7 @@ class ExampleJudge:
 
     def __init__(self, model: str, weights: Sequence[Sequence[float]], device: torch.device) -> None:
         self._model, self._weights = model, np.array(weights)
-        self._encoder = LazyModel(model, "AutoModel", device)
+        self._encoder = Encoder(model, "AutoModel", device)
 
     @classmethod
     def fitted(cls, model: str, texts: Sequence[Sequence[str]], device: torch.device) -> tuple[Self, float]:

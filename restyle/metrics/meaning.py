@@ -4,8 +4,6 @@ A change of sentiment contradicts its source on purpose, so there only the topic
 """
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 import torch
@@ -13,38 +11,20 @@ from scipy.special import expit
 from torch import Tensor
 
 from restyle.metrics.settings import JudgeModels, Keeps
-from restyle.metrics.surprisal import as_prose, with_numbers
+from restyle.metrics.surprisal import LazyModel, as_prose, with_numbers
 from restyle.nn.batching import by_length
 from restyle.runtime import progress
-from restyle.runtime.hub import from_pretrained
 
 _MAX_TOKENS = 256
 _BATCH = 32
 _MAX_LOG_ODDS = 6.0  # log-odds of entailment
 
 
-class LazyModel:
-    """A pretrained model that is loaded at its first use."""
-
-    def __init__(self, name: str, kind: str, device: torch.device) -> None:
-        self._name, self._kind, self._device = name, kind, device
-
-    @cached_property
-    def model(self) -> Any:
-        import transformers
-
-        return from_pretrained(getattr(transformers, self._kind), self._name).to(self._device).eval()
-
-    @cached_property
-    def _tokenizer(self) -> Any:
-        from transformers import AutoTokenizer
-
-        return from_pretrained(AutoTokenizer, self._name)
-
+class Encoder(LazyModel):
     @torch.no_grad()
     def outputs(self, texts: Sequence[str], second: Sequence[str] | None = None) -> list[Tensor]:
         """The model's first output for each text, or each pair of texts."""
-        ids = self._tokenizer(texts, second, truncation=True, max_length=_MAX_TOKENS)["input_ids"]
+        ids = self.tokenizer(texts, second, truncation=True, max_length=_MAX_TOKENS)["input_ids"]
         groups = list(by_length(ids, _BATCH))
         found: dict[int, Tensor] = {}
         for group in progress.track(groups, "meaning", len(groups)):
@@ -56,9 +36,9 @@ class LazyModel:
 class MeaningJudge:
     def __init__(self, models: JudgeModels, keeps: Keeps, device: torch.device, *, english: bool) -> None:
         self._keeps, self._english = keeps, english
-        self._encoder = LazyModel(models.words if english else models.multilingual, "AutoModel", device)
+        self._encoder = Encoder(models.words if english else models.multilingual, "AutoModel", device)
         self._similarity, self._entailment = (
-            LazyModel(name, "AutoModelForSequenceClassification", device)
+            Encoder(name, "AutoModelForSequenceClassification", device)
             for name in (models.similarity, models.entailment)
         )
         self.score_cache: dict[tuple[str, str], float] = {}

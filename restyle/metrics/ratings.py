@@ -8,11 +8,12 @@ import hashlib
 import json
 import random
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from restyle.artifacts import layout
@@ -166,3 +167,21 @@ def _rating(cell: str, aspect: str, place: str) -> int | None:
             f"{place}: {aspect} must be a whole number from {scale[0]} to {scale[-1]}, not {cell!r}"
         )
     return int(whole) if cell else None
+
+
+def ordinal_alpha(units: Iterable[Sequence[int]]) -> float | None:
+    """Krippendorff's alpha for ranks, from the values that each unit was given.
+
+    None when it is undefined: no unit was rated twice, or every rating is the same.
+    """
+    pairable = [unit for unit in units if len(unit) > 1]
+    values = sorted({value for unit in pairable for value in unit})
+    if len(values) < 2:
+        return None
+    counts = np.array([[unit.count(value) for value in values] for unit in pairable])
+    totals = counts.sum(0)
+    ranks = totals.cumsum() - totals / 2
+    distances = (ranks[:, None] - ranks) ** 2  # zero on the diagonal, so self-pairs need no removing
+    coincidences = (counts / (counts.sum(1, keepdims=True) - 1)).T @ counts
+    expected = np.outer(totals, totals) / (totals.sum() - 1)
+    return float(1 - (coincidences * distances).sum() / (expected * distances).sum())

@@ -37,11 +37,31 @@ def with_numbers(text: str) -> str:
     return text.replace("_num_", "5")
 
 
-class Surprisals:
+class LazyModel:
+    """A pretrained model that is loaded at its first use."""
+
+    def __init__(self, name: str, kind: str, device: torch.device) -> None:
+        self._name, self._kind, self._device = name, kind, device
+
+    @cached_property
+    def model(self) -> Any:
+        import transformers
+
+        return from_pretrained(getattr(transformers, self._kind), self._name).to(self._device).eval()
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        from transformers import AutoTokenizer
+
+        return from_pretrained(AutoTokenizer, self._name)
+
+
+class Surprisals(LazyModel):
     """Scores each distinct sentence once. The model itself loads only when a new one comes."""
 
     def __init__(self, name: str, device: torch.device, ending: str = "") -> None:
-        self._name, self._device, self._ending = name, device, ending
+        super().__init__(name, "AutoModelForCausalLM", device)
+        self._ending = ending
         self.cache: dict[str, Surprisal] = {}
 
     def of(self, texts: Sequence[str]) -> list[Surprisal]:
@@ -51,7 +71,7 @@ class Surprisals:
         return [self.cache[text] if text else Surprisal((), ()) for text in prose]
 
     def _score(self, texts: list[str]) -> None:
-        tokenizer, ended = self._tokenizer, [text + self._ending for text in texts]
+        tokenizer, ended = self.tokenizer, [text + self._ending for text in texts]
         start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
         ids = tokenizer(ended, add_special_tokens=False, truncation=True, max_length=_MAX_TOKENS)["input_ids"]
         groups = list(by_length(ids, _BATCH))
@@ -62,21 +82,9 @@ class Surprisals:
 
     @torch.no_grad()
     def _nats(self, ids: Tensor) -> Tensor:
-        states = self._model.base_model(input_ids=ids[:, :-1], use_cache=False).last_hidden_state
-        head, following = self._model.get_output_embeddings(), ids[:, 1:]
+        states = self.model.base_model(input_ids=ids[:, :-1], use_cache=False).last_hidden_state
+        head, following = self.model.get_output_embeddings(), ids[:, 1:]
         bias = head.weight.new_zeros(len(head.weight)) if head.bias is None else head.bias
         slices = zip(head.weight.split(_WORDS_AT_A_TIME), bias.split(_WORDS_AT_A_TIME), strict=True)
         totals = torch.stack([nn.functional.linear(states, *part).logsumexp(2) for part in slices])
         return totals.logsumexp(0) - (states * head.weight[following]).sum(2) - bias[following]
-
-    @cached_property
-    def _tokenizer(self) -> Any:
-        from transformers import AutoTokenizer
-
-        return from_pretrained(AutoTokenizer, self._name)
-
-    @cached_property
-    def _model(self) -> Any:
-        from transformers import AutoModelForCausalLM
-
-        return from_pretrained(AutoModelForCausalLM, self._name).to(self._device).eval()

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from restyle.artifacts.schemas.scores import ASPECTS
-from restyle.metrics.agreement import ordinal_alpha
+from restyle.metrics.ratings import ordinal_alpha
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.columns import (
     ACCURACY,

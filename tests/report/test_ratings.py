@@ -6,8 +6,7 @@ import pytest
 from made_up_workspace import made_up_cases, write_workspace
 
 from restyle.errors import RestyleError
-from restyle.metrics.agreement import ordinal_alpha
-from restyle.metrics.ratings import export_sheets, import_sheets, read_ratings
+from restyle.metrics.ratings import export_sheets, import_sheets, ordinal_alpha, read_ratings
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.contents import Contents
 from restyle.tasks.report.provenance import Provenance
