@@ -1,1 +1,1 @@
-"""A folder that holds one corpus: its layout, settings and schemas, and how it is made and upgraded."""
+"""A folder that holds one corpus: how it is made, checked and upgraded."""

@@ -85,7 +85,7 @@ def create_workspace(
         dataset = toward(load_benchmark(benchmark), to)
     else:
         dataset, data = read_start(in_order, paired, with_encodings(data, in_order), describe or {})
-        guessed = {name_in_raw(name): own for name in links if (own := data.encoding_for(links[name]))}
+        guessed = {name_in_raw(name): codec for name in links if (codec := data.encoding_for(links[name]))}
         changes["data", "encoding"] = encoding or guessed or None
         changes |= {("data", "small_start"): data.model_dump()["small_start"], ("data", "to"): data.to}
         changes |= data_settings(data, dataset.origin.chosen, dataset.styles)
@@ -100,14 +100,7 @@ def create_workspace(
     choice, changes = _with_systems(changes, draft, summary["styles"], tables)
     params = HEADER + as_yaml(_values(changes))
 
-    made = [
-        layout.PARAMS,
-        layout.PIPELINE,
-        layout.ORIGINS,
-        layout.STATE,
-        layout.NEEDS,
-        layout.RAW / ".gitkeep",
-    ]
+    made = [layout.PARAMS, layout.PIPELINE, layout.ORIGINS, layout.STATE, layout.RAW / ".gitkeep"]
     with _undone_on_failure([root / name for name in (*made, *links, *REPOSITORY_FILES)]):
         (root / layout.RAW).mkdir(parents=True, exist_ok=True)
         (root / layout.RAW / ".gitkeep").touch()
@@ -149,9 +142,8 @@ def _with_systems(
     """The system that suits the data, and the settings with it and with those to compare it with."""
     data, changes = draft.data, dict(changes)
     if draft.preset == FAITHFUL:
-        return recommend(draft, styles, tables), changes | _systems(["pto", "tsst"]) | {
-            ("release", "system"): "pto"
-        }
+        changes |= _systems(["pto", "tsst"]) | {("release", "system"): "pto"}
+        return recommend(draft, styles, tables), changes
     choice = recommend(checked(_values(changes | _systems(["recast"]))), styles, tables)
     if data.benchmark == "sample":  # it is there to show every word editor, in minutes
         choice = choice._replace(system="graft", why="the sample is too plain to need more")
@@ -190,12 +182,11 @@ def _raw_links(root: Path, files: Sequence[Path], pairs: Sequence[Path]) -> dict
     """
     links = {path.relative_to(root): path for path in raw_files(root / layout.RAW)} if files or pairs else {}
     for file, home in [*((file, _PAIRS) for file in pairs), *((file, layout.RAW) for file in files)]:
+        if file.is_dir():
+            raise RestyleError(f"{file} is a folder: name the files in it")
         if not file.is_file():
-            problem = "is a folder: name the files in it" if file.is_dir() else "does not exist"
-            raise RestyleError(
-                f"{file} {problem}" if file.is_dir() or not file.exists() else f"{file} is not a file"
-            )
-        known = next((name for name, own in links.items() if file.samefile(own)), None)
+            raise RestyleError(f"{file} is not a file" if file.exists() else f"{file} does not exist")
+        known = next((name for name, linked in links.items() if file.samefile(linked)), None)
         if known and home == _PAIRS and _PAIRS not in known.parents:
             raise RestyleError(f"{file} would be read as labelled rows there: move it to {root / _PAIRS}")
         if not known:

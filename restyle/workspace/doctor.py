@@ -17,7 +17,7 @@ from restyle.releases.store import Releases
 from restyle.runtime.extras import lacking_for_training
 from restyle.runtime.hub import is_cached, is_hub_name, knows_only_english
 from restyle.text.languages import ENGLISH, described
-from restyle.workspace.teacher_language import unlisted_language
+from restyle.workspace.language import unlisted_language
 
 _JAVA = 21
 _FREE_GIGABYTES = 2
@@ -65,13 +65,10 @@ def _pipeline(params: Params | None) -> Iterator[Finding]:
         yield Finding("missing" if params else "note", "pipeline", f"training needs {lacking}")
     else:
         yield Finding("ok", "pipeline", "the `train` extra is installed")
-        yield _git()
-
-
-def _git() -> Finding:
-    if path := shutil.which("git"):
-        return Finding("ok", "git", path)
-    return Finding("missing", "git", "DVC needs it; install it with your package manager")
+        if path := shutil.which("git"):
+            yield Finding("ok", "git", path)
+        else:
+            yield Finding("missing", "git", "DVC needs it; install it with your package manager")
 
 
 def _lucene(params: Params | None) -> Iterator[Finding]:

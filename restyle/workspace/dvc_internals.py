@@ -52,12 +52,9 @@ def dvc_lock(root: Path = Path()) -> AbstractContextManager[Any]:
 def default_remote() -> dict[str, Any] | None:
     """Its address and committed settings. Secrets in config.local stay on this machine."""
     config = Config(str(Path(".dvc").absolute()))
-    name = config["core"].get("remote")
-    return (
-        {**config.read("repo")["remote"].get(name, {}), "url": config["remote"][name]["url"]}
-        if name
-        else None
-    )
+    if not (name := config["core"].get("remote")):
+        return None
+    return {**config.read("repo")["remote"].get(name, {}), "url": config["remote"][name]["url"]}
 
 
 def configure_without_git(root: Path, remote: Mapping[str, Any]) -> None:

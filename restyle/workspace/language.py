@@ -1,18 +1,22 @@
-"""Which language a new workspace's text is in."""
+"""Which language a new workspace's text is in, and whether its teacher knows that language."""
 
 import difflib
+import re
 from collections import Counter
 
 import numpy as np
 import pyarrow as pa
 
 from restyle.errors import RestyleError
+from restyle.runtime.hub import languages_of
 from restyle.text.counting import language_in
-from restyle.text.languages import ENGLISH, described, language_names
+from restyle.text.languages import ENGLISH, OTHER, described, language_names
 
 _SENTENCES, _CHARACTERS = 300, 300  # that are looked at, and of each
 _SURE = 0.8
 _WORTH_A_WARNING = 0.2  # of the sentences
+
+_ANY_LANGUAGE = {"multilingual", "mul"}
 
 
 def code_of(given: str) -> str:
@@ -51,3 +55,22 @@ def detected(sentences: pa.Table) -> tuple[str, list[str]]:
         for other, share in shares.items()
         if other != code and share >= _WORTH_A_WARNING
     ]
+
+
+def unlisted_language(teacher: str, language: str | None) -> str:
+    """A warning, or nothing if its model card lists the language, lists none, or is not on this machine."""
+    listed = set(map(_iso_code, languages_of(teacher)))
+    if language in (None, OTHER.code) or not listed or listed & {_iso_code(str(language)), *_ANY_LANGUAGE}:
+        return ""
+    return (
+        f"the model card of the teacher, {teacher}, does not list {described(str(language))}, so expect "
+        "most of its rewrites to be wrong; set teacher.model to one that knows it"
+    )
+
+
+def _iso_code(tag: str) -> str:
+    """`ru` for `ru-RU`, `rus` or `rus_Cyrl`."""
+    from babel.core import get_global
+
+    code = re.split("[-_]", tag.lower())[0]
+    return get_global("language_aliases").get(code, code).partition("_")[0]

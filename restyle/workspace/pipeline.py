@@ -87,14 +87,14 @@ def pipeline_text(methods: Iterable[str], extras: Extras | None = None, runs: Ru
 
 def renew_pipeline(root: Path, params: Params) -> None:
     """Write it again if it is for another version or other systems. An edited one is saved aside first."""
-    old, methods, extras = _read(root), params.methods, Extras.of(params, root)
+    old, methods, extras = _read(root / layout.PIPELINE), params.methods, Extras.of(params, root)
     runs = Runs.of(params)
     if _methods_of(old) == methods | extras.stamp | runs.stamp:
         return
     stamp = _STAMP.search(old)
     if old and _checksum(_STAMP.sub("", old)) != (stamp[3] if stamp else _UNSTAMPED):
         names = (root / f"{layout.PIPELINE}.edited-{number}" for number in count(1))
-        aside = next(path for path in names if not path.exists() or _read(root, path.name) == old)
+        aside = next(path for path in names if not path.exists() or _read(path) == old)
         write_text(aside, old)
         print(
             f"{layout.PIPELINE} has been renewed. You had edited it: yours is now {aside.name}.",
@@ -105,28 +105,25 @@ def renew_pipeline(root: Path, params: Params) -> None:
 
 def check_version() -> None:
     """For a stage under plain `dvc`, which has read the file already and so cannot use a renewed one."""
-    if _methods_of(_read(Path())) is None:
+    if _methods_of(_read(layout.PIPELINE)) is None:
         raise _out_of_date("is from another version of restyle")
 
 
 def check_stages(params: Params) -> None:
     """Likewise."""
-    if not params.methods <= _stamped(""):
+    stamped = _methods_of(_read(layout.PIPELINE)) or set()
+    if not params.methods <= stamped:
         raise _out_of_date("lacks the stages of a new method")
-    if _stamped(_EXTRAS) != Extras.of(params, Path()).stamp:
+    if {part for part in stamped if part.startswith(_EXTRAS)} != Extras.of(params, Path()).stamp:
         raise _out_of_date(
             f"was written before a change to {layout.EXAMPLES}, data.small_start, a cascade or a checkpoint"
         )
-    if _stamped(_RUNS) != Runs.of(params).stamp:
+    if {part for part in stamped if part.startswith(_RUNS)} != Runs.of(params).stamp:
         raise _out_of_date("was written for other seeds, systems or variants")
 
 
 def _out_of_date(cause: str) -> RestyleError:
     return RestyleError(f"{layout.PIPELINE} {cause}: run `restyle run`, or `restyle doctor` to only renew it")
-
-
-def _stamped(prefix: str) -> set[str]:
-    return {part for part in _methods_of(_read(Path())) or () if part.startswith(prefix)}
 
 
 def _methods_of(text: str) -> set[str] | None:
@@ -144,5 +141,5 @@ def _checksum(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()[:12]
 
 
-def _read(root: Path, name: Path | str = layout.PIPELINE) -> str:
-    return (root / name).read_text("utf-8", "surrogateescape") if (root / name).exists() else ""
+def _read(path: Path) -> str:
+    return path.read_text("utf-8", "surrogateescape") if path.exists() else ""

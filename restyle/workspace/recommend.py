@@ -19,7 +19,7 @@ from restyle.text.counting import language_in
 from restyle.text.fingerprints import fingerprint, marks_in
 from restyle.text.languages import ENGLISH
 from restyle.text.styles import ORIGINAL
-from restyle.workspace.teacher_language import unlisted_language
+from restyle.workspace.language import unlisted_language
 
 _ENOUGH_PAIRS = 100
 _WORTH_A_TEACHER = 100  # sentences
@@ -113,9 +113,8 @@ def recommend(params: Params, styles: list[str], tables: Tables) -> Recommendati
         why += f", so {teacher} will rewrite each text"
         return Recommendation("prompted", why, checking + teaching * is_small, True, caveat=warning)
     asked = 0 if obstacle else asked
-    reasons = [f"there are {pairs:,} pairs"] * bool(pairs) + [
-        f"{teacher} can rewrite {asked:,} sentences"
-    ] * bool(asked)
+    reasons = [f"there are {pairs:,} pairs"] if pairs else []
+    reasons += [f"{teacher} can rewrite {asked:,} sentences"] if asked else []
     seconds = checking + teaching * bool(asked) + _learning(params, (pairs + asked) * len(targets), tokens)
     why = f"{' and '.join(reasons)} for it to learn from"
     is_poor = asked > pairs and _is_of_few_shot_set("formal", config, styles)

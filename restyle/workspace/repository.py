@@ -40,23 +40,14 @@ def initialise_repository(root: Path) -> None:
     if shutil.which("git") is None:
         raise RestyleError("git is not installed, and DVC needs it")
     # Inside a user's repository the workspace is a part of it, unless that repository ignores the folder.
-    inside = _run(root, "git", "rev-parse", "--git-dir", check=False) and not _run(
-        root, "git", "check-ignore", "--quiet", "dvc.yaml", check=False
-    )
+    inside = _git(root, "rev-parse", "--git-dir") and not _git(root, "check-ignore", "--quiet", "dvc.yaml")
     if not inside:
         _run(root, "git", "init", "--quiet")
     if not (root / ".dvc").is_dir():
         _append(root / ".gitignore", _GITIGNORE)
         _append(root / ".dvcignore", _DVCIGNORE)
-        _run(
-            root,
-            sys.executable,
-            "-m",
-            "dvc",
-            "init",
-            "--quiet",
-            *([] if (root / ".git").exists() else ["--subdir"]),
-        )
+        subdir = [] if (root / ".git").exists() else ["--subdir"]
+        _run(root, sys.executable, "-m", "dvc", "init", "--quiet", *subdir)
         (root / ".dvc" / "config").write_text(_DVC_CONFIG, encoding="utf-8")
         if not inside:
             _first_commit(root)
@@ -65,36 +56,11 @@ def initialise_repository(root: Path) -> None:
 def _first_commit(root: Path) -> None:
     """`dvc exp` needs a commit. It holds our own files and links but no data, and needs no git identity."""
     links = [path.relative_to(root) for path in (root / layout.RAW).rglob("*") if path.is_symlink()]
-    ours: list[Path | str] = [
-        ".dvc",
-        ".dvcignore",
-        ".gitignore",
-        layout.PIPELINE,
-        layout.PARAMS,
-        layout.ORIGINS,
-        *links,
-    ]
-    _run(
-        root,
-        "git",
-        "--literal-pathspecs",
-        "add",
-        "--",
-        *(str(name) for name in ours if (root / name).exists()),
-        check=False,
-    )
+    ours = [".dvc", ".dvcignore", ".gitignore", layout.PIPELINE, layout.PARAMS, layout.ORIGINS, *links]
+    present = [name for name in map(str, ours) if (root / name).exists()]
+    _git(root, "--literal-pathspecs", "add", "--", *present)
     identity = ("-c", "user.name=restyle", "-c", "user.email=restyle@localhost")
-    _run(
-        root,
-        "git",
-        *identity,
-        "commit",
-        "--quiet",
-        "--no-gpg-sign",
-        "-m",
-        "Create the workspace",
-        check=False,
-    )
+    _git(root, *identity, "commit", "--quiet", "--no-gpg-sign", "-m", "Create the workspace")
 
 
 def _append(path: Path, text: str) -> None:
@@ -104,8 +70,12 @@ def _append(path: Path, text: str) -> None:
             draft.write_bytes(old + b"\n" * bool(old) + text.encode())
 
 
-def _run(root: Path, *command: str, check: bool = True) -> bool:
+def _git(root: Path, *arguments: str) -> bool:
+    """Whether it succeeded."""
+    return subprocess.run(["git", *arguments], cwd=root, capture_output=True, check=False).returncode == 0
+
+
+def _run(root: Path, *command: str) -> None:
     result = subprocess.run(command, cwd=root, capture_output=True, text=True, check=False)
-    if check and result.returncode:
+    if result.returncode:
         raise RestyleError(f"cannot set up git and DVC in {root}: {' '.join(result.stderr.split())}")
-    return result.returncode == 0

@@ -55,7 +55,7 @@ def _read(
     lenient = data.model_copy(update={"small_start": SmallStart(styles=[ORIGINAL])})
     rows = row_records([path for path in files if path not in paired], lenient, Origin())
     rows = Relabelling(data.label_as).applied(rows)
-    records = [own for own in (*pair_records(paired, Origin(), config=data), *rows) if own.text.strip()]
+    records = [row for row in (*pair_records(paired, Origin(), config=data), *rows) if row.text.strip()]
     if not (settled := _settled(records, data.to or [], described)):
         hint = " Or say what a new style is, with --describe." * (not described)
         raise RestyleError(f"{str(refusal).rstrip('.')}.{hint}")
@@ -67,12 +67,10 @@ def _settled(
     records: Sequence[Record], to: list[str], described: Collection[str]
 ) -> tuple[SmallStart, list[str]] | None:
     """The styles and the targets, or None if these rows make no small start."""
-    counts = Counter(label_key(own.label) for own in records)
-    firsts = {label_key(own.label): own for own in reversed(records) if own.label.strip()}
-    has_pairs, named = (
-        any(own.is_paired for own in records),
-        {label_key(name): name for name in (*described, *to)},
-    )
+    counts = Counter(label_key(record.label) for record in records)
+    firsts = {label_key(record.label): record for record in reversed(records) if record.label.strip()}
+    has_pairs = any(record.is_paired for record in records)
+    named = {label_key(name): name for name in (*described, *to)}
     new = [name for key, name in named.items() if key not in firsts]
     for name in new:
         _check_spelling(label_key(name), firsts)
@@ -91,15 +89,14 @@ def _settled(
                 f"the style {first.label.strip()!r} (first at {first.place}) has {counts[key]} rows, "
                 f"and needs {_FEWEST_EXAMPLES}. Add rows, correct the label, or --describe it."
             )
-    styles = sorted([*(own.label.strip() for own in firsts.values()), *new])
+    styles = sorted([*(record.label.strip() for record in firsts.values()), *new])
     unwanted = [style for style in styles if to and label_key(style) not in map(label_key, to)]
     return SmallStart(styles=styles, unlabelled=unwanted[0] if len(unwanted) == 1 else ORIGINAL), to or styles
 
 
 def _check_spelling(name: str, labels: Collection[str]) -> None:
-    unlike = [
-        label for label in labels if not (name.endswith(label) or label.endswith(name))
-    ]  # as `impolite` is
+    # `impolite` is no misspelling of `polite`.
+    unlike = [label for label in labels if not (name.endswith(label) or label.endswith(name))]
     if close := difflib.get_close_matches(name, unlike, n=1, cutoff=0.85):
         raise RestyleError(f"the data has no style {name!r}; did you mean {close[0]!r}?")
     if name == ORIGINAL:
