@@ -68,8 +68,8 @@ def _set(section: CommentedMap, key: str, value: Any) -> None:
     comment = _comments_after(section, key if replaced else next(reversed(section), key))
     token, section[_node(key)] = comment[2], _node(value)
     if token and not section.fa.flow_style():
-        own, _, following = ("", "", token.value) if replaced else token.value.partition("\n")
-        comment[2] = CommentToken(own + "\n", token.start_mark) if own else None
+        inline, _, following = ("", "", token.value) if replaced else token.value.partition("\n")
+        comment[2] = CommentToken(inline + "\n", token.start_mark) if inline else None
         moved = following if replaced else "\n" + following
         _comments_after(section, key)[2] = CommentToken(moved, token.start_mark) if following else None
 
@@ -83,8 +83,8 @@ def _comments_after(section: CommentedMap, key: str) -> list[Any]:
 
 def _node(value: Any) -> Any:
     if isinstance(value, Mapping):
-        node = CommentedMap((_node(key), _node(own)) for key, own in value.items())
-        if not any(isinstance(own, Mapping) for own in value.values()):
+        node = CommentedMap((_node(key), _node(child)) for key, child in value.items())
+        if not any(isinstance(child, Mapping) for child in value.values()):
             node.fa.set_flow_style()
         return node
     if isinstance(value, list):

@@ -113,10 +113,9 @@ class Params(Settings):
     def made_from(self, method: str) -> tuple[list[str], list[str]]:
         """The members of a method's systems, and the folders that they name."""
         configs = [self.training_of(name) for name in self.systems if self.method_of(name) == method]
-        members, folders = (
-            {own for c in configs for own in getattr(c, kind)} for kind in ("members", "folders")
-        )
-        return sorted(members), sorted(filter(None, folders))
+        members = {member for config in configs for member in config.members}
+        folders = {folder for config in configs for folder in config.folders if folder}
+        return sorted(members), sorted(folders)
 
     @property
     def checker(self) -> CheckerConfig:

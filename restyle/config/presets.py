@@ -5,7 +5,7 @@ Sizes, budgets and decoding are in a `presets.yaml` beside their code. Any other
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from restyle.artifacts import layout
 from restyle.config.yaml_reading import parse_yaml
@@ -17,11 +17,7 @@ STANDARD, FAITHFUL = "standard", "faithful"
 SHARED_SECTIONS = ("pretrain", "judges", "checker", "teacher")  # of a preset, besides one for each method
 
 Key = tuple[str, ...]
-
-
-class Layer(NamedTuple):
-    source: str
-    values: dict[str, Any]  # as they would stand in `params.yaml`
+Layer = tuple[str, dict[str, Any]]  # its source, and its values as they would stand in `params.yaml`
 
 
 def layers_of(user: Mapping[str, Any]) -> list[Layer]:
@@ -31,23 +27,23 @@ def layers_of(user: Mapping[str, Any]) -> list[Layer]:
     entries = {"defaults": "default", preset: f"preset {preset}"}
     if language != "en":
         entries |= dict.fromkeys(("multilingual", f"multilingual {preset}"), f"language {language}")
-    own_sections = section(section(user, "presets"), preset)
+    overrides = section(section(user, "presets"), preset)
     layers = []
     for entry, source in entries.items():
         for folder, file in _files().items():
             method = folder.removeprefix("models/")
-            if preset == FAITHFUL and method in METHODS and not (FAITHFUL in file or method in own_sections):
+            if preset == FAITHFUL and method in METHODS and not (FAITHFUL in file or method in overrides):
                 continue
             if entry in file:
-                layers.append(Layer(f"{source}, {folder}/presets.yaml", _placed(file[entry], method, preset)))
-    return [*layers, Layer(layout.PARAMS.name, {**user, "presets": {preset: own_sections}})]
+                layers.append((f"{source}, {folder}/presets.yaml", _placed(file[entry], method, preset)))
+    return [*layers, (layout.PARAMS.name, {**user, "presets": {preset: overrides}})]
 
 
 def resolve(user: Mapping[str, Any]) -> dict[str, Any]:
     """Only the preset in use is left under `presets`."""
     values: dict[str, Any] = {}
-    for layer in layers_of(user):
-        values = merged(values, layer.values)
+    for _, layer in layers_of(user):
+        values = merged(values, layer)
     return values
 
 

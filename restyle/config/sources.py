@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from restyle.config.params import checked, read_params
-from restyle.config.presets import Key, layers_of, leaves
+from restyle.config.presets import SHARED_SECTIONS, Key, layers_of, leaves
 
 
 class Setting(NamedTuple):
@@ -22,12 +22,8 @@ def settings_with_sources() -> Iterator[Setting]:
     sources = {key: source for source, values in layers_of(user) for key, _ in leaves(values)}
     sections: dict[Key, BaseModel] = {(): params}
     sections |= {("decoding", method): params.method_decoding(method) for method in sorted(params.methods)}
-    shared = {
-        "pretrain": params.pretrain,
-        "judges": params.judges,
-        "checker": params.checker,
-        "teacher": params.asking,
-    }
+    configs = params.pretrain, params.judges, params.checker, params.asking
+    shared = dict(zip(SHARED_SECTIONS, configs, strict=True))
     methods = {method: params.method_config(method) for method in sorted(params.methods)}
     sections |= {("presets", params.preset, name): section for name, section in (shared | methods).items()}
     for at, section in sections.items():
