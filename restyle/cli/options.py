@@ -1,9 +1,13 @@
-"""Options that several commands take."""
+"""Options that several commands take, and the device that they take from a workspace."""
 
+from contextlib import suppress
 from enum import StrEnum
 from typing import Annotated
 
 from typer import Option
+
+from restyle.artifacts import layout
+from restyle.errors import RestyleError
 
 
 class Keeps(StrEnum):
@@ -30,3 +34,13 @@ Encoding = Annotated[
         help="The files' encoding, such as windows-1250. By default it is guessed.",
     ),
 ]
+
+
+def workspace_device() -> str:
+    """The `device` in this folder's settings, or `auto` if it has none that can be read."""
+    if layout.PARAMS.is_file():
+        from restyle.config.params import load_params
+
+        with suppress(RestyleError, OSError):
+            return load_params().device
+    return "auto"

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from restyle.artifacts import layout
-from restyle.cli.device import workspace_device
+from restyle.cli.options import workspace_device
 from restyle.errors import RestyleError
 
 DEFAULT_MODELS = (layout.RELEASES / "live", layout.MODELS / "recast", layout.MODELS / "graft")

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, echo
 
-from restyle.cli.device import workspace_device
-from restyle.cli.options import Encoding
+from restyle.cli.options import Encoding, workspace_device
 from restyle.errors import RestyleError
 from restyle.runtime.extras import DASK_MODULES, require_training
 from restyle.text.words import DEFAULT_STRENGTH
@@ -88,18 +87,13 @@ def transfer(
             engine = stack.enter_context(_on_dask(model, options, output, workers, scheduler))
         manifest = read_manifest(model)
         columns = {"checked": manifest.checking is not None, "cascade": manifest.method == "cascade"}
-        sinks = (
-            [
-                stack.enter_context(
-                    open_sink(source.table, output, as_json=as_json, attempts=attempts, **columns)
-                )
-            ]
-            if output or not explain
-            else []
-        )
+        sink = None
+        if output or not explain:
+            opened = open_sink(source.table, output, as_json=as_json, attempts=attempts, **columns)
+            sink = stack.enter_context(opened)
 
         def write(pairs: list[tuple["Record", "Rewrite"]]) -> None:
-            for sink in sinks:
+            if sink:
                 sink(pairs)
             for _, rewrite in pairs if explain else ():
                 echo(explanation(rewrite))
@@ -116,7 +110,7 @@ def transfer(
         echo(", ".join(f"{statuses[name]:,} {name}" for name in ("changed", "already", "failed")), err=True)
     if (
         statuses["failed"]
-        and sinks
+        and sink
         and not attempts
         and not holds_status(source.table, output, as_json=as_json)
     ):
