@@ -80,7 +80,7 @@ def nested(values: Iterable[tuple[Key, Any]]) -> dict[str, Any]:
 
 
 def _placed(entry: Mapping[str, Any], method: str, preset: str) -> dict[str, Any]:
-    places = {name: ("presets", preset, name) for name in SHARED_SECTIONS}
+    places: dict[str, Key] = {name: ("presets", preset, name) for name in SHARED_SECTIONS}
     places |= {"training": ("presets", preset, method), "decoding": ("decoding", method)}
     return nested((places.get(name, (name,)), values) for name, values in entry.items())
 
