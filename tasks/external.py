@@ -7,9 +7,8 @@ from restyle.config.params import Params
 from restyle.corpora.benchmarks import published_files
 from restyle.corpora.deletion import delete_marked_words
 from restyle.corpora.downloads import fetch
-from restyle.corpora.multilingual import ru_detox_outputs
 from restyle.corpora.outputs import Output, align_outputs, joined, write_outputs
-from restyle.corpora.parallel import shakespeare_outputs
+from restyle.corpora.parallel import ru_detox_outputs, shakespeare_outputs
 from restyle.errors import RestyleError
 from restyle.text.languages import language_named
 

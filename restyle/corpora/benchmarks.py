@@ -1,5 +1,6 @@
 """The public corpora. docs/benchmarks.md gives their credits and licences."""
 
+import csv
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,25 +10,27 @@ import pyarrow as pa
 
 from restyle.artifacts.disk import sha256
 from restyle.artifacts.schemas.corpus import Case
-from restyle.corpora.dataset import Dataset, Origin, Sentence, opposite_cases, sentence_table
+from restyle.corpora import parallel
+from restyle.corpora.dataset import Dataset, Origin, Sentence, in_one_style, opposite_cases, sentence_table
 from restyle.corpora.downloads import is_local, local_folder, pins
-from restyle.corpora.multilingual import RU_DETOX_SYSTEMS, cocoa, ru_detox, zh_waimai
-from restyle.corpora.parallel import SHAKESPEARE_SYSTEMS, paradetox, paradetox_unpaired, shakespeare
 from restyle.corpora.public_files import columns_of, lines_of, noted
-from restyle.corpora.records import Record
+from restyle.corpora.records import Record, Split, in_split
 from restyle.corpora.sample import load_sample
 from restyle.corpora.settings import NOT_IN_ENGLISH, DataConfig
 from restyle.corpora.splitting import split_records
 from restyle.errors import RestyleError
 from restyle.files.columns import LABEL, TEXT
 from restyle.files.rows import open_table
-from restyle.text.languages import ENGLISH
+from restyle.text.fingerprints import fingerprint
+from restyle.text.languages import ENGLISH, language_named
+from restyle.text.sentences import split_sentences
 from restyle.text.tokens import words
 from restyle.text.words import MAX_WORDS
 
 SENTIMENTS = ("negative", "positive")  # in the order of the files' suffixes, .0 and .1
 
 _LEAST_FORMALITY = 0.6  # a sentence's mean rating, from -3 to 3, must be this far from neutral
+_SHORT_REVIEW = 20  # characters, at most
 
 
 def load_benchmark(name: str) -> Dataset:
@@ -37,9 +40,9 @@ def load_benchmark(name: str) -> Dataset:
 def published_files(benchmark: str | None) -> dict[str, list[str]]:
     """The published systems of a benchmark, each with the names of its output files."""
     if benchmark == "shakespeare":  # see `shakespeare_outputs`
-        return {name: [] for name in SHAKESPEARE_SYSTEMS}
+        return {name: [] for name in parallel.SHAKESPEARE_SYSTEMS}
     if benchmark == "ru-detox":  # and `ru_detox_outputs`
-        return {name: [] for name in RU_DETOX_SYSTEMS}
+        return {name: [] for name in parallel.RU_DETOX_SYSTEMS}
     prefix = f"published/{(benchmark or '').removesuffix('-cross')}/"
     systems: dict[str, list[str]] = {}
     for name in sorted(pins()):
@@ -152,6 +155,31 @@ def _formality_rocs() -> Dataset:
     return replace(dataset, test_cases=[Case(raw, "informal", "formal", [clean]) for raw, clean in posts])
 
 
+def _zh_waimai() -> Dataset:
+    """All reviews are learnt from, and the short ones of one sentence are rewritten."""
+    origin, code = Origin(), NOT_IN_ENGLISH["zh-waimai"]
+    reviews = list(_waimai_reviews(origin))
+    dataset = split_records(reviews, origin, DataConfig(benchmark="zh-waimai", language=code))
+    learnt = set(map(fingerprint, dataset.train["text"].to_pylist()))
+    short = (
+        Sentence(text, (), style)
+        for text, style, *_ in reviews
+        if len(text) <= _SHORT_REVIEW and len(split_sentences(text, language_named(code))) == 1
+    )
+    unseen = (review for review in in_one_style(short, fingerprint) if fingerprint(review.text) not in learnt)
+    cases = opposite_cases(sentence_table(unseen), dataset.styles)
+    return replace(dataset, dev_cases=in_split(cases, Split.DEV), test_cases=in_split(cases, Split.TEST))
+
+
+def _waimai_reviews(origin: Origin) -> Iterator[Record]:
+    if is_local("zh-waimai/reviews.tsv"):
+        rows = list(zip(*columns_of("zh-waimai/reviews", ["text", "style"], origin), strict=True))
+    else:
+        _, *published = csv.reader(lines_of(noted("zh-waimai/reviews.csv", origin)))
+        rows = [(text.strip(), "positive" if label == "1" else "negative") for label, text in published]
+    return (Record(text, style, f"review {number}") for number, (text, style) in enumerate(rows, 1))
+
+
 _LOADERS: dict[str, Callable[[], Dataset]] = {
     "sample": load_sample,
     "yelp": partial(_sentiment, "yelp", _yelp_cases),
@@ -161,10 +189,10 @@ _LOADERS: dict[str, Callable[[], Dataset]] = {
     "gyafc-music": partial(_gyafc, "Entertainment_Music"),
     "formality": _formality,
     "formality-rocs": _formality_rocs,
-    "paradetox": paradetox_unpaired,
-    "paradetox-pairs": paradetox,
-    "shakespeare": shakespeare,
-    "cocoa": cocoa,
-    "ru-detox": ru_detox,
-    "zh-waimai": zh_waimai,
+    "paradetox": parallel.paradetox_unpaired,
+    "paradetox-pairs": parallel.paradetox,
+    "shakespeare": parallel.shakespeare,
+    "cocoa": parallel.cocoa,
+    "ru-detox": parallel.ru_detox,
+    "zh-waimai": _zh_waimai,
 }

@@ -1,6 +1,6 @@
 """A corpus on its way from any source to the tables in `data/corpus`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from restyle.artifacts.schemas.corpus import CASES, SENTENCES, VOCABULARY, Case
+from restyle.artifacts.schemas.corpus import SENTENCES, VOCABULARY, Case
 from restyle.artifacts.schemas.pairs import Pair
 from restyle.corpora.word_rows import benchmark_rows
 
@@ -72,8 +72,12 @@ def sentence_table(sentences: Iterable[Sentence]) -> pa.Table:
     return table_of(sentences, SENTENCES)
 
 
-def case_table(cases: Iterable[Case]) -> pa.Table:
-    return table_of(cases, CASES)
+def in_one_style(sentences: Iterable[Sentence], key: Callable[[str], Hashable]) -> list[Sentence]:
+    """The first sentence with each key, unless that occurs in two styles and so shows neither."""
+    found: dict[Hashable, dict[str, Sentence]] = {}
+    for sentence in sentences:
+        found.setdefault(key(sentence.text), {}).setdefault(sentence.style, sentence)
+    return [sentence for by_style in found.values() if len(by_style) == 1 for sentence in by_style.values()]
 
 
 def opposite_cases(sentences: pa.Table, styles: Sequence[str]) -> list[Case]:

@@ -13,10 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from restyle.artifacts import layout
-from restyle.artifacts.schemas.corpus import STYLES, Case
+from restyle.artifacts.schemas.corpus import CASES, STYLES, Case
 from restyle.artifacts.schemas.pairs import HELD_OUT, PAIRS, Pair
 from restyle.corpora.benchmarks import load_benchmark
-from restyle.corpora.dataset import Dataset, balanced_subset, case_table, table_of, vocabulary_of
+from restyle.corpora.dataset import Dataset, balanced_subset, table_of, vocabulary_of
 from restyle.corpora.directions import toward
 from restyle.corpora.held_out import fingerprints_of
 from restyle.corpora.labelled import load_files, raw_files
@@ -69,8 +69,8 @@ def corpus_tables(
         layout.DEV: dev,
         layout.JUDGE_TRAIN: dataset.train,
         layout.JUDGE_DEV: dataset.dev,
-        layout.DEV_CASES: case_table(cases[0]),
-        layout.TEST_CASES: case_table(cases[1]),
+        layout.DEV_CASES: table_of(cases[0], CASES),
+        layout.TEST_CASES: table_of(cases[1], CASES),
         layout.GIVEN_PAIRS: table_of(pairs, PAIRS),
         layout.HELD_OUT: pa.table([held_out], schema=HELD_OUT),
     }

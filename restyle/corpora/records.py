@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from restyle.artifacts.schemas.corpus import Case
 from restyle.text.fingerprints import fingerprint, folded
 
 MOST_STYLES = 10
@@ -30,6 +31,10 @@ class Record(NamedTuple):
 def split_of(text: str) -> Split:
     """A tenth each for test and dev."""
     return Split(min(fingerprint(text) % 10, Split.TRAIN))
+
+
+def in_split(cases: Iterable[Case], split: Split) -> list[Case]:
+    return [case for case in cases if split_of(case.source) == split]
 
 
 def label_key(label: str) -> str:

@@ -11,9 +11,8 @@ import sacrebleu
 from restyle.artifacts import layout
 from restyle.corpora import downloads
 from restyle.corpora.benchmarks import load_benchmark, published_files
-from restyle.corpora.multilingual import ru_detox_outputs
 from restyle.corpora.outputs import align_outputs
-from restyle.corpora.parallel import shakespeare_outputs
+from restyle.corpora.parallel import ru_detox_outputs, shakespeare_outputs
 from restyle.corpora.preparing import corpus_tables, describe, summarise
 from restyle.corpora.sample import ANTONYMS
 from restyle.corpora.word_rows import ENOUGH_ROWS
