@@ -60,7 +60,7 @@ def load_files(files: Sequence[Path], config: DataConfig, paired: Container[Path
     if config.small_start:
         dataset = small_start(list(rows), of_pairs, config, origin)
     else:
-        pairs = pair_records(of_pairs, origin, config=config, has_rows=len(of_pairs) < len(files))
+        pairs = pair_records(of_pairs, origin, config, has_rows=len(of_pairs) < len(files))
         dataset = without_held_out(split_records(beside_pairs(rows, pairs), origin, config))
     relabelling.report(origin)
     return dataset

@@ -45,13 +45,13 @@ class PairRow(NamedTuple):
     split: Split | None
 
 
-def read_pair_rows(path: Path, config: DataConfig | None, origin: Origin) -> Iterator[PairRow]:
-    names = (config and config.pair_columns) or []
+def read_pair_rows(path: Path, config: DataConfig, origin: Origin) -> Iterator[PairRow]:
+    names = config.pair_columns or []
     # A table that is added later, such as the page's, may be headed by any two of the styles.
-    styles = config.style_names if config and names else []
+    styles = config.style_names if names else []
     header = _Header("header", (), "", (*names, *styles))
     try:
-        with open_tables(path, [header], config.encoding_for(path) if config else None) as tables:
+        with open_tables(path, [header], config.encoding_for(path)) as tables:
             for table in tables:
                 is_named = sum(_is_among(column, names) for column in table.columns) > 1
                 yield from _rows(table, names if is_named else header.names, origin)

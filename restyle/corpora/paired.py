@@ -15,10 +15,10 @@ from restyle.text.fingerprints import fingerprint
 def pair_records(
     files: Sequence[Path],
     origin: Origin,
-    fewest_to_split: int = 0,
-    config: DataConfig | None = None,
+    config: DataConfig,
     *,
     has_rows: bool = False,
+    fewest_to_split: int = 0,
 ) -> list[Record]:
     """A record for each text, with the other side as its references. All of a row's have one split.
 

@@ -10,6 +10,7 @@ from restyle.errors import RestyleError
 from restyle.files.reading import codec_named
 from restyle.settings import Settings
 from restyle.text.languages import ENGLISH, language_names
+from restyle.text.styles import ORIGINAL
 
 Benchmark = Literal[
     "sample",
@@ -52,7 +53,7 @@ class SmallStart(Settings):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     styles: Names  # any other label counts as none
-    unlabelled: Annotated[str, Field(min_length=1)] = "original"  # the style of texts with no label
+    unlabelled: Annotated[str, Field(min_length=1)] = ORIGINAL  # the style of texts with no label
 
 
 class DataConfig(Settings):

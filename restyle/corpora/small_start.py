@@ -21,7 +21,8 @@ def small_start(rows: list[Record], paired: Sequence[Path], data: DataConfig, or
     counts = Counter(label_key(row.label) for row in rows if row.text.strip())
     # Where other texts can be held out, a style's few examples are too precious for that.
     has_spare = max(counts.values(), default=0) >= FEWEST_ROWS
-    pairs = pair_records(paired, origin, FEWEST_ROWS if has_spare else 0, data, has_rows=bool(rows))
+    fewest = FEWEST_ROWS if has_spare else 0
+    pairs = pair_records(paired, origin, data, has_rows=bool(rows), fewest_to_split=fewest)
     labelled = {fingerprint(record.text) for record in (*pairs, *rows) if record.label}
 
     def placed(row: Record) -> Record:

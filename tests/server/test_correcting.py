@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from restyle.corpora.dataset import Origin
 from restyle.corpora.paired import pair_records
+from restyle.corpora.settings import DataConfig
 from restyle.files.spreadsheets import csv_cell
 
 pytestmark = [pytest.mark.slow, needs_chromium]
@@ -232,7 +233,7 @@ def test_corrections_download_as_pairs_that_init_reads_and_a_spreadsheet_does_no
         assert list(csv.reader(file))[1:] == [[csv_cell(cell, prose=True) for cell in row] for row in pairs]
     records = [
         record
-        for record in pair_records([path], Origin())
+        for record in pair_records([path], Origin(), DataConfig())
         if (record.label, record.target) == ("negative", "positive")
     ]
     assert [[record.text, *record.references] for record in records] == pairs
