@@ -55,31 +55,8 @@ class Rewrite:
 
     def to_dict(self, *, alternatives: bool = False) -> dict[str, Any]:
         """The JSON object that the command line and the server give."""
-        fields: dict[str, Any] = {
-            "source": self.source,
-            "text": self.text,
-            "target": self.target,
-            "status": self.status,
-            "confidence": self.confidence,
-            "edits": _edits_as_json(self.edits),
-            "steps": list(self.steps),
-            "quality": self.quality,
-            "problems": list(self.problems),
-            "system": self.system,
-        }
-        if alternatives:
-            fields["alternatives"] = [
-                {
-                    "start": alternative.start,
-                    "end": alternative.end,
-                    "text": alternative.text,
-                    "quality": alternative.quality,
-                    "chosen": alternative.chosen,
-                    "edits": _edits_as_json(alternative.edits),
-                }
-                for alternative in self.alternatives
-            ]
-        return fields
+        names = [name for name in self.__dataclass_fields__ if alternatives or name != "alternatives"]
+        return {name: _as_json(getattr(self, name)) for name in names}
 
     @classmethod
     def from_dict(cls, value: Mapping[str, Any]) -> Self:
@@ -107,11 +84,11 @@ def edited(source: str, edits: Iterable[Edit], start: int = 0, end: int | None =
     return "".join([*parts, source[position:end]])
 
 
-def _edits_as_json(edits: Iterable[Edit]) -> list[dict[str, Any]]:
-    return [
-        {"start": e.start, "end": e.end, "old": e.old, "new": e.new, "evidence": list(e.evidence)}
-        for e in edits
-    ]
+def _as_json(value: Any) -> Any:
+    """`dataclasses.asdict` would leave tuples where JSON has lists."""
+    if isinstance(value, Edit | Alternative):
+        return {name: _as_json(getattr(value, name)) for name in value.__dataclass_fields__}
+    return list(map(_as_json, value)) if isinstance(value, tuple | list) else value
 
 
 def _edits_from_json(edits: Iterable[Mapping[str, Any]]) -> tuple[Edit, ...]:
