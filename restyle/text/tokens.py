@@ -56,8 +56,6 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-# Shortened words whose full stop seldom ends a sentence. Titles such as `dr.` are single tokens already.
-_SHORTENED = re.compile(r"jan|feb|apr|aug|sept?|oct|nov|dec|approx|ave|capt|gen|gov|lt|rep|rev|sen|sgt")
 _APOSTROPHE = re.compile(r"’|(?<=\w)[`´‘ʼ](?=\w)")
 _OPENING_QUOTE = re.compile(r'(?<![^\s(\[])"(?=\S)')
 _SPELLINGS = {"“": "``", "”": "''", '"': "''", "‘": "`", "…": "...", "—": "--", "–": "-"}
@@ -107,12 +105,6 @@ def spaced(left: str, right: str) -> bool:
     """Whether ordinary writing puts a space between two tokens."""
     closes = right in CLITICS or right in ("''", "'", "%") or right[:1] in ".,;:!?)]"
     return not closes and left not in ("``", "`", "(", "[", "$", "£", "€", "#")
-
-
-def is_shortened(written: str) -> bool:
-    word = reading(written)[0]
-    is_initial = len(word) == 1 and word != "i" and written[0].isupper()
-    return is_initial or _SHORTENED.fullmatch(word) is not None
 
 
 def word_set(listed: str) -> frozenset[str]:

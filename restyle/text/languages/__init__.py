@@ -1,7 +1,7 @@
 """A file for each language that has rules of its own. A model has one language: that of its corpus.
 
 `neutral` has the base class, and `english` and `english_numbers` the rules of English. Any other is `named`,
-which tokenises by `general_tokens` and, in a script without spaces, by `unspaced`.
+which finds the words of a script without spaces by `unspaced`.
 """
 
 from collections import Counter

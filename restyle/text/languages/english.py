@@ -72,9 +72,6 @@ class English(Language):
     )
     lower_in_titles = word_set("a an the and but or at by for in of on to with n't")
 
-    def is_number(self, word: str) -> bool:
-        return english_numbers.is_number(word)
-
     def number_spans(self, words: Sequence[str]) -> list[slice]:
         return english_numbers.number_spans(words)
 

@@ -35,7 +35,7 @@ _DETERMINERS = _POSSESSIVES | word_set("a an this that another")
 _NOT_NOUNS = word_set("is was has had will in on at to for with from by and but or so here there ever too")
 
 
-def is_number(word: str) -> bool:
+def _is_number(word: str) -> bool:
     parts = word.split("-")
     return word not in _IDIOMS and (not _NUMBERS.isdisjoint(parts) or (len(parts) > 1 and "one" in parts))
 
@@ -53,7 +53,7 @@ def number_spans(words: Sequence[str]) -> list[slice]:
 
 @lru_cache(maxsize=1 << 16)
 def _may_count(word: str) -> bool:
-    return word in ("one", "first") or is_number(word)
+    return word in ("one", "first") or _is_number(word)
 
 
 def _counts(words: Sequence[str], place: int) -> bool:
@@ -64,13 +64,13 @@ def _counts(words: Sequence[str], place: int) -> bool:
 
     word, before, after = near(0), near(-1), near(1)
     if word == "first":
-        return before in _POSSESSIVES or is_number(before)
+        return before in _POSSESSIVES or _is_number(before)
     if word != "one":
         return _IDIOMATIC_PAIRS.isdisjoint([(before, word), (word, after)])
-    if is_number(before) or is_number(after):
+    if _is_number(before) or _is_number(after):
         return True
     if after == "of":
-        return near(2) == NUMBER or is_number(near(2))
+        return near(2) == NUMBER or _is_number(near(2))
     if before in _BEFORE_PRONOUN or after in _AFTER_PRONOUN:
         return False
     ends_phrase = after in _NOT_NOUNS or not after[:1].isalpha()

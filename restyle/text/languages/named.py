@@ -1,33 +1,52 @@
 """A language that is known by its code, and has no file of its own. What it needs comes from ICU and CLDR."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from restyle.text.languages import general_tokens, unspaced
+from restyle.text.languages import unspaced
 from restyle.text.languages.neutral import Language
-from restyle.text.tokens import Token, spelling_of
+from restyle.text.tokens import LETTER, MARKS, Token, not_prose, plain, reading, spelling_of
 
+# Networks and rules know each mark in one form.
+_NARROW = dict(zip("，、。｡！？；：（）「」『』،؛؟।។။", ",,..!?;:()“”“”,;?...", strict=True))
+_MASK = "\u2f00"  # stands for each unspaced letter. It is outside `\w`, so an address or a number ends at it
+
+_TOKEN = re.compile(
+    rf"""
+      [^\W\d_]++ (?!\S)                                               # most words, quickly
+    | [@\#]? {_MASK}++
+    | {not_prose(path_ends="".join(_NARROW))}
+    | (?>(?:[^\W\d_]\.){{2,6}})(?!\w)                                 # z.B., т.е.
+    | {LETTER}++ (?>(?: (?: [-/'] | (?<=\d)[.,:](?=\d) | &(?=\w\b) ) {LETTER}++ )*) (?: \++ (?!\w) )?
+    | …++ | 。{{2,}}+ | {MARKS}
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 _WIDE = dict(zip(",.!?;:", "，。！？；：", strict=True))
 _NARROW_AFTER_A_LETTER = re.compile(f"(?<=[{unspaced.LETTERS}])[,.!?]")
 _LONGEST_SHORTENED = 12  # letters
 
 
 class Named(Language):
+    """Its tokens know no English contractions or titles, and are words even where a script has no spaces."""
+
     learns_capitals = True
 
     def __init__(self, code: str) -> None:
         self.code = code
 
     def tokenize(self, text: str) -> list[Token]:
-        return general_tokens.tokenize(text)
+        return [
+            Token(start, start + len(written), *reading(_narrow(written)))
+            for start, written in _written_tokens(text)
+        ]
 
     def words(self, text: str) -> tuple[str, ...]:
         return tuple([token.word for token in self.tokenize(text)])
 
     def treebank(self, text: str) -> str:
-        tokens = general_tokens.written_tokens(text)
-        return " ".join(spelling_of(general_tokens.narrow(written)) for _, written in tokens)
+        return " ".join(spelling_of(_narrow(written)) for _, written in _written_tokens(text))
 
     def spaced_out(self, text: str) -> str:
         return unspaced.spaced_out(text)
@@ -48,6 +67,20 @@ class Named(Language):
         if not unspaced.EAST_ASIAN.search(text) or _NARROW_AFTER_A_LETTER.search(text):
             return {}
         return _WIDE | {",": "、"} if self.code == "ja" and "，" not in text else _WIDE
+
+
+def _written_tokens(text: str) -> Iterator[tuple[int, str]]:
+    """Each with its start."""
+    text = plain(text)
+    for match in _TOKEN.finditer(unspaced.RUN.sub(lambda run: _MASK * len(run[0]), text)):
+        start, written = match.start(), text[match.start() : match.end()]
+        for word in unspaced.words_of_run(written) if match[0][0] == _MASK else [written]:
+            yield start, word
+            start += len(word)
+
+
+def _narrow(token: str) -> str:
+    return "..." if token.startswith(("…", "。。")) else _NARROW.get(token, token)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -9,6 +9,9 @@ from itertools import pairwise
 from restyle.text import tokens
 from restyle.text.tokens import Token, word_set
 
+# Shortened words whose full stop seldom ends a sentence. Titles such as `dr.` are single tokens already.
+_SHORTENED = re.compile(r"jan|feb|apr|aug|sept?|oct|nov|dec|approx|ave|capt|gen|gov|lt|rep|rev|sen|sgt")
+
 
 @dataclass(slots=True)
 class Slot:
@@ -84,15 +87,13 @@ class Language:
 
     def is_shortened(self, written: str) -> bool:
         """Whether a full stop after it seldom ends a sentence."""
-        return tokens.is_shortened(written)
+        word = tokens.reading(written)[0]
+        is_initial = len(word) == 1 and word != "i" and written[0].isupper()
+        return is_initial or _SHORTENED.fullmatch(word) is not None
 
     def marks_as_in(self, text: str) -> Mapping[str, str]:
         """The forms that new punctuation takes in a text, where they are not those of ASCII."""
         return {}
-
-    def is_number(self, word: str) -> bool:
-        """Whether the word is a number, or holds one, wherever it stands."""
-        return False
 
     def number_spans(self, words: Sequence[str]) -> list[slice]:
         """The numbers that a sentence writes in words."""
