@@ -17,10 +17,10 @@ from restyle.quality.weights import OF_A_TEACHER
 from restyle.text.diffs import diff
 from restyle.text.fingerprints import touches
 from restyle.text.languages.neutral import Language
-from restyle.text.pieces import has_word
 from restyle.text.prose import as_prose
 from restyle.text.tokens import Token
 from restyle.text.wording import Wording
+from restyle.text.words import has_word
 
 # Set on blind readings of a teacher's answers. The first three are log-odds.
 _LEAST_ODDS, _LEAST_TURN, _MOST_LEFT = 1.0, 2.0, 2.4

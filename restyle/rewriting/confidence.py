@@ -12,8 +12,8 @@ from restyle.limits import BATCH
 from restyle.method import Rewriter
 from restyle.rewriting.document import wordings_of
 from restyle.text.languages.neutral import Language
-from restyle.text.pieces import has_word
 from restyle.text.wording import Wording
+from restyle.text.words import has_word
 
 _SURE = 0.9
 # A neutral clause or sentence often leans one way, so it takes more for a part to overrule the whole.

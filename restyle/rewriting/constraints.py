@@ -10,10 +10,10 @@ from restyle.results import Edit, edited
 from restyle.text.diffs import diff
 from restyle.text.languages.neutral import Language
 from restyle.text.markup.placeholders import placeholders
-from restyle.text.pieces import has_word
 from restyle.text.protection import protected_phrases
 from restyle.text.sentences import BREAK
 from restyle.text.tokens import Span, Token
+from restyle.text.words import has_word
 
 _LAST_WORD = re.compile(r"(?<!\w)(\w++)\s++\Z")
 

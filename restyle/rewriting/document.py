@@ -11,13 +11,13 @@ from restyle.text.habits import Habits
 from restyle.text.languages.neutral import Language
 from restyle.text.lexicon import Lexicon
 from restyle.text.masks import unmasked
-from restyle.text.pieces import has_word, pieces
 from restyle.text.placing import keeps_structure
 from restyle.text.protection import protected_phrases, protected_sentences
 from restyle.text.sentences import sentences_of
 from restyle.text.tokens import Token
 from restyle.text.view import View
 from restyle.text.wording import Wording
+from restyle.text.words import has_word, pieces
 
 
 class Document:

@@ -1,7 +1,7 @@
 """Between raw text and the words that networks read, in both directions. Imports no torch.
 
-tokens, sentences, pieces    the tokeniser, sentence splitting, and cutting up long sentences
-words, wording               a word editor's interface, and a classifier's input
+tokens, sentences            the tokeniser, and sentence splitting
+words, wording               a word editor's interface, a sentence's pieces, and a classifier's input
 view, placing, markup/       a text without its markup, and edits put back around that
 protection, names            the spans that no rewrite may alter
 lexicon, capitals, counting  what a corpus tells about its words

@@ -64,21 +64,17 @@ def _is_function_word(word: str, language: Language) -> bool:
     return word in language.after_subjects | language.before_emphasis | language.lower_in_titles
 
 
-def _capitalised_runs(text: str, tokens: Sequence[Token], language: Language) -> Iterator[range]:
-    run = range(0)
+def _capitalised_runs(text: str, tokens: Sequence[Token], language: Language) -> list[range]:
+    runs: list[range] = []
     for index, token in enumerate(tokens):
         written = text[token.start : token.end]
         if written == written.lower() or not written[0].isalpha() or token.word in language.always_capital:
             continue
         if any(near.word in language.endings for near in tokens[index : index + 2]):
             continue
-        if run and (
-            run.stop == index or (run.stop == index - 1 and tokens[run.stop].word in language.inside_names)
-        ):
-            run = range(run.start, index + 1)
+        between = [near.word for near in tokens[runs[-1].stop : index]] if runs else []
+        if runs and len(between) <= 1 and language.inside_names.issuperset(between):
+            runs[-1] = range(runs[-1].start, index + 1)
         else:
-            if run:
-                yield run
-            run = range(index, index + 1)
-    if run:
-        yield run
+            runs.append(range(index, index + 1))
+    return runs

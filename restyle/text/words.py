@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, Protocol, TypeVar
@@ -83,3 +83,19 @@ def clauses(words: Sequence[T], joints: Container[T]) -> list[slice]:
     """The stretches between `joints`, of words or of their ids. Nothing if the sentence is all one clause."""
     cuts = [place for place, word in enumerate(words) if word in joints]
     return [slice(a + 1, b) for a, b in pairwise([-1, *cuts, len(words)]) if b > a + 1] if cuts else []
+
+
+def pieces(words: Sequence[str], joints: Container[str]) -> Iterator[slice]:
+    """Stretches of at most MAX_WORDS that cover the sentence, ending at a clause's end where there is one."""
+    start = 0
+    while len(words) - start > MAX_WORDS:
+        longest = min(MAX_WORDS, len(words) - start - MAX_WORDS // 4)  # leave more than a scrap
+        ends = range(start + longest, start + MAX_WORDS // 4, -1)
+        end = next((end for end in ends if words[end - 1] in joints), ends[0])
+        yield slice(start, end)
+        start = end
+    yield slice(start, len(words))
+
+
+def has_word(words: Sequence[str]) -> bool:
+    return any(word[0].isalpha() for word in words)

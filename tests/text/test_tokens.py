@@ -6,10 +6,9 @@ import sacrebleu
 from hypothesis import given
 from hypothesis import strategies as st
 
-from restyle.text.pieces import pieces
 from restyle.text.sentences import split_sentences
 from restyle.text.tokens import detokenize, tokenize, treebank, words
-from restyle.text.words import MAX_WORDS
+from restyle.text.words import MAX_WORDS, pieces
 
 needs_corpora = pytest.mark.skipif("RESTYLE_DATA" not in os.environ, reason="RESTYLE_DATA is not set")
 

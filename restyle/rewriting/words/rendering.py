@@ -10,9 +10,8 @@ from restyle.rewriting.words.spacing import gap
 from restyle.text.diffs import smallest_edit
 from restyle.text.habits import Habits
 from restyle.text.languages.neutral import Slot
-from restyle.text.pieces import has_word
 from restyle.text.tokens import Token
-from restyle.text.words import WordEdit
+from restyle.text.words import WordEdit, has_word
 
 _OPENERS = ("``", "(", "-", "*", "•", ">", "#")
 
