@@ -23,8 +23,8 @@ class Cascade:
     long_sentences = False
 
     def __init__(self, members: Mapping[str, Rewriter], pass_below: float) -> None:
+        self._members, self._pass_below = members, pass_below
         (self._first_name, self._first), *self._later = members.items()
-        self._pass_below = pass_below
         self._down_until: dict[str, float] = {}
 
     def style_logits(self, sentences: Sequence[Wording]) -> Tensor:
@@ -67,14 +67,11 @@ class Cascade:
     def costliest(self, choices: Sequence[Choice]) -> str | None:
         """Of the systems that made a text's sentences."""
         makers = {choice.system for choice in choices}
-        names = [self._first_name, *(name for name, _ in self._later)]
-        return next((name for name in reversed(names) if name in makers), None)
+        return next((name for name in reversed([*self._members]) if name in makers), None)
 
     def outage(self) -> str | None:
-        members = (self._first, *(member for _, member in self._later))
-        return next(
-            filter(None, (member.outage() for member in members if isinstance(member, Metered))), None
-        )
+        outages = (member.outage() for member in self._members.values() if isinstance(member, Metered))
+        return next(filter(None, outages), None)
 
     def _is_poor(self, choice: Choice) -> bool:
         return not choice.is_needless and _quality(choice) < self._pass_below

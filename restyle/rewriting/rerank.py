@@ -1,6 +1,7 @@
 """Reranking: which of a passage's candidates is used, if any, by the checker's quality estimates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from restyle.method import Candidate, Passage
@@ -33,14 +34,16 @@ class Choice(NamedTuple):
 
 
 def first_valid(n_best: NBest) -> Choice:
-    for candidate in n_best.candidates:
-        if (edits := _edits(n_best, candidate)) is not None:
-            return Choice(edits[1], candidate.steps)
+    if option := next(_valid_options(n_best), None):
+        return option.choice
     return Choice((), n_best.candidates[0].steps if n_best.candidates else ())
 
 
 def best_checked(n_best_lists: Sequence[NBest], checker: Checker, style_scorer: StyleScorer) -> list[Choice]:
-    options = [_options(n_best) for n_best in n_best_lists]
+    # Only those that the method prefers to leaving the passage as it is.
+    options = [
+        list(takewhile(lambda option: option.choice.edits, _valid_options(n_best))) for n_best in n_best_lists
+    ]
     texts = [option.text for of_passage in options for option in of_passage]
     pieces = {text: style_scorer.wordings_of(text) for text in texts}
     wholes = {
@@ -107,21 +110,10 @@ def _with_odds(check: Check, odds: float | None) -> Check:
     return check if odds is None else check._replace(odds=odds)
 
 
-def _options(n_best: NBest) -> list[_Option]:
-    """The valid rewrites that the method prefers to leaving the passage as it is."""
-    options = []
-    for candidate in n_best.candidates:
-        if (found := _edits(n_best, candidate)) is not None:
-            edits, placed = found
-            if not placed:
-                break
-            text = edited(n_best.passage.text, edits)
-            options.append(_Option(text, edits, Choice(placed, candidate.steps), candidate))
-    return options
-
-
-def _edits(n_best: NBest, candidate: Candidate) -> tuple[Sequence[Edit], Sequence[Edit]] | None:
-    """Of the passage and of the document, or None if the candidate breaks a constraint."""
-    edits = constrained_edits(n_best.passage, candidate)
-    placed = None if edits is None else n_best.document.placed(edits, n_best.offset, n_best.passage)
-    return None if edits is None or placed is None else (edits, placed)
+def _valid_options(n_best: NBest) -> Iterator[_Option]:
+    """The candidates that break no constraint, in order."""
+    document, offset, passage, candidates = n_best
+    for candidate in candidates:
+        edits = constrained_edits(passage, candidate)
+        if edits is not None and (placed := document.placed(edits, offset, passage)) is not None:
+            yield _Option(edited(passage.text, edits), edits, Choice(placed, candidate.steps), candidate)

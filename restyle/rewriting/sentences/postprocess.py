@@ -152,11 +152,8 @@ def _as_written(
             old = text[tokens[place].start : tokens[place].end]
             if is_locked or old.replace("’", "'") == token.spelling.replace("’", "'"):
                 spelling = old
-        if not index and not passage.opens and not is_locked and text[0].islower():
-            spelling = (
-                spelling[0].lower() + spelling[1:]
-                if token.word not in masker.language.always_capital
-                else spelling
-            )
+        goes_on = not index and not passage.opens and text[0].islower()
+        if goes_on and not is_locked and token.word not in masker.language.always_capital:
+            spelling = spelling[0].lower() + spelling[1:]
         parts += [space * bool(index), spelling]
     return "".join(parts)
