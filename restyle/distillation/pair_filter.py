@@ -14,11 +14,11 @@ from restyle.quality.estimator import Checker, check_of
 from restyle.quality.features import Attempt
 from restyle.quality.sentence_features import SentenceFeatures
 from restyle.quality.weights import OF_A_TEACHER
+from restyle.rewriting.constraints import keeps_facts
 from restyle.text.diffs import diff
 from restyle.text.fingerprints import touches
 from restyle.text.languages.neutral import Language
 from restyle.text.prose import as_prose
-from restyle.text.tokens import Token
 from restyle.text.wording import Wording
 from restyle.text.words import has_word
 
@@ -79,18 +79,16 @@ class PairFilter:
     def _by_rules(self, pair: Pair) -> Pair:
         """A pair that passes has no reason yet, and is left to the checker."""
         source, output = map(self._prose, (pair.source, pair.output))
-        old, new = map(self._language.tokenize, (source, output))
+        old, new = map(self._language.words, (source, output))
         if source == output:
             return pair.dropped("unchanged")
         if max(len(old), len(new)) > MOST_WORDS:
             return pair.dropped("too long")
         if pair.origin == USER:
             return pair._replace(reason="given")
-        old_words, new_words = ([token.word for token in tokens] for tokens in (old, new))
-        if not has_word(new_words) or _is_stretched(len(old), len(new)):
+        if not has_word(new) or _is_stretched(len(old), len(new)):
             return pair.dropped("of another length")
-        keeps_numbers = self._language.keeps_numbers(old_words, new_words)
-        if not keeps_numbers or _facts(source, old) != _facts(output, new):
+        if not keeps_facts(source, output, self._language):
             return pair.dropped("with another number or address")
         return pair.dropped("held out") if touches(pair[:2], self._held_out, self._language) else pair
 
@@ -107,12 +105,6 @@ class PairFilter:
 def _is_stretched(old: int, new: int) -> bool:
     """By the two lengths. A short sentence may gain a few words more."""
     return max(old, new) > _MOST_STRETCH * min(old, new) + (4 if new > old else 1)
-
-
-def _facts(text: str, tokens: Sequence[Token]) -> list[str]:
-    """Numbers in digits, addresses and the like. Unlike a rewrite, a pair may change their case."""
-    facts = (token for token in tokens if token.locked and any(map(str.isalnum, token.word)))
-    return [text[token.start : token.end].lower() for token in facts]
 
 
 def _topped_up(finest: list[Pair], every: Sequence[Pair]) -> list[Pair]:

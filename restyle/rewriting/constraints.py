@@ -52,6 +52,16 @@ def constrained_edits(passage: Passage, candidate: Candidate) -> Sequence[Edit] 
     return [replace(edit, evidence=_evidence(edit, candidate)) for edit in edits]
 
 
+def keeps_facts(source: str, output: str, language: Language) -> bool:
+    """Whether a pair to train on keeps its numbers and addresses. It may change their case, and symbols."""
+
+    def facts(text: str) -> list[str]:
+        return [fact.lower() for fact in _facts(text, language.tokenize(text)) if any(map(str.isalnum, fact))]
+
+    same_in_words = language.keeps_numbers(language.words(source), language.words(output))
+    return same_in_words and facts(source) == facts(output)
+
+
 def _is_diff(edits: Sequence[Edit], source: str, text: str, protected: list[Span]) -> bool:
     """Whether the edits are true of both texts, in order, and clear of the protected spans."""
     spans = sorted([*protected, *((edit.start, edit.end) for edit in edits)])
