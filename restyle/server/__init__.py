@@ -2,9 +2,8 @@
 
 - running.py listens, and app.py has the routes. access.py checks the token and the host.
 - request_body.py reads a request, schemas.py describes the JSON, and redaction.py keeps training text out.
-- live.py reloads the model, batching.py queues requests, batch_size.py sizes each turn, and model_calls.py
-  calls the model.
-- pages.py serves the files in web/, with the sample requests of examples.py.
+- live.py reloads the model, batching.py queues requests, and model_calls.py calls the model.
+- pages.py serves the files in web/, with a sample request.
 
 It imports nothing that only training needs.
 """

@@ -18,10 +18,9 @@ from restyle.distillation.allowance import AllowanceSpent
 from restyle.errors import RestyleError, Unavailable
 from restyle.server.access import has_token, require_local_name
 from restyle.server.batching import Batcher, Overloaded
-from restyle.server.examples import with_example
 from restyle.server.live import LiveModel
 from restyle.server.model_calls import Options, has_strength, learnt_styles, teachers_outage
-from restyle.server.pages import pages
+from restyle.server.pages import pages, with_example
 from restyle.server.redaction import redacted
 from restyle.server.request_body import read_request, while_connected
 from restyle.server.schemas import Health, Refusal, TransferRequest, TransferResponse

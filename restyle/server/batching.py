@@ -14,13 +14,29 @@ from restyle.api import Model
 from restyle.errors import Unavailable
 from restyle.results import Rewrite
 from restyle.rewriting.engine import Steps, advance
-from restyle.server.batch_size import AdaptiveBatchSize
 from restyle.server.model_calls import Options
 
 MAX_REQUESTS = 256
 MAX_QUEUED_CHARACTERS = 2_000_000
 BATCH_TURNS = 4  # the short requests of one call may hold so many turns' worth
 GATHER_SECONDS = 0.002
+TURN_SECONDS = 0.5
+LEAST_CHARACTERS = 250  # a few sentences, or a slow model would lose all that it gains from batches
+MOST_CHARACTERS = 4_000
+_GROWTH = 4  # at most, since one turn's sentences may have been easy
+
+
+class AdaptiveBatchSize:
+    """How many characters to rewrite in a turn. Models differ a thousandfold in speed, so it is timed."""
+
+    def __init__(self) -> None:
+        self.characters = LEAST_CHARACTERS
+
+    def update(self, characters: int, seconds: float) -> None:
+        """Learn from a turn that rewrote so many characters."""
+        if characters:
+            fitting = int(characters * TURN_SECONDS / max(seconds, 1e-6))
+            self.characters = max(LEAST_CHARACTERS, min(fitting, _GROWTH * self.characters, MOST_CHARACTERS))
 
 
 class Overloaded(Exception):

@@ -1,5 +1,9 @@
 """The page to try the model on, and the OpenAPI description as a page. Both load only our own files."""
 
+import copy
+import json
+import shlex
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +13,6 @@ from jinja2 import Environment, FileSystemLoader
 
 from restyle.results import MAX_CHARACTERS
 from restyle.server.access import has_token
-from restyle.server.examples import curl_line, example
 from restyle.server.live import LiveModel
 from restyle.server.schemas import MAX_KEPT, MAX_NAME_CHARACTERS
 
@@ -40,8 +43,8 @@ def pages(live: LiveModel, token: str | None) -> APIRouter:
             "docs.html",
             **request.app.openapi(),
             styles=styles,
-            ask_health=curl_line(f"{base}health", with_token=is_locked),
-            ask_transfer=curl_line(f"{base}transfer", example(styles or ["STYLE"]), with_token=is_locked),
+            ask_health=_curl_line(f"{base}health", with_token=is_locked),
+            ask_transfer=_curl_line(f"{base}transfer", _example(styles or ["STYLE"]), with_token=is_locked),
         )
 
     @router.get("/static/{name}")
@@ -55,3 +58,25 @@ def pages(live: LiveModel, token: str | None) -> APIRouter:
 
 def _page(template: str, **values: Any) -> Response:
     return HTMLResponse(_templates.get_template(template).render(values), headers=_HEADERS)
+
+
+def _example(styles: Sequence[str]) -> dict[str, Any]:
+    return {"texts": ["The staff were rude."], "to": styles[-1]}
+
+
+def with_example(description: dict[str, Any], styles: Sequence[str]) -> dict[str, Any]:
+    """A copy of the OpenAPI description, since FastAPI keeps it and a release may bring other styles."""
+    description = copy.deepcopy(description)
+    body = description["paths"]["/transfer"]["post"]["requestBody"]
+    body["content"]["application/json"]["schema"]["examples"] = [_example(styles)]
+    return description
+
+
+def _curl_line(url: str, body: dict[str, Any] | None = None, *, with_token: bool) -> str:
+    words = ["curl", shlex.quote(url)]
+    if with_token:
+        words += ["-H", '"Authorization: Bearer $RESTYLE_TOKEN"']
+    if body:  # `--json` is shorter, but needs curl 7.82
+        words += ["-H", "'Content-Type: application/json'"]
+        words += ["-d", shlex.quote(json.dumps(body, ensure_ascii=False))]
+    return " ".join(words)

@@ -5,8 +5,7 @@ from fake_model import OPPOSITES, TableRewriter, editing
 
 from restyle.errors import RestyleError
 from restyle.rewriting.engine import advance
-from restyle.server.batch_size import LEAST_CHARACTERS, MOST_CHARACTERS, TURN_SECONDS
-from restyle.server.batching import Batcher, Overloaded
+from restyle.server.batching import LEAST_CHARACTERS, MOST_CHARACTERS, TURN_SECONDS, Batcher, Overloaded
 from restyle.server.model_calls import Options
 
 SENTENCE = "The soup was bad and the bread was very very cold."
