@@ -39,14 +39,7 @@ def delimited(stream: TextIO, table: Table, added: Added, suffix: str) -> Write:
         else:
             writer.writerow([] if row == [""] else row)  # a blank title line stays blank
 
-    for cells in (*table.titles, _header(table, added)):
-        write_row(cells)
-
-    def write(pairs: Pairs) -> None:
-        for row, new in pairs:
-            write_row(_cells(table, row, new))
-
-    return write
+    return _row_by_row(write_row, table, added)
 
 
 @contextmanager
@@ -112,14 +105,19 @@ def parquet(file: BinaryIO, table: Table, added: Added) -> Iterator[Write]:
 @contextmanager
 def xlsx(file: BinaryIO, table: Table, added: Added) -> Iterator[Write]:
     with spreadsheets.open_sheet(file, table.sheet) as append:
-        for cells in (*table.titles, _header(table, added)):
-            append(cells)
+        yield _row_by_row(append, table, added)
 
-        def write(pairs: Pairs) -> None:
-            for row, new in pairs:
-                append(_cells(table, row, new))
 
-        yield write
+def _row_by_row(write_row: Callable[[Iterable[Any]], None], table: Table, added: Added) -> Write:
+    """Writes the titles and the header at once."""
+    for cells in (*table.titles, _header(table, added)):
+        write_row(cells)
+
+    def write(pairs: Pairs) -> None:
+        for row, new in pairs:
+            write_row(_cells(table, row, new))
+
+    return write
 
 
 def _header(table: Table, added: Added) -> list[str]:
