@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -73,14 +74,16 @@ def open_sink(
     """
     if as_json and _suffix(output) in _FORMATS and _kind(table, output) not in ("jsonl", "json"):
         raise RestyleError(f"--json writes JSON Lines, which {output} would not be: leave one of them out")
-    if as_json:
+
+    def line(record: Record, rewrite: Rewrite) -> str:
+        if as_json:
+            return cells.as_json(rewrite.to_dict()) + "\n"
+        text = rewrite.text if attempts or rewrite.status != "failed" else record.text
+        return text + (record.ending or ("" if output else "\n"))
+
+    if as_json or _kind(table, output) == "text":
         with _open_bytes(output) as file, _as_text(file) as stream:
-            yield lambda pairs: stream.writelines(
-                cells.as_json(rewrite.to_dict()) + "\n" for _, rewrite in pairs
-            )
-    elif _kind(table, output) == "text":
-        with _open_bytes(output) as file, _as_text(file) as stream:
-            yield lambda pairs: _write_lines(stream, pairs, "" if output else "\n", attempts)
+            yield lambda pairs: stream.writelines(starmap(line, pairs))
     else:
         added = _ADDED | (_ADDED_BY_CHECKER if checked else {}) | (_ADDED_BY_CASCADE if cascade else {})
         with open_table_sink(table, output, added) as write:
@@ -137,16 +140,6 @@ def _cells(rewrite: Rewrite) -> list[object]:
         " ".join(rewrite.problems),
         rewrite.system,
     ]
-
-
-def _write_lines(
-    stream: TextIO, pairs: list[tuple[Record, Rewrite]], last_ending: str, attempts: bool
-) -> None:
-    stream.writelines(
-        (rewrite.text if attempts or rewrite.status != "failed" else record.text)
-        + (record.ending or last_ending)
-        for record, rewrite in pairs
-    )
 
 
 @contextmanager

@@ -16,13 +16,7 @@ logger = logging.getLogger(__name__)
 
 
 def run_server(
-    paths: Sequence[Path],
-    host: str,
-    port: int,
-    token: str | None,
-    *,
-    evidence: bool = False,
-    device: str = "auto",
+    paths: Sequence[Path], host: str, port: int, token: str | None, *, evidence: bool, device: str
 ) -> None:
     """Serve the model at the first of `paths` that exists."""
     if token is not None and not re.fullmatch(r"[!-~]+", token):
