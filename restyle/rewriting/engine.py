@@ -43,7 +43,8 @@ class Engine:
     ) -> Steps:
         """A step rewrites about `room()` characters, in whole passages. The result does not depend on it."""
         style_scorer = StyleScorer(self.rewriter, self.temperature, target, self.language)
-        checker = self.encoder and Checker(self.encoder, target, strength if self.leave_alone else None)
+        checkers_strength = strength if self.leave_alone else None
+        checker = Checker(self.encoder, target, checkers_strength) if self.encoder else None
         cascade = self.rewriter if isinstance(self.rewriter, Cascade) else None
 
         def to_read(wordings: Iterable[Sequence[Wording]]) -> Iterator[list[Wording]]:
