@@ -19,11 +19,10 @@ from restyle.models.graft.config import Score
 from restyle.models.graft.content import Counts
 from restyle.models.graft.edits import EditProblem, Edits, edited, undoing
 from restyle.models.graft.method import Decoding
-from restyle.models.graft.model import Editor
+from restyle.models.graft.model import Editor, build_style_classifier
 from restyle.models.graft.precedents import Precedents
 from restyle.models.graft.scoring import CandidateRewrite, Scorer
 from restyle.models.graft.spelling import Spellings
-from restyle.models.graft.style_classifier import build_style_classifier
 from restyle.models.graft.tally import Tally
 from restyle.nn.classifier import AttentionClassifier
 from restyle.nn.config import ClassifierConfig, LanguageModelConfig

@@ -12,6 +12,8 @@ from torch.nn.functional import cross_entropy, pad, relu
 
 from restyle.models.graft.edits import MAX_SPAN, EditProblem, Edits
 from restyle.nn.batching import device_of, padded, read_both_ways
+from restyle.nn.classifier import AttentionClassifier
+from restyle.nn.config import ClassifierConfig
 from restyle.nn.lexicon import Lexicon, Sentence, WordFeatures
 from restyle.nn.vocabulary import BOS, EOS
 
@@ -129,3 +131,12 @@ class Editor(nn.Module):
 def first_span_after(span: Tensor) -> Tensor:
     """The next edit may begin where this one ends, but not as an insertion."""
     return (span // WIDTHS + span % WIDTHS) * WIDTHS + 1
+
+
+def build_style_classifier(
+    config: ClassifierConfig, lexicon: Lexicon, corpus_words: int
+) -> AttentionClassifier:
+    """It reads words through the lexicon, and so knows more than the corpus."""
+    classifier = AttentionClassifier(config, 1, lexicon.weights.shape[1])
+    classifier.embedding = WordFeatures(lexicon.vectors, corpus_words, config.embedding)  # type: ignore[assignment]
+    return classifier

@@ -13,17 +13,17 @@ from restyle.errors import RestyleError
 from restyle.models.graft.concordance import Concordance
 from restyle.models.graft.config import Config
 from restyle.models.graft.edits import Edit, EditProblem, Edits, Example, Swap, edited, undoing
-from restyle.models.graft.model import Editor
+from restyle.models.graft.model import Editor, build_style_classifier
 from restyle.models.graft.proposals import Proposer
 from restyle.models.graft.scoring import Scorer
 from restyle.models.graft.search import search
-from restyle.models.graft.style_classifier import train_style_classifier
 from restyle.nn.batching import Batches
 from restyle.nn.classifier import AttentionClassifier
+from restyle.nn.config import ClassifierConfig
 from restyle.nn.corpus import Corpus
 from restyle.nn.lexicon import Lexicon, Sentence, usable_rows
 from restyle.nn.loop import Run, State, minimise
-from restyle.nn.pretraining import Pretrained
+from restyle.nn.pretraining import Pretrained, fit_classifier
 from restyle.settings import Budget
 
 _LONGEST = 32  # words; longer sentences cost more to search than they teach
@@ -112,6 +112,19 @@ def self_train(
         )
         train_editor(editor, [*examples, *given], config.editor, run, f"editor {number}")
     return Trained(classifier, editor, concordances, texts)
+
+
+def train_style_classifier(
+    config: ClassifierConfig, lexicon: Lexicon, corpus: Corpus, run: Run
+) -> AttentionClassifier:
+    torch.manual_seed(run.seed_for("critic"))
+    classifier = build_style_classifier(config, lexicon, len(corpus.vocabulary))
+    train, dev = (list(map(lexicon.encode, split.words)) for split in (corpus.train, corpus.dev))
+    seed = run.seed_for("critic batches")
+    fit_classifier(classifier, config, train, corpus.train.styles, run, "critic", seed)
+    accuracy = classifier.accuracy(dev, corpus.dev.styles)
+    run.log("critic", config.budget.steps_for(len(train)), {"dev accuracy": accuracy})
+    return classifier
 
 
 def commonest_phrases(swaps: Sequence[Swap], lexicon: Lexicon, count: int) -> list[Sentence]:

@@ -6,11 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from restyle.nn.batching import Batches, Ids
-from restyle.nn.classifier import AttentionClassifier, hide_words
+from restyle.nn.batching import Ids
+from restyle.nn.classifier import AttentionClassifier
 from restyle.nn.config import ClassifierConfig
 from restyle.nn.lexicon import WordFeatures
-from restyle.nn.loop import Run, minimise
+from restyle.nn.loop import Run
+from restyle.nn.pretraining import fit_classifier
 
 _VECTOR_SIZE = 192
 _PRIOR_USES = 1.0
@@ -29,15 +30,9 @@ def train_style_classifier(
     places = order.argsort().to(run.device)
     classifier = AttentionClassifier(config, 1, max(styles) + 1)
     classifier.embedding = words = WordFeatures(vectors[order], len(used), config.embedding)  # type: ignore[assignment]
-    classifier.to(run.device)
-    batches = Batches(list(map(len, sentences)), config.budget.batch, run.seed_for("critic"), styles)
-
-    def losses(step: int) -> dict[str, Tensor]:
-        ids = places[torch.tensor([sentences[row] for row in batches[step]], device=run.device)]
-        wanted = torch.tensor([styles[row] for row in batches[step]], device=run.device)
-        return {"loss": nn.functional.cross_entropy(classifier(hide_words(ids, config.unknown))[0], wanted)}
-
-    minimise(run, "critic", classifier, config.budget, len(sentences), losses)
+    place_of = places.tolist()
+    renumbered = [[place_of[token] for token in sentence] for sentence in sentences]
+    fit_classifier(classifier, config, renumbered, styles, run, "critic", run.seed_for("critic"))
     with torch.no_grad():
         classifier.embedding = nn.Embedding.from_pretrained(words(places))
     return classifier

@@ -7,7 +7,6 @@ from torch import Tensor, nn
 
 from restyle.nn.batching import Ids, alike_in_length, device_of, padded, read_both_ways
 from restyle.nn.config import ClassifierConfig
-from restyle.nn.vocabulary import UNK
 
 _WORDS_IN_A_BATCH = 2000
 
@@ -43,6 +42,5 @@ class AttentionClassifier(nn.Module):
             logits[rows] = self(*padded([sentences[row] for row in rows], device))[0]
         return logits
 
-
-def hide_words(ids: Tensor, share: float) -> Tensor:
-    return ids.masked_fill(torch.rand(ids.shape, device=ids.device) < share, UNK)
+    def accuracy(self, sentences: Sequence[Ids], styles: Sequence[int]) -> float:
+        return (self.logits(sentences).argmax(1).cpu() == torch.tensor(styles)).float().mean().item()

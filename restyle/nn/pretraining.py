@@ -1,15 +1,17 @@
 """Training the shared networks."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 import torch
 from torch import Tensor, nn
 
-from restyle.nn.classifier import AttentionClassifier, hide_words
+from restyle.nn.batching import Batches, Ids
+from restyle.nn.classifier import AttentionClassifier
 from restyle.nn.config import ClassifierConfig, LanguageModelConfig, PretrainConfig
 from restyle.nn.corpus import Corpus
 from restyle.nn.language_model import LanguageModel
 from restyle.nn.loop import Run, minimise
+from restyle.nn.vocabulary import UNK
 
 _DEV_SENTENCES = 2000
 
@@ -55,17 +57,32 @@ def train_language_model(
 
 
 def train_classifier(config: ClassifierConfig, corpus: Corpus, run: Run) -> nn.Module:
-    train, budget = corpus.train, config.budget
+    train, dev = corpus.train, corpus.dev
     torch.manual_seed(run.seed_for("classifier", str(config.unknown)))
-    model = AttentionClassifier(config, len(corpus.vocabulary), len(corpus.styles)).to(run.device)
-    batches = train.batches(budget.batch, run.seed_for("batches"))
+    model = AttentionClassifier(config, len(corpus.vocabulary), len(corpus.styles))
+    fit_classifier(model, config, train.ids, train.styles, run, "classifier", run.seed_for("batches"))
+    accuracy = model.accuracy(dev.ids, dev.styles)
+    run.log("classifier", config.budget.steps_for(len(train)), {"dev accuracy": accuracy})
+    return model
+
+
+def fit_classifier(
+    model: AttentionClassifier,
+    config: ClassifierConfig,
+    sentences: Sequence[Ids],
+    styles: Sequence[int],
+    run: Run,
+    phase: str,
+    seed: int,
+) -> None:
+    """Moves the model to the run's device. `seed` orders the batches."""
+    batches = Batches(list(map(len, sentences)), config.budget.batch, seed, styles)
 
     def losses(step: int) -> dict[str, Tensor]:
-        ids, styles = train.tensors(batches[step], run.device)
-        logits, _ = model(hide_words(ids, config.unknown))
-        return {"loss": nn.functional.cross_entropy(logits, styles)}  # PTO Eq. 6
+        ids = torch.tensor([sentences[row] for row in batches[step]], device=run.device)
+        wanted = torch.tensor([styles[row] for row in batches[step]], device=run.device)
+        hidden = torch.rand(ids.shape, device=run.device) < config.unknown
+        logits, _ = model(ids.masked_fill(hidden, UNK))
+        return {"loss": nn.functional.cross_entropy(logits, wanted)}  # PTO Eq. 6
 
-    minimise(run, "classifier", model, budget, len(train), losses)
-    right = model.logits(corpus.dev.ids).argmax(1).cpu() == torch.tensor(corpus.dev.styles)
-    run.log("classifier", budget.steps_for(len(train)), {"dev accuracy": right.float().mean().item()})
-    return model
+    minimise(run, phase, model.to(run.device), config.budget, len(sentences), losses)
