@@ -17,12 +17,12 @@ from restyle.models.graft.model import Editor, build_style_classifier
 from restyle.models.graft.proposals import Proposer
 from restyle.models.graft.scoring import Scorer
 from restyle.models.graft.search import search
-from restyle.nn.batching import Batches
+from restyle.nn.batching import Batches, batched
 from restyle.nn.classifier import AttentionClassifier
 from restyle.nn.config import ClassifierConfig
 from restyle.nn.corpus import Corpus
 from restyle.nn.lexicon import Lexicon, Sentence, usable_rows
-from restyle.nn.loop import Run, State, minimise
+from restyle.nn.loop import Run, minimise
 from restyle.nn.pretraining import Pretrained, fit_classifier
 from restyle.settings import Budget
 
@@ -71,22 +71,17 @@ def self_train(
     editor.to(run.device)
     proposer = Proposer([swap for swap in swaps if swap.new in editor.phrase_ids], lexicon, sentences)
 
-    def find_examples(phase: str, problems: list[EditProblem], *, guided: bool) -> list[Example]:
-        def work(part: list[EditProblem], label: str) -> State:
-            random = np.random.default_rng(run.seed_for(label))
-            starts = range(0, len(part), _PROBLEMS_AT_A_TIME)
-            chunks = (part[start : start + _PROBLEMS_AT_A_TIME] for start in starts)
-            guide = editor if guided else None
-            found = [e for chunk in chunks for e in search(chunk, proposer, guide, scorer, config, random)]
-            return {"edits": _pack(found, editor.phrase_ids)}
+    def find_examples(phase: str, problems: list[EditProblem], guide: Editor | None) -> list[Example]:
+        def work(part: Sequence[EditProblem], seed: int) -> list[Edits]:
+            random, chunks = np.random.default_rng(seed), batched(part, _PROBLEMS_AT_A_TIME)
+            return [e for chunk in chunks for e in search(chunk, proposer, guide, scorer, config, random)]
 
-        examples = []
-        starts = range(0, len(problems), _PROBLEMS_A_CHECKPOINT)
-        for start in run.track(starts, phase, len(starts)):
-            part, label = problems[start : start + _PROBLEMS_A_CHECKPOINT], f"{phase} from {start}"
-            state = run.remember(label, lambda: work(part, label))  # noqa: B023
-            examples += _unpack(state["edits"], part, phrases)
-        return examples
+        found = run.map_batches(phase, problems, _PROBLEMS_A_CHECKPOINT, work)
+        return [
+            (problem, tuple(Edit(start, end, tuple(new)) for start, end, new in edits))
+            for problem, edits in zip(problems, found, strict=True)
+            if edits
+        ]
 
     given = [(problem, edits) for problem, edits in given if _can_write(editor, edits)]
     if config.from_pairs:
@@ -101,7 +96,7 @@ def self_train(
             sentences, config.search.sentences, number, run.seed_for("problems"), corpus.unwanted
         )
         problems = [problem for problem in problems if problem not in answered]
-        found = find_examples(f"search {number}", problems, guided=number > 0)
+        found = find_examples(f"search {number}", problems, guide=editor if number else None)
         run.log("search", number, {"share kept": len(found) / max(len(problems), 1)})
         # The examples of the search without an editor are the weakest, so they are not kept.
         kept = found if number <= 1 else list((dict(kept) | dict(found)).items())
@@ -184,17 +179,3 @@ def train_editor(editor: Editor, examples: list[Example], budget: Budget, run: R
 
 def _can_write(editor: Editor, edits: Edits) -> bool:
     return all(edit.new in editor.phrase_ids for edit in edits)
-
-
-def _pack(found: list[Edits], phrase_ids: dict[Sentence, int]) -> Tensor:
-    rows = [
-        (row, start, end, phrase_ids[new]) for row, edits in enumerate(found) for start, end, new in edits
-    ]
-    return torch.tensor(rows, dtype=torch.int32).view(-1, 4)
-
-
-def _unpack(packed: Tensor, problems: list[EditProblem], phrases: list[Sentence]) -> list[Example]:
-    answers: dict[int, Edits] = {}
-    for row, start, end, phrase in packed.tolist():
-        answers[row] = (*answers.get(row, ()), Edit(start, end, phrases[phrase]))
-    return [(problems[row], edits) for row, edits in answers.items()]

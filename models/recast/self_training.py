@@ -1,9 +1,6 @@
 """Self-training: the student rewrites sentences that have no pair, and its best become pseudo-labels."""
 
-import json
 from collections.abc import Sequence
-
-import torch
 
 from restyle.artifacts.schemas.pairs import STUDENT, Pair
 from restyle.distillation.pair_filter import PairFilter
@@ -12,7 +9,7 @@ from restyle.limits import BATCH
 from restyle.method import Passage
 from restyle.models.recast.rewriter import Recast
 from restyle.nn.corpus import Corpus
-from restyle.nn.loop import Run, State
+from restyle.nn.loop import Run
 from restyle.rewriting.document import Document
 from restyle.text.lexicon import Lexicon
 from restyle.text.words import DEFAULT_STRENGTH
@@ -38,7 +35,7 @@ def pseudo_label(
         for passage in _passages(source, lexicon, *map(corpus.styles.index, direction))
     ]
 
-    def work(batch: Sequence[Passage]) -> State:
+    def work(batch: Sequence[Passage], seed: int) -> list[Pair]:
         offered = []
         for passage, candidates in zip(batch, recast.rewrite(batch, DEFAULT_STRENGTH), strict=True):
             style, target = corpus.styles[passage.pieces[0].source], corpus.styles[passage.target]
@@ -50,15 +47,9 @@ def pseudo_label(
         best: dict[tuple[str, str], Pair] = {}
         for pair in sorted(pair_filter.filtered(offered), key=lambda pair: not pair.kept):
             best.setdefault((pair.source, pair.target), pair)
-        return {
-            "pairs": torch.frombuffer(bytearray(json.dumps([*best.values()]).encode()), dtype=torch.uint8)
-        }
+        return list(best.values())
 
-    pairs, starts = [], range(0, len(passages), BATCH)
-    for start in run.track(starts, phase, len(starts)):
-        state = run.remember(f"{phase} from {start}", lambda: work(passages[start : start + BATCH]))  # noqa: B023
-        pairs += [Pair(*fields) for fields in json.loads(state["pairs"].numpy().tobytes())]
-    return pairs
+    return [Pair(*fields) for fields in run.map_batches(phase, passages, BATCH, work)]
 
 
 def _passages(text: str, lexicon: Lexicon, style: int, target: int) -> list[Passage]:

@@ -9,6 +9,7 @@ import torch
 from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.pairs import HELD_OUT, MOST_WORDS, TEACHER, USER, Pair, both_ways
 from restyle.limits import BATCH
+from restyle.nn.batching import batched
 from restyle.quality.encoder import SentenceEncoder
 from restyle.quality.estimator import Checker, check_of
 from restyle.quality.features import Attempt
@@ -72,9 +73,8 @@ class PairFilter:
 
     def _features(self, pairs: Sequence[Pair], target: int) -> Iterator[SentenceFeatures]:
         """With a new checker for each batch, since one keeps all that it has encoded."""
-        for start in range(0, len(pairs), BATCH):
-            attempts = [self.attempt(pair) for pair in pairs[start : start + BATCH]]
-            yield from Checker(self._encoder, target, None).sentence_features(attempts)
+        for batch in batched(pairs, BATCH):
+            yield from Checker(self._encoder, target, None).sentence_features(list(map(self.attempt, batch)))
 
     def _by_rules(self, pair: Pair) -> Pair:
         """A pair that passes has no reason yet, and is left to the checker."""

@@ -3,17 +3,23 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence, Sized
 from itertools import chain
+from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
+T = TypeVar("T")
 Ids = Sequence[int]
 
 
 def device_of(module: nn.Module) -> torch.device:
     return next(module.parameters()).device
+
+
+def batched(items: Sequence[T], size: int) -> list[Sequence[T]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def by_length(sentences: Sequence[Sized], size: int) -> Iterator[list[int]]:

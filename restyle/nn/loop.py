@@ -1,5 +1,6 @@
 """The one training loop. Each step is seeded by its number, so a resumed run equals an unbroken one."""
 
+import json
 import math
 import zlib
 from collections import defaultdict
@@ -45,14 +46,19 @@ class Run:
     def seed_for(self, *names: str | int) -> int:
         return zlib.crc32(repr((self.seed, *names)).encode())
 
-    def remember(self, phase: str, compute: Callable[[], State]) -> State:
-        """Do slow work that is not a training loop once, however often the run is resumed."""
-        state = self.restore(phase)
-        if state is None:
-            torch.manual_seed(self.seed_for(phase))
-            state = compute()
-            self.save(phase, state)
-        return state
+    def map_batches(
+        self, phase: str, items: Sequence[T], size: int, compute: Callable[[Sequence[T], int], list[Any]]
+    ) -> Iterator[Any]:
+        """The results of `compute(batch, seed)`, as JSON reads them back. A resumed run repeats no batch."""
+        starts = range(0, len(items), size)
+        for start in self.track(starts, phase, len(starts)):
+            label = f"{phase} from {start}"
+            if (state := self.restore(label)) is None:
+                torch.manual_seed(seed := self.seed_for(label))
+                results = json.dumps(compute(items[start : start + size], seed)).encode()
+                state = {"results": torch.frombuffer(bytearray(results), dtype=torch.uint8)}
+                self.save(label, state)
+            yield from json.loads(state["results"].numpy().tobytes())
 
 
 def fit(
