@@ -10,7 +10,7 @@ from scipy import sparse
 
 from restyle.models.graft.edits import MAX_SPAN, Swap
 from restyle.nn.corpus import Corpus
-from restyle.nn.lexicon import Lexicon, Sentence, usable_rows
+from restyle.nn.lexicon import Lexicon, Sentence, rows_by_style
 from restyle.nn.vocabulary import BOS, EOS, SPECIALS
 
 _BITS = 21  # for a word in a packed phrase
@@ -41,9 +41,9 @@ class Fillers:
 
 def mine_swaps(corpus: Corpus, lexicon: Lexicon) -> Iterator[Swap]:
     """For each ordered pair of styles and each old phrase, its likeliest new ones."""
-    rows, styles = usable_rows(corpus), range(len(corpus.styles))
-    widths = (2,) if len(rows) >= _WIDE_CONTEXT_FROM else (1, 2)
-    sentences = [[corpus.train.ids[row] for row in rows if corpus.train.styles[row] == s] for s in styles]
+    sentences = [[corpus.train.ids[row] for row in rows] for rows in rows_by_style(corpus)]
+    styles = range(len(corpus.styles))
+    widths = (2,) if sum(map(len, sentences)) >= _WIDE_CONTEXT_FROM else (1, 2)
     writable = corpus.vocabulary.writable().numpy()
     fillers = [count_fillers(sentences[style], widths, writable) for style in styles]
     for target in styles:

@@ -21,7 +21,7 @@ from restyle.nn.batching import Batches, batched
 from restyle.nn.classifier import AttentionClassifier
 from restyle.nn.config import ClassifierConfig
 from restyle.nn.corpus import Corpus
-from restyle.nn.lexicon import Lexicon, Sentence, usable_rows
+from restyle.nn.lexicon import Lexicon, Sentence, rows_by_style
 from restyle.nn.loop import Run, minimise
 from restyle.nn.pretraining import Pretrained, fit_classifier
 from restyle.settings import Budget
@@ -49,10 +49,7 @@ def self_train(
     given: Sequence[Example] = (),
 ) -> Trained:
     """`given` are the user's pairs, whose sentences need no search."""
-    usable = usable_rows(corpus)
-    rows = [
-        [row for row in usable if corpus.train.styles[row] == style] for style in range(len(corpus.styles))
-    ]
+    rows = rows_by_style(corpus)
     sentences = [[lexicon.encode(corpus.train.words[row]) for row in style_rows] for style_rows in rows]
     concordances = list(map(Concordance.of, sentences))
     classifier = train_style_classifier(config.critic, lexicon, corpus, run)

@@ -12,8 +12,8 @@ from restyle.nn.config import ClassifierConfig
 from restyle.nn.lexicon import WordFeatures
 from restyle.nn.loop import Run
 from restyle.nn.pretraining import fit_classifier
+from restyle.nn.word_vectors import principal_components
 
-_VECTOR_SIZE = 192
 _PRIOR_USES = 1.0
 
 
@@ -22,8 +22,7 @@ def train_style_classifier(
 ) -> AttentionClassifier:
     """It starts from the base model's `embeddings`, so that it can read words that the corpus lacks."""
     torch.manual_seed(run.seed_for("critic"))
-    vectors = nn.functional.normalize(embeddings.cpu() - embeddings.cpu().mean(0))
-    vectors = nn.functional.normalize(vectors @ torch.linalg.eigh(vectors.T @ vectors)[1][:, -_VECTOR_SIZE:])
+    vectors = principal_components(nn.functional.normalize(embeddings.cpu() - embeddings.cpu().mean(0)))
     # The corpus's tokens come first, since only they have a learnt part.
     used = sorted({0, 1}.union(*sentences))
     order = torch.tensor(used + sorted(set(range(len(vectors))).difference(used)))

@@ -1,6 +1,5 @@
 """What graft and the checker know about single words. V: words, S: styles, D: vector size."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,14 +9,13 @@ import torch
 from torch import Tensor, nn
 
 from restyle.nn.corpus import Corpus
-from restyle.nn.vocabulary import SPECIALS, Vocabulary, is_writable
+from restyle.nn.vocabulary import SPECIALS, Vocabulary
 
 Sentence = tuple[int, ...]
 
 MAX_SENTENCES = 400_000  # of the corpus, for word weights, mining and evidence
 STYLED = 1.8  # log-odds at which a word is as likely to carry a style as not
 COMMON = 4.0  # nats of surprisal, up to which a word holds the sentence together and says little
-_MAX_RARE_WORDS = 10_000
 
 
 @dataclass(frozen=True)
@@ -45,19 +43,15 @@ class Lexicon:
         return tuple(self.vocabulary.encode(words))
 
 
-def extended_vocabulary(corpus: Corpus, general: Sequence[str]) -> Vocabulary:
-    known = corpus.vocabulary
-    rare = Counter(word for words in corpus.train.words for word in words if word not in known)
-    extra = [word for word, _ in rare.most_common() if is_writable(word)][:_MAX_RARE_WORDS]
-    return Vocabulary(dict.fromkeys([*known.words, *extra, *general]))
-
-
-def usable_rows(corpus: Corpus, most: int = MAX_SENTENCES) -> list[int]:
+def rows_by_style(corpus: Corpus, most: int = MAX_SENTENCES) -> list[list[int]]:
     """Training rows, evenly thinned in the styles that have more than their share of `most`."""
     styles, share = np.asarray(corpus.train.styles), most // len(corpus.styles)
     groups = [np.flatnonzero(styles == style) for style in range(len(corpus.styles))]
-    kept = [rows[np.linspace(0, len(rows) - 1, min(len(rows), share), dtype=int)] for rows in groups]
-    return np.concatenate(kept).tolist()
+    return [rows[np.linspace(0, len(rows) - 1, min(len(rows), share), dtype=int)].tolist() for rows in groups]
+
+
+def usable_rows(corpus: Corpus, most: int = MAX_SENTENCES) -> list[int]:
+    return [row for rows in rows_by_style(corpus, most) for row in rows]
 
 
 def fit_lexicon(corpus: Corpus, vocabulary: Vocabulary, vectors: Tensor) -> Lexicon:

@@ -1,21 +1,23 @@
 """General knowledge of words, read once from a pretrained encoder, which a saved model then does without."""
 
+from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from restyle.nn.batching import map_by_length
+from restyle.nn.batching import Ids, batched, map_by_length
 from restyle.nn.corpus import Corpus
-from restyle.nn.lexicon import extended_vocabulary
-from restyle.nn.vocabulary import Vocabulary
+from restyle.nn.vocabulary import Vocabulary, is_writable
 from restyle.runtime.hub import from_pretrained
 from restyle.runtime.progress import track
 
 _DIMENSIONS = 192
 _WORDS_AT_A_TIME = 2000
 _MAX_PIECES = 12
+_MAX_RARE_WORDS = 10_000
 
 
 def vectors_for(
@@ -24,39 +26,37 @@ def vectors_for(
     """The corpus's words and the model's commonest, with their vectors. Without a model, these are all 0."""
     if name is None:
         return corpus.vocabulary, torch.zeros(len(corpus.vocabulary), 1)
-    model = WordVectors(name, device)
-    vocabulary = extended_vocabulary(corpus, model.whole_words()[:general_words])
-    return vocabulary, model.of(vocabulary.words)
+    from transformers import AutoModel, AutoTokenizer
+
+    tokenizer, encoder = from_pretrained(AutoTokenizer, name), from_pretrained(AutoModel, name)
+    pieces = tokenizer.get_vocab()  # WordPiece lists words commonest first, after the single characters
+    general = [word for word in sorted(pieces, key=pieces.get) if word.isalpha() and len(word) > 2]
+    vocabulary = _extended_vocabulary(corpus, general[:general_words])
+    ids = tokenizer(list(vocabulary.words), truncation=True, max_length=_MAX_PIECES)["input_ids"]
+    return vocabulary, _embed(encoder.to(device).eval(), ids, device)
 
 
-class WordVectors:
-    def __init__(self, name: str, device: torch.device) -> None:
-        from transformers import AutoModel, AutoTokenizer
+def _extended_vocabulary(corpus: Corpus, general: Sequence[str]) -> Vocabulary:
+    known = corpus.vocabulary
+    rare = Counter(word for words in corpus.train.words for word in words if word not in known)
+    extra = [word for word, _ in rare.most_common() if is_writable(word)][:_MAX_RARE_WORDS]
+    return Vocabulary(dict.fromkeys([*known.words, *extra, *general]))
 
-        self._tokenizer, self._device = from_pretrained(AutoTokenizer, name), device
-        self._encoder = from_pretrained(AutoModel, name).to(device).eval()
 
-    def whole_words(self) -> list[str]:
-        """The model's own words. WordPiece lists them commonest first, after the single characters."""
-        pieces = self._tokenizer.get_vocab()
-        return [word for word in sorted(pieces, key=pieces.get) if word.isalpha() and len(word) > 2]
+@torch.no_grad()
+def _embed(encoder: Any, words: Sequence[Ids], device: torch.device) -> Tensor:
+    """[words, D] on the CPU. A word's encoding tells its meaning and its input embedding its grammar."""
 
-    @torch.no_grad()
-    def of(self, words: Sequence[str]) -> Tensor:
-        """[words, D] on the CPU. A word's encoding tells its meaning and its input embedding its grammar."""
-        embedding = self._encoder.get_input_embeddings()
+    def both(ids: Tensor) -> Tensor:
+        encoded = encoder(input_ids=ids).last_hidden_state.mean(1)
+        return torch.stack([encoded, encoder.get_input_embeddings()(ids[:, 1:-1]).mean(1).nan_to_num()], 1)
 
-        def both(ids: Tensor) -> Tensor:
-            encoded = self._encoder(input_ids=ids).last_hidden_state.mean(1)
-            return torch.stack([encoded, embedding(ids[:, 1:-1]).mean(1).nan_to_num()], 1)
+    batches = batched(words, _WORDS_AT_A_TIME)
+    parts = [map_by_length(both, batch, device) for batch in track(batches, "word vectors", len(batches))]
+    vectors = torch.cat(parts).cpu()
+    return principal_components(normalize(vectors - vectors.mean(0), dim=2).flatten(1))
 
-        pieces = self._tokenizer(list(words), truncation=True, max_length=_MAX_PIECES)["input_ids"]
-        starts = range(0, len(words), _WORDS_AT_A_TIME)
-        parts = [
-            map_by_length(both, pieces[start : start + _WORDS_AT_A_TIME], self._device)
-            for start in track(starts, "word vectors", len(starts))
-        ]
-        vectors = torch.cat(parts).cpu()
-        vectors = normalize(vectors - vectors.mean(0), dim=2).flatten(1)
-        axes = torch.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -_DIMENSIONS:]
-        return normalize(vectors @ axes)
+
+def principal_components(vectors: Tensor) -> Tensor:
+    """Centred vectors [V, any] in their D main directions, each of length 1."""
+    return normalize(vectors @ torch.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -_DIMENSIONS:])

@@ -14,7 +14,7 @@ from restyle.artifacts.disk import read_json, write_json
 from restyle.artifacts.tensors import read_tensors, write_tensors
 from restyle.nn.batching import alike_in_length, device_of, padded
 from restyle.nn.corpus import Corpus
-from restyle.nn.lexicon import Lexicon, usable_rows
+from restyle.nn.lexicon import Lexicon, rows_by_style
 from restyle.nn.vocabulary import BOS, EOS, UNK, Vocabulary
 from restyle.quality.network import EncoderNetwork
 from restyle.quality.phrases import Phrases
@@ -58,11 +58,8 @@ def write_encoder(folder: Path, encoder: EncoderNetwork, lexicon: Lexicon) -> No
 
 
 def write_phrases(folder: Path, corpus: Corpus, vocabulary: Vocabulary) -> None:
-    rows = usable_rows(corpus)
-    for style in range(len(corpus.styles)):
-        sentences = [
-            vocabulary.encode(corpus.train.words[row]) for row in rows if corpus.train.styles[row] == style
-        ]
+    for style, rows in enumerate(rows_by_style(corpus)):
+        sentences = [vocabulary.encode(corpus.train.words[row]) for row in rows]
         save_phrases(folder / PHRASES.format(style), Phrases.of(sentences))
 
 
