@@ -1,6 +1,6 @@
 """Beam search over the editor's edits. Shapes are as in `model.py`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import torch
 from torch import Tensor
@@ -9,6 +9,7 @@ from restyle.models.graft.edits import Edit, EditProblem, Edits, edited
 from restyle.models.graft.model import NEVER, WIDTHS, Editor, first_span_after
 from restyle.models.graft.scoring import CandidateRewrite
 from restyle.nn.batching import alike_in_length
+from restyle.nn.lexicon import Sentence
 
 _MAX_EDITS = 8
 _PHRASES_A_SPAN = 6
@@ -27,7 +28,9 @@ def propose(
     for rows in alike_in_length([problem.sentence for problem in problems], _WORDS_IN_A_BATCH):
         finished = _search(editor, table, [problems[row] for row in rows], beam, count)
         for row, candidates in zip(rows, finished, strict=True):
-            found[row] = _distinct(problems[row], candidates, count)
+            sentence = problems[row].sentence
+            candidates.sort(key=lambda candidate: -candidate.log_probability)
+            found[row] = distinct(sentence, candidates, {sentence, ()})[:count]
     return found
 
 
@@ -84,12 +87,13 @@ def _search(
     return finished
 
 
-def _distinct(problem: EditProblem, candidates: list[CandidateRewrite], count: int) -> list[CandidateRewrite]:
-    seen = {problem.sentence, ()}
-    distinct: list[CandidateRewrite] = []
-    for candidate in sorted(candidates, key=lambda candidate: -candidate.log_probability):
-        output = edited(problem.sentence, candidate.edits)
-        if output not in seen and len(distinct) < count:
+def distinct(
+    sentence: Sentence, candidates: Iterable[CandidateRewrite], seen: set[Sentence]
+) -> list[CandidateRewrite]:
+    """Those that give an output not yet `seen`, which is then added to it."""
+    fresh = []
+    for candidate in candidates:
+        if (output := edited(sentence, candidate.edits)) not in seen:
             seen.add(output)
-            distinct.append(candidate)
-    return distinct
+            fresh.append(candidate)
+    return fresh

@@ -31,15 +31,13 @@ class Concordance:
         order = np.lexsort([padded[offset : offset + len(text)] for offset in reversed(range(_DEPTH))])
         return cls(text, order.astype(np.int32))
 
-    def uses(self, word: int) -> range:
-        """The part of `order` whose places have the word."""
-        return range(*self._firsts[word : word + 2]) if word + 1 < len(self._firsts) else range(0)
-
     def matches(self, phrase: Sentence) -> range:
         """The part of `order` whose places begin with the phrase."""
         if not phrase:
             return range(len(self.order))
-        uses, wanted = self.uses(phrase[0]), pack(f">{len(phrase)}I", *phrase)
+        if (word := phrase[0]) + 1 >= len(self._firsts):
+            return range(0)
+        uses, wanted = range(*self._firsts[word : word + 2]), pack(f">{len(phrase)}I", *phrase)
         text, size = self._bytes, len(wanted)
 
         def following(place: int) -> bytes:

@@ -1,11 +1,11 @@
 """Rewriting with graft: the editor proposes, the score reranks, and the corpus gives the evidence."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
 
+import pyarrow as pa
 import torch
 from torch import Tensor
 
@@ -15,7 +15,6 @@ from restyle.artifacts.tensors import read_tensors
 from restyle.models.graft import files
 from restyle.models.graft.beam import propose
 from restyle.models.graft.concordance import Concordance
-from restyle.models.graft.config import Score
 from restyle.models.graft.content import Counts
 from restyle.models.graft.edits import EditProblem, Edits, edited, undoing
 from restyle.models.graft.method import Decoding
@@ -24,10 +23,9 @@ from restyle.models.graft.precedents import Precedents
 from restyle.models.graft.scoring import CandidateRewrite, Scorer
 from restyle.models.graft.spelling import Spellings
 from restyle.models.graft.tally import Tally
-from restyle.nn.classifier import AttentionClassifier
 from restyle.nn.config import ClassifierConfig, LanguageModelConfig
 from restyle.nn.language_model import LanguageModel
-from restyle.nn.lexicon import Lexicon, Sentence
+from restyle.nn.lexicon import Sentence
 from restyle.nn.lexicon_files import read_lexicon
 from restyle.rewriting.words.adapter import WordAdapter
 from restyle.text.words import DEFAULT_STRENGTH, Draft, Request, WordEdit, Words
@@ -38,52 +36,32 @@ _CLASSIFIER_SHARE = 0.25  # it also finds a style in a topic, so a word's log-od
 
 
 def load(folder: Path, decoding: Decoding, device: torch.device) -> WordAdapter:
-    return WordAdapter(load_editor(folder, decoding, device))
-
-
-def load_editor(folder: Path, decoding: Decoding, device: torch.device) -> "GraftRewriter":
-    description, lexicon = read_json(folder / files.DESCRIPTION), read_lexicon(folder)
-    words, styles = description["corpus_words"], lexicon.weights.shape[1]
-    classifier = build_style_classifier(ClassifierConfig(**description["critic"]), lexicon, words)
-    phrases = list(map(tuple, description["phrases"]))
-    editor = Editor(lexicon, words, phrases, description["embedding"], description["hidden"])
-    language_models = [
-        LanguageModel(LanguageModelConfig(**description[name]), words, styles, backward=name == "backward")
-        for name in ("forward", "backward")
-    ]
-    networks = files.saved_networks(classifier, editor, *language_models)
-    networks.load_state_dict(read_tensors(folder / files.NETWORKS))
-    networks.to(device).eval()
-    precedents = Precedents(description["replacements"], lexicon) if "replacements" in description else None
-    counts: Sequence[Counts]
-    if (folder / files.TALLY.format(0)).exists():  # an export, which has no sentences to give as evidence
-        evidence, counts = [], [Tally.read(folder / files.TALLY.format(style)) for style in range(styles)]
-    else:
-        evidence = [_read_evidence(folder, style) for style in range(styles)]
-        counts = [concordance for concordance, _ in evidence]
-    return GraftRewriter(lexicon, classifier, editor, language_models, counts, evidence, decoding, precedents)
-
-
-class Evidence(NamedTuple):
-    concordance: Concordance
-    text: Callable[[int], str]  # of a sentence, by its number
+    return WordAdapter(GraftRewriter(folder, decoding, device))
 
 
 class GraftRewriter:
-    def __init__(
-        self,
-        lexicon: Lexicon,
-        classifier: AttentionClassifier,
-        editor: Editor,
-        language_models: Sequence[LanguageModel],
-        counts: Sequence[Counts],
-        evidence: Sequence[Evidence],
-        decoding: Decoding,
-        precedents: Precedents | None = None,
-    ) -> None:
-        self._lexicon, self._classifier, self._editor = lexicon, classifier, editor
-        self._evidence, self._decoding, self._precedents = evidence, decoding, precedents
+    def __init__(self, folder: Path, decoding: Decoding, device: torch.device) -> None:
+        stored, lexicon = read_json(folder / files.DESCRIPTION), read_lexicon(folder)
+        self._lexicon, self._decoding = lexicon, decoding
+        words, styles = stored["corpus_words"], lexicon.weights.shape[1]
+        self._classifier = build_style_classifier(ClassifierConfig(**stored["critic"]), lexicon, words)
+        phrases = list(map(tuple, stored["phrases"]))
+        self._editor = Editor(lexicon, words, phrases, stored["embedding"], stored["hidden"])
+        language_models = [
+            LanguageModel(LanguageModelConfig(**stored[name]), words, styles, backward=name == "backward")
+            for name in ("forward", "backward")
+        ]
+        networks = files.saved_networks(self._classifier, self._editor, *language_models)
+        networks.load_state_dict(read_tensors(folder / files.NETWORKS))
+        networks.to(device).eval()
+
+        is_export = (folder / files.TALLY.format(0)).exists()  # which has no sentences to give as evidence
+        self._evidence = [] if is_export else [_read_evidence(folder, style) for style in range(styles)]
+        counts: Sequence[Counts] = [concordance for concordance, _ in self._evidence]
+        if is_export:
+            counts = [Tally.read(folder / files.TALLY.format(style)) for style in range(styles)]
         self._scorer = Scorer(lexicon, self._logits, language_models, counts)
+        self._precedents = Precedents(stored["replacements"], lexicon) if "replacements" in stored else None
         self._spellings = Spellings(lexicon, decoding.spelling) if decoding.spelling else None
         self._encode = (self._spellings or lexicon).encode
         self._cached_logits: dict[Sentence, list[float]] = {}
@@ -118,7 +96,8 @@ class GraftRewriter:
                 words = requests[row].words
                 beam[:] = [c for c in beam if not any(spellings.misspells(words, edit) for edit in c.edits)]
             beam.append(CandidateRewrite((), -decoding.boldness))
-        score = _with_style_scaled(decoding.score, factor)
+        scaled = {name: factor * getattr(decoding.score, name) for name in ("style", "clauses")}
+        score = decoding.score.model_copy(update=scaled)
         n_best = min(decoding.offers, *decoding.shortlists[-1:] or [1])
         choices = self._scorer.choose(problems, candidates, score, decoding.shortlists, n_best)
         for (row, problem), best in zip(styled.items(), choices, strict=True):
@@ -144,19 +123,16 @@ class GraftRewriter:
             new = self._lexicon.vocabulary.decode(edit.new)
             examples: tuple[str, ...] = ()
             if self._evidence:
-                concordance, text = self._evidence[problem.target]
-                examples = tuple(map(text, concordance.examples(output, placed.start, placed.end, _EXAMPLES)))
+                concordance, texts = self._evidence[problem.target]
+                numbers = concordance.examples(output, placed.start, placed.end, _EXAMPLES)
+                examples = tuple(texts[number].as_py() for number in numbers)
             word_edits.append(WordEdit(edit.start, edit.end, new, examples))
             steps.append(f"[{' '.join(request.words[edit.start : edit.end])}] -> [{' '.join(new)}]")
         return Draft(tuple(word_edits), tuple(steps))
 
 
-def _with_style_scaled(score: Score, factor: float) -> Score:
-    return score.model_copy(update={name: factor * getattr(score, name) for name in ("style", "clauses")})
-
-
-def _read_evidence(folder: Path, style: int) -> Evidence:
+def _read_evidence(folder: Path, style: int) -> tuple[Concordance, pa.ChunkedArray]:
+    """A style's sentences, indexed and as text."""
     arrays = read_tensors(folder / files.CONCORDANCE.format(style))
     texts = read_table(folder / files.TEXTS.format(style), files.EXAMPLES)["text"]
-    concordance = Concordance(arrays["text"].numpy(), arrays["order"].numpy())
-    return Evidence(concordance, lambda number: texts[number].as_py())
+    return Concordance(arrays["text"].numpy(), arrays["order"].numpy()), texts

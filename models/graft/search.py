@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from restyle.models.graft.beam import propose
+from restyle.models.graft.beam import distinct, propose
 from restyle.models.graft.config import Config
-from restyle.models.graft.edits import EditProblem, Edits, edited
+from restyle.models.graft.edits import EditProblem, Edits
 from restyle.models.graft.model import Editor
 from restyle.models.graft.proposals import Proposer
 from restyle.models.graft.scoring import CandidateRewrite, Choice, Scorer
@@ -36,7 +36,10 @@ def search(
     tried = [{problem.sentence, ()} for problem in problems]
 
     def best_of(rewrites: list[list[Edits]], shortlists: Sequence[int]) -> list[Choice | None]:
-        fresh = [_untried(*each) for each in zip(problems, rewrites, tried, strict=True)]
+        fresh = [
+            distinct(problem.sentence, map(CandidateRewrite, edits), seen)
+            for problem, edits, seen in zip(problems, rewrites, tried, strict=True)
+        ]
         choices = scorer.choose(problems, fresh, config.score, shortlists)
         return [ranked[0] if ranked else None for ranked in choices]
 
@@ -49,18 +52,6 @@ def search(
     ]
     second = best_of(mutations, [(size + 1) // 2 for size in config.search.shortlists])
     return _filtered([b if a and b and b.score > a.score else a for a, b in zip(first, second, strict=True)])
-
-
-def _untried(
-    problem: EditProblem, rewrites: list[Edits], tried: set[tuple[int, ...]]
-) -> list[CandidateRewrite]:
-    fresh = []
-    for edits in rewrites:
-        output = edited(problem.sentence, edits)
-        if output not in tried:
-            tried.add(output)
-            fresh.append(CandidateRewrite(edits))
-    return fresh
 
 
 def _filtered(choices: list[Choice | None]) -> list[Edits]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -13,17 +12,14 @@ from restyle.errors import RestyleError
 from restyle.models.graft.concordance import Concordance
 from restyle.models.graft.config import Config
 from restyle.models.graft.edits import Edit, EditProblem, Edits, Example, Swap, edited, undoing
-from restyle.models.graft.model import Editor, build_style_classifier
+from restyle.models.graft.model import Editor
 from restyle.models.graft.proposals import Proposer
 from restyle.models.graft.scoring import Scorer
 from restyle.models.graft.search import search
 from restyle.nn.batching import Batches, batched
-from restyle.nn.classifier import AttentionClassifier
-from restyle.nn.config import ClassifierConfig
 from restyle.nn.corpus import Corpus
-from restyle.nn.lexicon import Lexicon, Sentence, rows_by_style
+from restyle.nn.lexicon import Lexicon, Sentence
 from restyle.nn.loop import Run, minimise
-from restyle.nn.pretraining import Pretrained, fit_classifier
 from restyle.settings import Budget
 
 _LONGEST = 32  # words; longer sentences cost more to search than they teach
@@ -31,31 +27,18 @@ _PROBLEMS_AT_A_TIME = 250
 _PROBLEMS_A_CHECKPOINT = 5000
 
 
-@dataclass(frozen=True)
-class Trained:
-    style_classifier: AttentionClassifier
-    editor: Editor
-    concordances: list[Concordance]  # one a style
-    texts: list[list[str]]  # of their sentences
-
-
 def self_train(
     config: Config,
     corpus: Corpus,
-    pretrained: Pretrained,
     lexicon: Lexicon,
+    sentences: list[list[Sentence]],
+    concordances: Sequence[Concordance],
+    scorer: Scorer,
     swaps: Sequence[Swap],
+    given: Sequence[Example],
     run: Run,
-    given: Sequence[Example] = (),
-) -> Trained:
-    """`given` are the user's pairs, whose sentences need no search."""
-    rows = rows_by_style(corpus)
-    sentences = [[lexicon.encode(corpus.train.words[row]) for row in style_rows] for style_rows in rows]
-    concordances = list(map(Concordance.of, sentences))
-    classifier = train_style_classifier(config.critic, lexicon, corpus, run)
-    scorer = Scorer(lexicon, classifier.logits, [pretrained.forward_lm, pretrained.backward_lm], concordances)
-    texts = [[corpus.train.texts[row] for row in style_rows] for style_rows in rows]
-
+) -> Editor:
+    """There are `sentences` and a concordance for each style. The user's `given` pairs need no search."""
     torch.manual_seed(run.seed_for("editor"))
     phrases = (
         phrases_in(given, config.phrases)
@@ -85,7 +68,7 @@ def self_train(
         if not given:
             raise RestyleError("graft has no pair that it could have written: set its from_pairs to null")
         train_editor(editor, given, config.from_pairs, run, "editor")
-        return Trained(classifier, editor, concordances, texts)
+        return editor
     answered = {problem for problem, _ in given}
     kept: list[Example] = []
     for number in range(config.rounds + 1):
@@ -103,20 +86,7 @@ def self_train(
             kept if number == config.rounds else found + reversed_examples(found, editor, corpus.unwanted)
         )
         train_editor(editor, [*examples, *given], config.editor, run, f"editor {number}")
-    return Trained(classifier, editor, concordances, texts)
-
-
-def train_style_classifier(
-    config: ClassifierConfig, lexicon: Lexicon, corpus: Corpus, run: Run
-) -> AttentionClassifier:
-    torch.manual_seed(run.seed_for("critic"))
-    classifier = build_style_classifier(config, lexicon, len(corpus.vocabulary))
-    train, dev = (list(map(lexicon.encode, split.words)) for split in (corpus.train, corpus.dev))
-    seed = run.seed_for("critic batches")
-    fit_classifier(classifier, config, train, corpus.train.styles, run, "critic", seed)
-    accuracy = classifier.accuracy(dev, corpus.dev.styles)
-    run.log("critic", config.budget.steps_for(len(train)), {"dev accuracy": accuracy})
-    return classifier
+    return editor
 
 
 def commonest_phrases(swaps: Sequence[Swap], lexicon: Lexicon, count: int) -> list[Sentence]:

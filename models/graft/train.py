@@ -12,6 +12,7 @@ from restyle.artifacts.schemas.corpus import read_language
 from restyle.artifacts.schemas.pairs import Pair, both_ways, read_pairs
 from restyle.artifacts.tensors import write_tensors
 from restyle.models.graft import files
+from restyle.models.graft.concordance import Concordance
 from restyle.models.graft.config import Config
 from restyle.models.graft.edits import Example, Swap
 from restyle.models.graft.given_pairs import (
@@ -22,12 +23,16 @@ from restyle.models.graft.given_pairs import (
     word_by_word,
 )
 from restyle.models.graft.mining import mine_swaps
+from restyle.models.graft.model import build_style_classifier
+from restyle.models.graft.scoring import Scorer
 from restyle.models.graft.self_training import self_train
+from restyle.nn.classifier import AttentionClassifier
+from restyle.nn.config import ClassifierConfig
 from restyle.nn.corpus import Corpus
-from restyle.nn.lexicon import Lexicon, fit_lexicon
+from restyle.nn.lexicon import Lexicon, fit_lexicon, rows_by_style
 from restyle.nn.lexicon_files import read_lexicon, write_lexicon
 from restyle.nn.loop import Run
-from restyle.nn.pretraining import Pretrained
+from restyle.nn.pretraining import Pretrained, fit_classifier
 from restyle.nn.word_vectors import vectors_for
 from restyle.text.languages import language_named
 from restyle.text.languages.neutral import Language
@@ -55,7 +60,14 @@ def train(
     lexicon = read_lexicon(index)
     swaps = _read_swaps(index, lexicon, corpus)
     given = _given_examples(config, corpus, lexicon)
-    trained = self_train(config, corpus, pretrained, lexicon, swaps, run, given)
+    rows = rows_by_style(corpus)
+    sentences = [[lexicon.encode(corpus.train.words[row]) for row in style_rows] for style_rows in rows]
+    concordances = list(map(Concordance.of, sentences))
+    classifier = _train_style_classifier(config.critic, lexicon, corpus, run)
+    language_models = [pretrained.forward_lm, pretrained.backward_lm]
+    scorer = Scorer(lexicon, classifier.logits, language_models, concordances)
+    editor = self_train(config, corpus, lexicon, sentences, concordances, scorer, swaps, given, run)
+
     write_lexicon(folder, lexicon)
     description = {
         "corpus_words": len(corpus.vocabulary),
@@ -64,18 +76,30 @@ def train(
         "critic": config.critic.model_dump(),
         "forward": pretrained.config.forward.model_dump(),
         "backward": pretrained.config.backward.model_dump(),
-        "phrases": trained.editor.phrases,
+        "phrases": editor.phrases,
     }
     description |= {"replacements": replacements_in(given)} if config.from_pairs else {}
     write_json(folder / files.DESCRIPTION, description)
-    networks = files.saved_networks(
-        trained.style_classifier, trained.editor, pretrained.forward_lm, pretrained.backward_lm
-    )
+    networks = files.saved_networks(classifier, editor, *language_models)
     write_tensors(folder / files.NETWORKS, networks.state_dict())
-    for style, (concordance, texts) in enumerate(zip(trained.concordances, trained.texts, strict=True)):
+    for style, concordance in enumerate(concordances):
         arrays = {"text": torch.from_numpy(concordance.text), "order": torch.from_numpy(concordance.order)}
         write_tensors(folder / files.CONCORDANCE.format(style), arrays)
+        texts = [corpus.train.texts[row] for row in rows[style]]
         write_table(folder / files.TEXTS.format(style), files.EXAMPLES, {"text": texts})
+
+
+def _train_style_classifier(
+    config: ClassifierConfig, lexicon: Lexicon, corpus: Corpus, run: Run
+) -> AttentionClassifier:
+    torch.manual_seed(run.seed_for("critic"))
+    classifier = build_style_classifier(config, lexicon, len(corpus.vocabulary))
+    train, dev = (list(map(lexicon.encode, split.words)) for split in (corpus.train, corpus.dev))
+    seed = run.seed_for("critic batches")
+    fit_classifier(classifier, config, train, corpus.train.styles, run, "critic", seed)
+    accuracy = classifier.accuracy(dev, corpus.dev.styles)
+    run.log("critic", config.budget.steps_for(len(train)), {"dev accuracy": accuracy})
+    return classifier
 
 
 def _given_examples(config: Config, corpus: Corpus, lexicon: Lexicon) -> list[Example]:
