@@ -23,8 +23,7 @@ from restyle.artifacts.schemas.pairs import TEACHER, read_pairs
 from restyle.distillation.pair_filter import PairFilter
 from restyle.quality.encoder import SentenceEncoder
 from restyle.quality.estimator import Checker
-from restyle.quality.features import Attempt, EditFeatures
-from restyle.quality.sentence_features import SentenceFeatures
+from restyle.quality.features import Attempt, EditFeatures, SentenceFeatures
 from restyle.text.fingerprints import fingerprint
 from restyle.text.languages import ENGLISH
 

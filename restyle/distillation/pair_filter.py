@@ -12,8 +12,7 @@ from restyle.limits import BATCH
 from restyle.nn.batching import batched
 from restyle.quality.encoder import SentenceEncoder
 from restyle.quality.estimator import Checker, check_of
-from restyle.quality.features import Attempt
-from restyle.quality.sentence_features import SentenceFeatures
+from restyle.quality.features import Attempt, SentenceFeatures
 from restyle.quality.weights import OF_A_TEACHER
 from restyle.rewriting.constraints import keeps_facts
 from restyle.text.diffs import diff

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from restyle.quality import weights
 from restyle.quality.encoder import Encoding, SentenceEncoder
-from restyle.quality.features import Attempt, EditFeatures, edit_features
-from restyle.quality.sentence_features import SentenceFeatures, sentence_features
+from restyle.quality.features import Attempt, EditFeatures, SentenceFeatures, edit_features, sentence_features
 from restyle.results import Problem
 from restyle.text.wording import Wording
 

@@ -47,16 +47,17 @@ class Phrases:
     def without_pairs(self, firsts: Collection[int], seconds: Collection[int], vocabulary_size: int) -> Self:
         """Without the n-grams that have one of `firsts` just before one of `seconds`, found by trial."""
         words = np.arange(vocabulary_size)
-        words = words[self._has(_hashes(words))]
+        words = words[self._uses(_hashes(words)) > 0]
         candidates, dropped = words[np.isin(words, list(seconds))], [np.zeros(0, np.int32)]
         for first in firsts:
-            for second in candidates[self._has(_hashes(first, candidates))]:
+            for second in candidates[self._uses(_hashes(first, candidates)) > 0]:
                 for ngram in ((first, second), (words, first, second), (first, second, words)):
-                    dropped.append((hashes := _hashes(*ngram))[self._has(hashes)])
+                    dropped.append((hashes := _hashes(*ngram))[self._uses(hashes) > 0])
         return self._without(np.isin(self.hashes, np.concatenate(dropped)), vocabulary_size)
 
-    def _has(self, hashes: np.ndarray) -> np.ndarray:
-        return self.hashes[self.hashes.searchsorted(hashes).clip(max=len(self.hashes) - 1)] == hashes
+    def _uses(self, hashes: np.ndarray) -> np.ndarray:
+        places = self.hashes.searchsorted(hashes).clip(max=len(self.hashes) - 1)
+        return np.where(self.hashes[places] == hashes, self.counts[places], 0)
 
     def _without(self, dropped: np.ndarray, vocabulary_size: int) -> Self:
         kept = ~dropped | np.isin(self.hashes, _hashes(np.arange(vocabulary_size)))
@@ -66,9 +67,7 @@ class Phrases:
         """A trigram model with a Dirichlet prior at each order (MacKay and Peto 1995)."""
         ngrams = _ngrams(sentences)
         distinct, inverse = np.unique(ngrams, return_inverse=True)  # a sorted search is far quicker
-        places = self.hashes.searchsorted(distinct).clip(max=len(self.hashes) - 1)
-        counts = np.where(self.hashes[places] == distinct, self.counts[places], 0)
-        counts = counts[inverse].reshape(ngrams.shape)
+        counts = self._uses(distinct)[inverse].reshape(ngrams.shape)
         probability = (counts[0] + 0.5) / self.words
         for order, prior in enumerate(_BACK_OFF, 1):
             probability = (counts[order] + prior * probability) / (np.roll(counts[order - 1], 1) + prior)
@@ -81,25 +80,15 @@ class Phrases:
 
 def _ngrams(sentences: Sequence[Sequence[int]]) -> np.ndarray:
     """[3, words]: the hash of the one, two and three words that end at each place."""
-    text = np.fromiter(chain.from_iterable((BOS, BOS, *ids, EOS) for ids in sentences), np.uint64) + 1
-    ngrams, mixed = [], np.zeros_like(text)
-    for back in range(_ORDERS):
-        mixed = _mixed(mixed, np.roll(text, back))
-        ngrams.append(_shortened(mixed))
-    return np.stack(ngrams)
+    text = np.fromiter(chain.from_iterable((BOS, BOS, *ids, EOS) for ids in sentences), np.uint64)
+    places = [np.roll(text, back) for back in reversed(range(_ORDERS))]
+    return np.stack([_hashes(*places[-order:]) for order in range(1, _ORDERS + 1)])
 
 
 def _hashes(*places: np.ndarray | int) -> np.ndarray:
     """Of the n-grams that have, at each place in turn, the word that is given or each of those."""
     mixed = np.zeros(1, np.uint64)
     for words in reversed(places):
-        mixed = _mixed(mixed, np.array(words, np.uint64, ndmin=1) + 1)
-    return _shortened(mixed)
-
-
-def _mixed(later: np.ndarray, words: np.ndarray) -> np.ndarray:
-    return (later ^ later >> 29 ^ words) * np.uint64(0x9E3779B97F4A7C15)
-
-
-def _shortened(mixed: np.ndarray) -> np.ndarray:
+        ids = np.array(words, np.uint64, ndmin=1) + 1
+        mixed = (mixed ^ mixed >> 29 ^ ids) * np.uint64(0x9E3779B97F4A7C15)
     return (mixed >> 32).astype(np.uint32).view(np.int32)
