@@ -5,7 +5,7 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 from restyle.distillation.cache_stamp import usage_mark
@@ -32,16 +32,13 @@ ReplyFilter = Callable[[Answer], str]  # why an answer is useless; empty if it i
 _Row = tuple[str, str]  # the asker and the sentence
 
 
-class AnswerCache:
+class AnswerCache(AbstractContextManager["AnswerCache"]):
     """For one job. As a context manager, it fails the job if nearly all of the replies were useless."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._faults: dict[_Row, str] = {}  # of all the job's answers
         self._stored: set[_Row] = set()  # by this job
-
-    def __enter__(self) -> "AnswerCache":
-        return self
 
     def __exit__(self, error: object, *_: object) -> None:
         rows = next((rows for rows in (self._faults, self._stored) if self._are_useless(rows)), ())

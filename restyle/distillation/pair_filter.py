@@ -113,19 +113,14 @@ def _topped_up(finest: list[Pair], every: Sequence[Pair]) -> list[Pair]:
 
 def _by_teacher_nll(pairs: Sequence[Pair], target: str) -> list[Pair]:
     """Where the checker cannot tell the styles, only their NLL tells a teacher's good answers from bad."""
-    nlls = {
-        row: pair.doubt
-        for row, pair in enumerate(pairs)
-        if (pair.origin, pair.target, pair.reason) == (TEACHER, target, "")
-    }
-    likeliest = sorted((row for row, nll in nlls.items() if nll is not None), key=lambda row: nlls[row] or 0)
-    unlikely, found = set(likeliest[math.ceil(_LIKELIEST_SHARE * len(likeliest)) :]), list(pairs)
-    for row in nlls:  # a server that gives no probabilities is taken on trust
-        found[row] = (
-            pairs[row].dropped("its maker doubts it")
-            if row in unlikely
-            else pairs[row]._replace(reason="passed")
-        )
+    rows = [row for row, p in enumerate(pairs) if (p.origin, p.target, p.reason) == (TEACHER, target, "")]
+    # A server that gives no probabilities is taken on trust.
+    likeliest = sorted((nll, row) for row in rows if (nll := pairs[row].doubt) is not None)
+    found = list(pairs)
+    for row in rows:
+        found[row] = pairs[row]._replace(reason="passed")
+    for _, row in likeliest[math.ceil(_LIKELIEST_SHARE * len(likeliest)) :]:
+        found[row] = pairs[row].dropped("its maker doubts it")
     return found
 
 

@@ -8,6 +8,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from queue import SimpleQueue
 
@@ -15,11 +16,11 @@ from restyle.distillation.client import ChatClient
 from restyle.distillation.prompts import Prompt
 from restyle.distillation.protocol import Answer, Fault
 from restyle.distillation.replies import TEXT_STATUSES, Reply
-from restyle.distillation.sampling import Sampling
-from restyle.distillation.settings import Requests
+from restyle.distillation.settings import Options, Requests
 from restyle.errors import RestyleError, Unavailable
 
 _MOST_BLANK = 20  # replies in a row that are cut off or empty
+_REASONING_TOKENS = 3000
 _CONTROL = "The meeting is on Monday."  # which no server minds
 _ADVICE = {
     400: "it may not know teacher.model, or may need other teacher.requests.options",
@@ -29,6 +30,38 @@ _ADVICE = {
     404: "check teacher.model, and that the endpoint ends in /v1",
     429: "check the account's quota, or lower teacher.requests.at_once",
 }
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """A request's default sampling fields, and how they change for a model that turns out to reason."""
+
+    limit_field: str = "max_tokens"
+    reasoning_tokens: int = 0
+    temperature: int | None = 0
+    reasoning_effort: str | None = None
+
+    def fields(self, sentence: str) -> Options:
+        return {
+            self.limit_field: len(sentence.encode()) // 2 + 24 + self.reasoning_tokens,
+            "temperature": self.temperature,
+            "reasoning_effort": self.reasoning_effort,
+        }
+
+    def after(self, reply: Reply) -> "Sampling":
+        """What to try next, which is the same if nothing is left to try. No step is ever undone."""
+        with_room = replace(self, reasoning_tokens=_REASONING_TOKENS)
+        if reply.fault is Fault.ERROR and reply.status in (400, 422):
+            if reply.param == "max_tokens":
+                return replace(with_room, limit_field="max_completion_tokens")
+            if reply.param == "temperature":
+                return replace(self, temperature=None)
+            if self.reasoning_effort:
+                return replace(with_room, reasoning_effort=None)
+        elif reply.has_reasoned:  # and so never came to its answer
+            has_tried = self.reasoning_effort or self.reasoning_tokens
+            return with_room if has_tried else replace(self, reasoning_effort="none")
+        return self
 
 
 class ServedTeacher:
