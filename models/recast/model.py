@@ -1,6 +1,6 @@
 """A sequence-to-sequence model that writes from a shortlist of its tokens, which saves a third of its work.
 
-B: batch, S: source tokens, T: target tokens, U: shortlisted tokens, D: the model's width.
+B: batch, N: tokens, U: shortlisted tokens, D: the model's width.
 """
 
 from collections.abc import Callable, Sequence
@@ -33,33 +33,25 @@ class Student:
             self._bias, model.final_logits_bias = model.final_logits_bias[0], self._bias.new_zeros(1)
         model.set_output_embeddings(nn.Identity())
         self._shortlisted: dict[tuple[int, ...], nn.Module] = {}
-        self._form: Format = "float32"
+        self._is_int8 = False
 
     def for_rewriting(self, form: Format) -> None:
         # In bfloat16 a rewrite would often depend on its batch, so the only other format is float32.
         if form == "int8":
             to_int8(self.model)
-            self._form = form
+            self._is_int8 = True
 
     def head(self, shortlist: Ids, others: Tensor) -> Callable[[Tensor], Tensor]:
         """From states [N, D] to the logits [N, U] of the shortlist, and then of the other tokens."""
         if (key := tuple(shortlist)) not in self._shortlisted:
-            self._shortlisted = {key: self._layer(torch.tensor(key, device=self.device))}
+            weight, bias = self._weight[list(key)], self._bias[list(key)]
+            layer = Int8Linear(weight, bias) if self._is_int8 else FrozenLinear(weight, bias, "float32")
+            self._shortlisted = {key: layer}
         listed, weight, bias = self._shortlisted[key], self._weight[others], self._bias[others]
         return lambda states: torch.cat([listed(states), nn.functional.linear(states, weight, bias)], 1)
 
-    def _layer(self, tokens: Tensor) -> nn.Module:
-        weight, bias = self._weight[tokens], self._bias[tokens]
-        return Int8Linear(weight, bias) if self._form == "int8" else FrozenLinear(weight, bias, self._form)
-
-    def read(self, sources: Sequence[Ids]) -> tuple[Tensor, Tensor]:
-        """The encoder's states [B, S, D], and a mask [B, S], False at padding."""
-        ids, lengths = padded(sources, self.device)
-        mask = (torch.arange(ids.shape[1]) < lengths[:, None]).to(self.device)
-        return self.model.get_encoder()(input_ids=ids, attention_mask=mask).last_hidden_state, mask
-
     def read_to_width(self, sources: Sequence[Ids], width: int) -> tuple[Tensor, Tensor]:
-        """The same with S of `width`. The padding is added afterwards, so the encoder does no work on it."""
+        """The encoder's states [B, width, D], padded only afterwards, and a mask that is False there."""
 
         def states(ids: Tensor) -> Tensor:
             found = self.model.get_encoder()(input_ids=ids).last_hidden_state
@@ -75,7 +67,9 @@ class Student:
     def states_for(self, sources: Sequence[Ids], targets: Sequence[Ids]) -> tuple[Tensor, Tensor]:
         """The states [N, D] from which the targets' tokens and ends should follow, and those tokens [N]."""
         opening, closing = self.ends
-        states, mask = self.read(sources)
+        ids, lengths = padded(sources, self.device)
+        mask = (torch.arange(ids.shape[1]) < lengths[:, None]).to(self.device)
+        states = self.model.get_encoder()(input_ids=ids, attention_mask=mask).last_hidden_state
         ids, lengths = padded([[*opening, *target, closing] for target in targets], self.device)
         found = self.model(
             encoder_outputs=(states,), attention_mask=mask, decoder_input_ids=ids[:, :-1], use_cache=False

@@ -4,8 +4,6 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from torch import Tensor
-
 from restyle.artifacts.schemas.corpus import read_language
 from restyle.errors import RestyleError
 from restyle.models.splice.clauses import clause_spans, is_wide
@@ -14,10 +12,10 @@ from restyle.models.splice.files import Clause, Trained, write_trained
 from restyle.models.splice.style_classifier import fit_style_classifier
 from restyle.models.splice.topics import topic_vectors
 from restyle.nn.corpus import Corpus, Split
-from restyle.nn.lexicon import Lexicon, fit_lexicon, usable_rows
+from restyle.nn.lexicon import fit_lexicon, usable_rows
 from restyle.nn.loop import Run
 from restyle.nn.pretraining import Pretrained
-from restyle.nn.vocabulary import Vocabulary, is_writable
+from restyle.nn.vocabulary import is_writable
 from restyle.nn.word_vectors import vectors_for
 from restyle.text.languages import language_named
 from restyle.text.languages.neutral import Language
@@ -32,14 +30,9 @@ def train(
 ) -> None:
     language = language_named(read_language())
     sentences = zip(corpus.train.texts, corpus.train.words, strict=True)
-    words = [_with_commas(*sentence, language) for sentence in sentences]
+    split = replace(corpus.train, words=[_with_commas(*sentence, language) for sentence in sentences])
     vocabulary, vectors = vectors_for(corpus, config.vectors, 0, run.device)
-    corpus = replace(corpus, train=replace(corpus.train, words=words))
-    write_trained(folder, fit(config, corpus, vocabulary, vectors))
-
-
-def fit(config: Config, corpus: Corpus, vocabulary: Vocabulary, vectors: Tensor) -> Trained:
-    rows, split = usable_rows(corpus, _SENTENCES), corpus.train
+    rows = usable_rows(corpus, _SENTENCES)
     if 2 * sum(any(map(is_wide, split.words[row])) for row in rows) < len(rows):
         raise RestyleError("splice is for scripts such as Chinese, and this corpus has another: use graft")
     style_classifier = fit_style_classifier(
@@ -66,7 +59,7 @@ def fit(config: Config, corpus: Corpus, vocabulary: Vocabulary, vectors: Tensor)
     texts, words, styles = zip(*found, strict=True)
     lexicon = fit_lexicon(replace(corpus, train=Split(texts, words, [], styles)), vocabulary, vectors)
     topics = topic_vectors([lexicon.encode(clause) for clause in dict.fromkeys(words)], lexicon)
-    return Trained(style_classifier, Lexicon(vocabulary, topics, lexicon.weights, lexicon.counts), kept)
+    write_trained(folder, Trained(style_classifier, replace(lexicon, vectors=topics), kept))
 
 
 def _with_commas(text: str, words: Words, language: Language) -> Words:
