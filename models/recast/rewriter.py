@@ -79,14 +79,15 @@ class Recast:
             for (score, _), (text, styles) in zip(hypotheses, outputs, strict=False):
                 if candidate := postprocess(passage, source, text, self.masker, self._is_made_up):
                     merit = score + decoding.style * 2 * strength * styles[passage.target]
-                    ranked.append((round(merit, 3), candidate._replace(nll=round(-score, 2))))
+                    candidate = candidate._replace(steps=("rewritten as a whole",), nll=round(-score, 2))
+                    ranked.append((round(merit, 3), candidate))
             distinct: dict[str, Candidate] = {}
             for _, candidate in sorted(ranked, key=lambda scored: -scored[0]):
                 distinct.setdefault(candidate.text, candidate)
             # It seldom knows better than the checker when to leave a sentence alone.
             if strength:
                 distinct.pop(passage.text, None)
-            n_best.append([self._explained(passage, candidate) for candidate in distinct.values()])
+            n_best.append([c._replace(evidence=self.evidence(passage, c.text)) for c in distinct.values()])
         return n_best
 
     def _problems(
@@ -104,10 +105,6 @@ class Recast:
             penalties = steer * (log_odds - _FREE_LOG_ODDS).clamp(0, _MAX_LOG_ODDS) + boldness
             problems.append(SearchProblem(source, dict(zip(tokens, penalties.tolist(), strict=True))))
         return problems
-
-    def _explained(self, passage: Passage, candidate: Candidate) -> Candidate:
-        evidence = self.evidence(passage, candidate.text)
-        return candidate._replace(steps=("rewritten as a whole",), evidence=evidence)
 
     def _logits(self, texts: Sequence[str]) -> Tensor:
         if not texts:

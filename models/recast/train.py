@@ -48,7 +48,7 @@ _SEARCH = Decoding(beam=4, margin=2.0, style=1.0, steer=0.5)  # in self-training
 def train(
     config: Config, corpus: Corpus, pretrained: Pretrained, index: Path, run: Run, folder: Path
 ) -> None:
-    pairs = read_pairs(_NEEDS / layout.PAIRS.name)
+    pairs = [pair for pair in read_pairs(_NEEDS / layout.PAIRS.name) if pair.kept or pair.origin == STUDENT]
     if missing := set(corpus.targets) - {pair.target for pair in both_ways(pairs, corpus.targets)}:
         raise RestyleError(
             f"recast has no pair to learn {min(missing)!r} from; {layout.PAIRS} says why each was dropped. "
@@ -76,17 +76,14 @@ def train(
 
     recast = fine_tuned(recast, pairs, config.budget, "pairs")
     for number in range(1, config.rounds + 1):
-        done = [pair for pair in pairs if pair.kept or pair.origin == STUDENT]
         new = pseudo_label(
-            recast, pair_filter, corpus, lexicon, done, config.sentences, run, f"round {number}"
+            recast, pair_filter, corpus, lexicon, pairs, config.sentences, run, f"round {number}"
         )
         if not any(pair.kept for pair in new):
             break
         pairs += new
         recast = fine_tuned(recast, pairs, config.revision, f"revision {number}")
-    _save(
-        recast, config, corpus.styles, [pair for pair in pairs if pair.kept or pair.origin == STUDENT], folder
-    )
+    _save(recast, config, corpus.styles, pairs, folder)
 
 
 def _before_fine_tuning(
