@@ -51,6 +51,7 @@ class Config(Sizes, MethodConfig):
 
     operators: OperatorSet
     mix: dict[Operator, NonNegativeFloat]
+    learned_choice: bool
     temperature: PositiveFloat
     samples: PositiveInt
     rewards: Rewards

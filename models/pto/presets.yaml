@@ -8,6 +8,7 @@ defaults:
     tied: true  # false: those networks, each with a plain output matrix that starts at random
     operators: [IF, IB, Rep, DC, DF, DB, Skip]
     mix: {IF: 2, IB: 2, Rep: 8, DC: 2, DF: 1, DB: 1, Skip: 0}  # how often training samples each
+    learned_choice: false  # true: a policy learns which operator to sample, starting from `mix`
     temperature: 1.0  # of the pointer's sampled position
     samples: 4  # words tried for each operation; the others are each one's baseline
     rewards:  # each is weight x (value - baseline); rewards.py has the equations

@@ -13,23 +13,23 @@ def confidence_gain(before: Tensor, after: Tensor, targets: Tensor) -> Tensor:
 
 def confidence_reward(reward: ConfidenceReward, gain: Tensor, inserts: Tensor) -> Tensor:
     """Eq. 4 for the operators. `inserts` [N] is True for IF and IB."""
-    return _scaled(reward, gain) * torch.where(inserts, reward.inserts, 1.0)[:, None]
+    return scaled(reward, gain) * torch.where(inserts, reward.inserts, 1.0)[:, None]
 
 
 def pointer_reward(reward: PointerReward, gain: Tensor) -> Tensor:
     """Eq. 4 for the pointer, whose only reward it is."""
-    return _scaled(reward, gain.abs() if reward.absolute else gain)
+    return scaled(reward, gain.abs() if reward.absolute else gain)
 
 
 def language_reward(reward: LanguageReward, forward: Tensor, backward: Tensor) -> Tensor:
     """Eq. 3, from the two language models' log-probabilities of the new word."""
     mean = ((forward + backward) / 2).exp() if reward.geometric else (forward.exp() + backward.exp()) / 2
-    return _scaled(reward, mean)
+    return scaled(reward, mean)
 
 
 def reconstruction_reward(reward: Reward, loss: Tensor) -> Tensor:
     """Eq. 8."""
-    return _scaled(reward, -loss)
+    return scaled(reward, -loss)
 
 
 def advantages(rewards: Tensor) -> Tensor:
@@ -43,5 +43,5 @@ def policy_loss(rewards: Tensor, log_probabilities: Tensor) -> Tensor:
     return -(rewards.detach() * log_probabilities).mean()
 
 
-def _scaled(reward: Reward, value: Tensor) -> Tensor:
+def scaled(reward: Reward, value: Tensor) -> Tensor:
     return reward.weight * (value - reward.baseline)

@@ -10,6 +10,7 @@ from restyle.models.pto import rewards
 from restyle.models.pto.config import Config
 from restyle.models.pto.model import Agents
 from restyle.models.pto.operations import DELETERS, INSERTERS, WRITERS, Operation, Operator
+from restyle.models.pto.selection import LearnedSelection, fixed_odds
 from restyle.models.pto.states import last_states
 from restyle.nn.batching import device_of
 from restyle.nn.language_model import LanguageModel
@@ -27,6 +28,7 @@ class Step:
     config: Config
     agents: Agents
     pretrained: Pretrained
+    selection: LearnedSelection | None = None
 
     def policy(self, ids: Tensor, sources: Tensor) -> tuple[Named, Named]:
         """The losses to minimise, and mean rewards to log."""
@@ -36,12 +38,13 @@ class Step:
         operations = self.sample_operations(ids, sources, attention, config.operators)
         losses = {"classification": nn.functional.cross_entropy(logits, sources)}  # Eq. 6
         parts: Named = {}
-        gains = before.new_zeros(len(ids))
+        gains, earned = before.new_zeros(2, len(ids))
         reconstructions = []
 
         if rows := _rows(operations, DELETERS):
             deletions = [operations[row] for row in rows]
             gains[rows] = self._gains(deletions, None, before[rows])[:, 0]
+            earned[rows] = rewards.scaled(config.rewards.confidence, gains[rows])  # it writes no word
             reconstructions.append(self._reconstruction(self.undos(deletions, None, sources[rows])))
 
         if rows := _rows(operations, WRITERS):
@@ -53,6 +56,7 @@ class Step:
             parts, reconstruction = self._word_rewards(writes, words, gain, sources[rows])
             reconstructions.append(reconstruction)
             total = torch.stack(list(parts.values())).sum(0)  # Eq. 10
+            earned[rows] = total.mean(1)
             losses["operators"] = rewards.policy_loss(rewards.advantages(total), policy.gather(1, words))
 
         pointed = attention[range(len(ids)), [operation.position for operation in operations]]
@@ -61,6 +65,9 @@ class Step:
         )
         if config.reconstruction_loss and any(map(len, reconstructions)):
             losses["reconstruction"] = config.reconstruction_loss * torch.cat(reconstructions).mean()
+        if self.selection:
+            losses["selection"], shares = self.selection.objective(operations, earned)
+            parts |= shares
         return losses, {name: part.mean() for name, part in (parts | {"confidence gain": gains}).items()}
 
     def warm_start(self, ids: Tensor, sources: Tensor) -> Named:
@@ -82,16 +89,11 @@ class Step:
         styles = self.agents.pointer.output.out_features
         targets = (sources + torch.randint_like(sources, 1, styles)) % styles
         positions = (attention.detach() / self.config.temperature).softmax(1).multinomial(1)[:, 0]
-        options = [
-            [Operation(sentence, operator, position, target) for operator in (*operators, Operator.SKIP)]
-            for sentence, position, target in zip(
-                ids.tolist(), positions.tolist(), targets.tolist(), strict=True
-            )
-        ]
-        odds = torch.tensor([[option.possible for option in row] for row in options], dtype=torch.float32)
-        odds[:, :-1] *= torch.tensor([self.config.mix.get(operator, 0.0) for operator in operators])
-        odds[:, -1] = odds[:, :-1].sum(1) == 0  # the last Skip is for when nothing else is possible
-        return [row[choice] for row, choice in zip(options, odds.multinomial(1)[:, 0].tolist(), strict=True)]
+        rows = zip(ids.tolist(), positions.tolist(), targets.tolist(), strict=True)
+        places = [Operation(sentence, Operator.SKIP, position, target) for sentence, position, target in rows]
+        odds = self.selection(places).exp() if self.selection else fixed_odds(self.config, places, operators)
+        chosen = ((*operators, Operator.SKIP)[column] for column in odds.multinomial(1)[:, 0].tolist())
+        return [place._replace(operator=operator) for place, operator in zip(places, chosen, strict=True)]
 
     def undos(self, operations: Sequence[Operation], words: Tensor | None, sources: Tensor) -> list[Undo]:
         """Self-supervised examples (Table 2): one for each deletion, or each of Rep's `words` [N, K]."""

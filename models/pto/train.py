@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from restyle.artifacts.disk import write_json
 from restyle.artifacts.tensors import write_tensors
 from restyle.models.pto.config import Config, Sizes
 from restyle.models.pto.files import DESCRIPTION, FORMAT, NETWORKS, saved_networks
 from restyle.models.pto.model import Agents
+from restyle.models.pto.selection import LearnedSelection
 from restyle.models.pto.step import Named, Step, undoable_operators
 from restyle.nn.config import SHAPE, PretrainConfig
 from restyle.nn.corpus import Corpus
@@ -33,12 +34,14 @@ def train(
 def train_agents(config: Config, corpus: Corpus, pretrained: Pretrained, run: Run) -> Agents:
     torch.manual_seed(run.seed_for("agents"))
     agents = new_agents(config, corpus, pretrained).to(run.device)
-    step = Step(config, agents, pretrained)
+    sizes = len(corpus.vocabulary), len(corpus.styles)
+    selection = LearnedSelection(config, *sizes).to(run.device) if config.learned_choice else None
+    learners = nn.ModuleList([agents, selection] if selection else [agents])
 
     def phase(name: str, budget: Budget, objective: Callable[[Tensor, Tensor], tuple[Named, Named]]) -> None:
         steps = budget.steps_for(len(corpus.train))
         batches = corpus.train.batches(budget.batch, run.seed_for(name))
-        optimiser = adam(agents.parameters(), config.beta1)
+        optimiser = adam(learners.parameters(), config.beta1)
 
         def update(number: int) -> dict[str, float]:
             losses, logged = objective(*corpus.train.tensors(batches[number], run.device))
@@ -47,11 +50,12 @@ def train_agents(config: Config, corpus: Corpus, pretrained: Pretrained, run: Ru
                 descend(optimiser, total, budget.rate * warm_then_decay(number, steps))
             return {key: value.item() for key, value in (losses | logged).items()}
 
-        fit(run, name, steps, update, module=agents, optimisers=[optimiser])
+        fit(run, name, steps, update, module=learners, optimisers=[optimiser])
 
     if config.reconstruction_loss and undoable_operators(config):
-        phase("warm start", config.warm_start, lambda ids, styles: (step.warm_start(ids, styles), {}))
-    phase("policy", config.policy, step.policy)
+        warm_start = Step(config, agents, pretrained).warm_start
+        phase("warm start", config.warm_start, lambda ids, styles: (warm_start(ids, styles), {}))
+    phase("policy", config.policy, Step(config, agents, pretrained, selection).policy)
     return agents
 
 

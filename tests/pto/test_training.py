@@ -97,6 +97,24 @@ def test_each_loss_reaches_only_its_agent(config, corpus, pretrained):
     }
 
 
+def test_a_learned_choice_starts_from_the_mix_and_moves_to_the_operator_that_earns(
+    config, corpus, pretrained
+):
+    silent = {name: {"weight": 0} for name in ("language", "reconstruction")}
+    settings = config(
+        learned_choice=True,
+        operators=[REP, SKIP],
+        mix={"Rep": 1, "Skip": 3},
+        rewards=silent,
+        reconstruction_loss=0,
+        hidden=16,
+        policy={"steps": 30, "batch": 16, "rate": 0.02},
+    )
+    train_agents(settings, corpus, pretrained, run := Run())
+    shares = [point["value"] for point in run.curves if point["metric"] == "share Rep"]
+    assert shares[0] == pytest.approx(0.25) and shares[-1] > 0.8
+
+
 def test_policy_gradients_alone_teach_rep_to_turn_the_style(config, corpus, pretrained):
     settings = config(operators=[REP], reconstruction_loss=0, policy={"steps": 20, "batch": 16, "rate": 0.01})
     replace_rude = [Operation(corpus.vocabulary.encode(WORDS), REP, 3, 1)]
