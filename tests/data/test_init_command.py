@@ -79,7 +79,7 @@ def test_rows_are_learnt_without_their_markup(init, reviews, write_csv):
     rows = reviews(120, "pos") + reviews(120, "neg")
     write_csv([*((marked_up(text, n), label) for n, (text, label) in enumerate(rows)), ("<hr>", "pos")])
     assert "1 empty" in init("--data", "reviews.csv").stdout
-    assert "<b>" in Path("reviews.csv").read_text()
+    assert "<b>" in Path("../reviews.csv").read_text()
     assert sentences_in(load_dataset(load_params().data)) == {text for text, _ in rows}
 
 

@@ -11,7 +11,7 @@ from restyle.artifacts import layout
 from restyle.artifacts.schemas.corpus import read_cases, read_language
 from restyle.cli.serve import _default_models
 from restyle.config.editing import with_values
-from restyle.config.params import load_params
+from restyle.config.params import checked, load_params, read_params
 from restyle.corpora.preparing import describe
 from restyle.errors import RestyleError
 from restyle.releases.seen import record_seen, unseen
@@ -85,16 +85,13 @@ def test_chinese_is_named_cut_into_words_and_given_models_that_know_it(made):
     preprocess.run(params)
     assert read_language() == "zh"
     assert "Vocabulary: 1" in said  # not one word for each sentence
-    for preset in params.presets:
-        own = params.model_copy(update={"preset": preset})
+    for preset in ("quick", "standard", "paper"):
+        chosen = checked(read_params() | {"preset": preset})
         systems = {
-            own.checker.vectors,
-            *(
-                params.presets[preset][name]["vectors"]
-                for name in {"graft", "splice"} & {*params.presets[preset]}
-            ),
+            chosen.checker.vectors,
+            *(chosen.method_config(name).vectors for name in ("graft", "splice")),
         }
-        judges = {own.judges.style.model, own.evaluation.models.multilingual}
+        judges = {chosen.judges.style.model, chosen.evaluation.models.multilingual}
         assert systems.isdisjoint(judges)
         assert all(licence_of(name) and not knows_only_english(name) for name in systems | judges)
     assert params.training_of("graft").from_pairs is None
@@ -124,11 +121,10 @@ def test_splice_is_picked_and_served_only_where_it_is_known_to_be_best(made, opt
 
 def test_a_workspace_from_before_splice_gives_it_vectors_of_its_language(made):
     made()
-    raw = yaml.safe_load(layout.PARAMS.read_text())
-    for section in (raw["decoding"], *raw["presets"].values()):
-        section.pop("splice", None)
+    raw = yaml.safe_load((layout.PACKAGE / "config/format_1/1-793c6a4.yaml").read_text())
+    raw["data"] |= {"benchmark": None, "language": "zh"}
     layout.PARAMS.write_text(yaml.safe_dump(raw))
-    assert not knows_only_english(upgrade(Path()).presets["standard"]["splice"]["vectors"])
+    assert not knows_only_english(upgrade(Path()).method_config("splice").vectors)
 
 
 def test_the_users_word_is_taken_and_graft_follows_their_pairs(made):
@@ -140,10 +136,13 @@ def test_the_users_word_is_taken_and_graft_follows_their_pairs(made):
 def test_a_language_set_later_is_checked(made):
     made(language="en")
 
-    def with_language(value):
-        layout.PARAMS.write_text(with_values(layout.PARAMS.read_text(), {("data", "language"): value}))
+    def with_language(value, changes=()):
+        changes = {("data", "language"): value} | dict(changes)
+        layout.PARAMS.write_text(with_values(layout.PARAMS.read_text(), changes))
         return load_params()
 
-    assert "know only English: google/bert_uncased" in doctor._language(with_language("zh")).text
+    assert doctor._language(with_language("zh")).level == "ok"  # the default models follow the language
+    pinned = {("presets", "standard", "judges", "style", "model"): "google/bert_uncased_L-2_H-128_A-2"}
+    assert "know only English: google/bert_uncased" in doctor._language(with_language("zh", pinned)).text
     with pytest.raises(RestyleError, match=r"data\.language: must be a language's code"):
         with_language("Chinese")

@@ -58,7 +58,7 @@ def test_a_clone_works(root, tmp_path):
 @pytest.mark.parametrize("mode", ["--temp", "--queue"])
 def test_an_experiment_reads_all_of_the_data_and_can_be_applied(root, mode):
     write_rows(root / "data/raw/untracked.csv", sample_rows(310)[301:])
-    call(root, *DVC, "exp", "run", mode, "--name", "trial", "--set-param", "seed=5", "preprocess")
+    call(root, *DVC, "exp", "run", mode, "--name", "trial", "--set-param", "++seed=5", "preprocess")
     if mode == "--queue":
         try:
             call(root, *DVC, "exp", "run", "--run-all")

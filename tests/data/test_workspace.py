@@ -71,15 +71,17 @@ def test_inside_a_repository_nothing_is_committed_or_overwritten(tmp_path):
     assert not list((tmp_path / ".git/refs/heads").iterdir())
 
 
-def test_a_new_workspace_has_the_default_systems_and_every_comment(tmp_path, reviews, write_csv, without_dvc):
+def test_a_new_workspace_has_the_default_systems_and_only_what_was_decided(
+    tmp_path, reviews, write_csv, without_dvc
+):
     table = write_csv(reviews(250, "a") + reviews(250, "b"), header=("no", "1e5"))
     create_workspace(tmp_path / "w", files=[table, table], text="no", label="1e5")
     params = load_params(tmp_path / "w/params.yaml")
     assert (params.preset, list(params.systems)) == ("standard", ["graft", "pto", "tsst"])
     assert (params.data.benchmark, params.data.text, params.data.label) == (None, "no", "1e5")
-    assert (tmp_path / "w" / params.code / "tasks/preprocess.py").is_file()
-    template = Path(__file__).parents[2] / "params.yaml"
-    assert (tmp_path / "w/params.yaml").read_text().count("#") == template.read_text().count("#")
+    assert (tmp_path / "w" / layout.CODE / "tasks/preprocess.py").is_file()
+    text = (tmp_path / "w/params.yaml").read_text()
+    assert len(text.splitlines()) < 50 and "presets" not in text and "decoding" not in text
 
 
 def test_files_with_one_name_are_both_kept(tmp_path, reviews, write_csv, without_dvc, monkeypatch):

@@ -37,6 +37,7 @@ def test_a_second_run_does_nothing_and_shows_the_rewrites(root):
 
 def test_a_decoding_setting_retrains_nothing(root):
     change_settings(root, {"decoding.graft.beam": 2})
+    dvc("repro", "config")
     assert set(json.loads(dvc("status", "--json"))) == {"transfer@graft", "report"}
     stale = [stage for stage in make_plan().stale if "-variant@" not in stage]
     assert stale == ["transfer@graft", "evaluate@graft", "report"]
@@ -50,7 +51,7 @@ def test_dvc_shows_metrics_and_plots_and_runs_an_experiment(root):
         subprocess.run(["git", "config", *setting], check=True)
     subprocess.run(["git", "add", ".dvc", ".dvcignore", "dvc.yaml", "dvc.lock", "params.yaml"], check=True)
     subprocess.run(["git", "commit", "--quiet", "--no-gpg-sign", "--message", "Start"], check=True)
-    assert dvc("exp", "run", "--set-param", "report.title=Trial").count("Running stage") == 1
+    assert dvc("exp", "run", "--set-param", "++report.title=Trial").count("Running stage") == 2
     assert "Trial" in Path("reports/index.html").read_text()
 
 
