@@ -42,6 +42,7 @@ SETTINGS = {
     },
     "presets.quick.recast.budget": {"steps": 12, "epochs": 9, "batch": 8, "rate": 0.002},
     "presets.quick.recast.critic.budget.steps": 60,
+    "checking.min_quality": 0.0,  # so brief a checker doubts nearly everything
     "decoding.recast.beam": 1,
     "decoding.cascade.pass_below": 1.0,
     "teacher.requests.retries": 0,
