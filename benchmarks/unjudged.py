@@ -1,4 +1,4 @@
-"""Print, as CSV, the figures that need no judge: BLEU in each direction, chrF, and the costs.
+"""Print, as CSV, the figures that need no judge: the attempts' BLEU each way and chrF, and the costs.
 
 Run it in a workspace once the `transfer` and `external` stages have. On long test sets the judges take longer
 than the systems do.
@@ -13,7 +13,7 @@ from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json
 from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.corpus import Case, read_cases, read_language
-from restyle.artifacts.schemas.outputs import OUTPUTS
+from restyle.artifacts.schemas.outputs import OUTPUTS, attempts_of
 from restyle.config.params import load_params
 from restyle.metrics import bleu, chrf
 from restyle.tasks.report.entries import entries
@@ -54,7 +54,7 @@ def main() -> None:
     for entry in entries(load_params(), read_json(layout.SUMMARY)):
         if (path := layout.OUTPUTS / f"{entry['system']}.parquet").exists():
             row = {key: entry[key] for key in ("system", "learnt_from")}
-            row |= overlaps(cases, read_table(path, OUTPUTS)["output"].to_pylist())
+            row |= overlaps(cases, attempts_of(read_table(path, OUTPUTS)))
             table.append(row | (minutes(entry) | speed(entry["system"]) if entry["kind"] == "ours" else {}))
     print_csv(table)
 

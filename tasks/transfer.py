@@ -1,17 +1,19 @@
-"""Pack a system's weights into a model folder, and rewrite the test cases with it as a user would."""
+"""Pack a system's weights into a model folder, and rewrite the test cases with it: outputs and attempts."""
 
 import gc
 import time
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 
-from restyle.api import load_in_workspace
+from restyle.api import Model, load_in_workspace
 from restyle.artifacts import layout
 from restyle.artifacts.parquet import read_table, write_table
 from restyle.artifacts.schemas.corpus import (
     SENTENCES,
     VOCABULARY,
+    Case,
     read_cases,
     read_language,
     read_styles,
@@ -21,7 +23,7 @@ from restyle.artifacts.schemas.outputs import OUTPUTS, SWEEP
 from restyle.config.params import Params
 from restyle.distillation.scoring import scoring
 from restyle.method import method_named
-from restyle.metrics.cases import rewrite_cases
+from restyle.metrics.cases import attempt_cases, attempting_all, rewrite_cases, rewrite_noting_withheld
 from restyle.results import Rewrite
 from restyle.rewriting.confidence import fit_temperature, style_logits
 from restyle.rewriting.folder import WordRows, write_folder
@@ -43,32 +45,40 @@ def run(params: Params, name: str) -> None:
     model = load_in_workspace(layout.MODELS / name, params.device)
     cases = read_cases()
 
-    started = time.process_time()
+    label, started = f"transfer-{name}", time.process_time()
     with scoring(layout.ANSWERS) as bill:
-        rewrites = rewrite_cases(model, cases, f"transfer-{name}")
-    seconds = time.process_time() - started + bill.seconds
-    write_table(layout.OUTPUTS / f"{name}.parquet", OUTPUTS, [_row(rewrite) for rewrite in rewrites])
-
-    count = min(SWEEP_CASES, len(cases))
-    chosen = [index * len(cases) // count for index in range(count)]
-    sweep = []
-    for strength in SWEEP_STRENGTHS if method_named(model.method).has_strength else ():
-        if strength == DEFAULT_STRENGTH:
-            swept = [rewrites[index] for index in chosen]
-        else:
-            swept = rewrite_cases(
-                model, [cases[i] for i in chosen], f"transfer-{name}, strength {strength}", strength
-            )
-        sweep += [{"strength": strength, **_row(rewrite)} for rewrite in swept]
-    write_table(layout.SWEEPS / f"{name}.parquet", SWEEP, sweep)
+        rewrites, withheld = rewrite_noting_withheld(model, cases, label)
+        # The costs are a user's, so they end here.
+        seconds, answers = time.process_time() - started + bill.seconds, bill.answers
+        attempts = attempt_cases(model, cases, rewrites, withheld, f"{label}, attempts")
+    rows = list(map(_row, rewrites, attempts))
+    write_table(layout.OUTPUTS / f"{name}.parquet", OUTPUTS, rows)
+    write_table(layout.SWEEPS / f"{name}.parquet", SWEEP, _sweep(model, cases, attempts, label))
 
     language = language_named(read_language())
     sentences = sum(len(split_sentences(case.source, language)) for case in cases)
     record_cost(
-        f"transfer-{name}",
+        label,
         sentences_per_cpu_second=float(f"{sentences / seconds:.4g}"),
-        teachers_share=round(bill.answers / sentences, 4),
+        teachers_share=round(answers / sentences, 4),
     )
+
+
+def _sweep(model: Model, cases: Sequence[Case], attempts: Sequence[str], label: str) -> list[dict[str, Any]]:
+    count = min(SWEEP_CASES, len(cases))
+    chosen = [index * len(cases) // count for index in range(count)]
+    swept, rows = [cases[index] for index in chosen], []
+    for strength in SWEEP_STRENGTHS if method_named(model.method).has_strength else ():
+        if strength == DEFAULT_STRENGTH:
+            texts = [attempts[index] for index in chosen]
+        else:
+            rewrites = rewrite_cases(attempting_all(model), swept, f"{label}, strength {strength}", strength)
+            texts = [rewrite.text for rewrite in rewrites]
+        rows += [
+            {"strength": strength, "source": case.source, "target": case.target, "output": text}
+            for case, text in zip(swept, texts, strict=True)
+        ]
+    return rows
 
 
 def _pack(params: Params, name: str) -> None:
@@ -102,11 +112,12 @@ def _temperature(params: Params, name: str, styles: list[str]) -> float:
     return fit_temperature(logits, torch.tensor([styles.index(style) for style in dev["style"].to_pylist()]))
 
 
-def _row(rewrite: Rewrite) -> dict[str, Any]:
+def _row(rewrite: Rewrite, attempt: str) -> dict[str, Any]:
     return {
         "source": rewrite.source,
         "target": rewrite.target,
         "output": rewrite.text,
+        "attempt": attempt,
         "status": rewrite.status,
         "confidence": rewrite.confidence,
         "quality": rewrite.quality,

@@ -113,8 +113,9 @@ def _score(number, case, output, fluent):
     return case | {
         "case": number,
         "output": output,
+        "attempt": output,
         "probability": 0.9,
-        **dict.fromkeys(("accurate", "styled", "kept"), bool(output)),
+        **dict.fromkeys(("accurate", "checked_accurate", "styled", "kept"), bool(output)),
         "fluent": fluent and bool(output),
         "joint": fluent and bool(output),
         "meaning": 0.9 * bool(output),

@@ -1,8 +1,10 @@
-"""Rewriting cases, each into its own target style, as a user would."""
+"""Rewriting cases, each into its own target style, as a user would or with nothing left alone."""
 
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
+from itertools import compress
+from typing import Any
 
 from restyle.api import Model
 from restyle.artifacts.schemas.corpus import Case
@@ -24,8 +26,33 @@ def rewrite_cases(
     return [rewrites[index] for index in range(len(cases))]
 
 
+def rewrite_noting_withheld(
+    model: Model, cases: Sequence[Case], label: str
+) -> tuple[list[Rewrite], list[bool]]:
+    """`rewrite_cases`, and whether the checker withheld anything in each. A cascade's steps do not tell."""
+    withheld = set()
+    noting = _with_engine(model, on_withheld=lambda source, target: withheld.add((source, target)))
+    rewrites = rewrite_cases(noting, cases, label)
+    return rewrites, [(case.source, case.target) in withheld for case in cases]
+
+
+def attempt_cases(
+    model: Model, cases: Sequence[Case], rewrites: Sequence[Rewrite], withheld: Sequence[bool], label: str
+) -> list[str]:
+    """The texts that `attempting_all(model)` gives. Only the withheld cases are rewritten again."""
+    again = iter(rewrite_cases(attempting_all(model), list(compress(cases, withheld)), label))
+    return [
+        (next(again) if is_withheld else rewrite).text
+        for rewrite, is_withheld in zip(rewrites, withheld, strict=True)
+    ]
+
+
 def attempting_all(model: Model) -> Model:
     """The same model, as it would be with `checking.leave_alone` off."""
+    return _with_engine(model, leave_alone=False)
+
+
+def _with_engine(model: Model, **changes: Any) -> Model:
     other = copy(model)
-    other._engine = replace(model._engine, leave_alone=False)
+    other._engine = replace(model._engine, **changes)
     return other

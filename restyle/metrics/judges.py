@@ -9,7 +9,7 @@ import pyarrow as pa
 import torch
 
 from restyle.artifacts.schemas.corpus import Case
-from restyle.artifacts.schemas.scores import PASS, SCORES, SWEEP_SCORES
+from restyle.artifacts.schemas.scores import PAPER_SCORES, PASS, SCORES, SWEEP_SCORES
 from restyle.metrics import bleu, chrf, facts, joint
 from restyle.metrics.extra import load_extra_judge
 from restyle.metrics.few_examples import ExampleJudge
@@ -63,40 +63,56 @@ class Judges:
             language,
         )
 
-    def score(self, cases: Sequence[Case], outputs: Sequence[str]) -> pa.Table:
-        """A row of SCORES for each case."""
-        if len(cases) != len(outputs):
-            raise ValueError(f"{len(outputs)} outputs for {len(cases)} cases")
-        judgements = self._judge_style(self.style, cases, outputs)
-        opinions = {name: self._judge_style(judge, cases, outputs) for name, judge in self.extras.items()}
+    def paper_scores(self, cases: Sequence[Case], texts: Sequence[str]) -> pa.Table:
+        """A row of PAPER_SCORES for each case. It is quick, and loads none of the pretrained judges."""
+        judgements, treebank = self._judge_style(self.style, cases, texts), self.language.treebank
+        rows = [
+            {
+                **judgement._asdict(),
+                **self.ngrams[case.target].score(treebank(text))._asdict(),
+                **_bleu_statistics(case, text, self.language),
+            }
+            for case, text, judgement in zip(cases, texts, judgements, strict=True)
+        ]
+        return pa.Table.from_pylist(rows, PAPER_SCORES)
+
+    def score(
+        self, cases: Sequence[Case], outputs: Sequence[str], attempts: Sequence[str] | None = None
+    ) -> pa.Table:
+        """A row of SCORES for each case. Without `attempts`, every measure is of the outputs."""
+        attempts = outputs if attempts is None else attempts
+        if not len(cases) == len(outputs) == len(attempts):
+            raise ValueError(f"{len(outputs)} outputs and {len(attempts)} attempts for {len(cases)} cases")
+        of_attempts = self.paper_scores(cases, attempts).to_pylist()
+        differing = [row for row, output in enumerate(outputs) if output != attempts[row]]
+        again = self.paper_scores([cases[row] for row in differing], [outputs[row] for row in differing])
+        of_outputs = dict(enumerate(of_attempts)) | dict(zip(differing, again.to_pylist(), strict=True))
+        opinions = [self._opinions(name, cases, outputs, attempts) for name in self.extras]
         sources = [case.source for case in cases]
         fluents, pretrained = self.fluent(sources, outputs), self.pretrained.score(sources, outputs)
         treebank = self.language.treebank
         rows = []
         for row, (case, output) in enumerate(zip(cases, outputs, strict=True)):
             fluent, kept = fluents[row], self._is_kept(case, output)
-            meaning, fluency = pretrained[row]
+            styled, (meaning, fluency) = of_outputs[row]["styled"], pretrained[row]
             rows.append(
                 {
                     "case": row,
                     **case._asdict(),
                     "output": output,
-                    **judgements[row]._asdict(),
+                    "attempt": attempts[row],
+                    **of_attempts[row],
+                    "chrf": chrf.statistics(attempts[row], case.references),
+                    "checked_accurate": of_outputs[row]["accurate"],
+                    "styled": styled,
                     "meaning": meaning,
                     "fluency": fluency,
-                    "usable": judgements[row].styled
-                    and meaning >= PASS
-                    and (fluency is None or fluency >= PASS),
+                    "usable": styled and meaning >= PASS and (fluency is None or fluency >= PASS),
                     "fluent": fluent,
                     "kept": kept,
-                    "joint": judgements[row].styled and fluent and kept,
+                    "joint": styled and fluent and kept,
                     "copied": treebank(output) == treebank(case.source),
-                    **self.ngrams[case.target].score(treebank(output))._asdict(),
-                    **_bleu_statistics(case, output, self.language),
-                    "chrf": chrf.statistics(output, case.references),
-                    "opinions": [
-                        {"judge": name, **judged[row]._asdict()} for name, judged in opinions.items()
-                    ],
+                    "opinions": [judged[row] for judged in opinions],
                 }
             )
         return pa.Table.from_pylist(rows, SCORES)
@@ -109,19 +125,20 @@ class Judges:
         return list(map(joint.is_fluent, totals[: len(sources)], totals[len(sources) :]))
 
     def score_sweep(
-        self, cases: Sequence[Case], outputs: Sequence[str], strengths: Sequence[float]
+        self, cases: Sequence[Case], attempts: Sequence[str], strengths: Sequence[float]
     ) -> pa.Table:
-        """A row of SWEEP_SCORES for each case: style and BLEU only, which are quick."""
-        judgements = self._judge_style(self.style, cases, outputs)
-        rows = [
-            {
-                "strength": strength,
-                "accurate": judgement.accurate,
-                **_bleu_statistics(case, output, self.language),
-            }
-            for case, output, strength, judgement in zip(cases, outputs, strengths, judgements, strict=True)
+        """A row of SWEEP_SCORES for each case."""
+        scores = self.paper_scores(cases, attempts)
+        return scores.append_column("strength", pa.array(strengths, pa.float64())).select(SWEEP_SCORES.names)
+
+    def _opinions(
+        self, name: str, cases: Sequence[Case], outputs: Sequence[str], attempts: Sequence[str]
+    ) -> list[dict[str, Any]]:
+        judged = self._judge_style(self.extras[name], [*cases, *cases], [*outputs, *attempts])
+        return [
+            {"judge": name, "accurate": of_attempt.accurate, "styled": of_output.styled}
+            for of_output, of_attempt in zip(judged[: len(cases)], judged[len(cases) :], strict=True)
         ]
-        return pa.Table.from_pylist(rows, SWEEP_SCORES)
 
     def _judge_style(
         self, judge: StyleJudge | None, cases: Sequence[Case], outputs: Sequence[str]

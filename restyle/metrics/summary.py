@@ -6,26 +6,35 @@ from collections.abc import Mapping
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from restyle.artifacts.schemas.scores import PASS
 from restyle.metrics import bleu, chrf
 
 BLEUS = ("self_bleu", "ref_bleu", "multi_bleu")
-_PASSES = {"joint": "joint", "accuracy": "accurate", "style": "styled", "fluent": "fluent", "kept": "kept"}
+_PASSES = {"joint": "joint", "style": "styled", "fluent": "fluent", "kept": "kept"}
 
 _COPYING = 0.95  # of the outputs equal their source
 _REPEATING = 0.5  # of the distinct sources get one and the same output
 
 
-def statistics(scores: pa.Table) -> dict[str, np.ndarray]:
-    """What adds up over sentences, as arrays with a row for each."""
+def paper_statistics(scores: pa.Table) -> dict[str, np.ndarray]:
+    """The part of `statistics` that gives the papers' measures. A table of PAPER_SCORES is enough."""
     columns = {
         name: scores[name].to_numpy().astype(float) for name in ("log10_probability", "words", "unknown")
     }
     columns["sentences"] = np.ones(len(scores))
-    columns |= {name: bleu_statistics(scores[name]) for name in BLEUS}
+    columns["passes:accuracy"] = scores["accurate"].to_numpy().astype(float)
+    return columns | {name: bleu_statistics(scores[name]) for name in BLEUS}
+
+
+def statistics(scores: pa.Table) -> dict[str, np.ndarray]:
+    """What adds up over sentences, as arrays with a row for each."""
+    columns = paper_statistics(scores)
     columns["chrf"] = _counts(scores["chrf"], chrf.WIDTH)
     passes = {measure: scores[column].to_numpy() for measure, column in _PASSES.items()}
+    # An earlier release judged only the outputs.
+    passes["checked_accuracy"] = pc.coalesce(scores["checked_accurate"], scores["accurate"]).to_numpy()
     # Null in the scores of an earlier release, and where a language has no judge. Its measure is then NaN.
     for measure in ("usable", "meaning", "fluency"):
         values = scores[measure].cast(pa.float64()).to_numpy()
@@ -55,7 +64,8 @@ def measures(columns: Mapping[str, np.ndarray], weights: np.ndarray) -> dict[str
             if name.startswith("passes:")
         }
         found |= {name: bleu.corpus_bleu(sums[name]) for name in BLEUS}
-        found["chrf"] = chrf.corpus_chrf(sums["chrf"])
+        if "chrf" in sums:
+            found["chrf"] = chrf.corpus_chrf(sums["chrf"])
         found["ppl"] = 10 ** (-sums["log10_probability"] / (sums["words"] + sums["sentences"]))
         found["ppl_paper"] = 10 ** (-sums["log10_probability"] / sums["words"])  # TSST does not count `</s>`
         found["unknown"] = 100 * sums["unknown"] / sums["words"]

@@ -17,7 +17,7 @@ from restyle.config.release import Example, GateConfig
 from restyle.distillation.scoring import scoring
 from restyle.errors import RestyleError
 from restyle.metrics.bootstrap import Comparison, paired_test
-from restyle.metrics.cases import attempting_all, rewrite_cases
+from restyle.metrics.cases import attempt_cases, rewrite_cases, rewrite_noting_withheld
 from restyle.metrics.facts import advice_on_weak_judge, judge_facts, judged_language
 from restyle.metrics.judges import Judges
 from restyle.metrics.summary import flags, summarise
@@ -49,7 +49,7 @@ def run_gate(params: Params, candidate: Path, seen: Path, live: Path | None) -> 
     device = choose_device(params.device)
     judges = Judges.load(layout.JUDGES, params.evaluation, params.keeps, device)
     model = load(candidate, device=str(device))
-    served = rewrite_cases(model, cases, "gate")
+    served, withheld = rewrite_noting_withheld(model, cases, "gate")
     copies = judges.score(cases, [case.source for case in cases])
     is_shared = np.array(
         [live is not None and style_among(case.target, old.styles) in old.offered for case in cases]
@@ -58,13 +58,12 @@ def run_gate(params: Params, candidate: Path, seen: Path, live: Path | None) -> 
     if live and (shared := list(compress(cases, is_shared))):
         renamed = [case._replace(target=style_among(case.target, old.styles) or "") for case in shared]
         old_rewrites = rewrite_cases(load(live, device=str(device)), renamed, "gate")
-        if old.checking and old.checking["leave_alone"]:
-            new_rewrites = list(compress(served, is_shared))
-        else:  # the candidate's restraint must not count as a fall
-            new_rewrites = rewrite_cases(attempting_all(model), shared, "gate")
-        new_scores = judges.score(shared, _texts(new_rewrites))
-        old_scores = judges.score(shared, _texts(old_rewrites))
-        verdict = compare(gate, accuracy, new_scores, old_scores)
+        new_rewrites = list(compress(served, is_shared))
+        new_scores, attempted = judges.score(shared, _texts(new_rewrites)), None
+        if not (old.checking and old.checking["leave_alone"]):  # restraint must not count as a fall
+            attempts = attempt_cases(model, shared, new_rewrites, list(compress(withheld, is_shared)), "gate")
+            attempted = judges.score(shared, attempts)
+        verdict = compare(gate, accuracy, new_scores, judges.score(shared, _texts(old_rewrites)), attempted)
         old_accepted = judges.score(shared, _accepted(old_rewrites))
         if not no_better_than_a_copy(gate, old_accepted, copies.filter(is_shared)):
             against_copy.append(is_shared)
@@ -108,8 +107,16 @@ def reasons_not_to_compare(
     return reasons
 
 
-def compare(gate: GateConfig, accuracy: float | None, new: pa.Table, old: pa.Table | None) -> GateVerdict:
-    reasons = [f"the candidate {flag}" for flag in flags(new)]
+def compare(
+    gate: GateConfig,
+    accuracy: float | None,
+    served: pa.Table,
+    old: pa.Table | None,
+    attempted: pa.Table | None = None,
+) -> GateVerdict:
+    """The candidate's attempts, if given, are what is compared. Its flags always go by what a user gets."""
+    reasons = [f"the candidate {flag}" for flag in flags(served)]
+    new = served if attempted is None else attempted
     verdict = GateVerdict(reasons=reasons, rows=len(new), judge_accuracy=accuracy, candidate=summarise(new))
     if old is not None:
         test = paired_test(new, old)

@@ -32,6 +32,8 @@ class Engine:
     language: Language
     encoder: SentenceEncoder | None
     leave_alone: bool
+    # Told the source and the target of each text that might come out otherwise without `leave_alone`.
+    on_withheld: Callable[[str, str], None] = lambda source, target: None
 
     def in_steps(
         self,
@@ -52,11 +54,13 @@ class Engine:
             return chunks(every, lambda wording: len(wording.text), lambda: _READING * room())
 
         def rerank(n_best_lists: Sequence[NBest]) -> list[Choice]:
-            return (
-                best_checked(n_best_lists, checker, style_scorer)
-                if checker
-                else list(map(first_valid, n_best_lists))
-            )
+            if not checker:
+                return list(map(first_valid, n_best_lists))
+            choices = best_checked(n_best_lists, checker, style_scorer)
+            for n_best, choice in zip(n_best_lists, choices, strict=True):
+                if choice.is_withheld or (cascade and choice.is_needless):
+                    self.on_withheld(n_best.document.view.source, self.styles[target])
+            return choices
 
         for chunk in to_read(document.wordings for document in documents):
             style_scorer.classify(chunk)

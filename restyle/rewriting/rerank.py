@@ -29,6 +29,7 @@ class Choice(NamedTuple):
     steps: tuple[str, ...]
     check: Check | None = None
     is_needless: bool = False  # the passage has so little of another style that no other method should try
+    is_withheld: bool = False  # the checker preferred the passage to its best candidate
     system: str | None = None  # in a cascade
     scored: tuple[tuple[Sequence[Edit], Check], ...] = ()  # all the candidates that it was chosen among
 
@@ -73,7 +74,8 @@ def best_checked(n_best_lists: Sequence[NBest], checker: Checker, style_scorer: 
             continue
         best = checker.choice_among(checks)
         if checker.withholds(source, checks[best]):
-            choice = Choice((), ("left alone by the checker",), is_needless=checker.is_needless(source))
+            steps = ("left alone by the checker",)
+            choice = Choice((), steps, is_needless=checker.is_needless(source), is_withheld=True)
         else:
             choice = of_passage[best].choice._replace(check=checks[best])
         scored = tuple((option.choice.edits, check) for option, check in zip(of_passage, checks, strict=True))

@@ -76,6 +76,11 @@ class Answer:
         for row in self._rows:
             if row["flags"] and row["kind"] != "copy":
                 yield f"{row['system']} {' and '.join(row['flags'])}."
+        if earlier := self._artifacts.without_attempts:
+            yield (
+                f"The scores of {', '.join(earlier)} are from an earlier release, so even their accuracy and "
+                "BLEU are of what the checker let through. To score every attempt: restyle run"
+            )
         if unscored := self._artifacts.unscored:
             yield (
                 f"Left out, for want of scores on this test set: {', '.join(unscored)}. "

@@ -67,6 +67,7 @@ class Artifacts:
         self.has_seeds = params.has_seeds
         ours = [entry["system"] for entry in wanted if entry["system"] in scores and entry["kind"] == "ours"]
         our_runs = [run for system in ours for run in by_run[system]]
+        self.without_attempts = [run for run in our_runs if found[run]["attempt"].null_count]
         seeds = {system: len(by_run[system]) for system in ours if self.has_seeds}
         scored = [
             entry | {"flags": flags_of_runs(params, by_run[system]), "seeds": seeds.get(system)}

@@ -35,6 +35,7 @@ METRICS = (
     "ppl_paper",
     "gm",
     "chrf",
+    "checked_accuracy",
 )
 
 _FAILURES = {"style": "style not changed", "meaning": "meaning lost", "fluency": "not fluent"}

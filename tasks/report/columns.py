@@ -19,7 +19,12 @@ JOINT = Column(
     with_interval=True,
 )
 STYLE = Column("style", "Style", 1, "The whole has the target style, and no clause the source's")
-ACCURACY = Column("accuracy", "Acc.", 1, "Per cent that the style judge gives to the target style")
+ACCURACY = Column(
+    "accuracy", "Acc.", 1, "Per cent of attempts that the style judge gives to the target style"
+)
+CHECKED_ACCURACY = Column(
+    "checked_accuracy", "Acc. checked", 1, "Accuracy of what a user gets, after the checker"
+)
 MINUTES = Column(
     "minutes", "Train min.", 1, "CPU-minutes of training, with the shared networks' and the checker's"
 )
@@ -62,6 +67,7 @@ def other_measures(headline: Column, provenance: Provenance) -> list[Column]:
         Column("kept", "Kept", 1, "For Joint: the source's words are still there"),
         ACCURACY,
         *opinions,
+        CHECKED_ACCURACY,
         *bleus(provenance.data["references"]),
         *[CHRF] * bool(provenance.data["references"]),
         Column("ppl", "PPL", 0, "Perplexity under the target style's n-gram model"),

@@ -10,6 +10,7 @@ from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.columns import (
     ACCURACY,
     BUDGET,
+    CHECKED_ACCURACY,
     DIRECTION,
     GM,
     JOINT,
@@ -41,6 +42,11 @@ _SPREAD = (
     "A difference counts only if it is also larger than the two rows' spreads together."
 )
 _MARKS_WITH_SEEDS = "Figures within the spread of the best are in italics too."
+_ATTEMPTS = (
+    "Accuracy, BLEU, chrF, perplexity, unknown words and GM are of every attempt, as in the papers, while "
+    "Usable, Joint, their tests and Acc. checked are of what a user gets, after the checker has left some "
+    "sentences alone."
+)
 _FIRST_SEED = "A system with several seeds is shown by its first."
 
 
@@ -76,7 +82,7 @@ class Contents:
             "Style and content by strength",
             [SYSTEM, Column("strength", "Strength", 2), ACCURACY, *self._bleus],
             self._rows("strengths"),
-            "On an evenly spaced part of the test set.",
+            "Of every attempt, on an evenly spaced part of the test set.",
             *self._first_seed,
         )
         self.answered, self.worth, self.cascades = self._answered(), self._worth(), self._cascades()
@@ -112,6 +118,8 @@ class Contents:
         return rows
 
     def _table(self, name: str, title: str, columns: Sequence[Column], rows: Rows, *notes: str) -> Table:
+        if CHECKED_ACCURACY in columns:
+            notes += (_ATTEMPTS,)
         if BUDGET in columns and any("budget_share" in row for row in rows):
             notes += ("Rows with a budget under 100% trained for less than the preset asks.",)
         if SEEDS in columns and _SPREAD not in notes and any((row["seeds"] or 0) > 1 for row in rows):
@@ -215,6 +223,7 @@ class Contents:
         others = [
             *[JOINT._replace(with_interval=False)] * (headline != JOINT),
             ACCURACY,
+            CHECKED_ACCURACY,
             *self._bleus,
             PPL_PAPER,
             GM,

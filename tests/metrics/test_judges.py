@@ -3,6 +3,7 @@
 from contextlib import chdir
 from itertools import product
 
+import numpy as np
 import pytest
 import torch
 import yaml
@@ -19,7 +20,7 @@ from restyle.metrics import facts
 from restyle.metrics.judges import Judges
 from restyle.metrics.settings import JudgeModels
 from restyle.metrics.style import TransformerJudge
-from restyle.metrics.summary import summarise
+from restyle.metrics.summary import measures, paper_statistics, summarise
 from restyle.nn.loop import Run
 from restyle.settings import Budget
 from restyle.tasks import evaluate, judges
@@ -94,7 +95,7 @@ def test_fluency_is_the_language_models_own_loss(panel):
         "<|endoftext|>No, I didn't.", return_tensors="pt"
     ).input_ids
     nats, tokens = panel.surprisals.of(["no , i did n't ."])[0].total
-    assert nats / tokens == pytest.approx(panel.surprisals._model(ids, labels=ids).loss.item(), abs=1e-4)
+    assert nats / tokens == pytest.approx(panel.surprisals.model(ids, labels=ids).loss.item(), abs=1e-4)
 
 
 @pytest.mark.parametrize(("layers", "kept"), [(1, 1), (3, 2)])
@@ -176,3 +177,34 @@ def test_the_stages_score_humans_outputs_and_sweeps(workspace, panel):
 
     with pytest.raises(RestyleError, match="not of today's test set"):
         evaluate.score_outputs(panel, cases[::-1], "pto")
+
+
+def test_the_papers_measures_are_of_the_attempts_and_the_others_of_the_outputs(panel):
+    attempts = ["The waiter was great.", "The soup was great."]
+    cases = [Case(text.replace("great", "awful"), "a/bad", "good", [text]) for text in attempts]
+    outputs = [attempts[0], cases[1].source]
+    rows = [
+        case._asdict() | {"output": output, "attempt": attempt}
+        for case, output, attempt in zip(cases, outputs, attempts, strict=True)
+    ]
+    write_table(layout.OUTPUTS / "tsst.parquet", OUTPUTS, rows)
+    evaluate.score_outputs(panel, cases, "tsst")
+    scores = read_table(layout.SCORES / "tsst.parquet", SCORES)
+    found = summarise(scores)
+    expected = dict.fromkeys(("accuracy", "accuracy_cnn", "ref_bleu", "multi_bleu", "chrf"), 100)
+    expected |= dict.fromkeys(("checked_accuracy", "usable", "style", "joint", "joint_cnn"), 50)
+    assert {name: found[name] for name in expected} == pytest.approx(expected)
+    assert (scores["output"].to_pylist(), scores["copied"].to_pylist()) == (outputs, [False, True])
+    unchecked = summarise(panel.score(cases, attempts))
+    for name in ("self_bleu", "ppl", "ppl_paper", "gm"):
+        assert found[name] == unchecked[name]
+
+
+def test_the_papers_measures_need_no_pretrained_judge(workspace, panel):
+    models = JudgeModels(fluency="data", words="data")
+    unloadable = workspace.evaluation.model_copy(update={"fluency_model": "data", "models": models})
+    cases, texts = [CASE._replace(references=["The waiter was great."])] * 2, ["The waiter was great.", ""]
+    scores = Judges.load(layout.JUDGES, unloadable, "topic", CPU).paper_scores(cases, texts)
+    found, whole = measures(paper_statistics(scores), np.ones((1, 2))), summarise(panel.score(cases, texts))
+    assert found["accuracy"] == 50 and found["gm"] > 0
+    assert {name: value for name, (value,) in found.items()} == {name: whole[name] for name in found}

@@ -11,9 +11,11 @@ from operating import ROOT
 
 import restyle
 from restyle.artifacts import layout
+from restyle.artifacts.schemas.corpus import Case
 from restyle.config.params import load_params
 from restyle.errors import Unavailable
 from restyle.method import Candidate
+from restyle.metrics.cases import attempt_cases, rewrite_noting_withheld
 from restyle.quality.encoder import SentenceEncoder
 from restyle.quality.estimator import Checker
 from restyle.rewriting.cascade import Cascade
@@ -218,3 +220,35 @@ def test_with_its_teacher_down_a_cascade_gives_the_best_so_far_and_waits_only_on
         assert (found.text, found.status, found.system) == (BROKEN, "failed", "cheap")
         assert found.steps[-1] == "costly could not be asked"
     assert len(costly.asked) == 1
+
+
+def outputs_and_attempts(model, sources):
+    cases = [Case(source, "negative", "positive") for source in sources]
+    rewrites, withheld = rewrite_noting_withheld(model, cases, "")
+    return [rewrite.text for rewrite in rewrites], attempt_cases(model, cases, rewrites, withheld, "")
+
+
+def test_only_what_was_withheld_is_rewritten_again_for_its_attempt(encoder, monkeypatch):
+    rude, soup, attempt = "The staff were rude.", "We had the soup.", "We had great the soup."
+    asked, rewrite = [], Scripted.rewrite
+
+    def recording(self, passages, strength):
+        asked.extend(passage.text for passage in passages)
+        return rewrite(self, passages, strength)
+
+    monkeypatch.setattr(Scripted, "rewrite", recording)
+    assert outputs_and_attempts(checked(encoder), [soup, rude]) == ([soup, GOOD], [attempt, GOOD])
+    assert asked == [soup, rude, soup]
+    asked.clear()
+    assert outputs_and_attempts(checked(encoder, leave_alone=False), [soup]) == ([attempt], [attempt])
+    assert asked == [soup]
+    assert outputs_and_attempts(checked(encoder), [f"{rude} {soup}"]) == (
+        [f"{GOOD} {soup}"],
+        [f"{GOOD} {attempt}"],
+    )
+
+
+def test_a_cascades_attempt_asks_about_a_sentence_that_it_found_not_worth_passing_on(encoder, monkeypatch):
+    plain, attempt = "We had the bread.", "We had the great bread."  # the first member offers nothing
+    monkeypatch.setattr(Costly, "rewrite", lambda _, passages, __: [[Candidate(attempt)] for _ in passages])
+    assert outputs_and_attempts(cascade_to(Costly(), encoder), [plain]) == ([plain], [attempt])

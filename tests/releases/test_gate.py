@@ -61,6 +61,15 @@ def test_a_gain_one_way_does_not_excuse_a_fall_the_other_way(gate, scores):
     assert reason.startswith("the candidate is worse from negative to positive: `usable` is 30.0 points")
 
 
+def test_good_attempts_do_not_excuse_a_candidate_that_leaves_everything_alone(gate, scores):
+    live = attempted = passing(scores, lambda row: row < 70)
+    restrained = passing(scores, lambda row: row < 50)
+    verdict = compare(gate, 99, restrained, live, attempted)
+    assert (verdict.reasons, verdict.candidate["usable"], verdict.live["usable"]) == ([], 70, 70)
+    idle = restrained.set_column(scores.schema.get_field_index("copied"), "copied", pa.array([True] * 100))
+    assert compare(gate, 99, idle, live, attempted).reasons == ["the candidate only copies its input"]
+
+
 def test_a_first_release_must_beat_a_copy_beyond_chance(gate, scores):
     copies = passing(scores, lambda row: row < 10)
     found = [no_better_than_a_copy(gate, passing(scores, count.__gt__), copies) for count in (0, 10, 12, 30)]

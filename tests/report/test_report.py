@@ -2,12 +2,14 @@ import csv
 import json
 import re
 
+import pyarrow.parquet as pq
 import pytest
 from made_up_workspace import made_up_cases, write_workspace
 
 from restyle.artifacts import layout
-from restyle.artifacts.parquet import write_table
+from restyle.artifacts.parquet import read_table, write_table
 from restyle.artifacts.schemas.corpus import CASES
+from restyle.artifacts.schemas.scores import SCORES
 from restyle.errors import RestyleError
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.build import build
@@ -33,6 +35,7 @@ def test_metrics_has_the_systems_of_the_settings_and_the_promised_measures(compa
         "ppl_paper",
         "gm",
         "chrf",
+        "checked_accuracy",
     ]
     assert [metrics[name]["joint"] for name in ("tsst", "short", "copy")] == [90, 80, 40]
     assert (metrics["copy"]["self_bleu"], metrics["copy"]["ppl"]) == (100, 100)
@@ -51,6 +54,30 @@ def test_the_leaderboard_has_intervals_tests_costs_and_remarks(comparison):
     assert re.search(r"\| tsst \| labels \| \*\*90\.0\*\* \| 8\d\.\d \| 9\d\.\d \|", markdown)
     assert "synthetic" in markdown
     assert "not the benchmark's official" in markdown
+
+
+def test_accuracy_after_the_checker_is_a_figure_apart_and_older_scores_are_marked(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    systems = {"tsst": {"method": "tsst"}, "pto": {"method": "pto"}}
+    params = write_workspace(tmp_path, made_up_cases(20), systems=systems)
+    new, old = (layout.SCORES / f"{name}.parquet" for name in systems)
+    rows = [
+        row | {"accurate": row["case"] < 18, "checked_accurate": row["case"] < 15}
+        for row in read_table(new, SCORES).to_pylist()
+    ]
+    write_table(new, SCORES, rows)
+    pq.write_table(read_table(new, SCORES).drop_columns(["attempt", "checked_accurate"]), old)
+    build(params)
+
+    metrics = json.loads((layout.REPORTS / "metrics.json").read_text())
+    shown = {row["system"]: row for row in table(layout.REPORTS, "leaderboard")}
+    for figures in (metrics, shown):
+        found = [float(figures[name][key]) for name in systems for key in ("accuracy", "checked_accuracy")]
+        assert found == [90, 75, 90, 90]
+    page = (layout.REPORTS / "index.html").read_text()
+    assert "The scores of pto are from an earlier release" in page
+    for text in (page, (layout.REPORTS / "tables/leaderboard.md").read_text()):
+        assert "GM are of every attempt" in text
 
 
 def test_each_direction_is_scored_apart(comparison):

@@ -8,8 +8,16 @@ PASS = 0.5  # of `meaning` and of `fluency`
 
 # Counts that `metrics.bleu` sums into a corpus score. Null where the case has no reference.
 _BLEU = [(name, pa.list_(pa.int32())) for name in ("self_bleu", "ref_bleu", "multi_bleu")]
+# The judge picks the target; and, besides, no clause is left in the source's style.
 _VERDICTS = [("accurate", pa.bool_()), ("styled", pa.bool_())]
+_STYLE = [("probability", pa.float64()), *_VERDICTS]  # of the target, by the style judge
+# By the target's n-gram model. The probability is with `</s>`.
+_LIKELIHOOD = [("log10_probability", pa.float64()), ("words", pa.int32()), ("unknown", pa.int32())]
 
+# All that the papers' measures need of a text.
+PAPER_SCORES = pa.schema([*_STYLE, *_LIKELIHOOD, *_BLEU])
+
+# `probability`, each `accurate`, the likelihood, BLEU and chrF are of the attempt; the rest, of the output.
 SCORES = pa.schema(
     [
         ("case", pa.int32()),  # the row of the test cases
@@ -17,21 +25,20 @@ SCORES = pa.schema(
         ("style", pa.string()),
         ("target", pa.string()),
         ("output", pa.string()),
-        ("probability", pa.float64()),  # of the target, by the style judge
-        *_VERDICTS,  # the judge picks the target; and, besides, no clause is left in the source's style
+        *_STYLE,
         ("fluent", pa.bool_()),
         ("kept", pa.bool_()),
         ("joint", pa.bool_()),
         ("copied", pa.bool_()),
-        ("log10_probability", pa.float64()),  # by the target's n-gram model, with `</s>`
-        ("words", pa.int32()),
-        ("unknown", pa.int32()),
+        *_LIKELIHOOD,
         *_BLEU,
         ("opinions", pa.list_(pa.struct([("judge", pa.string()), *_VERDICTS]))),  # of the extra judges
         added("meaning", pa.float64()),
         added("fluency", pa.float64()),  # null where the language has no judge of it
         added("usable", pa.bool_()),
         added("chrf", pa.list_(pa.int32())),  # counts, as for BLEU
+        added("attempt", pa.string()),  # where it is null, every column is of the output
+        added("checked_accurate", pa.bool_()),  # `accurate`, of the output
     ]
 )
 

@@ -31,7 +31,9 @@ def result_charts(contents: Contents, palette: Palette, min_quality: float) -> I
     yield _tradeoff(contents, palette)
     if strengths := contents.strengths.rows:
         yield Chart(
-            "strengths", "Style and content by strength.", lines.strengths(strengths, content, palette)
+            "strengths",
+            "Style and content by strength, of every attempt.",
+            lines.strengths(strengths, content, palette),
         )
     if rows := contents.neighbours.rows:
         caption = "The number of sentences that TSST retrieves, with 95% intervals."
@@ -43,7 +45,7 @@ def result_charts(contents: Contents, palette: Palette, min_quality: float) -> I
 
 def _tradeoff(contents: Contents, palette: Palette) -> Chart:
     rows, strengths = contents.leaderboard.rows, contents.strengths.rows
-    caption = "Style against content: better is up and to the right."
+    caption = "Style against content, of every attempt: better is up and to the right."
     caption += " A line is one of our systems at rising strength, on a part of the test set." * bool(
         strengths
     )
