@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 import yaml
-from operating import DVC, RESTYLE, call, restyle
+from operating import DVC, RESTYLE, call, change_settings, restyle
+from small_judges import small_judges
 from stored_rewrites import expected_rewrites
 
 import restyle as library
@@ -199,9 +200,12 @@ def test_plain_dvc_says_what_to_run(old):
 
 
 @pytest.mark.slow
-def test_it_retrains_only_what_graft_needs_and_rolls_back_to_its_old_release(old, prefect_url):
+def test_it_retrains_only_what_graft_needs_and_rolls_back_to_its_old_release(
+    old, tmp_path_factory, prefect_url
+):
     # Which of two toy models is the better is luck, and not what this is about.
     edit(old / "params.yaml", "significance: 0.05", "significance: 0.001")
+    change_settings(old, small_judges(tmp_path_factory))
     before = users_files(old)
     run = restyle(old, "retrain")
     assert run.stdout.startswith("Release 2 is live."), run.stdout + run.stderr

@@ -11,6 +11,7 @@ import httpx
 import pytest
 from chat_server import chat_server, failure, said
 from operating import RESTYLE, ROOT, call, change_settings, sample_rows, started, wait_until, write_rows
+from small_judges import small_judges
 
 import restyle
 from restyle.artifacts import layout
@@ -69,7 +70,9 @@ def correct(path):
     path.write_text("\n".join(map(",".join, [header, first, [*second[:3], "Kindly do."]])))
 
 
-def test_the_page_leads_from_a_description_to_a_served_model(tmp_path, prefect_url, monkeypatch):
+def test_the_page_leads_from_a_description_to_a_served_model(
+    tmp_path, tmp_path_factory, prefect_url, monkeypatch
+):
     blocks = re.findall(r"```bash\n(.*?)```", (ROOT / "docs/starting.md").read_text(), re.DOTALL)
     *inits, cd, preview, run, transfer, serve = (
         shlex.split(line, comments=True) for block in blocks for line in block.splitlines()
@@ -87,7 +90,7 @@ def test_the_page_leads_from_a_description_to_a_served_model(tmp_path, prefect_u
             )
         chosen = [load_params(tmp_path / init[2] / layout.PARAMS).release.system for init in inits]
         assert (chosen, teacher.requests) == (["recast", "recast", "recast", "graft"], [])
-        change_settings(root, SETTINGS)
+        change_settings(root, SETTINGS | small_judges(tmp_path_factory))
 
         call(root, *RESTYLE, *preview[1:])
         correct(root / layout.EXAMPLES)

@@ -57,7 +57,7 @@ def test_an_edit_to_decoding_to_the_report_or_to_another_method_retrains_nothing
 def test_a_setting_that_is_edited_in_mid_run_waits_for_the_next_run(trained, monkeypatch):
     weights, build_index = layout.WEIGHTS / "tsst/tsst.safetensors", index.run
     before = weights.read_bytes()
-    for folder in (layout.INDEXES / "tsst", weights.parent, ".dvc/cache"):
+    for folder in (layout.INDEXES / "tsst", weights.parent, ".dvc/cache/runs"):
         shutil.rmtree(folder)
 
     def edit_and_build_index(params, system):

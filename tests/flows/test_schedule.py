@@ -18,6 +18,7 @@ from operating import (
     wait_until,
     write_rows,
 )
+from small_judges import small_judges
 
 from restyle.errors import RestyleError
 from restyle.flows.schedule import serve_schedule
@@ -34,11 +35,12 @@ stages:
     do:
       cmd: python stages.py
       deps: [data/raw]
-      outs: [data/corpus, data/judges, data/models]
+      outs: [data/resolved.yaml, data/corpus, data/judges, data/models]
 """
 STAGES = """\
 from restyle.tasks.__main__ import main
 
+main("config")
 main("preprocess")
 main("checker")
 for network in ("forward", "backward"):
@@ -53,13 +55,13 @@ main("evaluate", "graft")
 
 
 def test_new_rows_give_a_release_no_change_does_nothing_and_shuffled_labels_are_refused(
-    tmp_path, seed_prefect
+    tmp_path, tmp_path_factory, seed_prefect
 ):
     root, table, rows = tmp_path / "team", tmp_path / "rows.csv", sample_rows(1100)
     write_rows(table, rows[:700])
     create_workspace(root, files=[table], preset="quick")
     train_only_a_small_graft(root)
-    change_settings(root, {"external": {}})
+    change_settings(root, {"external": {}} | small_judges(tmp_path_factory))
     replace_stages(root, PIPELINE)
     (root / "stages.py").write_text(STAGES)
     seed_prefect(root)

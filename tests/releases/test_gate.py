@@ -10,7 +10,7 @@ from operating import ROOT
 from restyle.artifacts import layout
 from restyle.artifacts.disk import write_json
 from restyle.artifacts.parquet import read_table, write_table
-from restyle.artifacts.schemas.corpus import CASES, SENTENCES
+from restyle.artifacts.schemas.corpus import CASES, SENTENCES, read_cases
 from restyle.artifacts.schemas.scores import SCORES
 from restyle.config.params import load_params
 from restyle.config.release import Example
@@ -93,8 +93,14 @@ def test_the_users_examples_must_come_out_right():
         Example(text="Hello.", to="civil")
 
 
-def test_a_model_that_calls_every_rewrite_failed_is_not_released(sample_workspace, tmp_path, monkeypatch):
+@pytest.fixture
+def in_sample(sample_workspace, monkeypatch):
+    """The sample's workspace as the current folder, with a fifth of its test cases."""
     monkeypatch.chdir(sample_workspace)
+    monkeypatch.setattr("restyle.releases.gate.read_cases", lambda: read_cases()[::5])
+
+
+def test_a_model_that_calls_every_rewrite_failed_is_not_released(in_sample, tmp_path):
     params, model = load_params(), shutil.copytree(layout.MODELS / "graft", tmp_path / "model")
     record_seen([layout.TRAIN], tmp_path / "seen")
     manifest = replace(read_manifest(model), checking={"min_quality": 1, "leave_alone": True})
@@ -106,8 +112,7 @@ def test_a_model_that_calls_every_rewrite_failed_is_not_released(sample_workspac
         assert reason.startswith("the candidate does not clearly beat a copy of the input")
 
 
-def test_styles_are_the_live_models_in_any_letter_case(sample_workspace, tmp_path, monkeypatch):
-    monkeypatch.chdir(sample_workspace)
+def test_styles_are_the_live_models_in_any_letter_case(in_sample, tmp_path):
     model = layout.MODELS / "graft"
     live = shutil.copytree(model, tmp_path / "live")
     record_seen([layout.TRAIN], live / SEEN)
