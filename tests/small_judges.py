@@ -6,7 +6,7 @@ BERT, GPT2 = "google/bert_uncased_L-2_H-128_A-2", "distilbert/distilgpt2"
 
 
 def small_judges(tmp_path_factory):
-    """Changes to the settings. `usable` still tells good from bad where the topic is kept; `joint` does not."""
+    """Changes to the settings. Under `keeps: topic`, `usable` still means something; `joint` never does."""
     folder = built_once(tmp_path_factory, "judges", _save)
     models = {"fluency": GPT2, "words": BERT} | {
         name: str(folder / name) for name in ("similarity", "entailment")
