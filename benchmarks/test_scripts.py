@@ -107,12 +107,6 @@ def test_checker_of_a_teacher(
     assert "Regression(" in run("checker.py", "fit", "sheets")
 
 
-def test_claims(run: Run) -> None:
-    table = by_system(run("claims.py", "pto", "tsst"))
-    assert list(table) == ["pto", "tsst", "human"]
-    assert all(row["accuracy"] and row["topic_fit"] for row in table.values())
-
-
 def test_kept(run: Run) -> None:
     assert re.search(r"Sentences: [\d.]+% agree", run("kept.py", "graft", "pto"))
 

@@ -1,7 +1,7 @@
 """`restyle run`: bring a workspace up to date. Prefect loads only if there is something to do."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -25,8 +25,12 @@ def reproduce(
     upstream: bool = True,
     workers: int | None = None,
     scheduler: str | None = None,
+    on_finished: Callable[[str], None] = lambda stage: None,
 ) -> list[str]:
-    """Run what is stale among the targets and, with `upstream`, what they need. Returns those stages."""
+    """Run what is stale among the targets and, with `upstream`, what they need. Returns those stages.
+
+    Without a scheduler, `on_finished` is given each stage as it ends.
+    """
     with locked_workspace() as params:
         workers = parallel_stages(params, workers)
         plan = make_plan(with_every_seed(targets, params), upstream=upstream)
@@ -43,7 +47,7 @@ def reproduce(
             else:
                 from restyle.flows.stages import run_plan
 
-                run_plan(plan, workers)
+                run_plan(plan, workers, on_finished=on_finished)
         return list(plan.stale)
 
 

@@ -56,12 +56,15 @@ def make_plan(targets: Sequence[str] = (), *, upstream: bool = True) -> Plan:
             stack.close()
             Dvc(Path.cwd()).run("repro", _CONFIG)  # until it has run, every stage after it would seem stale
             graph, has_changed = stack.enter_context(stage_graph())
-        wanted = {name for target in targets for name in _stages_named(target, graph)} or set(graph)
+        named = [name for target in targets for name in _stages_named(target, graph)] or list(graph)
+        wanted = set(named)
         if upstream:
             wanted.update(*(networkx.descendants(graph, name) for name in tuple(wanted)))
         changed = set(filter(has_changed, wanted))  # one look at every stage, instead of a `dvc` for each
     stale = wanted & changed.union(*(networkx.ancestors(graph, name) for name in changed))
-    return Plan(graph, tuple(name for name in networkx.dfs_postorder_nodes(graph) if name in stale))
+    # One target after another, so that a run that is stopped has finished some of them.
+    order = dict.fromkeys(stage for name in named for stage in networkx.dfs_postorder_nodes(graph, name))
+    return Plan(graph, tuple(name for name in order if name in stale))
 
 
 def _stages_named(target: str, stages: Iterable[str]) -> list[str]:

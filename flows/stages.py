@@ -1,6 +1,6 @@
 """The flow that runs a plan: a task for each stage, and independent stages side by side."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from graphlib import TopologicalSorter
@@ -25,10 +25,16 @@ if TYPE_CHECKING:
 RETRIES = 2
 
 
-def run_plan(plan: Plan, workers: int, dvc: Dvc | None = None, remote: "Cluster | None" = None) -> None:
+def run_plan(
+    plan: Plan,
+    workers: int,
+    dvc: Dvc | None = None,
+    remote: "Cluster | None" = None,
+    on_finished: Callable[[str], None] = lambda stage: None,
+) -> None:
     """Run the stale stages, at most `workers` at a time on this machine. The first failure stops the rest."""
     with Display(len(plan.stale)) as display, tags(workspace_name()):
-        execution = _Execution(plan, workers, dvc or Dvc(Path.cwd()), remote, display)
+        execution = _Execution(plan, workers, dvc or Dvc(Path.cwd()), remote, display, on_finished)
         threads: ThreadPoolTaskRunner[Any] = ThreadPoolTaskRunner(len(plan.stale))
         Flow(execution.run, name="restyle-run", task_runner=threads, persist_result=False)()
 
@@ -40,6 +46,7 @@ class _Execution:
     dvc: Dvc
     remote: "Cluster | None"
     display: Display
+    on_finished: Callable[[str], None]
 
     def __getstate__(self) -> dict[str, Any]:
         """Prefect sends a Dask worker the flow and task that a job belongs to; their names are enough."""
@@ -73,6 +80,7 @@ class _Execution:
             except Crash as crash:
                 raise RestyleError(f"{stage} crashed {RETRIES + 1} times: {crash}") from crash
             self.display.finished(stage)
+            self.on_finished(stage)
             order.done(stage)
 
     def _runs_here(self, stage: str) -> bool:

@@ -12,7 +12,7 @@ from restyle.workspace.dependencies import code_hash, rewriting_modules, trainin
 
 _SHARED_STAGES = (
     *("preprocess", "pretrain", "needs", "judges", "checker", "prompts", "teacher"),
-    *("fill", "offers", "pairs", "external", "evaluate", "report"),
+    *("fill", "offers", "pairs", "external", "evaluate", "measure", "report"),
 )
 
 

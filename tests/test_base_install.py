@@ -130,6 +130,8 @@ def test_it_shows_settings_and_releases(base, tmp_path):
     [
         ("init new --benchmark sample", "`restyle init`"),
         ("evaluate outputs.txt --name mine", "`restyle evaluate`"),
+        ("experiment list", "`restyle experiment list`"),
+        ("experiment run tsst-table-2", "`restyle experiment run`"),
         ("ratings import sheet.csv", "`restyle ratings import`"),
         *((name, f"`restyle {name}`") for name in ("preview", "run", "report", "retrain", "ratings export")),
         ("transfer Hi --model model --to positive --output out.txt --workers 2", "--workers"),

@@ -14,7 +14,7 @@ from packaging.utils import canonicalize_name
 LAYERS = (
     *("errors", "settings", "results", "limits", "runtime", "artifacts", "text", "files", "nn", "method"),
     *("quality", "rewriting", "distillation", "models", "api", "corpora", "metrics", "config", "releases"),
-    *("workspace", "sharing", "server", "tasks", "flows", "cli", "__main__", ""),
+    *("workspace", "sharing", "server", "tasks", "flows", "experiments", "cli", "__main__", ""),
 )
 
 
@@ -70,7 +70,7 @@ def test_help_lists_every_command_and_loads_no_heavy_library():
     listed = {line.split()[0] for line in done.stdout.partition("Commands:\n")[2].splitlines()}
     assert listed == {
         *("init", "preview", "run", "transfer", "evaluate", "judge", "report"),
-        *("ratings", "retrain", "releases", "serve", "export", "config", "doctor"),
+        *("ratings", "retrain", "releases", "serve", "export", "config", "doctor", "experiment"),
     }
     loaded = {line.rpartition("|")[2].strip().split(".")[0] for line in done.stderr.splitlines()}
     assert "typer" in loaded

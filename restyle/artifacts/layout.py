@@ -30,6 +30,7 @@ MODELS = DATA / "models"
 OUTPUTS = DATA / "outputs"
 SWEEPS = DATA / "sweeps"
 SCORES = DATA / "scores"
+MEASURES = DATA / "measures"
 CURVES = DATA / "curves"
 COSTS = DATA / "costs"
 

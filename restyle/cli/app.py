@@ -11,6 +11,7 @@ from restyle.cli import (
     config,
     doctor,
     evaluate,
+    experiment,
     export,
     init,
     judge,
@@ -51,6 +52,7 @@ app.command(cls=Command)(config.config)
 app.command(cls=Command)(doctor.doctor)
 app.add_typer(releases.app, name="releases")
 app.add_typer(ratings.app, name="ratings")
+app.add_typer(experiment.app, name="experiment")
 
 
 def _print_version(asked: bool) -> None:

@@ -99,18 +99,22 @@ def _limited(train: pa.Table, dataset: Dataset, limit: int, seed: int) -> tuple[
     return train.filter([fingerprint(text) in marks for text in train["text"].to_pylist()]), pairs
 
 
+def data_hash(dataset: Dataset) -> str:
+    # The sample has no files, so its sentences stand for it.
+    identity = dataset.origin.files or dataset.train["text"].to_pylist()
+    return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
+
+
 def summarise(benchmark: str | None, dataset: Dataset, tables: dict[Path, pa.Table]) -> Summary:
     counts = {
         path.stem: Counter(table["style"].to_pylist())
         for path, table in tables.items()
         if path not in (layout.STYLES, layout.VOCABULARY, layout.GIVEN_PAIRS, layout.HELD_OUT)
     }
-    # The sample has no files, so its sentences stand for it.
-    identity = dataset.origin.files or dataset.train["text"].to_pylist()
     return {
         "format": SUMMARY_FORMAT,
         "name": benchmark or ", ".join(dataset.origin.files),
-        "data_hash": hashlib.sha256(json.dumps(identity).encode()).hexdigest(),
+        "data_hash": data_hash(dataset),
         "language": dataset.language,
         "styles": list(dataset.styles),
         "targets": [style for style in dataset.styles if style not in dataset.unwanted],

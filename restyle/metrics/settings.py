@@ -58,6 +58,7 @@ class EvaluationConfig(Settings):
     models: JudgeModels = JudgeModels()
     fluency_model: str = "distilbert/distilgpt2"  # for the joint score
     extra_judges: dict[Name, ExtraJudge] = Field(default={})
+    measure: bool = False  # adds the stages `measure`, which give the papers' measures by the quick judges
 
 
 class ReportConfig(Settings):

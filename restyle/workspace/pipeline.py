@@ -30,6 +30,7 @@ class Extras(NamedTuple):
     small_start: bool = False
     examples: bool = False
     inputs: tuple[tuple[str, str], ...] = ()  # a method, and a path that one of its systems is made from
+    measured: tuple[str, ...] = ()  # the names that have a stage `measure`
 
     @classmethod
     def of(cls, params: Params, root: Path) -> "Extras":
@@ -38,9 +39,9 @@ class Extras(NamedTuple):
             members, folders = params.made_from(method)
             inputs += [(method, (layout.WEIGHTS / member).as_posix()) for member in members]
             inputs += [(method, folder) for folder in folders if (root / folder).is_dir()]
-        return cls(
-            params.is_small_start, params.has_teacher and (root / layout.EXAMPLES).exists(), tuple(inputs)
-        )
+        examples = params.has_teacher and (root / layout.EXAMPLES).exists()
+        measured = (*params.runs, *params.external) if params.evaluation.measure else ()
+        return cls(params.is_small_start, examples, tuple(inputs), measured)
 
     @property
     def stamp(self) -> set[str]:
@@ -117,6 +118,7 @@ def check_stages(params: Params) -> None:
     if {part for part in stamped if part.startswith(_EXTRAS)} != Extras.of(params, Path()).stamp:
         raise _out_of_date(
             f"was written before a change to {layout.EXAMPLES}, data.small_start, a cascade or a checkpoint"
+            + ", or to what is measured" * params.evaluation.measure
         )
     if {part for part in stamped if part.startswith(_RUNS)} != Runs.of(params).stamp:
         raise _out_of_date("was written for other seeds, systems or variants")

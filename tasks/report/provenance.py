@@ -136,10 +136,14 @@ def _describe_judge(judge: dict[str, Any]) -> str:
 
 def stamp() -> dict[str, str]:
     """When and from which commits, by heading. It has no time of day, so a rerun gives the same page."""
-    here = Path(__file__).resolve()
-    workspace, code = _commit(Path.cwd(), layout.PARAMS), _commit(here.parents[2], here)
+    workspace, code = _commit(Path.cwd(), layout.PARAMS), restyles_commit()
     found = {"Made": datetime.now(UTC).date().isoformat(), "Commit": workspace or "none"}
     return found | ({"restyle's commit": code} if code and code != workspace else {})
+
+
+def restyles_commit() -> str | None:
+    here = Path(__file__).resolve()
+    return _commit(here.parents[2], here)
 
 
 def _commit(folder: Path, witness: Path) -> str | None:

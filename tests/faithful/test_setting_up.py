@@ -1,16 +1,15 @@
 import os
-import runpy
 
 import pytest
 import torch
 import yaml
-from operating import ROOT
 
 from restyle.artifacts import layout
 from restyle.config.params import checked
 from restyle.corpora.preparing import corpus_tables
 from restyle.corpora.sample import load_sample
 from restyle.errors import RestyleError
+from restyle.metrics.topic_fit import TopicFit
 from restyle.nn.language_model import word_softmax
 from restyle.runtime.devices import repeatable
 from restyle.text.tokens import words
@@ -62,7 +61,7 @@ def test_only_cuda_sets_torchs_switches(monkeypatch):
 def test_topic_fit_ranks_a_topics_own_word_then_a_general_one_then_anothers():
     rows = load_sample().train.to_pylist()
     negative = [row["words"] for row in rows if row["style"] == "negative"]
-    fit = runpy.run_path(str(ROOT / "benchmarks/topic_fit.py"))["TopicFit"](negative)
+    fit = TopicFit(negative)
     fitting, general, wrong = (
         fit.of(["salad", "tasty"], ["salad", new], ["salad"]) for new in ("bland", "bad", "rude")
     )

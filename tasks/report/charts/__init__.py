@@ -37,17 +37,17 @@ def write_charts(
 
 def _save(chart: Chart, folder: Path, *, for_print: bool) -> Picture:
     """Without a date, so that the same scores give the same files."""
-    svg = _svg(chart.figure)
+    svg = svg_of(chart.figure)
     (folder / f"{chart.name}.svg").write_bytes(svg)
     if for_print:
         chart.figure.set_layout_engine("none")  # it has just run
         chart.figure.savefig(folder / f"{chart.name}.pdf", metadata={"CreationDate": None})
     return Picture(
-        chart.caption, _address(svg), _address(_svg(chart.for_phones)) if chart.for_phones else None
+        chart.caption, _address(svg), _address(svg_of(chart.for_phones)) if chart.for_phones else None
     )
 
 
-def _svg(figure: Figure) -> bytes:
+def svg_of(figure: Figure) -> bytes:
     file = io.BytesIO()
     figure.savefig(file, format="svg", metadata={"Date": None})
     return file.getvalue()

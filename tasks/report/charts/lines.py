@@ -10,7 +10,7 @@ from restyle.tasks.report.tables import Column, Rows
 
 def answered(rows: Rows, min_quality: float, palette: Palette) -> Figure:
     curves = grouped(rows, "system")
-    figure = _figure(2.9, list(curves), palette)
+    figure = figure_with_legend(2.9, list(curves), palette)
     axes = figure.subplots()
     for system, curve in curves.items():
         marked = [place for place, row in enumerate(curve) if abs(row["min_quality"] - min_quality) <= 0.025]
@@ -22,7 +22,7 @@ def answered(rows: Rows, min_quality: float, palette: Palette) -> Figure:
 
 def strengths(rows: Rows, content: Column, palette: Palette) -> Figure:
     curves, titles = grouped(rows, "system"), {"accuracy": "Accuracy (%)", content.key: content.title}
-    figure = _figure(4, list(curves), palette)
+    figure = figure_with_legend(4, list(curves), palette)
     for axes, (key, title) in zip(figure.subplots(2, sharex=True), titles.items(), strict=True):
         for system, curve in curves.items():
             axes.plot([row["strength"] for row in curve], [row[key] for row in curve], **palette.pen(system))
@@ -36,7 +36,7 @@ def neighbours(rows: Rows, content: Column, palette: Palette) -> Figure:
     titles = {"joint": "Joint (%)", "accuracy": "Accuracy (%)", content.key: content.title, "gm": "GM"}
     titles = {key: title for key, title in titles.items() if all(key in row for row in rows)}
     lines = math.ceil(len(titles) / 2)
-    figure = _figure(1.7 * lines, list(families), palette)
+    figure = figure_with_legend(1.7 * lines, list(families), palette)
     for place, (key, title) in enumerate(titles.items(), 1):
         axes = figure.add_subplot(lines, 2, place)
         for family, members in families.items():
@@ -50,7 +50,7 @@ def neighbours(rows: Rows, content: Column, palette: Palette) -> Figure:
     return figure
 
 
-def _figure(height: float, systems: list[str], palette: Palette) -> Figure:
+def figure_with_legend(height: float, systems: list[str], palette: Palette) -> Figure:
     figure = Figure((WIDTH, height + legend_height(systems)), layout="constrained")
     add_legend(figure, {system: palette.pen(system) for system in systems})
     return figure

@@ -25,10 +25,10 @@ def training_charts(curves: Rows, palette: Palette) -> Iterator[Chart]:
             caption, pens = "The shared networks and the judges.", palette.following(grouped(rows, "owner"))
         else:
             caption, pens = f"Systems of the method {family}.", palette
-        yield Chart(f"training-{family}", caption, _curves(rows, pens))
+        yield Chart(f"training-{family}", caption, curve_panels(rows, pens))
 
 
-def _curves(rows: Rows, palette: Palette) -> Figure:
+def curve_panels(rows: Rows, palette: Palette) -> Figure:
     panels, owners = grouped(rows, "phase", "metric"), list(grouped(rows, "owner"))
     lines, legend = math.ceil(len(panels) / 2), legend_height(owners)
     height = _PANEL * lines + legend + 0.05
