@@ -1,4 +1,4 @@
-# restyle pipeline d47e991ef098 for [graft, pto, tsst], checksum c2b7978f475e
+# restyle pipeline dd3683c7d391 for [graft, pto, tsst], checksum c2b7978f475e
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 stages:
   # Makes the links to the code and the data, in a clone, an experiment or a workspace that has moved.

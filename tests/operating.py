@@ -165,7 +165,7 @@ def call(root, *command, env=None):
     return done.stdout
 
 
-def repro(root, *targets):
+def repro(root, *targets, single_item=False):
     """`dvc repro`, with DVC and its stages in this process, to save imports. Gives the stages that ran."""
     from dvc.repo import Repo
 
@@ -184,7 +184,7 @@ def repro(root, *targets):
         patch("restyle.tasks.guard.end_with_parent"),
         Repo() as repo,
     ):
-        repo.reproduce(list(targets) or None)
+        repo.reproduce(list(targets) or None, single_item=single_item)
     return ran
 
 

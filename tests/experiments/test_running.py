@@ -1,16 +1,17 @@
 """A tiny experiment on the sample, through Prefect and DVC, with the stages in this process."""
 
 import csv
+import io
 import json
 import re
 import shutil
 import statistics
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
 import yaml
 from operating import built_once, repro
-from typer.testing import CliRunner
 
 from restyle.cli.app import app
 from restyle.corpora.sample import load_sample
@@ -73,7 +74,9 @@ def write_catalogue(folder, monkeypatch, **changes):
 
 
 def command(*arguments):
-    return CliRunner().invoke(app, ["experiment", *arguments], catch_exceptions=False).stdout
+    with redirect_stdout(io.StringIO()) as printed:
+        app(["experiment", *arguments], standalone_mode=False)
+    return printed.getvalue()
 
 
 def enter(folder, monkeypatch, prefect_server, fail_at=None):
@@ -83,7 +86,7 @@ def enter(folder, monkeypatch, prefect_server, fail_at=None):
     def run(self, *arguments, **options):
         if arguments[-1] == fail_at:
             raise RestyleError("the power failed")
-        ran.extend(repro(Path.cwd(), arguments[-1]))
+        ran.extend(repro(Path.cwd(), arguments[-1], single_item="--single-item" in arguments))
 
     monkeypatch.chdir(folder)
     monkeypatch.setenv("PREFECT_API_URL", prefect_server)
