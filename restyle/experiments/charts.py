@@ -41,9 +41,10 @@ def _against_axis(experiment: Experiment, results: Sequence[Result]) -> Figure |
     figure = figure_with_legend(_PANEL * rows, [name], palette)
     for place, (key, title) in enumerate(measures.items(), 1):
         axes = figure.add_subplot(rows, 2, place)
-        points = [(r.row.at, *r.spreads[key][:2]) for r in results if key in r.spreads]
+        points = [(result.row.at, *result.spreads[key]) for result in results if key in result.spreads]
         if points:
-            axes.errorbar(*zip(*points, strict=True), capsize=2, **palette.pen(name))
+            places, means, deviations, _ = zip(*points, strict=True)
+            axes.errorbar(places, means, deviations, capsize=2, **palette.pen(name))
         axes.set(xlabel=experiment.axis, ylabel=title)
         ticks = [result.row.at for result in results if result.row.at is not None]
         if all(tick.is_integer() for tick in ticks):

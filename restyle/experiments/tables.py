@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from restyle.experiments.catalogue import HUMAN, Experiment, Part, Row, runs_of
+from restyle.experiments.catalogue import HUMAN, Experiment, Measure, Part, Row, runs_of
 from restyle.experiments.records import Record, Records
 from restyle.metrics.spread import Spread, is_beyond, spread_of
 
@@ -88,7 +88,7 @@ def _full(part: Part, results: Sequence[Result]) -> Result | None:
     return next((result for result in results if part.full and result.row.system == part.full), None)
 
 
-def _differences(experiment: Experiment, result: Result, full: Result) -> dict[str, str] | None:
+def _differences(experiment: Experiment, result: Result, full: Result) -> dict[Measure, str] | None:
     """None where there is nothing to compare: one run shows no spread."""
     if result is full or min(len(result.done), len(full.done)) < 2:
         return None
