@@ -6,13 +6,15 @@ import pytest
 from fake_model import OPPOSITES, TableRewriter, editing
 from made_up_workspace import made_up_cases, write_workspace
 from operating import ROOT
+from small_judges import small_judges
 
 from restyle.artifacts import layout
 from restyle.artifacts.disk import write_json
 from restyle.artifacts.parquet import read_table, write_table
-from restyle.artifacts.schemas.corpus import CASES, SENTENCES, read_cases
+from restyle.artifacts.schemas.corpus import CASES, SENTENCES
 from restyle.artifacts.schemas.scores import SCORES
-from restyle.config.params import load_params
+from restyle.config.params import checked, load_params, read_params
+from restyle.config.presets import merged, nested
 from restyle.config.release import Example
 from restyle.releases.gate import (
     compare,
@@ -94,14 +96,15 @@ def test_the_users_examples_must_come_out_right():
 
 
 @pytest.fixture
-def in_sample(sample_workspace, monkeypatch):
-    """The sample's workspace as the current folder, with a fifth of its test cases."""
+def params(sample_workspace, tmp_path_factory, monkeypatch):
+    """The sample's, with quick judges. Its workspace is the current folder."""
     monkeypatch.chdir(sample_workspace)
-    monkeypatch.setattr("restyle.releases.gate.read_cases", lambda: read_cases()[::5])
+    changes = {tuple(key.split(".")): value for key, value in small_judges(tmp_path_factory).items()}
+    return checked(merged(read_params(), nested(changes.items())))
 
 
-def test_a_model_that_calls_every_rewrite_failed_is_not_released(in_sample, tmp_path):
-    params, model = load_params(), shutil.copytree(layout.MODELS / "graft", tmp_path / "model")
+def test_a_model_that_calls_every_rewrite_failed_is_not_released(params, tmp_path):
+    model = shutil.copytree(layout.MODELS / "graft", tmp_path / "model")
     record_seen([layout.TRAIN], tmp_path / "seen")
     manifest = replace(read_manifest(model), checking={"min_quality": 1, "leave_alone": True})
     write_json(model / MANIFEST, {"format": 2, **asdict(manifest), "checksum": manifest.checksum})
@@ -112,13 +115,13 @@ def test_a_model_that_calls_every_rewrite_failed_is_not_released(in_sample, tmp_
         assert reason.startswith("the candidate does not clearly beat a copy of the input")
 
 
-def test_styles_are_the_live_models_in_any_letter_case(in_sample, tmp_path):
+def test_styles_are_the_live_models_in_any_letter_case(params, tmp_path):
     model = layout.MODELS / "graft"
     live = shutil.copytree(model, tmp_path / "live")
     record_seen([layout.TRAIN], live / SEEN)
     manifest = replace(read_manifest(live), styles=["Negative", "POSITIVE"], targets=["POSITIVE"])
     write_json(live / MANIFEST, {"format": 2, **asdict(manifest), "checksum": manifest.checksum})
-    verdict = run_gate(load_params(), model, live / SEEN, live)
+    verdict = run_gate(params, model, live / SEEN, live)
     assert verdict.reasons == [] and verdict.rows >= 30
     assert verdict.live["usable"] == verdict.candidate["usable"] > 0
 
