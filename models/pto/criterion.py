@@ -26,7 +26,7 @@ class CandidateOperation:
     log_policy: float = 0.0  # log M(word|x, i)
     log_style: float = 0.0  # log p(target|operated)
     content: float = 0.0  # what the removed word said besides its style
-    fluency: float = 0.0  # log LM(operated) - log LM(x)
+    fluency: float = 0.0  # log LM(operated), less what is the same for all at this position
 
     @property
     def ids(self) -> tuple[int, ...]:
@@ -70,6 +70,15 @@ def content_cost(surprisal: float, rival: float, *, deleted: bool) -> float:
     """A word's rarity, as far as it shows no other style. Deleting a rare word costs, whatever it shows."""
     neutrality = min(1.0, 2 * (1 - rival))
     return surprisal * neutrality + (3 * max(0.0, surprisal - _COMMON) if deleted else 0.0)
+
+
+def fluency_per_word(model: LanguageModel, candidates: Sequence[CandidateOperation]) -> list[float]:
+    """log LM(operated) over its length, as in the authors' code. The sum would favour deleting."""
+    if not candidates:
+        return []
+    sentences = [candidate.ids for candidate in candidates]
+    totals = model.score(sentences, [candidate.operation.style for candidate in candidates]).tolist()
+    return [total / (len(ids) + 1) for total, ids in zip(totals, sentences, strict=True)]
 
 
 def fluency_gains(model: LanguageModel, candidates: Sequence[CandidateOperation], reach: int) -> list[float]:

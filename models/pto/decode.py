@@ -16,6 +16,7 @@ from restyle.models.pto.criterion import (
     CandidateOperation,
     content_cost,
     fluency_gains,
+    fluency_per_word,
     rival_probability,
     shortlist,
 )
@@ -133,7 +134,7 @@ class PointThenOperate:
         self._score_content([c for c in candidates if c.operation.removed is not None])
         choices = [shortlist(choice, decoding) for choice in choices]
         contested = [candidate for choice in choices if len(choice) > 1 for candidate in choice]
-        self._score_fluency(contested, decoding.reach)
+        self._score_fluency(contested, decoding)
         for (revision, _, attention), choice in zip(pointed, choices, strict=True):
             best = max(choice, key=lambda candidate: candidate.criterion(decoding))
             reason = f"attention {attention:.0%}, then {math.exp(best.log_style):.0%} in the target style"
@@ -198,9 +199,13 @@ class PointThenOperate:
         for candidate, key in zip(removals, keys, strict=True):
             candidate.content = content_cost(*facts_of[key], deleted=candidate.word is None)
 
-    def _score_fluency(self, candidates: Sequence[CandidateOperation], reach: int) -> None:
-        forward = fluency_gains(self._pretrained.forward_lm, candidates, reach)
-        backward = fluency_gains(self._pretrained.backward_lm, candidates, reach)
+    def _score_fluency(self, candidates: Sequence[CandidateOperation], decoding: Decoding) -> None:
+        forward, backward = (
+            fluency_per_word(model, candidates)
+            if decoding.per_word
+            else fluency_gains(model, candidates, decoding.reach)
+            for model in (self._pretrained.forward_lm, self._pretrained.backward_lm)
+        )
         for candidate, *gains in zip(candidates, forward, backward, strict=True):
             candidate.fluency = sum(gains) / 2
 

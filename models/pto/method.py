@@ -23,6 +23,7 @@ class Decoding(Settings):
     eta: NonNegativeFloat
     reach: PositiveInt
     word_bonus: float
+    per_word: bool = False  # for stored models that lack it
     policy: NonNegativeFloat
     content: NonNegativeFloat
 

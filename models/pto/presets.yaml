@@ -31,6 +31,7 @@ defaults:
     shortlist: 3  # candidates a step that the language models score, besides DC and Skip
     reach: 2  # words on each side of an edit that they score again
     eta: 6.0  # the weight of style against fluency (Eq. 12)
+    per_word: false  # true: they give the mean over a whole sentence's words, and `reach` does nothing
     word_bonus: 1.25  # a length reward for each word, since a language model favours short sentences
     policy: 0.4  # the weight of the operator's log-probability of its word
     content: 0.4  # the cost of removing a word that is rare and shows no style

@@ -12,6 +12,7 @@ from restyle.models.pto.criterion import (
     CandidateOperation,
     content_cost,
     fluency_gains,
+    fluency_per_word,
     rival_probability,
     shortlist,
 )
@@ -67,6 +68,16 @@ def test_with_full_reach_fluency_is_the_whole_sentences_gain(corpus, pretrained,
     styles = [candidate.operation.style for candidate in candidates]
     expected = model.score([c.ids for c in candidates], styles) - model.score([ids] * len(styles), styles)
     assert fluency_gains(model, candidates, MAX_WORDS) == approx(expected.tolist(), abs=1e-4)
+
+
+def test_fluency_per_word_is_a_mean_over_the_words_and_the_end(corpus, pretrained):
+    ids, model = corpus.train.ids[0], pretrained.forward_lm
+    candidates = [
+        CandidateOperation(Operation(ids, DC, 1, 2)),
+        CandidateOperation(Operation(ids, IF, 1, 2), 9),
+    ]
+    expected = [model(torch.tensor([c.ids]), torch.tensor([2])).mean().item() for c in candidates]
+    assert fluency_per_word(model, candidates) == approx(expected, abs=1e-4)
 
 
 def test_a_reach_of_one_scores_the_new_word_and_the_next(corpus, pretrained):
