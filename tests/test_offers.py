@@ -56,7 +56,9 @@ def every_offer(root):
 
 
 def test_each_offer_names_its_system_and_direction(every_offer):
-    assert {(own.origin, own.style, own.target) for own in every_offer} == {(SYSTEM, "negative", "positive")}
+    assert {(offer.origin, offer.style, offer.target) for offer in every_offer} == {
+        (SYSTEM, "negative", "positive")
+    }
 
 
 def test_it_keeps_the_systems_rewrites_of_quality_0_8_or_more(every_offer):

@@ -13,7 +13,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from operating import PATIENCE, ROOT, sample_rows, train_only_a_small_graft, write_rows
+from operating import PATIENCE, ROOT, change_settings, sample_rows, train_only_a_small_graft, write_rows
+from small_judges import small_judges
 
 from restyle.corpora.sample import ANTONYMS
 
@@ -85,7 +86,7 @@ def test_a_git_url_installs_the_same_files(wheel, tmp_path):
     assert run(tmp_path / "env/bin/restyle", "--version", cwd=tmp_path).startswith("restyle ")
 
 
-def test_the_guide_works_from_the_wheel_on_three_styles(wheel, tmp_path, prefect_url):
+def test_the_guide_works_from_the_wheel_on_three_styles(wheel, tmp_path, tmp_path_factory, prefect_url):
     home = tmp_path / "a path with spaces"
     packages = install(wheel, home / "env")
     facts = itertools.product(ANTONYMS, ("ordered", "paid for", "asked about"), ("Monday", "Friday"))
@@ -98,6 +99,7 @@ def test_the_guide_works_from_the_wheel_on_three_styles(wheel, tmp_path, prefect
     run("bash", "-e", "-c", init, **options)
     root = home / "my-reviews"
     train_only_a_small_graft(root)
+    change_settings(root, small_judges(tmp_path_factory))
     printed = run("bash", "-e", "-c", rest, **options)
 
     assert (root / ".restyle/code").resolve() == (packages / "restyle").resolve()

@@ -36,7 +36,7 @@ def test_only_the_wanted_styles_are_targets_of_cases_and_of_training(table, monk
         assert {(case.style, case.target) for case in read_cases(path)} == wanted
     corpus = read_corpus()
     problems = choose_problems([[(5, 6)]] * 3, 30, 0, 0, corpus.unwanted)
-    assert {(corpus.styles[own.source], corpus.styles[own.target]) for own in problems} == wanted
+    assert {(corpus.styles[problem.source], corpus.styles[problem.target]) for problem in problems} == wanted
 
 
 def test_an_unknown_target_is_named_and_leaves_nothing(table):

@@ -90,6 +90,6 @@ def test_so_are_pairs(init, reviews, tmp_path):
         csv.writer(file).writerows([("neg", "pos"), *marked])
     init("--pairs", "pairs.csv")
     dataset = load_dataset(load_params().data)
-    found = {(own.source, own.output) for own in dataset.pairs if own.style == "neg"}
-    cases = {(own.source, *own.references) for own in dataset.test_cases if own.style == "neg"}
+    found = {(row.source, row.output) for row in dataset.pairs if row.style == "neg"}
+    cases = {(row.source, *row.references) for row in dataset.test_cases if row.style == "neg"}
     assert found and cases and found | cases <= set(pairs)

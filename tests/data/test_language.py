@@ -52,7 +52,7 @@ def test_a_second_language_gets_a_warning():
 
 
 def test_a_language_is_given_by_code_tag_or_name():
-    assert [code_of(own) for own in ("DE", "pt-BR", " thai", "zh_Hant", "ga")] == [
+    assert [code_of(word) for word in ("DE", "pt-BR", " thai", "zh_Hant", "ga")] == [
         "de",
         "pt",
         "th",
@@ -69,7 +69,7 @@ def made(tmp_path, monkeypatch, write_csv):
 
     def made(paired=False, **options):
         topics = [f"这家店的{a}和{b}还有{c}" for a, b, c in product(DISHES, repeat=3)]
-        sides = [(f"{own}都不新鲜。", f"{own}都很好吃。") for own in topics]
+        sides = [(f"{word}都不新鲜。", f"{word}都很好吃。") for word in topics]
         rows = [(text, label) for pair in sides for text, label in zip(pair, "差好", strict=True)]
         files = {"pairs": [write_csv(sides, header="差好")]} if paired else {"files": [write_csv(rows)]}
         summary, _ = creating.create_workspace(tmp_path / "w", **files, **options)

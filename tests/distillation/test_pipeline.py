@@ -59,7 +59,7 @@ def write_files(folder):
     (folder / "inbox.csv").write_text("\n".join(["message", TRAP, *ORDERS[20:]]))
     (folder / "polite.txt").write_text("\n".join(map(politely, ORDERS[:20])))
     (folder / "pairs.csv").write_text(
-        "\n".join(["blunt,polite", *(f"{own},{politely(own)}" for own in ORDERS[:20])])
+        "\n".join(["blunt,polite", *(f"{order},{politely(order)}" for order in ORDERS[:20])])
     )
     write_rows(folder / "reviews.csv", sample_rows(500))
 

@@ -100,7 +100,7 @@ def test_new_rows_give_a_release_no_change_does_nothing_and_shuffled_labels_are_
         assert [event.action for event in releases.events()] == ["released", "released", "refused"]
         assert releases.live() == 2
 
-        (deployment,) = (own for own in ask("deployments") if own["description"] == str(root))
+        (deployment,) = (found for found in ask("deployments") if found["description"] == str(root))
         assert deployment["schedules"][0]["schedule"]["timezone"] == "Asia/Tokyo"
         ended = [run for run in ask("flow_runs") if run["auto_scheduled"] and run["end_time"]]
         assert {run["state_name"] for run in ended} == {

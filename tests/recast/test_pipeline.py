@@ -91,7 +91,7 @@ def test_it_learns_to_change_the_words_that_the_references_change(root):
     turned, exact = [], []
     for row, case in zip(outputs, read_cases(root / layout.TEST_CASES), strict=True):
         if case.references:
-            old, new, wanted = (set(words(own)) for own in (case.source, row["output"], case.references[0]))
+            old, new, wanted = (set(words(text)) for text in (case.source, row["output"], case.references[0]))
             turned.append(new.isdisjoint(old - wanted) and len(new & old & wanted) >= len(old & wanted) - 1)
             exact.append(row["output"] in case.references)
     # Which of the sample's synonyms a reference has is chance, so few can be matched exactly.
