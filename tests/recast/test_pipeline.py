@@ -2,17 +2,15 @@
 
 import csv
 import json
-import os
 import re
 import shutil
 import sys
 from dataclasses import replace
 
 import pytest
-from filelock import FileLock
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from operating import DVC, RESTYLE, call, change_settings, sample_rows, write_rows
+from operating import RESTYLE, built_once, call, change_settings, repro, sample_rows, write_rows
 from promises import check_promises, texts
 
 import restyle
@@ -34,6 +32,7 @@ from restyle.tasks import train as train_stage
 from restyle.text.fingerprints import fingerprint
 from restyle.text.languages import ENGLISH
 from restyle.text.tokens import words
+from restyle.workspace.upgrading import upgrade
 
 pytestmark = pytest.mark.slow
 
@@ -59,13 +58,7 @@ SETTINGS = {
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "recast"
-    with FileLock(folder.with_suffix(".lock")):
-        if not folder.exists():
-            folder.mkdir()
-            train(folder)
-    return folder / "work"
+    return built_once(tmp_path_factory, "recast", train) / "work"
 
 
 def train(folder):
@@ -77,8 +70,8 @@ def train(folder):
     write_rows(folder / "rows.csv", sample_rows(160))
     call(folder, *RESTYLE, "init", "work", "--pairs", "pairs.csv", "--data", "rows.csv", "--preset", "quick")
     change_settings(folder / "work", SETTINGS)
-    call(folder / "work", *RESTYLE, "doctor")
-    call(folder / "work", *DVC, "repro", "transfer@recast")
+    upgrade(folder / "work")
+    repro(folder / "work", "transfer@recast")
 
 
 @pytest.fixture(scope="module")
