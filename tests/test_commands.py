@@ -17,6 +17,8 @@ ARGUMENTS = {
     "transfer": "[TEXT]",
     "evaluate": "FILE...",
     "config": "[KEY]",
+    "experiment": "COMMAND [ARGS]...",
+    "experiment run": "NAME",
     "releases": "COMMAND [ARGS]...",
     "releases rollback": "[NUMBER]",
     "ratings": "COMMAND [ARGS]...",

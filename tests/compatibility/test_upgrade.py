@@ -7,7 +7,6 @@ release. DVC's cache and the style judge's weights were left out for their size.
 import json
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 import pytest
@@ -35,8 +34,7 @@ upgrade(pathlib.Path())
 
 @pytest.fixture
 def old(tmp_path):
-    with tarfile.open(Path(__file__).with_name("workspace-1.tar.gz")) as archive:
-        archive.extractall(tmp_path, filter="fully_trusted")
+    subprocess.run(["tar", "xzf", Path(__file__).with_name("workspace-1.tar.gz")], cwd=tmp_path, check=True)
     root = tmp_path / "project/workspace"
     # Both links are absolute, and lead to where the package and the table now are.
     for link, target in {

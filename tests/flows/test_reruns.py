@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+import yaml
 from operating import change_settings, prepare, repro
 
 from restyle.artifacts import layout
@@ -57,8 +58,11 @@ def test_an_edit_to_decoding_to_the_report_or_to_another_method_retrains_nothing
 def test_a_setting_that_is_edited_in_mid_run_waits_for_the_next_run(trained, monkeypatch):
     weights, build_index = layout.WEIGHTS / "tsst/tsst.safetensors", index.run
     before = weights.read_bytes()
-    for folder in (layout.INDEXES / "tsst", weights.parent, ".dvc/cache/runs"):
-        shutil.rmtree(folder)
+    # DVC would restore both stages from its lock file, or else from its run cache.
+    lock = yaml.safe_load((trained / "dvc.lock").read_text())
+    del lock["stages"]["index@tsst"], lock["stages"]["train@tsst"]
+    (trained / "dvc.lock").write_text(yaml.safe_dump(lock, sort_keys=False))
+    shutil.rmtree(trained / ".dvc/cache/runs")
 
     def edit_and_build_index(params, system):
         change_settings(trained, {"systems.tsst.warm_start.steps": 3})
