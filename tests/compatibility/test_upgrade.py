@@ -187,7 +187,10 @@ def test_its_scores_still_make_a_report(old):
     before = json.loads((old / "reports/metrics.json").read_text())
     call(old, *RESTYLE, "report")
     after = json.loads((old / "reports/metrics.json").read_text())
-    assert after == {name: scores | {"usable": None, "chrf": None} for name, scores in before.items()}
+    assert after == {
+        name: scores | {"usable": None, "chrf": None, "checked_accuracy": scores["accuracy"]}
+        for name, scores in before.items()
+    }
     assert "joint " in call(old, *RESTYLE, "releases")
 
 
