@@ -16,6 +16,7 @@ ARGUMENTS = {
     "run": "[TARGET]...",
     "transfer": "[TEXT]",
     "evaluate": "FILE...",
+    "query": "[SQL]",
     "config": "[KEY]",
     "experiment": "COMMAND [ARGS]...",
     "experiment run": "NAME",

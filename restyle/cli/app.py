@@ -16,6 +16,7 @@ from restyle.cli import (
     init,
     judge,
     preview,
+    query,
     ratings,
     releases,
     report,
@@ -45,6 +46,8 @@ app.command(cls=Command)(transfer.transfer)
 app.command(cls=PipelineCommand)(evaluate.evaluate)
 app.command(cls=Command)(judge.judge)
 app.command(cls=PipelineCommand)(report.report)
+# SQL that starts with a comment looks like an option.
+app.command(cls=PipelineCommand, context_settings={"ignore_unknown_options": True})(query.query)
 app.command(cls=PipelineCommand)(retrain.retrain)
 app.command(cls=Command)(serve.serve)
 app.command(cls=Command)(export.export)

@@ -152,8 +152,8 @@ class Answer:
         return " ".join(parts)
 
     def _self_check(self) -> str:
-        [check] = self._artifacts.query("self_check", system=self.system)
-        if check["answered"] is None:
+        checks = {row["system"]: row for row in self._artifacts.query("self_check")}
+        if not (check := checks.get(self.system)):
             return ""
         if check["answered"] in (0, 100):
             return f"It calls {'none' if check['answered'] else 'all'} of its rewrites failed."

@@ -1,4 +1,4 @@
-"""The workspace's artifacts as DuckDB tables.
+"""The workspace's artifacts as the DuckDB views that `views.py` declares.
 
 They are chosen by `params.yaml`, since a removed system's files stay on disk, and handed over as Arrow
 tables, since DuckDB would read a path as a pattern.
@@ -16,7 +16,7 @@ from restyle.artifacts.disk import read_json
 from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.corpus import CASES
 from restyle.artifacts.schemas.outputs import OUTPUTS
-from restyle.artifacts.schemas.scores import SCORES, SWEEP_SCORES
+from restyle.artifacts.schemas.scores import PASS, SCORES, SWEEP_SCORES
 from restyle.artifacts.schemas.training import CURVES
 from restyle.config.params import Params
 from restyle.errors import RestyleError
@@ -24,32 +24,19 @@ from restyle.metrics import ratings
 from restyle.metrics.database import connect
 from restyle.metrics.facts import HUMAN_SCORES, SWEPT_SCORES
 from restyle.nn.config import PretrainConfig
-from restyle.tasks.report.entries import ENTRIES, entries, flags_of_runs, runs_table
+from restyle.tasks.report.entries import entries, flags_of_runs, runs_table
 from restyle.tasks.report.estimates import by_strength, estimate
+from restyle.tasks.report.views import VIEWS, Part
 
-_QUERIES = Path(__file__).parent / "queries"
-_NOTHING_SCORED = "there are no scores to report yet: make them with `restyle run`"
-_STAGES = pa.schema(
-    [
-        ("stage", pa.string()),
-        ("position", pa.int32()),
-        ("step", pa.string()),
-        ("owner", pa.string()),
-        *(
-            (name, pa.float64())
-            for name in ("cpu_seconds", "peak_megabytes", "sentences_per_cpu_second", "teachers_share")
-        ),
-    ]
-)
+QUERIES = Path(__file__).parent / "queries"
 
 
 class Artifacts:
-    def __init__(self, params: Params, stale: Collection[str] = ()) -> None:
-        """The scores of the runs in `stale` count as missing."""
-        if not layout.TEST_CASES.exists():
-            raise RestyleError(_NOTHING_SCORED)
-        cases = read_table(layout.TEST_CASES, CASES)
-        wanted = entries(params, read_json(layout.SUMMARY))
+    def __init__(self, params: Params, stale: Collection[str] = (), *, may_be_empty: bool = False) -> None:
+        """The scores of the runs in `stale` count as missing. Releases are not read: see `register`."""
+        has_corpus = layout.TEST_CASES.exists()
+        cases = read_table(layout.TEST_CASES, CASES) if has_corpus else CASES.empty_table()
+        wanted = entries(params, read_json(layout.SUMMARY)) if has_corpus else []
         runs = {entry["system"]: _runs(params, entry) for entry in wanted}
         found = {
             run: table
@@ -58,51 +45,73 @@ class Artifacts:
             if run not in stale and (table := _scores(run, entry, cases))
         }
         # A row needs its first run, which is the one whose rewrites are shown.
-        scores = {system: found[system] for system in runs if system in found}
-        if not scores:
-            raise RestyleError(_NOTHING_SCORED)
-        by_run = {system: {run: found[run] for run in runs[system] if run in found} for system in scores}
-        expected = (run for entry in wanted if entry["kind"] != "human" for run in runs[entry["system"]])
-        self.unscored = [run for run in expected if run not in found]
+        by_run = {
+            system: {run: found[run] for run in names if run in found}
+            for system, names in runs.items()
+            if system in found
+        }
+        if not by_run and not may_be_empty:
+            raise RestyleError("there are no scores to report yet: make them with `restyle run`")
+        self.unscored = [run for run in (*params.runs, *params.external) if run not in found]
         self.has_seeds = params.has_seeds
-        ours = [entry["system"] for entry in wanted if entry["system"] in scores and entry["kind"] == "ours"]
+        ours = [entry["system"] for entry in wanted if entry["system"] in by_run and entry["kind"] == "ours"]
         our_runs = [run for system in ours for run in by_run[system]]
         self.without_attempts = [run for run in our_runs if found[run]["attempt"].null_count]
         seeds = {system: len(by_run[system]) for system in ours if self.has_seeds}
         scored = [
             entry | {"flags": flags_of_runs(params, by_run[system]), "seeds": seeds.get(system)}
             for entry in wanted
-            if (system := entry["system"]) in scores
+            if (system := entry["system"]) in by_run
         ]
         # Scores from an earlier release have no `usable`.
         self.headline = "joint" if any(table["usable"].null_count for table in found.values()) else "usable"
-        labels, masks = zip(*_directions(cases), strict=True)
-        stages = _stages(params, our_runs)
-        tables = {
-            "cases": cases.append_column("case", pa.array(range(len(cases)), pa.int32())),
-            "entries": pa.Table.from_pylist(scored, ENTRIES),
-            "runs": runs_table(params, our_runs),
-            "directions": pa.table({"direction": range(len(labels)), "label": list(labels)}),
-            "scores": _stacked(scores, SCORES),
-            "outputs": _stacked(_existing(layout.OUTPUTS, ours, OUTPUTS), OUTPUTS),
-            "estimates": estimate(scored, by_run, masks, params.report.resamples, params.seed),
-            "strengths": by_strength(_existing(SWEPT_SCORES, ours, SWEEP_SCORES)),
-            "stages": stages,
-            "curves": _stacked(
-                _existing(layout.CURVES, stages["stage"].to_pylist(), CURVES), CURVES, "stage"
-            ),
-            "rating_key": ratings.read_key(),
-            "ratings": ratings.read_ratings(),
+        settings = {
+            "headline": self.headline,
+            "pass_mark": PASS,
+            "min_quality": params.checking.min_quality,
+            "explorer_sentences": min(params.report.explorer_sentences, len(cases)),
         }
-        self._database = connect()
-        for name, table in tables.items():
-            self._database.register(name, table)
-        self._database.execute("SET VARIABLE headline = ?", [self.headline])
-        self._database.execute("SET VARIABLE min_quality = ?", [params.checking.min_quality])
+        directions = _directions(cases) if by_run else []
+        costs = _costs(params, our_runs) if by_run else []
+        keys = {run: {"system": system, "run": run} for system in by_run for run in by_run[system]}
+        outputs = _existing(
+            layout.OUTPUTS, [run for run in keys if run in (*our_runs, *params.external)], OUTPUTS
+        )
+        curves = _existing(layout.CURVES, [cost["stage"] for cost in costs], CURVES)
+        masks = [mask for _, mask in directions]
+
+        self.database = connect()
+        self.register("scores", *(_labelled(found[run], key) for run, key in keys.items()))
+        self.register("outputs", *(_labelled(_numbered(table), keys[run]) for run, table in outputs.items()))
+        self.register("cases", _numbered(cases))
+        self.register("estimates", estimate(scored, by_run, masks, params.report.resamples, params.seed))
+        self.register("directions", [{"direction": n, "label": d[0]} for n, d in enumerate(directions)])
+        self.register("entries", scored)
+        self.register("runs", runs_table(params, our_runs))
+        self.register("strengths", by_strength(_existing(SWEPT_SCORES, ours, SWEEP_SCORES)))
+        self.register("costs", costs)
+        self.register(
+            "curves",
+            *(
+                _labelled(_numbered(table, "line"), {key: cost[key] for key in ("system", "run", "stage")})
+                for cost in costs
+                if (table := curves.get(cost["stage"]))
+            ),
+        )
+        self.register("rating_key", ratings.read_key())
+        self.register("ratings", ratings.read_ratings())
+        self.register("settings", [settings])
+
+    def register(self, view: str, *parts: Part) -> None:
+        """Whoever wants `releases` adds it, since the stage `report` does not depend on them."""
+        self.database.register(view, VIEWS[view].table(parts))
 
     def query(self, name: str, **parameters: Any) -> list[dict[str, Any]]:
-        """The rows of `queries/NAME.sql`."""
-        result = self._database.execute((_QUERIES / f"{name}.sql").read_text(encoding="utf-8"), parameters)
+        """The rows of `queries/NAME.sql`, which is given those of the parameters that it names."""
+        [statement] = self.database.extract_statements((QUERIES / f"{name}.sql").read_text(encoding="utf-8"))
+        result = self.database.execute(
+            statement, {key: parameters[key] for key in statement.named_parameters}
+        )
         columns = [column[0] for column in result.description]
         return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
 
@@ -130,7 +139,7 @@ def _directions(cases: pa.Table) -> list[tuple[str, np.ndarray]]:
     return apart if len(apart) == 1 else [("All directions", np.ones(len(cases), bool)), *apart]
 
 
-def _stages(params: Params, ours: list[str]) -> pa.Table:
+def _costs(params: Params, ours: list[str]) -> list[dict[str, Any]]:
     systems = list(map(params.system_of, ours))
     trained = dict.fromkeys(
         [*systems, *(member for system in systems for member in params.training_of(system).members)]
@@ -146,16 +155,20 @@ def _stages(params: Params, ours: list[str]) -> pa.Table:
         * (params.is_small_start or "pairs" in needed),
         *[("pairs", "pairs")] * ("pairs" in needed),
         *(("offers", name) for name in params.pairs.systems if "pairs" in needed),
-        *((step, system) for system in trained for step in ("index", "train")),
+        *((task, system) for system in trained for task in ("index", "train")),
         *(("transfer", name) for name in ours),
     ]
     rows = []
-    for position, (step, owner) in enumerate(stages):
-        stage = step if step in ("checker", "teacher", "pairs") else f"{step}-{owner}"
+    for position, (task, owner) in enumerate(stages):
+        stage = task if task in ("checker", "teacher", "pairs") else f"{task}-{owner}"
         path = layout.COSTS / f"{stage}.json"
-        cost = read_json(path) if path.exists() else {}
-        rows.append(cost | {"stage": stage, "position": position, "step": step, "owner": owner})
-    return pa.Table.from_pylist(rows, _STAGES)
+        run = owner if task in ("index", "train", "transfer") else None
+        rows.append(
+            (read_json(path) if path.exists() else {})
+            | {"system": run and params.owner_of(run), "run": run}
+            | {"stage": stage, "position": position, "task": task, "owner": owner}
+        )
+    return rows
 
 
 def _existing(folder: Path, names: list[str], schema: pa.Schema) -> dict[str, pa.Table]:
@@ -163,11 +176,11 @@ def _existing(folder: Path, names: list[str], schema: pa.Schema) -> dict[str, pa
     return {name: read_table(path, schema) for name, path in paths.items() if path.exists()}
 
 
-def _stacked(tables: Mapping[str, pa.Table], schema: pa.Schema, key: str = "system") -> pa.Table:
-    """One table, with each part's name under `key` and its rows' numbers under `line`."""
-    return pa.concat_tables(
-        table.append_column(key, pa.repeat(name, len(table))).append_column(
-            "line", pa.array(range(len(table)), pa.int32())
-        )
-        for name, table in (tables or {"": schema.empty_table()}).items()
-    )
+def _numbered(table: pa.Table, name: str = "case") -> pa.Table:
+    return table.append_column(name, pa.array(range(len(table)), pa.int32()))
+
+
+def _labelled(table: pa.Table, labels: Mapping[str, str | None]) -> pa.Table:
+    for name, label in labels.items():
+        table = table.append_column(name, pa.repeat(pa.scalar(label, pa.string()), len(table)))
+    return table

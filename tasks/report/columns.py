@@ -3,6 +3,11 @@
 from restyle.tasks.report.provenance import Provenance
 from restyle.tasks.report.tables import Column
 
+METRICS = (  # of metrics.json
+    *("usable", "joint", "accuracy", "self_bleu", "ref_bleu", "multi_bleu"),
+    *("ppl", "ppl_paper", "gm", "chrf", "checked_accuracy"),
+)
+
 SYSTEM = Column("system", "System")
 DIRECTION = Column("direction", "Direction")
 LEARNT = Column("learnt_from", "Learnt from")

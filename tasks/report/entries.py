@@ -8,29 +8,37 @@ import pyarrow as pa
 
 from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json
+from restyle.artifacts.parquet import column
 from restyle.artifacts.schemas.pairs import TEACHER
 from restyle.config.params import Params
 from restyle.config.presets import leaves
 from restyle.metrics.summary import flags
 from restyle.settings import Budget, Settings
 
+SYSTEM = column(
+    "system", pa.string(), "The name of a system, a variant or outputs made elsewhere, or `human`"
+)
+RUN = column("run", pa.string(), "The system under one seed. The first has the system's own name")
+
 ENTRIES = pa.schema(
     [
-        ("system", pa.string()),
-        ("position", pa.int32()),
-        ("kind", pa.string()),  # ours, published, added, baseline, copy or human
-        ("method", pa.string()),
-        ("learnt_from", pa.string()),
-        ("weights", pa.string()),  # the system that was trained for it
-        ("parent", pa.string()),  # what it differs from by `changes`
-        ("changes", pa.string()),
-        ("changed", pa.list_(pa.string())),  # the settings' names
-        ("members", pa.list_(pa.string())),  # of a cascade
-        ("needs", pa.list_(pa.string())),  # what it was trained with
-        ("k", pa.int32()),
-        ("budget", pa.float64()),  # examples read in training, as a share of the preset's
-        ("seeds", pa.int32()),  # how many have scores; null in a workspace without `seeds`
-        ("flags", pa.list_(pa.string())),
+        SYSTEM,
+        column("position", pa.int32(), "Its place in `params.yaml`"),
+        column("kind", pa.string(), "`ours`, `published`, `added`, `baseline`, `copy` or `human`"),
+        column("method", pa.string(), "Its method, if it is `ours`"),
+        column("learnt_from", pa.string(), "Such as `labels`, `pairs` or `a prompt`"),
+        column("weights", pa.string(), "The system that was trained for it"),
+        column("parent", pa.string(), "The system that it is an ablation or a variant of"),
+        column(
+            "changes", pa.string(), "How its settings differ from its parent's, or else from the preset's"
+        ),
+        column("changed", pa.list_(pa.string()), "The names of those settings"),
+        column("members", pa.list_(pa.string()), "A cascade's systems"),
+        column("needs", pa.list_(pa.string()), "The shared networks and files that it was trained with"),
+        column("k", pa.int32(), "How many sentences it retrieves"),
+        column("budget", pa.float64(), "The examples that it read in training, as a share of the preset's"),
+        column("seeds", pa.int32(), "How many of its runs have scores. Null in a workspace without `seeds`"),
+        column("flags", pa.list_(pa.string()), "Ways of failing that some measures reward, such as copying"),
     ]
 )
 
@@ -41,11 +49,11 @@ _NOT_FROM_LABELS = {"published-t5": "pairs", "published-delete": "a word list"}
 
 RUNS = pa.schema(
     [
-        ("run", pa.string()),
-        ("system", pa.string()),  # whose row it counts in
-        ("weights", pa.string()),  # the run that was trained for it
-        ("seed", pa.string()),  # a label, which may not fit an integer column
-        ("place", pa.int32()),
+        SYSTEM,
+        RUN,
+        column("weights", pa.string(), "The run that was trained for it"),
+        column("seed", pa.string(), "Its seed, as text, since it may not fit an integer"),
+        column("place", pa.int32(), "Its place in `params.yaml`"),
     ]
 )
 

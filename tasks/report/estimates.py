@@ -6,30 +6,49 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from restyle.artifacts.parquet import column
 from restyle.metrics.bleu import corpus_bleu
 from restyle.metrics.bootstrap import compare, interval, resampling_weights
 from restyle.metrics.spread import Spread, is_beyond, spread_of
 from restyle.metrics.summary import BLEUS, bleu_statistics, measures, statistics
+from restyle.tasks.report.entries import SYSTEM
 
+DIRECTION = column("direction", pa.int32(), "0 is the whole test set, and any other number one direction")
 ESTIMATES = pa.schema(
     [
-        ("direction", pa.int32()),  # 0 is all of them together
-        ("system", pa.string()),
-        ("measure", pa.string()),
-        *((name, pa.float64()) for name in ("value", "low", "high")),
-        ("spread", pa.float64()),  # null with one seed
-        ("is_best", pa.bool_()),
-        ("p", pa.float64()),  # against the best
-        ("is_within_spread", pa.bool_()),  # of the best
-        # Over its parent.
-        ("gain", pa.struct([(name, pa.float64()) for name in ("value", "low", "high", "p")])),
-        ("is_gain_within_spread", pa.bool_()),
-        ("by_run", pa.map_(pa.string(), pa.float64())),
-        ("draws", pa.list_(pa.float64())),  # for a paired test of any two systems, on a headline
+        SYSTEM,
+        DIRECTION,
+        column("measure", pa.string(), "Such as `usable`, `accuracy` or `multi_bleu`"),
+        column("value", pa.float64(), "The mean over the system's runs. Rates are percentages"),
+        column("low", pa.float64(), "The lower end of its 95% bootstrap interval"),
+        column("high", pa.float64(), "The upper end"),
+        column("spread", pa.float64(), "The sample standard deviation over the runs. Null with one run"),
+        column("is_best", pa.bool_(), "No rival does better. `copy` and `human` are never the best"),
+        column("p", pa.float64(), "Of a paired test against the best"),
+        column("is_within_spread", pa.bool_(), "It is no further from the best than their spreads together"),
+        column(
+            "gain",
+            pa.struct([(name, pa.float64()) for name in ("value", "low", "high", "p")]),
+            "The difference from its parent, with an interval and a paired test",
+        ),
+        column("is_gain_within_spread", pa.bool_(), "That difference is within their spreads together"),
+        column("by_run", pa.map_(pa.string(), pa.float64()), "Each run's value"),
+        column(
+            "draws",
+            pa.list_(pa.float64()),
+            "For `usable` and `joint` in direction 0, the value and then each resample's, for paired tests",
+        ),
     ]
 )
 STRENGTHS = pa.schema(
-    [("system", pa.string()), *((name, pa.float64()) for name in ("strength", "accuracy", *BLEUS))]
+    [
+        SYSTEM,
+        column("strength", pa.float64(), "The strength that it rewrote at"),
+        *(
+            column(name, pa.float64(), "As in the leaderboard, at that strength")
+            for name in ("accuracy", *BLEUS)
+        ),
+    ]
 )
 
 _HEADLINES = ("usable", "joint")
@@ -73,7 +92,7 @@ def estimate(
         draws: dict[str, dict[str, dict[str, np.ndarray]]] = {}
         for system, run, table in runs:
             cases = table["case"].to_numpy()
-            selected = {name: column[chosen[cases]] for name, column in columns[run].items()}
+            selected = {name: counts[chosen[cases]] for name, counts in columns[run].items()}
             for measure, values in measures(selected, weights[:, place[cases[chosen[cases]]]]).items():
                 if not np.isnan(values[0]):
                     draws.setdefault(measure, {}).setdefault(system, {})[run] = values

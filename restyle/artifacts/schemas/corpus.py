@@ -7,16 +7,20 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from restyle.artifacts import layout
-from restyle.artifacts.parquet import added, read_table
+from restyle.artifacts.parquet import added, column, read_table
 
 _STRINGS = pa.list_(pa.string())
 
 # `text` is the sentence as it was written; `words` is what the networks read.
 SENTENCES = pa.schema([("text", pa.string()), ("words", _STRINGS), ("style", pa.string())])
 
-# Sentences to rewrite. `style` is the source's; `references` are human rewrites into `target`, if any.
 CASES = pa.schema(
-    [("source", pa.string()), ("style", pa.string()), ("target", pa.string()), ("references", _STRINGS)]
+    [
+        column("source", pa.string(), "The text to rewrite"),
+        column("style", pa.string(), "The source's style"),
+        column("target", pa.string(), "The style to rewrite it into"),
+        column("references", _STRINGS, "People's rewrites of it, if the data has any"),
+    ]
 )
 
 # A style's row number is its id in the networks. Nothing is rewritten into one that is `unwanted`.

@@ -3,22 +3,25 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from restyle.artifacts.parquet import added
+from restyle.artifacts.parquet import added, column
+from restyle.artifacts.schemas.corpus import CASES
 
 # All but the first three are null for outputs made elsewhere.
 OUTPUTS = pa.schema(
     [
-        ("source", pa.string()),
-        ("target", pa.string()),
-        ("output", pa.string()),  # what a user gets
-        ("status", pa.string()),
-        ("confidence", pa.float64()),
-        ("steps", pa.list_(pa.string())),
-        ("evidence", pa.list_(pa.string())),
-        added("quality", pa.float64()),
-        added("problems", pa.list_(pa.string())),
-        added("maker", pa.string()),  # in a cascade
-        added("attempt", pa.string()),  # the text with `checking.leave_alone` off
+        CASES.field("source"),
+        CASES.field("target"),
+        column("output", pa.string(), "The rewrite that a user gets"),
+        column("status", pa.string(), "`changed`, `already` or `failed`"),
+        column(
+            "confidence", pa.float64(), "The system's own probability that the output has the target style"
+        ),
+        column("steps", pa.list_(pa.string()), "How the rewrite came about"),
+        column("evidence", pa.list_(pa.string()), "The training text that the system gave for its edits"),
+        added("quality", pa.float64(), "The checker's probability that a reader accepts the output"),
+        added("problems", pa.list_(pa.string()), "Why the rewrite failed"),
+        added("maker", pa.string(), "In a cascade, the costliest member that wrote any of it"),
+        added("attempt", pa.string(), "The rewrite with `checking.leave_alone` off"),
     ]
 )
 

@@ -2,43 +2,62 @@
 
 import pyarrow as pa
 
-from restyle.artifacts.parquet import added
+from restyle.artifacts.parquet import added, column
+from restyle.artifacts.schemas.corpus import CASES
+from restyle.artifacts.schemas.outputs import OUTPUTS
 
 PASS = 0.5  # of `meaning` and of `fluency`
 
-# Counts that `metrics.bleu` sums into a corpus score. Null where the case has no reference.
-_BLEU = [(name, pa.list_(pa.int32())) for name in ("self_bleu", "ref_bleu", "multi_bleu")]
-# The judge picks the target; and, besides, no clause is left in the source's style.
+_BLEU = [
+    column(name, pa.list_(pa.int32()), f"The attempt's counts for corpus BLEU against {against}")
+    for name, against in (
+        ("self_bleu", "the source"),
+        ("ref_bleu", "the first reference, if there is one"),
+        ("multi_bleu", "all references, if there are any"),
+    )
+]
 _VERDICTS = [("accurate", pa.bool_()), ("styled", pa.bool_())]
-_STYLE = [("probability", pa.float64()), *_VERDICTS]  # of the target, by the style judge
-# By the target's n-gram model. The probability is with `</s>`.
-_LIKELIHOOD = [("log10_probability", pa.float64()), ("words", pa.int32()), ("unknown", pa.int32())]
+_STYLE = [
+    column(
+        "probability", pa.float64(), "The style judge's probability that the attempt has the target style"
+    ),
+    column("accurate", pa.bool_(), "The style judge picks the target for the attempt"),
+    column("styled", pa.bool_(), "It picks the target for the output, and the source's style for no clause"),
+]
+_LIKELIHOOD = [
+    column("log10_probability", pa.float64(), "Of the attempt and `</s>`, by the target's n-gram model"),
+    column("words", pa.int32(), "How many words the attempt has"),
+    column("unknown", pa.int32(), "How many of those the n-gram model has not seen"),
+]
 
 # All that the papers' measures need of a text.
 PAPER_SCORES = pa.schema([*_STYLE, *_LIKELIHOOD, *_BLEU])
 
-# `probability`, each `accurate`, the likelihood, BLEU and chrF are of the attempt; the rest, of the output.
 SCORES = pa.schema(
     [
-        ("case", pa.int32()),  # the row of the test cases
-        ("source", pa.string()),
-        ("style", pa.string()),
-        ("target", pa.string()),
-        ("output", pa.string()),
+        column("case", pa.int32(), "The row of the test set, from 0"),
+        *map(CASES.field, ("source", "style", "target")),
+        OUTPUTS.field("output"),
         *_STYLE,
-        ("fluent", pa.bool_()),
-        ("kept", pa.bool_()),
-        ("joint", pa.bool_()),
-        ("copied", pa.bool_()),
+        column("fluent", pa.bool_(), "A language model finds the output about as likely as its source"),
+        column("kept", pa.bool_(), "The source's words are still in the output"),
+        column("joint", pa.bool_(), "`styled`, `fluent` and `kept`"),
+        column("copied", pa.bool_(), "The output has the same tokens as the source"),
         *_LIKELIHOOD,
         *_BLEU,
-        ("opinions", pa.list_(pa.struct([("judge", pa.string()), *_VERDICTS]))),  # of the extra judges
-        added("meaning", pa.float64()),
-        added("fluency", pa.float64()),  # null where the language has no judge of it
-        added("usable", pa.bool_()),
-        added("chrf", pa.list_(pa.int32())),  # counts, as for BLEU
-        added("attempt", pa.string()),  # where it is null, every column is of the output
-        added("checked_accurate", pa.bool_()),  # `accurate`, of the output
+        column(
+            "opinions",
+            pa.list_(pa.struct([("judge", pa.string()), *_VERDICTS])),
+            "The verdicts of `evaluation.extra_judges`",
+        ),
+        added("meaning", pa.float64(), "How well the output keeps the meaning or the topic, from 0 to 1"),
+        added("fluency", pa.float64(), "How fluent the output is, from 0 to 1. Null outside English"),
+        added("usable", pa.bool_(), f"`styled`, and neither `meaning` nor `fluency` is under {PASS}"),
+        added("chrf", pa.list_(pa.int32()), "The attempt's counts for corpus chrF against all references"),
+        added(
+            "attempt", pa.string(), "The rewrite before the checker. If null, every column is of the output"
+        ),
+        added("checked_accurate", pa.bool_(), "The style judge picks the target for the output"),
     ]
 )
 
@@ -59,7 +78,23 @@ TOKEN_VECTORS = pa.schema([("text", pa.string()), ("tokens", pa.int32()), ("vect
 WORD_COUNTS = pa.schema([("style", pa.string()), ("word", pa.string()), ("count", pa.int64())])
 
 # Which systems wrote each item of a rating sheet. Raters never see this.
-RATING_KEY = pa.schema([(name, pa.string()) for name in ("item", "system", "source", "target", "output")])
+_ITEM = column("item", pa.string(), "A rewrite's code on the rating sheets")
+RATING_KEY = pa.schema(
+    [
+        _ITEM,
+        column("system", pa.string(), "A system that wrote it"),
+        *map(OUTPUTS.field, ("source", "target", "output")),
+    ]
+)
 
 ASPECTS = {"style": range(1, 6), "content": range(1, 6), "fluency": range(1, 6), "consistency": range(3)}
-RATINGS = pa.schema([("rater", pa.string()), ("item", pa.string()), *((name, pa.int8()) for name in ASPECTS)])
+RATINGS = pa.schema(
+    [
+        column("rater", pa.string(), "Who rated it"),
+        _ITEM,
+        *(
+            column(name, pa.int8(), f"The rating, from {scale[0]} to {scale[-1]}. Null if it was skipped")
+            for name, scale in ASPECTS.items()
+        ),
+    ]
+)

@@ -18,12 +18,13 @@ SELECT
     learnt_from,
     seeds,
     map_from_entries(list((measure, struct_pack(value, low, high, spread)))) AS measures,
-    any_value(gain) FILTER (measure = getvariable('headline') AND listed.parent IS NOT NULL) AS gain,
-    any_value(gain.p) FILTER (measure = getvariable('headline') AND listed.parent IS NOT NULL) AS p,
-    any_value(is_gain_within_spread) FILTER (measure = getvariable('headline')) AS is_within_spread
+    any_value(gain) FILTER (measure = headline AND listed.parent IS NOT NULL) AS gain,
+    any_value(gain.p) FILTER (measure = headline AND listed.parent IS NOT NULL) AS p,
+    any_value(is_gain_within_spread) FILTER (measure = headline) AS is_within_spread
 FROM listed
 JOIN entries USING (system)
 JOIN estimates USING (system)
+CROSS JOIN settings
 WHERE direction = 0
 GROUP BY system, listed.parent, listed.changes, budget, learnt_from, seeds, family, listed.position
 ORDER BY family, listed.position

@@ -1,16 +1,16 @@
 -- For each least quality: how many inputs a system would answer, and how many of those answers are usable.
 WITH rewrites AS (
     SELECT
-        system, line AS "case", output, quality,
+        system, run, case_id, output, quality,
         -- Whether only its quality could fail it.
-        status <> 'failed' OR output <> source AND quality < getvariable('min_quality') AND NOT list_contains(problems, 'unfamiliar') AS is_offered
-    FROM outputs
-    WHERE quality IS NOT NULL
+        status <> 'failed' OR output <> source AND quality < settings.min_quality AND NOT list_contains(problems, 'unfamiliar') AS is_offered
+    FROM outputs, settings
+    WHERE run = system AND quality IS NOT NULL
 ),
 tried AS (
     SELECT system, position, usable, step / 20 AS min_quality, is_offered AND quality >= step / 20 AS is_answered
     FROM rewrites
-    JOIN scores USING (system, "case", output)
+    JOIN scores USING (system, run, case_id, output)
     JOIN entries USING (system)
     CROSS JOIN range(20) AS steps(step)
     WHERE usable IS NOT NULL

@@ -6,22 +6,22 @@ WITH members AS (
 ),
 tried AS (
     SELECT
-        whole, place, last, line, usable, twentieths / 20 AS pass_below, 1 / sentences_per_cpu_second AS seconds,
-        if(output = outputs_source, 0, quality) AS merit,
+        whole, place, last, case_id, usable, twentieths / 20 AS pass_below, 1 / sentences_per_cpu_second AS seconds,
+        if(output = source, 0, quality) AS merit,
         coalesce(max(merit) OVER earlier, -1) < pass_below AS is_asked
-    FROM (SELECT whole, member AS system, place, last FROM members)
-    JOIN (SELECT system, line, line AS "case", output, quality, source AS outputs_source FROM outputs) USING (system)
-    JOIN (SELECT system, "case", output, usable FROM scores) USING (system, "case", output)
-    JOIN stages ON stages.step = 'transfer' AND owner = system
+    FROM (SELECT whole, member AS run, place, last FROM members)
+    JOIN outputs USING (run)
+    JOIN scores USING (run, case_id, source, output)
+    JOIN (FROM costs WHERE task = 'transfer') USING (run)
     CROSS JOIN (SELECT range AS twentieths FROM range(21))
-    WINDOW earlier AS (PARTITION BY whole, line, twentieths ORDER BY place ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
+    WINDOW earlier AS (PARTITION BY whole, case_id, twentieths ORDER BY place ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
 ),
 chosen AS (
     SELECT
         whole, pass_below, first(usable ORDER BY merit DESC, place) FILTER (is_asked) AS usable,
         sum(seconds) FILTER (is_asked) AS seconds, bool_or(is_asked AND place = last) AS reached_last
     FROM tried
-    GROUP BY whole, pass_below, line
+    GROUP BY whole, pass_below, case_id
     HAVING count(*) = any_value(last)
 )
 SELECT whole AS system, pass_below, 100 * avg(usable::INT) AS usable, avg(seconds) AS seconds, 100 * avg(reached_last::INT) AS passed_on

@@ -5,12 +5,11 @@ SELECT
     owner,
     phase,
     metric,
-    list(curves.step ORDER BY curves.step) AS steps,
-    list(value ORDER BY curves.step) AS points
+    list(step ORDER BY step) AS steps,
+    list(value ORDER BY step) AS points
 FROM curves
-JOIN stages USING (stage)
-LEFT JOIN runs ON run = owner AND stages.step IN ('index', 'train')
 LEFT JOIN entries USING (system)
-GROUP BY family, stage, owner, phase, metric, stages.position
+JOIN costs USING (stage)
+GROUP BY family, stage, owner, phase, metric, costs.position
 HAVING count(*) > 1
-ORDER BY stages.position, min(line)
+ORDER BY costs.position, min(line)

@@ -1,14 +1,17 @@
--- At most $most test cases, evenly spaced, each with every system's rewrite, in the order of $ranking.
+-- Test cases, evenly spaced, each with every system's rewrite, in the leaderboard's order.
 -- Scores from before `usable` give the joint score's tests in place of its own.
 WITH shown AS (
-    SELECT * FROM cases
-    WHERE "case"::BIGINT * $most % (SELECT count(*) FROM cases) < $most
+    SELECT cases.* FROM cases, settings
+    WHERE case_id::BIGINT * explorer_sentences % (SELECT count(*) FROM cases) < explorer_sentences
+),
+ranked AS (
+    SELECT system, value FROM estimates, settings WHERE direction = 0 AND measure = headline
 )
 SELECT
-    shown."case" + 1 AS number,
+    case_id + 1 AS number,
     shown.source,
     shown.style || ' → ' || shown.target AS direction,
-    shown."references",
+    refs AS "references",
     list(
         (
             system,
@@ -16,8 +19,8 @@ SELECT
             list_filter(
                 [
                     if(styled, NULL, 'style'),
-                    if(if(usable IS NULL, kept, meaning >= $passing), NULL, 'meaning'),
-                    if(if(usable IS NULL, fluent, coalesce(fluency >= $passing, true)), NULL, 'fluency')
+                    if(if(usable IS NULL, kept, meaning >= pass_mark), NULL, 'meaning'),
+                    if(if(usable IS NULL, fluent, coalesce(fluency >= pass_mark, true)), NULL, 'fluency')
                 ],
                 lambda test: test IS NOT NULL
             ),
@@ -26,11 +29,14 @@ SELECT
             quality,
             status
         )
-        ORDER BY list_position($ranking, system)
+        ORDER BY value DESC NULLS LAST, position
     ) AS rewrites
 FROM shown
-JOIN scores USING ("case")
+JOIN scores USING (case_id)
 JOIN entries USING (system)
-LEFT JOIN (SELECT system, line AS "case", output, steps, evidence, quality, status FROM outputs) AS made USING (system, "case", output)
-GROUP BY shown."case", shown.source, shown.style, shown.target, shown."references"
-ORDER BY shown."case"
+LEFT JOIN ranked USING (system)
+LEFT JOIN outputs USING (system, run, case_id, output)
+CROSS JOIN settings
+WHERE run = system
+GROUP BY case_id, shown.source, shown.style, shown.target, refs
+ORDER BY case_id

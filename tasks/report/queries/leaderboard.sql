@@ -4,23 +4,23 @@ WITH measured AS (
         direction,
         system,
         map_from_entries(list((measure, struct_pack(value, low, high, spread, is_best, p, is_within_spread)) ORDER BY measure)) AS measures,
-        max(value) FILTER (measure = getvariable('headline')) AS headline,
-        max(p) FILTER (measure = getvariable('headline')) AS p,
-        any_value(draws) FILTER (measure = getvariable('headline')) AS draws
-    FROM estimates
+        max(value) FILTER (measure = headline) AS score,
+        max(p) FILTER (measure = headline) AS p,
+        any_value(draws) FILTER (measure = headline) AS draws
+    FROM estimates, settings
     GROUP BY direction, system
 ),
 -- A run is charged in full for each shared network that it needs, for its pairs, and for the checker.
 training AS (
-    SELECT run, sum(cpu_seconds) / 60 AS minutes
-    FROM entries JOIN runs USING (system), stages
-    WHERE step IN ('index', 'train') AND (owner = runs.weights OR list_contains(members, owner))
-        OR step IN ('pretrain', 'teacher', 'pairs') AND list_contains(needs, owner)
-        OR step = 'offers' AND list_contains(needs, 'pairs')
-        OR step IN ('checker', 'teacher') AND owner = 'checker'
-    GROUP BY run
+    SELECT runs.run, sum(cpu_seconds) / 60 AS minutes
+    FROM entries JOIN runs USING (system), costs
+    WHERE task IN ('index', 'train') AND (owner = runs.weights OR list_contains(members, owner))
+        OR task IN ('pretrain', 'teacher', 'pairs') AND list_contains(needs, owner)
+        OR task = 'offers' AND list_contains(needs, 'pairs')
+        OR task IN ('checker', 'teacher') AND owner = 'checker'
+    GROUP BY runs.run
 ),
-costs AS (
+spent AS (
     SELECT
         system,
         avg(minutes ORDER BY place) AS minutes,
@@ -28,7 +28,7 @@ costs AS (
         avg(teachers_share ORDER BY place) AS teachers_share
     FROM runs
     LEFT JOIN training USING (run)
-    LEFT JOIN stages ON step = 'transfer' AND owner = run
+    LEFT JOIN (FROM costs WHERE task = 'transfer') USING (system, run)
     GROUP BY system
 )
 SELECT
@@ -37,5 +37,5 @@ SELECT
 FROM measured
 JOIN entries USING (system)
 JOIN directions USING (direction)
-LEFT JOIN costs USING (system)
-ORDER BY direction_number, headline DESC NULLS LAST, entries.position
+LEFT JOIN spent USING (system)
+ORDER BY direction_number, score DESC NULLS LAST, entries.position

@@ -15,7 +15,7 @@ rated AS (
     SELECT by_item.*, system, given.system IS NOT NULL AS is_current
     FROM by_item
     JOIN rating_key USING (item)
-    LEFT JOIN (SELECT DISTINCT system, source, target, output FROM scores) AS given USING (system, source, target, output)
+    LEFT JOIN (SELECT DISTINCT system, source, target, output FROM scores WHERE run = system) AS given USING (system, source, target, output)
 )
 SELECT
     system,
