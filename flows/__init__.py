@@ -1,8 +1,10 @@
 """Prefect flows. DVC decides what is stale and caches results; Prefect owns order, retries and schedules.
 
-- `restyle run`: pipeline.py takes the lock, plan.py finds the stale stages, stages.py runs them
-  through commands.py, and display.py shows their progress.
-- `restyle retrain`: retrain.py finds what is to do, release.py is its flow, and schedule.py repeats it.
+- entrypoints.py has the public flows.
+- `restyle run`: pipeline.py takes the lock, plan.py finds the stale stages, and stages.py runs them through
+  commands.py. display.py shows them in the terminal, and stage_log.py and scores.py in Prefect,
+  from which redaction.py keeps sentences and keys.
+- `restyle retrain`: retrain.py finds what is to do, release.py does it, and schedule.py repeats it.
 - Dask: cluster.py connects. remote.py and worker.py train there, and shards.py and shard_worker.py rewrite.
 - Prefect: server.py starts or finds its server, records.py closes killed runs, and prefect_internals.py has
   every undocumented call.

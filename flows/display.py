@@ -1,6 +1,5 @@
 """What a run shows: a live row for each running stage in a terminal, and plain lines in a log."""
 
-import re
 import time
 from datetime import timedelta
 from typing import Self
@@ -8,7 +7,7 @@ from typing import Self
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
-_PROGRESS = re.compile(r"(?P<label>.+): (?P<done>\d+)/(?P<total>\d+), (?P<left>.+ left)")  # progress.track
+from restyle.runtime.progress import PROGRESS_LINE
 
 
 class Display:
@@ -41,7 +40,7 @@ class Display:
             self._console.print(f"{stage}: started")
 
     def line(self, stage: str, text: str) -> None:
-        if not self._rows.disable and (step := _PROGRESS.fullmatch(text)):
+        if not self._rows.disable and (step := PROGRESS_LINE.fullmatch(text)):
             done, total, row = int(step["done"]), int(step["total"]), self._running[stage][0]
             self._rows.update(row, description=step["label"], completed=done, total=total, left=step["left"])
         else:

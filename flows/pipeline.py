@@ -37,17 +37,14 @@ def reproduce(
         if not plan.stale:
             return []
         with prefect_api():
-            from restyle.flows.records import close_killed_runs
-
-            close_killed_runs()
             if scheduler:
                 from restyle.flows.remote import run_plan_on_dask
 
                 run_plan_on_dask(plan, workers, params, scheduler)
             else:
-                from restyle.flows.stages import run_plan
+                from restyle.flows.stages import run_plan_as_flow
 
-                run_plan(plan, workers, on_finished=on_finished)
+                run_plan_as_flow(plan, workers, on_finished=on_finished)
         return list(plan.stale)
 
 

@@ -23,10 +23,14 @@ def system_trained_by(stage: str) -> str | None:
 
 @dataclass(frozen=True)
 class Plan:
-    """`graph` has every stage, with an edge to each that it needs; `stale` are those to run."""
+    """`graph` has every stage, with an edge to each that it needs.
+
+    `stale` are those to run, after which all of `wanted` are up to date.
+    """
 
     graph: networkx.DiGraph
     stale: tuple[str, ...]
+    wanted: tuple[str, ...] = ()
 
     def needs(self, stage: str) -> list[str]:
         return sorted(self.graph.successors(stage))
@@ -39,7 +43,7 @@ class Plan:
         early = {stage, *self.waits_for(stage)} if stage in self.graph else set(self.stale)
         return (
             Plan(self.graph, tuple(name for name in self.stale if name in early)),
-            Plan(self.graph, tuple(name for name in self.stale if name not in early)),
+            Plan(self.graph, tuple(name for name in self.stale if name not in early), self.wanted),
         )
 
 
@@ -64,7 +68,8 @@ def make_plan(targets: Sequence[str] = (), *, upstream: bool = True) -> Plan:
     stale = wanted & changed.union(*(networkx.ancestors(graph, name) for name in changed))
     # One target after another, so that a run that is stopped has finished some of them.
     order = dict.fromkeys(stage for name in named for stage in networkx.dfs_postorder_nodes(graph, name))
-    return Plan(graph, tuple(name for name in order if name in stale))
+    in_order = tuple(name for name in order if name in wanted)
+    return Plan(graph, tuple(name for name in in_order if name in stale), in_order)
 
 
 def _stages_named(target: str, stages: Iterable[str]) -> list[str]:

@@ -10,6 +10,7 @@ from uuid import UUID
 
 from prefect import State, get_client
 from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
+from prefect.runtime import flow_run
 from prefect.states import Cancelled, Crashed
 
 _RUNNING = {"type": {"any_": ["RUNNING"]}}
@@ -18,6 +19,13 @@ _RUNNING = {"type": {"any_": ["RUNNING"]}}
 def workspace_name() -> str:
     """Its deployment's name and its runs' tag. Workspaces that share a server must not take each other's."""
     return "workspace-" + hashlib.sha256(os.fsencode(f"{socket.gethostname()}:{Path.cwd()}")).hexdigest()[:8]
+
+
+def claim_workspace() -> None:
+    """Call in a flow, with the workspace's lock. Tags the run, however it was started, as the one at work."""
+    close_killed_runs(current := UUID(flow_run.id))
+    with get_client(sync_client=True) as api:
+        api.update_flow_run(current, tags={*flow_run.tags, workspace_name()})
 
 
 def close_killed_runs(current: UUID | None = None) -> None:

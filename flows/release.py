@@ -1,21 +1,17 @@
-"""The retraining flow: rerun what is stale, gate, report and release."""
+"""What the retraining flow does: rerun what is stale, gate, report and release."""
 
-from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
-from uuid import UUID
 
-from prefect import State, flow, task
+from prefect import State, task
 from prefect.artifacts import create_markdown_artifact
-from prefect.runtime import flow_run
 from prefect.states import Completed
 
 from restyle.artifacts import layout
 from restyle.config.params import Params
 from restyle.errors import RestyleError
-from restyle.flows.pipeline import locked_workspace, parallel_stages
 from restyle.flows.plan import make_plan
-from restyle.flows.records import close_killed_runs
+from restyle.flows.redaction import redact, redacted_errors
 from restyle.flows.retrain import Live, check_data, earlier_decision, release_plan, repair_releases
 from restyle.flows.stages import run_plan
 from restyle.releases import wording
@@ -27,36 +23,32 @@ from restyle.tasks.guard import READS_RAW_DATA, sweep_drafts
 _SEEN = layout.STATE / "candidate-seen.parquet"
 
 
-@flow(name="restyle-retrain", persist_result=False)
-def retrain(workspace: str, workers: int | None = None, accept_data_loss: bool = False) -> State:
-    with chdir(workspace), locked_workspace() as params:
-        close_killed_runs(current=UUID(flow_run.id))
-        workers = parallel_stages(params, workers)
-        releases, live = Releases(), repair_releases()
-        reading, training = release_plan(params).split_after(READS_RAW_DATA)
-        if reading.stale:
-            run_plan(reading, workers)
-        if (data := check_data(live, accept_data_loss)).reasons:
-            earlier = releases.earlier_refusal(data.reasons, data.data_hash)
-            event = earlier or releases.refuse_data(data.reasons, data.data_hash)
-            return _finish(event, live, is_new=not earlier)
-        if training.stale:
-            run_plan(training, workers)
-        if has_run := bool(reading.stale or training.stale):
-            live = repair_releases()  # hours may have passed
-        earlier = earlier_decision(params, live)
-        if has_run or not earlier:
-            # Before the release, so that a run that fails has left the live model alone.
-            _report(params)
-        if earlier:
-            return _finish(earlier, live, is_new=False)
-        candidate = describe_candidate(params, first=live.intact is None)
-        candidate = replace(candidate, sentences=data.sentences, accepted_loss=data.accepted_loss)
-        event = _release(candidate, _gate(params, candidate, live.intact), live.number, params.release.keep)
-        return _finish(event, live if event.release is None else Live(event.release, None), is_new=True)
+def train_and_release(params: Params, workers: int, accept_data_loss: bool) -> State:
+    """Call in a flow, with the workspace's lock."""
+    releases, live = Releases(), repair_releases()
+    reading, training = release_plan(params).split_after(READS_RAW_DATA)
+    run_plan(reading, workers)
+    if (data := check_data(live, accept_data_loss)).reasons:
+        earlier = releases.earlier_refusal(data.reasons, data.data_hash)
+        event = earlier or releases.refuse_data(data.reasons, data.data_hash)
+        return _finish(event, live, is_new=not earlier)
+    run_plan(training, workers)
+    if has_run := bool(reading.stale or training.stale):
+        live = repair_releases()  # hours may have passed
+    earlier = earlier_decision(params, live)
+    if has_run or not earlier:
+        # Before the release, so that a run that fails has left the live model alone.
+        _report(params)
+    if earlier:
+        return _finish(earlier, live, is_new=False)
+    candidate = describe_candidate(params, first=live.intact is None)
+    candidate = replace(candidate, sentences=data.sentences, accepted_loss=data.accepted_loss)
+    event = _release(candidate, _gate(params, candidate, live.intact), live.number, params.release.keep)
+    return _finish(event, live if event.release is None else Live(event.release, None), is_new=True)
 
 
 @task(name="gate", persist_result=False)
+@redacted_errors()
 def _gate(params: Params, candidate: ReleaseCandidate, live: int | None) -> GateVerdict:
     from restyle.releases.gate import run_gate  # loads torch, which a run with nothing new does without
     from restyle.releases.seen import record_seen
@@ -66,6 +58,7 @@ def _gate(params: Params, candidate: ReleaseCandidate, live: int | None) -> Gate
 
 
 @task(name="release", persist_result=False)
+@redacted_errors()
 def _release(candidate: ReleaseCandidate, verdict: GateVerdict, live: int | None, keep: int) -> Event:
     releases = Releases()
     sweep_drafts(releases.root)
@@ -75,6 +68,7 @@ def _release(candidate: ReleaseCandidate, verdict: GateVerdict, live: int | None
 
 
 @task(name="report", persist_result=False)
+@redacted_errors()
 def _report(params: Params) -> None:
     """Of the scores that are up to date. Other systems may hold back the report's own stage."""
     from restyle.tasks.report.build import build
@@ -97,6 +91,6 @@ def _finish(event: Event, live: Live, *, is_new: bool) -> State:
     name = event.action.title() if is_new else "Unchanged"
     message = wording.headline(event) if is_new else wording.nothing_new(event, live.number)
     text = f"{message}\n\n{wording.comparison(event)}".rstrip()
-    create_markdown_artifact(text, key="restyle-gate", description=f"{name}: {Path.cwd()}")
+    create_markdown_artifact(redact(text), key="restyle-gate", description=f"{name}: {Path.cwd()}")
     print(text if is_new else message, flush=True)
-    return Completed(name=name, message=message)
+    return Completed(name=name, message=redact(message))

@@ -6,6 +6,7 @@ import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import copy_context
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from restyle.errors import RestyleError
 from restyle.flows.cluster import dask_client, result_of
 from restyle.flows.commands import Dvc, Listener
 from restyle.flows.plan import Plan, system_trained_by
-from restyle.flows.stages import run_plan
+from restyle.flows.stages import run_plan_as_flow
 from restyle.flows.worker import Job, run_job, training_hash
 from restyle.workspace.dvc_internals import DVC_LOCK, default_remote, dvc_lock
 
@@ -31,7 +32,7 @@ def run_plan_on_dask(plan: Plan, workers: int, params: Params, scheduler: str) -
         dask_client(workers) if scheduler == LOCAL else dask_client(scheduler=scheduler) as client,
     ):
         dvc = Dvc(Path.cwd(), env)
-        run_plan(plan, workers, dvc, Cluster(client, dvc, plan, params, remote))
+        run_plan_as_flow(plan, workers, dvc, Cluster(client, dvc, plan, params, remote))
 
 
 class Cluster:
@@ -52,7 +53,8 @@ class Cluster:
             return
         job = self._job(stage)
         self._dvc.run("push", *job.inputs)
-        self._client.subscribe_topic(job.topic, lambda event: listener(event[1]))
+        context = copy_context()  # the task's, which Dask's own thread lacks
+        self._client.subscribe_topic(job.topic, lambda event: context.run(listener, event[1]))
         future = self._client.submit(
             run_job.with_options(task_run_name=f"{stage} on a worker"), job, pure=False
         )

@@ -47,13 +47,9 @@ def retrain_now(workers: int | None, accept_data_loss: bool = False) -> None:
                 print(wording.nothing_new(event, live.number))
                 return
     with prefect_api():
-        from prefect import tags
+        from restyle.flows.entrypoints import retrain
 
-        from restyle.flows.records import workspace_name
-        from restyle.flows.release import retrain
-
-        with tags(workspace_name()):
-            retrain(str(Path.cwd()), workers, accept_data_loss)
+        retrain(str(Path.cwd()), workers, accept_data_loss)
 
 
 def _decided_already(params: Params, live: Live, accept_data_loss: bool) -> Event | None:
@@ -98,11 +94,16 @@ def release_plan(params: Params) -> Plan:
     return make_plan([scoring, *(f"evaluate@{member}" for member in members), *copies])
 
 
-def check_system(params: Params) -> None:
+def releasing(params: Params, system: str) -> Params:
+    """The settings as if params.yaml named `system`, so that the plan, the gate and the record agree."""
+    params = params.model_copy(update={"release": params.release.model_copy(update={"system": system})})
+    check_system(params, named_by="system")
+    return params
+
+
+def check_system(params: Params, named_by: str = "params.yaml: release.system") -> None:
     if params.release.system not in (names := [*params.systems, *params.variants]):
-        raise RestyleError(
-            f"params.yaml: release.system: must be one of {', '.join(names)}, not {params.release.system!r}"
-        )
+        raise RestyleError(f"{named_by}: must be one of {', '.join(names)}, not {params.release.system!r}")
 
 
 def earlier_decision(params: Params, live: Live) -> Event | None:

@@ -11,9 +11,9 @@ from prefect.schedules import Cron, Schedule
 
 from restyle.config.params import load_params
 from restyle.errors import RestyleError
+from restyle.flows.entrypoints import retrain
 from restyle.flows.pipeline import exclusive, parallel_stages
 from restyle.flows.records import close_killed_runs, skip_missed_ticks, workspace_name
-from restyle.flows.release import retrain
 from restyle.flows.retrain import check_system
 from restyle.flows.server import prefect_api
 from restyle.runtime.lifetime import end_with_parent
@@ -24,14 +24,13 @@ def serve_schedule(cron: str, timezone: str, workers: int | None) -> None:
     schedule, params, root = _schedule(cron, timezone), load_params(), Path.cwd()
     check_system(params)
     parallel_stages(params, workers)
-    scheduled = retrain.with_options(on_running=[_begin], on_failure=[_say_why], on_crashed=[_say_why])
+    scheduled = retrain.with_options(on_running=[_begin], on_crashed=[_say_why])
     with exclusive("schedule"), prefect_api(schedules=True) as url:
         with suppress(RestyleError), exclusive("run"):  # a run that is under way has done so itself
             close_killed_runs()
         print(f'Retraining at "{cron}" ({schedule.timezone}). Prefect is at {url}', flush=True)
         scheduled.serve(
             name=workspace_name(),
-            tags=[workspace_name()],
             description=str(root),
             schedule=schedule,
             parameters={"workspace": str(root), "workers": workers},
@@ -58,5 +57,4 @@ def _begin(flow: Any, flow_run: Any, state: State) -> None:
 
 
 def _say_why(flow: Any, flow_run: Any, state: State) -> None:
-    cause = (state.message or "").rpartition("RestyleError: ")[2]
-    print(f"error: the run {flow_run.name} failed: {cause}", file=sys.stderr, flush=True)
+    print(f"error: the run {flow_run.name} failed: {state.message}", file=sys.stderr, flush=True)

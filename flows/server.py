@@ -12,6 +12,7 @@ from restyle.artifacts import layout
 from restyle.errors import RestyleError
 from restyle.flows.children import child
 from restyle.flows.prefect_internals import SERVER_FACTORY, WITHOUT_SCHEDULER, send_pending_records
+from restyle.flows.redaction import original_errors
 
 _HOST = "127.0.0.1"
 _START_SECONDS = 300
@@ -43,7 +44,8 @@ def prefect_api(home: Path = layout.STATE / "prefect", *, schedules: bool = Fals
             cause = str(fault).partition("\n")[0]
             raise RestyleError(f"cannot reach the Prefect server in PREFECT_API_URL, {url}: {cause}")
         try:
-            yield url
+            with original_errors():
+                yield url
         except httpx.HTTPError as error:
             raise _first_fault(error, url) from error
         finally:

@@ -1,64 +1,78 @@
-"""The flow that runs a plan: a task for each stage, and independent stages side by side."""
+"""Running a plan in a flow: a task for each stage, and independent stages side by side."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from prefect import Flow, State, Task, tags
+from prefect import Flow, State, Task
 from prefect.futures import PrefectFuture, as_completed
-from prefect.task_runners import ThreadPoolTaskRunner
 
 from restyle.artifacts import layout
 from restyle.errors import RestyleError
 from restyle.flows.commands import Crash, Dvc, Listener
 from restyle.flows.display import Display
 from restyle.flows.plan import Plan
-from restyle.flows.records import workspace_name
+from restyle.flows.records import claim_workspace
+from restyle.flows.redaction import redacted_errors
+from restyle.flows.scores import publish_scores
+from restyle.flows.stage_log import StageLog
 from restyle.tasks.guard import READS_RAW_DATA, snapshot
 
 if TYPE_CHECKING:
     from restyle.flows.remote import Cluster
 
+RUN_FLOW = "restyle-run"
 RETRIES = 2
 
 
-def run_plan(
+def run_plan(plan: Plan, workers: int) -> None:
+    """Run the stale stages as tasks of the current flow, `workers` at a time, until one fails."""
+    _Execution(plan, workers, Dvc(Path.cwd())).run()
+
+
+def run_plan_as_flow(
     plan: Plan,
     workers: int,
     dvc: Dvc | None = None,
     remote: "Cluster | None" = None,
     on_finished: Callable[[str], None] = lambda stage: None,
 ) -> None:
-    """Run the stale stages, at most `workers` at a time on this machine. The first failure stops the rest."""
-    with Display(len(plan.stale)) as display, tags(workspace_name()):
-        execution = _Execution(plan, workers, dvc or Dvc(Path.cwd()), remote, display, on_finished)
-        threads: ThreadPoolTaskRunner[Any] = ThreadPoolTaskRunner(len(plan.stale))
-        Flow(execution.run, name="restyle-run", task_runner=threads, persist_result=False)()
+    """For a command, which takes the lock and makes its plan before it pays for Prefect."""
+    execution = _Execution(plan, workers, dvc or Dvc(Path.cwd()), remote, on_finished)
+    Flow(execution.claim_and_run, name=RUN_FLOW, persist_result=False)()
 
 
 @dataclass(eq=False)
 class _Execution:
     plan: Plan
-    workers: int
+    workers: int  # on this machine
     dvc: Dvc
-    remote: "Cluster | None"
-    display: Display
-    on_finished: Callable[[str], None]
+    remote: "Cluster | None" = None
+    on_finished: Callable[[str], None] = lambda stage: None
+
+    def __post_init__(self) -> None:
+        self.display = Display(len(self.plan.stale))
 
     def __getstate__(self) -> dict[str, Any]:
         """Prefect sends a Dask worker the flow and task that a job belongs to; their names are enough."""
         return {}
 
+    @redacted_errors()
+    def claim_and_run(self) -> None:
+        claim_workspace()
+        self.run()
+
     def run(self) -> None:
         try:
-            self._dispatch()
+            with self.display:
+                self._dispatch()
         finally:
             self.dvc.stop()
             if self.remote:
                 self.remote.stop()
+        publish_scores(self.plan.wanted)
 
     def _dispatch(self) -> None:
         """Submit a stage only when it can start: a task that waits for others would hold a worker."""
@@ -99,16 +113,23 @@ class _Execution:
             persist_result=False,
         ).submit(stage, wait_for=needs, return_state=False)
 
+    @redacted_errors()
     def _attempt(self, stage: str) -> None:
-        listener = partial(self.display.line, stage)
+        log = StageLog(stage)
+
+        def listener(line: str) -> None:
+            self.display.line(stage, line)
+            log.line(line)
+
         try:
             if self.remote and self.remote.takes(stage):
                 self.remote.run(stage, listener)
             else:
                 reproduce_stage(self.dvc, stage, listener)
         except Crash as crash:
-            listener(f"crashed: {crash}")
+            self.display.line(stage, f"crashed: {crash}")  # Prefect logs it too
             raise
+        log.finished()
 
 
 def _crashed(task: Any, run: Any, state: State) -> bool:

@@ -15,6 +15,7 @@ from prefect import task
 
 from restyle.errors import RestyleError
 from restyle.flows.commands import Dvc
+from restyle.flows.redaction import redacted_errors
 from restyle.method import METHODS
 from restyle.workspace.dependencies import code_hash, training_modules
 from restyle.workspace.dvc_internals import configure_without_git
@@ -37,6 +38,7 @@ def training_hash() -> str:
 
 
 @task(name="stage-on-worker", persist_result=False)
+@redacted_errors()
 def run_job(job: Job) -> None:
     worker = get_worker()
     if training_hash() != job.code_hash:

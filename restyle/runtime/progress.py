@@ -1,5 +1,6 @@
 """Progress and time left: a bar in a terminal, a line every few seconds in a log."""
 
+import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -7,6 +8,9 @@ from datetime import timedelta
 from typing import TypeVar
 
 T = TypeVar("T")
+
+# As `track` prints it to a log.
+PROGRESS_LINE = re.compile(r"(?P<label>.+): (?P<done>\d+)/(?P<total>\d+), (?P<left>.+ left)")
 
 _SECONDS_BETWEEN_LINES = 5.0
 
