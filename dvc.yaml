@@ -1,4 +1,4 @@
-# restyle pipeline dd3683c7d391 for [graft, pto, tsst], checksum c2b7978f475e
+# restyle pipeline 268953230430 for [graft, pto, tsst], checksum ad0c9cad92f2
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 stages:
   # Makes the links to the code and the data, in a clone, an experiment or a workspace that has moved.
@@ -14,9 +14,10 @@ stages:
     deps: [params.yaml, .restyle/here/ready, .restyle/code, .restyle/code/models, .restyle/code/tasks]
     outs: [data/resolved.yaml]
 
+  # The dependency is a link to data/raw. A clone that lacks your files has none, so DVC reports them as missing.
   preprocess:
     cmd: python -m restyle.tasks preprocess
-    deps: [data/raw]
+    deps: [.restyle/raw]
     params: [{data/resolved.yaml: ["code.preprocess", "seed", "data"]}]
     outs:
       - data/corpus/styles.parquet
@@ -167,10 +168,10 @@ stages:
     deps: [data/corpus/summary.json, data/corpus/test_cases.parquet, data/outputs, data/scores, data/curves, data/costs]
     params: [{data/resolved.yaml: ["code.report", "seed", "data", "preset", "presets", "systems", "variants", "external", "decoding", "checking", "evaluation", "report"]}]
     outs:
-      - reports/index.html: {cache: false}
-      - reports/tables: {cache: false}
-      - reports/charts: {cache: false}
+      - reports/index.html: {persist: true}  # so the run cache never brings back a page that lacks later ratings
+      - reports/tables
+      - reports/charts
     metrics:
-      - reports/metrics.json: {cache: false}
+      - reports/metrics.json: {cache: false}  # it has no sentence, so it goes to git
     plots:
-      - reports/curves: {cache: false, x: step, y: value}
+      - reports/curves: {x: step, y: value}

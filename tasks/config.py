@@ -1,44 +1,13 @@
 """Resolve the settings, and hash each stage's code. Every later stage reads this file and names its keys."""
 
-import json
-from typing import Any
-
 import yaml
 
 from restyle.artifacts import layout
 from restyle.artifacts.disk import write_text
 from restyle.config.params import Params
-from restyle.workspace.dependencies import code_hash, rewriting_modules, training_modules
-
-_SHARED_STAGES = (
-    *("preprocess", "pretrain", "needs", "judges", "checker", "prompts", "teacher"),
-    *("fill", "offers", "pairs", "external", "evaluate", "measure", "report"),
-)
+from restyle.workspace.resolving import resolved
 
 
 def run(params: Params) -> None:
-    runs = [run for system in params.systems for run in params.runs_of(system)]
-    members = {member for system in params.systems for member in params.training_of(system).members}
-    values = params.model_dump(mode="json") | {
-        **{
-            name: getattr(params, name).model_dump(mode="json")
-            for name in ("pretrain", "judges", "checker", "asking")
-        },
-        "training": {run: _training(params, run) for run in runs},
-        "rewriting": {name: _rewriting(params, name) for name in params.runs},
-        "members": {name: params.decoding_of(name).model_dump(mode="json") for name in sorted(members)},
-        "code": {stage: code_hash(f"tasks.{stage}") for stage in _SHARED_STAGES},
-    }
-    text = yaml.safe_dump(json.loads(json.dumps(values)), sort_keys=False, allow_unicode=True)  # no anchors
+    text = yaml.safe_dump(resolved(params), sort_keys=False, allow_unicode=True)
     write_text(layout.RESOLVED, f"# Written from {layout.PARAMS}, where your settings belong.\n{text}")
-
-
-def _training(params: Params, run: str) -> dict[str, Any]:
-    settings, method = params.training_of(run).model_dump(mode="json"), params.method_of(run)
-    return {"seed": params.seed_of(run), "settings": settings, "code": code_hash(*training_modules(method))}
-
-
-def _rewriting(params: Params, name: str) -> dict[str, Any]:
-    methods = map(params.method_of, [name, *params.training_of(params.system_of(name)).members])
-    decoding = params.decoding_of(name).model_dump(mode="json")
-    return {"decoding": decoding, "code": code_hash(*rewriting_modules(*methods))}

@@ -4,9 +4,12 @@ from pathlib import Path
 
 from restyle.config.params import Params
 from restyle.distillation.cache_stamp import renew_cache_stamp
-from restyle.workspace.links import restore_links
+from restyle.errors import warn
+from restyle.workspace.links import missing_data, restore_links
 
 
 def run(params: Params) -> None:
     restore_links(Path.cwd())
     renew_cache_stamp(Path.cwd())
+    if fault := missing_data(Path.cwd()):
+        warn(f"{fault}. Until then, only `dvc repro --allow-missing` can run.")

@@ -10,6 +10,7 @@ EXAMPLES = Path("teacher-examples.csv")  # the teacher's first rewrites, as the 
 ORIGINS = Path(".origins.json")  # where each link in data/raw last led
 STATE = Path(".restyle")  # locks, checkpoints and logs: not tracked, and safe to delete between runs
 CODE = STATE / "code"  # a link to the installed package, so that dvc.lock holds no absolute path
+RAW_LINK = STATE / "raw"  # a link to data/raw, unless the files are missing: DVC fails on a broken link
 ANSWERS = STATE / "teacher.sqlite"  # all that the teacher has said
 REPORTS = Path("reports")
 RELEASES = Path("releases")

@@ -13,6 +13,7 @@ from typing import Any
 
 import networkx
 from dvc.config import Config
+from dvc.dependency import ParamsDependency
 from dvc.exceptions import DvcException
 from dvc.lock import make_lock
 from dvc.repo import Repo
@@ -20,6 +21,7 @@ from dvc.repo import Repo
 from restyle.artifacts import layout
 from restyle.errors import RestyleError
 from restyle.runtime.lifetime import is_running
+from restyle.workspace.links import missing_data
 
 DVC_LOCK = Path("dvc.lock")
 
@@ -32,10 +34,34 @@ def stage_graph() -> Iterator[tuple[networkx.DiGraph, Callable[[str], bool]]]:
         _never_cache_users_hashes(repo)
         graph = _load_graph(repo)
         stages = {stage.addressing: stage for stage in graph}
-        yield (
-            networkx.relabel_nodes(graph, lambda stage: stage.addressing),
-            lambda name: stages[name].changed(),
-        )
+
+        def has_changed(name: str) -> bool:
+            if name == "preprocess" and (fault := missing_data(Path.cwd())):
+                raise RestyleError(fault)
+            return stages[name].changed()
+
+        yield networkx.relabel_nodes(graph, lambda stage: stage.addressing), has_changed
+
+
+def outdated_stages(is_current: Callable[[str, Any], bool]) -> set[str]:
+    """Those whose files are not what dvc.lock's inputs and today's settings made, and all after them.
+
+    `is_current` is given each setting's key and its value in dvc.lock. Missing files and the code do not
+    count, so a clone has the same answer. It takes no claim on a file, so a running stage may ask.
+    """
+
+    def differs(entry: Any) -> bool:
+        if isinstance(entry, ParamsDependency):
+            return not all(is_current(*setting) for setting in (entry.hash_info.value or {}).items())
+        is_result = not Path(entry.def_path).is_relative_to(layout.STATE)
+        return is_result and entry.hash_info and entry.exists and entry.changed_checksum()
+
+    with _repo() as repo, repo.lock:
+        graph = _load_graph(repo)
+        stages = (stage for stage in graph if stage.addressing != "config" and not stage.is_data_source)
+        changed = [stage for stage in stages if any(map(differs, (*stage.deps, *stage.outs)))]
+        later = (other for stage in changed for other in networkx.ancestors(graph, stage))
+        return {stage.addressing for stage in (*changed, *later)}
 
 
 def hash_users_files_afresh() -> None:
@@ -77,7 +103,8 @@ def _never_cache_users_hashes(repo: Any) -> None:
 
     No setting turns that off. A trigger in its SQLite table of hashes does, for plain `dvc` too.
     """
-    paths = (Path(repo.root_dir, path) for path in (layout.RAW, layout.ADDED, layout.EXAMPLES))
+    users = (layout.RAW, layout.RAW_LINK, layout.ADDED, layout.EXAMPLES)
+    paths = (Path(repo.root_dir, path) for path in users)
     literals = ["'" + str(path).replace("'", "''") + "'" for path in paths]  # a trigger takes no parameters
 
     def is_users(row: str) -> str:
@@ -85,8 +112,9 @@ def _never_cache_users_hashes(repo: Any) -> None:
 
     hashes = repo.state.hashes
     with hashes.transact(retry=True):
+        hashes._sql("DROP TRIGGER IF EXISTS restyle_users_files")
         hashes._sql(
-            "CREATE TRIGGER IF NOT EXISTS restyle_users_files BEFORE INSERT ON Cache "
+            "CREATE TRIGGER restyle_users_files BEFORE INSERT ON Cache "
             f"WHEN {is_users('NEW')} BEGIN SELECT RAISE(IGNORE); END"
         )
         hashes._sql(f"DELETE FROM Cache WHERE {is_users('Cache')}")

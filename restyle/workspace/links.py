@@ -2,14 +2,14 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from restyle.artifacts import layout
-from restyle.artifacts.disk import atomic, read_json, write_link, write_text
-from restyle.errors import RestyleError
+from restyle.artifacts.disk import atomic, read_json, remove, write_link, write_text
 
 _HERE = layout.STATE / "here"
 
@@ -23,7 +23,20 @@ def restore_links(root: Path) -> None:
         _borrow_data(root, home)
     else:
         _keep_data_in_reach(root)
+    _keep_copies_out_of_git(root)
+    if missing_data(root):
+        remove(root / layout.RAW_LINK)
+    else:
+        write_link(root / layout.RAW_LINK, Path("..", layout.RAW))
     _mark_place(root)
+
+
+def missing_data(root: Path) -> str | None:
+    """What is wrong with the first link in `data/raw` that leads nowhere."""
+    for name in _data_links(root):
+        if not (root / name).exists():
+            return f"{name} links to {_target_of(root / name)}, which is gone: restore it, or delete the link"
+    return None
 
 
 def link_to(link: Path, file: Path) -> None:
@@ -57,13 +70,24 @@ def _keep_data_in_reach(root: Path) -> None:
             print(f"{name} now leads to {file}, and no longer to {earlier}.", file=sys.stderr)
         elif not link.exists():
             if not earlier.is_file():
-                raise RestyleError(f"{name} links to {file}, which is gone: restore it, or delete the link")
+                origins[str(name)] = str(earlier)
+                continue
             print(f"{name} now links to {earlier}, since there is no {file}.", file=sys.stderr)
             file = earlier
         link_to(link, file)
         origins[str(name)] = str(file)
     if origins != before:
         write_text(root / layout.ORIGINS, json.dumps(origins, indent=2) + "\n")
+
+
+def _keep_copies_out_of_git(root: Path) -> None:
+    """A link may be committed, but a file that is put there holds the user's sentences."""
+    links = (name.relative_to(layout.RAW).as_posix() for name in _data_links(root))
+    lines = ["# Written by restyle: git takes the links here, and no data.", "*", "!*/", "!/.gitignore"]
+    text = "\n".join([*lines, *("!/" + re.sub(r"([][\\*? ])", r"\\\1", link) for link in links), ""])
+    path = root / layout.RAW / ".gitignore"
+    if not path.exists() or path.read_bytes() != os.fsencode(text):
+        write_text(path, text)
 
 
 def _borrow_data(root: Path, home: Path) -> None:

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from restyle.artifacts import layout
-from restyle.artifacts.disk import atomic
+from restyle.artifacts.disk import write_text
 from restyle.errors import RestyleError
 
 REPOSITORY_FILES = tuple(map(Path, (".git", ".gitignore", ".dvc", ".dvcignore")))
@@ -16,7 +16,12 @@ _GITIGNORE = """\
 /data/*
 !/data/raw/
 !/data/external/
-/reports/
+/data/external/*
+!/data/external/*.dvc
+/teacher-examples.csv
+/ratings/
+/reports/*
+!/reports/metrics.json
 /releases/
 /dvc_plots/
 """
@@ -27,7 +32,10 @@ __pycache__
 .DS_Store
 .~lock.*
 ~$*
+.gitignore
+.gitkeep
 """
+_OUTDATED_IGNORE = "/reports/"  # marks the file of a release that kept all results out of git
 _DVC_CONFIG = """\
 [core]
     analytics = false
@@ -43,9 +51,11 @@ def initialise_repository(root: Path) -> None:
     inside = _git(root, "rev-parse", "--git-dir") and not _git(root, "check-ignore", "--quiet", "dvc.yaml")
     if not inside:
         _run(root, "git", "init", "--quiet")
-    if not (root / ".dvc").is_dir():
-        _append(root / ".gitignore", _GITIGNORE)
-        _append(root / ".dvcignore", _DVCIGNORE)
+    is_new = not (root / ".dvc").is_dir()
+    if is_new or _OUTDATED_IGNORE in _lines(root / ".gitignore"):
+        _renew(root / ".dvcignore", _DVCIGNORE)
+        _renew(root / ".gitignore", _GITIGNORE)
+    if is_new:
         subdir = [] if (root / ".git").exists() else ["--subdir"]
         _run(root, sys.executable, "-m", "dvc", "init", "--quiet", *subdir)
         (root / ".dvc" / "config").write_text(_DVC_CONFIG, encoding="utf-8")
@@ -57,17 +67,20 @@ def _first_commit(root: Path) -> None:
     """`dvc exp` needs a commit. It holds our own files and links but no data, and needs no git identity."""
     links = [path.relative_to(root) for path in (root / layout.RAW).rglob("*") if path.is_symlink()]
     ours = [".dvc", ".dvcignore", ".gitignore", layout.PIPELINE, layout.PARAMS, layout.ORIGINS, *links]
+    ours.append(layout.RAW / ".gitignore")
     present = [name for name in map(str, ours) if (root / name).exists()]
     _git(root, "--literal-pathspecs", "add", "--", *present)
     identity = ("-c", "user.name=restyle", "-c", "user.email=restyle@localhost")
     _git(root, *identity, "commit", "--quiet", "--no-gpg-sign", "-m", "Create the workspace")
 
 
-def _append(path: Path, text: str) -> None:
-    old = path.read_bytes() if path.exists() else b""
-    if text.encode() not in old:
-        with atomic(path) as draft:
-            draft.write_bytes(old + b"\n" * bool(old) + text.encode())
+def _renew(path: Path, ours: str) -> None:
+    dropped = {*ours.splitlines(), _OUTDATED_IGNORE}
+    write_text(path, "".join(f"{line}\n" for line in _lines(path) if line not in dropped) + ours)
+
+
+def _lines(path: Path) -> list[str]:
+    return path.read_text("utf-8", "surrogateescape").splitlines() if path.exists() else []
 
 
 def _git(root: Path, *arguments: str) -> bool:

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from restyle.tasks import external, preprocess
 from restyle.workspace import creating
 from restyle.workspace.adding import add_outputs
 from restyle.workspace.creating import create_workspace
+from restyle.workspace.links import missing_data
 from restyle.workspace.upgrading import upgrade
 
 
@@ -93,8 +95,10 @@ def test_files_with_one_name_are_both_kept(tmp_path, reviews, write_csv, without
     assert read_json(layout.SUMMARY) == promised
     assert promised["rows"]["kept"] == 200
     files[0].unlink()
-    with pytest.raises(RestyleError, match=r"links to .*reviews\.csv, which is gone"):
-        upgrade(Path.cwd())
+    assert layout.RAW_LINK.is_dir()
+    upgrade(Path.cwd())
+    assert re.search(r"links to .*reviews\.csv, which is gone", missing_data(Path.cwd()))
+    assert not layout.RAW_LINK.is_symlink()
 
 
 @pytest.mark.parametrize(

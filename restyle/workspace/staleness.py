@@ -1,0 +1,32 @@
+"""Which scores on disk today's settings and corpus did not make."""
+
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from restyle.config.params import Params, load_params
+from restyle.workspace.dvc_internals import DVC_LOCK, outdated_stages
+from restyle.workspace.resolving import resolved
+
+_SCORING = ("evaluate", "evaluate-variant", "evaluate-external")
+
+
+def stale_runs(params: Params | None = None) -> set[str]:
+    """Runs and external systems. The settings are by default those of `params.yaml`."""
+    if not (DVC_LOCK.exists() and Path(".dvc").is_dir()):
+        return set()
+    today = resolved(params or load_params())
+
+    def is_current(key: str, locked: Any) -> bool:
+        parts = key.split(".")
+        if "code" in (parts[0], parts[-1]):
+            return True
+        value = reduce(lambda section, name: section and section.get(name), parts, today)
+        return _without_code(value) == _without_code(locked)
+
+    stages = (stage.partition("@") for stage in outdated_stages(is_current))
+    return {run for kind, _, run in stages if kind in _SCORING}
+
+
+def _without_code(value: Any) -> Any:
+    return {key: part for key, part in value.items() if key != "code"} if isinstance(value, dict) else value
