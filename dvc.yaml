@@ -1,4 +1,4 @@
-# restyle pipeline 268953230430 for [graft, pto, tsst], checksum ad0c9cad92f2
+# restyle pipeline 43b3d3bd8712 for [graft, pto, tsst], checksum 2be97c574791
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 stages:
   # Makes the links to the code and the data, in a clone, an experiment or a workspace that has moved.
@@ -137,7 +137,7 @@ stages:
     cmd: python -m restyle.tasks evaluate
     deps: [data/corpus/test_cases.parquet, data/judges]
     params: [{data/resolved.yaml: ["code.evaluate", "threads", "device", "evaluation", "data.benchmark"]}]
-    outs: [data/scores/cases/surprisals.parquet, data/scores/cases/vectors.parquet, data/scores/cases/human.parquet]
+    outs: [data/scores/cases/surprisals.parquet, data/scores/cases/vectors.parquet, data/scores/cases/human.parquet, data/costs/evaluate-cases.json]
 
   evaluate:
     foreach: ${systems}

@@ -12,6 +12,7 @@ from restyle.config.params import Params
 from restyle.errors import RestyleError
 from restyle.flows.plan import make_plan, with_every_seed
 from restyle.flows.server import prefect_api
+from restyle.workspace.dvc_internals import track
 from restyle.workspace.repository import initialise_repository
 from restyle.workspace.trust import trust
 from restyle.workspace.upgrading import upgrade
@@ -56,7 +57,16 @@ def locked_workspace() -> Iterator[Params]:
     params.teacher.name_endpoint()
     with exclusive("run"):
         initialise_repository(Path.cwd())
+        _track_users_files()
         yield params
+        _track_users_files()
+
+
+def _track_users_files() -> None:
+    """They hold sentences and no stage makes them, so DVC keeps them, and git only their hashes."""
+    tables = (table for folder in (layout.ADDED, layout.RATINGS) for table in folder.glob("[!.]*.parquet"))
+    if files := [*Path().glob(str(layout.EXAMPLES)), *tables]:
+        track(files)
 
 
 def parallel_stages(params: Params, workers: int | None) -> int:

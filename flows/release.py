@@ -1,4 +1,4 @@
-"""What the retraining flow does: rerun what is stale, gate, report and release."""
+"""What the retraining flow does: rerun what is stale, gate, report, release and push."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -10,8 +10,8 @@ from prefect.states import Completed
 from restyle.artifacts import layout
 from restyle.config.params import Params
 from restyle.errors import RestyleError
-from restyle.flows.plan import make_plan
 from restyle.flows.redaction import redact, redacted_errors
+from restyle.flows.results import check_remote, push_results
 from restyle.flows.retrain import Live, check_data, earlier_decision, release_plan, repair_releases
 from restyle.flows.stages import run_plan
 from restyle.releases import wording
@@ -19,32 +19,31 @@ from restyle.releases.candidate import describe_candidate
 from restyle.releases.records import Event, GateVerdict
 from restyle.releases.store import ReleaseCandidate, Releases
 from restyle.tasks.guard import READS_RAW_DATA, sweep_drafts
+from restyle.tasks.report.summary import PAGE
+from restyle.workspace.staleness import stale_runs
 
 _SEEN = layout.STATE / "candidate-seen.parquet"
 
 
 def train_and_release(params: Params, workers: int, accept_data_loss: bool) -> State:
     """Call in a flow, with the workspace's lock."""
+    check_remote(params)
     releases, live = Releases(), repair_releases()
     reading, training = release_plan(params).split_after(READS_RAW_DATA)
     run_plan(reading, workers)
     if (data := check_data(live, accept_data_loss)).reasons:
         earlier = releases.earlier_refusal(data.reasons, data.data_hash)
         event = earlier or releases.refuse_data(data.reasons, data.data_hash)
-        return _finish(event, live, is_new=not earlier)
+        return _finish(params, event, live, is_new=not earlier)
     run_plan(training, workers)
-    if has_run := bool(reading.stale or training.stale):
+    if reading.stale or training.stale:
         live = repair_releases()  # hours may have passed
-    earlier = earlier_decision(params, live)
-    if has_run or not earlier:
-        # Before the release, so that a run that fails has left the live model alone.
-        _report(params)
-    if earlier:
-        return _finish(earlier, live, is_new=False)
+    if earlier := earlier_decision(params, live):
+        return _finish(params, earlier, live, is_new=False)
     candidate = describe_candidate(params, first=live.intact is None)
     candidate = replace(candidate, sentences=data.sentences, accepted_loss=data.accepted_loss)
-    event = _release(candidate, _gate(params, candidate, live.intact), live.number, params.release.keep)
-    return _finish(event, live if event.release is None else Live(event.release, None), is_new=True)
+    event = _release(params, candidate, _gate(params, candidate, live.intact), live.number)
+    return _finish(params, event, live if event.release is None else Live(event.release, None), is_new=True)
 
 
 @task(name="gate", persist_result=False)
@@ -59,29 +58,23 @@ def _gate(params: Params, candidate: ReleaseCandidate, live: int | None) -> Gate
 
 @task(name="release", persist_result=False)
 @redacted_errors()
-def _release(candidate: ReleaseCandidate, verdict: GateVerdict, live: int | None, keep: int) -> Event:
-    releases = Releases()
+def _release(params: Params, candidate: ReleaseCandidate, verdict: GateVerdict, live: int | None) -> Event:
+    from restyle.tasks.report.build import build
+
+    releases, stale = Releases(), stale_runs(params)
     sweep_drafts(releases.root)
-    event = releases.decide(candidate, verdict, against=live, seen=_SEEN)
-    releases.prune(keep)
+    event = releases.decide(
+        candidate,
+        verdict,
+        against=live,
+        seen=_SEEN,
+        reporter=lambda folder, events: build(params, stale, folder, events),
+    )
+    releases.prune(params.release.keep)
     return event
 
 
-@task(name="report", persist_result=False)
-@redacted_errors()
-def _report(params: Params) -> None:
-    """Of the scores that are up to date. Other systems may hold back the report's own stage."""
-    from restyle.tasks.report.build import build
-
-    stale = {stage.partition("@")[2] for stage in make_plan().stale}
-    current = {
-        section: {name: entry for name, entry in getattr(params, section).items() if name not in stale}
-        for section in ("systems", "variants", "external")
-    }
-    build(params.model_copy(update=current), stale=stale)
-
-
-def _finish(event: Event, live: Live, *, is_new: bool) -> State:
+def _finish(params: Params, event: Event, live: Live, *, is_new: bool) -> State:
     if live.damage:
         refusal = f" {wording.headline(event)}" if event.release is None else ""
         raise RestyleError(
@@ -93,4 +86,9 @@ def _finish(event: Event, live: Live, *, is_new: bool) -> State:
     text = f"{message}\n\n{wording.comparison(event)}".rstrip()
     create_markdown_artifact(redact(text), key="restyle-gate", description=f"{name}: {Path.cwd()}")
     print(text if is_new else message, flush=True)
+    if is_new and event.report:
+        print(f"Report: {(layout.RELEASES / event.report / PAGE.name).resolve()}", flush=True)
+    # A refusal's reasons may quote the user's examples.
+    outcome = f"release {event.release}" if event.release else "a refusal"
+    push_results(params, f"Retrain {params.release.system}: {outcome}", is_new=is_new)
     return Completed(name=name, message=redact(message))

@@ -43,7 +43,8 @@ def retrain_now(workers: int | None, accept_data_loss: bool = False) -> None:
         with locked_workspace() as params:
             parallel_stages(params, workers)
             live = repair_releases()
-            if not live.damage and (event := _decided_already(params, live, accept_data_loss)):
+            has_duties = live.damage or params.release.push
+            if not has_duties and (event := _decided_already(params, live, accept_data_loss)):
                 print(wording.nothing_new(event, live.number))
                 return
     with prefect_api():

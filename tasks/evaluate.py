@@ -16,6 +16,7 @@ from restyle.metrics.facts import HUMAN_SCORES, SOURCE_SURPRISALS, SOURCE_VECTOR
 from restyle.metrics.judges import Judges
 from restyle.metrics.surprisal import Surprisal, Surprisals
 from restyle.runtime.devices import choose_device, repeatable
+from restyle.tasks.costs import record_cost
 
 
 def run(params: Params, name: str | None = None) -> None:
@@ -26,6 +27,7 @@ def run(params: Params, name: str | None = None) -> None:
     cases = read_cases()
     if name is None:
         score_cases(judges, cases)
+        record_cost("evaluate-cases")
         return
     _load_caches(judges)
     score_outputs(judges, cases, name)

@@ -33,6 +33,7 @@ from restyle.text.languages import language_named
 from restyle.text.sentences import split_sentences
 from restyle.text.wording import Wording
 from restyle.text.words import DEFAULT_STRENGTH
+from restyle.workspace.lineage import write_lineage
 
 SWEEP_STRENGTHS = (0.0, 0.25, 0.5, 0.75, 1.0)
 SWEEP_CASES = 200
@@ -62,6 +63,7 @@ def run(params: Params, name: str) -> None:
         sentences_per_cpu_second=float(f"{sentences / seconds:.4g}"),
         teachers_share=round(answers / sentences, 4),
     )
+    write_lineage(params, name)
 
 
 def _sweep(model: Model, cases: Sequence[Case], attempts: Sequence[str], label: str) -> list[dict[str, Any]]:

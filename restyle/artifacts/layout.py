@@ -14,6 +14,7 @@ RAW_LINK = STATE / "raw"  # a link to data/raw, unless the files are missing: DV
 ANSWERS = STATE / "teacher.sqlite"  # all that the teacher has said
 REPORTS = Path("reports")
 RELEASES = Path("releases")
+RATINGS = Path("ratings")
 
 DATA = Path("data")
 RESOLVED = DATA / "resolved.yaml"  # every setting, and a hash of each stage's code

@@ -25,6 +25,7 @@ def query(
     from restyle.files.sinks import check_output
     from restyle.sql.database import open_views, reports_query, save_views, sql_errors
     from restyle.sql.results import table_lines, write_result
+    from restyle.workspace.staleness import stale_runs
 
     if [sql, show, database].count(None) != 2:
         raise RestyleError('give one of SQL, --show and --database, as in: restyle query "FROM entries"')
@@ -37,7 +38,7 @@ def query(
     text = sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape") if sql == "-" else sql or ""
     if text != text.encode(errors="replace").decode():
         raise RestyleError("the SQL is not UTF-8")
-    views = open_views(load_params(), ())
+    views = open_views(params := load_params(), stale_runs(params))
     with sql_errors():
         if database:
             save_views(views, database)

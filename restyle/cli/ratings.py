@@ -38,11 +38,11 @@ def import_(
 ) -> None:
     """Read filled-in sheets, and show the results in the report."""
     from restyle.flows.pipeline import locked_workspace
+    from restyle.flows.results import rebuild_report
     from restyle.metrics.ratings import import_sheets
-    from restyle.tasks.report.build import build
     from restyle.tasks.report.summary import PAGE
 
     with locked_workspace() as params:
         print(f"Read {import_sheets(files, replace=replace)} rated rows.")
-        build(params)
+        rebuild_report(params)
     print(f"Report: {PAGE.resolve()}")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from restyle.cli.commands import Command
+from restyle.cli.commands import Command, PipelineCommand
 from restyle.errors import RestyleError
 
 app = typer.Typer(rich_markup_mode=None)
@@ -12,7 +12,7 @@ app = typer.Typer(rich_markup_mode=None)
 
 @app.callback(invoke_without_command=True)
 def releases(context: typer.Context) -> None:
-    """List what was released and refused, or roll back."""
+    """List what was released and refused, compare two releases, or roll back."""
     if context.invoked_subcommand:
         return
     from restyle.releases.store import Releases
@@ -25,6 +25,24 @@ def releases(context: typer.Context) -> None:
         print(f"There is no release in {store.root.resolve()}. `restyle retrain` makes one.")
     if damage := store.damage_of_history():
         raise RestyleError(f"{damage}. The next rollback or retrain rebuilds it as shown, and keeps a copy.")
+
+
+@app.command(cls=PipelineCommand)
+def diff(
+    earlier: Annotated[int, typer.Argument(metavar="EARLIER", help="A release on disk.")],
+    later: Annotated[int, typer.Argument(metavar="LATER", help="Another.")],
+) -> None:
+    """Say what changed between two releases, in settings, data, versions and rewrites."""
+    from restyle.releases.changes import changes_between
+    from restyle.releases.store import Releases
+    from restyle.sql.results import printable
+
+    values, rewrites, summary = changes_between(Releases(), earlier, later)
+    lines = [f"{change.what}: {change.before} -> {change.after}" for change in values]
+    lines += summary
+    for source, target, before, after in rewrites:
+        lines += ["", f"{source} (to {target})", f"- {before}", f"+ {after}"]
+    print(*map(printable, lines), sep="\n")
 
 
 @app.command(cls=Command)

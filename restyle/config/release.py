@@ -38,4 +38,5 @@ class GateConfig(Settings):
 class ReleaseConfig(Settings):
     system: str = "graft"  # the system or variant that `restyle retrain` trains and releases
     keep: PositiveInt = 5  # releases on disk; the live one is never removed
+    push: bool = False  # a retrain commits its results to git, and pushes them to the DVC remote
     gate: GateConfig = GateConfig()

@@ -21,7 +21,7 @@ from restyle.corpora.preparing import data_hash
 from restyle.errors import RestyleError
 from restyle.experiments.catalogue import Part, is_ours, runs_of
 from restyle.settings import Settings
-from restyle.tasks.report.provenance import restyles_commit
+from restyle.workspace.commits import restyles_commit
 
 
 class Curve(Settings):
@@ -125,7 +125,7 @@ def _training_stages(params: Params, run: str) -> list[str]:
 
 def _code(params: Params, run: str) -> dict[str, str]:
     resolved = parse_yaml(layout.RESOLVED.read_bytes())
-    found = {"commit": restyles_commit() or "none"}
+    found = {"commit": str(restyles_commit() or "none")}
     found |= {stage: resolved["code"][stage] for stage in ("preprocess", "judges", "measure")}
     if is_ours(params, run):
         found["pretrain"] = resolved["code"]["pretrain"]

@@ -25,8 +25,7 @@ from restyle.errors import RestyleError
 from restyle.files.columns import Column
 from restyle.files.rows import open_table
 
-FOLDER = Path("ratings")
-_KEY, _RATINGS = FOLDER / "key.parquet", FOLDER / "ratings.parquet"
+_KEY, _RATINGS = layout.RATINGS / "key.parquet", layout.RATINGS / "ratings.parquet"
 
 _ADVICE = "Keep the headings that `restyle ratings export` wrote."
 _WANTED = [Column(name, (name,), _ADVICE) for name in ("item", "rater", *ASPECTS)]

@@ -20,7 +20,8 @@ def describe_candidate(params: Params, *, first: bool) -> ReleaseCandidate:
     gate_inputs = [model, first, sha256(layout.TEST_CASES), settings["release"]["gate"]]
     gate_inputs += [settings["judges"], settings["evaluation"]]
     trial = hashlib.sha256(json.dumps(gate_inputs).encode()).hexdigest()
-    return ReleaseCandidate(name, folder, model, read_json(layout.SUMMARY)["data_hash"], settings, trial)
+    data_hash, rewrites = read_json(layout.SUMMARY)["data_hash"], layout.OUTPUTS / f"{name}.parquet"
+    return ReleaseCandidate(name, folder, model, data_hash, settings, trial, rewrites=rewrites)
 
 
 def settings_of(params: Params, name: str) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """Whether a candidate may replace the live model. Both rewrite the same rows for the same judges."""
 
+import hashlib
+import json
 from collections.abc import Sequence
 from itertools import compress
 from pathlib import Path
@@ -11,6 +13,7 @@ import torch
 
 from restyle.api import Model, load
 from restyle.artifacts import layout
+from restyle.artifacts.disk import sha256
 from restyle.artifacts.schemas.corpus import Case, read_cases
 from restyle.config.params import Params
 from restyle.config.release import Example, GateConfig
@@ -73,6 +76,9 @@ def run_gate(params: Params, candidate: Path, seen: Path, live: Path | None) -> 
     for rows in against_copy:
         verdict.reasons += no_better_than_a_copy(gate, accepted.filter(rows), copies.filter(rows))
     verdict.reasons += failed_examples(model, gate.examples)
+    judges_files = [sha256(path) for path in sorted(layout.JUDGES.rglob("*")) if path.is_file()]
+    verdict.judges = _hash([judges_files, params.evaluation.model_dump(mode="json")])
+    verdict.test_rows = _hash(sorted(list(compress(cases, is_shared)) or cases))
     return verdict
 
 
@@ -163,6 +169,10 @@ def _fallen_directions(gate: GateConfig, new: pa.Table, old: pa.Table) -> list[s
         if test.difference < 0 and test.p < gate.significance / len(directions):
             reasons.append(f"the candidate is worse from {style} to {target}: {_fall(test)}")
     return reasons
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
 
 
 def _fall(test: Comparison) -> str:

@@ -19,6 +19,8 @@ FORMAT = 1
 HISTORY = "history.json"
 RECORD = "release.json"
 SEEN = "seen.parquet"
+REWRITES = "outputs.parquet"
+REPORTS = "reports"
 
 Scores = dict[str, float | None]
 
@@ -40,6 +42,8 @@ class GateVerdict(BaseModel):
     candidate: Scores | None = None
     live: Scores | None = None
     p: float | None = None
+    judges: str | None = None  # hashes: two verdicts' scores compare only if both are equal
+    test_rows: str | None = None
 
 
 class Event(BaseModel):
@@ -54,6 +58,9 @@ class Event(BaseModel):
     sentences: dict[str, int] | None = None  # in the data, by style
     accepted_loss: bool = False  # the data had lost rows, on purpose
     damage: str | None = None  # what was wrong with `previous`, if that is why a run rolled back
+    system: str | None = None
+    commit: str | None = None  # the workspace's, when the model was trained
+    report: str | None = None  # its folder, from the history's
 
 
 class _Stored(BaseModel):
@@ -100,6 +107,9 @@ class Release(_Stored):
     sentences: dict[str, int] | None = None
     accepted_loss: bool = False
     seen: str | None = None  # the checksum of seen.parquet
+    files: dict[str, str] = {}  # and those of the lineage and the rewrites
+    commit: str | None = None
+    report: str | None = None
 
 
 def refusal_of(model: Path) -> str | None:

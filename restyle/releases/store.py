@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
@@ -12,11 +12,25 @@ from typing import Any
 from filelock import FileLock
 
 from restyle.artifacts import layout
-from restyle.artifacts.disk import atomic, sha256, write_link
+from restyle.artifacts.disk import atomic, remove, sha256, write_link
 from restyle.errors import RestyleError, describe_os_error, warn
-from restyle.releases.records import HISTORY, RECORD, SEEN, Damaged, Event, GateVerdict, History, Release
+from restyle.releases.records import (
+    HISTORY,
+    RECORD,
+    REPORTS,
+    REWRITES,
+    SEEN,
+    Damaged,
+    Event,
+    GateVerdict,
+    History,
+    Release,
+)
 from restyle.releases.recovery import caught_up, rebuilt
-from restyle.rewriting.folder import read_manifest, verify
+from restyle.rewriting.folder import LINEAGE, read_lineage, read_manifest, verify
+
+# Given a folder to fill, and the history as it is about to be.
+Reporter = Callable[[Path, list[Event]], None]
 
 
 @dataclass(frozen=True)
@@ -29,6 +43,7 @@ class ReleaseCandidate:
     trial: str
     sentences: dict[str, int] | None = None
     accepted_loss: bool = False
+    rewrites: Path | None = None  # of the test cases
 
 
 class Releases:
@@ -36,7 +51,7 @@ class Releases:
 
     def __init__(self, root: Path = layout.RELEASES) -> None:
         self.root, self.link = root, root / "live"
-        self._history = root / HISTORY
+        self._history, self.latest_report = root / HISTORY, root / REPORTS / "latest"
 
     def folder(self, number: int) -> Path:
         return self.root / f"{number:04d}"
@@ -85,8 +100,9 @@ class Releases:
                 from restyle.releases.seen import count_seen
 
                 count_seen(folder / SEEN)
-            elif sha256(folder / SEEN) != release.seen:
-                return f"{folder / SEEN} is damaged: it does not match its checksum"
+            for name, checksum in {SEEN: release.seen, **release.files}.items():
+                if checksum and sha256(folder / name) != checksum:
+                    return f"{folder / name} is damaged: it does not match its checksum"
         except RestyleError as error:
             return str(error)
         except OSError as error:
@@ -116,7 +132,13 @@ class Releases:
         return None
 
     def decide(
-        self, candidate: ReleaseCandidate, verdict: GateVerdict, *, against: int | None, seen: Path
+        self,
+        candidate: ReleaseCandidate,
+        verdict: GateVerdict,
+        *,
+        against: int | None,
+        seen: Path,
+        reporter: Reporter | None = None,
     ) -> Event:
         """Record the gate's verdict and, if it gives no reason to refuse, make the candidate live."""
         with self._locked():
@@ -132,11 +154,18 @@ class Releases:
                 verdict=verdict,
                 sentences=candidate.sentences,
                 accepted_loss=candidate.accepted_loss,
+                system=candidate.system,
+                commit=read_lineage(candidate.folder).get("commit"),
             )
-            if event.release is None:
+            name = self.folder(event.release).name if event.release else f"refused-{event.time:%Y%m%d-%H%M%S}"
+            event.report = reporter and f"{REPORTS}/{name}"
+            with self._published(candidate, event, seen):
+                if reporter:  # before the switch, so that a run that fails has left the live model alone
+                    with atomic(self.root / REPORTS / name) as draft:
+                        reporter(draft, [*self.events(), event])
                 self._commit(event)
-            else:
-                self._publish(event.release, candidate, event, seen)
+            if reporter:
+                write_link(self.latest_report, name)
             return event
 
     def refuse_data(self, reasons: Sequence[str], data_hash: str) -> Event:
@@ -208,12 +237,14 @@ class Releases:
     def prune(self, keep: int) -> None:
         """Keep the live release, then the intact: those that rollbacks would lead to, then the newest."""
         with self._locked():
-            if len(numbers := self.on_disk()) <= keep:
-                return
-            lineage, live = self.lineage(), self.live()
-            numbers.sort(key=lambda n: (n != live and bool(self.damage_of(n)), n not in lineage, -n))
+            if len(numbers := self.on_disk()) > keep:
+                lineage, live = self.lineage(), self.live()
+                numbers.sort(key=lambda n: (n != live and bool(self.damage_of(n)), n not in lineage, -n))
             for number in numbers[keep:]:
                 shutil.rmtree(self.folder(number))
+                remove(self.root / REPORTS / self.folder(number).name)
+            for report in sorted((self.root / REPORTS).glob("refused-*"))[:-keep]:
+                remove(report)
 
     def _folders(self) -> dict[int, Path]:
         return {number: self.folder(number) for number in self.on_disk()}
@@ -250,26 +281,29 @@ class Releases:
     def _next_number(self) -> int:
         return max([0, *self.on_disk(), *(event.release or 0 for event in self.events())]) + 1
 
-    def _publish(self, number: int, candidate: ReleaseCandidate, event: Event, seen: Path) -> None:
-        release = Release(
-            number=number,
-            system=candidate.system,
-            settings=candidate.settings,
-            seen=sha256(seen),
-            **dict(event),
-        )
+    @contextmanager
+    def _published(self, candidate: ReleaseCandidate, event: Event, seen: Path) -> Iterator[None]:
+        """Write the release's folder, which stays only if the block makes it live. A refusal has none."""
+        if (number := event.release) is None:
+            yield
+            return
         if not self._history.exists():  # a release without a history is a sign of damage
             self._write([])
         with atomic(self.folder(number)) as draft:
             _copy_files(candidate.folder, draft)
             shutil.copyfile(seen, draft / SEEN)
-            release.write(draft / RECORD)
+            if candidate.rewrites:
+                shutil.copyfile(candidate.rewrites, draft / REWRITES)
+            extras = sorted([*draft.glob(REWRITES), *draft.glob(f"{LINEAGE}/*")])
+            files = {file.relative_to(draft).as_posix(): sha256(file) for file in extras}
+            facts = {"number": number, "settings": candidate.settings, "seen": sha256(seen), "files": files}
+            Release(**facts, **dict(event)).write(draft / RECORD)
             verify(draft, read_manifest(draft))
             for file in filter(Path.is_file, draft.rglob("*")):
                 file.chmod(file.stat().st_mode & ~0o222)
                 _fsync(file)
         try:
-            self._commit(event)
+            yield
         finally:
             if self.live() != number:
                 shutil.rmtree(self.folder(number))

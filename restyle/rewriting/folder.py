@@ -22,6 +22,7 @@ LEXICON = "lexicon.json"
 WORD_ROWS = "word-rows.json"  # an older folder has none
 WEIGHTS = "weights"
 CHECKER = "checker"
+LINEAGE, LINEAGE_RECORD = "lineage", "record.json"  # not in the manifest: one model can be made twice
 
 _SINCE_FORMAT_2 = ("targets", "checking")
 
@@ -150,6 +151,15 @@ def read_lexicon(folder: Path) -> Lexicon:
     nameless, twofold = (frozenset(words.get(name, ())) for name in ("nameless", "twofold"))
     capitals = tuple(map(frozenset, words.get("capitals", ())))
     return Lexicon(common, frozenset(words["marked"]), language, nameless, capitals, twofold)
+
+
+def read_lineage(folder: Path) -> dict[str, Any]:
+    """What made the model. An older folder and an export do not say."""
+    path = folder / LINEAGE / LINEAGE_RECORD
+    try:
+        return read_json(path) if path.exists() else {}
+    except ValueError as error:
+        raise _damaged(folder, f"{LINEAGE}/{LINEAGE_RECORD} cannot be read") from error
 
 
 def _why_no_model(folder: Path) -> str:

@@ -10,6 +10,8 @@ from typing import Any
 
 from restyle.errors import RestyleError
 
+LOADED: set[str] = set()  # by this process, for the record of what made a result
+
 _FEWEST_TOKENS = 10  # besides its special ones; without its files, transformers makes a tokenizer with none
 
 
@@ -22,6 +24,7 @@ def from_pretrained(kind: Any, name: str, *, new_head: bool = False, **options: 
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
+    LOADED.add(name)
     if not kind.__name__.startswith("AutoModel"):
         return _fetch(kind, name, options, is_model=False)
     options.setdefault("dtype", "float32")  # by default, it is whatever the checkpoint was saved in

@@ -9,8 +9,6 @@ import duckdb
 from restyle.artifacts.disk import overwritten
 from restyle.config.params import Params
 from restyle.errors import RestyleError, warn
-from restyle.releases.store import Releases
-from restyle.sql.releases import release_rows
 from restyle.sql.results import printable
 from restyle.tasks.report.artifacts import QUERIES, Artifacts
 from restyle.tasks.report.views import VIEWS
@@ -19,10 +17,9 @@ from restyle.tasks.report.views import VIEWS
 def open_views(params: Params, stale: Collection[str]) -> duckdb.DuckDBPyConnection:
     """Says what it leaves out."""
     artifacts = Artifacts(params, stale, may_be_empty=True)
-    artifacts.register("releases", release_rows(Releases()))
     reasons = {
-        "were not made from today's settings and data": [run for run in artifacts.unscored if run in stale],
-        "are missing": [run for run in artifacts.unscored if run not in stale],
+        "were not made from today's settings and data": artifacts.stale,
+        "are missing": artifacts.unscored,
     }
     for reason, runs in reasons.items():
         if runs:

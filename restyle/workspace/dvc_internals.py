@@ -6,7 +6,7 @@ tries each.
 
 import json
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
@@ -33,6 +33,7 @@ def stage_graph() -> Iterator[tuple[networkx.DiGraph, Callable[[str], bool]]]:
         _drop_dead_claims(Path(repo.tmp_dir, "rwlock"))
         _never_cache_users_hashes(repo)
         graph = _load_graph(repo)
+        graph = graph.subgraph(stage for stage in graph if not stage.is_data_source)  # see `track`
         stages = {stage.addressing: stage for stage in graph}
 
         def has_changed(name: str) -> bool:
@@ -58,10 +59,22 @@ def outdated_stages(is_current: Callable[[str, Any], bool]) -> set[str]:
 
     with _repo() as repo, repo.lock:
         graph = _load_graph(repo)
-        stages = (stage for stage in graph if stage.addressing != "config" and not stage.is_data_source)
+        stages = filter(_has_locked_settings, graph)  # an earlier release's entries cannot be checked
         changed = [stage for stage in stages if any(map(differs, (*stage.deps, *stage.outs)))]
         later = (other for stage in changed for other in networkx.ancestors(graph, stage))
         return {stage.addressing for stage in (*changed, *later)}
+
+
+def track(files: Sequence[Path]) -> None:
+    """`dvc add` those that are new or have changed, but none that the user has committed to git."""
+    with _repo() as repo:
+        _never_cache_users_hashes(repo)
+        repo.scm_context.quiet = True
+        for file in files:
+            pointer = Path(f"{file}.dvc")
+            is_current = pointer.exists() and not repo.stage.load_one(str(pointer)).changed()
+            if not is_current and not repo.scm.is_tracked(str(file.absolute())):
+                repo.add(str(file))
 
 
 def hash_users_files_afresh() -> None:
@@ -96,6 +109,10 @@ def _repo() -> Iterator[Any]:
             yield repo
     except DvcException as error:
         raise RestyleError(f"DVC: {' '.join(str(error).split())}") from error
+
+
+def _has_locked_settings(stage: Any) -> bool:
+    return any(isinstance(entry, ParamsDependency) and entry.hash_info.value for entry in stage.deps)
 
 
 def _never_cache_users_hashes(repo: Any) -> None:

@@ -1,8 +1,10 @@
 """Setting up git and DVC in a workspace."""
 
+import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from restyle.artifacts import layout
@@ -19,7 +21,8 @@ _GITIGNORE = """\
 /data/external/*
 !/data/external/*.dvc
 /teacher-examples.csv
-/ratings/
+/ratings/*
+!/ratings/*.dvc
 /reports/*
 !/reports/metrics.json
 /releases/
@@ -36,6 +39,19 @@ __pycache__
 .gitkeep
 """
 _OUTDATED_IGNORE = "/reports/"  # marks the file of a release that kept all results out of git
+_COMMITTED = (
+    *(
+        ".dvc/config",
+        ".dvc/.gitignore",
+        ".dvcignore",
+        ".gitignore",
+        layout.RAW / ".gitignore",
+        layout.ORIGINS,
+    ),
+    *(layout.PARAMS, layout.PIPELINE, "dvc.lock", layout.REPORTS / "metrics.json"),
+)
+_POINTERS = (Path(), layout.ADDED, layout.RATINGS)  # where `dvc add` has left its files
+_IDENTITY = ("-c", "user.name=restyle", "-c", "user.email=restyle@localhost", "-c", "commit.gpgsign=false")
 _DVC_CONFIG = """\
 [core]
     analytics = false
@@ -60,18 +76,22 @@ def initialise_repository(root: Path) -> None:
         _run(root, sys.executable, "-m", "dvc", "init", "--quiet", *subdir)
         (root / ".dvc" / "config").write_text(_DVC_CONFIG, encoding="utf-8")
         if not inside:
-            _first_commit(root)
+            with suppress(RestyleError):  # only `dvc exp` needs this commit
+                commit_results(root, "Create the workspace", as_user=False)
 
 
-def _first_commit(root: Path) -> None:
-    """`dvc exp` needs a commit. It holds our own files and links but no data, and needs no git identity."""
+def commit_results(root: Path, message: str, *, as_user: bool = True) -> None:
+    """Only the workspace's own files, none of which holds a sentence. What else is staged stays staged."""
     links = [path.relative_to(root) for path in (root / layout.RAW).rglob("*") if path.is_symlink()]
-    ours = [".dvc", ".dvcignore", ".gitignore", layout.PIPELINE, layout.PARAMS, layout.ORIGINS, *links]
-    ours.append(layout.RAW / ".gitignore")
-    present = [name for name in map(str, ours) if (root / name).exists()]
-    _git(root, "--literal-pathspecs", "add", "--", *present)
-    identity = ("-c", "user.name=restyle", "-c", "user.email=restyle@localhost")
-    _git(root, *identity, "commit", "--quiet", "--no-gpg-sign", "-m", "Create the workspace")
+    pointers = [path.relative_to(root) for folder in _POINTERS for path in (root / folder).glob("?*.dvc")]
+    present = [str(name) for name in (*_COMMITTED, *links, *pointers) if os.path.lexists(root / name)]
+    # One that the user's own rules ignore stays out.
+    ours = [name for name in present if not _git(root, "check-ignore", "--quiet", name)]
+    git = ("git", "--literal-pathspecs")
+    _run(root, *git, "add", "--", *ours)
+    if not _git(root, *git[1:], "diff", "--cached", "--quiet", "--", *ours):
+        is_known = as_user and _git(root, "config", "user.name") and _git(root, "config", "user.email")
+        _run(root, *git, *([] if is_known else _IDENTITY), "commit", "--quiet", "-m", message, "--", *ours)
 
 
 def _renew(path: Path, ours: str) -> None:
@@ -91,4 +111,4 @@ def _git(root: Path, *arguments: str) -> bool:
 def _run(root: Path, *command: str) -> None:
     result = subprocess.run(command, cwd=root, capture_output=True, text=True, check=False)
     if result.returncode:
-        raise RestyleError(f"cannot set up git and DVC in {root}: {' '.join(result.stderr.split())}")
+        raise RestyleError(f"git or DVC failed in {root}: {' '.join(result.stderr.split())}")

@@ -4,18 +4,18 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from restyle.config.params import Params, load_params
+from restyle.config.params import Params
 from restyle.workspace.dvc_internals import DVC_LOCK, outdated_stages
 from restyle.workspace.resolving import resolved
 
-_SCORING = ("evaluate", "evaluate-variant", "evaluate-external")
+_SCORING = ("evaluate", "evaluate-variant", "evaluate-external", "evaluate-cases")
 
 
-def stale_runs(params: Params | None = None) -> set[str]:
-    """Runs and external systems. The settings are by default those of `params.yaml`."""
+def stale_runs(params: Params) -> set[str]:
+    """Runs, external systems and the row of people's rewrites."""
     if not (DVC_LOCK.exists() and Path(".dvc").is_dir()):
         return set()
-    today = resolved(params or load_params())
+    today = resolved(params)
 
     def is_current(key: str, locked: Any) -> bool:
         parts = key.split(".")
@@ -25,7 +25,7 @@ def stale_runs(params: Params | None = None) -> set[str]:
         return _without_code(value) == _without_code(locked)
 
     stages = (stage.partition("@") for stage in outdated_stages(is_current))
-    return {run for kind, _, run in stages if kind in _SCORING}
+    return {run or "human" for kind, _, run in stages if kind in _SCORING}
 
 
 def _without_code(value: Any) -> Any:

@@ -4,7 +4,7 @@
 - artifacts.py loads all that into DuckDB, for the SQL in queries/.
 - contents.py makes the tables, of the types in tables.py and with columns.py. formats/ writes them as files.
 - answer.py recommends a system, examples.py picks its rewrites, and charts/ draws.
-- provenance.py says what produced the figures.
+- history.py is the section on releases, and provenance.py says what produced the figures.
 - build.py fills in templates/ and writes every file, and summary.py prints a run's last lines.
 """
 
@@ -15,6 +15,7 @@ def run(params: Params) -> None:
     # Imported here, so that `summary.show` alone loads neither DuckDB nor Matplotlib.
     from restyle.tasks.report.build import build
     from restyle.tasks.report.summary import show
+    from restyle.workspace.staleness import stale_runs
 
-    build(params)
+    build(params, stale_runs(params))
     show(params)

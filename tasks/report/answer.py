@@ -79,7 +79,13 @@ class Answer:
         if earlier := self._artifacts.without_attempts:
             yield (
                 f"The scores of {', '.join(earlier)} are from an earlier release, so even their accuracy and "
-                "BLEU are of what the checker let through. To score every attempt: restyle run"
+                "BLEU are of what the checker let through, and their settings may not be those shown here. "
+                "To score every attempt: restyle run"
+            )
+        if stale := self._artifacts.stale:
+            yield (
+                f"Left out as out of date, since other settings or data made them: {', '.join(stale)}. "
+                "To renew them: restyle run"
             )
         if unscored := self._artifacts.unscored:
             yield (

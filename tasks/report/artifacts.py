@@ -4,7 +4,7 @@ They are chosen by `params.yaml`, since a removed system's files stay on disk, a
 tables, since DuckDB would read a path as a pattern.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -24,16 +24,27 @@ from restyle.metrics import ratings
 from restyle.metrics.database import connect
 from restyle.metrics.facts import HUMAN_SCORES, SWEPT_SCORES
 from restyle.nn.config import PretrainConfig
+from restyle.releases.records import Event
+from restyle.releases.rows import release_rows
+from restyle.releases.store import Releases
 from restyle.tasks.report.entries import entries, flags_of_runs, runs_table
 from restyle.tasks.report.estimates import by_strength, estimate
+from restyle.tasks.report.summary import NO_SCORES
 from restyle.tasks.report.views import VIEWS, Part
 
 QUERIES = Path(__file__).parent / "queries"
 
 
 class Artifacts:
-    def __init__(self, params: Params, stale: Collection[str] = (), *, may_be_empty: bool = False) -> None:
-        """The scores of the runs in `stale` count as missing. Releases are not read: see `register`."""
+    def __init__(
+        self,
+        params: Params,
+        stale: Collection[str] = (),
+        *,
+        events: Sequence[Event] | None = None,
+        may_be_empty: bool = False,
+    ) -> None:
+        """The scores of the runs in `stale` are left out. `events` stands for the stored release history."""
         has_corpus = layout.TEST_CASES.exists()
         cases = read_table(layout.TEST_CASES, CASES) if has_corpus else CASES.empty_table()
         wanted = entries(params, read_json(layout.SUMMARY)) if has_corpus else []
@@ -51,8 +62,10 @@ class Artifacts:
             if system in found
         }
         if not by_run and not may_be_empty:
-            raise RestyleError("there are no scores to report yet: make them with `restyle run`")
-        self.unscored = [run for run in (*params.runs, *params.external) if run not in found]
+            raise RestyleError(NO_SCORES)
+        left_out = [run for run in (*params.runs, *params.external) if run not in found]
+        self.stale = [run for run in left_out if run in stale]
+        self.unscored = [run for run in left_out if run not in stale]
         self.has_seeds = params.has_seeds
         ours = [entry["system"] for entry in wanted if entry["system"] in by_run and entry["kind"] == "ours"]
         our_runs = [run for system in ours for run in by_run[system]]
@@ -73,6 +86,7 @@ class Artifacts:
         }
         directions = _directions(cases) if by_run else []
         costs = _costs(params, our_runs) if by_run else []
+        self.environments = [cost.get("environment") for cost in costs if "cpu_seconds" in cost]
         keys = {run: {"system": system, "run": run} for system in by_run for run in by_run[system]}
         outputs = _existing(
             layout.OUTPUTS, [run for run in keys if run in (*our_runs, *params.external)], OUTPUTS
@@ -100,10 +114,10 @@ class Artifacts:
         )
         self.register("rating_key", ratings.read_key())
         self.register("ratings", ratings.read_ratings())
+        self.register("releases", release_rows(Releases(), events))
         self.register("settings", [settings])
 
     def register(self, view: str, *parts: Part) -> None:
-        """Whoever wants `releases` adds it, since the stage `report` does not depend on them."""
         self.database.register(view, VIEWS[view].table(parts))
 
     def query(self, name: str, **parameters: Any) -> list[dict[str, Any]]:
@@ -157,6 +171,7 @@ def _costs(params: Params, ours: list[str]) -> list[dict[str, Any]]:
         *(("offers", name) for name in params.pairs.systems if "pairs" in needed),
         *((task, system) for system in trained for task in ("index", "train")),
         *(("transfer", name) for name in ours),
+        ("evaluate", "cases"),
     ]
     rows = []
     for position, (task, owner) in enumerate(stages):

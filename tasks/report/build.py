@@ -4,7 +4,7 @@ The page is one file, which holds its charts, its data and its tables' downloads
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 import jinja2
@@ -13,6 +13,7 @@ from restyle.artifacts import layout
 from restyle.artifacts.disk import atomic, write_json
 from restyle.artifacts.schemas.scores import PASS
 from restyle.config.params import Params
+from restyle.releases.records import Event
 from restyle.tasks.report.answer import Answer
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.charts import write_charts
@@ -50,16 +51,21 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 
 
-def build(params: Params, stale: Collection[str] = ()) -> None:
-    """The runs in `stale` are left out of their systems' means."""
-    artifacts, provenance = Artifacts(params, stale), Provenance(params)
+def build(
+    params: Params,
+    stale: Collection[str] = (),
+    root: Path = layout.REPORTS,
+    events: Sequence[Event] | None = None,
+) -> None:
+    """The runs in `stale` are left out. A retrain gives its folder, and a history that ends in its event."""
+    artifacts, provenance = Artifacts(params, stale, events=events), Provenance(params)
     contents, curves = Contents(artifacts, provenance), artifacts.query("curves")
     palette = Palette(
         [*params.systems, *params.variants], runs={run: params.owner_of(run) for run in params.runs}
     )
-    _write_tables(contents.files())
-    _write_curves(curves)
-    with atomic(layout.REPORTS / "charts") as folder:
+    _write_tables(root, contents.files())
+    _write_curves(root, curves)
+    with atomic(root / "charts") as folder:
         folder.mkdir()
         charts, training = write_charts(folder, contents, curves, palette, params.checking.min_quality)
     answer = Answer(contents, artifacts, provenance)
@@ -80,9 +86,9 @@ def build(params: Params, stale: Collection[str] = ()) -> None:
         cases=cases,
         failures=_FAILURES,
     )
-    with atomic(PAGE) as draft:
+    with atomic(root / PAGE.name) as draft:
         draft.write_text(page, encoding="utf-8")
-    write_json(layout.REPORTS / "metrics.json", _metrics(contents.leaderboard.rows))
+    write_json(root / "metrics.json", _metrics(contents.leaderboard.rows))
 
 
 def _metrics(rows: Rows) -> dict[str, dict[str, float | None]]:
@@ -105,17 +111,17 @@ def _downloads(table: Table) -> dict[str, Listing]:
     return {suffix: write(table) for suffix, write in FORMATS.items()}
 
 
-def _write_tables(tables: Iterable[Table]) -> None:
-    with atomic(layout.REPORTS / "tables") as folder:
+def _write_tables(root: Path, tables: Iterable[Table]) -> None:
+    with atomic(root / "tables") as folder:
         folder.mkdir()
         for table in tables:
             for suffix, listing in _downloads(table).items():
                 (folder / f"{table.name}.{suffix}").write_text(listing.text(), encoding="utf-8")
 
 
-def _write_curves(curves: Rows) -> None:
+def _write_curves(root: Path, curves: Rows) -> None:
     """A file a curve, for `dvc plots show`."""
-    with atomic(layout.REPORTS / "curves") as folder:
+    with atomic(root / "curves") as folder:
         folder.mkdir()
         for curve in curves:
             name = ".".join(re.sub(r"[^\w-]+", "-", curve[key]) for key in ("stage", "phase", "metric"))

@@ -28,6 +28,7 @@ from restyle.tasks.report.columns import (
     other_measures,
 )
 from restyle.tasks.report.estimates import UNRANKED_KINDS
+from restyle.tasks.report.history import History
 from restyle.tasks.report.provenance import Provenance
 from restyle.tasks.report.tables import SIGNIFICANCE, Column, Row, Rows, Table
 
@@ -88,11 +89,15 @@ class Contents:
         self.answered, self.worth, self.cascades = self._answered(), self._worth(), self._cascades()
         self.ablations, self.neighbours = self._ablations()
         self.seeds, self.ratings = self._seeds(), self._ratings()
+        self.history = History(artifacts.query("releases"))
         cost = [Column("cpu_seconds", "CPU-seconds", 0), Column("peak_megabytes", "Peak MB", 0), SPEED]
         self.costs = Table(
             "costs", "Cost of each stage", [Column("stage", "Stage"), *cost], self._rows("costs")
         )
-        facts = [{"what": what, "value": value} for what, value in provenance.details().items()]
+        facts = [
+            {"what": what, "value": value}
+            for what, value in provenance.details(artifacts.environments).items()
+        ]
         self.provenance = Table(
             "provenance", "Provenance", [Column("what", "What"), Column("value", "Value")], facts
         )
@@ -101,7 +106,8 @@ class Contents:
         """The tables that are written beside the page. None holds a sentence of the corpus."""
         results = self.leaderboard, self.by_direction, self.seeds, self.strengths, self.answered, self.ratings
         comparisons = self.worth, self.cascades, self.ablations, self.neighbours
-        return [table for table in (*results, *comparisons, self.costs, self.provenance) if table.rows]
+        records = self.history.events, self.costs, self.provenance
+        return [table for table in (*results, *comparisons, *records) if table.rows]
 
     def _rows(self, query: str) -> Rows:
         rows = self._artifacts.query(query)

@@ -1,10 +1,7 @@
 """What produced the figures, and what a reader must know before trusting them."""
 
-import subprocess
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from importlib.metadata import version
-from pathlib import Path
-from platform import python_version
 from typing import Any
 
 import yaml
@@ -15,6 +12,9 @@ from restyle.config.params import Params
 from restyle.metrics import bleu, chrf, facts, joint
 from restyle.text.languages import ENGLISH, described
 from restyle.text.languages.named import Named
+from restyle.workspace.commits import restyles_commit, workspaces_commit
+
+Environment = dict[str, Any] | None  # None from an earlier release
 
 _PACKAGES = ("restyle", "torch", "transformers", "sacrebleu", "kenlm", "duckdb", "pyarrow", "dvc")
 
@@ -78,7 +78,7 @@ class Provenance:
             + " ".join([*self.warnings(), *self.warnings_on_joint()])
         )
 
-    def details(self) -> dict[str, str]:
+    def details(self, environments: Sequence[Environment]) -> dict[str, str]:
         params, data, models = self._params, self.data, self._params.evaluation.models
         found = {"Data": f"{self.name}, hash {data['data_hash']}", "Language": described(self.language.code)}
         for name, checksum in data["files"].items():
@@ -114,7 +114,7 @@ class Provenance:
         return found | {
             "Perplexity": f"KenLM, order {order}, modified Kneser-Ney, of the target style",
             "Bootstrap": f"{params.report.resamples:,} resamples of the test sentences, percentile intervals",
-            "Versions": ", ".join([f"Python {python_version()}", *(f"{p} {version(p)}" for p in _PACKAGES)]),
+            **_recorded(environments),
         }
 
     def settings(self) -> str:
@@ -136,29 +136,20 @@ def _describe_judge(judge: dict[str, Any]) -> str:
 
 def stamp() -> dict[str, str]:
     """When and from which commits, by heading. It has no time of day, so a rerun gives the same page."""
-    workspace, code = _commit(Path.cwd(), layout.PARAMS), restyles_commit()
-    found = {"Made": datetime.now(UTC).date().isoformat(), "Commit": workspace or "none"}
-    return found | ({"restyle's commit": code} if code and code != workspace else {})
+    workspace, code = workspaces_commit(), restyles_commit()
+    found = {"Made": datetime.now(UTC).date().isoformat(), "Commit": str(workspace or "none")}
+    return found | ({"restyle's commit": str(code)} if code and code != workspace else {})
 
 
-def restyles_commit() -> str | None:
-    here = Path(__file__).resolve()
-    return _commit(here.parents[2], here)
-
-
-def _commit(folder: Path, witness: Path) -> str | None:
-    """None unless git tracks the witness, since the folder may just lie in someone else's repository."""
-    commit = _git(folder, "ls-files", "--", str(witness)) and _git(folder, "rev-parse", "--short", "HEAD")
-    if not commit:
-        return None
-    # The run that makes the report rewrites dvc.lock.
-    is_changed = _git(folder, "status", "--porcelain", "--untracked-files=no", "--", ".", ":!dvc.lock")
-    return commit + ", with changes" * bool(is_changed)
-
-
-def _git(folder: Path, *arguments: str) -> str:
-    try:
-        done = subprocess.run(["git", "--no-optional-locks", *arguments], cwd=folder, capture_output=True)
-    except FileNotFoundError:
-        return ""
-    return "" if done.returncode else done.stdout.decode(errors="replace").strip()
+def _recorded(environments: Sequence[Environment]) -> dict[str, str]:
+    """What the stages ran with. Where they differ, every version is given."""
+    known = [environment for environment in environments if environment]
+    versions = {"Python": {environment["python"] for environment in known}}
+    versions |= {name: {environment["packages"].get(name, "") for environment in known} for name in _PACKAGES}
+    listed = ", ".join(
+        f"{name} {' or '.join(sorted(found))}" for name, found in versions.items() if any(found)
+    )
+    if len(known) < len(environments) or not known:
+        listed += "; not recorded for some stages" if known else "not recorded"
+    models = sorted({pair for environment in known for pair in environment["pretrained"].items()}, key=str)
+    return {"Versions": listed} | {f"Revision of {name}": str(revision) for name, revision in models}

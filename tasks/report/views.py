@@ -81,7 +81,7 @@ _RELEASES = [
     column("commit", pa.string(), "The workspace's commit"),
     column("judges", pa.string(), "A hash of the judges. Compare scores only where it is the same"),
     column("test_rows", pa.string(), "A hash of the test rows. Compare scores only where it is the same"),
-    column("report", pa.string(), "The path of that retrain's report"),
+    column("report", pa.string(), "The folder of that retrain's report"),
 ]
 _SETTINGS = [
     column("headline", pa.string(), "The measure that ranks systems: `usable`, or `joint` if any lacks that"),

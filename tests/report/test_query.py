@@ -20,10 +20,10 @@ from restyle.cli.app import app
 from restyle.config.params import load_params
 from restyle.errors import RestyleError
 from restyle.releases.records import Event, GateVerdict, History
+from restyle.releases.rows import release_rows
 from restyle.releases.store import Releases
 from restyle.sql.database import open_views
 from restyle.sql.reference import with_reference
-from restyle.sql.releases import release_rows
 from restyle.tasks.report.artifacts import QUERIES, Artifacts
 from restyle.tasks.report.views import VIEWS
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from restyle.tasks.report.charts import bars, lines, scatters
 from restyle.tasks.report.charts.look import WIDTH, Chart, Palette
+from restyle.tasks.report.charts.releases import releases_chart
 from restyle.tasks.report.contents import Contents
 from restyle.tasks.report.tables import Rows
 
@@ -41,6 +42,8 @@ def result_charts(contents: Contents, palette: Palette, min_quality: float) -> I
     if rows := [row for row in contents.ablations.rows if row["gain"]]:
         caption = f"What each ablation or variant does to {headline.title}, with paired 95% intervals."
         yield Chart("ablations", caption + _budget_remark(rows), bars.ablations(rows, headline, palette))
+    if rows := contents.history.events.rows:
+        yield releases_chart(rows)
 
 
 def _tradeoff(contents: Contents, palette: Palette) -> Chart:

@@ -1,5 +1,6 @@
 """The release history, as rows of the view `releases`."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC
 from typing import Any
@@ -9,12 +10,14 @@ from restyle.releases.records import RECORD, Event, Release
 from restyle.releases.store import Releases
 
 
-def release_rows(releases: Releases) -> list[dict[str, Any]]:
+def release_rows(releases: Releases, events: Sequence[Event] | None = None) -> list[dict[str, Any]]:
+    """By default, of the stored events."""
     if damage := releases.damage_of_history():
-        warn(f"{damage}. The view `releases` has what can be saved of it.")
+        warn(f"{damage}. What can be saved of it is shown.")
     rows, released = [], {}
-    for number, event in enumerate(releases.recovered_events(), 1):
+    for number, event in enumerate(events or releases.recovered_events(), 1):
         row = _recorded(releases, event) | _row(event) | {"event": number}
+        row |= {"report": str(releases.root / event.report)} if event.report else {}
         if event.action == "released":
             released[event.release] = row
         elif event.action == "rolled back":

@@ -1,0 +1,56 @@
+"""The releases' scores and data sizes by date."""
+
+from itertools import pairwise
+
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib.figure import Figure
+
+from restyle.tasks.report.charts.look import GREY, INK, WIDTH, Chart, add_legend, grouped
+from restyle.tasks.report.tables import Rows
+
+_PENS = {
+    "released": {"marker": "o", "color": "#0072b2", "linestyle": ""},
+    "refused": {"marker": "X", "color": "#d55e00", "linestyle": ""},
+    "rolled back": {"marker": "<", "color": INK, "linestyle": ""},
+    "live model": {"marker": "_", "color": INK, "linestyle": "", "markersize": 9},
+}
+_BREAK = {"color": GREY, "linestyle": "--", "linewidth": 0.8}
+
+
+def releases_chart(rows: Rows) -> Chart:
+    caption = (
+        "The gate's scores, and the size of the data. Scores cannot be compared across a dashed line, where "
+        "the judges or the test rows changed. A dash is the live model on the same rows as the candidate."
+    )
+    return Chart("releases", caption, _figure(rows, 2 * WIDTH), _figure(rows, WIDTH))
+
+
+def _figure(rows: Rows, width: float) -> Figure:
+    # The first release of restyle measured only the joint score.
+    has_only_joint = any(row["usable"] is None and row["joint"] is not None for row in rows)
+    titles = {"usable": "Usable (%)"} | ({"joint": "Joint (%)"} if has_only_joint else {})
+    titles["sentences"] = "Sentences"
+    figure = Figure((width, 0.8 + 1.5 * len(titles)), layout="constrained")
+    add_legend(figure, _PENS)
+    for axes, (key, title) in zip(figure.subplots(len(titles), sharex=True), titles.items(), strict=True):
+        is_score = key != "sentences"
+        for period in grouped(rows, "period").values() if is_score else [rows]:
+            axes.plot(*_points([row for row in period if row["release"]], key), color=GREY)
+        for action, events in grouped(rows, "action").items():
+            axes.plot(*_points(events, key), **_PENS[action])
+        if key == "usable":
+            axes.plot(*_points(rows, "live_usable"), **_PENS["live model"])
+        for before, row in pairwise(rows):
+            if is_score and row["changed"]:
+                axes.axvline(before["time"] + (row["time"] - before["time"]) / 2, **_BREAK)
+        axes.set_ylabel(title)
+        axes.xaxis.grid(False)
+    axes.set_ylim(bottom=0)
+    axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=2, maxticks=7))
+    axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
+    return figure
+
+
+def _points(rows: Rows, key: str) -> tuple[list, list]:
+    known = [row for row in rows if row[key] is not None]
+    return [row["time"] for row in known], [row[key] for row in known]

@@ -1,0 +1,110 @@
+"""docs/versioning.md, followed from end to end with its own commands."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from operating import DVC, RESTYLE, ROOT, call, change_settings, prepare, repro, restyle
+from small_judges import BERT, small_judges
+
+from restyle.rewriting.folder import read_lineage, read_manifest
+
+pytestmark = pytest.mark.slow
+
+BLOCKS = re.findall(r"```bash\n(.*?)```", (ROOT / "docs/versioning.md").read_text(), re.DOTALL)
+IDENTITY = {
+    f"GIT_{role}_{key}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for key, value in (("NAME", "tester"), ("EMAIL", "tester@localhost"))
+}
+
+
+def follow(folder, start, **variables):
+    [block] = [block for block in BLOCKS if block.startswith(start)]
+    return call(folder, "bash", "-ec", block, env=IDENTITY | {k: str(v) for k, v in variables.items()})
+
+
+def metrics(root):
+    return json.loads((root / "reports/metrics.json").read_text())
+
+
+@pytest.fixture
+def pushed(trained, tmp_path, tmp_path_factory):
+    """A workspace with one system that has run to its report, and has been committed and pushed."""
+    only_pto = {"systems": {"pto": {"method": "pto"}}, "variants": {}, "release.system": "pto"}
+    change_settings(trained, only_pto | small_judges(tmp_path_factory) | {"report.resamples": 100})
+    change_settings(trained, {"presets.quick.judges.style.budget.steps": 2})
+    prepare(trained)
+    repro(trained)
+    follow(trained, "dvc remote add", REMOTE=tmp_path / "remote")
+    follow(trained, "restyle run")
+    return trained
+
+
+def clone(origin, folder):
+    folder.mkdir(parents=True)
+    follow(folder, "git clone", REPOSITORY=origin)
+    return folder / "workspace"
+
+
+def test_a_colleague_pulls_the_report_changes_a_setting_and_compares_the_commits(pushed, tmp_path):
+    assert call(pushed, "git", "status", "--porcelain") == ""
+    sentence = (pushed.parent / "rows.csv").read_text().splitlines()[1].rpartition(",")[0].strip('"')
+    assert sentence not in call(pushed, "git", "log", "--patch", "--text")
+
+    root = clone(pushed, tmp_path / "elsewhere")
+    page, before = (pushed / "reports/index.html").read_text(), metrics(pushed)
+    assert (root / "reports/index.html").read_text() == page
+    assert "preprocess" in call(root, *DVC, "status")
+    assert re.fullmatch(
+        r"error: data/raw/rows.csv links to .* which is gone.*\n", restyle(root, "run").stderr
+    )
+
+    said = follow(root, "dvc exp run")
+    assert "Running stage 'transfer@pto'" in said and "Running stage 'train@pto'" not in said
+    after = metrics(root)
+    assert after["pto"]["self_bleu"] != before["pto"]["self_bleu"] and after["copy"] == before["copy"]
+    compared = follow(root, "dvc metrics diff")
+    old, new = before["pto"]["self_bleu"], after["pto"]["self_bleu"]
+    assert re.search(rf"pto.self_bleu +{old} +{new} ", compared)
+    assert "train-pto" in (root / "dvc_plots/index.html").read_text()
+    assert (metrics(root), (root / "reports/index.html").read_text()) == (before, page)
+
+    change_settings(root, {"decoding.pto.p_stop": 0.123})
+    call(root, *RESTYLE, "report")
+    assert "pto" not in metrics(root) and metrics(root)["copy"] == before["copy"]
+    assert re.search(r"Left out as out of date[^<]*: pto\.", (root / "reports/index.html").read_text())
+
+
+def test_a_retrain_pushes_its_results_and_its_record_gives_the_same_model_again(
+    pushed, tmp_path, prefect_url
+):
+    commit = call(pushed, "git", "rev-parse", "HEAD").strip()
+    with (pushed.parent / "rows.csv").open("a") as rows:
+        rows.write("The soup was cold and the waiter was rude.,negative\n")
+    change_settings(pushed, {"release.push": True, "systems.pto.policy.steps": 3})
+    (pushed / "notes.txt").write_text("mine")
+    call(pushed, "git", "add", "notes.txt")
+    repro(pushed, "evaluate@pto", "evaluate-external@copy")
+
+    assert call(pushed, *RESTYLE, "retrain").startswith("Refused: ")
+    assert call(pushed, "git", "status", "--porcelain") == "A  notes.txt\n"
+    assert call(pushed, "git", "log", "-1", "--format=%s") == "Retrain pto: a refusal\n"
+    for report in ("releases/reports/latest", "reports"):
+        assert ",refused," in (pushed / report / "tables/releases.csv").read_text()
+    model = shutil.copytree(pushed / "data/models/pto", tmp_path / "model")
+    record = read_lineage(model)
+    assert record["commit"] == commit and re.fullmatch(r"\d+\.\d+.*", record["packages"]["torch"])
+    assert re.search(
+        f"Revision of {BERT},[0-9a-f]{{40}}", (pushed / "reports/tables/provenance.csv").read_text()
+    )
+
+    shutil.rmtree(Path(tmp_path, "remote/runs"))  # so that nothing can be restored in place of training
+    call(tmp_path, "git", "clone", "--quiet", pushed, root := tmp_path / "far/again")
+    [block] = [block for block in BLOCKS if block.startswith("git checkout")]
+    preparation, _, stage = block.rpartition("dvc repro ")
+    call(root, "bash", "-ec", preparation, env={"MODEL": str(model)})
+    assert "train@pto" in repro(root, stage.strip('"\n').replace("$SYSTEM", "pto"))
+    assert read_manifest(root / "data/models/pto").checksum == read_manifest(model).checksum
