@@ -2,7 +2,8 @@
 
 import copy
 from collections import Counter
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import chain, pairwise
 
 import torch
 from torch import Tensor, nn
@@ -45,24 +46,52 @@ def overlap(source: Ids, output: Ids) -> float:
 def dev_scores(
     generator: Generator, samples: Samples, corpus: Corpus, pretrained: Pretrained
 ) -> dict[str, float]:
-    """Of greedy rewrites. The score is the mean overlap, with 0 for a wrong style or lost fluency."""
+    """Of greedy rewrites. The score is the mean overlap, with 0 for a wrong style or lost fluency.
+
+    The last three choose nothing. They show whether the samples set the style, and whether queries collapse.
+    """
     stride, styles, device = -(-len(corpus.dev) // _DEV_SENTENCES), len(corpus.styles), device_of(generator)
     sources, source_styles = corpus.dev.ids[::stride], corpus.dev.styles[::stride]
     targets = [(style + 1 + row % (styles - 1)) % styles for row, style in enumerate(source_styles)]
-    outputs = list(sources)
-    for group in by_length(sources, 64):
-        ids = pad([sources[row] for row in group], device)
-        wanted = torch.tensor([targets[row] for row in group], device=device)
-        written, _ = generator.generate(generator.read(ids, samples.find(ids, wanted), wanted))
-        for row, output in zip(group, unpad(written), strict=True):
-            outputs[row] = output
+    retrieved = samples.rows(sources, targets)
+    outputs = _rewrites(generator, samples, sources, targets, retrieved)
+    misled = _rewrites(generator, samples, sources, targets, samples.rows(sources, source_styles))
+
+    def is_in_target(sentences: Sequence[Ids]) -> Tensor:
+        return (pretrained.classifier.logits(sentences).argmax(1).cpu() == torch.tensor(targets)).float()
 
     before, after = (
         pretrained.forward_lm.score(sentences, labels).cpu() / torch.tensor([len(s) + 1 for s in sentences])
         for sentences, labels in ((sources, source_styles), (outputs, targets))
     )
-    right = (pretrained.classifier.logits(outputs).argmax(1).cpu() == torch.tensor(targets)).float()
-    fluent = (after >= before - _FLUENCY_SLACK).float()
+    right, fluent = is_in_target(outputs), (after >= before - _FLUENCY_SLACK).float()
     kept = torch.tensor([overlap(*pair) for pair in zip(sources, outputs, strict=True)])
-    parts = {"accuracy": right, "fluent": fluent, "overlap": kept, "score": right * fluent * kept}
+    queries = nn.functional.normalize(generator.encoder.queries(pad(sources, device)))
+    parts = {
+        "accuracy": right,
+        "fluent": fluent,
+        "overlap": kept,
+        "score": right * fluent * kept,
+        "accuracy with wrong samples": is_in_target(misled),
+        "cosine of queries": queries @ queries.T,
+        "distinct samples": torch.tensor(len({*chain(*retrieved)}) / (len(sources) * samples.k)),
+    }
     return {f"dev {name}": values.mean().item() for name, values in parts.items()}
+
+
+def _rewrites(
+    generator: Generator,
+    samples: Samples,
+    sources: Sequence[Ids],
+    targets: Sequence[int],
+    retrieved: Sequence[list[int]],
+) -> list[Ids]:
+    outputs, device = list(sources), device_of(generator)
+    for group in by_length(sources, 64):
+        ids = pad([sources[row] for row in group], device)
+        wanted = torch.tensor([targets[row] for row in group], device=device)
+        shown = samples.ids([retrieved[row] for row in group], device)
+        written, _ = generator.generate(generator.read(ids, shown, wanted))
+        for row, output in zip(group, unpad(written), strict=True):
+            outputs[row] = output
+    return outputs
