@@ -69,11 +69,12 @@ def test_killed_training_resumes_to_the_same_bytes(root):
 
 def test_retraining_leaves_other_systems_out_and_then_has_nothing_to_do(root, prefect_url, monkeypatch):
     change_settings(root, {"systems.other": {"method": "pto"}, "external.old": {"kind": "added"}})
-    Path("reports/metrics.json").unlink()
+    page = Path("reports/index.html").read_bytes()
     first = restyle(root, "retrain")
     assert first.stdout.startswith("Release 1 is live.\n\n| model "), first.stderr
     assert "started" not in first.stderr
-    reported = json.loads(Path("reports/metrics.json").read_text())
+    assert Path("reports/index.html").read_bytes() == page
+    reported = json.loads(Path("releases/reports/0001/metrics.json").read_text())
     assert {"graft", "copy"} <= set(reported) and {"other", "old"}.isdisjoint(reported)
 
     monkeypatch.delenv("PREFECT_API_URL")

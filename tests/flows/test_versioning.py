@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 from operating import DVC, RESTYLE, ROOT, call, change_settings, prepare, repro, restyle
@@ -49,11 +48,21 @@ def clone(origin, folder):
     return folder / "workspace"
 
 
-def test_a_colleague_pulls_the_report_changes_a_setting_and_compares_the_commits(pushed, tmp_path):
-    assert call(pushed, "git", "status", "--porcelain") == ""
-    sentence = (pushed.parent / "rows.csv").read_text().splitlines()[1].rpartition(",")[0].strip('"')
+def test_results_are_pushed_pulled_compared_and_made_again(pushed, tmp_path, prefect_url):
+    """One test, since each part needs the same trained workspace and changes it."""
+    table = pushed.parent / "rows.csv"
+    sentence = table.read_text().splitlines()[1].rpartition(",")[0].strip('"')
+    hidden = table.rename(table.with_name("on another machine"))
+    pull_change_a_setting_and_compare(pushed, tmp_path)
+    hidden.rename(table)
+    model = retrain_and_push(pushed, tmp_path)
     assert sentence not in call(pushed, "git", "log", "--patch", "--text")
+    table.unlink()
+    make_again(pushed, model, tmp_path)
 
+
+def pull_change_a_setting_and_compare(pushed, tmp_path):
+    assert call(pushed, "git", "status", "--porcelain") == ""
     root = clone(pushed, tmp_path / "elsewhere")
     page, before = (pushed / "reports/index.html").read_text(), metrics(pushed)
     assert (root / "reports/index.html").read_text() == page
@@ -78,9 +87,7 @@ def test_a_colleague_pulls_the_report_changes_a_setting_and_compares_the_commits
     assert re.search(r"Left out as out of date[^<]*: pto\.", (root / "reports/index.html").read_text())
 
 
-def test_a_retrain_pushes_its_results_and_its_record_gives_the_same_model_again(
-    pushed, tmp_path, prefect_url
-):
+def retrain_and_push(pushed, tmp_path):
     commit = call(pushed, "git", "rev-parse", "HEAD").strip()
     with (pushed.parent / "rows.csv").open("a") as rows:
         rows.write("The soup was cold and the waiter was rude.,negative\n")
@@ -100,8 +107,11 @@ def test_a_retrain_pushes_its_results_and_its_record_gives_the_same_model_again(
     assert re.search(
         f"Revision of {BERT},[0-9a-f]{{40}}", (pushed / "reports/tables/provenance.csv").read_text()
     )
+    return model
 
-    shutil.rmtree(Path(tmp_path, "remote/runs"))  # so that nothing can be restored in place of training
+
+def make_again(pushed, model, tmp_path):
+    shutil.rmtree(tmp_path / "remote/runs")  # so that nothing can be restored in place of training
     call(tmp_path, "git", "clone", "--quiet", pushed, root := tmp_path / "far/again")
     [block] = [block for block in BLOCKS if block.startswith("git checkout")]
     preparation, _, stage = block.rpartition("dvc repro ")
