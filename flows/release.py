@@ -33,7 +33,7 @@ def train_and_release(params: Params, workers: int, accept_data_loss: bool) -> S
     run_plan(reading, workers)
     if (data := check_data(live, accept_data_loss)).reasons:
         earlier = releases.earlier_refusal(data.reasons, data.data_hash)
-        event = earlier or releases.refuse_data(data.reasons, data.data_hash)
+        event = earlier or releases.refuse_data(data.reasons, data.data_hash, data.sentences)
         return _finish(params, event, live, is_new=not earlier)
     run_plan(training, workers)
     if reading.stale or training.stale:

@@ -168,12 +168,19 @@ class Releases:
                 write_link(self.latest_report, name)
             return event
 
-    def refuse_data(self, reasons: Sequence[str], data_hash: str) -> Event:
+    def refuse_data(
+        self, reasons: Sequence[str], data_hash: str, sentences: dict[str, int] | None = None
+    ) -> Event:
         """Record a refusal that came before any training."""
         verdict = GateVerdict(reasons=list(reasons), rows=0, judge_accuracy=None)
         with self._locked():
             event = Event(
-                action="refused", previous=self.live(), model="", data_hash=data_hash, verdict=verdict
+                action="refused",
+                previous=self.live(),
+                model="",
+                data_hash=data_hash,
+                verdict=verdict,
+                sentences=sentences,
             )
             self._commit(event)
             return event

@@ -1,5 +1,6 @@
 """The releases' scores and data sizes by date."""
 
+from datetime import timedelta
 from itertools import pairwise
 
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
@@ -45,7 +46,9 @@ def _figure(rows: Rows, width: float) -> Figure:
                 axes.axvline(before["time"] + (row["time"] - before["time"]) / 2, **_BREAK)
         axes.set_ylabel(title)
         axes.xaxis.grid(False)
-    axes.set_ylim(bottom=0)
+    first, last = rows[0]["time"], rows[-1]["time"]
+    margin = max((last - first) / 20, timedelta(minutes=1))  # one date alone would get four years
+    axes.set(xlim=(first - margin, last + margin), ylim=(0, 1.1 * axes.get_ylim()[1]))
     axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=2, maxticks=7))
     axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
     return figure
