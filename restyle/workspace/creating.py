@@ -1,6 +1,7 @@
 """Making a workspace."""
 
 import os
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -34,6 +35,7 @@ DEFAULT_SYSTEMS = ("graft", "pto", "tsst")
 
 _FAST_GRAFT = {"system": "graft", "beam": 2, "candidates": 2, "shortlists": [], "score": {"editor": 1.5}}
 _PAIRS = layout.RAW / "pairs"
+_DEPLOYMENTS = "prefect.yaml"
 _RECASTS_MIN_QUALITY = 0.7  # on Yelp dev, 86% of the rewrites that reach it are acceptable
 
 
@@ -101,13 +103,15 @@ def create_workspace(
     params = HEADER + as_yaml(_values(changes))
 
     made = [layout.PARAMS, layout.PIPELINE, layout.ORIGINS, layout.STATE, layout.RAW / ".gitkeep"]
-    with _undone_on_failure([root / name for name in (*made, *links, *REPOSITORY_FILES)]):
+    with _undone_on_failure([root / name for name in (*made, _DEPLOYMENTS, *links, *REPOSITORY_FILES)]):
         (root / layout.RAW).mkdir(parents=True, exist_ok=True)
         (root / layout.RAW / ".gitkeep").touch()
         for name, file in links.items():
             if not (root / name).exists():
                 link_to(root / name, file.absolute())
         (root / layout.PARAMS).write_text(params, encoding="utf-8")
+        if not os.path.lexists(root / _DEPLOYMENTS):  # a project of the user's may have its own
+            shutil.copyfile(Path(__file__).with_name(_DEPLOYMENTS), root / _DEPLOYMENTS)
         trust(root, upgrade(root).teacher)
         initialise_repository(root)
     return summary, choice

@@ -1,0 +1,1 @@
+restyle/workspace/prefect.yaml
