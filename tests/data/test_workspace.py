@@ -51,6 +51,7 @@ def test_dvc_sees_rows_that_are_appended_to_the_original(tmp_path, reviews, writ
     said = run("restyle", "init", "my work", "--data", "a.csv", "b b.csv", "--text", "words", cwd=tmp_path)
     assert "220 rows: 220 kept" in said
     root = tmp_path / "my work"
+    assert "restyle.flows.entrypoints.retrain" in (root / "prefect.yaml").read_text()
     run("dvc", "repro", "preprocess", cwd=root)
     with original.open("a") as file:
         file.write("One more.,yes\n")
@@ -66,8 +67,10 @@ def test_inside_a_repository_nothing_is_committed_or_overwritten(tmp_path):
     root = tmp_path / "styles"
     root.mkdir()
     (root / ".gitignore").write_text("mine")
+    (root / "prefect.yaml").write_text("mine")
     create_workspace(root, benchmark="sample")
     assert not (root / ".git").exists()
+    assert (root / "prefect.yaml").read_text() == "mine"
     assert "analytics = false" in (root / ".dvc/config").read_text()
     assert (root / ".gitignore").read_text().startswith("mine\n/.restyle/\n")
     assert not list((tmp_path / ".git/refs/heads").iterdir())
