@@ -24,7 +24,7 @@ from restyle.workspace.following_pairs import FOLLOWING_PAIRS
 from restyle.workspace.language import code_of
 from restyle.workspace.links import link_to
 from restyle.workspace.recommend import Recommendation, Tables, recommend
-from restyle.workspace.repository import REPOSITORY_FILES, initialise_repository
+from restyle.workspace.repository import DEPLOYMENTS, REPOSITORY_FILES, initialise_repository
 from restyle.workspace.sentiment import is_sentiment
 from restyle.workspace.settling import Changes, data_settings
 from restyle.workspace.starting import read_start
@@ -35,7 +35,6 @@ DEFAULT_SYSTEMS = ("graft", "pto", "tsst")
 
 _FAST_GRAFT = {"system": "graft", "beam": 2, "candidates": 2, "shortlists": [], "score": {"editor": 1.5}}
 _PAIRS = layout.RAW / "pairs"
-_DEPLOYMENTS = "prefect.yaml"
 _RECASTS_MIN_QUALITY = 0.7  # on Yelp dev, 86% of the rewrites that reach it are acceptable
 
 
@@ -102,16 +101,15 @@ def create_workspace(
     choice, changes = _with_systems(changes, draft, summary["styles"], tables)
     params = HEADER + as_yaml(_values(changes))
 
-    made = [layout.PARAMS, layout.PIPELINE, layout.ORIGINS, layout.STATE, layout.RAW / ".gitkeep"]
-    with _undone_on_failure([root / name for name in (*made, _DEPLOYMENTS, *links, *REPOSITORY_FILES)]):
+    made = [layout.PARAMS, layout.PIPELINE, layout.ORIGINS, layout.STATE, layout.RAW / ".gitignore"]
+    with _undone_on_failure([root / name for name in (*made, DEPLOYMENTS, *links, *REPOSITORY_FILES)]):
         (root / layout.RAW).mkdir(parents=True, exist_ok=True)
-        (root / layout.RAW / ".gitkeep").touch()
         for name, file in links.items():
             if not (root / name).exists():
                 link_to(root / name, file.absolute())
         (root / layout.PARAMS).write_text(params, encoding="utf-8")
-        if not os.path.lexists(root / _DEPLOYMENTS):  # a project of the user's may have its own
-            shutil.copyfile(Path(__file__).with_name(_DEPLOYMENTS), root / _DEPLOYMENTS)
+        if not os.path.lexists(root / DEPLOYMENTS):  # a project of the user's may have its own
+            shutil.copyfile(Path(__file__).parent / DEPLOYMENTS, root / DEPLOYMENTS)
         trust(root, upgrade(root).teacher)
         initialise_repository(root)
     return summary, choice

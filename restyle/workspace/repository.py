@@ -12,6 +12,7 @@ from restyle.artifacts.disk import write_text
 from restyle.errors import RestyleError
 
 REPOSITORY_FILES = tuple(map(Path, (".git", ".gitignore", ".dvc", ".dvcignore")))
+DEPLOYMENTS = Path("prefect.yaml")
 
 _GITIGNORE = """\
 /.restyle/
@@ -48,7 +49,7 @@ _COMMITTED = (
         layout.RAW / ".gitignore",
         layout.ORIGINS,
     ),
-    *(layout.PARAMS, layout.PIPELINE, "dvc.lock", layout.REPORTS / "metrics.json"),
+    *(layout.PARAMS, layout.PIPELINE, DEPLOYMENTS, "dvc.lock", layout.REPORTS / "metrics.json"),
 )
 _POINTERS = (Path(), layout.ADDED, layout.RATINGS)  # where `dvc add` has left its files
 _IDENTITY = ("-c", "user.name=restyle", "-c", "user.email=restyle@localhost", "-c", "commit.gpgsign=false")
