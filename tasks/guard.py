@@ -11,6 +11,7 @@ from filelock import AcquireReturnProxy, FileLock, Timeout
 from restyle.artifacts import layout
 from restyle.artifacts.disk import remove
 from restyle.errors import RestyleError
+from restyle.runtime import hub
 from restyle.runtime.lifetime import end_with_parent, is_abandoned_draft
 
 READS_RAW_DATA = "preprocess"
@@ -25,6 +26,7 @@ def guarded(stage: str) -> Iterator[None]:
     after the stage ends, so it would record a change in mid-run as done.
     """
     end_with_parent()
+    hub.LOADED.clear()
     with _only_writer(stage):
         sweep_drafts(layout.DATA, layout.REPORTS, layout.STATE)
         if stage == READS_RAW_DATA and "DVC_STAGE" in os.environ:  # for those who only ever run `dvc`

@@ -39,6 +39,6 @@ def _is_a_stages(name: str) -> bool:
 
 def _revision(name: str) -> str | None:
     if not Path(name).is_dir():
-        return hub.revision_of(name)
+        return hub.revision_of(name) if hub.is_hub_name(name) else None
     files = "".join(sha256(path) for path in sorted(Path(name).iterdir()) if path.is_file())
     return f"sha256:{hashlib.sha256(files.encode()).hexdigest()}"
