@@ -72,11 +72,13 @@ class Cluster:
     def _job(self, stage: str) -> Job:
         with dvc_lock():  # other stages rewrite dvc.lock in place
             files = {str(path): path.read_bytes() for path in (layout.PIPELINE, DVC_LOCK, layout.PARAMS)}
+        method = self._params.method_of(stage.partition("@")[2])
         return Job(
             stage=stage,
             inputs=self._plan.needs(stage),
             files=files,
-            code_hash=training_hash(),
+            method=method,
+            code_hash=training_hash(method),
             remote=self._remote,
             origin=f"{socket.gethostname()}:{Path.cwd()}",
             topic=uuid.uuid4().hex,

@@ -18,6 +18,7 @@ from restyle.releases.records import Event
 from restyle.releases.store import Releases
 from restyle.rewriting.folder import read_manifest
 from restyle.tasks.guard import READS_RAW_DATA
+from restyle.workspace.plugins import metric_stages
 
 
 class Live(NamedTuple):
@@ -92,7 +93,8 @@ def release_plan(params: Params) -> Plan:
     copies = [f"evaluate-external@{key}" for key, entry in params.external.items() if entry.kind == "copy"]
     members = params.training_of(params.system_of(name)).members  # which its report compares it with
     scoring = f"evaluate-variant@{name}" if name in params.variants else f"evaluate@{name}"
-    return make_plan([scoring, *(f"evaluate@{member}" for member in members), *copies])
+    stages = [scoring, *(f"evaluate@{member}" for member in members), *copies]
+    return make_plan([*stages, *metric_stages(params, stages)])
 
 
 def releasing(params: Params, system: str) -> Params:

@@ -16,7 +16,6 @@ from prefect import task
 from restyle.errors import RestyleError
 from restyle.flows.commands import Dvc
 from restyle.flows.redaction import redacted_errors
-from restyle.method import METHODS
 from restyle.workspace.dependencies import code_hash, training_modules
 from restyle.workspace.dvc_internals import configure_without_git
 
@@ -26,23 +25,24 @@ class Job:
     stage: str
     inputs: list[str]  # the stages whose outputs it reads; that of `config` holds its settings
     files: dict[str, bytes]  # dvc.yaml, dvc.lock, and the params.yaml that dvc.yaml loops over
+    method: str
     code_hash: str
     remote: dict[str, Any]
     origin: str  # the workspace that sent it
     topic: str  # where its progress goes
 
 
-def training_hash() -> str:
+def training_hash(method: str) -> str:
     """With other code, a worker's result would be recorded as this code's."""
-    return code_hash(*(module for method in METHODS for module in training_modules(method)))
+    return code_hash(*training_modules(method))
 
 
 @task(name="stage-on-worker", persist_result=False)
 @redacted_errors()
 def run_job(job: Job) -> None:
     worker = get_worker()
-    if training_hash() != job.code_hash:
-        raise RestyleError(f"the worker {worker.address} has other restyle code than this machine")
+    if training_hash(job.method) != job.code_hash:
+        raise RestyleError(f"the worker {worker.address} has other code for {job.method} than this machine")
     # Beside the worker's own folder, which goes when it dies: its successor resumes from the checkpoints.
     name = hashlib.sha256(f"{job.origin} {job.stage}".encode()).hexdigest()[:16]
     root = Path(worker.local_directory).parent / f"restyle-{name}"

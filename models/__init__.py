@@ -7,5 +7,5 @@ train.py        `train`, which writes the weights, and perhaps `index`, which ru
 decode.py       `load`, which reads the weights and gives a `Rewriter`
 export.py       `redact`, if it can be shared without its training sentences
 
-To add a method, add a folder: `restyle/method.py` has the interface, and docs/extending.md an example.
+`restyle/method.py` has the interface. A plugin has these files in its own package, as in docs/extending.md.
 """

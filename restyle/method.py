@@ -1,6 +1,6 @@
 """What a method is: a `Method` that trains and loads a `Rewriter`, which gives `Candidate` texts.
 
-Nothing lists the methods. Each is a folder in `models/`, and docs/extending.md builds one. Imports no torch.
+Each is a folder in `models/`, or one like it in a plugin, as docs/extending.md builds. Imports no torch.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar, runtime_checkable
 
+from restyle.runtime.plugins import plugin_named, plugin_names
 from restyle.settings import MethodConfig, Settings
 
 if TYPE_CHECKING:
@@ -32,12 +33,16 @@ if TYPE_CHECKING:
 ConfigT = TypeVar("ConfigT", bound=MethodConfig)
 DecodingT = TypeVar("DecodingT", bound=Settings)
 
-METHODS = tuple(sorted(path.parent.name for path in Path(__file__).parent.glob("models/*/method.py")))
+_PACKAGES = {
+    path.parent.name: f"restyle.models.{path.parent.name}"
+    for path in Path(__file__).parent.glob("models/*/method.py")
+}
+METHODS = tuple(sorted(_PACKAGES))  # restyle's own
 
 
 @dataclass(frozen=True)
 class Method(Generic[ConfigT, DecodingT]):
-    """`METHOD` in `models/NAME/method.py`. It calls the functions of the modules beside that one.
+    """`METHOD` in a method's `method.py`. It calls the functions of the modules beside that one.
 
     Each is imported only when it is called, so that rewriting loads no training code, and the reverse.
     """
@@ -53,34 +58,62 @@ class Method(Generic[ConfigT, DecodingT]):
         return self.config.needs
 
     @property
+    def package(self) -> str:
+        return _PACKAGES.get(self.name) or plugin_named("method", self.name).module.__package__ or ""
+
+    @property
     def can_export(self) -> bool:
         """A method that reads training sentences when it rewrites has no `export.py`."""
-        return find_spec(f"restyle.models.{self.name}.export") is not None
+        return find_spec(f"{self.package}.export") is not None
 
     def index(self, config: ConfigT, corpus: Corpus, pretrained: Pretrained, run: Run, folder: Path) -> None:
         """Write what training looks things up in, if `train.py` has an `index`."""
-        if index := getattr(self._module("train"), "index", None):
+        if index := getattr(self._module("train", "train"), "index", None):
             index(config, corpus, pretrained, run, folder)
 
     def train(
         self, config: ConfigT, corpus: Corpus, pretrained: Pretrained, index: Path, run: Run, folder: Path
     ) -> None:
         """Write into `folder` all that `load` needs."""
-        self._module("train").train(config, corpus, pretrained, index, run, folder)
+        self._module("train", "train").train(config, corpus, pretrained, index, run, folder)
 
     def load(self, folder: Path, decoding: DecodingT, device: torch.device) -> Rewriter:
-        return self._module("decode").load(folder, decoding, device)
+        return self._module("decode", "load").load(folder, decoding, device)
 
     def export(self, folder: Path, is_shareable: WordFilter) -> None:
         """Take the training sentences and the private words out of a copy of its files."""
-        self._module("export").redact(folder, is_shareable)
+        self._module("export", "redact").redact(folder, is_shareable)
 
-    def _module(self, name: str) -> Any:
-        return import_module(f"restyle.models.{self.name}.{name}")
+    def _module(self, name: str, function: str) -> Any:
+        if self.name in _PACKAGES:
+            return import_module(f"{self.package}.{name}")
+        plugin = plugin_named("method", self.name)
+        with plugin.importing():
+            module = import_module(f"{self.package}.{name}")
+        if not hasattr(module, function):
+            raise plugin.fault(f"has no function `{function}` in {module.__name__}")
+        return module
+
+
+def is_method(name: object) -> bool:
+    """Whether it is ours or an installed plugin's. Nothing is imported."""
+    return isinstance(name, str) and (name in _PACKAGES or name in plugin_names("method"))
 
 
 def method_named(name: str) -> Method[Any, Any]:
-    return import_module(f"restyle.models.{name}.method").METHOD
+    """The name is only looked up, so a model folder cannot choose what is imported. Ours come first."""
+    if name in _PACKAGES:
+        return import_module(f"{_PACKAGES[name]}.method").METHOD
+    plugin = plugin_named("method", name)
+    method = plugin.load(Method)
+    if method.name != name:
+        raise plugin.fault(f"calls itself {method.name!r}: give the entry point and the Method one name")
+    if not method.package:
+        raise plugin.fault("must be in a package, with train.py and decode.py beside it")
+    for kind, base in ((method.config, MethodConfig), (method.decoding, Settings)):
+        if not (isinstance(kind, type) and issubclass(kind, base)):
+            raise plugin.fault(f"needs a subclass of restyle.settings.{base.__name__} in place of {kind!r}")
+    return method
 
 
 class Piece(NamedTuple):

@@ -75,7 +75,7 @@ def install():
     )
     sys.modules["restyle.models.fake.decode"] = method
     sys.modules["restyle.models.fake.method"] = SimpleNamespace(METHOD=Method("fake", MethodConfig, Settings))
-    model_folder.METHODS = (*model_folder.METHODS, "fake")
+    restyle.method._PACKAGES["fake"] = "restyle.models.fake"
 
 
 def write_fake_model(folder, opposites=OPPOSITES):

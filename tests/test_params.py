@@ -159,7 +159,11 @@ def test_a_broken_file_is_named(tmp_path, text, message):
         load_params(tmp_path / "params.yaml")
 
 
-@pytest.mark.parametrize("page", sorted((SHIPPED.parent / "docs").glob("*.md")), ids=lambda page: page.name)
+# The settings in extending.md need its plugins, so test_plugins.py checks those.
+PAGES = [page for page in sorted((SHIPPED.parent / "docs").glob("*.md")) if page.name != "extending.md"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_settings_in_the_docs_are_valid(tmp_path, page):
     raw = yaml.safe_load(SHIPPED.read_bytes())
     for block in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL):

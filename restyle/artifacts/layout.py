@@ -61,12 +61,15 @@ def real_sentences(small_start: bool) -> tuple[Path, Path]:
     return (JUDGE_TRAIN, JUDGE_DEV) if small_start else (TRAIN, DEV)
 
 
+# The needs that are no network. With pairs comes all that it takes to filter more.
+FILES_OF_NEEDS = {
+    "given": [GIVEN_PAIRS],
+    "pairs": [PAIRS, CHECKER, HELD_OUT],
+    "prompts": [PROMPTS],
+    "checker": [CHECKER],
+}
+
+
 def files_of_need(need: str) -> list[Path]:
-    """What a method is given for one of its `needs`. With pairs comes all that it takes to filter more."""
-    files = {
-        "given": [GIVEN_PAIRS],
-        "pairs": [PAIRS, CHECKER, HELD_OUT],
-        "prompts": [PROMPTS],
-        "checker": [CHECKER],
-    }
-    return files.get(need, [PRETRAINED / f"{need}.safetensors"])
+    """What a method is given for one of its `needs`."""
+    return FILES_OF_NEEDS.get(need, [PRETRAINED / f"{need}.safetensors"])

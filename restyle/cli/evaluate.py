@@ -22,12 +22,14 @@ def evaluate(
     from restyle.flows.pipeline import locked_workspace, reproduce
     from restyle.tasks.report.summary import show
     from restyle.workspace.adding import add_outputs
+    from restyle.workspace.plugins import metric_stages
 
     if not layout.TEST_CASES.exists():
         reproduce(["preprocess"])
     with locked_workspace() as params:
         add_outputs(params, name, files, encoding)
     stages = [f"external@{name}", "evaluate-cases", f"evaluate-external@{name}", "report"]
+    stages += metric_stages(params, [f"evaluate-external@{name}"])
     if not layout.JUDGES.exists():
         stages += ["judges", *(f"judges-extra@{judge}" for judge in params.evaluation.extra_judges)]
     reproduce(stages, upstream=False)

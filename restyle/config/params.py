@@ -25,10 +25,12 @@ from restyle.config.yaml_reading import parse_yaml
 from restyle.corpora.settings import OF_SENTIMENT, DataConfig, External
 from restyle.distillation.settings import Asking, PairsConfig, TeacherConfig
 from restyle.errors import RestyleError
-from restyle.method import METHODS, method_named
+from restyle.method import METHODS, is_method, method_named
+from restyle.metrics.custom import metric_named
 from restyle.metrics.settings import EvaluationConfig, JudgesConfig, Keeps, ReportConfig
 from restyle.nn.config import PretrainConfig
 from restyle.quality.settings import CheckerConfig, Checking
+from restyle.runtime.plugins import plugin_named, plugin_names
 from restyle.settings import MethodConfig, Settings
 
 S = TypeVar("S", bound=BaseModel)
@@ -84,6 +86,7 @@ class Params(Settings):
     teacher: TeacherConfig = TeacherConfig()
     pairs: PairsConfig = PairsConfig()
     evaluation: EvaluationConfig = EvaluationConfig()
+    metrics: dict[str, dict[str, Any]] = Field(default={})  # plugins' metrics, each with its settings
     report: ReportConfig = ReportConfig()
     release: ReleaseConfig = ReleaseConfig()
     decoding: dict[str, dict[str, Any]]
@@ -158,7 +161,7 @@ class Params(Settings):
 
     def method_of(self, name: str) -> str:
         system = self._system_entry(self.owner_of(name))
-        return _choose(self.systems[system].method, METHODS, f"systems.{system}.method")
+        return _choose_method(self.systems[system].method, f"systems.{system}.method")
 
     def method_config(self, method: str) -> MethodConfig:
         """Before a system's overrides."""
@@ -166,6 +169,12 @@ class Params(Settings):
 
     def method_decoding(self, method: str) -> Settings:
         return _validate(method_named(method).decoding, self.decoding.get(method, {}), f"decoding.{method}")
+
+    def metric_config(self, name: str) -> Settings:
+        if name not in (installed := plugin_names("metric")):
+            known = f"; the installed metrics are {', '.join(installed)}" if installed else ""
+            raise _wrong(f"metrics.{name}", f"no installed package has this metric{known}")
+        return _validate(metric_named(name).config, self.metrics.get(name, {}), f"metrics.{name}")
 
     def training_of(self, system: str) -> MethodConfig:
         method, system = self.method_of(system), self.owner_of(system)
@@ -189,7 +198,7 @@ class Params(Settings):
 def load_resolved() -> Params:
     """As the stage `config` wrote them, and so as DVC records them, whatever `params.yaml` says by now."""
     values = parse_yaml(layout.RESOLVED.read_bytes())
-    return Params.model_validate({name: values[name] for name in Params.model_fields})
+    return Params.model_validate({name: values[name] for name in Params.model_fields if name in values})
 
 
 def load_params(path: Path = layout.PARAMS) -> Params:
@@ -224,9 +233,13 @@ def checked(user: Any) -> Params:
     if not re.fullmatch(r"auto|cpu|mps|cuda(:\d+)?", params.device):
         raise _wrong("device", f"must be auto, cpu, mps, cuda or cuda:N, not {params.device!r}")
     for method in params.decoding:
-        _choose(method, METHODS, "a key of decoding")
+        _choose_method(method, "a key of decoding")
     for name in params.presets[params.preset]:
-        _choose(name, (*SHARED_SECTIONS, *METHODS), f"a key of presets.{params.preset}")
+        _choose_method(name, f"a key of presets.{params.preset}", SHARED_SECTIONS)
+    for method in sorted(params.methods - set(METHODS)):
+        _check_plugin(method)
+    for name in params.metrics:
+        params.metric_config(name)
     _ = params.pretrain, params.judges, params.checker, params.asking
     for name in params.pairs.systems:
         config = params.training_of(_choose(name, params.systems, "pairs.systems"))
@@ -240,6 +253,15 @@ def checked(user: Any) -> Params:
         params.decoding_of(name)
     _check_seeds(params)
     return params
+
+
+def _check_plugin(method: str) -> None:
+    plugin, needs = plugin_named("method", method), method_named(method).needs
+    if method in SHARED_SECTIONS:
+        raise plugin.fault("has the name of a preset's section. Give it another")
+    known = (*PretrainConfig.model_fields, *layout.FILES_OF_NEEDS)
+    if any(need not in known for need in needs):
+        raise plugin.fault(f"needs {needs!r}, but that must be a tuple of some of {', '.join(known)}")
 
 
 def _check_seeds(params: Params) -> None:
@@ -268,6 +290,13 @@ def _choose(value: str, choices: Any, where: str) -> str:
     if value not in choices:
         raise _wrong(where, f"must be one of {', '.join(choices)}, not {value!r}")
     return value
+
+
+def _choose_method(value: str, where: str, others: Sequence[str] = ()) -> str:
+    if value in others or is_method(value):
+        return value
+    choices = ", ".join(dict.fromkeys([*others, *METHODS, *plugin_names("method")]))
+    raise _wrong(where, f"must be one of {choices}, not {value!r}. If that is a plugin's method, install it")
 
 
 def _override(base: S, entry: BaseModel, where: str) -> S:

@@ -7,10 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
+import yaml
+
 from restyle.artifacts import layout
 from restyle.config.yaml_reading import parse_yaml
 from restyle.corpora.settings import NOT_IN_ENGLISH
-from restyle.method import METHODS
+from restyle.method import METHODS, is_method, method_named
+from restyle.metrics.custom import metric_named
+from restyle.runtime.plugins import Plugin, plugin_named, plugin_names
 
 PRESETS = ("quick", "standard", "faithful", "paper")
 STANDARD, FAITHFUL = "standard", "faithful"
@@ -18,6 +22,9 @@ SHARED_SECTIONS = ("pretrain", "judges", "checker", "teacher")  # of a preset, b
 
 Key = tuple[str, ...]
 Layer = tuple[str, dict[str, Any]]  # its source, and its values as they would stand in `params.yaml`
+_File = tuple[
+    str, str, dict[str, Any]
+]  # the folder of a presets.yaml, its method if it has one, and its entries
 
 
 def layers_of(user: Mapping[str, Any]) -> list[Layer]:
@@ -28,15 +35,17 @@ def layers_of(user: Mapping[str, Any]) -> list[Layer]:
     if language != "en":
         entries |= dict.fromkeys(("multilingual", f"multilingual {preset}"), f"language {language}")
     overrides = section(section(user, "presets"), preset)
-    layers = []
+    files, layers = [*_our_files(), *_plugins_files(user)], []
     for entry, source in entries.items():
-        for folder, file in _files().items():
-            method = folder.removeprefix("models/")
-            if preset == FAITHFUL and method in METHODS and not (FAITHFUL in file or method in overrides):
+        for folder, method, file in files:
+            if preset == FAITHFUL and method and not (FAITHFUL in file or method in overrides):
                 continue
             if entry in file:
                 layers.append((f"{source}, {folder}/presets.yaml", _placed(file[entry], method, preset)))
-    return [*layers, (layout.PARAMS.name, {**user, "presets": {preset: overrides}})]
+    decided = {**user, "presets": {preset: overrides}}
+    if metrics := section(user, "metrics"):  # a name alone will do
+        decided["metrics"] = {name: {} if values is None else values for name, values in metrics.items()}
+    return [*layers, (layout.PARAMS.name, decided)]
 
 
 def resolve(user: Mapping[str, Any]) -> dict[str, Any]:
@@ -86,7 +95,46 @@ def _placed(entry: Mapping[str, Any], method: str, preset: str) -> dict[str, Any
 
 
 @cache
-def _files() -> dict[str, dict[str, Any]]:
-    folders = ("nn", "quality", "metrics", "distillation", *(f"models/{method}" for method in METHODS))
+def _our_files() -> list[_File]:
+    folders = dict.fromkeys(("nn", "quality", "metrics", "distillation"), "")
+    folders |= {f"models/{method}": method for method in METHODS}
     paths = {folder: layout.PACKAGE / folder / "presets.yaml" for folder in folders}
-    return {folder: parse_yaml(path.read_bytes()) for folder, path in paths.items() if path.exists()}
+    return [
+        (name, folders[name], parse_yaml(path.read_bytes())) for name, path in paths.items() if path.exists()
+    ]
+
+
+def _plugins_files(user: Mapping[str, Any]) -> Iterator[_File]:
+    """Only of the plugins that the user names, and of each file only the values that are that plugin's."""
+    systems = section(user, "systems")
+    named = (section(systems, system).get("method") for system in systems)
+    for name in dict.fromkeys(str(name) for name in named if is_method(name) and name not in METHODS):
+        method_named(name)
+        folder, file = _file_of(plugin_named("method", name))
+        own = ("training", "decoding")
+        yield folder, name, {entry: {k: file[entry][k] for k in own if k in file[entry]} for entry in file}
+    for name in (name for name in section(user, "metrics") if name in plugin_names("metric")):
+        metric_named(name)
+        folder, file = _file_of(plugin_named("metric", name))
+        values = {entry: section(section(file[entry], "metrics"), name) for entry in file}
+        yield folder, "", {entry: {"metrics": {name: values[entry]}} for entry in file}
+
+
+def _file_of(plugin: Plugin) -> tuple[str, dict[str, Any]]:
+    path = plugin.file.with_name("presets.yaml")
+    try:
+        file = (parse_yaml(path.read_bytes()) if path.exists() else None) or {}
+    except (yaml.YAMLError, ValueError) as error:
+        raise plugin.fault(f"has a {path} that is not valid YAML: {' '.join(str(error).split())}") from error
+    if not isinstance(file, dict) or not all(map(_is_plugins_entry, file.values())):
+        raise plugin.fault(
+            f"must have only mappings named training, decoding or metrics in each entry of {path}"
+        )
+    return (plugin.module.__package__ or plugin.distribution).replace(".", "/"), file
+
+
+def _is_plugins_entry(entry: Any) -> bool:
+    return isinstance(entry, dict) and all(
+        name in ("training", "decoding", "metrics") and isinstance(values, dict)
+        for name, values in entry.items()
+    )

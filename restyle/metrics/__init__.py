@@ -4,6 +4,7 @@
 - Style: style.py (a fine-tuned transformer), few_examples.py, textcnn.py and extra.py.
 - Meaning and fluency: meaning.py, fluency.py and surprisal.py, which pretrained.py puts together.
 - The papers' measures: bleu.py, chrf.py, joint.py, and perplexity.py on the models of kneser_ney.py.
+- custom.py is a metric from another package.
 - Statistics: summary.py (corpus scores), bootstrap.py (intervals, paired tests) and spread.py (over seeds).
 - Human evaluation: ratings.py, with the agreement between raters.
 - cases.py rewrites a test set, tables.py is `restyle judge`, and database.py opens DuckDB.

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from restyle.artifacts.schemas.scores import PASS
 from restyle.metrics import bleu, chrf
+from restyle.metrics.custom import PREFIX
 
 BLEUS = ("self_bleu", "ref_bleu", "multi_bleu")
 _PASSES = {"joint": "joint", "style": "styled", "fluent": "fluent", "kept": "kept"}
@@ -43,6 +44,9 @@ def statistics(scores: pa.Table) -> dict[str, np.ndarray]:
         judge, styled = opinions[0]["judge"], np.array([opinion["styled"] for opinion in opinions])
         passes[f"accuracy_{judge}"] = np.array([opinion["accurate"] for opinion in opinions])
         passes[f"joint_{judge}"] = styled & passes["fluent"] & passes["kept"]
+    for name in (name for name in scores.column_names if name.startswith(PREFIX)):
+        values = scores[name].to_numpy()
+        columns[name] = np.stack([np.nan_to_num(values), ~np.isnan(values)], 1)  # a sum, and its count
     return columns | {f"passes:{measure}": passed.astype(float) for measure, passed in passes.items()}
 
 
@@ -64,6 +68,7 @@ def measures(columns: Mapping[str, np.ndarray], weights: np.ndarray) -> dict[str
             if name.startswith("passes:")
         }
         found |= {name: bleu.corpus_bleu(sums[name]) for name in BLEUS}
+        found |= {name: pair[:, 0] / pair[:, 1] for name, pair in sums.items() if name.startswith(PREFIX)}
         if "chrf" in sums:
             found["chrf"] = chrf.corpus_chrf(sums["chrf"])
         found["ppl"] = 10 ** (-sums["log10_probability"] / (sums["words"] + sums["sentences"]))

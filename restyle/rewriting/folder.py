@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from restyle.artifacts.disk import atomic, read_json, sha256, write_json
 from restyle.errors import RestyleError
-from restyle.method import METHODS
+from restyle.method import is_method
 from restyle.quality.settings import Checking
 from restyle.text.languages import language_among, language_named
 from restyle.text.lexicon import Lexicon
@@ -129,11 +129,16 @@ def read_manifest(folder: Path) -> Manifest:
         raise _damaged(folder, f"{MANIFEST} does not match its checksum")
     if outside:
         raise _damaged(folder, f"{MANIFEST} names {outside[0]}, which is outside it")
-    if manifest.method not in METHODS:
-        raise RestyleError(
-            f"the model {folder} has the method {manifest.method}, which needs a newer restyle"
-        )
+    check_method(folder, manifest.method)
     return manifest
+
+
+def check_method(folder: Path, method: str) -> None:
+    if not is_method(method):
+        raise RestyleError(
+            f"the model {folder} has the method {method!r}, which is not installed: "
+            "it needs a newer restyle, or the package that adds that method"
+        )
 
 
 def verify(folder: Path, manifest: Manifest) -> None:

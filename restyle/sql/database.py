@@ -24,6 +24,8 @@ def open_views(params: Params, stale: Collection[str]) -> duckdb.DuckDBPyConnect
     for reason, runs in reasons.items():
         if runs:
             warn(f"the views leave out {', '.join(runs)}, whose scores {reason}. To make them: restyle run")
+    for gap in artifacts.metric_gaps:
+        warn(gap)
     # Local files stay in reach, but no address does, so not even INSTALL fetches anything.
     artifacts.database.execute("SET allowed_directories = ['/']; SET enable_external_access = false")
     return artifacts.database

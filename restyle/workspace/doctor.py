@@ -16,8 +16,10 @@ from restyle.errors import RestyleError
 from restyle.releases.store import Releases
 from restyle.runtime.extras import lacking_for_training
 from restyle.runtime.hub import is_cached, is_hub_name, knows_only_english
+from restyle.runtime.plugins import installed_plugins
 from restyle.text.languages import ENGLISH, described
 from restyle.workspace.language import unlisted_language
+from restyle.workspace.plugins import fault_of
 
 _JAVA = 21
 _FREE_GIGABYTES = 2
@@ -34,6 +36,7 @@ def checkup() -> Iterator[Finding]:
     yield settings
     yield from _pipeline(params)
     yield from _lucene(params)
+    yield from _plugins()
     if params:
         yield _language(params)
         if _asks_teacher(params) and (
@@ -92,6 +95,13 @@ def _lucene(params: Params | None) -> Iterator[Finding]:
     else:
         remedy = f"install it (conda-forge has openjdk={_JAVA}) and set JAVA_HOME"
         yield lacking(f"Java {_JAVA}", f"found {version or 'none'}, so {remedy}")
+
+
+def _plugins() -> Iterator[Finding]:
+    """One that the workspace uses has already made its settings invalid, if it has a fault."""
+    for plugin in installed_plugins():
+        subject, fault = f"{plugin.kind} {plugin.name}", fault_of(plugin)
+        yield Finding("note" if fault else "ok", subject, fault or f"{plugin.distribution} {plugin.version}")
 
 
 def _java_version() -> int:

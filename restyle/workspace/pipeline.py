@@ -12,9 +12,11 @@ from typing import NamedTuple
 from restyle.artifacts import layout
 from restyle.artifacts.disk import write_text
 from restyle.config.params import Params
+from restyle.config.plugins import plugins_in_use
 from restyle.errors import RestyleError
 from restyle.method import METHODS, method_named
 from restyle.nn.config import PretrainConfig
+from restyle.workspace.plugins import link_of
 
 _TEMPLATE = Path(__file__).with_name("pipeline.yaml.j2")
 
@@ -31,6 +33,9 @@ class Extras(NamedTuple):
     examples: bool = False
     inputs: tuple[tuple[str, str], ...] = ()  # a method, and a path that one of its systems is made from
     measured: tuple[str, ...] = ()  # the names that have a stage `measure`
+    plugins: tuple[str, ...] = ()  # the links to their code
+    plugins_needs: tuple[tuple[str, ...], ...] = ()  # only for the stamp, as the version covers our methods'
+    metrics: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, params: Params, root: Path) -> "Extras":
@@ -41,7 +46,9 @@ class Extras(NamedTuple):
             inputs += [(method, folder) for folder in folders if (root / folder).is_dir()]
         examples = params.has_teacher and (root / layout.EXAMPLES).exists()
         measured = (*params.runs, *params.external) if params.evaluation.measure else ()
-        return cls(params.is_small_start, examples, tuple(inputs), measured)
+        links = tuple(link_of(plugin).as_posix() for plugin in plugins_in_use(params))
+        needs = tuple(method_named(method).needs for method in sorted(params.methods - set(METHODS)))
+        return cls(params.is_small_start, examples, tuple(inputs), measured, links, needs, (*params.metrics,))
 
     @property
     def stamp(self) -> set[str]:
@@ -81,6 +88,7 @@ def pipeline_text(methods: Iterable[str], extras: Extras | None = None, runs: Ru
     networks = [need for need in needed if need in PretrainConfig.model_fields]
     runs = runs or Runs({}, {})
     facts = {"needs": needs, "needed": needed, "networks": networks, "runs": runs._asdict()}
+    facts["metric_keys"] = [f"metric.{name}" for name in extras.metrics]
     body = template.render(files=layout.files_of_need, **facts, **extras._asdict()) + "\n"
     parts = ", ".join([*needs, *extras.stamp, *runs.stamp])
     return f"# restyle pipeline {_version()} for [{parts}], checksum {_checksum(body)}\n{body}"
@@ -115,9 +123,11 @@ def check_stages(params: Params) -> None:
     stamped = _methods_of(_read(layout.PIPELINE)) or set()
     if not params.methods <= stamped:
         raise _out_of_date("lacks the stages of a new method")
+    stamped -= params.methods  # a plugin's name may start as the other parts do
     if {part for part in stamped if part.startswith(_EXTRAS)} != Extras.of(params, Path()).stamp:
         raise _out_of_date(
             f"was written before a change to {layout.EXAMPLES}, data.small_start, a cascade or a checkpoint"
+            + ", or to the plugins in use" * bool(plugins_in_use(params))
             + ", or to what is measured" * params.evaluation.measure
         )
     if {part for part in stamped if part.startswith(_RUNS)} != Runs.of(params).stamp:

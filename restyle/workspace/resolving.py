@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from restyle.config.params import Params
-from restyle.workspace.dependencies import code_hash, rewriting_modules, training_modules
+from restyle.workspace.dependencies import code_hash, metric_modules, rewriting_modules, training_modules
 
 _SHARED_STAGES = (
     *("preprocess", "pretrain", "needs", "judges", "checker", "prompts", "teacher"),
@@ -23,6 +23,7 @@ def resolved(params: Params) -> dict[str, Any]:
         "training": {run: _training(params, run) for run in runs},
         "rewriting": {name: _rewriting(params, name) for name in params.runs},
         "members": {name: params.decoding_of(name).model_dump(mode="json") for name in sorted(members)},
+        "metric": {name: _metric(params, name) for name in params.metrics},
         "code": {stage: code_hash(f"tasks.{stage}") for stage in _SHARED_STAGES},
     }
     return json.loads(json.dumps(values))  # shares no part, so its YAML has no anchors
@@ -31,6 +32,11 @@ def resolved(params: Params) -> dict[str, Any]:
 def _training(params: Params, run: str) -> dict[str, Any]:
     settings, method = params.training_of(run).model_dump(mode="json"), params.method_of(run)
     return {"seed": params.seed_of(run), "settings": settings, "code": code_hash(*training_modules(method))}
+
+
+def _metric(params: Params, name: str) -> dict[str, Any]:
+    settings = params.metric_config(name).model_dump(mode="json")
+    return {"settings": settings, "code": code_hash(*metric_modules(name))}
 
 
 def _rewriting(params: Params, name: str) -> dict[str, Any]:

@@ -13,8 +13,10 @@ from restyle.config.params import FORMAT, Params, checked, read_params
 from restyle.config.presets import Key, merged, nested
 from restyle.config.yaml_reading import parse_yaml
 from restyle.distillation.cache_stamp import renew_cache_stamp
+from restyle.errors import warn
 from restyle.workspace.links import restore_links
 from restyle.workspace.pipeline import renew_pipeline
+from restyle.workspace.plugins import ignored_methods, link_plugins
 from restyle.workspace.settling import unsettled
 
 # DVC makes stages of these, and fails if one is absent.
@@ -47,7 +49,10 @@ def upgrade(root: Path) -> Params:
         _store(path, lacking)
     renew_pipeline(root, params)
     restore_links(root)
+    link_plugins(root, params)
     renew_cache_stamp(root)
+    for text in ignored_methods(params):
+        warn(text)
     if settled := unsettled(root, params):
         params = _store(path, settled)
         listed = "; ".join(f"{'.'.join(key)}: {value}" for key, value in settled.items())

@@ -2,6 +2,7 @@
 
 - entries.py lists what is compared, and estimates.py adds intervals and paired tests.
 - artifacts.py loads all that into DuckDB, for the SQL in queries/.
+- metrics.py adds the values of plugins' metrics to the scores.
 - contents.py makes the tables, of the types in tables.py and with columns.py. formats/ writes them as files.
 - answer.py recommends a system, examples.py picks its rewrites, and charts/ draws.
 - history.py is the section on releases, and provenance.py says what produced the figures.

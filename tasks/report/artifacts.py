@@ -29,6 +29,7 @@ from restyle.releases.rows import release_rows
 from restyle.releases.store import Releases
 from restyle.tasks.report.entries import entries, flags_of_runs, runs_table
 from restyle.tasks.report.estimates import by_strength, estimate
+from restyle.tasks.report.metrics import with_metrics
 from restyle.tasks.report.summary import NO_SCORES
 from restyle.tasks.report.views import VIEWS, Part
 
@@ -66,7 +67,7 @@ class Artifacts:
         left_out = [run for run in (*params.runs, *params.external) if run not in found]
         self.stale = [run for run in left_out if run in stale]
         self.unscored = [run for run in left_out if run not in stale]
-        self.has_seeds = params.has_seeds
+        self.has_seeds, self.metrics = params.has_seeds, list(params.metrics)
         ours = [entry["system"] for entry in wanted if entry["system"] in by_run and entry["kind"] == "ours"]
         our_runs = [run for system in ours for run in by_run[system]]
         self.without_attempts = [run for run in our_runs if found[run]["attempt"].null_count]
@@ -98,6 +99,10 @@ class Artifacts:
         self.register("scores", *(_labelled(found[run], key) for run, key in keys.items()))
         self.register("outputs", *(_labelled(_numbered(table), keys[run]) for run, table in outputs.items()))
         self.register("cases", _numbered(cases))
+        by_run, values, self.metric_gaps = with_metrics(params, by_run)
+        self.register(
+            "metrics", *(_labelled(table, keys[run] | {"metric": name}) for run, name, table in values)
+        )
         self.register("estimates", estimate(scored, by_run, masks, params.report.resamples, params.seed))
         self.register("directions", [{"direction": n, "label": d[0]} for n, d in enumerate(directions)])
         self.register("entries", scored)

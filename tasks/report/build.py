@@ -13,6 +13,7 @@ from restyle.artifacts import layout
 from restyle.artifacts.disk import atomic, write_json
 from restyle.artifacts.schemas.scores import PASS
 from restyle.config.params import Params
+from restyle.metrics.custom import PREFIX
 from restyle.releases.records import Event
 from restyle.tasks.report.answer import Answer
 from restyle.tasks.report.artifacts import Artifacts
@@ -103,7 +104,8 @@ def _over_seeds(row: Row) -> dict[str, float | None]:
 
 
 def _figures(row: Row, part: str) -> dict[str, float | None]:
-    figures = {name: row[name][part] if name in row else None for name in METRICS}
+    names = [*METRICS, *(name for name in row if name.startswith(PREFIX))]
+    figures = {name: row[name][part] if name in row else None for name in names}
     return {name: None if figure is None else round(figure, 4) for name, figure in figures.items()}
 
 

@@ -1,12 +1,8 @@
 """The columns that several tables share, and those of the leaderboard, with what each means."""
 
+from restyle.metrics.custom import PREFIX, metric_named
 from restyle.tasks.report.provenance import Provenance
 from restyle.tasks.report.tables import Column
-
-METRICS = (  # of metrics.json
-    *("usable", "joint", "accuracy", "self_bleu", "ref_bleu", "multi_bleu"),
-    *("ppl", "ppl_paper", "gm", "chrf", "checked_accuracy"),
-)
 
 SYSTEM = Column("system", "System")
 DIRECTION = Column("direction", "Direction")
@@ -48,6 +44,11 @@ def bleus(references: int) -> list[Column]:
         Column("ref_bleu", "BLEU-1ref", 1, "BLEU against the first human rewrite"),
         Column("multi_bleu", f"BLEU-{references}ref", 1, "BLEU against all the human rewrites"),
     ][: 1 + min(references, 2)]
+
+
+def metric_column(name: str) -> Column:
+    metric = metric_named(name)
+    return Column(PREFIX + name, metric.title, metric.digits, metric.meaning, with_interval=True)
 
 
 def headline_and_tests(headline: Column, provenance: Provenance) -> list[Column]:

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from restyle.artifacts.schemas.scores import ASPECTS
+from restyle.metrics.custom import PREFIX
 from restyle.metrics.ratings import ordinal_alpha
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.columns import (
@@ -25,6 +26,7 @@ from restyle.tasks.report.columns import (
     USABLE,
     bleus,
     headline_and_tests,
+    metric_column,
     other_measures,
 )
 from restyle.tasks.report.estimates import UNRANKED_KINDS
@@ -66,7 +68,7 @@ class Contents:
         self.content = self._bleus[-1]
         self.headline = USABLE if artifacts.headline == "usable" else JOINT
         self._tests = headline_and_tests(self.headline, provenance)
-        self._others = other_measures(self.headline, provenance)
+        self._others = [*other_measures(self.headline, provenance), *map(metric_column, artifacts.metrics)]
         self._first_seed = [_FIRST_SEED] * artifacts.has_seeds
 
         rows = self._rows("leaderboard")
@@ -126,6 +128,8 @@ class Contents:
     def _table(self, name: str, title: str, columns: Sequence[Column], rows: Rows, *notes: str) -> Table:
         if CHECKED_ACCURACY in columns:
             notes += (_ATTEMPTS,)
+        if any(column.key.startswith(PREFIX) for column in columns):
+            notes += tuple(self._artifacts.metric_gaps)
         if BUDGET in columns and any("budget_share" in row for row in rows):
             notes += ("Rows with a budget under 100% trained for less than the preset asks.",)
         if SEEDS in columns and _SPREAD not in notes and any((row["seeds"] or 0) > 1 for row in rows):

@@ -9,6 +9,7 @@ import pyarrow as pa
 from restyle.artifacts.parquet import column
 from restyle.metrics.bleu import corpus_bleu
 from restyle.metrics.bootstrap import compare, interval, resampling_weights
+from restyle.metrics.custom import PREFIX, metric_named
 from restyle.metrics.spread import Spread, is_beyond, spread_of
 from restyle.metrics.summary import BLEUS, bleu_statistics, measures, statistics
 from restyle.tasks.report.entries import SYSTEM
@@ -18,7 +19,7 @@ ESTIMATES = pa.schema(
     [
         SYSTEM,
         DIRECTION,
-        column("measure", pa.string(), "Such as `usable`, `accuracy` or `multi_bleu`"),
+        column("measure", pa.string(), "Such as `usable` or `multi_bleu`. A plugin's is `metric_NAME`"),
         column("value", pa.float64(), "The mean over the system's runs. Rates are percentages"),
         column("low", pa.float64(), "The lower end of its 95% bootstrap interval"),
         column("high", pa.float64(), "The upper end"),
@@ -111,7 +112,7 @@ def _compared(
 ) -> Iterator[dict[str, Any]]:
     entries = [entry for entry in entries if entry["system"] in measured]
     rivals = [entry["system"] for entry in entries if entry["kind"] not in UNRANKED_KINDS]
-    sign = -1 if measure in _LOWER_IS_BETTER else 1
+    sign = 1 if _is_higher_better(measure) else -1
     best = max(rivals, key=lambda system: sign * measured[system].draws[0]) if len(rivals) > 1 else None
     for entry in entries:
         system = entry["system"]
@@ -133,6 +134,12 @@ def _compared(
             "is_gain_within_spread": parent is not None and not is_beyond(result.spread, parent.spread),
             "by_run": list(result.by_run.items()),
         }
+
+
+def _is_higher_better(measure: str) -> bool:
+    if measure.startswith(PREFIX):
+        return metric_named(measure.removeprefix(PREFIX)).higher_is_better
+    return measure not in _LOWER_IS_BETTER
 
 
 def by_strength(sweeps: Mapping[str, pa.Table]) -> pa.Table:

@@ -9,6 +9,7 @@ import yaml
 from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json
 from restyle.config.params import Params
+from restyle.config.plugins import plugin_versions
 from restyle.metrics import bleu, chrf, facts, joint
 from restyle.text.languages import ENGLISH, described
 from restyle.text.languages.named import Named
@@ -111,10 +112,11 @@ class Provenance:
         if data["references"]:
             found["chrF"] = f"{chrf.signature(data['references'])}, on the text as written"
         order = params.judges.ngram.order
+        plugins = [name.lower() for system in params.systems for name in plugin_versions(params, system)]
         return found | {
             "Perplexity": f"KenLM, order {order}, modified Kneser-Ney, of the target style",
             "Bootstrap": f"{params.report.resamples:,} resamples of the test sentences, percentile intervals",
-            **_recorded(environments),
+            **_recorded(environments, plugins),
         }
 
     def settings(self) -> str:
@@ -141,11 +143,12 @@ def stamp() -> dict[str, str]:
     return found | ({"restyle's commit": str(code)} if code and code != workspace else {})
 
 
-def _recorded(environments: Sequence[Environment]) -> dict[str, str]:
+def _recorded(environments: Sequence[Environment], plugins: Sequence[str]) -> dict[str, str]:
     """What the stages ran with. Where they differ, every version is given."""
     known = [environment for environment in environments if environment]
     versions = {"Python": {environment["python"] for environment in known}}
-    versions |= {name: {environment["packages"].get(name, "") for environment in known} for name in _PACKAGES}
+    for name in (*_PACKAGES, *plugins):
+        versions[name] = {environment["packages"].get(name, "") for environment in known}
     listed = ", ".join(
         f"{name} {' or '.join(sorted(found))}" for name, found in versions.items() if any(found)
     )

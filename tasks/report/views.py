@@ -1,19 +1,19 @@
 """The views that the report's queries and `restyle query` read. docs/sql.md is written from them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import pyarrow as pa
 
 from restyle.artifacts.parquet import column
 from restyle.artifacts.schemas.corpus import CASES
 from restyle.artifacts.schemas.outputs import OUTPUTS
-from restyle.artifacts.schemas.scores import RATING_KEY, RATINGS, SCORES
+from restyle.artifacts.schemas.scores import METRIC_VALUES, RATING_KEY, RATINGS, SCORES
 from restyle.artifacts.schemas.training import CURVES
 from restyle.tasks.report.entries import ENTRIES, RUN, RUNS, SYSTEM
 from restyle.tasks.report.estimates import DIRECTION, ESTIMATES, STRENGTHS
 
-Part = pa.Table | Sequence[Mapping[str, Any]]
+Part: TypeAlias = pa.Table | Sequence[Mapping[str, Any]]
 
 # The files keep these names, which are reserved words of SQL.
 _RENAMED = {"case": "case_id", "references": "refs"}
@@ -99,6 +99,10 @@ VIEWS = {
         "Each run's rewrite of each test case, from `data/outputs/`. "
         "For outputs made elsewhere, the columns after `output` are null.",
         [SYSTEM, RUN, _CASE, *OUTPUTS],
+    ),
+    "metrics": View(
+        "What each [metric of a plugin](extending.md) says of each rewrite, from `data/scores/metrics/`.",
+        [SYSTEM, RUN, _CASE, column("metric", pa.string(), "Its name"), METRIC_VALUES.field("value")],
     ),
     "cases": View("The test set.", [_CASE, *CASES]),
     "estimates": View(

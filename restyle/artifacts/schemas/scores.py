@@ -63,6 +63,14 @@ SCORES = pa.schema(
 
 SWEEP_SCORES = pa.schema([("strength", pa.float64()), ("accurate", pa.bool_()), *_BLEU])
 
+# A plugin's metric, in the order of the scores. `inputs` is a hash of the settings and texts that made it.
+METRIC_VALUES = pa.schema(
+    [
+        column("value", pa.float64(), "Its number for the rewrite. Null if it gave none"),
+        ("inputs", pa.string()),
+    ]
+)
+
 # What the pretrained judges made of the sources, which every system shares.
 SURPRISALS = pa.schema(
     [
