@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from restyle.nn.batching import by_length
+from restyle.nn.inference import frozen_linear, optimise_for_inference
 from restyle.runtime import progress
 from restyle.runtime.hub import from_pretrained
 from restyle.text.tokens import detokenize, treebank
@@ -47,7 +49,9 @@ class LazyModel:
     def model(self) -> Any:
         import transformers
 
-        return from_pretrained(getattr(transformers, self._kind), self._name).to(self._device).eval()
+        model = from_pretrained(getattr(transformers, self._kind), self._name).to(self._device).eval()
+        optimise_for_inference(model)
+        return model
 
     @cached_property
     def tokenizer(self) -> Any:
@@ -74,17 +78,41 @@ class Surprisals(LazyModel):
         tokenizer, ended = self.tokenizer, [text + self._ending for text in texts]
         start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
         ids = tokenizer(ended, add_special_tokens=False, truncation=True, max_length=_MAX_TOKENS)["input_ids"]
+        # The output layer is the dearest, and texts that begin alike need it once for what they share.
+        tree = _PrefixTree()
+        nats = {
+            node: value
+            for known in self.cache.values()
+            for node, value in zip(tree.path(known.ids), known.nats, strict=True)
+        }
         groups = list(by_length(ids, _BATCH))
         for group in progress.track(groups, "fluency", len(groups)):
+            paths = [tree.path(ids[row]) for row in group]
+            new = {node: place for place, node in enumerate(chain(*paths)) if node not in nats}
             batch = torch.tensor([[start, *ids[row]] for row in group], device=self._device)
-            for row, nats in zip(group, self._nats(batch).tolist(), strict=True):
-                self.cache[texts[row]] = Surprisal(ids[row], nats)
+            nats.update(zip(new, self._nats(batch, list(new.values())) if new else (), strict=True))
+            for row, path in zip(group, paths, strict=True):
+                self.cache[texts[row]] = Surprisal(ids[row], [nats[node] for node in path])
 
     @torch.no_grad()
-    def _nats(self, ids: Tensor) -> Tensor:
+    def _nats(self, ids: Tensor, places: list[int]) -> list[float]:
+        """Of the tokens after the first [B, T], at those places among the B * T."""
         states = self.model.base_model(input_ids=ids[:, :-1], use_cache=False).last_hidden_state
-        head, following = self.model.get_output_embeddings(), ids[:, 1:]
+        states, following = states.flatten(0, 1)[places], ids[:, 1:].flatten()[places]
+        head = self.model.get_output_embeddings()
         bias = head.weight.new_zeros(len(head.weight)) if head.bias is None else head.bias
         slices = zip(head.weight.split(_WORDS_AT_A_TIME), bias.split(_WORDS_AT_A_TIME), strict=True)
-        totals = torch.stack([nn.functional.linear(states, *part).logsumexp(2) for part in slices])
-        return totals.logsumexp(0) - (states * head.weight[following]).sum(2) - bias[following]
+        totals = torch.stack([frozen_linear(*part)(states).logsumexp(1) for part in slices])
+        return (totals.logsumexp(0) - (states * head.weight[following]).sum(1) - bias[following]).tolist()
+
+
+class _PrefixTree:
+    def __init__(self) -> None:
+        self._nodes: dict[tuple[int, int], int] = {}  # by parent and token; the root is 0
+
+    def path(self, ids: Sequence[int]) -> list[int]:
+        """A number for each token, which is the same wherever it follows the same tokens."""
+        return list(accumulate(ids, self._child, initial=0))[1:]
+
+    def _child(self, parent: int, token: int) -> int:
+        return self._nodes.setdefault((parent, token), len(self._nodes) + 1)
