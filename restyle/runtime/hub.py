@@ -159,6 +159,10 @@ def _load(kind: Any, name: str, place: str, options: dict[str, Any]) -> Any:
         loaded = kind.from_pretrained(place, trust_remote_code=False, **options)
     except Exception as error:  # each reader of a file has its own, and that of tokenizers is `Exception`
         raise RestyleError(f"cannot load the pretrained model {name}: {first_line(error)}") from error
-    if "Tokenizer" in kind.__name__ and loaded.vocab_size < len(loaded.all_special_ids) + _FEWEST_TOKENS:
-        raise RestyleError(f"cannot load the pretrained model {name}: it has no tokenizer's files")
+    if "Tokenizer" in kind.__name__:
+        if loaded.vocab_size < len(loaded.all_special_ids) + _FEWEST_TOKENS:
+            raise RestyleError(f"cannot load the pretrained model {name}: it has no tokenizer's files")
+        # It would save how it was fetched, and a stage's output must not depend on what was in the cache.
+        for key in ("local_files_only", "is_local"):
+            loaded.init_kwargs.pop(key, None)
     return loaded

@@ -98,6 +98,19 @@ def test_fluency_is_the_language_models_own_loss(panel):
     assert nats / tokens == pytest.approx(panel.surprisals.model(ids, labels=ids).loss.item(), abs=1e-4)
 
 
+def test_texts_that_begin_alike_have_the_surprisals_that_they_have_alone(panel):
+    texts = ["The soup was cold.", "The soup was hot.", "The soup", "A soup was cold.", "The soup was"]
+    model = panel.surprisals
+    together = [*model.of(texts[:1]), *model.of(texts[1:])]
+    for surprisal in together:
+        ids = torch.tensor([[model.tokenizer.bos_token_id, *surprisal.ids]])
+        with torch.no_grad():
+            alone = torch.nn.functional.cross_entropy(
+                model.model(ids).logits[0, :-1], ids[0, 1:], reduction="none"
+            )
+        assert surprisal.nats == pytest.approx(alone.tolist(), abs=1e-3)
+
+
 @pytest.mark.parametrize(("layers", "kept"), [(1, 1), (3, 2)])
 def test_the_judge_keeps_no_more_layers_than_its_model_has(workspace, layers, kept):
     sentences, budget = [Wording.of("good"), Wording.of("bad")], Budget(steps=1, epochs=1, batch=2, rate=0.1)
