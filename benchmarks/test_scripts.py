@@ -15,9 +15,11 @@ from pathlib import Path
 import pytest
 
 from restyle.artifacts import layout
+from restyle.artifacts.disk import write_link
 from restyle.artifacts.parquet import write_table
 from restyle.artifacts.schemas.corpus import CASES, STYLES, read_cases
 from restyle.artifacts.schemas.pairs import TEACHER, Pair, write_pairs
+from restyle.corpora.outputs import write_outputs
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
@@ -120,6 +122,19 @@ def test_reading(run: Run, tmp_path: Path) -> None:
     accept_every_other_item(tmp_path / "sheets")
     table = by_system(run("reading.py", "score", tmp_path / "sheets"))
     assert {name: row["read"] for name, row in table.items()} == {"graft": "20", "human": "20", "all": "40"}
+
+
+def test_scoring(run: Run, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    """This checkout beside itself, on three cases."""
+    cases = read_cases()[:3]
+    shutil.copy(layout.PARAMS, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    write_link(layout.JUDGES, ROOT / layout.JUDGES)
+    write_table(layout.TEST_CASES, CASES, [case._asdict() for case in cases])
+    write_outputs(layout.OUTPUTS / "copy.parquet", cases, [case.source for case in cases])
+    table = by_system(run("scoring.py", ROOT, "work", "copy"))
+    assert list(table) == ["human", "copy", "all"]
+    assert float(table["all"]["seconds"]) > 0 and float(table["all"]["largest_move"]) == 0
 
 
 def test_serving(run: Run, sentences: Path) -> None:

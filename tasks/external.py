@@ -1,8 +1,11 @@
 """Outputs that none of our systems made: a baseline's, a published system's, or a user's."""
 
+from collections.abc import Sequence
+
 from restyle.artifacts import layout
 from restyle.artifacts.parquet import read_table
-from restyle.artifacts.schemas.corpus import SENTENCES, read_cases, read_language, read_styles
+from restyle.artifacts.schemas.corpus import SENTENCES, Case, read_cases, read_language, read_styles
+from restyle.artifacts.schemas.outputs import OUTPUTS
 from restyle.config.params import Params
 from restyle.corpora.benchmarks import published_files
 from restyle.corpora.deletion import delete_marked_words
@@ -41,11 +44,21 @@ def run(params: Params, name: str) -> None:
             files = [fetch(file) for file in published[name] if not file.endswith(absent)]
             outputs = align_outputs(files, cases, styles)
         case "added":
-            try:
-                outputs = align_outputs([layout.ADDED / f"{name}.parquet"], cases, styles)
-            except RestyleError as error:
-                raise RestyleError(
-                    f"{error}. The test set has changed: run `restyle evaluate --name {name}` again, "
-                    f"or remove external.{name} from {layout.PARAMS}."
-                ) from error
+            write_outputs(path, cases, *_added(name, cases, styles))
+            return
     write_outputs(path, cases, outputs)
+
+
+def _added(name: str, cases: Sequence[Case], styles: Sequence[str]) -> tuple[list[str], list[str | None]]:
+    """The outputs that `restyle evaluate` kept, and the attempts if it had the model."""
+    table = layout.ADDED / f"{name}.parquet"
+    advice = f"run `restyle evaluate --name {name}` again, or remove external.{name} from {layout.PARAMS}."
+    if not table.exists():
+        raise RestyleError(f"{table} is missing: fetch it with `dvc pull`, {advice}")
+    try:
+        outputs = align_outputs([table], cases, styles)
+    except RestyleError as error:
+        raise RestyleError(f"{error}. The test set has changed: {advice}") from error
+    rows = read_table(table, OUTPUTS).to_pylist()
+    attempts = {(row["source"], row["target"]): row["attempt"] for row in rows}
+    return outputs, [attempts.get((case.source, case.target)) for case in cases]

@@ -33,11 +33,14 @@ class Output(NamedTuple):
     target: str | None = None
 
 
-def write_outputs(path: Path, cases: Sequence[Case], outputs: Sequence[str]) -> None:
-    pairs = zip(cases, outputs, strict=True)
-    write_table(
-        path, OUTPUTS, [{"source": c.source, "target": c.target, "output": text} for c, text in pairs]
-    )
+def write_outputs(
+    path: Path, cases: Sequence[Case], outputs: Sequence[str], attempts: Sequence[str | None] = ()
+) -> None:
+    rows = [
+        {"source": case.source, "target": case.target, "output": output, "attempt": attempt}
+        for case, output, attempt in zip(cases, outputs, attempts or [None] * len(cases), strict=True)
+    ]
+    write_table(path, OUTPUTS, rows)
 
 
 def align_outputs(

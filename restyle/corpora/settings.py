@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import ConfigDict, Field, field_validator, model_validator
+from pydantic import ConfigDict, Field, NonNegativeInt, field_validator, model_validator
 
 from restyle.artifacts import layout
 from restyle.errors import RestyleError
@@ -119,3 +119,5 @@ class External(Settings):
     kind: Literal["copy", "deletion", "published", "added"]
     # Of an added table. DVC watches this entry, so adding other outputs under the same name reruns the stage.
     checksum: str | None = None
+    model: str | None = None  # the checksum of the model that wrote an added table, if `evaluate` had it
+    seen: NonNegativeInt | None = None  # how many test cases that model had learnt from, if it tells

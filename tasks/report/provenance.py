@@ -1,6 +1,6 @@
 """What produced the figures, and what a reader must know before trusting them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -62,7 +62,14 @@ class Provenance:
                     f"{judge['dev_accuracy']:.1f}% of the dev sentences, so read its scores with care. "
                     f"{facts.advice_on_weak_judge(self._params.preset, english=self.is_english)}."
                 )
-        return found
+        return [*found, *self._warnings_on_added_models()]
+
+    def _warnings_on_added_models(self) -> Iterator[str]:
+        for name, entry in self._params.external.items():
+            if entry.seen:
+                yield f"{name} has learnt from {entry.seen:,} of the test sentences, so it may score high."
+            elif entry.model and entry.seen is None:
+                yield f"It is not known whether {name} has learnt from the test sentences."
 
     def warnings_on_joint(self) -> list[str]:
         if self.data["references"] >= 2:

@@ -8,6 +8,8 @@ import pytest
 from operating import DVC, RESTYLE, ROOT, call, change_settings, prepare, repro, restyle
 from small_judges import BERT, small_judges
 
+from restyle.artifacts.parquet import read_table
+from restyle.artifacts.schemas.scores import SCORES
 from restyle.rewriting.folder import read_lineage, read_manifest
 
 pytestmark = pytest.mark.slow
@@ -56,6 +58,7 @@ def test_results_are_pushed_pulled_compared_and_made_again(pushed, tmp_path, pre
     pull_change_a_setting_and_compare(pushed, tmp_path)
     hidden.rename(table)
     model = retrain_and_push(pushed, tmp_path)
+    add_a_model_and_pull_its_rewrites(pushed, model, tmp_path)
     assert sentence not in call(pushed, "git", "log", "--patch", "--text")
     table.unlink()
     make_again(pushed, model, tmp_path)
@@ -108,6 +111,18 @@ def retrain_and_push(pushed, tmp_path):
         f"Revision of {BERT},[0-9a-f]{{40}}", (pushed / "reports/tables/provenance.csv").read_text()
     )
     return model
+
+
+def add_a_model_and_pull_its_rewrites(pushed, model, tmp_path):
+    call(pushed, *RESTYLE, "evaluate", "--name", "again", model)
+    assert "It is not known whether again has learnt" in (pushed / "reports/index.html").read_text()
+    ours, again = (read_table(pushed / f"data/scores/{name}.parquet", SCORES) for name in ("pto", "again"))
+    assert again == ours and metrics(pushed)["again"]["usable"] == metrics(pushed)["pto"]["usable"]
+
+    follow(pushed, "restyle run")
+    assert call(pushed, "git", "ls-files", "data/external") == "data/external/again.parquet.dvc\n"
+    root, table = clone(pushed, tmp_path / "colleague"), "data/external/again.parquet"
+    assert (root / table).read_bytes() == (pushed / table).read_bytes()
 
 
 def make_again(pushed, model, tmp_path):

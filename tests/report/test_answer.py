@@ -123,3 +123,13 @@ def test_the_commit_is_the_workspaces_and_says_when_its_files_have_changed():
     assert stamp()["Commit"] == commit
     Path("params.yaml").write_text("new")
     assert stamp()["Commit"] == f"{commit}, with changes"
+
+
+def test_an_added_model_that_may_have_learnt_the_test_sentences_is_named():
+    counts = {"leaky": 12, "clean": 0, "unknown": None}
+    external = {name: {"kind": "added", "model": "sha256-0", "seen": seen} for name, seen in counts.items()}
+    answer, _ = report(systems=TWO, external=external | {"lines": {"kind": "added"}})
+    assert [warning for warning in answer.warnings() if "learnt from" in warning] == [
+        "leaky has learnt from 12 of the test sentences, so it may score high.",
+        "It is not known whether unknown has learnt from the test sentences.",
+    ]

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from restyle.artifacts.parquet import added, column
 from restyle.artifacts.schemas.corpus import CASES
 
-# All but the first three are null for outputs made elsewhere.
+# All but the first three are null for outputs made elsewhere, though an added model has `attempt`.
 OUTPUTS = pa.schema(
     [
         CASES.field("source"),
