@@ -72,7 +72,8 @@ def track(files: Sequence[Path]) -> None:
         repo.scm_context.quiet = True
         for file in files:
             pointer = Path(f"{file}.dvc")
-            is_current = pointer.exists() and not repo.stage.load_one(str(pointer)).changed()
+            with repo.lock:  # which `add` takes for itself
+                is_current = pointer.exists() and not repo.stage.load_one(str(pointer)).changed()
             if not is_current and not repo.scm.is_tracked(str(file.absolute())):
                 repo.add(str(file))
 
