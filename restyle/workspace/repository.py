@@ -14,15 +14,16 @@ from restyle.errors import RestyleError
 REPOSITORY_FILES = tuple(map(Path, (".git", ".gitignore", ".dvc", ".dvcignore")))
 DEPLOYMENTS = Path("prefect.yaml")
 
+# DVC takes `folder/*` to ignore the folder itself, and would not find the .dvc files in it. So `?*`.
 _GITIGNORE = """\
 /.restyle/
-/data/*
+/data/?*
 !/data/raw/
 !/data/external/
-/data/external/*
+/data/external/?*
 !/data/external/*.dvc
 /teacher-examples.csv
-/ratings/*
+/ratings/?*
 !/ratings/*.dvc
 /reports/*
 !/reports/metrics.json
@@ -39,7 +40,7 @@ __pycache__
 .gitignore
 .gitkeep
 """
-_OUTDATED_IGNORE = "/reports/"  # marks the file of a release that kept all results out of git
+_OUTDATED_IGNORES = {"/reports/", "/data/*"}  # of a release that kept all results out of git
 _COMMITTED = (
     *(
         ".dvc/config",
@@ -69,7 +70,7 @@ def initialise_repository(root: Path) -> None:
     if not inside:
         _run(root, "git", "init", "--quiet")
     is_new = not (root / ".dvc").is_dir()
-    if is_new or _OUTDATED_IGNORE in _lines(root / ".gitignore"):
+    if is_new or _OUTDATED_IGNORES.intersection(_lines(root / ".gitignore")):
         _renew(root / ".dvcignore", _DVCIGNORE)
         _renew(root / ".gitignore", _GITIGNORE)
     if is_new:
@@ -96,7 +97,7 @@ def commit_results(root: Path, message: str, *, as_user: bool = True) -> None:
 
 
 def _renew(path: Path, ours: str) -> None:
-    dropped = {*ours.splitlines(), _OUTDATED_IGNORE}
+    dropped = {*ours.splitlines(), *_OUTDATED_IGNORES}
     write_text(path, "".join(f"{line}\n" for line in _lines(path) if line not in dropped) + ours)
 
 
