@@ -3,7 +3,8 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ContextDecorator, contextmanager
+from types import TracebackType
 
 from restyle.errors import RestyleError, describe_os_error
 from restyle.flows.commands import Crash
@@ -34,17 +35,19 @@ class RunError(RestyleError):
     original: Exception
 
 
-@contextmanager
-def redacted_errors() -> Iterator[None]:
+class redacted_errors(ContextDecorator):  # not a generator, which could not be sent to a Dask worker
     """For the body of every flow and task, since Prefect records what they raise, with its causes."""
-    try:
-        yield
-    except (RunError, Crash):  # a Crash names only a command and its exit status
-        raise
-    except Exception as error:
-        stand_in = RunError(redact(describe(error)) if _is_expected(error) else type(error).__name__)
-        stand_in.original = error
-        raise stand_in.with_traceback(error.__traceback__) from None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, frames: TracebackType | None) -> None:
+        # A Crash names only a command and its exit status.
+        if isinstance(error, Exception) and not isinstance(error, RunError | Crash):
+            told = redact(describe(error)) if _is_expected(error) else f"{type(error).__name__}: {_HIDDEN}"
+            stand_in = RunError(told)
+            stand_in.original = error
+            raise stand_in.with_traceback(frames) from None
 
 
 def describe(error: Exception) -> str:

@@ -38,7 +38,7 @@ def test_keys_are_hidden_and_other_variables_are_not(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("kind", "told"), [(RestyleError, "no output for [redacted]"), (ValueError, "ValueError")]
+    ("kind", "told"), [(RestyleError, "no output for [redacted]"), (ValueError, "ValueError: [redacted]")]
 )
 def test_an_error_is_recorded_without_its_text_or_cause_and_the_command_gets_it_whole(kind, told):
     sentence = "The soup was cold."

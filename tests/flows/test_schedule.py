@@ -115,7 +115,8 @@ def test_new_rows_give_a_release_no_change_does_nothing_and_shuffled_labels_are_
             time for span in sorted((run["start_time"], run["end_time"]) for run in runs) for time in span
         ]
         assert times == sorted(times)
-        tables = {artifact["flow_run_id"]: artifact["data"] for artifact in ask("artifacts")}
+        gates = [artifact for artifact in ask("artifacts") if artifact["key"] == "restyle-gate"]
+        tables = {artifact["flow_run_id"]: artifact["data"] for artifact in gates}
         assert all("held-out rows" in tables[run["id"]] for run in runs if run["state_name"] != "Failed")
         assert any("| release 1 " in text for text in tables.values())
 
