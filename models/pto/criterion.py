@@ -106,7 +106,7 @@ def fluency_gains(model: LanguageModel, candidates: Sequence[CandidateOperation]
     states = last_states(
         model.lstm.all_weights[0], model.embedding, model.style, [term[:2] for term in terms]
     )
-    scores = model.output(
+    scores = model.output.log_prob_of(
         states, torch.tensor([term[2] for term in terms], device=states.device)
-    ).output.tolist()
+    ).tolist()
     return [sum(scores[row] for row in new) - sum(scores[row] for row in old) for new, old in pairs]

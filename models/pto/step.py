@@ -115,7 +115,9 @@ class Step:
     def fluency(self, operations: Sequence[Operation], words: Tensor) -> list[Tensor]:
         """Log-probabilities [N, K] of the new words given those before them, and given those after."""
         return [
-            model.output(states.repeat_interleave(words.shape[1], 0), words.flatten()).output.view_as(words)
+            model.output.log_prob_of(states.repeat_interleave(words.shape[1], 0), words.flatten()).view_as(
+                words
+            )
             for model, states in self._contexts(operations)
         ]
 

@@ -1,6 +1,7 @@
 """A style-conditioned LSTM language model. B: batch, T: words, V: vocabulary, H: hidden."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -13,13 +14,25 @@ from restyle.nn.vocabulary import BOS, EOS, PAD
 _CUTOFFS = (600, 3000)
 
 
-def word_softmax(hidden: int, words: int, *, adaptive: bool = True) -> nn.AdaptiveLogSoftmaxWithLoss:
+class WordSoftmax(nn.AdaptiveLogSoftmaxWithLoss):
     """An output layer that spends its time on the commonest words, which have the lowest ids.
 
     With the last word as its only cluster, it is a plain softmax.
     """
-    cutoffs = [cutoff for cutoff in _CUTOFFS if adaptive and cutoff < words - 1] or [words - 1]
-    return nn.AdaptiveLogSoftmaxWithLoss(hidden, words, cutoffs, div_value=2.0, head_bias=True)
+
+    def __init__(self, hidden: int, words: int, *, adaptive: bool) -> None:
+        cutoffs = [cutoff for cutoff in _CUTOFFS if adaptive and cutoff < words - 1] or [words - 1]
+        super().__init__(hidden, words, cutoffs, div_value=2.0, head_bias=True)
+
+    def log_prob_of(self, states: Tensor, words: Tensor) -> Tensor:
+        """[N], from states [N, H]. On a deterministic GPU, `forward` fails if a cluster has one row."""
+        in_cluster, in_head = states.new_zeros(len(words)), words.clone()
+        for number, (tail, (start, end)) in enumerate(zip(self.tail, pairwise(self.cutoffs), strict=True)):
+            if len(rows := ((words >= start) & (words < end)).nonzero()[:, 0]):
+                log_p = tail(states.index_select(0, rows)).log_softmax(1)
+                in_cluster[rows] = log_p.gather(1, words[rows, None] - start)[:, 0]
+                in_head[rows] = self.shortlist_size + number
+        return in_cluster + self.head(states).log_softmax(1).gather(1, in_head[:, None])[:, 0]
 
 
 class LanguageModel(nn.Module):
@@ -34,7 +47,7 @@ class LanguageModel(nn.Module):
         nn.init.normal_(self.style.weight, std=0.3)
         self.lstm = nn.LSTM(config.embedding, config.hidden, batch_first=True)
         self.dropout = nn.Dropout(config.dropout)
-        self.output = word_softmax(config.hidden, words, adaptive=config.adaptive)
+        self.output = WordSoftmax(config.hidden, words, adaptive=config.adaptive)
 
     def contexts(self, ids: Tensor, styles: Tensor) -> Tensor:
         """[B, T + 1, H]: at gap g, the state after `ids[:, :g]`, or after `ids[:, g:]` when backward."""
@@ -45,7 +58,9 @@ class LanguageModel(nn.Module):
     def forward(self, ids: Tensor, styles: Tensor) -> Tensor:
         """[B, T + 1] log-probabilities of each word and the boundary, which is first when backward."""
         targets = nn.functional.pad(ids, (1, 0) if self.backward else (0, 1), value=EOS)
-        log_probabilities = self.output(self.contexts(ids, styles).flatten(0, 1), targets.flatten()).output
+        log_probabilities = self.output.log_prob_of(
+            self.contexts(ids, styles).flatten(0, 1), targets.flatten()
+        )
         return log_probabilities.view_as(targets)
 
     @torch.no_grad()
@@ -70,7 +85,7 @@ class LanguageModel(nn.Module):
             hidden, cell = torch.lstm_cell(self.embedding(inputs) + style, (hidden, cell), *weights)
             edges, edge_of_row = np.unique(nodes * words + column[rows], return_inverse=True)
             parents, inputs = (torch.as_tensor(part, device=device) for part in np.divmod(edges, words))
-            totals[rows] += self.output(hidden[parents], inputs).output.cpu().numpy()[edge_of_row]
+            totals[rows] += self.output.log_prob_of(hidden[parents], inputs).cpu().numpy()[edge_of_row]
 
             open_edges = edges % words != EOS
             unfinished = open_edges[edge_of_row]

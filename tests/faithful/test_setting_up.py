@@ -10,7 +10,7 @@ from restyle.corpora.preparing import corpus_tables
 from restyle.corpora.sample import load_sample
 from restyle.errors import RestyleError
 from restyle.metrics.topic_fit import TopicFit
-from restyle.nn.language_model import word_softmax
+from restyle.nn.language_model import WordSoftmax
 from restyle.runtime.devices import repeatable
 from restyle.text.tokens import words
 
@@ -43,7 +43,7 @@ def test_the_limits_shrink_what_systems_learn_and_are_asked_but_not_the_judges()
 
 
 def test_without_adaptive_each_word_has_one_logit():
-    layer, state = word_softmax(8, 700, adaptive=False), torch.randn(2, 8)
+    layer, state = WordSoftmax(8, 700, adaptive=False), torch.randn(2, 8)
     torch.testing.assert_close(layer.log_prob(state), layer.head(state).log_softmax(1))
 
 

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from restyle.nn.config import LanguageModelConfig
-from restyle.nn.language_model import LanguageModel
+from restyle.nn.language_model import LanguageModel, WordSoftmax
 from restyle.settings import Budget
 
 CONFIG = LanguageModelConfig(
@@ -37,3 +37,20 @@ def test_a_context_holds_only_the_words_on_its_own_side(backward, unaffected):
     lm, style = model(backward), torch.tensor([0])
     one, other = (lm.contexts(torch.tensor([[4, word, 6]]), style)[0] for word in (5, 9))
     assert [gap for gap in range(4) if torch.equal(one[gap], other[gap])] == unaffected
+
+
+@pytest.mark.parametrize(
+    "device",
+    ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"))],
+)
+@pytest.mark.parametrize("words", [[5], [5, 600], [599, 2999, 3000, 3999], [3000]])
+def test_a_word_has_its_probability_even_alone_in_its_cluster(device, words):
+    torch.manual_seed(0)
+    softmax, words = WordSoftmax(16, 4000, adaptive=True).to(device), torch.tensor(words, device=device)
+    states = torch.randn(len(words), 16, device=device)
+    torch.use_deterministic_algorithms(True, warn_only=True)  # as a stage on a GPU does
+    try:
+        found = softmax.log_prob_of(states, words)
+    finally:
+        torch.use_deterministic_algorithms(False)
+    assert torch.allclose(found, softmax.log_prob(states).gather(1, words[:, None])[:, 0])
