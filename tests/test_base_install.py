@@ -89,6 +89,8 @@ def test_it_rewrites_with_every_kind_of_model_and_file_and_exports(base, tmp_pat
         commands.append([*from_table, "--input=in.csv", f"--output=out.{suffix}"])
         commands.append([*from_table, f"--input=out.{suffix}", f"--output=from-{suffix}.jsonl"])
     commands.append(["export", f"--model={STORED / 'export-2'}", "--output=shared"])
+    (film := tmp_path / "film.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nThe room was dirty.\n")
+    commands.append(["fix", "film.srt", f"--model={GRAFT}", "--to=positive", "--min-quality=0"])
     with chat_server(cleaner) as teacher:
         environment = base | {"RESTYLE_TEACHER_ENDPOINT": teacher.url, "XDG_CACHE_HOME": str(tmp_path)}
         done = python("-c", COMMANDS, json.dumps(commands), cwd=tmp_path, env=environment)
@@ -100,6 +102,7 @@ def test_it_rewrites_with_every_kind_of_model_and_file_and_exports(base, tmp_pat
         row = json.loads((tmp_path / f"from-{suffix}.jsonl").read_text())
         assert row["text"] == FRENCH_DISH != row["output"] == row["output_2"]
     assert (tmp_path / "shared/README.md").exists()
+    assert "dirty" not in film.read_text()
 
 
 def test_it_serves(base, tmp_path):

@@ -16,6 +16,8 @@ ARGUMENTS = {
     "run": "[TARGET]...",
     "transfer": "[TEXT]",
     "evaluate": "FILE|MODEL...",
+    "check": "PATH...",
+    "fix": "PATH...",
     "query": "[SQL]",
     "config": "[KEY]",
     "experiment": "COMMAND [ARGS]...",

@@ -12,9 +12,10 @@ from packaging.utils import canonicalize_name
 
 # Each may import only those before it.
 LAYERS = (
-    *("errors", "settings", "results", "limits", "runtime", "artifacts", "text", "files", "nn", "method"),
-    *("quality", "rewriting", "distillation", "models", "api", "corpora", "metrics", "config", "releases"),
-    *("workspace", "sharing", "server", "tasks", "sql", "flows", "experiments", "cli", "__main__", ""),
+    *("errors", "settings", "results", "limits", "runtime", "artifacts", "text", "files", "formats"),
+    *("nn", "method", "quality", "rewriting", "distillation", "models", "api", "linting", "corpora"),
+    *("metrics", "config", "releases", "workspace", "sharing", "server", "tasks", "sql", "flows"),
+    *("experiments", "cli", "__main__", ""),
 )
 
 
@@ -69,7 +70,7 @@ def test_help_lists_every_command_and_loads_no_heavy_library():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     listed = {line.split()[0] for line in done.stdout.partition("Commands:\n")[2].splitlines()}
     assert listed == {
-        *("init", "preview", "run", "transfer", "evaluate", "judge", "report", "query"),
+        *("init", "preview", "run", "transfer", "check", "fix", "evaluate", "judge", "report", "query"),
         *("ratings", "retrain", "releases", "serve", "export", "config", "doctor", "experiment"),
     }
     loaded = {line.rpartition("|")[2].strip().split(".")[0] for line in done.stderr.splitlines()}

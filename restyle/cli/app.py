@@ -8,6 +8,7 @@ import typer
 
 from restyle.artifacts import layout
 from restyle.cli import (
+    check,
     config,
     doctor,
     evaluate,
@@ -25,7 +26,7 @@ from restyle.cli import (
     serve,
     transfer,
 )
-from restyle.cli.commands import Command, PipelineCommand
+from restyle.cli.commands import Command, LintCommand, PipelineCommand
 from restyle.errors import RestyleError, one_line_errors
 from restyle.runtime.garbage import collect_seldom
 from restyle.runtime.termination import tidy_on_sigterm
@@ -43,6 +44,8 @@ app.command(cls=PipelineCommand)(init.init)
 app.command(cls=PipelineCommand)(preview.preview)
 app.command(cls=PipelineCommand)(run.run)
 app.command(cls=Command)(transfer.transfer)
+app.command(cls=LintCommand)(check.check)
+app.command(cls=LintCommand)(check.fix)
 app.command(cls=PipelineCommand)(evaluate.evaluate)
 app.command(cls=Command)(judge.judge)
 app.command(cls=PipelineCommand)(report.report)

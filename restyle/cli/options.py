@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -33,6 +34,14 @@ Encoding = Annotated[
         callback=_codec,
         help="The files' encoding, such as windows-1250. By default it is guessed.",
     ),
+]
+ModelPath = Annotated[Path, Option(help="A model folder, such as data/models/graft, or hf://owner/name.")]
+Strength = Annotated[float, Option(help="From 0 to 1. More reaches the style more often, and keeps less.")]
+Keep = Annotated[
+    list[str] | None, Option(metavar="WORD", help="A word or phrase to leave as it is. May be repeated.")
+]
+MinQuality = Annotated[
+    float | None, Option(help="From 0 to 1. A rewrite under it is `failed`. The default is the model's.")
 ]
 
 

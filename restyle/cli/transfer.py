@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, echo
 
-from restyle.cli.options import Encoding, workspace_device
+from restyle.cli.options import Encoding, Keep, MinQuality, ModelPath, Strength, workspace_device
 from restyle.errors import RestyleError
 from restyle.runtime.extras import DASK_MODULES, require_training
 from restyle.text.words import DEFAULT_STRENGTH
@@ -24,7 +24,7 @@ def transfer(
         Argument(metavar="TEXT", help="One text. Without it or --input, lines are read from stdin."),
     ] = None,
     *,
-    model: Annotated[Path, Option(help="A model folder, such as data/models/graft, or hf://owner/name.")],
+    model: ModelPath,
     to: Annotated[str, Option(metavar="STYLE", help="The style to rewrite into.")],
     file: Annotated[
         Path | None,
@@ -35,15 +35,12 @@ def transfer(
         str | None, Option("--text", metavar="COLUMN", help="The table's column of text.")
     ] = None,
     encoding: Encoding = None,
-    strength: Annotated[
-        float, Option(help="From 0 to 1. More reaches the style more often, and keeps less.")
-    ] = DEFAULT_STRENGTH,
-    keep: Annotated[
-        list[str] | None, Option(metavar="WORD", help="A word or phrase to leave as it is. May be repeated.")
-    ] = None,
-    min_quality: Annotated[
-        float | None, Option(help="From 0 to 1. A rewrite under it is `failed`. The default is the model's.")
-    ] = None,
+    strength: Strength = DEFAULT_STRENGTH,
+    keep: Keep = None,
+    min_quality: MinQuality = None,
+    each_line: Annotated[
+        bool, Option("--each-line", help="Rewrite each line alone, even if its sentence seems to go on.")
+    ] = False,
     attempts: Annotated[
         bool,
         Option("--attempts", help="In plain text, write a failed text's best attempt, and not its source."),
@@ -71,6 +68,7 @@ def transfer(
         raise RestyleError("give a text or --input, not both")
     file = None if file == Path("-") else file
     from_stdin = text is None and file is None
+    typed, streamed = from_stdin and sys.stdin.isatty(), from_stdin and output is None
     check_output(output, file_behind(sys.stdin) if from_stdin else file)
     model = locate(model)
     explain = explain and not (as_json and output is None)  # the JSON holds the explanation
@@ -81,7 +79,6 @@ def transfer(
     with ExitStack() as stack:
         source = stack.enter_context(open_source(text, file, column, encoding))
         if workers is None and scheduler is None:
-            typed, streamed = from_stdin and sys.stdin.isatty(), from_stdin and output is None
             engine = _in_process(model, options, typed=typed, streamed=streamed)
         else:
             engine = stack.enter_context(_on_dask(model, options, output, workers, scheduler))
@@ -102,7 +99,8 @@ def transfer(
             if output and not explain:
                 tally.show(statuses.total())
 
-        rewrite_records(source.records, engine, write)
+        wrapped = source.table.format == "text" and not (each_line or typed)
+        rewrite_records(source.records, engine, write, wrapped=wrapped)
     tally.clear()
 
     # Plain lines have no place for a status, and a copy must not pass for a rewrite.

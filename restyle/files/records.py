@@ -2,10 +2,12 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from restyle.files.rows import Row, Table
-from restyle.results import Rewrite
+from restyle.results import Rewrite, edited
+from restyle.text.wrapping import wrapped_groups
 
 
 class Record(NamedTuple):
@@ -27,12 +29,35 @@ Write = Callable[[list[tuple[Record, Rewrite]]], None]
 Engine = Callable[[Iterable[str], Callable[[list[Rewrite]], None]], None]
 
 
-def rewrite_records(records: Iterable[Record], engine: Engine, write: Write) -> None:
-    waiting: deque[Record] = deque()
+def rewrite_records(
+    records: Iterable[Record], engine: Engine, write: Write, *, wrapped: bool = False
+) -> None:
+    """If they may be `wrapped`, lines that share a sentence are rewritten as one text."""
+    groups = wrapped_groups(records, lambda line: line.text) if wrapped else ([record] for record in records)
+    waiting: deque[list[Record]] = deque()
 
     def texts() -> Iterator[str]:
-        for record in records:
-            waiting.append(record)
-            yield record.text
+        for group in groups:
+            waiting.append(group)
+            yield "\n".join(record.text for record in group)
 
-    engine(texts(), lambda rewrites: write([(waiting.popleft(), rewrite) for rewrite in rewrites]))
+    def parted(rewrites: list[Rewrite]) -> None:
+        write([pair for rewrite in rewrites for pair in _by_line(waiting.popleft(), rewrite)])
+
+    engine(texts(), parted)
+
+
+def _by_line(lines: list[Record], rewrite: Rewrite) -> Iterator[tuple[Record, Rewrite]]:
+    """Each has its own edits, since none holds a line break, and the status and scores of the whole."""
+    if len(lines) == 1:
+        yield lines[0], rewrite
+        return
+    start = 0
+    for line in lines:
+        within = (edit for edit in rewrite.edits if start <= edit.start <= start + len(line.text))
+        edits = tuple(replace(edit, start=edit.start - start, end=edit.end - start) for edit in within)
+        yield (
+            line,
+            replace(rewrite, source=line.text, text=edited(line.text, edits), edits=edits, alternatives=()),
+        )
+        start += len(line.text) + 1

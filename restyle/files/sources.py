@@ -8,6 +8,7 @@ from typing import TextIO
 
 from restyle.errors import RestyleError
 from restyle.files.columns import TEXT
+from restyle.files.packing import suffix_of
 from restyle.files.reading import UTF_8, checked_lines, decoding, open_text
 from restyle.files.records import Record, Source
 from restyle.files.rows import Row, Table, check_readable, is_table, open_table
@@ -23,6 +24,8 @@ def open_source(
     """`text` if given, else the file at `path`, else standard input. With `column`, any file is a table."""
     if path is not None and (path.is_file() or not path.exists()):
         check_readable(path)
+        if suffix_of(path) in (".po", ".pot"):  # a line alone does not show that it goes on with a msgid
+            raise RestyleError(f"{path} is a gettext file, not lines of text: use `restyle fix`")
         if is_table(path) or column is not None:
             with open_table(path, [TEXT.named(column)], encoding) as table:
                 yield Source(table, _rows(table))

@@ -8,7 +8,8 @@ from itertools import pairwise
 
 from restyle.results import Edit, edited
 from restyle.text.diffs import smallest_edit
-from restyle.text.view import View
+from restyle.text.view import View, has_line_break
+from restyle.text.wrapping import around_wraps
 
 _WORD = re.compile(r"\w[\w'’-]*+|\S")
 
@@ -17,7 +18,8 @@ def in_source(view: View, edits: Sequence[Edit]) -> list[Edit]:
     if view.is_plain:
         return list(edits)
     placed: list[Edit] = []
-    for part in (part for edit in edits for part in _between_seams(view, _clear_of_seams(view, edit))):
+    edits = around_wraps(view.text, view.wraps, view.seams, [_clear_of_seams(view, edit) for edit in edits])
+    for part in (part for edit in edits for part in _between_seams(view, edit)):
         start, end = view.starts[part.start], view.ends[part.end]
         if part.start == part.end:  # it goes outside the markup of the word that it stands beside
             start = end = start if part.new[:1].isspace() else end
@@ -27,18 +29,24 @@ def in_source(view: View, edits: Sequence[Edit]) -> list[Edit]:
 
 
 def keeps_structure(view: View, edits: Sequence[Edit], start: int, end: int) -> bool:
-    """Whether `view.text[start:end]` has the same markup after the edits, and none of it is left empty."""
+    """Whether `view.text[start:end]` has the same markup and lines after the edits."""
     if view.is_plain or not edits:
         return True
     placed, (first, last) = in_source(view, edits), view.around(start, end)
-    if any(left.end > right.start for left, right in pairwise(placed)):
+    if not fit(view, placed) or (view.wraps and any(has_line_break(edit.old) for edit in placed)):
         return False
-    for edit in placed:
-        edges = view.shown(edit.start, edit.end)
-        if not edit.new.strip() and edit.old.strip() and all(_is_seam(view, edge) for edge in edges):
-            return False
     before = view if (first, last) == (0, len(view.source)) else View.of(view.source[first:last])
     return View.of(edited(view.source, placed, first, last)).structure == before.structure
+
+
+def fit(view: View, placed: Sequence[Edit]) -> bool:
+    """Whether edits of the source are clear of each other, and leave no inline markup empty."""
+    deleted = (
+        view.shown(edit.start, edit.end) for edit in placed if edit.old.strip() and not edit.new.strip()
+    )
+    return all(left.end <= right.start for left, right in pairwise(placed)) and not any(
+        _is_seam(view, start) and _is_seam(view, end) for start, end in deleted
+    )
 
 
 def _is_seam(view: View, place: int) -> bool:

@@ -20,6 +20,7 @@ from restyle.cli.transfer import transfer
 from restyle.files.records import Record, rewrite_records
 from restyle.files.rows import Row
 from restyle.limits import BATCH, batches
+from restyle.results import Rewrite, edited
 
 app = typer.Typer()
 app.command()(transfer)
@@ -77,6 +78,23 @@ def test_lines_keep_their_number_and_their_ends(run):
         run(stdin=b"Awful.\r\n\n  \nbad\xe2\x80\xa8bad").stdout_bytes
         == b"Great.\r\n\n  \ngood\xe2\x80\xa8good\n"
     )
+
+
+def test_wrapped_lines_are_one_sentence_and_come_back_as_many(run):
+    lines = "Rude staff\r\nIt was an\r\nawful meal.\n\nso bad\n"
+    assert run(stdin=lines).stdout_bytes == b"Friendly staff\r\nIt was a\r\ngreat meal.\n\nso good\n"
+    assert "It was an\ngreat meal." in run("--each-line", stdin=lines).stdout
+    rewrites = [
+        Rewrite.from_dict(json.loads(line)) for line in run("--json", stdin=lines).stdout.splitlines()
+    ]
+    assert [rewrite.source for rewrite in rewrites] == lines.splitlines()
+    assert [edited(rewrite.source, rewrite.edits) for rewrite in rewrites[1:3]] == ["It was a", "great meal."]
+
+
+def test_a_gettext_file_is_left_to_fix(run):
+    Path("app.po").write_text('msgid ""\n"So bad."\nmsgstr ""\n')
+    with pytest.raises(RestyleError, match="restyle fix"):
+        run("--input", "app.po")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -50,6 +50,13 @@ TABLE = editing(TableRewriter(OPPOSITES | {"terrible": "excellent"}))
         "{rating, select, bad {It was @.} other {{n, plural, offset:1 =0 {@ soup} other {# @ {bad} meals}}}}",
         "It was @ for %1$s, %lld and %(bad)s.",
         '{\n "bad": "It was @.\\nAnd \\"@\\".",\n "mood": "bad",\n "bad soup": ["so @"]\n}',
+        'msgid "So bad."\nmsgid_plural ""\n"so bad"\nmsgstr[0] "So @."\n\n'
+        '#. so bad\nmsgid "bad"\nmsgstr ""\n',
+        "The soup was \\emph{so @}, \\bad and @ \\cite[bad]{bad{bad}} \\verb|bad|.",
+        "\\begin{quote}@\\end{quote} \\begin{align*} bad \\end{align*} so @",
+        ".. error::\n   :class: bad\n\n   The food was @.\n\n"
+        ".. bad:: bad\n\n   so bad\n\nSee :bad:`bad`, so @.",
+        "It was @::\n\n  raise bad\n\nSo @.\n\n.. _bad: bad\n",
         "It was \\*@\\* &amp; @&nbsp;today, 2 * 3 < 7 <![x",
     ],
 )

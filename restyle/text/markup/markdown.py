@@ -18,14 +18,16 @@ from restyle.text.tokens import Span
 Rule = Callable[[StateInline, bool], bool]
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)\r?\n[\w-]++ ?[:=].*?\n\1(?=\r?\n|\Z)", re.DOTALL)
+FRONT_MATTER = re.compile(
+    r"(---|\+\+\+) *+\r?\n(?>(?:#[^\n]*+\n)*)[\w\"-]++ ?[:=].*?\n\1 *+(?=\r?\n|\Z)", re.DOTALL
+)
 # HTML and plain text are indented too, and then begin so.
 _INDENTS_PROSE = re.compile(r"[\r\n]*+[ \t<]")
-# What sites add to CommonMark: the marker of a callout or an admonition, and a footnote's label.
+# What sites add to CommonMark: the marker of a callout, admonition or definition, and a footnote's label.
 _CALLOUT = re.compile(
     r"""
     (?<![^\r\n]) [ \t>]*+
-    ( \[![\w|-]++\] [-+]? | :{3,}+ [ ]? [a-z][\w-]*+
+    ( \[![\w|-]++\] [-+]? | :{3,}+ [ ]? [a-z][\w-]*+ | : (?=[ \t]++\S)
     | (?:!!!|\?\?\?\+?) (?>(?:[ ][a-z][\w-]*+){1,3}) (?= [ ]" | \s*?\n(?:[ ]{4}|\t) ) )
     """,
     re.VERBOSE,
@@ -77,11 +79,12 @@ class _Taken:
                 yield start, end, Kind.INLINE
 
 
-def mark_markdown(text: str, marks: Marks) -> None:
-    front = _FRONT_MATTER.match(text)
+def mark_markdown(text: str, marks: Marks, *, surely: bool = False) -> None:
+    """Unless it is `surely` Markdown, a text that begins with an indent or a tag has no indented code."""
+    front = FRONT_MATTER.match(text)
     lines = [line.span() for line in _LINE.finditer(text, front.end() if front else 0)]
     body = "\n".join(text[start:end].rstrip("\r\n") for start, end in lines)
-    parser, read = _parser(indented_code=not _INDENTS_PROSE.match(text)), 0
+    parser, read = _parser(indented_code=surely or not _INDENTS_PROSE.match(text)), 0
     environment: dict[str, object] = {}
     blocks: list[Token] = []
     parser.block.parse(body, parser, environment, blocks)
@@ -100,6 +103,7 @@ def mark_markdown(text: str, marks: Marks) -> None:
         places = _places(text, block.content, lines[slice(*block.map)], read, from_left=is_cell)
         for start, end in _stretches(places):
             prose(start, end)
+        marks.block_ends.add(read)
         if places and block.type == "inline":
             parser.inline.parse(
                 block.content, parser, environment | {"taken": (taken := _Taken(block.content))}, []

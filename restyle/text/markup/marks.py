@@ -22,12 +22,16 @@ class Marks:
     def __init__(self, length: int) -> None:
         self._kinds = bytearray(length)
         self.escapes: dict[int, tuple[int, str]] = {}  # by its start, each one's end and what it stands for
+        self.block_ends: set[int] = set()  # of paragraphs and headings, which the next line does not continue
 
     def mark(self, start: int, end: int, kind: Kind) -> None:
         self._kinds[start:end] = self._kinds[start:end].translate(_AT_LEAST[kind])
 
     def is_prose(self, start: int, end: int) -> bool:
         return not any(self._kinds[start:end])
+
+    def is_block(self, place: int) -> bool:
+        return self._kinds[place] == Kind.BLOCK
 
     def runs(self) -> Iterator[tuple[int, int, Kind]]:
         """Of all that is not prose."""

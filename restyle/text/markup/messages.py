@@ -2,13 +2,14 @@
 
 import json
 import re
+from collections.abc import Iterator
 
 from restyle.text.markup.marks import Kind, Marks
 
 _CHOICE = re.compile(r"\{\s*+[\w.-]++\s*+,\s*+(?:select|plural|selectordinal)\s*+,(?:\s*+offset:\s*+\d++)?")
 _KEY = re.compile(r"\s*+(?:=?[\w.-]++\s*+\{|\})")
 _BRACE = re.compile(r"'[{}][^']*+'|[{}]")  # an apostrophe before a brace quotes it
-_STRING = re.compile(r'"((?>(?:[^"\\]++|\\.)*))"(\s*+:)?')
+JSON_STRING = re.compile(r'"((?>(?:[^"\\]++|\\.)*))"(\s*+:)?')
 _ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u....|\\u....|\\.")
 _SURROGATE = re.compile("[\ud800-\udfff]")  # half an emoji, which cannot be encoded
 
@@ -38,12 +39,18 @@ def mark_json(text: str, marks: Marks) -> bool:
     except (ValueError, RecursionError):
         return False
     read = 0
-    for string in _STRING.finditer(text):
+    for string in JSON_STRING.finditer(text):
         if not string[2] and " " in string[1]:
             marks.mark(read, string.start(1), Kind.BLOCK)
             read = string.end(1)
-            for escape in _ESCAPE.finditer(text, *string.span(1)):
-                character = _SURROGATE.sub("\ufffd", json.loads(f'"{escape[0]}"'))
-                marks.escapes[escape.start()] = escape.end(), character
+            marks.escapes |= {
+                start: (end, shown) for start, end, shown in json_escapes(text, *string.span(1))
+            }
     marks.mark(read, len(text), Kind.BLOCK)
     return True
+
+
+def json_escapes(text: str, start: int, end: int) -> Iterator[tuple[int, int, str]]:
+    """The span of each escape in a string, and what it stands for."""
+    for escape in _ESCAPE.finditer(text, start, end):
+        yield *escape.span(), _SURROGATE.sub("\ufffd", json.loads(f'"{escape[0]}"'))

@@ -1,0 +1,66 @@
+"""Which format a file has, by its name."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from restyle.formats import (
+    android,
+    html_page,
+    json_strings,
+    markdown,
+    plain_text,
+    po,
+    subtitles,
+    xliff,
+    yaml_strings,
+)
+from restyle.formats.segment import Segment, Unsupported
+from restyle.text.tokens import word_set
+
+
+class Format(NamedTuple):
+    segments: Callable[[str], Iterable[Segment]]  # in the file's order. It may raise `Malformed`.
+    is_page: bool = False  # so its paragraphs may be wrapped again, and its name is no locale
+    holds_data: bool = False  # so a lone word may be a setting
+    names_encoding: bool = False
+
+
+_FORMATS = {
+    ".po": Format(po.segments, names_encoding=True),
+    **dict.fromkeys((".json", ".arb"), Format(json_strings.segments, holds_data=True)),
+    **dict.fromkeys((".yaml", ".yml"), Format(yaml_strings.segments, holds_data=True)),
+    **dict.fromkeys((".xlf", ".xliff"), Format(xliff.segments, names_encoding=True)),
+    ".xml": Format(android.segments, names_encoding=True),
+    **dict.fromkeys((".md", ".markdown"), Format(markdown.segments, is_page=True)),
+    **dict.fromkeys((".html", ".htm"), Format(html_page.segments, is_page=True, names_encoding=True)),
+    ".srt": Format(subtitles.segments),
+    ".txt": Format(plain_text.segments, is_page=True),
+}
+_CODE = "c cc cpp cs css go h hpp java js jsx kt m mdx php pl py rb rs scala sh sql svelte swift ts tsx vue"
+_REFUSED = {
+    **dict.fromkeys((f".{suffix}" for suffix in word_set(_CODE)), "source code"),
+    **dict.fromkeys((".tex", ".ltx", ".sty", ".cls", ".bib"), "LaTeX"),
+    **dict.fromkeys((".rst", ".rest"), "reST"),
+    ".pot": "gettext template",
+}
+# These have a format that is read, but their words are commands or are not a team's to change.
+_NOT_PROSE = re.compile(
+    r"""
+      (?: package(?:-lock)? | composer | [tj]sconfig(?:\..+)? ) \.json
+    | (?: (?:docker-)?compose(?:\..+)? | dvc | params | prefect | mkdocs | pnpm-lock | environment ) \.ya?ml
+    | (?: requirements.* | constraints | cmakelists | robots ) \.txt
+    | (?: licen[cs]e | copying | notice ) (?:-.+)? \.(?:txt|md)
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def format_of(path: Path) -> Format:
+    suffix = path.suffix.lower()
+    if _NOT_PROSE.fullmatch(path.name):
+        raise Unsupported("configuration or licence")
+    if suffix not in _FORMATS:
+        raise Unsupported(_REFUSED.get(suffix, "unknown format"))
+    return _FORMATS[suffix]

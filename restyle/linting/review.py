@@ -1,0 +1,129 @@
+"""From paths to findings. A file that cannot be read is an error, and the others are still checked."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from restyle.errors import RestyleError, describe_os_error
+from restyle.formats.locales import is_in, language_by_path
+from restyle.formats.segment import Segment, Unsupported, line_at, line_starts
+from restyle.limits import check_text
+from restyle.linting.findings import Finding, reason_against
+from restyle.linting.history import History
+from restyle.linting.silencing import unsilenced
+from restyle.linting.source_file import SourceFile
+from restyle.linting.style import Style
+from restyle.linting.walking import OURS, Ignores, walk, would_be_walked
+from restyle.results import MAX_CHARACTERS, Rewrite
+from restyle.text.view import OPAQUE
+
+_LETTER = re.compile(r"[^\W\d_]")
+_NO_SETTING = re.compile(r"\S\s++\S|[.!?]\Z|[^\0-\x7f]")
+
+
+@dataclass
+class Review:
+    style: Style
+    encoding: str | None = None
+    history: History | None = None  # with one, only texts that are new since then
+    force_exclude: bool = False  # a file that is named is then treated as one that was found
+    cached: bool = True
+    errors: list[str] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)  # files, by their kind
+    ignores: Ignores = field(default_factory=Ignores)
+
+    def findings(self, paths: Iterable[Path]) -> list[tuple[SourceFile, list[Finding]]]:
+        """Of each file that is checked."""
+        chosen = []
+        for path, is_named in self._paths(paths):
+            with self.noting_errors():
+                try:
+                    file = SourceFile.read(path, self.encoding)
+                except Unsupported as kind:
+                    if is_named:
+                        raise RestyleError(f"{path} is of a kind that is not checked: {kind}") from kind
+                    self.skipped[str(kind)] += 1
+                    continue
+                if (segments := self._in_language(file)) or not file.segments:
+                    chosen.append((file, self._wanted(file, segments)))
+                else:
+                    self.skipped["another language"] += 1
+        texts = (segment.text for _, segments in chosen for segment in segments)
+        rewrites = self.style.rewrites(texts, cached=self.cached)
+        return [(file, list(_findings(file, segments, rewrites))) for file, segments in chosen]
+
+    def mend(self, file: SourceFile, findings: Sequence[Finding]) -> tuple[bytes, list[Finding]]:
+        """The file's new content, and the findings that it still has."""
+        content, refused = file.changed({each.segment: each.edits for each in findings if each.edits})
+        unfit = ", and the file's markup, quoting or encoding cannot hold the rewrite"
+        left = (each for each in findings if not each.edits or each.segment in refused)
+        return content, [replace(each, reason=each.reason + unfit * bool(each.edits)) for each in left]
+
+    @contextmanager
+    def noting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except RestyleError as error:
+            self.errors.append(str(error))
+        except OSError as error:
+            self.errors.append(describe_os_error(error))
+
+    def _paths(self, paths: Iterable[Path]) -> Iterable[tuple[Path, bool]]:
+        """Each file once, and whether the user asked for it by name."""
+        found: dict[Path, tuple[Path, bool]] = {}
+        for path in paths:
+            with self.noting_errors():
+                if path.is_dir():
+                    for file in walk(path, self.ignores):
+                        found.setdefault(file.resolve(), (file, False))
+                elif not path.is_file():
+                    raise RestyleError(f"there is no file or folder {path}")
+                elif not self.ignores.matches(OURS, path) and (
+                    not self.force_exclude or would_be_walked(path, self.ignores)
+                ):
+                    found[path.resolve()] = path, not self.force_exclude
+        return found.values()
+
+    def _in_language(self, file: SourceFile) -> set[Segment]:
+        named = None if file.format.is_page else language_by_path(file.path)
+        return {each for each in file.segments if is_in(each.language or named, self.style.language)}
+
+    def _wanted(self, file: SourceFile, in_language: set[Segment]) -> list[Segment]:
+        may_be_settings, old = (
+            file.format.holds_data and not language_by_path(file.path),
+            self._old_texts(file),
+        )
+        wanted = [
+            segment
+            for segment in unsilenced(file.source, file.segments, self.ignores.keys(file.path))
+            if segment in in_language
+            and (segment.key, segment.text) not in old
+            and _LETTER.search(segment.text.replace(OPAQUE, ""))
+            and (not may_be_settings or _NO_SETTING.search(segment.text))
+        ]
+        for segment in (segment for segment in wanted if len(segment.text) > MAX_CHARACTERS):
+            check_text(segment.text, f"the text in {file.path}, line {line_at(file.source, segment.span[0])}")
+        return wanted
+
+    def _old_texts(self, file: SourceFile) -> set[tuple[str, str]]:
+        if self.history and (content := self.history.content(file.path)) is not None:
+            with suppress(RestyleError, Unsupported):  # then all of it is new
+                old = file if content == file.content else SourceFile.of(file.path, content, file.encoding)
+                return {(segment.key, segment.text) for segment in old.segments}
+        return set()
+
+
+def _findings(
+    file: SourceFile, segments: Sequence[Segment], rewrites: Mapping[str, Rewrite]
+) -> Iterator[Finding]:
+    starts = line_starts(file.source)
+    for segment in segments:
+        if reason := reason_against(rewrite := rewrites[segment.text]):
+            place = segment.view.starts[rewrite.edits[0].start if rewrite.edits else 0]
+            line = bisect_right(starts, place)
+            edits = rewrite.edits if rewrite.status == "changed" else ()
+            yield Finding(file.path, line, place - starts[line - 1] + 1, segment, reason, edits)
