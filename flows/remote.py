@@ -72,7 +72,8 @@ class Cluster:
     def _job(self, stage: str) -> Job:
         with dvc_lock():  # other stages rewrite dvc.lock in place
             files = {str(path): path.read_bytes() for path in (layout.PIPELINE, DVC_LOCK, layout.PARAMS)}
-        method = self._params.method_of(stage.partition("@")[2])
+        system = system_trained_by(stage)
+        method = self._params.method_of(system) if system and system in self._params.runs else None
         return Job(
             stage=stage,
             inputs=self._plan.needs(stage),

@@ -16,6 +16,7 @@ from prefect import task
 from restyle.errors import RestyleError
 from restyle.flows.commands import Dvc
 from restyle.flows.redaction import redacted_errors
+from restyle.method import METHODS
 from restyle.workspace.dependencies import code_hash, training_modules
 from restyle.workspace.dvc_internals import configure_without_git
 
@@ -25,16 +26,17 @@ class Job:
     stage: str
     inputs: list[str]  # the stages whose outputs it reads; that of `config` holds its settings
     files: dict[str, bytes]  # dvc.yaml, dvc.lock, and the params.yaml that dvc.yaml loops over
-    method: str
+    method: str | None  # None for a stage that the user added to dvc.yaml
     code_hash: str
     remote: dict[str, Any]
     origin: str  # the workspace that sent it
     topic: str  # where its progress goes
 
 
-def training_hash(method: str) -> str:
+def training_hash(method: str | None) -> str:
     """With other code, a worker's result would be recorded as this code's."""
-    return code_hash(*training_modules(method))
+    methods = [*METHODS, method] if method else METHODS  # it may be a plugin's
+    return code_hash(*(module for name in methods for module in training_modules(name)))
 
 
 @task(name="stage-on-worker", persist_result=False)
@@ -42,7 +44,7 @@ def training_hash(method: str) -> str:
 def run_job(job: Job) -> None:
     worker = get_worker()
     if training_hash(job.method) != job.code_hash:
-        raise RestyleError(f"the worker {worker.address} has other code for {job.method} than this machine")
+        raise RestyleError(f"the worker {worker.address} has other restyle or plugin code than this machine")
     # Beside the worker's own folder, which goes when it dies: its successor resumes from the checkpoints.
     name = hashlib.sha256(f"{job.origin} {job.stage}".encode()).hexdigest()[:16]
     root = Path(worker.local_directory).parent / f"restyle-{name}"
