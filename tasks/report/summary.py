@@ -6,7 +6,7 @@ from restyle.artifacts.schemas.outputs import OUTPUTS
 from restyle.config.params import Params
 
 PAGE = layout.REPORTS / "index.html"
-NO_SCORES = "there are no scores of today's settings and data to report yet: make them with `restyle run`"
+NO_SCORES = "there are no scores to report for today's settings and data: make them with `restyle run`"
 
 _SHOWN = 5
 _README_EXAMPLE = "The staff were rude."
