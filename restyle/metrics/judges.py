@@ -58,7 +58,7 @@ class Judges:
             },
             {style: NgramModel(folder / facts.NGRAM / facts.arpa_name(n)) for n, style in enumerate(styles)},
             joint.StyleWords.read(folder / facts.NGRAM / facts.COUNTS),
-            Surprisals(config.fluency_model, device),
+            Surprisals(config.fluency_model, device, bfloat16=True),
             PretrainedJudges(config.models, keeps, device, english=language is ENGLISH),
             language,
         )

@@ -36,7 +36,8 @@ class Encoder(LazyModel):
 class MeaningJudge:
     def __init__(self, models: JudgeModels, keeps: Keeps, device: torch.device, *, english: bool) -> None:
         self._keeps, self._english = keeps, english
-        self._encoder = Encoder(models.words if english else models.multilingual, "AutoModel", device)
+        words = models.words if english else models.multilingual
+        self._encoder = Encoder(words, "AutoModel", device, bfloat16=True)
         self._similarity, self._entailment = (
             Encoder(name, "AutoModelForSequenceClassification", device)
             for name in (models.similarity, models.entailment)

@@ -14,7 +14,7 @@ class PretrainedJudges:
     def __init__(self, models: JudgeModels, keeps: Keeps, device: torch.device, *, english: bool) -> None:
         self.english = english
         self.meaning = MeaningJudge(models, keeps, device, english=english)
-        self.surprisals = Surprisals(models.fluency, device, ENDING)
+        self.surprisals = Surprisals(models.fluency, device, ENDING)  # too sensitive for bfloat16
 
     def score(self, sources: Sequence[str], outputs: Sequence[str]) -> list[tuple[float, float | None]]:
         """Each output's meaning and fluency. Fluency is None outside English, where it is not measured."""

@@ -40,17 +40,17 @@ def with_numbers(text: str) -> str:
 
 
 class LazyModel:
-    """A pretrained model that is loaded at its first use."""
+    """A pretrained model that is loaded at its first use. `bfloat16` suits one whose score is robust."""
 
-    def __init__(self, name: str, kind: str, device: torch.device) -> None:
-        self._name, self._kind, self._device = name, kind, device
+    def __init__(self, name: str, kind: str, device: torch.device, *, bfloat16: bool = False) -> None:
+        self._name, self._kind, self._device, self._bfloat16 = name, kind, device, bfloat16
 
     @cached_property
     def model(self) -> Any:
         import transformers
 
         model = from_pretrained(getattr(transformers, self._kind), self._name).to(self._device).eval()
-        optimise_for_inference(model)
+        optimise_for_inference(model.base_model, bfloat16=self._bfloat16)
         return model
 
     @cached_property
@@ -63,8 +63,8 @@ class LazyModel:
 class Surprisals(LazyModel):
     """Scores each distinct sentence once. The model itself loads only when a new one comes."""
 
-    def __init__(self, name: str, device: torch.device, ending: str = "") -> None:
-        super().__init__(name, "AutoModelForCausalLM", device)
+    def __init__(self, name: str, device: torch.device, ending: str = "", *, bfloat16: bool = False) -> None:
+        super().__init__(name, "AutoModelForCausalLM", device, bfloat16=bfloat16)
         self._ending = ending
         self.cache: dict[str, Surprisal] = {}
 

@@ -1,37 +1,45 @@
-"""Running a frozen transformer faster. It stays in float32, so its outputs change only by rounding."""
+"""Running a frozen transformer faster. In float32, its outputs change only by rounding."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import torch
 from torch import Tensor, nn
 
+from restyle.nn.quantization import has_bfloat16
+
 Linear = Callable[[Tensor], Tensor]
 
 
-def optimise_for_inference(network: nn.Module) -> None:
-    """No weight is copied, so it takes no more memory. It can no longer be trained or moved."""
+def optimise_for_inference(network: nn.Module, *, bfloat16: bool = False) -> None:
+    """It can no longer be trained or moved. `bfloat16` is as for `frozen_linear`."""
     from transformers.activations import NewGELUActivation
     from transformers.models.gpt2.modeling_gpt2 import GPT2MLP
     from transformers.pytorch_utils import Conv1D
 
+    frozen = partial(frozen_linear, bfloat16=bfloat16)
     for module in network.modules():
         if type(module) is nn.Linear:
-            module.forward = frozen_linear(module.weight, module.bias)  # type: ignore[assignment]
+            module.forward = frozen(module.weight, module.bias)  # type: ignore[assignment]
         elif type(module) is Conv1D:  # GPT-2's linear layer, whose weights are transposed
-            module.forward = frozen_linear(module.weight.T, module.bias)
+            module.forward = frozen(module.weight.T, module.bias)
     for module in list(network.modules()):
         if isinstance(module, GPT2MLP) and isinstance(module.act, NewGELUActivation):  # eight passes
-            module.c_fc.forward = frozen_linear(module.c_fc.weight.T, module.c_fc.bias, gelu=True)
+            module.c_fc.forward = frozen(module.c_fc.weight.T, module.c_fc.bias, gelu=True)
             module.act = nn.Identity()
 
 
-def frozen_linear(weight: Tensor, bias: Tensor | None, *, gelu: bool = False) -> Linear:
+def frozen_linear(
+    weight: Tensor, bias: Tensor | None, *, gelu: bool = False, bfloat16: bool = False
+) -> Linear:
     """torch multiplies float32 with MKL, which on AMD's CPUs can have under half the speed of oneDNN.
 
-    With `gelu`, GELU's tanh approximation follows.
+    With `gelu`, GELU's tanh approximation follows. `bfloat16` lets a CPU that has it multiply in that format.
     """
     if weight.is_cpu and _has_onednn_linear():
+        if bfloat16 and has_bfloat16(weight.device):
+            multiply = _by_onednn(weight.detach().bfloat16(), bias, gelu)
+            return lambda inputs: multiply(inputs.bfloat16()).float()
         return _by_onednn(weight, bias, gelu)
     activation = nn.GELU("tanh") if gelu else nn.Identity()
     return lambda inputs: activation(nn.functional.linear(inputs, weight, bias))

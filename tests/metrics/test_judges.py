@@ -21,6 +21,7 @@ from restyle.metrics.judges import Judges
 from restyle.metrics.settings import JudgeModels
 from restyle.metrics.style import TransformerJudge
 from restyle.metrics.summary import measures, paper_statistics, summarise
+from restyle.metrics.surprisal import Surprisals
 from restyle.nn.loop import Run
 from restyle.settings import Budget
 from restyle.tasks import evaluate, judges
@@ -98,9 +99,9 @@ def test_fluency_is_the_language_models_own_loss(panel):
     assert nats / tokens == pytest.approx(panel.surprisals.model(ids, labels=ids).loss.item(), abs=1e-4)
 
 
-def test_texts_that_begin_alike_have_the_surprisals_that_they_have_alone(panel):
+def test_texts_that_begin_alike_have_the_surprisals_that_they_have_alone():
     texts = ["The soup was cold.", "The soup was hot.", "The soup", "A soup was cold.", "The soup was"]
-    model = panel.surprisals
+    model = Surprisals("distilbert/distilgpt2", torch.device("cpu"))
     together = [*model.of(texts[:1]), *model.of(texts[1:])]
     for surprisal in together:
         ids = torch.tensor([[model.tokenizer.bos_token_id, *surprisal.ids]])
