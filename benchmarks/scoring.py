@@ -51,7 +51,8 @@ def seconds_of(name: str, root: Path, checkout: Path) -> float:
 def largest_move(name: str, roots: list[Path]) -> float:
     path = HUMAN_SCORES if name == HUMAN else layout.SCORES / f"{name}.parquet"
     before, after = (summarise(read_table(root / path, SCORES)) for root in roots)
-    return max(abs((after[measure] or 0) - value) for measure, value in before.items() if value is not None)
+    moves = (abs((after[measure] or 0) - value) for measure, value in before.items() if value is not None)
+    return max(moves, default=0.0)  # a test set may have no human rewrites
 
 
 def main() -> None:

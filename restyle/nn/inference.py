@@ -22,9 +22,10 @@ def optimise_for_inference(network: nn.Module, *, bfloat16: bool = False) -> Non
         if type(module) is nn.Linear:
             module.forward = frozen(module.weight, module.bias)  # type: ignore[assignment]
         elif type(module) is Conv1D:  # GPT-2's linear layer, whose weights are transposed
-            module.forward = frozen(module.weight.T, module.bias)
+            module.forward = frozen(module.weight.T, module.bias)  # type: ignore[method-assign]
+    # transformers computes GPT-2's GELU in eight passes over the tensor.
     for module in list(network.modules()):
-        if isinstance(module, GPT2MLP) and isinstance(module.act, NewGELUActivation):  # eight passes
+        if isinstance(module, GPT2MLP) and isinstance(module.act, NewGELUActivation):
             module.c_fc.forward = frozen(module.c_fc.weight.T, module.c_fc.bias, gelu=True)
             module.act = nn.Identity()
 

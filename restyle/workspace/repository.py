@@ -41,7 +41,7 @@ __pycache__
 .gitkeep
 """
 _OUTDATED_IGNORES = {"/reports/", "/data/*"}  # of a release that kept all results out of git
-_COMMITTED = (
+_COMMITTED: tuple[str | Path, ...] = (
     *(
         ".dvc/config",
         ".dvc/.gitignore",
