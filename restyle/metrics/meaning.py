@@ -17,6 +17,7 @@ from restyle.runtime import progress
 
 _MAX_TOKENS = 256
 _BATCH = 32
+_TINY = 1e-6
 _MAX_LOG_ODDS = 6.0  # log-odds of entailment
 
 
@@ -69,7 +70,8 @@ class MeaningJudge:
         before, after = self._vectors(sources), self._vectors(outputs)
         cosines = [a.float() @ b.float().T for a, b in zip(before, after, strict=True)]
         recall, precision = (np.array([matrix.amax(side).mean() for matrix in cosines]) for side in (1, 0))
-        f1 = 2 * recall * precision / (recall + precision)
+        # Unrelated texts may have one of each sign, whose harmonic mean has no bound.
+        f1 = 2 / (1 / recall.clip(min=_TINY) + 1 / precision.clip(min=_TINY))
         if not self._english:
             return 5 * f1 - (3.9 if self._keeps == "meaning" else 1.6)
         if self._keeps == "topic":

@@ -45,6 +45,13 @@ def test_a_change_of_sentiment_keeps_the_topic_but_not_the_meaning(judges):
     assert passing(judges.meaning.meaning, source, outputs) == []
 
 
+def test_a_recall_and_a_precision_that_nearly_cancel_do_not_pass():
+    judge = PretrainedJudges(JudgeModels(), "topic", CPU, english=True).meaning
+    cosines = torch.tensor([[0.3, 0.3], [-0.92, -0.92]])  # a recall of -0.31, and a precision of 0.3
+    judge.vector_cache = {"Source": cosines, "Output": torch.eye(2)}
+    assert judge.meaning(["Source"], ["Output"])[0] < 0.5
+
+
 def test_loops_empty_strings_and_word_salad_are_not_fluent(judges):
     good = ["Hey, the train leaves at 5, so hurry up.", "hey , the train leaves at 5 so hurry up"]
     loops = [
