@@ -74,11 +74,12 @@ class Config(RetrievalConfig, MethodConfig):
     sample_gradient: bool
     discriminator: DiscriminatorConfig
     losses: LossWeights
-    teacher_forcing: bool
+    teacher_forcing: Fraction
     temperature: NonNegativeFloat
     noise: Fraction
     warm_start: Budget
     budget: Budget
     power_decay: PowerDecay | None
     muon: NonNegativeFloat
+    mixed_precision: bool
     checks: PositiveInt

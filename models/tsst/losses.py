@@ -45,6 +45,8 @@ def generator_losses(
     noisy: Tensor,
     i: Tensor,
     j: Tensor,
+    *,
+    teacher_forcing: bool,
 ) -> tuple[dict[str, Tensor], DiscriminatorBatch]:
     """The five terms of Eq. 7, unweighted. Reconstruction reads `noisy`, which in the paper is x itself."""
     samples_there = samples.find(x, j)
@@ -55,7 +57,7 @@ def generator_losses(
     inputs, twice, styles = joined(noisy, y), x.repeat(2, 1), i.repeat(2)
     found = samples.find(inputs, styles, twice)
     both = generator.read(inputs, found, styles)
-    rebuilt, returned = generator.follow(both, twice, teacher_forcing=config.teacher_forcing).chunk(2)
+    rebuilt, returned = generator.follow(both, twice, teacher_forcing=teacher_forcing).chunk(2)
     (same, back), samples_back, targets = both.slots.halves(), found[len(x) :], with_end(x)
 
     # The discriminator's gradient reaches the generator through the choice of words, not their embeddings.

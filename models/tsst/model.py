@@ -162,7 +162,7 @@ class Generator(nn.Module):
     def predict(self, memory: Memory, step: Step) -> Tensor:
         """Eq. 4: the next word's probabilities, [B, W, slots]."""
         hidden = nn.functional.dropout(step.hidden, self._dropout)
-        generated = self.output(hidden).softmax(2)
+        generated = self.output(hidden).softmax(2, torch.float32)
         if self.copy is None or memory.copy_source is None:
             return generated
         copied, new = self.copy.copied(memory.copy_source, memory.source, hidden, step.context, step.cursor)

@@ -26,7 +26,7 @@ defaults:
       bow: 0.005  # bag of words (Eq. 13)
       c1: 1.0  # the discriminator's, on real and generated sentences (Eq. 11)
       c2: 1.0  # and on retrieved ones
-    teacher_forcing: true
+    teacher_forcing: 1.0  # the share of the steps, from the first, in which `rec` and `cyc` read the true words
     temperature: 0.7  # of rewrites sampled in training; 0 is greedy, and shows the discriminator soft words
     noise: 0.9  # the share of reconstructions that start from a sentence noised towards another style
     warm_start: {steps: 3000, epochs: 12, batch: 100, rate: 0.003}  # denoising, on the best 60% of a batch
@@ -34,6 +34,7 @@ defaults:
     power_decay: null  # null: a warm-up, then linear decay
     checks: 4  # times the model is tried on dev; the best is kept
     muon: 0.0  # the inner matrices learn by Muon, at this many times the rate; 0 is Adam for all
+    mixed_precision: false  # true: the generator multiplies in bfloat16, on a CPU that has it
   decoding:
     greedy: false  # true: the likeliest word at each step, and the settings below do nothing
     beam: 2
@@ -95,7 +96,7 @@ paper:
     sample_gradient: true
     discriminator: {widths: [2, 4, 6, 8], filters: 64, rate: 0.0008}
     losses: {cyc: 1.0, adv: 1.0, ret: 1.0, bow: 1.0}
-    teacher_forcing: false
+    teacher_forcing: 0.0
     temperature: 0.0
     noise: 0.0
     warm_start: {steps: 0, epochs: 1, batch: 128, rate: 0.0008}

@@ -27,6 +27,7 @@ from restyle.nn.corpus import Corpus
 from restyle.nn.loop import Run, adam, apply_gradients, descend, fit, minimise, warm_then_decay
 from restyle.nn.muon import Muon
 from restyle.nn.pretraining import Pretrained
+from restyle.nn.quantization import has_bfloat16
 from restyle.nn.regression import weigh_words
 
 # Of a warm-start batch. The rest would teach the generator to leave its input alone, or to mend gibberish.
@@ -125,6 +126,7 @@ class Training:
         ]
         optimisers = [adam(others), adam(discriminator.parameters(), beta1=0.5)]
         optimisers += [Muon(matrices)] if matrices else []
+        is_mixed = config.mixed_precision and has_bfloat16(run.device)
 
         def update(step: int) -> dict[str, float]:
             if step % config.refresh == 0 and (step or config.warm_start.steps):
@@ -132,13 +134,18 @@ class Training:
             x, i = train.tensors(batches[step], run.device)
             j = self._other_styles(i)
             noisy = _mix(x, noise(x, i, j)[0], config.noise) if noise and config.noise else x
-            g_losses, seen = generator_losses(config, generator, discriminator, self.samples, x, noisy, i, j)
+            is_forced = step < config.teacher_forcing * steps
+            with torch.autocast(run.device.type, torch.bfloat16, enabled=is_mixed):
+                g_losses, seen = generator_losses(
+                    config, generator, discriminator, self.samples, x, noisy, i, j, teacher_forcing=is_forced
+                )
             rates = learning_rates(config, step, steps)
             generator.zero_grad()
             descend(optimisers[0], self._weighted(g_losses), rates[0])
-            for muon in optimisers[2:]:
-                apply_gradients(muon, config.muon * rates[0])
-            d_losses = discriminator_losses(discriminator, table, seen)
+            with torch.autocast(run.device.type, torch.bfloat16, enabled=is_mixed):
+                for muon in optimisers[2:]:
+                    apply_gradients(muon, config.muon * rates[0])
+                d_losses = discriminator_losses(discriminator, table, seen)
             descend(optimisers[1], self._weighted(d_losses), rates[1])
             if step + 1 in checks:
                 scores = dev_scores(generator.eval(), self.samples, self.corpus, self.pretrained)

@@ -10,7 +10,7 @@ from restyle.models.tsst.config import Config, LossWeights
 from restyle.models.tsst.discriminator import Discriminator
 from restyle.models.tsst.initialisation import new_generator
 from restyle.models.tsst.losses import discriminator_losses, generator_losses
-from restyle.models.tsst.model import EXTRA_WORDS
+from restyle.models.tsst.model import EXTRA_WORDS, Generator
 from restyle.models.tsst.noise import Noise
 from restyle.models.tsst.padding import unpad
 from restyle.models.tsst.retrieval.dense import DenseRetriever
@@ -58,7 +58,15 @@ def batch(corpus, pretrained, pool, encode):
         samples = Samples(pool, DenseRetriever(pool, generator.encoder), config.k)
         x = tensor([encode("the soup was cold ."), encode("the staff was civil .")])
         losses, seen = generator_losses(
-            config, generator, discriminator, samples, x, x, tensor([0, 2]), tensor([1, 0])
+            config,
+            generator,
+            discriminator,
+            samples,
+            x,
+            x,
+            tensor([0, 2]),
+            tensor([1, 0]),
+            teacher_forcing=bool(config.teacher_forcing),
         )
         return generator, discriminator, losses | discriminator_losses(discriminator, table, seen), seen
 
@@ -217,3 +225,17 @@ def test_the_paper_preset_trains_at_the_papers_sizes(config, corpus, train):
 def test_it_trains_on_a_gpu(brief, train, corpus, pretrained, load):
     shared = Pretrained(pretrained.config, len(corpus.vocabulary), 3, Config.needs).cuda().eval()
     assert load(train(brief(), Run(device="cuda"), shared)).style_logits([("soup",)]).isfinite().all()
+
+
+@pytest.mark.parametrize(("share", "forced"), [(0, 0), (0.5, 2), (True, 4)])
+def test_teacher_forcing_holds_for_its_share_of_the_steps(brief, train, monkeypatch, share, forced):
+    follow, asked = Generator.follow, []
+
+    def spy(*arguments, teacher_forcing):
+        asked.append(teacher_forcing)
+        return follow(*arguments, teacher_forcing=teacher_forcing)
+
+    monkeypatch.setattr(Generator, "follow", spy)
+    budget = {"steps": 4, "batch": 4}
+    train(brief(warm_start={"steps": 0}, budget=budget, teacher_forcing=share, mixed_precision=True))
+    assert asked == [True] * forced + [False] * (4 - forced)

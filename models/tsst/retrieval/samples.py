@@ -94,5 +94,6 @@ class Samples:
 
     def find(self, queries: Tensor, styles: Tensor, originals: Tensor | None = None) -> Tensor:
         """`rows` and `ids` in one, for padded batches."""
-        rows = self.rows(unpad(queries), styles.tolist(), None if originals is None else unpad(originals))
+        with torch.autocast(queries.device.type, enabled=False):  # bfloat16 cannot rank close cosines
+            rows = self.rows(unpad(queries), styles.tolist(), None if originals is None else unpad(originals))
         return self.ids(rows, queries.device)
