@@ -166,7 +166,8 @@ PAGES = [page for page in sorted((SHIPPED.parent / "docs").glob("*.md")) if page
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_settings_in_the_docs_are_valid(tmp_path, page):
     raw = yaml.safe_load(SHIPPED.read_bytes())
-    for block in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL):
+    # A block of another file starts with that file's name.
+    for block in re.findall(r"```yaml\n(?!# \S+\.yaml\n)(.*?)```", page.read_text(), re.DOTALL):
         raw = merged(raw, yaml.safe_load(block))
     (tmp_path / "params.yaml").write_text(yaml.safe_dump(raw))
     assert set(load_params(tmp_path / "params.yaml").systems) == set(raw["systems"])

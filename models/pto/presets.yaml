@@ -44,7 +44,7 @@ quick:
     policy: {steps: 150, epochs: 3, batch: 48, rate: 0.003}
 
 # The paper's decoding is Algorithm 2 and Eq. 12: one word from each operator, and whole sentences for the
-# language models. `eta` was chosen on Yelp's dev set; the authors' 3 goes with a score for each word.
+# language models. `eta` and `per_word` are the authors', and `p_stop` was chosen on Yelp's dev set.
 faithful:
   training:
     embedding: 48
@@ -57,15 +57,16 @@ faithful:
     rewards:
       pointer: {weight: 0.3, baseline: 0.0}
       language: {weight: 3.0, geometric: false}
-      confidence: {weight: 0.3}
+      confidence: {weight: 0.3}  # with more, they learn a few words that please the classifier anywhere
       reconstruction: {weight: 0.05}
     reconstruction_loss: 1.0
     likeness: 0.0
     warm_start: {steps: 0, epochs: 1}
     policy: {steps: 2000, epochs: 30, batch: 256, rate: 0.01}
   decoding: &published
-    p_stop: 0.85
-    eta: 12.0
+    p_stop: 0.7
+    eta: 3.0
+    per_word: true
     p_target: 0
     steps: 3
     window: 1
@@ -96,4 +97,4 @@ paper:
     beta1: 0.5
     warm_start: {steps: 0, epochs: 1, rate: 0.0005}
     policy: {steps: 200000, epochs: 60, batch: 128, rate: 0.0005}
-  decoding: *published
+  decoding: {<<: *published, p_stop: 0.85}

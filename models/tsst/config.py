@@ -71,6 +71,7 @@ class Config(RetrievalConfig, MethodConfig):
     network: Architecture
     dropout: Share
     rarity: NonNegativeFloat
+    query_rate: Fraction
     sample_gradient: bool
     discriminator: DiscriminatorConfig
     losses: LossWeights

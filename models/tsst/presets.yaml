@@ -15,6 +15,7 @@ defaults:
       affinity: 0.0  # with the gate, the bonus for borrowing a word that stands next to the input's topic
       bridge: false  # true: the decoder starts from the encoder's last states
     rarity: 0.5  # how much more a rare word counts in a dense query at first
+    query_rate: 1.0  # the share of the learning rate at which a query's word weights learn
     dropout: 0.0
     sample_gradient: false  # whether the encoder also learns through the retrieved sentences
     discriminator: {widths: [1, 2, 3], filters: 32, rate: 0.003}
@@ -57,7 +58,7 @@ quick:
 
 faithful:
   training:
-    pool: 10000
+    pool: 30000
     refresh: 200
     network:
       encoder: 64
@@ -67,14 +68,17 @@ faithful:
       own_words: 1000000
       bridge: true
     rarity: 0.0
+    query_rate: 0.02
     sample_gradient: true
-    discriminator: {widths: [1, 2, 4], rate: 0.004}
-    losses: {rec: 3.0, cyc: 3.0, adv: 1.0, ret: 1.0, bow: 1.0}
+    discriminator: {widths: [1, 2, 4], filters: 64, rate: 0.004}
+    losses: {rec: 1.5, cyc: 1.5, adv: 1.0, ret: 0.1, bow: 1.5}
+    teacher_forcing: 0.17
     temperature: 0.0
     noise: 0.0
-    warm_start: {steps: 0, epochs: 1, batch: 40, rate: 0.008}
-    budget: {steps: 6000, epochs: 15, batch: 40, rate: 0.008}
+    warm_start: {steps: 0, epochs: 1, batch: 48, rate: 0.005}
+    budget: {steps: 18000, epochs: 15, rate: 0.005}
     muon: 1.5
+    mixed_precision: true
     checks: 20
   decoding:
     greedy: true

@@ -45,7 +45,7 @@ class Slots:
     def merge(self, common: Tensor, copyable: Tensor) -> Tensor:
         """[B, W, common + X], from the probabilities [B, W, common] and [B, W, X] of the two kinds."""
         merged = torch.cat([common, torch.zeros_like(copyable)], 2)
-        return merged.scatter_add_(2, self.of_copyable[:, None].expand_as(copyable), copyable)
+        return merged.scatter_add_(2, self.of_copyable[:, None].expand_as(copyable), copyable.float())
 
     def expected(self, probabilities: Tensor, table: Tensor) -> Tensor:
         """The mean of the embeddings [V, E] under each distribution, [B, W, E]."""

@@ -115,7 +115,7 @@ class Training:
         steps = config.budget.steps_for(len(train))
         checks = {steps * (check + 1) // config.checks for check in range(config.checks)}
         batches = train.batches(config.budget.batch, run.seed_for("transfer"))
-        table = generator.encoder.embedding.weight
+        table, alpha = generator.encoder.embedding.weight, generator.encoder.word_weights
         torch.manual_seed(run.seed_for("discriminator"))
         discriminator = Discriminator(config.discriminator, table.shape[1], len(self.corpus.styles))
         best = BestCheckpoint(generator)
@@ -141,7 +141,10 @@ class Training:
                 )
             rates = learning_rates(config, step, steps)
             generator.zero_grad()
+            alpha_before = alpha.detach().clone()
             descend(optimisers[0], self._weighted(g_losses), rates[0])
+            # Only Eq. 12 trains alpha, and is best met by a query that is only the final full stop.
+            alpha.detach().lerp_(alpha_before, 1 - config.query_rate)
             with torch.autocast(run.device.type, torch.bfloat16, enabled=is_mixed):
                 for muon in optimisers[2:]:
                     apply_gradients(muon, config.muon * rates[0])

@@ -30,7 +30,6 @@ corpora:
       pto-stop-10: {system: pto, p_stop: 0.1}
       pto-stop-30: {system: pto, p_stop: 0.3}
       pto-stop-50: {system: pto, p_stop: 0.5}
-      pto-stop-70: {system: pto, p_stop: 0.7}
       pto-stop-90: {system: pto, p_stop: 0.9}
       pto-stop-99: {system: pto, p_stop: 0.99}
     external:
@@ -69,14 +68,14 @@ corpora:
     presets:
       faithful:
         pretrain:
-          forward: {budget: {steps: 1500}}
-          backward: {budget: {steps: 1500}}
+          forward: {embedding: 64, hidden: 64, budget: {steps: 1500}}
+          backward: {embedding: 64, hidden: 64, budget: {steps: 1500}}
           classifier: {budget: {steps: 1500}}
         tsst:
           pool: 5000
           checks: 8
-          budget: {steps: 800, batch: 32, rate: 0.014}
-          losses: {rec: 7, cyc: 7}  # about the paper's sums, on sentences this short
+          teacher_forcing: 0.3
+          budget: {steps: 4000, batch: 40, rate: 0.008}
 
   amazon-cross:
     data: {benchmark: amazon-cross}
@@ -262,7 +261,7 @@ experiments:
           - {title: p_stop = 0.1, at: 0.1, system: pto-stop-10}
           - {title: p_stop = 0.3, at: 0.3, system: pto-stop-30}
           - {title: p_stop = 0.5, at: 0.5, system: pto-stop-50}
-          - {title: p_stop = 0.7, at: 0.7, system: pto-stop-70}
+          - {title: p_stop = 0.7, at: 0.7, system: pto}
           - {title: p_stop = 0.9, at: 0.9, system: pto-stop-90}
           - {title: p_stop = 0.99, at: 0.99, system: pto-stop-99}
 

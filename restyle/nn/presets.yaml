@@ -16,11 +16,11 @@ quick:
 
 faithful:
   pretrain:
-    forward: {embedding: 64, hidden: 64, dropout: 0.1, adaptive: false, budget: {steps: 3000, epochs: 15, rate: 0.008}}
-    backward: {embedding: 64, hidden: 64, dropout: 0.1, adaptive: false, budget: {steps: 3000, epochs: 15, rate: 0.008}}
+    forward: {embedding: 96, hidden: 128, dropout: 0.1, adaptive: false, budget: {steps: 5000, epochs: 15, rate: 0.008}}
+    backward: {embedding: 96, hidden: 128, dropout: 0.1, budget: {steps: 5000, epochs: 15, rate: 0.008}}
     classifier: {unknown: 0.0, budget: {steps: 3000, epochs: 6}}
     stop: {unknown: 0.3, budget: {epochs: 6}}
-  data: {vocabulary_limit: 2000}
+  data: {vocabulary_limit: 5000}
 
 paper:
   pretrain:

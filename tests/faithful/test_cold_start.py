@@ -67,6 +67,9 @@ def test_tssts_five_losses_learn_the_style_and_the_sentence(learn):
     for first, last in (ends(curves, name) for name in ("rec", "cyc", "adv")):
         assert last < 0.75 * first
     assert {point["phase"] for point in curves} == {"transfer"}
+    # The style comes only from the samples, so those of the source's style must keep it there.
+    last = {point["metric"]: point["value"] for point in curves}
+    assert last["dev accuracy with wrong samples"] < last["dev accuracy"] - 0.4
 
 
 def test_ptos_rewards_teach_the_operators_the_other_style(learn):

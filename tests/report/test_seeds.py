@@ -116,7 +116,10 @@ def test_a_removed_stale_or_unscored_seed_is_in_no_mean():
     rows = {row["system"]: (row["seeds"], row["usable"]["value"]) for row in contents.leaderboard.rows}
     assert (rows["tsst"], rows["close"]) == ((2, 75), (2, 65.5))
     assert [row["system"] for row in contents.seeds.rows] == ["tsst", "tsst-seed2", "close", "close-seed5"]
-    assert any("test set: tsst-seed9, close-seed6." in warning for warning in answer.warnings())
+    warnings = " ".join(answer.warnings())
+    assert (
+        "test set: tsst-seed9." in warnings and "other settings or data made them: close-seed6." in warnings
+    )
 
 
 def test_one_seed_that_only_copies_flags_its_system():

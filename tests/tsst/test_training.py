@@ -239,3 +239,13 @@ def test_teacher_forcing_holds_for_its_share_of_the_steps(brief, train, monkeypa
     budget = {"steps": 4, "batch": 4}
     train(brief(warm_start={"steps": 0}, budget=budget, teacher_forcing=share, mixed_precision=True))
     assert asked == [True] * forced + [False] * (4 - forced)
+
+
+def test_the_word_weights_of_a_query_learn_at_their_share_of_the_rate(brief, train, load):
+    def weights(steps, share):
+        config = brief(warm_start={"steps": 0}, budget={"steps": steps, "batch": 4}, query_rate=share)
+        return load(train(config)).generator.encoder.word_weights
+
+    first, full, tenth = weights(0, 1), weights(1, 1), weights(1, 0.1)
+    assert not torch.equal(full, first)
+    torch.testing.assert_close(tenth - first, (full - first) / 10, atol=1e-6, rtol=0)
