@@ -304,7 +304,7 @@ class Releases:
             extras = sorted([*draft.glob(REWRITES), *draft.glob(f"{LINEAGE}/*")])
             files = {file.relative_to(draft).as_posix(): sha256(file) for file in extras}
             facts = {"number": number, "settings": candidate.settings, "seen": sha256(seen), "files": files}
-            Release(**facts, **dict(event)).write(draft / RECORD)
+            Release.model_validate(facts | dict(event)).write(draft / RECORD)
             verify(draft, read_manifest(draft))
             for file in filter(Path.is_file, draft.rglob("*")):
                 file.chmod(file.stat().st_mode & ~0o222)

@@ -1,6 +1,5 @@
 """Which scores on disk today's settings and corpus did not make."""
 
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,9 @@ def stale_runs(params: Params) -> set[str]:
         parts = key.split(".")
         if "code" in (parts[0], parts[-1]):
             return True
-        value = reduce(lambda section, name: section and section.get(name), parts, today)
+        value: Any = today
+        for name in parts:
+            value = value and value.get(name)
         return _without_code(value) == _without_code(locked)
 
     stages = (stage.partition("@") for stage in outdated_stages(is_current))

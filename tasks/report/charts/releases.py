@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from itertools import pairwise
+from typing import Any
 
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
@@ -9,13 +10,13 @@ from matplotlib.figure import Figure
 from restyle.tasks.report.charts.look import GREY, INK, WIDTH, Chart, add_legend, grouped
 from restyle.tasks.report.tables import Rows
 
-_PENS = {
+_PENS: dict[str, dict[str, Any]] = {
     "released": {"marker": "o", "color": "#0072b2", "linestyle": ""},
     "refused": {"marker": "X", "color": "#d55e00", "linestyle": ""},
     "rolled back": {"marker": "<", "color": INK, "linestyle": ""},
     "live model": {"marker": "_", "color": INK, "linestyle": "", "markersize": 9},
 }
-_BREAK = {"color": GREY, "linestyle": "--", "linewidth": 0.8}
+_BREAK: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 0.8}
 
 
 def releases_chart(rows: Rows) -> Chart:
