@@ -71,12 +71,12 @@ faithful:
     query_rate: 0.02
     sample_gradient: true
     discriminator: {widths: [1, 2, 4], filters: 64, rate: 0.004}
-    losses: {rec: 1.5, cyc: 1.5, adv: 1.0, ret: 0.1, bow: 1.5}
-    teacher_forcing: 0.17
+    losses: {rec: 3.0, cyc: 3.0, adv: 1.0, ret: 0.1, bow: 1.0}
+    teacher_forcing: 0.5
     temperature: 0.0
     noise: 0.0
     warm_start: {steps: 0, epochs: 1, batch: 48, rate: 0.005}
-    budget: {steps: 18000, epochs: 15, rate: 0.005}
+    budget: {steps: 6000, epochs: 15, rate: 0.005}
     muon: 1.5
     mixed_precision: true
     checks: 20

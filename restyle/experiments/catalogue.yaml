@@ -74,7 +74,6 @@ corpora:
         tsst:
           pool: 5000
           checks: 8
-          teacher_forcing: 0.3
           budget: {steps: 4000, batch: 40, rate: 0.008}
 
   amazon-cross:
