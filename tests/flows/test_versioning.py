@@ -10,7 +10,9 @@ from small_judges import BERT, small_judges
 
 from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.scores import SCORES
+from restyle.flows.pipeline import locked_workspace
 from restyle.rewriting.folder import read_lineage, read_manifest
+from restyle.workspace.repository import commit_results
 
 pytestmark = pytest.mark.slow
 
@@ -133,3 +135,19 @@ def make_again(pushed, model, tmp_path):
     call(root, "bash", "-ec", preparation, env={"MODEL": str(model)})
     assert "train@pto" in repro(root, stage.strip('"\n').replace("$SYSTEM", "pto"))
     assert read_manifest(root / "data/models/pto").checksum == read_manifest(model).checksum
+
+
+def test_ratings_and_corrected_examples_go_to_dvc_as_they_last_were_and_never_to_git(built, tmp_path):
+    names = ("ratings/ratings.parquet", "teacher-examples.csv")
+    (built.root / "ratings").mkdir()
+    (built.root / ".gitignore").write_text("/data/*\n/reports/\n/.restyle/\n")  # as an earlier release had it
+    for text in ("A private draft.", "A private sentence."):
+        with locked_workspace():
+            for name in names:
+                (built.root / name).write_text(text)
+    follow(built.root, "dvc remote add", REMOTE=tmp_path / "remote")
+    commit_results(built.root, "Rate")
+    call(built.root, *DVC, "push")
+    assert "A private" not in call(built.root, "git", "log", "--patch", "--text")
+    root = clone(built.root, tmp_path / "elsewhere")
+    assert [(root / name).read_text() for name in names] == ["A private sentence."] * 2
