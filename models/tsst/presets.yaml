@@ -69,10 +69,11 @@ faithful:
       bridge: true
     rarity: 0.0
     query_rate: 0.02
+    dropout: 0.1
     sample_gradient: true
     discriminator: {widths: [1, 2, 4], filters: 64, rate: 0.004}
     losses: {rec: 3.0, cyc: 3.0, adv: 1.0, ret: 0.1, bow: 1.0}
-    teacher_forcing: 0.5
+    teacher_forcing: 0.15
     temperature: 0.0
     noise: 0.0
     warm_start: {steps: 0, epochs: 1, batch: 48, rate: 0.005}
