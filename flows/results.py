@@ -12,10 +12,15 @@ from restyle.workspace.repository import commit_results
 from restyle.workspace.staleness import stale_runs
 
 
-def rebuild_report(params: Params, *, force: bool = True) -> None:
-    """From the scores that are up to date. `force` is for ratings and releases, which DVC does not watch."""
+def rebuild_report(params: Params) -> None:
+    """From the scores that are up to date."""
     if not _has_scores(params):  # DVC would delete the last report before the stage could say so
         raise RestyleError(NO_SCORES)
+    _run_report(force=True)
+
+
+def _run_report(*, force: bool) -> None:
+    """`force` is for ratings and releases, which DVC does not watch."""
     dvc = Dvc(Path.cwd())
     dvc.run("repro", "config")
     dvc.run("repro", "--single-item", *["--force"] * force, "report")
@@ -34,7 +39,7 @@ def push_results(params: Params, message: str, *, is_new: bool) -> None:
         return
     try:
         if _has_scores(params):
-            rebuild_report(params, force=is_new)
+            _run_report(force=is_new)
         commit_results(Path.cwd(), message)
         Dvc(Path.cwd()).run("push", "--run-cache")
     except RestyleError as error:

@@ -9,14 +9,14 @@ from restyle.artifacts import layout
 from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.scores import SCORES
 from restyle.metrics.summary import summarise
+from restyle.workspace.staleness import SCORING_STAGES
 
-_SCORING = ("evaluate", "evaluate-variant", "evaluate-external")
 _MEASURES = ("usable", "style", "meaning", "fluency", "joint", "accuracy", "self_bleu", "ref_bleu")
 
 
 def publish_scores(stages: Iterable[str]) -> None:
     """Of the scoring stages among these, which are up to date. Other files of scores may not be."""
-    names = [name for kind, _, name in (stage.partition("@") for stage in stages) if kind in _SCORING]
+    names = [name for kind, _, name in (stage.partition("@") for stage in stages) if kind in SCORING_STAGES]
     if names:
         create_table_artifact(
             list(map(_row, names)), key="restyle-scores", description=f"Scores: {Path.cwd()}"

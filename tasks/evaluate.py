@@ -8,10 +8,9 @@ import torch
 from restyle.artifacts import layout
 from restyle.artifacts.parquet import read_table, write_table
 from restyle.artifacts.schemas.corpus import Case, read_cases
-from restyle.artifacts.schemas.outputs import OUTPUTS, SWEEP, attempts_of
+from restyle.artifacts.schemas.outputs import SWEEP, attempts_of, read_outputs_of
 from restyle.artifacts.schemas.scores import SCORES, SURPRISALS, SWEEP_SCORES, TOKEN_VECTORS
 from restyle.config.params import Params
-from restyle.errors import RestyleError
 from restyle.metrics.facts import HUMAN_SCORES, SOURCE_SURPRISALS, SOURCE_VECTORS, SWEPT_SCORES
 from restyle.metrics.judges import Judges
 from restyle.metrics.surprisal import Surprisal, Surprisals
@@ -49,11 +48,8 @@ def score_cases(judges: Judges, cases: Sequence[Case]) -> None:
 
 
 def score_outputs(judges: Judges, cases: Sequence[Case], name: str) -> None:
-    path = layout.OUTPUTS / f"{name}.parquet"
-    outputs = read_table(path, OUTPUTS)
+    outputs = read_outputs_of(name, cases)
     rows = outputs.to_pylist()
-    if [(row["source"], row["target"]) for row in rows] != [(case.source, case.target) for case in cases]:
-        raise RestyleError(f"{path} is not of today's test set: bring it up to date with `restyle run`")
     scores = judges.score(cases, [row["output"] or "" for row in rows], attempts_of(outputs))
     write_table(layout.SCORES / f"{name}.parquet", SCORES, scores)
 

@@ -7,7 +7,7 @@ from restyle.config.params import Params
 from restyle.workspace.dvc_internals import DVC_LOCK, outdated_stages
 from restyle.workspace.resolving import resolved
 
-_SCORING = ("evaluate", "evaluate-variant", "evaluate-external", "evaluate-cases")
+SCORING_STAGES = ("evaluate", "evaluate-variant", "evaluate-external")
 
 
 def stale_runs(params: Params) -> set[str]:
@@ -26,7 +26,7 @@ def stale_runs(params: Params) -> set[str]:
         return _without_code(value) == _without_code(locked)
 
     stages = (stage.partition("@") for stage in outdated_stages(is_current))
-    return {run or "human" for kind, _, run in stages if kind in _SCORING}
+    return {run or "human" for kind, _, run in stages if kind in (*SCORING_STAGES, "evaluate-cases")}
 
 
 def _without_code(value: Any) -> Any:

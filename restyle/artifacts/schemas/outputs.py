@@ -1,10 +1,14 @@
 """A system's rewrites of the test cases, in their order."""
 
+from collections.abc import Sequence
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from restyle.artifacts.parquet import added, column
-from restyle.artifacts.schemas.corpus import CASES
+from restyle.artifacts import layout
+from restyle.artifacts.parquet import added, column, read_table
+from restyle.artifacts.schemas.corpus import CASES, Case
+from restyle.errors import RestyleError
 
 # All but the first three are null for outputs made elsewhere, though an added model has `attempt`.
 OUTPUTS = pa.schema(
@@ -34,3 +38,12 @@ SWEEP = pa.schema(
 def attempts_of(outputs: pa.Table) -> list[str]:
     """What the papers' measures are of. Where no attempt is stored, the output is all there is."""
     return [text or "" for text in pc.coalesce(outputs["attempt"], outputs["output"]).to_pylist()]
+
+
+def read_outputs_of(name: str, cases: Sequence[Case]) -> pa.Table:
+    """One run's, which must be of these cases and in their order."""
+    outputs = read_table(path := layout.OUTPUTS / f"{name}.parquet", OUTPUTS)
+    rows = outputs.select(["source", "target"]).to_pylist()
+    if [(row["source"], row["target"]) for row in rows] != [(case.source, case.target) for case in cases]:
+        raise RestyleError(f"{path} is not of today's test set: bring it up to date with `restyle run`")
+    return outputs
