@@ -1,6 +1,9 @@
 """A stage reruns when its settings or the code that it imports change, and only then."""
 
+import gc
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import yaml
@@ -122,3 +125,23 @@ def test_every_stage_names_the_hash_of_its_own_code(resolved, small_start):
 def test_the_checkout_has_the_pipeline_that_a_workspace_gets():
     methods = load_params(ROOT / "params.yaml").methods
     assert (ROOT / "dvc.yaml").read_text() == pipeline_text(methods), "`restyle doctor` renews it"
+
+
+def test_stages_that_start_together_can_hash_their_code(tmp_path):
+    def let_other_threads_run(*_):  # as any finaliser may, in the middle of a parse
+        time.sleep(1e-4)
+
+    modules = []
+    for number in range(8):
+        (tmp_path / f"plugin{number}.py").write_text("x = f([g(1)])\n" * 200)
+        modules.append(dependencies.PluginModule(*[f"plugin{number}"] * 2, tmp_path / f"plugin{number}.py"))
+    thresholds = gc.get_threshold()
+    gc.set_threshold(300, 10**6, 10**6)
+    gc.callbacks.append(let_other_threads_run)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            together = list(pool.map(dependencies.code_hash, modules))
+    finally:
+        gc.callbacks.remove(let_other_threads_run)
+        gc.set_threshold(*thresholds)
+    assert together == list(map(dependencies.code_hash, modules))

@@ -5,6 +5,7 @@ Imports are followed within restyle, and within the top-level package of a plugi
 
 import ast
 import hashlib
+import threading
 from collections.abc import Iterator, Mapping
 from functools import cache, partial
 from importlib.machinery import EXTENSION_SUFFIXES
@@ -23,6 +24,7 @@ _PLUMBING = (
     *("runtime/progress.py", "runtime/devices.py", "runtime/plugins.py", "tasks/costs.py"),
     "tasks/resumable.py",
 )
+_PARSING = threading.Lock()  # before Python 3.11.8, threads that parse at once can fail (CPython gh-106905)
 
 
 class PluginModule(NamedTuple):
@@ -118,7 +120,9 @@ def _used_by(path: Path, source: bytes, package: str) -> tuple[list[tuple[str, .
     # A lone module's neighbours are all of site-packages.
     data = {e.name: e for e in path.parent.iterdir() if not _is_code(e) and (package or e.is_file())}
     try:
-        for node in _nodes_that_run(ast.parse(source)):
+        with _PARSING:
+            tree = ast.parse(source)
+        for node in _nodes_that_run(tree):
             if isinstance(node, ast.ImportFrom):
                 origin = resolve_name("." * node.level + (node.module or ""), package)
                 imports += [(f"{origin}.{alias.name}", origin) for alias in node.names]
