@@ -13,8 +13,8 @@ from packaging.utils import canonicalize_name
 # Each may import only those before it.
 LAYERS = (
     *("errors", "settings", "results", "limits", "runtime", "artifacts", "text", "files", "formats"),
-    *("nn", "method", "quality", "rewriting", "distillation", "models", "api", "linting", "corpora"),
-    *("metrics", "config", "releases", "workspace", "sharing", "server", "tasks", "sql", "flows"),
+    *("styles", "nn", "method", "quality", "rewriting", "distillation", "models", "api", "linting"),
+    *("corpora", "metrics", "config", "releases", "workspace", "sharing", "server", "tasks", "sql", "flows"),
     *("experiments", "cli", "__main__", ""),
 )
 

@@ -1,5 +1,6 @@
 """Options that several commands take, and the device that they take from a workspace."""
 
+import os
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
@@ -36,6 +37,19 @@ Encoding = Annotated[
     ),
 ]
 ModelPath = Annotated[Path, Option(help="A model folder, such as data/models/graft, or hf://owner/name.")]
+StylePath = Annotated[
+    Path | None, Option("--style", metavar="FILE", help="A style file, in place of a trained model.")
+]
+Teacher = Annotated[
+    str | None,
+    Option(metavar="MODEL", help="The teacher: a name on the hub, a folder, or the endpoint's name for it."),
+]
+Endpoint = Annotated[
+    str | None,
+    Option(
+        metavar="URL", help="An OpenAI-compatible server of the teacher, to which your text will be sent."
+    ),
+]
 Strength = Annotated[float, Option(help="From 0 to 1. More reaches the style more often, and keeps less.")]
 Keep = Annotated[
     list[str] | None, Option(metavar="WORD", help="A word or phrase to leave as it is. May be repeated.")
@@ -43,6 +57,24 @@ Keep = Annotated[
 MinQuality = Annotated[
     float | None, Option(help="From 0 to 1. A rewrite under it is `failed`. The default is the model's.")
 ]
+
+
+def model_or_style(model: Path | None, style: Path | None, teacher: str | None, endpoint: str | None) -> Path:
+    """What to load. A style's teacher is named for this process, and for any worker that it starts."""
+    from restyle.distillation.settings import ENDPOINT, MODEL
+    from restyle.rewriting.fetching import locate
+    from restyle.styles.file import is_style_file
+
+    if model and not style:
+        if teacher or endpoint:
+            raise RestyleError("--teacher and --endpoint go with --style, not with --model")
+        return locate(model)
+    if model or not style:
+        raise RestyleError("give either --model FOLDER or --style FILE")
+    if not is_style_file(style):
+        raise RestyleError(f"--style takes a file whose name ends in .yaml, not {style}")
+    os.environ.update({name: value for name, value in ((MODEL, teacher), (ENDPOINT, endpoint)) if value})
+    return style
 
 
 def workspace_device() -> str:

@@ -22,6 +22,7 @@ from restyle.settings import Settings
 
 # A model folder names no endpoint, or someone else's could send your text and your key anywhere.
 ENDPOINT = "RESTYLE_TEACHER_ENDPOINT"
+MODEL = "RESTYLE_TEACHER_MODEL"  # for a style file, which names neither
 _WORKSPACES_ENDPOINT = "RESTYLE_WORKSPACES_ENDPOINT"
 # Nor does it give options by which a gateway would send the text on, such as `provider` or `api_base`.
 OPTIONS = "RESTYLE_TEACHER_OPTIONS"

@@ -1,0 +1,1 @@
+"""A style as a team writes it down, in one YAML file. Imports no torch."""
