@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from restyle.artifacts import layout
+from restyle.artifacts.disk import write_json
 from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.corpus import SENTENCES, read_language, read_styles, read_targets
 from restyle.artifacts.schemas.pairs import Pair, both_ways, read_pairs
@@ -47,6 +48,7 @@ def run(params: Params) -> None:
         prompts[style, target] = prompt_for(config, style, target, pairs, list(map(to_prose, samples)))
     spec = TeacherSpec(config.model, config.requests if config.endpoint else None, prompts)
     write_teacher_spec(layout.PROMPTS, spec, cache_identity(config.endpoint))
+    write_json(layout.STYLE, None)
 
 
 def prose_formatter(train: pa.Table) -> Callable[[str], str]:

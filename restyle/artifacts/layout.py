@@ -51,6 +51,7 @@ SUMMARY = CORPUS / "summary.json"
 
 MEMBERS = "members.json"  # a cascade's, in its needs and in its weights
 PROMPTS = DATA / "prompts.json"
+STYLE = DATA / "style.json"  # what the style file says, or null
 TEACHERS_OFFERS = OFFERS / "teacher.parquet"
 SYSTEMS_OFFERS = OFFERS / "systems"
 PAIRS = DATA / "pairs.parquet"
@@ -65,7 +66,7 @@ def real_sentences(small_start: bool) -> tuple[Path, Path]:
 FILES_OF_NEEDS = {
     "given": [GIVEN_PAIRS],
     "pairs": [PAIRS, CHECKER, HELD_OUT],
-    "prompts": [PROMPTS],
+    "prompts": [PROMPTS, STYLE],
     "checker": [CHECKER],
 }
 
