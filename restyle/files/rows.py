@@ -133,7 +133,7 @@ def open_tables(path: Path, wanted: Sequence[Column], encoding: str | None = Non
         closest = max(tables, key=lambda table: (matches(table), sum(map(bool, table.columns))))
         for table in fitting or [closest]:  # which raises the error that says what it lacks
             table.found = [column.position(table.columns, table.name) for column in wanted]
-            if not table.is_headed:
+            if wanted and not table.is_headed:
                 raise MissingColumn(f"{table.name} seems to have no header: add a row that names its columns")
             if TEXT in wanted:
                 _check_holds_text(table, table.found[wanted.index(TEXT)])

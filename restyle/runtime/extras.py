@@ -8,7 +8,7 @@ from restyle.errors import RestyleError
 
 # As they are imported. `restyle transfer --workers` needs only the first list.
 DASK_MODULES = ("dask", "distributed", "prefect", "prefect_dask")
-TRAIN_MODULES = (*DASK_MODULES, "duckdb", "dvc", "httpx", "kenlm", "matplotlib", "networkx", "py3langid")
+TRAIN_MODULES = (*DASK_MODULES, "duckdb", "dvc", "httpx", "kenlm", "matplotlib", "networkx")
 
 
 def lacking_for_training(modules: Sequence[str] = TRAIN_MODULES) -> str | None:

@@ -6,6 +6,10 @@ from pydantic import Field
 
 from restyle.settings import Settings
 
+LONGEST_TEXT = 1000  # characters of the description, and of each side of an example
+LONGEST_NAME = 100  # of the style, a term, a replacement or a name to keep
+MOST_ENTRIES = 10_000  # of examples, of terms, and of names
+
 
 class Example(NamedTuple):
     before: str

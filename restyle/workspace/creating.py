@@ -20,8 +20,8 @@ from restyle.corpora.preparing import Summary, corpus_tables, summarise
 from restyle.corpora.settings import WITH_PAIRS, Benchmark, DataConfig, name_in_raw
 from restyle.distillation.prompts import with_style_names
 from restyle.errors import RestyleError, warn
+from restyle.text.languages.identifying import code_of
 from restyle.workspace.following_pairs import FOLLOWING_PAIRS
-from restyle.workspace.language import code_of
 from restyle.workspace.links import link_to
 from restyle.workspace.recommend import Recommendation, Tables, recommend
 from restyle.workspace.repository import DEPLOYMENTS, REPOSITORY_FILES, initialise_repository

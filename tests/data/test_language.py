@@ -18,9 +18,10 @@ from restyle.releases.seen import record_seen, unseen
 from restyle.runtime.hub import knows_only_english, licence_of
 from restyle.tasks import preprocess
 from restyle.text.languages import language_named
+from restyle.text.languages.identifying import code_of
 from restyle.text.tokens import words
 from restyle.workspace import creating, doctor
-from restyle.workspace.language import code_of, detected
+from restyle.workspace.language import detected
 from restyle.workspace.upgrading import upgrade
 
 GERMAN = "Wir haben lange auf das Essen gewartet, und die Suppe war kalt."

@@ -1,7 +1,7 @@
 """A file for each language that has rules of its own. A model has one language: that of its corpus.
 
-`neutral` has the base class, and `english` and `english_numbers` the rules of English. Any other is `named`,
-which finds the words of a script without spaces by `unspaced`.
+`neutral` has the base class, and the three `english` files the rules of English. Any other is `named`, which
+finds the words of a script without spaces by `unspaced`. `identifying` tells which one a user has.
 """
 
 from collections import Counter
@@ -37,10 +37,10 @@ def described(code: str) -> str:
     return "not English" if code == OTHER.code else f"{language_names().get(code, code)} ({code})"
 
 
-def language_of(counts: Counter[str]) -> Language:
+def language_of(counts: Counter[str], least: float = _LEAST_SHARE) -> Language:
     """From how often a corpus has each word."""
     words = sum(count for word, count in counts.items() if word[0].isalpha())
-    return ENGLISH if sum(counts[word] for word in FUNCTION_WORDS) >= _LEAST_SHARE * words else OTHER
+    return ENGLISH if sum(counts[word] for word in FUNCTION_WORDS) >= least * words else OTHER
 
 
 def language_among(commonest: Set[str]) -> Language:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from restyle.text.languages import english_numbers
+from restyle.text.languages import english_inflection, english_numbers
 from restyle.text.languages.neutral import Language, Slot
 from restyle.text.tokens import CLITICS, word_set
 
@@ -33,6 +33,7 @@ _VOWEL_SOUND = re.compile(
     r"(?!e[uw]|on(?:c?e\b|eness)|u[bfklrstv][aeiou]|uni(?![mn]|de)|unani|ukr)[aeiouàâéèêîô]"
     r"|h(?:our|onest|onou?r|eir)|x-"
 )
+_INITIALS = re.compile(r"(?:[A-Z]{1,3}|[B-DF-HJ-NP-TV-Z]{4,5}|U[A-Z]{3})s?\b")  # read letter by letter
 
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?\b"
 _MONTH = (
@@ -78,7 +79,15 @@ class English(Language):
     def agreeing(self, word: str, following: str) -> str:
         if word not in ("a", "an") or not following[:1].isalpha():
             return word
-        return "an" if _VOWEL_SOUND.match(following) else "a"
+        if _INITIALS.match(following):
+            return "an" if following[0] in "AEFHILMNORSX" else "a"
+        return "an" if _VOWEL_SOUND.match(following.lower()) else "a"
+
+    def inflections(self, term: str, replacement: str) -> dict[str, str]:
+        return english_inflection.inflections(term, replacement)
+
+    def is_meant(self, term: str, before: str, form: str, after: str) -> bool | None:
+        return english_inflection.is_meant(term, before, form, after)
 
     def is_orphan(self, previous: Slot, slot: Slot, source: list[str]) -> bool:
         """A possessive `'s` whose owner was deleted."""

@@ -11,6 +11,8 @@ from restyle.text.tokens import Token, word_set
 
 # Shortened words whose full stop seldom ends a sentence. Titles such as `dr.` are single tokens already.
 _SHORTENED = re.compile(r"jan|feb|apr|aug|sept?|oct|nov|dec|approx|ave|capt|gen|gov|lt|rep|rev|sen|sgt")
+# Many languages in Latin letters have such plurals. A short word with an `s` is often another word.
+_MAY_TAKE_S = re.compile(r"[a-zà-ÿ]{4}\Z", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -115,6 +117,14 @@ class Language:
     def agreeing(self, word: str, following: str) -> str:
         """The form that a word takes before another."""
         return word
+
+    def inflections(self, term: str, replacement: str) -> dict[str, str]:
+        """A term's other forms, each with the replacement's, or "" where that is not known."""
+        return {term + ending: "" for ending in ("s", "es")} if _MAY_TAKE_S.search(term) else {}
+
+    def is_meant(self, term: str, before: str, form: str, after: str) -> bool | None:
+        """Whether a form of a term, between those two words, is that term. None if it may be."""
+        return True
 
     def is_orphan(self, previous: Slot, slot: Slot, source: list[str]) -> bool:
         """Whether a token makes no sense now that the one before it in `source` is gone."""
