@@ -64,7 +64,7 @@ faithful:
     warm_start: {steps: 0, epochs: 1}
     policy: {steps: 2000, epochs: 30, batch: 256, rate: 0.01}
   decoding: &published
-    p_stop: 0.7
+    p_stop: 0.8
     eta: 3.0
     per_word: true
     p_target: 0

@@ -30,6 +30,7 @@ corpora:
       pto-stop-10: {system: pto, p_stop: 0.1}
       pto-stop-30: {system: pto, p_stop: 0.3}
       pto-stop-50: {system: pto, p_stop: 0.5}
+      pto-stop-70: {system: pto, p_stop: 0.7}
       pto-stop-90: {system: pto, p_stop: 0.9}
       pto-stop-99: {system: pto, p_stop: 0.99}
     external:
@@ -260,7 +261,8 @@ experiments:
           - {title: p_stop = 0.1, at: 0.1, system: pto-stop-10}
           - {title: p_stop = 0.3, at: 0.3, system: pto-stop-30}
           - {title: p_stop = 0.5, at: 0.5, system: pto-stop-50}
-          - {title: p_stop = 0.7, at: 0.7, system: pto}
+          - {title: p_stop = 0.7, at: 0.7, system: pto-stop-70}
+          - {title: p_stop = 0.8, at: 0.8, system: pto}
           - {title: p_stop = 0.9, at: 0.9, system: pto-stop-90}
           - {title: p_stop = 0.99, at: 0.99, system: pto-stop-99}
 
