@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from restyle.artifacts import layout
-from restyle.artifacts.disk import write_json
 from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.corpus import SENTENCES, read_language, read_styles, read_targets
 from restyle.artifacts.schemas.pairs import Pair, both_ways, read_pairs
@@ -24,6 +23,8 @@ from restyle.distillation.prompts import (
 )
 from restyle.distillation.spec import TeacherSpec, write_teacher_spec
 from restyle.errors import RestyleError
+from restyle.styles.guide import StyleGuide
+from restyle.tasks.guide import read_guide, write_guide
 from restyle.text.counting import language_in
 from restyle.text.prose import as_prose, is_cased
 from restyle.text.styles import ORIGINAL
@@ -35,11 +36,14 @@ def run(params: Params) -> None:
     styles, given = read_styles(), read_pairs(layout.GIVEN_PAIRS)
     train = read_table(layout.real_sentences(params.is_small_start)[0], SENTENCES)
     examples = [*read_corrections(layout.EXAMPLES, styles), *params.teacher.examples]
-    config = with_style_names(params.teacher.model_copy(update={"examples": examples}), styles)
+    guide = read_guide(params, layout.GIVEN_STYLE)
+    describe = ({guide.name: guide.description} if guide else {}) | params.teacher.describe
+    config = params.teacher.model_copy(update={"examples": examples, "describe": describe})
+    config = with_style_names(config, styles)
     to_prose, prompts, targets = prose_formatter(train), {}, read_targets()
     for style, target in (direction for direction in permutations(styles, 2) if direction[1] in targets):
         # The first in the user's order, so that more rows leave the prompt, and so the answers, as they are.
-        pairs = [(to_prose(old), to_prose(new)) for old, new in _first_examples(given, style, target)]
+        pairs = [(to_prose(old), to_prose(new)) for old, new in _first_examples(given, style, target, guide)]
         samples = train["text"].filter(pc.equal(train["style"], target))[:MOST_EXAMPLES].to_pylist()
         if not (samples or target in config.describe or few_shot_set_for(config, ORIGINAL, target)):
             raise RestyleError(f"the style {target!r} has no rows: say what it is in teacher.describe")
@@ -48,7 +52,7 @@ def run(params: Params) -> None:
         prompts[style, target] = prompt_for(config, style, target, pairs, list(map(to_prose, samples)))
     spec = TeacherSpec(config.model, config.requests if config.endpoint else None, prompts)
     write_teacher_spec(layout.PROMPTS, spec, cache_identity(config.endpoint))
-    write_json(layout.STYLE, None)
+    write_guide(layout.STYLE, guide)
 
 
 def prose_formatter(train: pa.Table) -> Callable[[str], str]:
@@ -58,12 +62,16 @@ def prose_formatter(train: pa.Table) -> Callable[[str], str]:
     )
 
 
-def _first_examples(given: list[Pair], style: str, target: str) -> list[Example]:
+def _first_examples(given: list[Pair], style: str, target: str, guide: StyleGuide | None) -> list[Example]:
     examples = {
         pair.source: pair.output
         for pair in both_ways(given, [target])
-        if style in (pair.style, ORIGINAL)
-        and pair.source != pair.output
-        and len(pair.source + pair.output) <= _LONGEST_EXAMPLE
+        if style in (pair.style, ORIGINAL) and pair.source != pair.output
     }
-    return list(islice(examples.items(), MOST_EXAMPLES))
+    if guide and guide.name == target and examples:
+        # An unchanged example shows what to leave alone. With no other kind, a teacher would only copy.
+        examples = {
+            before: after for before, after in guide.examples if before == after or before in examples
+        } | examples
+    short = (example for example in examples.items() if len("".join(example)) <= _LONGEST_EXAMPLE)
+    return list(islice(short, MOST_EXAMPLES))

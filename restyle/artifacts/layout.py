@@ -19,6 +19,7 @@ RATINGS = Path("ratings")
 DATA = Path("data")
 RESOLVED = DATA / "resolved.yaml"  # every setting, and a hash of each stage's code
 RAW = DATA / "raw"
+RAW_STYLE = RAW / "style"  # with data.style_file, that file and its table of examples
 ADDED = DATA / "external"  # the tables that `restyle evaluate` keeps
 CORPUS = DATA / "corpus"
 PRETRAINED = DATA / "pretrained"
@@ -47,6 +48,7 @@ DEV_CASES = CORPUS / "dev_cases.parquet"
 TEST_CASES = CORPUS / "test_cases.parquet"
 GIVEN_PAIRS = CORPUS / "pairs.parquet"
 HELD_OUT = CORPUS / "held_out.parquet"
+GIVEN_STYLE = CORPUS / "style.json"
 SUMMARY = CORPUS / "summary.json"
 
 MEMBERS = "members.json"  # a cascade's, in its needs and in its weights

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from restyle.cli.options import KEEPS_HELP, Encoding, Keeps
+from restyle.cli.options import KEEPS_HELP, Encoding, Endpoint, Keeps, Teacher
 from restyle.errors import RestyleError
 
 _ON_KEEPS = {
@@ -24,6 +24,9 @@ def init(
         Option(
             metavar="FILE...", help="Tables (CSV, TSV, JSON Lines, Parquet, xlsx), or a text file a style."
         ),
+    ] = None,
+    style: Annotated[
+        Path | None, Option(metavar="FILE", help="A style file, into whose style --data is to be rewritten.")
     ] = None,
     pairs: Annotated[
         list[Path] | None,
@@ -73,23 +76,16 @@ def init(
         list[str] | None,
         Option(metavar="STYLE=TEXT", help="What a style is, in words, for the teacher. May be repeated."),
     ] = None,
-    teacher: Annotated[
-        str | None,
-        Option(
-            metavar="MODEL", help="The teacher: a name on the hub, a folder, or the endpoint's name for it."
-        ),
-    ] = None,
-    endpoint: Annotated[
-        str | None,
-        Option(
-            metavar="URL", help="An OpenAI-compatible server of the teacher, to which your text will be sent."
-        ),
-    ] = None,
+    teacher: Teacher = None,
+    endpoint: Endpoint = None,
 ) -> None:
     """Make a workspace for your own data or for a benchmark."""
-    if bool(data or pairs) == bool(benchmark) or (more_data and benchmark):
+    if style:
+        _check_style(style, benchmark=benchmark, describe=describe, to=to, language=language)
+    if bool(data or pairs or style) == bool(benchmark) or (more_data and not (data or pairs)):
         raise RestyleError(
-            "give either --data FILE... or --benchmark NAME; --pairs FILE... may join or replace --data"
+            "give either --data FILE... or --benchmark NAME; --pairs FILE... may join or replace --data, "
+            "and so may --style FILE"
         )
     if not data and (text or label or reference):
         raise RestyleError("--text, --label and --reference go with --data, not with --benchmark or --pairs")
@@ -130,21 +126,37 @@ def init(
         label_as=_new_labels(label_as or []),
         encoding=encoding,
         language=language,
+        style=style,
     )
     print(preparing.describe(summary))
-    if len(summary["styles"]) > 2 and all(style[0].isdigit() for style in summary["styles"]):
+    if len(summary["styles"]) > 2 and all(name[0].isdigit() for name in summary["styles"]):
         print("Each rating is a style of its own. To merge ratings, give --label-as or set data.label_as.")
     if summary["language"] != "en":
         print(
             "The word vectors and judges are multilingual. The judges of fluency and the repairs of grammar "
             "know only English, and are off."
             + " If the language is wrong, give --language."
-            * (not language and not benchmark)
+            * (not (language or benchmark or style))
         )
     print(f"{choice} `restyle run {choice.system}` leaves out the other systems.")
     if not benchmark and not keeps:
         print(_ON_KEEPS[load_params(directory / layout.PARAMS).keeps])
     print(f"\nNext: cd {shlex.quote(str(directory))} && restyle run")
+
+
+def _check_style(style: Path, **options: object) -> None:
+    from restyle.styles.file import is_style_file
+
+    reasons = {
+        "benchmark": "a benchmark has styles of its own",
+        "describe": "the file has the description",
+        "to": "the file's style is the only target",
+        "language": "put `language: CODE` in the file",
+    }
+    if name := next((name for name, value in options.items() if value), None):
+        raise RestyleError(f"--{name} does not go with --style: {reasons[name]}")
+    if not is_style_file(style):
+        raise RestyleError(f"--style takes a file whose name ends in .yaml, not {style}")
 
 
 def _description(given: str) -> tuple[str, str]:

@@ -22,12 +22,12 @@ def preview() -> None:
 
 
 def offer_preview() -> None:
-    """Once, in a small start, and only to someone who is watching."""
+    """Once, in a small start, and only to someone who is watching. A style file takes corrections itself."""
     from restyle.config.params import load_params
 
     is_watched = sys.stdin.isatty() and sys.stdout.isatty()
     is_new = not any(path.exists() for path in (layout.EXAMPLES, layout.TEACHERS_OFFERS, _OFFERED))
-    if is_watched and is_new and load_params().is_small_start:
+    if is_watched and is_new and (data := load_params().data).small_start and not data.style_file:
         _OFFERED.parent.mkdir(exist_ok=True)
         _write(needed=False)
         _OFFERED.touch()

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from restyle.artifacts.schemas.corpus import SENTENCES, VOCABULARY, Case
 from restyle.artifacts.schemas.pairs import Pair
 from restyle.corpora.word_rows import benchmark_rows
+from restyle.styles.guide import StyleGuide
 
 _ROWS_AT_A_TIME = 20_000
 _MOST_WORDS = 30_000  # bounds the networks' output layers
@@ -55,6 +56,7 @@ class Dataset:
     pairs: Sequence[Pair] = ()  # to train on
     language: str | None = None  # its code, if it has been named
     counted_rows: Mapping[str, int] | None = None  # of each word, if the data came as rows
+    guide: StyleGuide | None = None  # the style file, less its held-out examples
 
     def word_rows(self) -> Mapping[str, int]:
         return benchmark_rows(self.train) if self.counted_rows is None else self.counted_rows

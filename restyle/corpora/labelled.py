@@ -16,12 +16,14 @@ from restyle.corpora.relabelling import Relabelling
 from restyle.corpora.settings import DataConfig, name_in_raw
 from restyle.corpora.small_start import small_start
 from restyle.corpora.splitting import split_records
+from restyle.corpora.style_examples import guide_of
 from restyle.errors import RestyleError
 from restyle.files.columns import LABEL, TEXT, Column, MissingColumn, plain
 from restyle.files.packing import MEGABYTE, open_bytes, unpacked_name
 from restyle.files.reading import UTF_8, encoding_of, open_text
 from restyle.files.rows import Table, is_table, is_text, open_tables
 from restyle.runtime import progress
+from restyle.styles.file import files_of_style
 from restyle.text.languages.unspaced import spaced_out
 
 _TEXT = replace(TEXT, advice="Choose one with --text, or with data.text in a workspace.")
@@ -43,12 +45,14 @@ def raw_files(folder: Path = layout.RAW) -> list[Path]:
     )
 
 
-def load_files(files: Sequence[Path], config: DataConfig, paired: Container[Path] = ()) -> Dataset:
-    """Those of the files that are `paired` hold pairs."""
-    if not files:
+def load_files(
+    files: Sequence[Path], config: DataConfig, paired: Container[Path] = (), style: Path | None = None
+) -> Dataset:
+    """Those of the files that are `paired` hold pairs. `style` is a style file, which is not among them."""
+    if not (files or style):
         raise RestyleError(f"{layout.RAW} has no files: put your data there, or set data.benchmark")
-    origin = Origin()
-    for number, path in enumerate(files, 1):
+    origin, guide = Origin(), guide_of(style, config) if style else None
+    for number, path in enumerate([*files, *(files_of_style(style) if style else ())], 1):
         origin.files[f"{path.name} ({number})" if path.name in origin.files else path.name] = sha256(path)
     config = with_encodings(config, files)
     for path in filter(is_text, files):
@@ -58,7 +62,7 @@ def load_files(files: Sequence[Path], config: DataConfig, paired: Container[Path
     relabelling = Relabelling(config.label_as)
     rows = relabelling.applied(row_records([path for path in files if path not in paired], config, origin))
     if config.small_start:
-        dataset = small_start(list(rows), of_pairs, config, origin)
+        dataset = small_start(list(rows), of_pairs, config, origin, guide)
     else:
         pairs = pair_records(of_pairs, origin, config, has_rows=len(of_pairs) < len(files))
         dataset = without_held_out(split_records(beside_pairs(rows, pairs), origin, config))

@@ -22,6 +22,7 @@ from restyle.corpora.held_out import fingerprints_of
 from restyle.corpora.labelled import load_files, raw_files
 from restyle.corpora.settings import DataConfig
 from restyle.errors import RestyleError
+from restyle.styles.file import files_of_style
 from restyle.text.fingerprints import fingerprint, marks_in
 from restyle.text.languages import described, language_named
 from restyle.text.languages.neutral import Language
@@ -37,7 +38,23 @@ def load_dataset(config: DataConfig) -> Dataset:
     paired = raw_files(layout.RAW / config.pairs) if config.pairs else []
     if config.pairs and not paired:
         raise RestyleError(f"data.pairs: there are no files in {layout.RAW / config.pairs}")
-    return toward(load_files(raw_files(), config, paired), config.to)
+    if style := config.style_in():
+        _check_links(style)
+    files = [path for path in raw_files() if not (style and path.is_relative_to(layout.RAW_STYLE))]
+    return toward(load_files(files, config, paired, style), config.to)
+
+
+def _check_links(style: Path) -> None:
+    """Plain `dvc` has made no link to a table that the style file has only just named."""
+    if not style.is_file():
+        raise RestyleError(f"data.style_file: there is no file {style}")
+    linked = [path for path in raw_files(layout.RAW_STYLE) if path.exists()]
+    for table in files_of_style(style)[1:]:
+        if table.exists() and not any(map(table.samefile, linked)):
+            raise RestyleError(
+                f"{layout.RAW_STYLE} has no link to {table}, so DVC would miss a change to it: remove any "
+                "copy of it from there, and run `restyle run`, or `restyle doctor` to only make the link"
+            )
 
 
 def corpus_tables(

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import ConfigDict, Field, NonNegativeInt, field_validator, model_validator
 
 from restyle.artifacts import layout
+from restyle.artifacts.disk import target_of
 from restyle.errors import RestyleError
 from restyle.files.reading import codec_named
 from restyle.settings import Settings
@@ -70,6 +71,7 @@ class DataConfig(Settings):
     language: str | None = None  # of your files; without one, a corpus is only English or not
     pairs: str | None = None  # a folder in data/raw whose tables hold pairs
     pair_columns: Names | None = None
+    style_file: str | None = None  # its name in data/raw/style
     small_start: SmallStart | None = None
     train_limit: Annotated[int, Field(ge=100)] | None = None  # of the sentences that systems learn from
     vocabulary_limit: Annotated[int, Field(ge=100)] | None = None
@@ -103,6 +105,13 @@ class DataConfig(Settings):
     def style_names(self) -> list[str]:
         return self.small_start.styles if self.small_start else self.styles or []
 
+    def style_in(self, root: Path = Path()) -> Path | None:
+        """The style file itself and not the link to it, since it names its table from where it lies."""
+        if not self.style_file:
+            return None
+        path = root / layout.RAW_STYLE / self.style_file
+        return target_of(path) if path.is_symlink() else path
+
     def encoding_for(self, path: Path) -> str | None:
         return self.encoding.get(name_in_raw(path)) if isinstance(self.encoding, dict) else self.encoding
 
@@ -110,6 +119,8 @@ class DataConfig(Settings):
     def _small_start_of_users_data(self) -> Self:
         if self.small_start and (self.benchmark or self.train_limit or self.length_limit):
             raise ValueError("small_start cannot go with benchmark, train_limit or length_limit")
+        if self.style_file and not self.small_start:
+            raise ValueError("style_file needs small_start: `restyle init --style FILE` sets both")
         return self
 
 

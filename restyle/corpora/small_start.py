@@ -10,10 +10,14 @@ from restyle.corpora.paired import beside_pairs, pair_records
 from restyle.corpora.records import Record, Split, label_key, split_of
 from restyle.corpora.settings import DataConfig
 from restyle.corpora.splitting import FEWEST_ROWS, split_records
+from restyle.corpora.style_examples import with_examples, with_guide
+from restyle.styles.guide import StyleGuide
 from restyle.text.fingerprints import fingerprint
 
 
-def small_start(rows: list[Record], paired: Sequence[Path], data: DataConfig, origin: Origin) -> Dataset:
+def small_start(
+    rows: list[Record], paired: Sequence[Path], data: DataConfig, origin: Origin, guide: StyleGuide | None
+) -> Dataset:
     config = data.small_start
     assert config is not None
     known, home = {label_key(style): style for style in config.styles}, config.unlabelled
@@ -23,6 +27,8 @@ def small_start(rows: list[Record], paired: Sequence[Path], data: DataConfig, or
     has_spare = max(counts.values(), default=0) >= FEWEST_ROWS
     fewest = FEWEST_ROWS if has_spare else 0
     pairs = pair_records(paired, origin, data, has_rows=bool(rows), fewest_to_split=fewest)
+    if guide:
+        pairs, rows = with_examples(guide, home, pairs, rows)
     labelled = {fingerprint(record.text) for record in (*pairs, *rows) if record.label}
 
     def placed(row: Record) -> Record:
@@ -35,7 +41,8 @@ def small_start(rows: list[Record], paired: Sequence[Path], data: DataConfig, or
     if counts[""]:
         origin.columns.append(f"{counts['']:,} texts have no style's label, and count as {home!r}")
     records = records if has_spare else _some_held_out(records)
-    return without_held_out(split_records(records, origin, data))
+    dataset = without_held_out(split_records(records, origin, data))
+    return with_guide(dataset, guide) if guide else dataset
 
 
 def _some_held_out(records: list[Record]) -> list[Record]:

@@ -19,15 +19,17 @@ from restyle.corpora.labelled import raw_files, with_encodings
 from restyle.corpora.preparing import Summary, corpus_tables, summarise
 from restyle.corpora.settings import WITH_PAIRS, Benchmark, DataConfig, name_in_raw
 from restyle.distillation.prompts import with_style_names
+from restyle.distillation.settings import MOST_CHARACTERS
 from restyle.errors import RestyleError, warn
 from restyle.text.languages.identifying import code_of
+from restyle.styles.file import files_of_style
 from restyle.workspace.following_pairs import FOLLOWING_PAIRS
 from restyle.workspace.links import link_to
 from restyle.workspace.recommend import Recommendation, Tables, recommend
 from restyle.workspace.repository import DEPLOYMENTS, REPOSITORY_FILES, initialise_repository
 from restyle.workspace.sentiment import is_sentiment
 from restyle.workspace.settling import Changes, data_settings
-from restyle.workspace.starting import read_start
+from restyle.workspace.starting import read_start, read_styled_start
 from restyle.workspace.trust import trust
 from restyle.workspace.upgrading import HEADER, LOOPED_OVER, upgrade
 
@@ -57,6 +59,7 @@ def create_workspace(
     label_as: Mapping[str, str] | None = None,
     encoding: str | None = None,
     language: str | None = None,
+    style: Path | None = None,
 ) -> tuple[Summary, Recommendation]:
     """Check the data, then make a workspace for it in `root`. A failure leaves nothing behind."""
     for name in (layout.PARAMS, layout.PIPELINE):
@@ -79,13 +82,20 @@ def create_workspace(
     changes = _settings(data, preset or ("quick" if benchmark == "sample" else STANDARD), keeps)
     teaching = {"model": teacher, "endpoint": endpoint, "describe": dict(describe or {})}
     changes |= {("teacher", key): value for key, value in teaching.items() if value}
-    links = _raw_links(root, files, pairs)
-    in_order = [links[name] for name in sorted(links)]  # as the stage will read them
+    links = _raw_links(root, files, pairs, files_of_style(style) if style else ())
+    of_style = [name for name in links if style and layout.RAW_STYLE in name.parents]
+    in_order = [links[name] for name in sorted(links) if name not in of_style]  # as the stage will read them
     paired = [file for name, file in links.items() if pairs and _PAIRS in name.parents]
     if benchmark:
         dataset = toward(load_benchmark(benchmark), to)
     else:
-        dataset, data = read_start(in_order, paired, with_encodings(data, in_order), describe or {})
+        data = with_encodings(data, in_order)
+        if style:
+            dataset, data = read_styled_start(style, in_order, paired, data)
+            link = next(name for name in of_style if style.samefile(links[name]))
+            changes["data", "style_file"] = link.relative_to(layout.RAW_STYLE).as_posix()
+        else:
+            dataset, data = read_start(in_order, paired, data, describe or {})
         guessed = {name_in_raw(name): codec for name in links if (codec := data.encoding_for(links[name]))}
         changes["data", "encoding"] = encoding or guessed or None
         changes |= {("data", "small_start"): data.model_dump()["small_start"], ("data", "to"): data.to}
@@ -93,12 +103,16 @@ def create_workspace(
     changes["data", "language"] = dataset.language
     if data.small_start and preset == FAITHFUL:
         raise RestyleError("the papers' methods need 100 labelled rows a style: choose another preset")
+    if guide := dataset.guide:
+        changes["teacher", "describe"] = {guide.name: guide.description[:MOST_CHARACTERS]}
     draft = checked(_values(changes))
     if not (benchmark or keeps):
         changes["evaluation", "keeps"] = _keeps(draft, dataset)
     tables = corpus_tables(dataset, None, 0, vocabulary=draft.data.vocabulary_limit)
     summary = summarise(benchmark, dataset, tables)
     choice, changes = _with_systems(changes, draft, summary["styles"], tables)
+    if guide:  # it served to choose the systems, and the stages read it from the style file
+        del changes["teacher", "describe"]
     params = HEADER + as_yaml(_values(changes))
 
     made = [layout.PARAMS, layout.PIPELINE, layout.ORIGINS, layout.STATE, layout.RAW / ".gitignore"]
@@ -177,20 +191,26 @@ def _values(changes: Changes) -> dict[str, Any]:
     return nested((key, value) for key, value in changes.items() if value is not None)
 
 
-def _raw_links(root: Path, files: Sequence[Path], pairs: Sequence[Path]) -> dict[Path, Path]:
+def _raw_links(
+    root: Path, files: Sequence[Path], pairs: Sequence[Path], of_style: Sequence[Path]
+) -> dict[Path, Path]:
     """Where in `data/raw` each file will be, with those that are there already.
 
     They are linked and not copied, so rows added to the original or through the link are the same rows.
     """
-    links = {path.relative_to(root): path for path in raw_files(root / layout.RAW)} if files or pairs else {}
-    for file, home in [*((file, _PAIRS) for file in pairs), *((file, layout.RAW) for file in files)]:
+    homes = {layout.RAW_STYLE: of_style, _PAIRS: pairs, layout.RAW: files}
+    given = [(file, home) for home, listed in homes.items() for file in listed]
+    links = {path.relative_to(root): path for path in raw_files(root / layout.RAW)} if given else {}
+    for file, home in given:
         if file.is_dir():
             raise RestyleError(f"{file} is a folder: name the files in it")
         if not file.is_file():
             raise RestyleError(f"{file} is not a file" if file.exists() else f"{file} does not exist")
         known = next((name for name, linked in links.items() if file.samefile(linked)), None)
-        if known and home == _PAIRS and _PAIRS not in known.parents:
-            raise RestyleError(f"{file} would be read as labelled rows there: move it to {root / _PAIRS}")
+        if known and home == _PAIRS and any(map(file.samefile, of_style)):
+            raise RestyleError(f"{file} holds the style's examples, which are pairs already: leave it out")
+        if known and home not in known.parents:
+            raise RestyleError(f"{file} would be read as labelled rows there: move it to {root / home}")
         if not known:
             name = file.name.lstrip(".")
             # The name may be a style's, so a second file with it goes into a folder.

@@ -9,12 +9,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from restyle.artifacts import layout
-from restyle.artifacts.disk import atomic, read_json, remove, write_link, write_text
+from restyle.artifacts.disk import atomic, read_json, remove, target_of, write_link, write_text
+from restyle.corpora.settings import DataConfig
+from restyle.errors import RestyleError
+from restyle.styles.file import files_of_style
 
 _HERE = layout.STATE / "here"
 
 
-def restore_links(root: Path) -> None:
+def restore_links(root: Path, data: DataConfig) -> None:
     """Quick, and writes nothing, when all is in place. `root` is absolute, with no link in it."""
     write_link(root / layout.CODE, layout.PACKAGE)
     (root / layout.RAW).mkdir(parents=True, exist_ok=True)
@@ -23,6 +26,8 @@ def restore_links(root: Path) -> None:
         _borrow_data(root, home)
     else:
         _keep_data_in_reach(root)
+        if _follow_examples(root, data):
+            _keep_data_in_reach(root)
     _keep_copies_out_of_git(root)
     if missing_data(root):
         remove(root / layout.RAW_LINK)
@@ -35,7 +40,7 @@ def missing_data(root: Path) -> str | None:
     """What is wrong with the first link in `data/raw` that leads nowhere."""
     for name in _data_links(root):
         if not (root / name).exists():
-            return f"{name} links to {_target_of(root / name)}, which is gone: restore it, or delete the link"
+            return f"{name} links to {target_of(root / name)}, which is gone: restore it, or delete the link"
     return None
 
 
@@ -49,7 +54,7 @@ def _mark_place(root: Path) -> None:
 
     Once the workspace is somewhere else, DVC no longer finds that output, and so runs the stage again.
     """
-    state, files = root / layout.STATE, [_target_of(root / name) for name in _data_links(root)]
+    state, files = root / layout.STATE, [target_of(root / name) for name in _data_links(root)]
     outside = Path(os.path.commonpath([root, *files])).parent
     write_link(root / _HERE, Path(os.path.relpath(outside, state), state.relative_to(outside)))
     if not (root / _HERE / "ready").exists():
@@ -64,7 +69,7 @@ def _keep_data_in_reach(root: Path) -> None:
         before = {}
     origins = {}
     for name in _data_links(root):
-        link, file = root / name, _target_of(root / name)
+        link, file = root / name, target_of(root / name)
         earlier = Path(before.get(str(name), file))
         if link.exists() and earlier != file:
             print(f"{name} now leads to {file}, and no longer to {earlier}.", file=sys.stderr)
@@ -78,6 +83,29 @@ def _keep_data_in_reach(root: Path) -> None:
         origins[str(name)] = str(file)
     if origins != before:
         write_text(root / layout.ORIGINS, json.dumps(origins, indent=2) + "\n")
+
+
+def _follow_examples(root: Path, data: DataConfig) -> bool:
+    """Link the table that the style file names today, and no other. True if that changed a link."""
+    if not (style := data.style_in(root)) or not style.is_file():
+        return False
+    try:
+        tables = files_of_style(style)[1:]
+    except RestyleError:  # which `preprocess` reports
+        return False
+    folder = root / layout.RAW_STYLE
+    wanted = {folder / table.name.lstrip("."): table for table in tables if table.is_file()}
+
+    def links() -> dict[Path, Path]:
+        return {path: path.readlink() for path in folder.glob("[!.]*") if path.is_symlink()}
+
+    before = links()
+    for link in before.keys() - {*wanted, folder / str(data.style_file)}:
+        remove(link)
+    for link, table in wanted.items():
+        if not link.exists() or (link.is_symlink() and not link.samefile(table)):
+            link_to(link, table)
+    return links() != before
 
 
 def _keep_copies_out_of_git(root: Path) -> None:
@@ -96,7 +124,7 @@ def _borrow_data(root: Path, home: Path) -> None:
         here = root / file.relative_to(home)
         # Never a link to `file` itself: `dvc exp apply` brings back what is here, to take its place.
         if file.is_symlink():
-            write_link(here, _target_of(file))
+            write_link(here, target_of(file))
         elif file.is_file() and not here.exists():
             with atomic(here) as draft:
                 shutil.copyfile(file, draft)
@@ -108,10 +136,3 @@ def _data_links(root: Path) -> Iterator[Path]:
         path.relative_to(root) for path in sorted((root / layout.RAW).rglob("[!.]*")) if path.is_symlink()
     )
     return (path for path in paths if not (root / path).is_dir())
-
-
-def _target_of(link: Path) -> Path:
-    """One step only: the user's own links stay in the chain."""
-    parts = (link.parent.resolve() / link.readlink()).parts
-    climb = max((place + 1 for place, part in enumerate(parts) if part == ".."), default=1)
-    return Path(*parts[:climb]).resolve().joinpath(*parts[climb:])

@@ -36,6 +36,7 @@ class Extras(NamedTuple):
     plugins: tuple[str, ...] = ()  # the links to their code
     plugins_needs: tuple[tuple[str, ...], ...] = ()  # only for the stamp, as the version covers our methods'
     metrics: tuple[str, ...] = ()
+    style_file: bool = False
 
     @classmethod
     def of(cls, params: Params, root: Path) -> "Extras":
@@ -48,7 +49,8 @@ class Extras(NamedTuple):
         measured = (*params.runs, *params.external) if params.evaluation.measure else ()
         links = tuple(link_of(plugin).as_posix() for plugin in plugins_in_use(params))
         needs = tuple(method_named(method).needs for method in sorted(params.methods - set(METHODS)))
-        return cls(params.is_small_start, examples, tuple(inputs), measured, links, needs, (*params.metrics,))
+        metrics, has_style = tuple(params.metrics), bool(params.data.style_file)
+        return cls(params.is_small_start, examples, tuple(inputs), measured, links, needs, metrics, has_style)
 
     @property
     def stamp(self) -> set[str]:
@@ -127,6 +129,7 @@ def check_stages(params: Params) -> None:
     if {part for part in stamped if part.startswith(_EXTRAS)} != Extras.of(params, Path()).stamp:
         raise _out_of_date(
             f"was written before a change to {layout.EXAMPLES}, data.small_start, a cascade or a checkpoint"
+            + ", or to data.style_file" * params.is_small_start
             + ", or to the plugins in use" * bool(plugins_in_use(params))
             + ", or to what is measured" * params.evaluation.measure
         )

@@ -15,6 +15,7 @@ from restyle.corpora.settings import DataConfig, SmallStart
 from restyle.corpora.splitting import FEWEST_ROWS, MOST_STYLES, Record, TooLittle, label_key
 from restyle.errors import RestyleError
 from restyle.files.columns import MissingColumn
+from restyle.styles.file import read_style
 from restyle.text.languages import ENGLISH
 from restyle.text.styles import ORIGINAL
 from restyle.workspace.language import detected
@@ -35,6 +36,30 @@ def read_start(
         dataset, settled = _read(files, paired, data.model_copy(update=named), described)
     dataset.origin.warnings += warnings
     return replace(dataset, language=code), settled.model_copy(update=named)
+
+
+def read_styled_start(
+    style: Path, files: Sequence[Path], paired: Sequence[Path], data: DataConfig
+) -> tuple[Dataset, DataConfig]:
+    """The same for a style file, which leaves nothing to guess."""
+    guide = read_style(style)
+    _check_spelling(label_key(guide.name), ())
+    others = {label_key(record.label): record.label for record in pair_records(paired, Origin(), data)}
+    others.pop(label_key(guide.name), None)
+    if len(others) > 1:
+        raise RestyleError(
+            f"with --style, the columns of --pairs must be {guide.name!r} and one other, "
+            f"not {' and '.join(map(repr, others.values()))}"
+        )
+    home = next(iter(others.values()), ORIGINAL)
+    start = SmallStart(styles=sorted([guide.name, *others.values()]), unlabelled=home)
+    data = data.model_copy(update={"small_start": start, "to": [guide.name], "language": guide.language})
+    dataset = toward(load_files(files, data, paired, style), data.to)
+    if "language" not in guide.model_fields_set and (code := detected(dataset.train)[0]) != guide.language:
+        dataset.origin.warnings.append(
+            f"the texts seem not to be in English: if so, put `language: {code}` in {style}, and start again"
+        )
+    return dataset, data
 
 
 def _read(
