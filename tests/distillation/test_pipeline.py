@@ -57,6 +57,7 @@ def politely(sentence):
 
 def write_files(folder):
     (folder / "inbox.csv").write_text("\n".join(["message", TRAP, *ORDERS[20:]]))
+    (folder / "polite.yaml").write_text("name: polite\ndescription: Warm and brief\n")
     (folder / "polite.txt").write_text("\n".join(map(politely, ORDERS[:20])))
     (folder / "pairs.csv").write_text(
         "\n".join(["blunt,polite", *(f"{order},{politely(order)}" for order in ORDERS[:20])])
@@ -89,7 +90,7 @@ def test_the_page_leads_from_a_description_to_a_served_model(
                 standalone_mode=False,
             )
         chosen = [load_params(tmp_path / init[2] / layout.PARAMS).release.system for init in inits]
-        assert (chosen, teacher.requests) == (["recast", "recast", "recast", "graft"], [])
+        assert (chosen, teacher.requests) == (["recast", "recast", "recast", "recast", "graft"], [])
         change_settings(root, SETTINGS | small_judges(tmp_path_factory))
 
         call(root, *RESTYLE, *preview[1:])
