@@ -7,10 +7,13 @@ import torch
 from restyle.artifacts import layout
 from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.corpus import SENTENCES, read_language, read_styles
-from restyle.artifacts.schemas.pairs import read_pairs, write_pairs
+from restyle.artifacts.schemas.pairs import USER, Pair, read_pairs, write_pairs
 from restyle.config.params import Params
 from restyle.distillation.pair_filter import PairFilter
+from restyle.results import edited
+from restyle.styles.terms import Terms
 from restyle.tasks.costs import record_cost
+from restyle.tasks.guide import read_guide
 from restyle.text.counting import language_in
 
 
@@ -21,6 +24,9 @@ def run(params: Params) -> None:
     offers = [
         pair for path in (layout.GIVEN_PAIRS, layout.TEACHERS_OFFERS, *systems) for pair in read_pairs(path)
     ]
+    if guide := read_guide(params):
+        terms = Terms(guide.terms, guide.keep, language)
+        offers = [_obeying(pair, terms) if pair.target == guide.name else pair for pair in offers]
     pairs = PairFilter(layout.CHECKER, layout.HELD_OUT, read_styles(), language).filtered(offers)
     write_pairs(layout.PAIRS, pairs)
 
@@ -31,3 +37,11 @@ def run(params: Params) -> None:
         kept = len(group) - dropped.total()
         print(f"pairs: {origin}, to {target}: {kept:,} of {len(group):,} kept{reasons}")
     record_cost("pairs", origins=sorted({pair.origin for pair in pairs if pair.kept}))
+
+
+def _obeying(pair: Pair, terms: Terms) -> Pair:
+    """The teacher's prompt has no terms, so that a new one costs no requests."""
+    if pair.origin == USER or not pair.kept:
+        return pair
+    pair = pair._replace(output=edited(pair.output, terms.replacements(pair.output)))
+    return pair.dropped("with a forbidden term") if terms.found(pair.output) else pair

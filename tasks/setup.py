@@ -10,7 +10,7 @@ from restyle.workspace.plugins import link_plugins
 
 
 def run(params: Params) -> None:
-    restore_links(Path.cwd(), params.data)
+    restore_links(Path.cwd(), params.data.style_path)
     link_plugins(Path.cwd(), params)
     renew_cache_stamp(Path.cwd())
     if fault := missing_data(Path.cwd()):

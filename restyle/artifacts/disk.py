@@ -63,13 +63,6 @@ def write_link(path: Path, target: Path | str) -> None:
         draft.replace(path)
 
 
-def target_of(link: Path) -> Path:
-    """One step only: the user's own links stay in the chain."""
-    parts = (link.parent.resolve() / link.readlink()).parts
-    climb = max((place + 1 for place, part in enumerate(parts) if part == ".."), default=1)
-    return Path(*parts[:climb]).resolve().joinpath(*parts[climb:])
-
-
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 

@@ -38,7 +38,7 @@ def load_dataset(config: DataConfig) -> Dataset:
     paired = raw_files(layout.RAW / config.pairs) if config.pairs else []
     if config.pairs and not paired:
         raise RestyleError(f"data.pairs: there are no files in {layout.RAW / config.pairs}")
-    if style := config.style_in():
+    if style := config.style_path:
         _check_links(style)
     files = [path for path in raw_files() if not (style and path.is_relative_to(layout.RAW_STYLE))]
     return toward(load_files(files, config, paired, style), config.to)
@@ -46,11 +46,9 @@ def load_dataset(config: DataConfig) -> Dataset:
 
 def _check_links(style: Path) -> None:
     """Plain `dvc` has made no link to a table that the style file has only just named."""
-    if not style.is_file():
-        raise RestyleError(f"data.style_file: there is no file {style}")
     linked = [path for path in raw_files(layout.RAW_STYLE) if path.exists()]
     for table in files_of_style(style)[1:]:
-        if table.exists() and not any(map(table.samefile, linked)):
+        if not any(map(table.samefile, linked)):
             raise RestyleError(
                 f"{layout.RAW_STYLE} has no link to {table}, so DVC would miss a change to it: remove any "
                 "copy of it from there, and run `restyle run`, or `restyle doctor` to only make the link"

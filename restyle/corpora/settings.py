@@ -6,7 +6,6 @@ from typing import Annotated, Literal, Self
 from pydantic import ConfigDict, Field, NonNegativeInt, field_validator, model_validator
 
 from restyle.artifacts import layout
-from restyle.artifacts.disk import target_of
 from restyle.errors import RestyleError
 from restyle.files.reading import codec_named
 from restyle.settings import Settings
@@ -105,12 +104,9 @@ class DataConfig(Settings):
     def style_names(self) -> list[str]:
         return self.small_start.styles if self.small_start else self.styles or []
 
-    def style_in(self, root: Path = Path()) -> Path | None:
-        """The style file itself and not the link to it, since it names its table from where it lies."""
-        if not self.style_file:
-            return None
-        path = root / layout.RAW_STYLE / self.style_file
-        return target_of(path) if path.is_symlink() else path
+    @property
+    def style_path(self) -> Path | None:
+        return layout.RAW_STYLE / self.style_file if self.style_file else None
 
     def encoding_for(self, path: Path) -> str | None:
         return self.encoding.get(name_in_raw(path)) if isinstance(self.encoding, dict) else self.encoding

@@ -30,7 +30,8 @@ def guide_of(style: Path, data: DataConfig) -> StyleGuide:
         )
     if guide.language != data.language:
         raise RestyleError(
-            f"{style} has the language {guide.language}, but {layout.PARAMS} does not: set data.language too"
+            f"{style} has the language {guide.language}, but {layout.PARAMS} has {data.language}: "
+            "make its `language` and data.language the same"
         )
     return guide.model_copy(update={"name": name})
 
@@ -48,7 +49,7 @@ def with_examples(
     is_example = [touches([row.text], marks, language) for row in rows]
     others = [*pairs, *(row for row, is_shared in zip(rows, is_example, strict=True) if not is_shared)]
     spare = {row.text.strip() for row in others if label_key(row.label) in ("", label_key(home))} - {""}
-    changed = sum(before != after for before, after in dict(guide.examples).items())
+    changed = sum(before != after for before, after in guide.examples)
     if len(spare) + changed < _FEWEST_TO_SPLIT:
         raise RestyleError(
             f"the style {guide.name!r} has {changed} examples that change their text, and there are "
@@ -64,7 +65,7 @@ def with_examples(
 
 
 def _records(guide: StyleGuide, home: str, *, learns_all: bool) -> Iterator[Record]:
-    for number, (before, after) in enumerate(dict(guide.examples).items(), 1):  # the newest `after` counts
+    for number, (before, after) in enumerate(guide.examples, 1):
         place = f"example {number} of the style file"
         if before == after:  # no pair, but a text in the style
             yield Record(after, guide.name, place, split=Split.TRAIN, is_marked=True)

@@ -19,10 +19,9 @@ from restyle.corpora.labelled import raw_files, with_encodings
 from restyle.corpora.preparing import Summary, corpus_tables, summarise
 from restyle.corpora.settings import WITH_PAIRS, Benchmark, DataConfig, name_in_raw
 from restyle.distillation.prompts import with_style_names
-from restyle.distillation.settings import MOST_CHARACTERS
 from restyle.errors import RestyleError, warn
-from restyle.text.languages.identifying import code_of
 from restyle.styles.file import files_of_style
+from restyle.text.languages.identifying import code_of
 from restyle.workspace.following_pairs import FOLLOWING_PAIRS
 from restyle.workspace.links import link_to
 from restyle.workspace.recommend import Recommendation, Tables, recommend
@@ -82,7 +81,7 @@ def create_workspace(
     changes = _settings(data, preset or ("quick" if benchmark == "sample" else STANDARD), keeps)
     teaching = {"model": teacher, "endpoint": endpoint, "describe": dict(describe or {})}
     changes |= {("teacher", key): value for key, value in teaching.items() if value}
-    links = _raw_links(root, files, pairs, files_of_style(style) if style else ())
+    links = _raw_links(root, files, pairs, style)
     of_style = [name for name in links if style and layout.RAW_STYLE in name.parents]
     in_order = [links[name] for name in sorted(links) if name not in of_style]  # as the stage will read them
     paired = [file for name, file in links.items() if pairs and _PAIRS in name.parents]
@@ -104,7 +103,7 @@ def create_workspace(
     if data.small_start and preset == FAITHFUL:
         raise RestyleError("the papers' methods need 100 labelled rows a style: choose another preset")
     if guide := dataset.guide:
-        changes["teacher", "describe"] = {guide.name: guide.description[:MOST_CHARACTERS]}
+        changes["teacher", "describe"] = {guide.name: guide.description}
     draft = checked(_values(changes))
     if not (benchmark or keeps):
         changes["evaluation", "keeps"] = _keeps(draft, dataset)
@@ -192,13 +191,13 @@ def _values(changes: Changes) -> dict[str, Any]:
 
 
 def _raw_links(
-    root: Path, files: Sequence[Path], pairs: Sequence[Path], of_style: Sequence[Path]
+    root: Path, files: Sequence[Path], pairs: Sequence[Path], style: Path | None
 ) -> dict[Path, Path]:
     """Where in `data/raw` each file will be, with those that are there already.
 
     They are linked and not copied, so rows added to the original or through the link are the same rows.
     """
-    homes = {layout.RAW_STYLE: of_style, _PAIRS: pairs, layout.RAW: files}
+    homes = {layout.RAW_STYLE: [style] if style else [], _PAIRS: pairs, layout.RAW: files}
     given = [(file, home) for home, listed in homes.items() for file in listed]
     links = {path.relative_to(root): path for path in raw_files(root / layout.RAW)} if given else {}
     for file, home in given:
@@ -207,8 +206,6 @@ def _raw_links(
         if not file.is_file():
             raise RestyleError(f"{file} is not a file" if file.exists() else f"{file} does not exist")
         known = next((name for name, linked in links.items() if file.samefile(linked)), None)
-        if known and home == _PAIRS and any(map(file.samefile, of_style)):
-            raise RestyleError(f"{file} holds the style's examples, which are pairs already: leave it out")
         if known and home not in known.parents:
             raise RestyleError(f"{file} would be read as labelled rows there: move it to {root / home}")
         if not known:
@@ -216,6 +213,11 @@ def _raw_links(
             # The name may be a style's, so a second file with it goes into a folder.
             folder = home / str(len(links) + 1) if home / name in links else home
             links[folder / name] = file
+    for table in files_of_style(style)[1:] if style else ():  # `upgrade` links it
+        if any(layout.RAW_STYLE not in name.parents and table.samefile(file) for name, file in links.items()):
+            raise RestyleError(
+                f"{table} holds the style's examples, and would be read as data too: leave it out"
+            )
     return links
 
 

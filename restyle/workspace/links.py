@@ -9,15 +9,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from restyle.artifacts import layout
-from restyle.artifacts.disk import atomic, read_json, remove, target_of, write_link, write_text
-from restyle.corpora.settings import DataConfig
+from restyle.artifacts.disk import atomic, read_json, remove, write_link, write_text
 from restyle.errors import RestyleError
 from restyle.styles.file import files_of_style
 
 _HERE = layout.STATE / "here"
 
 
-def restore_links(root: Path, data: DataConfig) -> None:
+def restore_links(root: Path, style: Path | None) -> None:
     """Quick, and writes nothing, when all is in place. `root` is absolute, with no link in it."""
     write_link(root / layout.CODE, layout.PACKAGE)
     (root / layout.RAW).mkdir(parents=True, exist_ok=True)
@@ -26,7 +25,7 @@ def restore_links(root: Path, data: DataConfig) -> None:
         _borrow_data(root, home)
     else:
         _keep_data_in_reach(root)
-        if _follow_examples(root, data):
+        if style and _follow_examples(root, root / style):
             _keep_data_in_reach(root)
     _keep_copies_out_of_git(root)
     if missing_data(root):
@@ -40,7 +39,7 @@ def missing_data(root: Path) -> str | None:
     """What is wrong with the first link in `data/raw` that leads nowhere."""
     for name in _data_links(root):
         if not (root / name).exists():
-            return f"{name} links to {target_of(root / name)}, which is gone: restore it, or delete the link"
+            return f"{name} links to {_target_of(root / name)}, which is gone: restore it, or delete the link"
     return None
 
 
@@ -54,7 +53,7 @@ def _mark_place(root: Path) -> None:
 
     Once the workspace is somewhere else, DVC no longer finds that output, and so runs the stage again.
     """
-    state, files = root / layout.STATE, [target_of(root / name) for name in _data_links(root)]
+    state, files = root / layout.STATE, [_target_of(root / name) for name in _data_links(root)]
     outside = Path(os.path.commonpath([root, *files])).parent
     write_link(root / _HERE, Path(os.path.relpath(outside, state), state.relative_to(outside)))
     if not (root / _HERE / "ready").exists():
@@ -69,7 +68,7 @@ def _keep_data_in_reach(root: Path) -> None:
         before = {}
     origins = {}
     for name in _data_links(root):
-        link, file = root / name, target_of(root / name)
+        link, file = root / name, _target_of(root / name)
         earlier = Path(before.get(str(name), file))
         if link.exists() and earlier != file:
             print(f"{name} now leads to {file}, and no longer to {earlier}.", file=sys.stderr)
@@ -85,22 +84,23 @@ def _keep_data_in_reach(root: Path) -> None:
         write_text(root / layout.ORIGINS, json.dumps(origins, indent=2) + "\n")
 
 
-def _follow_examples(root: Path, data: DataConfig) -> bool:
+def _follow_examples(root: Path, style: Path) -> bool:
     """Link the table that the style file names today, and no other. True if that changed a link."""
-    if not (style := data.style_in(root)) or not style.is_file():
-        return False
     try:
         tables = files_of_style(style)[1:]
-    except RestyleError:  # which `preprocess` reports
+    except (RestyleError, OSError):  # which `preprocess` reports
         return False
-    folder = root / layout.RAW_STYLE
-    wanted = {folder / table.name.lstrip("."): table for table in tables if table.is_file()}
 
     def links() -> dict[Path, Path]:
-        return {path: path.readlink() for path in folder.glob("[!.]*") if path.is_symlink()}
+        names = (name for name in _data_links(root) if layout.RAW_STYLE in name.parents)
+        return {root / name: (root / name).readlink() for name in names}
 
-    before = links()
-    for link in before.keys() - {*wanted, folder / str(data.style_file)}:
+    # Each lies as it does beside the file, so that copies can take the links' places.
+    wanted, before = {}, links()
+    for table in tables:
+        parts = table.resolve().relative_to(style.resolve().parent).parts
+        wanted[style.parent.joinpath(*(part.lstrip(".") for part in parts))] = table
+    for link in before.keys() - {style, *tables, *wanted}:
         remove(link)
     for link, table in wanted.items():
         if not link.exists() or (link.is_symlink() and not link.samefile(table)):
@@ -124,7 +124,7 @@ def _borrow_data(root: Path, home: Path) -> None:
         here = root / file.relative_to(home)
         # Never a link to `file` itself: `dvc exp apply` brings back what is here, to take its place.
         if file.is_symlink():
-            write_link(here, target_of(file))
+            write_link(here, _target_of(file))
         elif file.is_file() and not here.exists():
             with atomic(here) as draft:
                 shutil.copyfile(file, draft)
@@ -136,3 +136,10 @@ def _data_links(root: Path) -> Iterator[Path]:
         path.relative_to(root) for path in sorted((root / layout.RAW).rglob("[!.]*")) if path.is_symlink()
     )
     return (path for path in paths if not (root / path).is_dir())
+
+
+def _target_of(link: Path) -> Path:
+    """One step only: the user's own links stay in the chain."""
+    parts = (link.parent.resolve() / link.readlink()).parts
+    climb = max((place + 1 for place, part in enumerate(parts) if part == ".."), default=1)
+    return Path(*parts[:climb]).resolve().joinpath(*parts[climb:])

@@ -55,9 +55,10 @@ def read_styled_start(
     start = SmallStart(styles=sorted([guide.name, *others.values()]), unlabelled=home)
     data = data.model_copy(update={"small_start": start, "to": [guide.name], "language": guide.language})
     dataset = toward(load_files(files, data, paired, style), data.to)
-    if "language" not in guide.model_fields_set and (code := detected(dataset.train)[0]) != guide.language:
+    if (code := detected(dataset.train)[0]) != guide.language:
         dataset.origin.warnings.append(
-            f"the texts seem not to be in English: if so, put `language: {code}` in {style}, and start again"
+            f"the texts seem to be in another language than the style: if so, put `language: {code}` in "
+            f"{style}, and start again"
         )
     return dataset, data
 

@@ -48,7 +48,7 @@ def upgrade(root: Path) -> Params:
     elif lacking:
         _store(path, lacking)
     renew_pipeline(root, params)
-    restore_links(root, params.data)
+    restore_links(root, params.data.style_path)
     link_plugins(root, params)
     renew_cache_stamp(root)
     for text in ignored_methods(params):

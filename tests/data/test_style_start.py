@@ -58,7 +58,9 @@ def staged():
 
 
 def linked():
-    return {path.name for path in layout.RAW_STYLE.iterdir() if path.is_symlink()}
+    return {
+        str(path.relative_to(layout.RAW_STYLE)) for path in layout.RAW_STYLE.rglob("*") if path.is_symlink()
+    }
 
 
 @pytest.mark.parametrize(("texts", "system"), [(12, "prompted"), (206, "prompted"), (500, "recast")])
@@ -101,7 +103,7 @@ def test_a_corrected_test_sentence_is_learnt_and_no_longer_tested(start, write_s
     write_style([*examples, *corrections])
     guide, after = staged()
     assert [case.source for case in read_cases()] == others
-    assert dict(guide["examples"]).items() >= dict(corrections).items()
+    assert guide["examples"][-2:] == list(map(list, corrections[1:]))
     assert [pair.output for pair in read_pairs(layout.GIVEN_PAIRS) if pair.source == first] == [
         "It felt new."
     ]
@@ -145,7 +147,7 @@ def test_the_link_follows_the_table_that_the_file_names(start, write_style, writ
         staged()
     (tmp_path / "first.csv").unlink()
     upgrade(Path())
-    assert (linked(), len(staged()[0]["examples"])) == ({"house.yaml", "second.csv"}, 11)
+    assert (linked(), len(staged()[0]["examples"])) == ({"house.yaml", "tables/second.csv"}, 11)
     assert layout.RAW_LINK.exists()
 
 
@@ -153,13 +155,14 @@ def test_the_link_follows_the_table_that_the_file_names(start, write_style, writ
 def test_a_workspace_may_move_or_hold_copies(
     start, write_style, write_csv, examples, tmp_path, monkeypatch, copies
 ):
-    write_csv(examples, "pairs.csv", ["before", "after"])
-    write_style("pairs.csv")
+    (tmp_path / "tables").mkdir()
+    write_csv(examples, "tables/pairs.csv", ["before", "after"])
+    write_style("tables/pairs.csv")
     start()
     before, moved = staged(), tmp_path / "far/away"
     shutil.copytree(tmp_path / "w", moved, symlinks=not copies, ignore=shutil.ignore_patterns(".restyle"))
     if copies:
-        (tmp_path / "pairs.csv").unlink()
+        (tmp_path / "tables/pairs.csv").unlink()
     monkeypatch.chdir(moved)
     upgrade(moved)
     assert staged() == before
@@ -195,6 +198,8 @@ def test_a_new_name_or_language_must_be_in_the_settings_too(start, write_style, 
         (["--style", "texts.csv"], {}, "ends in .yaml"),
         (["--style", "other.yaml"], {}, "other.yaml"),
         (["--pairs", "pairs.csv"], {}, "must be 'House' and one other, not 'grim' and 'fine'"),
+        (["--data", "pairs.csv"], {"examples": "pairs.csv"}, "would be read as data too"),
+        ([], {"terms": ["login"]}, r"house\.yaml:\d+"),
         ([], {"name": "Original"}, "another name"),
         ([], {"examples": [("Go away.", "Please go.")]}, "too few to hold some out.* with --data"),
     ],
