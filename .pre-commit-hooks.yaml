@@ -1,7 +1,7 @@
-# Name the model in your own `args`. One process loads it once, so the hooks are serial.
+# Name the style file or the model in your own `args`. One process loads it once, so the hooks are serial.
 - id: restyle-check
   name: restyle check
-  description: List the texts that are not in a model's style.
+  description: List the texts that are not in your style.
   entry: restyle check --force-exclude
   language: python
   types: [text]

@@ -8,7 +8,18 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 from typer import Argument, Exit, Option, echo
 
 from restyle.cli.findings import Output, print_findings
-from restyle.cli.options import Encoding, Keep, MinQuality, ModelPath, Strength, workspace_device
+from restyle.cli.options import (
+    Encoding,
+    Endpoint,
+    Keep,
+    MinQuality,
+    ModelPath,
+    Strength,
+    StylePath,
+    Teacher,
+    model_or_style,
+    workspace_device,
+)
 from restyle.text.words import DEFAULT_STRENGTH
 
 if TYPE_CHECKING:
@@ -17,6 +28,7 @@ if TYPE_CHECKING:
 
 Paths = Annotated[list[Path], Argument(metavar="PATH", help="Files, or folders to walk.")]
 To = Annotated[str | None, Option(metavar="STYLE", help="The style to keep to, if the model has several.")]
+TermsOnly = Annotated[bool, Option("--terms-only", help="Only the style file's terms, which need no model.")]
 Since = Annotated[
     str | None, Option(metavar="REF", help="Only texts that are new or changed since this git ref.")
 ]
@@ -30,7 +42,11 @@ NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor keep the r
 def check(
     paths: Paths,
     *,
-    model: ModelPath,
+    style: StylePath = None,
+    terms_only: TermsOnly = False,
+    teacher: Teacher = None,
+    endpoint: Endpoint = None,
+    model: ModelPath = None,
     to: To = None,
     output: Format = Output.TEXT,
     since: Since = None,
@@ -46,7 +62,8 @@ def check(
     Exits with 0 if there are none, 1 if there are some, and 2 on an error.
     """
     options = {"strength": strength, "keep": keep or [], "min_quality": min_quality}
-    review = _review(model, to, options, since, encoding, force_exclude, no_cache)
+    source = model_or_style(model, style, teacher, endpoint)
+    review = _review(source, to, options, terms_only, since, encoding, force_exclude, no_cache)
     files = review.findings(paths)
     findings = [finding for _, found in files for finding in found]
     print_findings(findings, output)
@@ -56,7 +73,11 @@ def check(
 def fix(
     paths: Paths,
     *,
-    model: ModelPath,
+    style: StylePath = None,
+    terms_only: TermsOnly = False,
+    teacher: Teacher = None,
+    endpoint: Endpoint = None,
+    model: ModelPath = None,
     to: To = None,
     diff: Annotated[bool, Option("--diff", help="Print a unified diff, and write nothing.")] = False,
     interactive: Annotated[
@@ -78,7 +99,8 @@ def fix(
     from restyle.cli.asking import Asker
 
     options = {"strength": strength, "keep": keep or [], "min_quality": min_quality}
-    review = _review(model, to, options, since, encoding, force_exclude, no_cache)
+    source = model_or_style(model, style, teacher, endpoint)
+    review = _review(source, to, options, terms_only, since, encoding, force_exclude, no_cache)
     files, asker = review.findings(paths), Asker()
     left: list[Finding] = []
     mended = 0
@@ -102,9 +124,10 @@ def fix(
 
 
 def _review(
-    model: Path,
+    source: Path,
     to: str | None,
     options: dict[str, Any],
+    terms_only: bool,
     since: str | None,
     encoding: str | None,
     force_exclude: bool,
@@ -113,11 +136,12 @@ def _review(
     from restyle.linting.history import History
     from restyle.linting.review import Review
     from restyle.linting.style import Style
+    from restyle.styles.file import is_style_file
 
-    style = Style.of_model(model, to, workspace_device, **options)
-    return Review(
-        style, encoding, None if since is None else History(since), force_exclude, cached=not no_cache
-    )
+    made = Style.of_file if is_style_file(source) else Style.of_model
+    style = made(source, to, workspace_device, **options)
+    history = None if since is None else History(since)
+    return Review(style.terms_only() if terms_only else style, encoding, history, force_exclude, not no_cache)
 
 
 def _finish(review: "Review", findings: Sequence["Finding"], summary: str) -> NoReturn:

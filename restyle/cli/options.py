@@ -36,7 +36,9 @@ Encoding = Annotated[
         help="The files' encoding, such as windows-1250. By default it is guessed.",
     ),
 ]
-ModelPath = Annotated[Path, Option(help="A model folder, such as data/models/graft, or hf://owner/name.")]
+ModelPath = Annotated[
+    Path | None, Option(help="A model folder, such as data/models/graft, or hf://owner/name.")
+]
 StylePath = Annotated[
     Path | None, Option("--style", metavar="FILE", help="A style file, in place of a trained model.")
 ]

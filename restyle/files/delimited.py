@@ -44,7 +44,10 @@ def find_header(
     delimiters = stated[1] if stated else "\t,;|" if suffix_of(path) in TABBED else ",\t;|"
     grids = {sign: _grid(["\n", *lines[1:]] if stated else lines, sign) for sign in delimiters}
     found = {sign: headers.find_header(grid, wanted) for sign, grid in grids.items()}
-    delimiter = max(delimiters, key=lambda sign: (found[sign].matches, found[sign].names))
+    if wanted:
+        delimiter = max(delimiters, key=lambda sign: (found[sign].matches, found[sign].names))
+    else:  # with no name to go by, a sentence's commas would pass for a header's
+        delimiter = max(delimiters, key=lambda sign: (found[sign].names > 1, -found[sign].row))
     chosen = found[delimiter]
     if chosen.names == 1:
         # By a wrong delimiter, a title is the header of one column. One with a space after it is prose.

@@ -26,6 +26,7 @@ class Finding:
     segment: Segment
     reason: str
     edits: Sequence[Edit]  # of the segment's text. Without any, it is for a person to mend.
+    rest: "Finding | None" = None  # what is still wrong after the edits
 
     @property
     def text(self) -> str:
@@ -53,7 +54,8 @@ class Finding:
         edits = diff(old, 0, len(old), text)
         if any(pattern.search(edit.old + edit.new) for edit in edits for pattern in (_PLACEHOLDER, BREAK)):
             return None
-        return replace(self, edits=edits) if View.of(text).structure == View.of(old).structure else None
+        is_whole = View.of(text).structure == View.of(old).structure
+        return replace(self, edits=edits, rest=None) if is_whole else None
 
     def to_dict(self) -> dict[str, Any]:
         place = {"path": self.path.as_posix(), "line": self.line, "column": self.column}

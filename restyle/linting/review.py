@@ -17,8 +17,10 @@ from restyle.linting.history import History
 from restyle.linting.silencing import unsilenced
 from restyle.linting.source_file import SourceFile
 from restyle.linting.style import Style
+from restyle.linting.terms import Forbidden, forbidden_in, reason_of
 from restyle.linting.walking import OURS, Ignores, walk, would_be_walked
-from restyle.results import MAX_CHARACTERS, Rewrite
+from restyle.results import MAX_CHARACTERS, Edit, Rewrite
+from restyle.styles.terms import Terms
 from restyle.text.view import OPAQUE
 
 _LETTER = re.compile(r"[^\W\d_]")
@@ -54,14 +56,18 @@ class Review:
                     self.skipped["another language"] += 1
         texts = (segment.text for _, segments in chosen for segment in segments)
         rewrites = self.style.rewrites(texts, cached=self.cached)
-        return [(file, list(_findings(file, segments, rewrites))) for file, segments in chosen]
+        return [
+            (file, list(_findings(file, segments, rewrites, self.style.terms))) for file, segments in chosen
+        ]
 
     def mend(self, file: SourceFile, findings: Sequence[Finding]) -> tuple[bytes, list[Finding]]:
         """The file's new content, and the findings that it still has."""
         content, refused = file.changed({each.segment: each.edits for each in findings if each.edits})
         unfit = ", and the file's markup, quoting or encoding cannot hold the rewrite"
-        left = (each for each in findings if not each.edits or each.segment in refused)
-        return content, [replace(each, reason=each.reason + unfit * bool(each.edits)) for each in left]
+        left = (each.rest if each.edits and each.segment not in refused else each for each in findings)
+        return content, [
+            replace(each, reason=each.reason + unfit * bool(each.edits)) for each in left if each
+        ]
 
     @contextmanager
     def noting_errors(self) -> Iterator[None]:
@@ -86,7 +92,7 @@ class Review:
                     not self.force_exclude or would_be_walked(path, self.ignores)
                 ):
                     found[path.resolve()] = path, not self.force_exclude
-        return found.values()
+        return [value for real, value in found.items() if real not in self.style.files]
 
     def _in_language(self, file: SourceFile) -> set[Segment]:
         named = None if file.format.is_page else language_by_path(file.path)
@@ -118,12 +124,26 @@ class Review:
 
 
 def _findings(
-    file: SourceFile, segments: Sequence[Segment], rewrites: Mapping[str, Rewrite]
+    file: SourceFile, segments: Sequence[Segment], rewrites: Mapping[str, Rewrite], terms: Terms | None
 ) -> Iterator[Finding]:
+    """One for a text at most. Where the model has no rewrite, its terms are still replaced."""
     starts = line_starts(file.source)
+
+    def finding(segment: Segment, start: int, reason: str, edits: Sequence[Edit] = ()) -> Finding:
+        line = bisect_right(starts, place := segment.view.starts[start])
+        return Finding(file.path, line, place - starts[line - 1] + 1, segment, reason, edits)
+
     for segment in segments:
-        if reason := reason_against(rewrite := rewrites[segment.text]):
-            place = segment.view.starts[rewrite.edits[0].start if rewrite.edits else 0]
-            line = bisect_right(starts, place)
+        uses, replacements = forbidden_in(segment.text, terms) if terms else Forbidden()
+        found = None
+        if (rewrite := rewrites.get(segment.text)) and (reason := reason_against(rewrite)):
             edits = rewrite.edits if rewrite.status == "changed" else ()
-            yield Finding(file.path, line, place - starts[line - 1] + 1, segment, reason, edits)
+            found = finding(segment, rewrite.edits[0].start if rewrite.edits else 0, reason, edits)
+        if uses and found and found.edits:
+            found = finding(segment, uses[0].start, reason_of(uses), found.edits)
+        elif uses:
+            if left := [use for use in uses if not use.replacement]:
+                found = finding(segment, left[0].start, reason_of(left))
+            found = replace(finding(segment, uses[0].start, reason_of(uses), replacements), rest=found)
+        if found:
+            yield found

@@ -1,17 +1,21 @@
 """The style that files are held to. Its model is loaded only for a text that the cache lacks."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from restyle.distillation.settings import MODEL, OPTIONS, named_endpoint
 from restyle.errors import RestyleError
 from restyle.limits import chunks
 from restyle.linting.cache import RewriteCache
 from restyle.results import Rewrite
-from restyle.rewriting.fetching import locate
 from restyle.rewriting.folder import read_lexicon, read_manifest, verify
 from restyle.runtime.progress import track
+from restyle.styles.file import files_of_style, read_style
+from restyle.styles.terms import Terms
 from restyle.text.styles import style_among
 
 if TYPE_CHECKING:
@@ -24,29 +28,50 @@ _STEP = 2000  # characters between two moves of the progress bar, and two saves
 class Style:
     name: str
     language: str
-    checksum: str  # of all that `load` reads
-    load: Callable[[], "Model"]
+    identity: object  # all that decides what `load` gives, as JSON
+    load: Callable[[], "Model"] | None  # None if only terms are checked
     options: Mapping[str, Any]  # for `Model.transfer_many`
+    terms: Terms | None = None
+    files: frozenset[Path] = frozenset()  # its own, which quote what it forbids
 
     @classmethod
     def of_model(cls, path: Path, to: str | None, device: Callable[[], str], **options: Any) -> Self:
-        folder = locate(path).resolve()  # once, since a release may move the link
+        folder = path.resolve()  # once, since a release may move the link
         manifest = read_manifest(folder)
         verify(folder, manifest)
         offered = manifest.offered
         name = style_among(to, offered) if to is not None else offered[0] if len(offered) == 1 else None
         if name is None:
             raise RestyleError(f"name one of the model's styles with --to: {', '.join(map(repr, offered))}")
-
-        def load() -> "Model":
-            from restyle.api import load_in_workspace
-
-            return load_in_workspace(folder, device())
-
+        load = partial(_loaded, folder, device)
         return cls(name, read_lexicon(folder).language.code, manifest.checksum, load, options)
 
+    @classmethod
+    def of_file(cls, path: Path, to: str | None, device: Callable[[], str], **options: Any) -> Self:
+        guide = read_style(path)
+        if to is not None and style_among(to, [guide.name]) is None:
+            raise RestyleError(f"the style in {path} is {guide.name!r}, not {to!r}: leave out --to")
+        # Without the endpoint's address, whose port may differ from one run of CI to the next.
+        teacher = [os.environ.get(MODEL), bool(named_endpoint()), os.environ.get(OPTIONS)]
+        return cls(
+            guide.name,
+            guide.language,
+            [guide.model_dump(), teacher],
+            partial(_loaded, path, device),
+            options,
+            Terms(guide.terms, [*guide.keep, *options["keep"]], guide.language) if guide.terms else None,
+            frozenset(file.resolve() for file in files_of_style(path)),
+        )
+
+    def terms_only(self) -> Self:
+        if self.terms is None:
+            raise RestyleError("--terms-only needs --style, with a file that lists `terms`")
+        return replace(self, load=None)
+
     def rewrites(self, texts: Iterable[str], *, cached: bool) -> dict[str, Rewrite]:
-        cache = RewriteCache([self.checksum, self.name, self.options], enabled=cached)
+        if self.load is None:
+            return {}
+        cache = RewriteCache([self.identity, self.name, self.options], enabled=cached)
         distinct = dict.fromkeys(texts)
         found = cache.known(distinct)
         if new := [text for text in distinct if text not in found]:
@@ -57,3 +82,9 @@ class Style:
                 cache.save(rewrites)
                 found |= {rewrite.source: rewrite for rewrite in rewrites}
         return found
+
+
+def _loaded(path: Path, device: Callable[[], str]) -> "Model":
+    from restyle.api import load_in_workspace
+
+    return load_in_workspace(path, device())

@@ -124,23 +124,30 @@ def _check_events(path: Path, source: str) -> None:
     depth = 0
     for event in yaml.parse(source, yaml.CBaseLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        line = event.start_mark.line + 1 if event.start_mark else 1
         if depth > _DEEPEST:
-            raise RestyleError(f"{path}:{event.start_mark.line + 1}: this is nested too deeply")
+            raise RestyleError(f"{path}:{line}: this is nested too deeply")
         if getattr(event, "tag", None) not in (None, yaml.resolver.BaseResolver.DEFAULT_SCALAR_TAG):
-            raise RestyleError(f"{path}:{event.start_mark.line + 1}: `!` begins a YAML tag; {_QUOTE}")
+            raise RestyleError(f"{path}:{line}: `!` begins a YAML tag; {_QUOTE}")
 
 
 def _malformed(path: Path, source: str, error: yaml.MarkedYAMLError) -> RestyleError:
     """A quote or bracket that is never closed is noticed later, so its own line is the one to name."""
     lines, problem = _BREAK.split(source), str(error.problem)
     at, opened = (mark.line if mark else 0 for mark in (error.problem_mark, error.context_mark))
-    hint = _QUOTE
-    if at < len(lines) and re.match(r" *\t", lines[at]):
+    is_open = re.search("quoted scalar|flow (?:mapping|sequence)|simple key", str(error.context))
+    at = opened if is_open else at
+    hint, line = _QUOTE, "".join(lines[at : at + 1])
+    if re.match(r" *\t", line):
         hint = "indent with spaces, not tabs"
+    elif line.startswith("```"):
+        hint = "remove the lines of ``` around it"
+    elif re.search(r"(?m)(?:^[ -]*|:)\xa0", "\n".join(lines[max(at - 1, 0) : at + 1])):
+        hint = "type plain spaces for the no-break spaces here or on the line before"
     elif "document" in problem:
         hint = "a file holds one style"
-    elif re.search("quoted scalar|flow (?:mapping|sequence)|simple key", str(error.context)):
-        at, hint = opened, f"close what is open, and {_QUOTE}"
+    elif is_open:
+        hint = f"close what is open, and {_QUOTE}"
     elif "block" in str(error.context):
         hint = f"check the indent, and {_QUOTE}"
     return RestyleError(f"{path}:{min(at + 1, len(lines))}: this is not YAML ({problem}); {hint}")

@@ -12,7 +12,7 @@ from restyle.text.languages.neutral import Language
 from restyle.text.languages.unspaced import RUN
 from restyle.text.markup.placeholders import placeholders
 from restyle.text.sentences import split_sentences
-from restyle.text.tokens import Span, not_prose
+from restyle.text.tokens import CLINGING, Span, not_prose
 
 _NOT_PROSE = re.compile(
     rf"""
@@ -122,6 +122,8 @@ class _Reading:
         if meant is False:
             return None
         fits = not (is_compound and " " in form.replacement) and ending in ("", *self._language.possessives)
+        if form.replacement[:1] in CLINGING:  # a comma for a dash would need other spaces around it
+            fits = not self.units[first].gap and bool(self._unit(last + 1).gap)
         if folded(form.spelling) == folded(form.replacement) or (meant and fits and form.replacement):
             return self._punctuated(self._cased(form, start, end), start, end)
         return ""

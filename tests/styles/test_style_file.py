@@ -71,6 +71,8 @@ def test_the_language_is_named_or_detected_or_else_english(write, rest, code):
         ("terms: [simply]", 3, "must be a mapping"),
         ("terms:\n  a: [b, c]", 4, "must be a text"),
         ("terms:\n\ta: b", 4, "spaces, not tabs"),
+        ("keep:\xa0[a]\nterms: {}", 3, "no-break spaces"),
+        ("```", 3, "remove the lines"),
         ("terms:\n  login: a\n  Login: b", 5, "given twice"),
         ("terms:\n  big: large\n  large: big", 4, "has the forbidden term 'large'"),
         ("terms:\n  cat: pet\n  login: my logins", 5, "has the forbidden term 'login'"),
@@ -132,6 +134,11 @@ def test_examples_in_a_table(write, name, table):
     files = [write(HEAD + f"examples: {name}"), write(table, name)]
     assert read_style(files[0]).examples == (Example(OLD, NEW),)
     assert files_of_style(files[0]) == files
+
+
+def test_commas_in_texts_do_not_hide_another_delimiter(write):
+    write("left;right\nHi, you, there;Hello you\n", "pairs.csv")
+    assert read_style(write(HEAD + "examples: pairs.csv")).examples == (("Hi, you, there", "Hello you"),)
 
 
 @pytest.mark.parametrize(

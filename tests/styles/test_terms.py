@@ -2,6 +2,8 @@ import random
 import time
 
 import pytest
+import yaml
+from operating import ROOT
 
 from restyle.results import edited
 from restyle.styles.terms import Terms, TermUse
@@ -14,6 +16,7 @@ TERMS = {
     **{"don't": "do not", "can": "may", "etc.": "and so on", "e.g.": "for example", "&": "and"},
     **{"doc": "docs", "new": "fresh", "fill out": "complete", "boot up": "set up", "cellphone": "iPhone"},
     **{"rep": "point of contact", "authenticate": "sign in", "Acme portal": "Acme console", "%": "percent"},
+    **{"—": ",", "!": "."},
 }
 KEEP = ["Login Wizard", "Acme", "GitHub"]
 
@@ -41,6 +44,7 @@ def mended(terms, text):
         ("In order to go, don’t wait.", "To go, do not wait."),
         ("An error, a fault and a link.", "A problem, an issue and a URL."),
         ('A fault is an "error". A FAULT.', 'An issue is a "problem". AN ISSUE.'),
+        ("It logs in every day! Go!", "It signs in every day. Go."),
         ("Plan A fault", "Plan A issue"),
         ("Github, GITHUB, github and GitHub", "GitHub, GitHub, GitHub and GitHub"),
         ("Internet is on the Internet.", "Internet is on the internet."),
@@ -92,6 +96,7 @@ def test_what_is_no_use_of_a_term(terms, text):
         ("It booted up.", "booted up", "boot up"),
         ("She authenticates.", "authenticates", "authenticate"),
         ("The user'll go.", "user", "user"),
+        ("Wait — go", "—", "—"),
         ("A sales-rep", "rep", "rep"),
     ],
 )
@@ -160,3 +165,11 @@ def test_time_is_linear_with_thousands_of_terms(piece):
     began = time.process_time()
     assert many.found(piece * (50_000 // len(piece)) + " word7")
     assert time.process_time() - began < 3
+
+
+def test_the_manuals_examples_are_true():
+    page = (ROOT / "docs/style-file.md").read_text()
+    rows = page.partition("| Rule | Term | Text | Becomes |\n")[2].partition("\n\n")[0].splitlines()[1:]
+    assert rows
+    for _, term, text, expected in (row.strip("| ").split(" | ") for row in rows):
+        assert mended(Terms(yaml.safe_load(term.strip("`")), [], "en"), text) == expected

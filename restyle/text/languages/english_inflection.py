@@ -10,7 +10,7 @@ _DETERMINERS = word_set("a an the these those my our your his their its any all 
 # After these, the `in` of `logged in` cannot be a preposition with an object of its own.
 _NO_OBJECTS = word_set(
     "to with without as at from on in by for via using through before after until when while if because "
-    "and or but so again first yet now here there too once today is was will can"
+    "and or but so again first yet now here there too once today every each of is was will can"
 )
 
 _NOT_PLURALS = word_set(

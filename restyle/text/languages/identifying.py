@@ -52,7 +52,8 @@ def identified_or_english(texts: Sequence[str]) -> str:
     if language_of(_counts(texts), _SURELY_ENGLISH) is ENGLISH:
         return ENGLISH.code
     code, together = identified(texts)[0], " ".join(texts)
-    return ENGLISH.code if together.isascii() and _identifier().classify(together)[0] != code else code
+    is_plain = all(letter.isascii() for letter in together if letter.isalpha())
+    return ENGLISH.code if is_plain and _identifier().classify(together)[0] != code else code
 
 
 def _counts(texts: Sequence[str]) -> Counter[str]:
