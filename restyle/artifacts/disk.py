@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from restyle.errors import RestyleError
+
 
 @contextmanager
 def atomic(target: Path) -> Iterator[Path]:
@@ -43,6 +45,15 @@ def overwritten(path: Path) -> Iterator[Path]:
         yield draft
         if path.exists():
             shutil.copymode(path, draft)
+
+
+@contextmanager
+def rewritten(path: Path, content: bytes) -> Iterator[Path]:
+    """`overwritten` for a file that was read as `content`, so that nobody's change since then is lost."""
+    with overwritten(path) as draft:
+        yield draft
+        if path.read_bytes() != content:
+            raise RestyleError(f"{path} was changed meanwhile, and is left as it is: try again")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -27,6 +27,11 @@ def suffix_of(path: Path) -> str:
     return unpacked_name(path).suffix.lower()
 
 
+def is_packed(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(_GZIP_SIGNATURE)) == _GZIP_SIGNATURE
+
+
 def check_growth(path: Path, unpacked: int) -> None:
     if unpacked > max(_ALWAYS_UNPACKED, _MOST_GROWTH * path.stat().st_size):
         raise RestyleError(

@@ -20,6 +20,15 @@ _GUESSED_FROM = 32 * MEGABYTE
 _UNDECODED, _MARKING = "\udcff", "restyle.mark"
 codecs.register_error(_MARKING, lambda error: (_UNDECODED, error.end))
 
+# Python's `utf-16` would drop the mark, and write its own order of bytes.
+_BY_MARK = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
 # What a line holds, read as UTF-8, if it is UTF-8 by more than chance, as `NESCAFÉ®` in Windows-1252 is.
 _UTF_8_IN_SINGLE_BYTES = re.compile(r"[\xa0-\u017f\u0800-\U0010ffff]|[^\0-\x7f]{3}")
 _UTF_8_IN_DOUBLE_BYTES = re.compile(r"[\u0800-\U0010ffff]{3}")
@@ -36,6 +45,11 @@ def codec_named(name: str) -> str:
         ) from error
     codec = codecs.lookup(name).name
     return UTF_8 if codec == "utf-8-sig" else re.sub(r"^cp(?=125\d$)", "windows-", codec)
+
+
+def marked_encoding(content: bytes) -> str | None:
+    """The encoding that a byte-order mark states. It decodes the mark too, and so writes the same bytes."""
+    return next((name for mark, name in _BY_MARK.items() if content.startswith(mark)), None)
 
 
 def encoding_of(path: Path) -> str:

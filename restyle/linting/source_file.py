@@ -1,6 +1,5 @@
 """A file's bytes and the texts in them. An edit is made only if the file then reads as it should."""
 
-import codecs
 import difflib
 import io
 import os
@@ -10,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from restyle.artifacts.disk import overwritten
+from restyle.artifacts.disk import rewritten
 from restyle.errors import RestyleError
 from restyle.files.packing import MEGABYTE
-from restyle.files.reading import checked_lines, codec_named, decoding, encoding_of
+from restyle.files.reading import checked_lines, codec_named, decoding, encoding_of, marked_encoding
 from restyle.formats.registry import Format, format_of
 from restyle.formats.segment import Malformed, Segment, line_at
 from restyle.linting.refilling import refilled
@@ -24,14 +23,6 @@ Changes = Mapping[Segment, Sequence[Edit]]  # of each one's text
 LARGEST = 8 * MEGABYTE
 
 _BOM = "\ufeff"
-# Python's `utf-16` would drop the mark, and write its own order of bytes.
-_BY_MARK = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 _DECLARED = re.compile(
     rb"""(?:<\?xml[^>]{0,99}encoding|(?:<meta[^>]{0,99}|"Content-Type:[^"]{0,99})charset)\s*=\s*["']?([\w-]++)""",
     re.IGNORECASE,
@@ -54,9 +45,8 @@ class SourceFile:
         if path.stat().st_size > LARGEST:
             raise RestyleError(f"{path} is larger than the limit of {LARGEST // MEGABYTE} MB")
         content = path.read_bytes()
-        marked = next((name for mark, name in _BY_MARK.items() if content.startswith(mark)), None)
         declared = _declared(content) if kind.names_encoding else None
-        return cls.of(path, content, marked or encoding or declared or encoding_of(path))
+        return cls.of(path, content, marked_encoding(content) or encoding or declared or encoding_of(path))
 
     @classmethod
     def of(cls, path: Path, content: bytes, encoding: str) -> Self:
@@ -94,12 +84,8 @@ class SourceFile:
         return (self.mark + source).encode(self.encoding), [each for each in changes if each not in made]
 
     def write(self, content: bytes) -> None:
-        with overwritten(self.path) as draft:
+        with rewritten(self.path, self.content) as draft:
             draft.write_bytes(content)
-            if self.path.read_bytes() != self.content:
-                raise RestyleError(
-                    f"{self.path} was changed meanwhile, and is left as it is: run the command again"
-                )
 
     def diff(self, content: bytes) -> bytes:
         """In the file's own encoding and line ends, as `git apply` wants it."""

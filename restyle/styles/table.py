@@ -8,7 +8,7 @@ from restyle.errors import RestyleError
 from restyle.files.columns import Column, MissingColumn, plain
 from restyle.files.headers import is_prose
 from restyle.files.reading import encoding_of
-from restyle.files.rows import Table, is_text, open_table
+from restyle.files.rows import Row, Table, is_text, open_table
 from restyle.styles.guide import LONGEST_TEXT, MOST_ENTRIES, Example
 from restyle.styles.nodes import check_size, checked
 
@@ -21,7 +21,7 @@ def examples_in(path: Path, style: str) -> list[Example]:
     examples = []
     with open_examples(path, style) as table:
         for row in table.rows:
-            sides = [table.prose(row, position).replace("\r\n", "\n") for position in table.found]
+            sides = sides_of(table, row)
             place = f"{path}:{row.number}"
             if any(sides) and sides != [table.columns[position].strip() for position in table.found]:
                 named = zip(sides, ("the text before", "the text after"), strict=True)
@@ -29,6 +29,10 @@ def examples_in(path: Path, style: str) -> list[Example]:
             if len(examples) > MOST_ENTRIES:
                 raise RestyleError(f"{place}: there are more examples than the limit of {MOST_ENTRIES:,}")
     return examples
+
+
+def sides_of(table: Table, row: Row) -> list[str]:
+    return [table.prose(row, position).replace("\r\n", "\n") for position in table.found]
 
 
 @contextmanager
