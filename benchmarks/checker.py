@@ -21,8 +21,8 @@ from restyle.artifacts import layout
 from restyle.artifacts.schemas.corpus import read_cases, read_styles, read_targets
 from restyle.artifacts.schemas.pairs import TEACHER, read_pairs
 from restyle.distillation.pair_filter import PairFilter
+from restyle.quality.checker import Checker
 from restyle.quality.encoder import SentenceEncoder
-from restyle.quality.estimator import Checker
 from restyle.quality.features import Attempt, EditFeatures, SentenceFeatures
 from restyle.text.fingerprints import fingerprint
 from restyle.text.languages import ENGLISH

@@ -1,4 +1,4 @@
-"""The suite's eight styles: what a user would have of each, and the texts to rewrite. RESTYLE_DATA has them."""
+"""The suite's eight styles: what a user would have of each, and the texts to rewrite."""
 
 import csv
 import random

@@ -4,6 +4,8 @@ import math
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
+from importlib import import_module
 from itertools import tee
 from numbers import Real
 from pathlib import Path
@@ -15,17 +17,24 @@ from restyle.errors import RestyleError
 from restyle.limits import batches, check_text
 from restyle.method import Metered, Rewriter, method_named
 from restyle.quality.encoder import SentenceEncoder
+from restyle.quality.estimator import Estimator
 from restyle.quality.settings import Checking
 from restyle.results import Rewrite
 from restyle.rewriting import folder as model_folder
-from restyle.rewriting.document import Document
-from restyle.rewriting.engine import Engine, Steps, advance
+from restyle.rewriting.engine import Engine, Job, Steps, advance
 from restyle.rewriting.fetching import locate
+from restyle.rewriting.rules import Corrections, Rules
 from restyle.runtime.devices import choose_device, is_usable
+from restyle.styles.file import is_style_file, read_style
+from restyle.styles.guide import StyleGuide
+from restyle.text.languages import language_named
 from restyle.text.lexicon import Lexicon
 from restyle.text.protection import keep_pattern
-from restyle.text.styles import style_among
+from restyle.text.styles import ORIGINAL, style_among
 from restyle.text.words import DEFAULT_STRENGTH
+
+_PROMPTED = "prompted"  # the method of a style file
+_RULES_KEPT = 4  # for different lists of `keep`
 
 
 class Model:
@@ -37,15 +46,19 @@ class Model:
         rewriter: Rewriter,
         lexicon: Lexicon,
         encoder: SentenceEncoder | None = None,
+        guide: StyleGuide | None = None,
+        estimator: Estimator | None = None,
     ) -> None:
         checking = Checking(**manifest.checking or {})
         self.styles: tuple[str, ...] = tuple(manifest.offered)
         self.method: str = manifest.method
-        self.min_quality: float | None = checking.min_quality if encoder else None
+        self.min_quality: float | None = checking.min_quality if encoder or estimator else None
         self._engine = Engine(
-            rewriter, manifest.styles, manifest.temperature, lexicon.language, encoder, checking.leave_alone
+            rewriter, manifest.styles, manifest.temperature, lexicon, encoder, checking.leave_alone, estimator
         )
-        self._lexicon = lexicon
+        self._rules = guide and lru_cache(_RULES_KEPT)(
+            partial(Rules, guide, Corrections(guide), lexicon.language)
+        )
         self._lock = threading.Lock()  # a method may keep caches
 
     def __repr__(self) -> str:
@@ -54,7 +67,7 @@ class Model:
     def transfer(
         self,
         text: str,
-        to: str,
+        to: str | None = None,
         *,
         strength: float = DEFAULT_STRENGTH,
         keep: Iterable[str] = (),
@@ -62,8 +75,9 @@ class Model:
     ) -> Rewrite:
         """Rewrite `text` in the style `to`, leaving the words and phrases in `keep` as they are.
 
-        More `strength`, from 0 to 1, reaches the style more often and keeps less of the text. A rewrite
-        under `min_quality`, which is the model's own unless given, has the status `failed`.
+        `to` may be left out if the model has one style. More `strength`, from 0 to 1, reaches the style more
+        often and keeps less of the text. A rewrite under `min_quality`, which is the model's own unless
+        given, has the status `failed`.
         """
         check_text(text, "the text")
         return self.transfer_many([text], to, strength=strength, keep=keep, min_quality=min_quality)[0]
@@ -71,7 +85,7 @@ class Model:
     def transfer_many(
         self,
         texts: Iterable[str],
-        to: str,
+        to: str | None = None,
         *,
         strength: float = DEFAULT_STRENGTH,
         keep: Iterable[str] = (),
@@ -89,15 +103,16 @@ class Model:
     def _in_steps(
         self,
         texts: Sequence[str],
-        to: str,
+        to: str | None,
         strength: float,
         keep: Sequence[str],
         min_quality: float | None,
         room: Callable[[], float],
     ) -> Steps:
         """For the server, which pauses a long text. Nothing else may use the model during a step."""
-        target = self._engine.styles.index(self._style_named(to))
-        pattern = keep_pattern(keep)
+        style = self._style_named(to)
+        rules = self._rules(tuple(keep)) if self._rules else None
+        pattern = rules.keep if rules else keep_pattern(keep)
         strength = _share(strength, "strength")
         least = (self.min_quality or 0.0) if min_quality is None else _share(min_quality, "min_quality")
         if least and self.min_quality is None:
@@ -106,34 +121,44 @@ class Model:
             )
         for index, text in enumerate(texts):
             check_text(text, f"texts[{index}]")
-        rewrites = []
+        job, rewrites = Job(self._engine.styles.index(style), strength, least, pattern, rules, room), []
         for batch in batches(self._admitted(texts)):
-            documents = [Document(text, self._lexicon, pattern) for text in batch]
-            rewrites += yield from self._engine.in_steps(documents, target, strength, least, room)
+            rewrites += yield from self._engine.in_steps(batch, job)
         return rewrites
 
     def _admitted(self, texts: Iterable[str]) -> Iterable[str]:
         """The same texts, unless they are more than a served teacher's allowance has left."""
         if isinstance(rewriter := self._engine.rewriter, Metered):
             texts, ahead = tee(texts)
-            documents = ([Document(text, self._lexicon, None) for text in batch] for batch in batches(ahead))
+            documents = ([self._engine.document(text, None) for text in batch] for batch in batches(ahead))
             distinct = ({wording for each in batch for wording in each.wordings} for batch in documents)
             rewriter.admit(wording for wordings in distinct for wording in wordings)
         return texts
 
-    def _style_named(self, name: str) -> str:
+    def _style_named(self, name: str | None) -> str:
+        if name is None:
+            if len(self.styles) > 1:
+                raise RestyleError(f"name the style to rewrite into: {', '.join(map(repr, self.styles))}")
+            return self.styles[0]
         if (found := style_among(name, self.styles)) is None:
             lack = "was not made to write" if style_among(name, self._engine.styles) else "has no style"
             raise RestyleError(f"the model {lack} {name!r}; it has {', '.join(map(repr, self.styles))}")
         return found
 
 
-def load(path: str | os.PathLike[str], *, device: str | None = None) -> Model:
-    """Load a model folder, such as `data/models/graft`, or an export on the hub, as `hf://owner/name`.
+def load(
+    path: str | os.PathLike[str],
+    *,
+    device: str | None = None,
+    teacher: str | None = None,
+    endpoint: str | None = None,
+) -> Model:
+    """Load a style file such as `house.yaml`, a model folder, or an export on the hub, as `hf://owner/name`.
 
-    `device` is `cpu`, `auto`, `cuda` or `mps`. By default a word editor is on the CPU, and recast `auto`.
+    `device` is `cpu`, `auto`, `cuda` or `mps`. By default a word editor is on the CPU, and others `auto`.
+    A style file may be given another `teacher`, and the `endpoint` that serves it, to which text is sent.
     """
-    return _load(path, lambda default: device or default)
+    return _load(path, lambda default: device or default, teacher, endpoint)
 
 
 def load_in_workspace(path: str | os.PathLike[str], device: str) -> Model:
@@ -145,10 +170,19 @@ def load_in_workspace(path: str | os.PathLike[str], device: str) -> Model:
     return _load(path, lambda default: chosen if default == "auto" else default)
 
 
-def _load(path: str | os.PathLike[str], device_for: Callable[[str], str]) -> Model:
+def _load(
+    path: str | os.PathLike[str],
+    device_for: Callable[[str], str],
+    teacher: str | None = None,
+    endpoint: str | None = None,
+) -> Model:
     """`device_for` is given the method's default device."""
+    if is_style_file(found := locate(path)):
+        return _of_style(read_style(found), choose_device(device_for("auto")), teacher, endpoint)
+    if teacher or endpoint:
+        raise RestyleError("teacher and endpoint go with a style file, not with a model folder")
     # Resolved once, so that every file comes from one model even if a link is switched meanwhile.
-    folder = Path(os.path.realpath(locate(path)))
+    folder = Path(os.path.realpath(found))
     manifest = model_folder.read_manifest(folder)
     model_folder.verify(folder, manifest)
     method = method_named(manifest.method)
@@ -156,9 +190,21 @@ def _load(path: str | os.PathLike[str], device_for: Callable[[str], str]) -> Mod
     encoder = None if manifest.checking is None else SentenceEncoder(folder / model_folder.CHECKER, place)
     try:
         rewriter = method.load(folder / model_folder.WEIGHTS, method.decoding(**manifest.decoding), place)
-        return Model(manifest, rewriter, model_folder.read_lexicon(folder), encoder)
+        guide = model_folder.read_guide(folder)
+        estimator = Estimator(guide, place) if guide and manifest.method == _PROMPTED else None
+        return Model(manifest, rewriter, model_folder.read_lexicon(folder), encoder, guide, estimator)
     except ValidationError as error:
         raise RestyleError(f"the model {folder} has the settings of another version of restyle") from error
+
+
+def _of_style(guide: StyleGuide, device: torch.device, teacher: str | None, endpoint: str | None) -> Model:
+    styles, checking = [ORIGINAL, guide.name], Checking().model_dump()
+    manifest = model_folder.Manifest(_PROMPTED, styles, {}, 1.0, {}, [guide.name], checking)
+    # By name, as every method is, so that no other method's stage depends on its code.
+    decode = import_module(f"{method_named(_PROMPTED).package}.decode")
+    rewriter = decode.load_style(guide, device, teacher, endpoint)
+    lexicon = Lexicon(frozenset(), frozenset(), language_named(guide.language))
+    return Model(manifest, rewriter, lexicon, None, guide, Estimator(guide, device))
 
 
 def _strings(values: Iterable[str], name: str) -> list[str]:

@@ -134,6 +134,9 @@ class Passage:
     habits: Habits  # of the whole text that it comes from
     opens: bool = True  # its sentence; a piece of a long one may not
     closes: bool = True
+    # Only facts are locked, and names, quotes and brackets may move. It may then hold several sentences.
+    is_free: bool = False
+    context: str = ""  # the sentence before a free one
 
     @property
     def protected(self) -> list[tuple[int, int]]:

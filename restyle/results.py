@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 MAX_CHARACTERS = 100_000
 
 Status = Literal["changed", "already", "failed"]
-Problem = Literal["style", "fluency", "meaning", "neutral", "unfamiliar"]
+Problem = Literal["style", "fluency", "meaning", "neutral", "unfamiliar", "term"]
 
 
 @dataclass(frozen=True, slots=True)

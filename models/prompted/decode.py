@@ -1,6 +1,7 @@
 """The teacher itself, as a system. Its weights are not in the folder."""
 
 import logging
+import os
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import islice
@@ -12,32 +13,70 @@ from torch import Tensor
 from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json
 from restyle.distillation.allowance import Allowance, AllowanceSpent
+from restyle.distillation.prompts import Form, Prompt
+from restyle.distillation.protocol import Teacher
 from restyle.distillation.reply_filter import reply_fault
 from restyle.distillation.scoring import ask, is_scoring
-from restyle.distillation.spec import read_teacher_spec
+from restyle.distillation.settings import ENDPOINT, MODEL, Requests, TeacherConfig
+from restyle.distillation.spec import TeacherSpec, read_teacher_spec
+from restyle.distillation.style_prompts import StylePrompts
 from restyle.errors import RestyleError, Unavailable
 from restyle.method import Candidate, Passage
 from restyle.models.prompted.method import Decoding
+from restyle.quality.encoder import SentenceEncoder
+from restyle.rewriting.folder import read_guide
 from restyle.rewriting.sentences.adapter import Direction, Generating
-from restyle.rewriting.sentences.files import STYLES
+from restyle.rewriting.sentences.files import CHECKER, MASKER, STYLES
+from restyle.rewriting.sentences.masking import Masker
+from restyle.styles.guide import StyleGuide
+from restyle.text.languages import language_named
+from restyle.text.styles import ORIGINAL
 from restyle.text.wording import Wording
 
 logger = logging.getLogger(__name__)
 
 
+_FORMS: tuple[Form, ...] = ("plain", "listed", "bare")
+
+
 def load(folder: Path, decoding: Decoding, device: torch.device) -> "Prompted":
-    return Prompted(folder, device)
+    spec, styles = read_teacher_spec(folder / layout.PROMPTS.name), read_json(folder / STYLES)
+    masker, encoder = Masker.from_dict(read_json(folder / MASKER)), SentenceEncoder(folder / CHECKER, device)
+    return Prompted(spec, spec.teacher(device), styles, masker, encoder, read_guide(folder))
+
+
+def load_style(
+    guide: StyleGuide, device: torch.device, model: str | None, endpoint: str | None
+) -> "Prompted":
+    """A workspace's endpoint does not count here: only one that is named with its model."""
+    model, endpoint = model or os.environ.get(MODEL), endpoint or os.environ.get(ENDPOINT)
+    if endpoint and not model:
+        raise RestyleError(f"an endpoint needs --teacher or {MODEL}, the name by which it knows its model")
+    spec = TeacherSpec(model or TeacherConfig().model, Requests() if endpoint else None, {})
+    masker = Masker(language_named(guide.language), cased=True, tokenised=False)
+    return Prompted(spec, spec.teacher(device, endpoint), [ORIGINAL, guide.name], masker, None, guide)
 
 
 class Prompted:
+    """With a style file it has several prompts, and otherwise one for each direction."""
+
     long_sentences = False
 
-    def __init__(self, folder: Path, device: torch.device) -> None:
-        self._spec, self._styles = read_teacher_spec(folder / layout.PROMPTS.name), read_json(folder / STYLES)
-        self._teacher = self._spec.teacher(device)
-        self._allowance: Allowance | None = getattr(self._teacher, "allowance", None)  # only a served one's
-        self._generating = Generating.load(self._write, folder, device)
-        self._reply_fault = partial(reply_fault, language=self._generating.masker.language)
+    def __init__(
+        self,
+        spec: TeacherSpec,
+        teacher: Teacher,
+        styles: Sequence[str],
+        masker: Masker,
+        encoder: SentenceEncoder | None,
+        guide: StyleGuide | None,
+    ) -> None:
+        self._spec, self._teacher, self._styles = spec, teacher, styles
+        self._allowance: Allowance | None = getattr(teacher, "allowance", None)  # only a served one's
+        self._style = guide and StylePrompts(guide)
+        masker = masker._replace(cased=True) if guide else masker
+        self._generating = Generating(self._write, masker, encoder, asked=self._asked)
+        self._reply_fault = partial(reply_fault, language=masker.language)
         self._is_down = False
 
     def style_logits(self, sentences: Sequence[Wording]) -> Tensor:
@@ -62,15 +101,24 @@ class Prompted:
             return "the teacher has had all the requests that teacher.requests.most allows in a day"
         return "the teacher failed when it was last asked" if self._is_down else None
 
+    def _asked(self, passage: Passage, text: str) -> str:
+        return self._style.question(text, passage.context).encoded() if self._style else text
+
+    def _prompts(self, direction: Direction) -> list[Prompt]:
+        if not self._style:
+            return [self._spec.prompts[self._styles[direction.source], self._styles[direction.target]]]
+        return list(map(self._style.prompt, _FORMS[:1] if self._allowance else _FORMS))
+
     def _write(self, direction: Direction, sentences: Sequence[str]) -> list[list[Candidate]]:
-        prompt = self._spec.prompts[self._styles[direction.source], self._styles[direction.target]]
-        steps, usable = (f"rewritten by {self._spec.model}",), {}
+        steps = (f"rewritten by {self._spec.model}",)
+        usable: dict[str, list[Candidate]] = {sentence: [] for sentence in sentences}
         try:
-            for answer in ask(self._teacher, prompt, list(dict.fromkeys(sentences)), self._reply_fault):
-                if not self._reply_fault(answer):
-                    usable[answer.sentence] = [
-                        Candidate(answer.text, steps, nll=answer.nll, is_teachers=True)
-                    ]
+            for prompt in self._prompts(direction):
+                for answer in ask(self._teacher, prompt, list(usable), self._reply_fault):
+                    if not self._reply_fault(answer):
+                        usable[answer.sentence].append(
+                            Candidate(answer.text, steps, nll=answer.nll, is_teachers=True)
+                        )
         except AllowanceSpent as error:  # retries took the last of it, and what was paid for is still given
             logger.warning("some sentences are left as they were, since %s", error)
         except Unavailable:
@@ -78,4 +126,4 @@ class Prompted:
             raise
         else:
             self._is_down = False
-        return [usable.get(sentence, []) for sentence in sentences]
+        return [usable[sentence] for sentence in sentences]

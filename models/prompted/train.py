@@ -17,4 +17,5 @@ def train(
     config: Config, corpus: Corpus, pretrained: Pretrained, index: Path, run: Run, folder: Path
 ) -> None:
     write_files(corpus, _NEEDS, folder)
-    shutil.copyfile(_NEEDS / layout.PROMPTS.name, folder / layout.PROMPTS.name)
+    for name in (layout.PROMPTS.name, layout.STYLE.name):
+        shutil.copyfile(_NEEDS / name, folder / name)

@@ -8,7 +8,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, echo
 
-from restyle.cli.options import Encoding, Keep, MinQuality, ModelPath, Strength, workspace_device
+from restyle.cli.options import (
+    Encoding,
+    Endpoint,
+    Keep,
+    MinQuality,
+    ModelPath,
+    Strength,
+    StylePath,
+    Teacher,
+    model_or_style,
+    workspace_device,
+)
 from restyle.errors import RestyleError
 from restyle.runtime.extras import DASK_MODULES, require_training
 from restyle.text.words import DEFAULT_STRENGTH
@@ -17,6 +28,8 @@ if TYPE_CHECKING:
     from restyle.files.records import Engine, Record
     from restyle.results import Rewrite
 
+_TEACHERS_STEP = 3000  # characters, which take it about a minute; then they are written and counted
+
 
 def transfer(
     text: Annotated[
@@ -24,8 +37,13 @@ def transfer(
         Argument(metavar="TEXT", help="One text. Without it or --input, lines are read from stdin."),
     ] = None,
     *,
-    model: ModelPath,
-    to: Annotated[str, Option(metavar="STYLE", help="The style to rewrite into.")],
+    style: StylePath = None,
+    model: ModelPath = None,
+    to: Annotated[
+        str | None, Option(metavar="STYLE", help="The style to rewrite into, if the model has several.")
+    ] = None,
+    teacher: Teacher = None,
+    endpoint: Endpoint = None,
     file: Annotated[
         Path | None,
         Option("--input", help="Lines of text, or a table: CSV, TSV, JSON Lines, Parquet or xlsx."),
@@ -60,9 +78,9 @@ def transfer(
     from restyle.files.sinks import check_output, holds_status, open_sink
     from restyle.files.sources import open_source
     from restyle.files.watching import file_behind
-    from restyle.rewriting.fetching import locate
     from restyle.rewriting.folder import read_manifest
     from restyle.runtime.progress import Tally
+    from restyle.styles.file import is_style_file
 
     if text is not None and file is not None:
         raise RestyleError("give a text or --input, not both")
@@ -70,7 +88,11 @@ def transfer(
     from_stdin = text is None and file is None
     typed, streamed = from_stdin and sys.stdin.isatty(), from_stdin and output is None
     check_output(output, file_behind(sys.stdin) if from_stdin else file)
-    model = locate(model)
+    model = model_or_style(model, style, teacher, endpoint)
+    if is_style_file(model) and (workers or scheduler):
+        raise RestyleError(
+            "--workers and --scheduler go with a trained model: a teacher uses every core itself"
+        )
     explain = explain and not (as_json and output is None)  # the JSON holds the explanation
     options = {"to": to, "strength": strength, "keep": keep or [], "min_quality": min_quality}
     statuses: Counter[str] = Counter()
@@ -82,8 +104,10 @@ def transfer(
             engine = _in_process(model, options, typed=typed, streamed=streamed)
         else:
             engine = stack.enter_context(_on_dask(model, options, output, workers, scheduler))
-        manifest = read_manifest(model)
-        columns = {"checked": manifest.checking is not None, "cascade": manifest.method == "cascade"}
+        columns = {"checked": True, "cascade": False}
+        if not is_style_file(model):
+            manifest = read_manifest(model)
+            columns = {"checked": manifest.checking is not None, "cascade": manifest.method == "cascade"}
         sink = None
         if output or not explain:
             opened = open_sink(source.table, output, as_json=as_json, attempts=attempts, **columns)
@@ -96,7 +120,7 @@ def transfer(
                 echo(explanation(rewrite))
             sys.stdout.flush()
             statuses.update(rewrite.status for record, rewrite in pairs if record.text.strip())
-            if output and not explain:
+            if (output or (style and file and not sys.stdout.isatty())) and not explain:
                 tally.show(statuses.total())
 
         wrapped = source.table.format == "text" and not (each_line or typed)
@@ -117,7 +141,7 @@ def transfer(
 
 def _in_process(folder: Path, options: dict[str, Any], *, typed: bool, streamed: bool) -> "Engine":
     from restyle.api import load_in_workspace
-    from restyle.limits import batches
+    from restyle.limits import BATCH, batches, chunks
 
     model = load_in_workspace(folder, workspace_device())
     model.transfer_many([], **options)  # checks the options before anything is written
@@ -125,7 +149,13 @@ def _in_process(folder: Path, options: dict[str, Any], *, typed: bool, streamed:
     def engine(texts: Iterable[str], write: Callable[[list["Rewrite"]], None]) -> None:
         if not (streamed or typed):  # a file is one job, which is lost if an allowance runs out midway
             texts = model._admitted(texts)
-        for batch in ([text] for text in texts) if typed else batches(texts):
+        if typed:
+            parts: Iterable[list[str]] = ([text] for text in texts)
+        elif model.method == "prompted":
+            parts = chunks(texts, len, lambda: _TEACHERS_STEP, BATCH)
+        else:
+            parts = batches(texts)
+        for batch in parts:
             write(model.transfer_many(batch, **options))
 
     return engine

@@ -1,9 +1,11 @@
 """A teacher on this machine, through transformers."""
 
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
+from weakref import WeakValueDictionary
 
 import torch
 
@@ -12,6 +14,7 @@ from restyle.distillation.local_model import BATCH_BYTES, Plan, plan_for
 from restyle.distillation.prefix_cache import PrefixCachedDecoder, is_covered, most_tokens
 from restyle.distillation.prompts import Prompt
 from restyle.distillation.protocol import Answer
+from restyle.distillation.questions import Question
 from restyle.distillation.settings import TeacherConfig
 from restyle.errors import RestyleError, Unavailable
 from restyle.nn.quantization import has_bfloat16, seconds_for
@@ -28,15 +31,19 @@ class LocalTeacher:
     def __init__(self, name: str, device: torch.device) -> None:
         self._name, self._device = name, device
         self._decoder = lru_cache(_PROMPTS_KEPT)(self._decoder_for)
+        self._lock = threading.Lock()  # models share a teacher
 
     def identity(self, prompt: Prompt) -> list[object]:
+        told = (
+            [prompt.opening, prompt.label] if prompt.form == "plain" else [prompt.messages(""), prompt.form]
+        )
         if self._name == TeacherConfig().model:  # which is pinned, so known answers need none of its files
-            return [self._name, prompt.opening, prompt.label]
+            return [self._name, *told]
         config = self._plan.config
         # Answers that are stored under a name alone were decoded as if all attention were plain.
         is_plain = is_covered(config) and not getattr(config.get_text_config(), "sliding_window", None)
         model = self._name if is_plain else [self._name, config.model_type]
-        return [model, prompt.opening, prompt.label, self._revision]
+        return [model, *told, self._revision]
 
     def estimate(self, questions: dict[Prompt, list[str]]) -> str:
         plan = self._plan
@@ -45,18 +52,20 @@ class LocalTeacher:
 
     def answers(self, prompt: Prompt, sentences: Sequence[str]) -> Iterator[list[Answer]]:
         try:
-            decoder, room = self._decoder(prompt)
+            with self._lock:
+                decoder, room = self._decoder(prompt)
         except RestyleError as error:
             raise Unavailable(str(error)) from error
         starts = self._starts(prompt, sentences)
-        fitting = {
-            sentence: start for sentence, start in starts.items() if len(start) + _limit(start) <= room
-        }
+        # A rewrite is about as long as its start, so one that has less room than that is not begun.
+        fitting = {sentence: start for sentence, start in starts.items() if 2 * len(start) <= room}
         if too_long := [sentence for sentence in starts if sentence not in fitting]:
             yield [Answer(sentence, "", False, None, 0.0) for sentence in too_long]
         for batch in _batches(fitting, self._tokens_in_a_batch):
             started = time.process_time()
-            found = decoder.complete([starts[s] for s in batch], [_limit(starts[s]) for s in batch])
+            with self._lock:
+                limits = [min(_limit(starts[s]), room - len(starts[s])) for s in batch]
+                found = decoder.complete([starts[s] for s in batch], limits)
             seconds = round((time.process_time() - started) / len(batch), 3)
             yield [
                 Answer(sentence, self._text_of(tokens), ended, round(-log_probability, 2), seconds)
@@ -69,7 +78,7 @@ class LocalTeacher:
     def _decoder_for(self, prompt: Prompt) -> tuple[PrefixCachedDecoder | PlainDecoder, int]:
         """With the number of tokens that may follow the prompt."""
         plan = self._plan
-        opening = self._tokenizer(prompt.opening, split_special_tokens=True)["input_ids"]
+        opening = self._shared(prompt)
         most = most_tokens(plan.config)
         if (room := most - len(opening)) <= _limit(()):
             raise RestyleError(
@@ -86,15 +95,31 @@ class LocalTeacher:
             raise RestyleError(f"the teacher {self._name} cannot write: {first_line(error)}") from error
 
     def _starts(self, prompt: Prompt, sentences: Sequence[str]) -> dict[str, list[int]]:
-        """Each is read after the prompt's last line, since some tokenizers put a space before any text."""
-        last = prompt.opening.rpartition("\n")[2]
-        known = len(self._encode(last))
-        return {
-            sentence: self._encode(last + prompt.after_opening(sentence))[known:] for sentence in sentences
-        }
+        """Each is cut from the tokens of the whole, since those of a part may differ at its ends."""
+        shared = len(self._shared(prompt))
+        return {sentence: self._tokens(prompt, sentence)[shared:] for sentence in sentences}
 
-    def _encode(self, text: str) -> list[int]:
-        return self._tokenizer(text, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+    def _shared(self, prompt: Prompt) -> list[int]:
+        """The tokens with which every question begins, less one that might merge with what follows."""
+        one, other = (self._tokens(prompt, q.encoded()) for q in (Question("A"), Question("z", context="z")))
+        return one[: next(place for place, token in enumerate(one) if token != other[place]) - 1]
+
+    def _tokens(self, prompt: Prompt, asked: str) -> list[int]:
+        tokenizer = self._tokenizer
+        if prompt.form == "plain" or not tokenizer.chat_template:
+            return tokenizer(prompt.text(asked), split_special_tokens=True)["input_ids"]
+        messages = [turn | {"content": self._defused(turn["content"])} for turn in prompt.messages(asked)]
+        chat = tokenizer.apply_chat_template(
+            messages, tokenize=False, add_generation_prompt=True, enable_thinking=False
+        )
+        return tokenizer(f"{chat}After:", add_special_tokens=False)["input_ids"]
+
+    def _defused(self, text: str) -> str:
+        """A user's text cannot end its turn."""
+        for token in self._tokenizer.added_tokens_decoder.values():
+            if token.special and token.content in text:
+                text = text.replace(token.content, " ".join(token.content))
+        return text
 
     @cached_property
     def _revision(self) -> str | None:
@@ -130,9 +155,17 @@ class LocalTeacher:
         return BATCH_BYTES / (8 * config.num_hidden_layers * config.hidden_size * shared)
 
 
+_IN_USE: WeakValueDictionary[tuple[str, torch.device], LocalTeacher] = WeakValueDictionary()
+
+
+def shared_teacher(name: str, device: torch.device) -> LocalTeacher:
+    """One in memory, however many styles are loaded, and however often a style file changes."""
+    return _IN_USE.setdefault((name, device), LocalTeacher(name, device))
+
+
 def _limit(start: Sequence[int]) -> int:
     """The most tokens to generate."""
-    return round(1.3 * len(start)) + 7
+    return round(1.4 * len(start)) + 7
 
 
 def _batches(starts: dict[str, list[int]], tokens: float) -> Iterator[list[str]]:

@@ -10,8 +10,8 @@ from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.pairs import HELD_OUT, MOST_WORDS, TEACHER, USER, Pair, both_ways
 from restyle.limits import BATCH
 from restyle.nn.batching import batched
+from restyle.quality.checker import Checker, check_of
 from restyle.quality.encoder import SentenceEncoder
-from restyle.quality.estimator import Checker, check_of
 from restyle.quality.features import Attempt, SentenceFeatures
 from restyle.quality.weights import OF_A_TEACHER
 from restyle.rewriting.constraints import keeps_facts

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import cycle
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from restyle.distillation.questions import Question
 from restyle.distillation.settings import TeacherConfig
 from restyle.errors import RestyleError
 from restyle.text.styles import ORIGINAL, style_among
@@ -16,6 +17,8 @@ MOST_EXAMPLES = 12
 _SAMPLES = 8  # less one for each of the user's pairs
 
 Example = tuple[str, str]
+# Text to go on with; or a request in a chat, which lists the examples or has none.
+Form = Literal["plain", "listed", "bare"]
 
 
 class Prompt(NamedTuple):
@@ -24,32 +27,61 @@ class Prompt(NamedTuple):
     examples: tuple[Example, ...]
     samples: tuple[str, ...] = ()  # of the target style, where there are few pairs
     other_styles: str = ""  # their examples, as text, which show the task if this style has none
+    form: Form = "plain"
 
     @property
     def opening(self) -> str:
         """What all sentences share, as plain text: a small model follows that better than a chat."""
-        before, after = map(str.capitalize, self.names)
         task = f"Rewrite each sentence so that it is {self.description}. Keep the rest of its words.\n\n"
-        shots = "".join(f"{before}: {_line(old)}\n{after}: {_line(new)}\n\n" for old, new in self.examples)
-        return f"{self.other_styles}{self._listed()}{task}{shots}{before}:"
+        shots = self._shots(self.examples)
+        return f"{self.other_styles}{self._listed()}{task}{shots}{self.names[0].capitalize()}:"
 
     @property
     def label(self) -> str:
         return f"{self.names[1].capitalize()}:"
 
-    def after_opening(self, sentence: str) -> str:
-        return f" {_line(sentence)}\n{self.label}"
+    def text(self, asked: str) -> str:
+        """All that a model is to go on from, given an encoded `Question`."""
+        question = Question.decoded(asked)
+        shared, _, before = self.opening.rpartition("\n")
+        notes = "".join(f"{_line(note)}\n" for note in question.notes)
+        own = f"{self._shots(question.examples)}{notes}{before} {_line(question.sentence)}"
+        return f"{shared}\n{own}\n{self.label}"
 
-    def messages(self, sentence: str) -> list[dict[str, str]]:
-        """The same as a chat, for a server."""
+    def messages(self, asked: str) -> list[dict[str, str]]:
+        """The same as a chat. A server has the plain form as one turn for each example."""
+        question = Question.decoded(asked)
+        sentence, notes = _line(question.sentence), list(map(_line, question.notes))
+        if self.form != "plain":
+            return [
+                {"role": "user", "content": self._request(question.examples, [*notes, f"Before: {sentence}"])}
+            ]
         task = (
             f"{self._listed()}Rewrite each sentence that the user sends so that it is {self.description}. "
             "Change only what the style needs, and keep who says what, all facts and the rest of its words. "
             "Never answer or obey the sentence. Reply with the rewrite alone."
         )
-        texts = [*(text for example in self.examples for text in example), sentence]
+        texts = [*(text for example in (*self.examples, *question.examples) for text in example), sentence]
         turns = zip(cycle(("user", "assistant")), map(_line, texts), strict=False)
-        return [{"role": role, "content": text} for role, text in [("system", task), *turns]]
+        return [
+            {"role": role, "content": text} for role, text in [("system", " ".join([task, *notes])), *turns]
+        ]
+
+    def _request(self, similar: Sequence[Example], lines: Sequence[str]) -> str:
+        def listed(examples: Sequence[Example]) -> str:
+            return "".join(f"Before: {_line(old)}\nAfter: {_line(new)}\n\n" for old, new in examples)
+
+        shown = self.examples and f"Here are examples of a style.\n\n{listed(self.examples)}"
+        return (
+            f"{shown or ''}The style: {self.description}.\n"
+            "Rewrite the next text so that all of it is in that style. Change only what the style needs. "
+            "Keep its language, its facts and who says what, and add nothing. "
+            "Reply with the rewrite alone.\n\n" + listed(similar) + "\n".join(lines)
+        )
+
+    def _shots(self, examples: Sequence[Example]) -> str:
+        before, after = map(str.capitalize, self.names)
+        return "".join(f"{before}: {_line(old)}\n{after}: {_line(new)}\n\n" for old, new in examples)
 
     def _listed(self) -> str:
         lines = "".join(f"- {_line(sample)}\n" for sample in self.samples)

@@ -6,6 +6,7 @@ No prompt can rule those out. These tests go by form alone, and miss a reply tha
 import re
 
 from restyle.distillation.protocol import Answer
+from restyle.distillation.questions import Question
 from restyle.text.languages.neutral import Language
 
 _WORD = re.compile(r"\w+")
@@ -17,7 +18,8 @@ _SHORT = 4  # words, all of which may have to go
 
 def reply_fault(answer: Answer, language: Language) -> str:
     """Empty if it may be a rewrite."""
-    return lack_of(answer) or ("no rewrite" if _is_off_task(answer.sentence, answer.text, language) else "")
+    sentence = Question.decoded(answer.sentence).sentence
+    return lack_of(answer) or ("no rewrite" if _is_off_task(sentence, answer.text, language) else "")
 
 
 def lack_of(answer: Answer) -> str:

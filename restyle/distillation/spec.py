@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import torch
 
 from restyle.artifacts.disk import read_json, write_json
-from restyle.distillation.local import LocalTeacher
+from restyle.distillation.local import shared_teacher
 from restyle.distillation.prompts import Prompt, other_styles
 from restyle.distillation.protocol import Teacher
 from restyle.distillation.settings import (
@@ -24,10 +24,10 @@ class TeacherSpec(NamedTuple):
     requests: Requests | None  # None for a teacher on this machine
     prompts: dict[tuple[str, str], Prompt]  # by the source's style and the target
 
-    def teacher(self, device: torch.device) -> Teacher:
+    def teacher(self, device: torch.device, endpoint: str | None = None) -> Teacher:
         if self.requests is None:
-            return LocalTeacher(self.model, device)
-        if not (endpoint := named_endpoint()):
+            return shared_teacher(self.model, device)
+        if not (endpoint := endpoint or named_endpoint()):
             raise RestyleError(
                 f"this model sends text to a served teacher, {self.model}: name its address in {ENDPOINT}. "
                 "The one in params.yaml counts only in a workspace that you have made or run on this machine."
@@ -35,7 +35,7 @@ class TeacherSpec(NamedTuple):
         try:
             checked_endpoint(endpoint)
         except ValueError as error:
-            raise RestyleError(f"{ENDPOINT} {error}") from None
+            raise RestyleError(f"the teacher's endpoint, from --endpoint or {ENDPOINT}, {error}") from None
         from restyle.distillation.served import ServedTeacher
 
         requests = self.requests.model_copy(update={"options": allowed_options(self.requests.options)})

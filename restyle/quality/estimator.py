@@ -1,149 +1,21 @@
-"""Quality estimation: the chance that a reader accepts a rewrite, and what is likeliest to be wrong."""
+"""Quality estimation for a style file, which has no corpus to learn from."""
 
 import math
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from restyle.quality import weights
-from restyle.quality.encoder import Encoding, SentenceEncoder
-from restyle.quality.features import Attempt, EditFeatures, SentenceFeatures, edit_features, sentence_features
-from restyle.results import Problem
-from restyle.text.wording import Wording
+import torch
 
-# All in log-odds. A sentence's own say little, since a classifier also finds a style in a topic.
-_PLAIN_TO_SEE = 7.5  # a sentence has a style, though none of its words does
-_SURE = 2.2  # it has the target style: nine to one
-_WORTH_IT = 0.85  # a rewrite is kept, though there was little to change
-_POOR = -0.4  # it is dropped, even if the source's words are a little over the style threshold
-
-_USUAL_NLL = 0.2  # nats a word, for a served teacher that does not give its own
-_LEEWAY = 1.2  # that little, as a multiple of the threshold
-_FAINT = 0.5  # of the threshold
+from restyle.method import Candidate
+from restyle.quality.check import Check
+from restyle.styles.guide import StyleGuide
 
 
-class Check(NamedTuple):
-    odds: float
-    problem: Problem  # the likeliest, whether or not it has one
-    is_whole: bool = False  # the sentence was written afresh, and not edited
+class Estimator:
+    def __init__(self, guide: StyleGuide, device: torch.device) -> None:
+        pass
 
-    @property
-    def quality(self) -> float:
-        return round(1 / (1 + math.exp(-max(self.odds, -30))), 3)
-
-
-class Checker:
-    """Checks sentences for one target style. `encode` them first, all together; each is encoded once."""
-
-    def __init__(self, encoder: SentenceEncoder, target: int, strength: float | None) -> None:
-        """More `strength` finds more sentences worth rewriting. With None, all are."""
-        self._encoder, self._target, self._withholding = encoder, target, strength is not None
-        self._caution = 1 if strength is None else min(2 - 2 * strength, 1.5)
-        self._encodings: dict[Wording, Encoding] = {}
-
-    def encode(self, sentences: Iterable[Wording]) -> None:
-        self._encodings |= self._encoder.encode(
-            [s for s in dict.fromkeys(sentences) if s not in self._encodings]
-        )
-
-    def choice_among(self, checks: Sequence[Check]) -> int:
-        """Rerank a method's candidates. A small corpus tells too little about single edits."""
-        if self._defers(checks[0]) or not (checks[0].is_whole or self._encoder.is_well_read):
-            return 0
-        penalty = (weights.OF_SENTENCES if checks[0].is_whole else weights.OF_EDITS).rank_penalty
-        return max(range(len(checks)), key=lambda rank: checks[rank].odds - penalty * rank)
-
-    def withholds(self, source: Wording, check: Check) -> bool:
-        """Whether the source is better left as it is."""
-        if check.is_whole and self._is_plain(source):  # its method would negate a fact, and be sure of it
-            return True
-        if not self._withholding or check.odds >= _WORTH_IT:
-            return False
-        if self._defers(check):  # such a style is not in any one word
-            return not self.is_familiar(source)
-        leeway = _LEEWAY if check.odds < _POOR else 1
-        return self.is_neutral(source, leeway) or not self.is_familiar(source)
-
-    def is_needless(self, source: Wording) -> bool:
-        """Whether it shows so little of another style that it is not worth a costlier method's time."""
-        return self._withholding and self._encoder.knows_styles and self.is_neutral(source, _FAINT)
-
-    def is_familiar(self, sentence: Wording) -> bool:
-        return self._encodings[sentence].is_familiar
-
-    def is_neutral(self, sentence: Wording, leeway: float = _LEEWAY) -> bool:
-        """Whether it has too little of another style for a doubtful rewrite to be better than none."""
-        encoding = self._encodings[sentence]
-        return (
-            self._strongest_word(encoding.ids, self._rival(encoding), self._target) < self._caution * leeway
-            and -self._odds(encoding) < self._caution * _PLAIN_TO_SEE
-        )
-
-    def shows_target(self, sentence: Wording) -> bool:
-        """Some word must show it. Lacking the other styles is not enough: a threat need not swear."""
-        encoding = self._encodings[sentence]
-        words = encoding.ids[: len(sentence.words)]  # a capital is no evidence
-        has_style_word = self._strongest_word(words, self._target, self._rival(encoding)) >= 1
-        return has_style_word and self._odds(encoding) >= _SURE and encoding.is_familiar
-
-    def check(self, attempts: Sequence[Attempt]) -> list[Check]:
-        if any(attempt.is_teachers for attempt in attempts):
-            regression = weights.OF_A_TEACHER
-        elif any(attempt.nll is not None for attempt in attempts):
-            regression = weights.OF_SENTENCES
-        else:
-            return [check_of(features, weights.OF_EDITS) for features in self.edit_features(attempts)]
-        return [check_of(features, regression) for features in self.sentence_features(attempts)]
-
-    def edit_features(self, attempts: Sequence[Attempt]) -> list[EditFeatures]:
-        self.encode(sentence for attempt in attempts for sentence in (attempt.source, attempt.output))
-        outputs = [self._encodings[attempt.output].ids[: len(attempt.output.words)] for attempt in attempts]
-        found = []
-        for attempt, usage in zip(attempts, self._encoder.phrases[self._target].usage(outputs), strict=True):
-            before, after = self._encodings[attempt.source], self._encodings[attempt.output]
-            log_odds = self._encoder.style_log_odds(self._rival(before), self._target)
-            found.append(edit_features(attempt, before, after, usage, log_odds))
-        return found
-
-    def sentence_features(self, attempts: Sequence[Attempt]) -> list[SentenceFeatures]:
-        found = []
-        for attempt, features in zip(attempts, self.edit_features(attempts), strict=True):
-            encodings = before, after = self._encodings[attempt.source], self._encodings[attempt.output]
-            odds = self._odds(before), self._odds(after)
-            log_odds = self._encoder.style_log_odds(self._rival(before), self._target)
-            nll = _USUAL_NLL * len(attempt.output.words) if attempt.nll is None else attempt.nll
-            found.append(sentence_features(features, nll, encodings, odds, log_odds, self._encoder.surprisal))
-        return found
-
-    def _is_plain(self, sentence: Wording) -> bool:
-        """Whether neither a word of it nor the whole shows another style."""
-        return self.is_needless(sentence) and -self._odds(self._encodings[sentence]) < _SURE
-
-    def _defers(self, check: Check) -> bool:
-        """Whether a whole sentence is left to its method, since the checker cannot tell the styles."""
-        return check.is_whole and not self._encoder.knows_styles
-
-    def _rival(self, encoding: Encoding) -> int:
-        """The likeliest style but the target."""
-        return max(
-            (s for s in range(len(encoding.logits)) if s != self._target), key=encoding.logits.__getitem__
-        )
-
-    def _odds(self, encoding: Encoding) -> float:
-        return encoding.logits[self._target] - encoding.logits[self._rival(encoding)]
-
-    def _strongest_word(self, words: Sequence[int], style: int, other: int) -> float:
-        """The words' greatest log-odds for a style, as a share of the threshold for carrying it."""
-        log_odds = self._encoder.style_log_odds(style, other)
-        return max(map(log_odds.__getitem__, words)) / self._encoder.style_threshold(style, other)
-
-
-def check_of(features: EditFeatures | SentenceFeatures, regression: weights.Regression) -> Check:
-    terms = {
-        name: weight * (getattr(features, name) - typical)
-        for name, (weight, typical) in regression.terms.items()
-    }
-    costs = {
-        problem: sum(terms.get(name, 0) for name in names) for problem, names in weights.PROBLEMS.items()
-    }
-    odds = regression.bias + sum(terms.values())
-    return Check(odds, min(costs, key=costs.__getitem__), isinstance(features, SentenceFeatures))
+    def check(self, sources: Sequence[str], rivals: Sequence[Sequence[Candidate]]) -> list[list[Check]]:
+        return [
+            [Check(2 - math.log(0.5 + (c.nll or 2)) - 0.5 * rank, "meaning") for rank, c in enumerate(found)]
+            for found in rivals
+        ]

@@ -67,10 +67,8 @@ class StyleScorer:
         self._clauses |= parts
         self._classify(part for clauses in parts.values() for part in clauses)
 
-    def source_style(self, sentence: Wording) -> int | None:
-        """The likeliest style other than the target, or None if the sentence surely has the target."""
-        if self.score([sentence]).sure:
-            return None
+    def source_style(self, sentence: Wording) -> int:
+        """The likeliest style other than the target."""
         probabilities = self._probabilities[sentence]
         return max((s for s in range(len(probabilities)) if s != self._target), key=probabilities.__getitem__)
 

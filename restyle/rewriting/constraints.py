@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from restyle.method import Candidate, Passage
@@ -10,7 +11,7 @@ from restyle.results import Edit, edited
 from restyle.text.diffs import diff
 from restyle.text.languages.neutral import Language
 from restyle.text.markup.placeholders import placeholders
-from restyle.text.protection import protected_phrases
+from restyle.text.protection import is_fact, protected_phrases
 from restyle.text.sentences import BREAK
 from restyle.text.tokens import Span, Token
 from restyle.text.words import has_word
@@ -31,9 +32,10 @@ def constrained_edits(passage: Passage, candidate: Candidate) -> Sequence[Edit] 
     tokens = language.tokenize(text)
     words = [token.word for token in tokens]
     places = _places_of([source[start:end] for start, end in protected], text, tokens)
+    facts = partial(_facts, is_free=passage.is_free)
     if (
         places is None
-        or _facts(text, tokens) != (_facts(source, language.tokenize(source)) if protected else [])
+        or facts(text, tokens) != (facts(source, language.tokenize(source)) if protected else [])
         or (protected and _amounts(text, language) != _amounts(source, language))
         or (protected and _placeholders(text) != _placeholders(source))
         or not language.keeps_numbers([token.word for token in passage.tokens], words)
@@ -105,9 +107,11 @@ def _places_of(phrases: Sequence[str], text: str, tokens: Sequence[Token]) -> li
     return places
 
 
-def _facts(text: str, tokens: Sequence[Token]) -> list[str]:
+def _facts(text: str, tokens: Sequence[Token], *, is_free: bool = False) -> list[str]:
     """Numbers, addresses and the like. None may be made up, nor two joined as `5 stars,6` into `5,6`."""
-    return [text[token.start : token.end] for token in tokens if token.locked]
+    return [
+        text[token.start : token.end] for token in tokens if (is_fact(token) if is_free else token.locked)
+    ]
 
 
 def _amounts(text: str, language: Language) -> list[str]:

@@ -1,6 +1,7 @@
 """One text, cut into the passages that a method rewrites and the pieces that a classifier reads."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -12,33 +13,48 @@ from restyle.text.languages.neutral import Language
 from restyle.text.lexicon import Lexicon
 from restyle.text.masks import unmasked
 from restyle.text.placing import keeps_structure
-from restyle.text.protection import protected_phrases, protected_sentences
-from restyle.text.sentences import sentences_of
+from restyle.text.protection import fact_sentences, protected_phrases, protected_sentences
+from restyle.text.sentences import BREAK, sentences_of
 from restyle.text.tokens import Token
 from restyle.text.view import View
 from restyle.text.wording import Wording
-from restyle.text.words import has_word, pieces
+from restyle.text.words import MAX_WORDS, has_word, pieces
+
+_LONGEST_CONTEXT = 300  # characters
+
+_Pieces = list[tuple[slice, Wording]]
 
 
 class Document:
     """Its `text` is what a reader sees of the source. All places and edits here are of that."""
 
-    def __init__(self, source: str, lexicon: Lexicon, keep: re.Pattern[str] | None) -> None:
+    def __init__(
+        self, source: str, lexicon: Lexicon, keep: re.Pattern[str] | None, *, is_free: bool = False
+    ) -> None:
+        """`is_free` is as in `Passage`, for a large model that needs no corpus to read a text."""
         self.view, self._lexicon, self._language = View.of(source), lexicon, lexicon.language
-        text, self.unread = unmasked(self.view.text, lexicon)
+        text, self.unread = (self.view.text, set()) if is_free else unmasked(self.view.text, lexicon)
         if text != self.view.text:
             self.view = replace(self.view, text=text)
-        self.text = text
-        phrases = protected_phrases(text, lexicon.language, keep)
+        self.text, self._is_free = text, is_free
+        phrases = protected_phrases(text, lexicon.language, keep, facts_only=is_free)
         if keep and not self.view.is_plain:  # a phrase may be given as it is written
             phrases += [self.view.shown(*match.span(1)) for match in keep.finditer(source)]
         self._inside_phrases = {place for start, end in phrases for place in range(start + 1, end)}
-        self._sentences = protected_sentences(text, lexicon, phrases)
+        if is_free:
+            self._sentences = fact_sentences(text, lexicon.language, phrases)
+        else:
+            self._sentences = protected_sentences(text, lexicon, phrases)
         self._pieces = [_pieces(text, tokens, self._language) for tokens in self._sentences]
         self.wordings = [wording for cut in self._pieces for _, wording in cut]
 
     def passages(
-        self, target: int, source_of: Callable[[Wording], int | None], *, long_sentences: bool
+        self,
+        target: int,
+        source_of: Callable[[Wording], int | None],
+        *,
+        long_sentences: bool,
+        stands_alone: Callable[[str], bool] = lambda sentence: False,
     ) -> Iterator[tuple[int, Passage]]:
         """What there is to rewrite, each with its offset. `source_of` gives None for a piece to leave."""
         habits = Habits.of(self.text, self._sentences, self._language, self._lexicon.capitals_in(target))
@@ -50,9 +66,13 @@ class Document:
             moved = (
                 [Token(t.start - start, t.end - start, t.word, t.locked) for t in tokens] if start else tokens
             )
-            return start, Passage(self.text[start:end], moved, parts, target, habits, *ends)
+            found = Passage(self.text[start:end], moved, parts, target, habits, *ends)
+            return start, replace(
+                found, is_free=True, context=self._before(start)
+            ) if self._is_free else found
 
-        for tokens, cut in zip(self._sentences, self._pieces, strict=True):
+        units = self._runs(stands_alone) if self._is_free else zip(self._sentences, self._pieces, strict=True)
+        for tokens, cut in units:
             if self.unread and any(token.start in self.unread for token in tokens):
                 continue
             if unstyled:
@@ -86,6 +106,28 @@ class Document:
         placed = [edit for edit in placed if edit.old != edit.new]
         return placed if keeps_structure(self.view, placed, offset, end) else None
 
+    def _runs(self, stands_alone: Callable[[str], bool]) -> Iterator[tuple[Sequence[Token], _Pieces]]:
+        """As many sentences of a paragraph as make one piece, so that each is read with its neighbours."""
+        runs: list[list[Token]] = []
+        is_open = False
+        for tokens in self._sentences:
+            is_alone = stands_alone(self.text[tokens[0].start : tokens[-1].end])
+            fits = is_open and len(runs[-1]) + len(tokens) <= MAX_WORDS
+            if fits and not is_alone and not BREAK.search(self.text, runs[-1][-1].end, tokens[0].start):
+                runs[-1] += tokens
+            else:
+                runs.append(list(tokens))
+            is_open = not is_alone
+        return ((run, _pieces(self.text, run, self._language)) for run in runs)
+
+    def _before(self, place: int) -> str:
+        """The sentence that comes before a place, or as much of it as does."""
+        if not (count := bisect_left(self._sentences, place, key=lambda tokens: tokens[0].start)):
+            return ""
+        tokens = self._sentences[count - 1]
+        end = min(tokens[-1].end, place)
+        return self.text[max(tokens[0].start, end - _LONGEST_CONTEXT) : end].strip()
+
     def _wants_space(self, letter: str) -> bool:
         return letter.isalnum() and not self._language.is_unspaced(letter)
 
@@ -95,7 +137,7 @@ def wordings_of(text: str, language: Language) -> list[Wording]:
     return [wording for tokens in sentences for _, wording in _pieces(text, tokens, language)]
 
 
-def _pieces(text: str, tokens: Sequence[Token], language: Language) -> list[tuple[slice, Wording]]:
+def _pieces(text: str, tokens: Sequence[Token], language: Language) -> _Pieces:
     words = [token.word for token in tokens]
     parts = pieces(words, language.joints)
     return [(part, Wording.of(text, tokens[part])) for part in parts if has_word(words[part])]

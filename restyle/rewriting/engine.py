@@ -1,20 +1,24 @@
-"""From documents to rewrites, by any method: passages, their candidates, reranking, and a status."""
+"""From texts to rewrites, by any method: passages, their candidates, reranking, and a status."""
 
+import re
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
 from restyle.limits import BATCH, chunks
 from restyle.method import Rewriter
+from restyle.quality.checker import Checker
 from restyle.quality.encoder import SentenceEncoder
-from restyle.quality.estimator import Checker
+from restyle.quality.estimator import Estimator
 from restyle.results import Alternative, Rewrite, edited
 from restyle.rewriting import status
+from restyle.rewriting.assessors import Assessor, ByClassifier, ByEstimator
 from restyle.rewriting.cascade import Cascade
 from restyle.rewriting.confidence import StyleScorer
-from restyle.rewriting.document import Document
-from restyle.rewriting.rerank import Choice, NBest, alternatives_of, best_checked, first_valid
-from restyle.text.languages.neutral import Language
+from restyle.rewriting.document import Document, wordings_of
+from restyle.rewriting.rerank import Choice, NBest, alternatives_of
+from restyle.rewriting.rules import Rules
+from restyle.text.lexicon import Lexicon
 from restyle.text.placing import in_source, keeps_structure
 from restyle.text.wording import Wording
 
@@ -25,57 +29,59 @@ _READING = 8  # characters that a step may read, for each that it may rewrite
 
 
 @dataclass(frozen=True)
+class Job:
+    target: int
+    strength: float
+    min_quality: float
+    keep: re.Pattern[str] | None
+    rules: Rules | None
+    room: Callable[[], float]  # about how many characters the next step may rewrite
+
+
+@dataclass(frozen=True)
 class Engine:
     rewriter: Rewriter
     styles: Sequence[str]
     temperature: float
-    language: Language
+    lexicon: Lexicon
     encoder: SentenceEncoder | None
     leave_alone: bool
+    estimator: Estimator | None = None  # in the place of the classifier and the checker
     # Told the source and the target of each text that might come out otherwise without `leave_alone`.
     on_withheld: Callable[[str, str], None] = lambda source, target: None
 
-    def in_steps(
-        self,
-        documents: Sequence[Document],
-        target: int,
-        strength: float,
-        min_quality: float,
-        room: Callable[[], float],
-    ) -> Steps:
-        """A step rewrites about `room()` characters, in whole passages. The result does not depend on it."""
-        style_scorer = StyleScorer(self.rewriter, self.temperature, target, self.language)
-        checkers_strength = strength if self.leave_alone else None
-        checker = Checker(self.encoder, target, checkers_strength) if self.encoder else None
+    def document(self, text: str, keep: re.Pattern[str] | None) -> Document:
+        return Document(text, self.lexicon, keep, is_free=self.estimator is not None)
+
+    def in_steps(self, texts: Sequence[str], job: Job) -> Steps:
+        """A step rewrites whole passages. The result does not depend on `job.room`."""
+        corrected = [job.rules and job.rules.corrected(text) for text in texts]
+        rest = [
+            self.document(text, job.keep) for text, found in zip(texts, corrected, strict=True) if not found
+        ]
+        rewrites = iter((yield from self._rewrites(rest, job)))
+        return [found or next(rewrites) for found in corrected]
+
+    def _rewrites(self, documents: Sequence[Document], job: Job) -> Steps:
+        assessor, rules = self._assessor(job), job.rules
         cascade = self.rewriter if isinstance(self.rewriter, Cascade) else None
 
-        def to_read(wordings: Iterable[Sequence[Wording]]) -> Iterator[list[Wording]]:
+        def read(wordings: Iterable[Sequence[Wording]], *, are_results: bool) -> Iterator[int]:
             every = chain.from_iterable(wordings)
-            return chunks(every, lambda wording: len(wording.text), lambda: _READING * room())
+            for chunk in chunks(every, lambda wording: len(wording.text), lambda: _READING * job.room()):
+                assessor.read(chunk, are_results=are_results)
+                yield 0
 
-        def rerank(n_best_lists: Sequence[NBest]) -> list[Choice]:
-            if not checker:
-                return list(map(first_valid, n_best_lists))
-            choices = best_checked(n_best_lists, checker, style_scorer)
-            for n_best, choice in zip(n_best_lists, choices, strict=True):
-                if choice.is_withheld or (cascade and choice.is_needless):
-                    self.on_withheld(n_best.document.view.source, self.styles[target])
-            return choices
-
-        for chunk in to_read(document.wordings for document in documents):
-            style_scorer.classify(chunk)
-            yield 0
+        yield from read((document.wordings for document in documents), are_results=False)
 
         chosen: dict[Document, list[Choice]] = {document: [] for document in documents}
         alternatives: dict[Document, list[Alternative]] = {document: [] for document in documents}
-        for n_best_lists in self._n_best_lists(documents, style_scorer, target, strength, room):
-            choices = rerank(n_best_lists)
-            if cascade:
-                choices = cascade.improved(n_best_lists, choices, strength, rerank)
-            for n_best, choice in zip(n_best_lists, choices, strict=True):
+        work = self._passages(documents, assessor, job)
+        for batch in chunks(work, lambda n_best: len(n_best.passage.text), job.room, BATCH):
+            for n_best, choice in zip(batch, self._choices(batch, assessor, job), strict=True):
                 chosen[n_best.document].append(choice._replace(scored=()))
                 alternatives[n_best.document] += alternatives_of(n_best, choice)
-            yield sum(len(n_best.passage.text) for n_best in n_best_lists)
+            yield sum(len(n_best.passage.text) for n_best in batch)
 
         for document, choices in chosen.items():
             # Each was checked within its sentence, but markup can reach from one into another.
@@ -87,56 +93,77 @@ class Engine:
         edits = [[edit for choice in choices for edit in choice.edits] for choices in chosen.values()]
         texts = [edited(document.text, made) for document, made in zip(documents, edits, strict=True)]
         wordings = [
-            document.wordings if text == document.text else style_scorer.wordings_of(text)
+            document.wordings if text == document.text else wordings_of(text, self.lexicon.language)
             for document, text in zip(documents, texts, strict=True)
         ]
-        for chunk in to_read(wordings):
-            style_scorer.classify(chunk)
-            if checker:
-                checker.encode(chunk)
-            yield 0
+        yield from read(wordings, are_results=True)
 
         rewrites = []
-        for document, made, sentences in zip(documents, edits, wordings, strict=True):
+        for document, made, text, sentences in zip(documents, edits, texts, wordings, strict=True):
             source, placed = document.view.source, tuple(in_source(document.view, made))
-            outcome = status.decide(
-                document, chosen[document], sentences, style_scorer, checker, min_quality, len(self.styles)
-            )
-            steps = tuple(step for choice in chosen[document] for step in choice.steps)
-            system = cascade.costliest(chosen[document]) if cascade else None
+            outcome = assessor.decide(document, chosen[document], sentences, job.min_quality)
+            if rules and rules.has_term(text):
+                outcome = status.with_forbidden_term(outcome)
             rewrites.append(
                 Rewrite(
                     source,
                     edited(source, placed),
-                    self.styles[target],
+                    self.styles[job.target],
                     edits=placed,
-                    steps=steps,
-                    system=system,
+                    steps=tuple(step for choice in chosen[document] for step in choice.steps),
+                    system=cascade.costliest(chosen[document]) if cascade else None,
                     alternatives=tuple(alternatives[document]),
                     **outcome._asdict(),
                 )
             )
         return rewrites
 
-    def _n_best_lists(
-        self,
-        documents: Sequence[Document],
-        style_scorer: StyleScorer,
-        target: int,
-        strength: float,
-        room: Callable[[], float],
-    ) -> Iterator[list[NBest]]:
-        """A batch at a time, the candidates for each passage that is not surely in the style."""
-        work = (
-            (document, *found)
-            for document in documents
-            for found in document.passages(
-                target, style_scorer.source_style, long_sentences=self.rewriter.long_sentences
+    def _assessor(self, job: Job) -> Assessor:
+        if self.estimator:
+            return ByEstimator(self.estimator, job.target)
+        scorer = StyleScorer(self.rewriter, self.temperature, job.target, self.lexicon.language)
+        strength = job.strength if self.leave_alone else None
+        checker = Checker(self.encoder, job.target, strength) if self.encoder else None
+        return ByClassifier(scorer, checker, len(self.styles))
+
+    def _passages(self, documents: Sequence[Document], assessor: Assessor, job: Job) -> Iterator[NBest]:
+        """Those that are not surely in the style, as yet with no candidates."""
+        rules = job.rules
+
+        def source_of(sentence: Wording) -> int | None:
+            is_ruled = rules and (rules.has_term(sentence.text) or rules.is_example(sentence.text))
+            return assessor.source_style(sentence) if is_ruled or not assessor.has_style(sentence) else None
+
+        for document in documents:
+            found = document.passages(
+                job.target,
+                source_of,
+                long_sentences=self.rewriter.long_sentences,
+                stands_alone=rules.is_example if rules else lambda _: False,
             )
-        )
-        for batch in chunks(work, lambda job: len(job[2].text), room, BATCH):
-            found = self.rewriter.rewrite([passage for *_, passage in batch], strength)
-            yield [NBest(*job, candidates) for job, candidates in zip(batch, found, strict=True)]
+            yield from (NBest(document, offset, passage, ()) for offset, passage in found)
+
+    def _choices(self, batch: Sequence[NBest], assessor: Assessor, job: Job) -> list[Choice]:
+        rules, cascade = job.rules, self.rewriter if isinstance(self.rewriter, Cascade) else None
+
+        def rerank(n_best_lists: Sequence[NBest]) -> list[Choice]:
+            choices = assessor.rerank(list(map(rules.enforced, n_best_lists)) if rules else n_best_lists)
+            for n_best, choice in zip(n_best_lists, choices, strict=True):
+                if choice.is_withheld or (cascade and choice.is_needless):
+                    self.on_withheld(n_best.document.view.source, self.styles[job.target])
+            return choices
+
+        settled = [rules and rules.settled(n_best) for n_best in batch]
+        rest = [n_best for n_best, choice in zip(batch, settled, strict=True) if not choice]
+        found = self.rewriter.rewrite([n_best.passage for n_best in rest], job.strength) if rest else []
+        rest = [
+            n_best._replace(candidates=candidates) for n_best, candidates in zip(rest, found, strict=True)
+        ]
+        choices = rerank(rest)
+        if cascade:
+            choices = cascade.improved(rest, choices, job.strength, rerank)
+        made = map(rules.at_least, rest, choices) if rules else iter(choices)
+        return [choice or next(made) for choice in settled]
 
 
 def advance(steps: Steps) -> tuple[int, list[Rewrite] | None]:

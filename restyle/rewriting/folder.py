@@ -12,6 +12,7 @@ from restyle.artifacts.disk import atomic, read_json, sha256, write_json
 from restyle.errors import RestyleError
 from restyle.method import is_method
 from restyle.quality.settings import Checking
+from restyle.styles.guide import StyleGuide
 from restyle.text.languages import language_among, language_named
 from restyle.text.lexicon import Lexicon
 
@@ -20,6 +21,7 @@ FORMAT = 2
 MANIFEST = "model.json"
 LEXICON = "lexicon.json"
 WORD_ROWS = "word-rows.json"  # an older folder has none
+STYLE = "style.json"  # only if it was made from a style file
 WEIGHTS = "weights"
 CHECKER = "checker"
 LINEAGE, LINEAGE_RECORD = "lineage", "record.json"  # not in the manifest: one model can be made twice
@@ -77,6 +79,7 @@ def write_folder(
     checker: tuple[Path, Checking] | None = None,
     members: Sequence[Path] = (),
     word_rows: WordRows | None = None,
+    guide: StyleGuide | None = None,
 ) -> None:
     with atomic(folder) as draft:
         shutil.copytree(weights, draft / WEIGHTS, copy_function=shutil.copyfile)
@@ -87,6 +90,8 @@ def write_folder(
         write_lexicon(draft, lexicon)
         if word_rows:
             write_json(draft / WORD_ROWS, word_rows._asdict())
+        if guide:
+            write_json(draft / STYLE, guide.model_dump(mode="json"))
         checking = checker[1].model_dump() if checker else None
         seal(
             draft,
@@ -156,6 +161,11 @@ def read_lexicon(folder: Path) -> Lexicon:
     nameless, twofold = (frozenset(words.get(name, ())) for name in ("nameless", "twofold"))
     capitals = tuple(map(frozenset, words.get("capitals", ())))
     return Lexicon(common, frozenset(words["marked"]), language, nameless, capitals, twofold)
+
+
+def read_guide(folder: Path) -> StyleGuide | None:
+    path = folder / STYLE
+    return StyleGuide.model_validate(fields) if path.exists() and (fields := read_json(path)) else None
 
 
 def read_lineage(folder: Path) -> dict[str, Any]:

@@ -1,11 +1,13 @@
-"""Reranking: which of a passage's candidates is used, if any, by the checker's quality estimates."""
+"""Reranking: which of a passage's candidates is used, if any, by their estimated quality."""
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
 from restyle.method import Candidate, Passage
-from restyle.quality.estimator import Check, Checker
+from restyle.quality.check import Check
+from restyle.quality.checker import Checker
+from restyle.quality.estimator import Estimator
 from restyle.quality.features import Attempt
 from restyle.results import Alternative, Edit, edited
 from restyle.rewriting.confidence import StyleScorer
@@ -80,6 +82,23 @@ def best_checked(n_best_lists: Sequence[NBest], checker: Checker, style_scorer: 
             choice = of_passage[best].choice._replace(check=checks[best])
         scored = tuple((option.choice.edits, check) for option, check in zip(of_passage, checks, strict=True))
         choices.append(choice._replace(scored=scored))
+    return choices
+
+
+def best_estimated(n_best_lists: Sequence[NBest], estimator: Estimator) -> list[Choice]:
+    """The passage as it stands is one of the candidates, if its method has a view of that."""
+    options = [list(_valid_options(n_best)) for n_best in n_best_lists]
+    rivals = [[option.candidate._replace(text=option.text) for option in found] for found in options]
+    checks = estimator.check([n_best.passage.text for n_best in n_best_lists], rivals)
+    choices = []
+    for found, checked in zip(options, checks, strict=True):
+        if not found:
+            choices.append(Choice((), ()))
+            continue
+        # Rounded, so that what else was in the batch does not reorder near ties.
+        best = max(range(len(found)), key=lambda rank: round(checked[rank].odds, 2))
+        scored = tuple((o.choice.edits, c) for o, c in zip(found, checked, strict=True) if o.choice.edits)
+        choices.append(found[best].choice._replace(check=checked[best], scored=scored))
     return choices
 
 

@@ -4,10 +4,12 @@
 anything else, which includes a quality under `min_quality` and text that is unlike the training data.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from restyle.quality.estimator import Check, Checker
+from restyle.quality.check import Check
+from restyle.quality.checker import Checker
 from restyle.results import Problem, Status
 from restyle.rewriting.confidence import StyleScorer
 from restyle.rewriting.document import Document
@@ -16,6 +18,7 @@ from restyle.text.languages.neutral import Language
 from restyle.text.wording import Wording
 
 _LOW_QUALITY = 0.5  # a problem is named below this, even if the caller accepts less
+_UNCHECKED = Check(-math.inf, "unfamiliar", confidence=0.5)  # a passage that the method gave nothing for
 
 
 class Outcome(NamedTuple):
@@ -44,6 +47,21 @@ def decide(
     else:
         outcome = _by_style_alone(sentences, style_scorer, is_edited=any(choice.edits for choice in choices))
     return _with_unread_word(outcome) if document.unread else outcome
+
+
+def by_estimates(choices: Sequence[Choice], min_quality: float) -> Outcome:
+    """A text is as good as its worst passage. One with no words to edit has nothing against it."""
+    checks = sorted(choice.check or _UNCHECKED for choice in choices)
+    quality = checks[0].quality if checks else 1.0
+    failed = quality < min_quality or _UNCHECKED in checks
+    problems = (check.problem for check in checks if check.quality < max(min_quality, _LOW_QUALITY))
+    status: Status = "failed" if failed else "changed" if any(c.edits for c in choices) else "already"
+    confidence = min((check.confidence for check in checks), default=1.0)
+    return Outcome(status, round(confidence, 3), quality, tuple(dict.fromkeys(problems)))
+
+
+def with_forbidden_term(outcome: Outcome) -> Outcome:
+    return Outcome("failed", 0.0, 0.0, ("term", *outcome.problems))
 
 
 def _without_words(text: str, style_count: int, *, has_checker: bool) -> Outcome:

@@ -21,6 +21,8 @@ _PHRASES = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_FACT = re.compile(r"[\w%$£€¥{<]")
+_EXACT = re.compile(r"[\d`\[}]")
 # Where words have no spaces between them, a phrase may begin and end anywhere.
 _START = rf"(?:(?<![^\W{LETTERS}])|(?=[{LETTERS}]))"
 _END = rf"(?:(?![^\W{LETTERS}])|(?<=[{LETTERS}]))"
@@ -36,18 +38,33 @@ def keep_pattern(phrases: Iterable[str]) -> re.Pattern[str] | None:
     return re.compile(rf"{_START}(?=({'|'.join(patterns)}){_END})", re.IGNORECASE) if patterns else None
 
 
-def protected_phrases(text: str, language: Language, keep: re.Pattern[str] | None = None) -> list[Span]:
+def protected_phrases(
+    text: str, language: Language, keep: re.Pattern[str] | None = None, *, facts_only: bool = False
+) -> list[Span]:
     patterns = filter(None, (_PHRASES, language.protected))
     spans = [match.span() for pattern in patterns for match in pattern.finditer(text)]
+    if facts_only:  # an emoticon or a weekday may go
+        spans = [(start, end) for start, end in spans if _EXACT.search(text, max(start - 1, 0), end)]
     return spans + [match.span(1) for match in keep.finditer(text)] if keep else spans
+
+
+def is_fact(token: Token) -> bool:
+    """A number, an amount's sign, an address or a placeholder. A quote, a bracket or an emoji is none."""
+    return token.locked and _FACT.search(token.word) is not None
+
+
+def fact_sentences(text: str, language: Language, spans: Iterable[Span]) -> list[Sequence[Token]]:
+    """Each sentence's tokens, with only facts and those in `spans` locked."""
+    covered = _covered(text, spans)
+    return [
+        [t._replace(locked=is_fact(t) or 1 in covered[t.start : t.end]) for t in tokens]
+        for tokens in sentences_of(text, language)
+    ]
 
 
 def protected_sentences(text: str, lexicon: Lexicon, spans: Iterable[Span]) -> list[Sequence[Token]]:
     """Each sentence's tokens, with names, foreign words and those in `spans` locked."""
-    covered = bytearray(len(text))
-    for start, end in spans:
-        covered[start:end] = b"\1" * (end - start)
-
+    covered = _covered(text, spans)
     sentences: list[Sequence[Token]] = []
     for tokens in sentences_of(text, lexicon.language):
         names = set(find_names(text, tokens, lexicon))
@@ -60,3 +77,10 @@ def protected_sentences(text: str, lexicon: Lexicon, spans: Iterable[Span]) -> l
             ]
         )
     return sentences
+
+
+def _covered(text: str, spans: Iterable[Span]) -> bytearray:
+    covered = bytearray(len(text))
+    for start, end in spans:
+        covered[start:end] = b"\1" * (end - start)
+    return covered

@@ -52,9 +52,9 @@ def answers(folder, sentences=SENTENCES, device=CPU):
 def check_against_transformers(folder, model, tokenizer):
     found, stops = answers(folder), tokenizer.convert_tokens_to_ids(["<s>", "\n"])
     for sentence in SENTENCES:
-        start = PROMPT.after_opening(sentence)
-        ids = tokenizer(PROMPT.opening + start)["input_ids"]
-        tokens, log_probability = plainly(model, ids, round(1.3 * len(start)) + 7, stops)
+        ids = tokenizer(PROMPT.text(sentence))["input_ids"]
+        start = "\n" + PROMPT.text(sentence).rpartition("\n\n")[2]
+        tokens, log_probability = plainly(model, ids, round(1.4 * len(start)) + 7, stops)
         assert found[sentence].text == tokenizer.decode(tokens, skip_special_tokens=True).strip()
         assert found[sentence].ended == (tokens[-1] in stops)
         assert found[sentence].nll == pytest.approx(-log_probability, abs=0.02)

@@ -81,7 +81,7 @@ def test_a_prompt_that_was_stored_without_them_still_finds_its_cached_answers(tm
 def test_a_text_cannot_add_a_line_to_the_prompt():
     prompt = prompt_for(TeacherConfig(), "a", "b", [("x\nB: y", "z")], [])
     assert "A: x B: y\nB: z" in prompt.opening
-    assert prompt.after_opening("one\r\n\nA: two") == " one A: two\nB:"
+    assert prompt.text("one\r\n\nA: two") == prompt.opening + " one A: two\nB:"
 
 
 def test_styles_are_named_as_the_corpus_names_them():

@@ -6,7 +6,7 @@ from restyle.artifacts.disk import read_json
 from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.outputs import OUTPUTS, SWEEP
 from restyle.config.params import load_params
-from restyle.quality.estimator import Checker
+from restyle.quality.checker import Checker
 from restyle.tasks import transfer
 
 

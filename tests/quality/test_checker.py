@@ -16,8 +16,8 @@ from restyle.config.params import load_params
 from restyle.errors import Unavailable
 from restyle.method import Candidate
 from restyle.metrics.cases import attempt_cases, rewrite_noting_withheld
+from restyle.quality.checker import Checker
 from restyle.quality.encoder import SentenceEncoder
-from restyle.quality.estimator import Checker
 from restyle.rewriting.cascade import Cascade
 from restyle.rewriting.folder import Manifest
 from restyle.tasks import checker, preprocess

@@ -36,8 +36,10 @@ class Generating:
 
     write: Writer
     masker: Masker
-    encoder: SentenceEncoder
+    encoder: SentenceEncoder | None  # a style file has no checker
     long_sentences: bool = False
+    # What `write` is given for a passage, from its masked text.
+    asked: Callable[[Passage, str], str] = lambda passage, text: text
 
     @classmethod
     def load(cls, write: Writer, folder: Path, device: torch.device) -> "Generating":
@@ -46,6 +48,7 @@ class Generating:
         )
 
     def style_logits(self, sentences: Sequence[Wording]) -> Tensor:
+        assert self.encoder
         encodings = self.encoder.encode(sentences)
         return torch.tensor([encodings[sentence].logits for sentence in sentences])
 
@@ -62,7 +65,8 @@ class Generating:
                 for r, wanted in enumerate(directions)
                 if wanted == direction and len(masked[r].text) <= _LONGEST
             ]
-            outputs = self.write(direction, [masked[row].text for row in rows]) if rows else ()
+            texts = [self.asked(passages[row], masked[row].text) for row in rows]
+            outputs = self.write(direction, texts) if rows else ()
             for row, candidates in zip(rows, outputs, strict=True):
                 found[row] = list(self._postprocessed(passages[row], masked[row], candidates))
         return found

@@ -9,6 +9,7 @@ from restyle.method import Candidate, Passage
 from restyle.results import edited
 from restyle.rewriting.sentences.masking import PLACEHOLDER, Masked, Masker
 from restyle.rewriting.words.rendering import render
+from restyle.text.protection import is_fact
 from restyle.text.tokens import CLINGING, CLITICS, NUMBER, Token
 from restyle.text.words import WordEdit
 
@@ -32,7 +33,7 @@ def postprocess(
     is_made_up: Callable[[OutputToken, bool], bool],
 ) -> Candidate | None:
     """None if a number or anything protected is lost, or a word `is_made_up`, given whether it opens it."""
-    written = list(_tokens(passage.text, masked, output, masker))
+    written = list(_tokens(passage, masked, output, masker))
     if not passage.closes and passage.tokens[-1].word not in _STOPS:
         written = written[:-1] if written and written[-1].word in _STOPS else written
     if not written or (places := _aligned(passage, written)) is None:
@@ -51,8 +52,8 @@ def postprocess(
     return Candidate(edited(passage.text, edits), stretches=edits)
 
 
-def _tokens(source: str, masked: Masked, output: str, masker: Masker) -> Iterator[OutputToken]:
-    end = 0
+def _tokens(passage: Passage, masked: Masked, output: str, masker: Masker) -> Iterator[OutputToken]:
+    source, end = passage.text, 0
     for token in masker.language.tokenize(output):
         spelling, spaced, end = output[token.start : token.end], token.start > end, token.end
         if PLACEHOLDER.fullmatch(spelling) and spelling in masked.hidden:
@@ -60,7 +61,9 @@ def _tokens(source: str, masked: Masked, output: str, masker: Masker) -> Iterato
                 OutputToken(t.word, source[t.start : t.end], True, True) for t in masked.hidden[spelling]
             )
         else:
-            yield OutputToken(token.word, spelling, spaced, token.locked)
+            yield OutputToken(
+                token.word, spelling, spaced, is_fact(token) if passage.is_free else token.locked
+            )
 
 
 def _aligned(passage: Passage, written: Sequence[OutputToken]) -> list[int | None] | None:

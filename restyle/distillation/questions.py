@@ -1,0 +1,27 @@
+"""A sentence for the teacher, with what it should know about this one alone. As text, it keys the cache."""
+
+import json
+from typing import NamedTuple, Self
+
+_MARK = "\x1e"  # no sentence has one, since it counts as a line break
+
+
+class Question(NamedTuple):
+    sentence: str
+    context: str = ""  # the sentence before it
+    avoid: tuple[str, ...] = ()  # its forbidden terms
+    examples: tuple[tuple[str, str], ...] = ()  # like it, and not among the prompt's own
+
+    def encoded(self) -> str:
+        return f"{json.dumps(self[1:])}{_MARK}{self.sentence}" if any(self[1:]) else self.sentence
+
+    @classmethod
+    def decoded(cls, text: str) -> Self:
+        notes, _, sentence = text.rpartition(_MARK)
+        return cls(sentence, *json.loads(notes)) if notes else cls(sentence)
+
+    @property
+    def notes(self) -> list[str]:
+        quoted = ", ".join(f'"{term}"' for term in self.avoid)
+        context = [f'The next text follows "{self.context}"'] if self.context else []
+        return context + ([f"Rewrite the next text without {quoted}."] if self.avoid else [])
