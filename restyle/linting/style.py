@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from restyle.distillation.settings import MODEL, OPTIONS, named_endpoint
+from restyle.distillation.settings import ENDPOINT, MODEL, OPTIONS
 from restyle.errors import RestyleError
 from restyle.limits import chunks
 from restyle.linting.cache import RewriteCache
@@ -52,7 +52,7 @@ class Style:
         if to is not None and style_among(to, [guide.name]) is None:
             raise RestyleError(f"the style in {path} is {guide.name!r}, not {to!r}: leave out --to")
         # Without the endpoint's address, whose port may differ from one run of CI to the next.
-        teacher = [os.environ.get(MODEL), bool(named_endpoint()), os.environ.get(OPTIONS)]
+        teacher = [os.environ.get(MODEL), bool(os.environ.get(ENDPOINT)), os.environ.get(OPTIONS)]
         return cls(
             guide.name,
             guide.language,

@@ -273,8 +273,8 @@ def test_the_hooks_take_whatever_files_a_commit_has(run, write):
     assert [file.read_text() for file in files] == ["So good.", *contents[1:]]
 
 
-def test_the_first_commands_of_the_how_to_page_work(run, write):
-    block = (ROOT / "docs/checking.md").read_text().partition("```sh\n")[2].partition("```")[0]
+def test_the_manuals_commands_for_a_model_work(run, write):
+    block = (ROOT / "docs/checking.md").read_text().split("```sh\n")[2].partition("```")[0]
     git("init")
     write("locale/en.json", '{"soup": "The soup was cold."}')
     git("add", ".")
