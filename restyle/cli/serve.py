@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from restyle.artifacts import layout
-from restyle.cli.options import workspace_device
+from restyle.cli.options import Endpoint, StylePath, Teacher, model_or_style, workspace_device
 from restyle.errors import RestyleError
 
 DEFAULT_MODELS = (layout.RELEASES / "live", layout.MODELS / "recast", layout.MODELS / "graft")
@@ -18,6 +18,12 @@ def serve(
             help="A model folder, or hf://owner/name. By default the live release, or else a trained one."
         ),
     ] = None,
+    style: StylePath = None,
+    teacher: Teacher = None,
+    endpoint: Endpoint = None,
+    edit: Annotated[
+        bool, Option("--edit", help="Let the page save corrections into the examples of the style file.")
+    ] = False,
     port: Annotated[int, Option(min=0, max=65535, help="The port to listen on; 0 takes a free one.")] = 8000,
     host: Annotated[
         str, Option(help="The address to listen on. Any but loopback needs a token.")
@@ -29,15 +35,18 @@ def serve(
         bool, Option("--evidence", help="Give clients the evidence and the steps, which quote training text.")
     ] = False,
 ) -> None:
-    """Serve a model over HTTP, with a page to try it."""
-    from restyle.rewriting.fetching import locate
+    """Serve a model or a style file over HTTP, with a page to try it."""
     from restyle.server.running import run_server
+    from restyle.styles.corrections import check_editable
 
-    paths = [locate(model)] if model else _default_models()
-    if model is None and not any(path.exists() for path in paths):
-        places = " or ".join(map(str, paths))
-        raise RestyleError(f"there is no model at {places}; give --model, or train one with `restyle run`")
-    run_server(paths, host, port, token, evidence=evidence, device=workspace_device())
+    if not style and edit:
+        raise RestyleError("--edit saves corrections into a style file, so it needs --style FILE")
+    if not style and (teacher or endpoint):
+        raise RestyleError("--teacher and --endpoint go with --style FILE")
+    paths = [model_or_style(model, style, teacher, endpoint)] if model or style else _default_models()
+    if edit:
+        check_editable(paths[0])
+    run_server(paths, host, port, token, evidence=evidence, edit=edit, device=workspace_device())
 
 
 def _default_models() -> list[Path]:
@@ -49,4 +58,9 @@ def _default_models() -> list[Path]:
         params = load_params()
         if params.method_of(params.release.system) in ("prompted", "cascade", "splice"):
             paths.insert(1, layout.MODELS / params.release.system)
+    if not any(path.exists() for path in paths):
+        places = " or ".join(map(str, paths))
+        raise RestyleError(
+            f"there is no model at {places}; give --model or --style, or train one with `restyle run`"
+        )
     return paths

@@ -24,8 +24,11 @@ class Corrections:
         # A passage, or a file's text, comes with its markup hidden.
         shown = [(View.of(before).text, View.of(after).text) for before, after in pairs]
         self._written, self._shown = ({_key(old): new for old, new in found} for found in (pairs, shown))
+        self._exact = dict(guide.examples)  # which may correct only a space or an apostrophe
 
     def of_source(self, source: str) -> str | None:
+        if (after := self._exact.get(source.strip())) is not None:
+            return source.replace(source.strip(), after)
         return self._of(source, self._written)
 
     def of_passage(self, text: str) -> str | None:

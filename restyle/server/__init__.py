@@ -2,6 +2,7 @@
 
 - running.py listens, and app.py has the routes. access.py checks the token and the host.
 - request_body.py reads a request, schemas.py describes the JSON, and redaction.py keeps training text out.
+- examples.py has the route that saves into a style file.
 - live.py reloads the model, batching.py queues requests, and model_calls.py calls the model.
 - pages.py serves the files in web/, with a sample request.
 

@@ -7,44 +7,39 @@ import traceback
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from fastapi import Depends, FastAPI, HTTPException, Request
 from fastapi.responses import JSONResponse
-from fastapi.security import HTTPBearer
 from starlette.requests import ClientDisconnect
 
 from restyle.distillation.allowance import AllowanceSpent
 from restyle.errors import RestyleError, Unavailable
-from restyle.server.access import has_token, require_local_name
+from restyle.server.access import has_token, require_local_name, require_token, token_in_openapi
 from restyle.server.batching import Batcher, Overloaded
+from restyle.server.examples import examples
 from restyle.server.live import LiveModel
 from restyle.server.model_calls import Options, has_strength, learnt_styles, teachers_outage
 from restyle.server.pages import pages, with_example
 from restyle.server.redaction import redacted
-from restyle.server.request_body import read_request, while_connected
-from restyle.server.schemas import Health, Refusal, TransferRequest, TransferResponse
+from restyle.server.request_body import REFUSALS, body_in_openapi, read_request, while_connected
+from restyle.server.schemas import Health, TransferRequest, TransferResponse, refusals
 
 WATCH_SECONDS = 1.0
 
-_REFUSALS = {
-    401: "The token is missing or wrong.",
-    413: "The body is larger than 1 MiB.",
-    415: "The body is not sent as application/json.",
+_REFUSALS = REFUSALS | {
     422: "The JSON is malformed, a field is missing, unknown or past its limit, or the job is too large.",
     503: "The queue is full, or the teacher cannot be asked. Try again after the seconds in Retry-After.",
-}
-# The route reads its own body, so FastAPI has to be told what that is.
-_REQUEST_BODY = {
-    "required": True,
-    "content": {"application/json": {"schema": TransferRequest.model_json_schema()}},
 }
 
 logger = logging.getLogger(__name__)
 
 
-def create_app(live: LiveModel, token: str | None = None, *, evidence: bool = False) -> FastAPI:
-    """With `evidence`, replies may quote training text."""
+def create_app(
+    live: LiveModel, token: str | None = None, *, evidence: bool = False, edit: Path | None = None
+) -> FastAPI:
+    """With `evidence`, replies may quote training text. Clients may save into the style file `edit`."""
     batcher = Batcher()
 
     @asynccontextmanager
@@ -62,7 +57,7 @@ def create_app(live: LiveModel, token: str | None = None, *, evidence: bool = Fa
         lifespan=lifespan,
         dependencies=[Depends(require_local_name)] if token is None else [],
     )
-    app.include_router(pages(live, token))
+    app.include_router(pages(live, token, can_edit=edit is not None))
     if token is None:  # else the styles are only for those who have it
         describe = app.openapi
         app.openapi = lambda: with_example(describe(), live.served.model.styles)  # type: ignore[method-assign]
@@ -72,19 +67,19 @@ def create_app(live: LiveModel, token: str | None = None, *, evidence: bool = Fa
         operation_id="transfer",
         response_model=TransferResponse,
         response_description="The rewrites.",
-        responses={status: {"model": Refusal, "description": why} for status, why in _REFUSALS.items()},
-        openapi_extra={"requestBody": _REQUEST_BODY},
-        dependencies=[] if token is None else [Depends(HTTPBearer(auto_error=False))],  # for OpenAPI
+        responses=refusals(_REFUSALS),
+        openapi_extra=body_in_openapi(TransferRequest),
+        dependencies=token_in_openapi(token),
     )
     async def transfer(request: Request) -> Any:
         """Rewrite texts in another style. If the server has a token, send it as a Bearer token."""
-        if not has_token(request, token):
-            raise HTTPException(
-                401, "send the header Authorization: Bearer TOKEN", {"WWW-Authenticate": "Bearer"}
-            )
+        require_token(request, token)
         with _faults_as_statuses():
-            body = await read_request(request)
-            options = Options(live.served.model, body.to, body.strength, tuple(body.keep), body.min_quality)
+            body = await read_request(request, TransferRequest)
+            model = live.served.model
+            if body.to is None and len(model.styles) > 1:
+                raise HTTPException(422, "to: Field required, since the model has several styles")
+            options = Options(model, body.to, body.strength, tuple(body.keep), body.min_quality)
             rewrites = await while_connected(request, batcher.rewrite(body.texts, options))
         shown = rewrites if evidence else map(redacted, rewrites)
         return JSONResponse(
@@ -105,6 +100,8 @@ def create_app(live: LiveModel, token: str | None = None, *, evidence: bool = Fa
             answer.has_strength = has_strength(served.model)
         return answer
 
+    if edit is not None:
+        app.include_router(examples(live, edit, token))
     return app
 
 

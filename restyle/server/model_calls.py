@@ -15,7 +15,7 @@ class Options:
     """What texts must have in common to be rewritten in one call."""
 
     model: Model
-    to: str
+    to: str | None
     strength: float
     keep: tuple[str, ...]
     min_quality: float | None = None
@@ -37,6 +37,10 @@ def learnt_styles(model: Model) -> list[str]:
 def teachers_outage(model: Model) -> str | None:
     rewriter = model._engine.rewriter
     return rewriter.outage() if isinstance(rewriter, Metered | Cascade) else None
+
+
+def asks_teacher(model: Model) -> bool:
+    return isinstance(model._engine.rewriter, Cascade) or model.method == "prompted"
 
 
 def has_strength(model: Model) -> bool:

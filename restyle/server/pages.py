@@ -14,12 +14,16 @@ from jinja2 import Environment, FileSystemLoader
 from restyle.results import MAX_CHARACTERS
 from restyle.server.access import has_token
 from restyle.server.live import LiveModel
+from restyle.server.model_calls import asks_teacher
 from restyle.server.schemas import MAX_KEPT, MAX_NAME_CHARACTERS
 
 _WEB = Path(__file__).with_name("web")
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
 _ASSETS = {path.name: path for path in _WEB.iterdir() if path.suffix in _TYPES}
 _LIMITS = {"characters": MAX_CHARACTERS, "kept": MAX_KEPT, "keptCharacters": MAX_NAME_CHARACTERS}
+# How long the page waits for more typing, and for the answer. A teacher on a CPU takes seconds a sentence.
+_PACE = {"pauseMs": 250, "leastSeconds": 30, "charactersASecond": 100}
+_TEACHERS_PACE = {"pauseMs": 1000, "leastSeconds": 180, "charactersASecond": 2}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -28,12 +32,13 @@ _HEADERS = {
 _templates = Environment(loader=FileSystemLoader(_WEB), autoescape=True)
 
 
-def pages(live: LiveModel, token: str | None) -> APIRouter:
+def pages(live: LiveModel, token: str | None, *, can_edit: bool) -> APIRouter:
     router = APIRouter(include_in_schema=False)
 
     @router.get("/")
     def index() -> Response:
-        return _page("index.html", limits=_LIMITS)
+        pace = _TEACHERS_PACE if asks_teacher(live.served.model) else _PACE
+        return _page("index.html", limits=_LIMITS, pace=pace, can_edit=can_edit)
 
     @router.get("/docs")
     def docs(request: Request) -> Response:

@@ -6,26 +6,38 @@ from collections.abc import Coroutine
 from typing import Any, TypeVar
 
 from fastapi import HTTPException, Request
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from starlette.requests import ClientDisconnect
 
-from restyle.server.schemas import TransferRequest, describe
+from restyle.server.schemas import describe
 
 MAX_BYTES = 1024 * 1024
 UPLOAD_SECONDS = 60
+REFUSALS = {
+    401: "The token is missing or wrong.",
+    413: "The body is larger than 1 MiB.",
+    415: "The body is not sent as application/json.",
+}
 
 _Answer = TypeVar("_Answer")
+_Body = TypeVar("_Body", bound=BaseModel)
 
 
-async def read_request(request: Request) -> TransferRequest:
+def body_in_openapi(schema: type[BaseModel]) -> dict[str, Any]:
+    """A route reads its own body, so FastAPI has to be told what that is."""
+    content = {"application/json": {"schema": schema.model_json_schema()}}
+    return {"requestBody": {"required": True, "content": content}}
+
+
+async def read_request(request: Request, schema: type[_Body]) -> _Body:
     # Another site's page can post a form here unasked, but not JSON.
     if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         raise HTTPException(415, "send the header Content-Type: application/json")
     body = await _read_body(request)
     try:
-        return TransferRequest.model_validate_json(body.removeprefix(codecs.BOM_UTF8))
+        return schema.model_validate_json(body.removeprefix(codecs.BOM_UTF8))
     except ValidationError as error:
-        raise HTTPException(422, describe(error)) from None
+        raise HTTPException(422, describe(error, schema)) from None
 
 
 async def while_connected(request: Request, work: Coroutine[Any, Any, _Answer]) -> _Answer:

@@ -16,9 +16,9 @@ logger = logging.getLogger(__name__)
 
 
 def run_server(
-    paths: Sequence[Path], host: str, port: int, token: str | None, *, evidence: bool, device: str
+    paths: Sequence[Path], host: str, port: int, token: str | None, *, evidence: bool, edit: bool, device: str
 ) -> None:
-    """Serve the model at the first of `paths` that exists."""
+    """Serve the model at the first of `paths` that exists. With `edit`, that is a style file to write to."""
     if token is not None and not re.fullmatch(r"[!-~]+", token):
         raise RestyleError("the token must be one or more ASCII letters, digits or signs, without spaces")
     if token is None and not is_loopback(host):
@@ -29,13 +29,16 @@ def run_server(
 
         from restyle.server.app import create_app
         from restyle.server.live import LiveModel
+        from restyle.styles.file import is_style_file
 
         logging.basicConfig(format="%(asctime)s %(message)s")
         logging.getLogger("restyle").setLevel(logging.INFO)
+        if is_style_file(paths[0]):
+            logger.info("loading %s and its teacher, which can take a minute or more", paths[0].name)
         live = LiveModel(paths, device)
         logger.info("serving %s at %s", live.served.name, _url(listener))
         config = uvicorn.Config(
-            create_app(live, token, evidence=evidence),
+            create_app(live, token, evidence=evidence, edit=paths[0] if edit else None),
             log_config=None,
             access_log=False,  # a query string may hold somebody's text
             server_header=False,

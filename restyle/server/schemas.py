@@ -1,6 +1,7 @@
 """The JSON that goes in and out, as the OpenAPI description gives it."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -22,7 +23,11 @@ class TransferRequest(BaseModel):
     texts: list[Annotated[str, Field(max_length=MAX_CHARACTERS)]] = Field(
         max_length=MAX_TEXTS, description="The texts to rewrite."
     )
-    to: str = Field(max_length=MAX_NAME_CHARACTERS, description="One of the styles that /health lists.")
+    to: str | None = Field(
+        None,
+        max_length=MAX_NAME_CHARACTERS,
+        description="One of the styles that /health lists. It is needed only if there are several.",
+    )
     strength: float = Field(DEFAULT_STRENGTH, ge=0, le=1, description="More buys style with content.")
     keep: list[Annotated[str, Field(max_length=MAX_NAME_CHARACTERS)]] = Field(
         [], max_length=MAX_KEPT, description="Words or phrases that must stay as they are."
@@ -65,7 +70,9 @@ class Rewrite(BaseModel):
         description="How the method came to the edits. Empty unless the server has --evidence."
     )
     quality: float | None = Field(description="The chance that a reader accepts it; null without a checker.")
-    problems: list[Problem] = Field(description="What is wrong with it, or most likely to be.")
+    problems: list[Problem] = Field(
+        description="What is wrong with it, or most likely to be. With term, a forbidden term remains."
+    )
     system: str | None = Field(
         description="In a cascade, the costliest system that wrote any of it; else null."
     )
@@ -78,12 +85,24 @@ class TransferResponse(BaseModel):
     rewrites: list[Rewrite] = Field(description="One for each text, in order.")
 
 
+class ExampleRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    before: str = Field(max_length=MAX_CHARACTERS, description="A text as it was.")
+    after: str = Field(max_length=MAX_CHARACTERS, description="As it should be, which may be the same.")
+
+
+class ExampleResponse(BaseModel):
+    examples: int = Field(description="How many examples the style now has.")
+
+
 class Health(BaseModel):
     status: Literal["ok", "degraded"] = Field(
         description="Degraded while the model on disk is unusable, or the teacher cannot be asked."
     )
     model: str | None = Field(
-        default=None, description="The name of the model's folder, such as a release's number."
+        default=None,
+        description="The name of the style file or the model's folder, such as a release's number.",
     )
     styles: list[str] | None = Field(default=None, description="The styles that the model writes.")
     source_styles: list[str] | None = Field(default=None, description="The styles that it rewrites from.")
@@ -95,12 +114,16 @@ class Refusal(BaseModel):
     detail: str = Field(description="The cause, in one line that quotes none of the texts.")
 
 
-def describe(error: ValidationError) -> str:
+def refusals(reasons: Mapping[int, str]) -> dict[int | str, dict[str, Any]]:
+    return {status: {"model": Refusal, "description": why} for status, why in sorted(reasons.items())}
+
+
+def describe(error: ValidationError, schema: type[BaseModel]) -> str:
     """The first fault in a request. Unlike pydantic's own account, this repeats nothing that was sent."""
     fault = error.errors(include_input=False)[0]
     if fault["type"] == "json_invalid":
         return f"the body is not JSON of valid Unicode, in UTF-8: {fault['ctx']['error']}"
     if fault["type"] == "extra_forbidden":
-        return f"the body has an unknown field; the fields are {', '.join(TransferRequest.model_fields)}"
+        return f"the body has an unknown field; the fields are {', '.join(schema.model_fields)}"
     place = "".join(f"[{part}]" if isinstance(part, int) else part for part in fault["loc"])
     return f"{place or 'the body'}: {fault['msg'].replace(' after validation', '')}"

@@ -23,6 +23,7 @@ from restyle.styles.table import open_examples
 from restyle.styles.table_editing import with_row
 from restyle.styles.terms import Terms
 from restyle.styles.yaml_editing import with_example, with_table
+from restyle.text.protection import keep_pattern
 from restyle.text.view import View
 
 LOCK_SECONDS = 30
@@ -67,7 +68,7 @@ def save_correction(path: Path, before: str, after: str) -> StyleGuide:
         old = read_style(path)
         if files_of_style(path)[-1] != target or target.read_bytes() != content:
             raise RestyleError(f"{path} was changed meanwhile, and is left as it is: try again")
-        _check_terms(example.after, old)
+        _check_rules(example, old)
         if example in old.examples:
             return old
         # A file can be replaced without leave to write to it, and root has leave for any.
@@ -99,11 +100,16 @@ def _side(text: str, name: str, path: Path) -> str:
     return checked(text.strip().replace("\r\n", "\n"), name, LONGEST_TEXT, path.name)
 
 
-def _check_terms(text: str, guide: StyleGuide) -> None:
-    if uses := Terms(guide.terms, guide.keep, guide.language).found(View.of(text).text):
+def _check_rules(example: Example, guide: StyleGuide) -> None:
+    """An example that breaks one would never be given as a rewrite."""
+    if uses := Terms(guide.terms, guide.keep, guide.language).found(View.of(example.after).text):
         term = uses[0].term
         advice = f"write {guide.terms[term]!r}" if guide.terms[term] else "reword it"
         raise RestyleError(f"the correction has {term!r}, which the style forbids: {advice}")
+    names = keep_pattern(guide.keep)
+    for found in names.finditer(example.before) if names else ():
+        if found[1] not in example.after:
+            raise RestyleError(f"the correction drops or alters {found[1]!r}, which the style keeps")
 
 
 @contextmanager

@@ -12,8 +12,6 @@ from typing import Any
 import yaml
 from yaml import CollectionNode, MappingNode, Node, ScalarNode, SequenceNode
 from yaml.composer import Composer
-from yaml.cyaml import CParser
-from yaml.resolver import BaseResolver
 
 from restyle.styles.guide import Example
 
@@ -23,13 +21,12 @@ _BLOCK_HEADER = re.compile(r"[^|>]*.\S*(?P<comment>[^\r\n]*)\s*")  # with the in
 _DASH = re.compile(r"(?<![^\r\n]) *-")
 
 
-class _Composer(Composer, CParser, BaseResolver):
+class _Composer(Composer, yaml.CBaseLoader):
     """libyaml parses, as when the file is read. An alias is a copy, which has the marks of its own place."""
 
     def __init__(self, source: str) -> None:
-        CParser.__init__(self, source)
+        yaml.CBaseLoader.__init__(self, source)
         Composer.__init__(self)
-        BaseResolver.__init__(self)
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         event, node = self.peek_event(), copy.copy(super().compose_node(parent, index))
@@ -42,7 +39,7 @@ class _Composer(Composer, CParser, BaseResolver):
 
 def with_example(source: str, example: Example) -> str:
     """A new example is laid out and quoted like the last one."""
-    root = _Composer(source).get_single_node()
+    root = _root(source)
     examples = _value(root, "examples")
     if examples is None or not examples.value:
         return _with_first(source, root, example)
@@ -54,7 +51,7 @@ def with_example(source: str, example: Example) -> str:
 
 def with_table(source: str, name: str) -> str:
     """`source`, which names a table of examples, with another's name."""
-    return _with_text(source, _Composer(source).get_single_node(), "examples", name)
+    return _with_text(source, _root(source), "examples", name)
 
 
 def _with_text(source: str, mapping: MappingNode, key: str, text: str) -> str:
@@ -141,6 +138,10 @@ def _end(source: str, node: Any) -> int:
     while isinstance(node, CollectionNode) and not node.flow_style:
         node = node.value[-1][1] if isinstance(node, MappingNode) else node.value[-1]
     return len(source[: node.end_mark.index].rstrip(" \r\n"))
+
+
+def _root(source: str) -> Any:
+    return _Composer(source).get_single_node()
 
 
 def _value(mapping: MappingNode, name: str) -> Any:

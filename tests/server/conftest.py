@@ -19,7 +19,7 @@ from staged_model import Stage, eventually
 
 import restyle
 from restyle.server.app import create_app
-from restyle.server.live import Served
+from restyle.server.live import LiveModel, Served
 
 expect.set_options(timeout=60_000)
 
@@ -49,14 +49,15 @@ def serving(root, *arguments, **environment):
 
 @pytest.fixture
 def serve():
-    """Serves a model in hand from a thread, which costs far less than a process. Gives the URL.
+    """Serves a `Model` or a `LiveModel` from a thread, which costs far less than a process. Gives the URL.
 
     `serve.stop(url)` ends it early.
     """
     running = {}
 
     def start(model, **options):
-        live = SimpleNamespace(served=Served(model, "0001"), refresh=lambda: None)
+        fixed = SimpleNamespace(served=Served(model, "0001"), refresh=lambda: None)
+        live = model if isinstance(model, LiveModel) else fixed
         server = uvicorn.Server(uvicorn.Config(create_app(live, **options), log_config=None, ws="none"))
         listener = socket.create_server(("127.0.0.1", 0))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)

@@ -1,6 +1,7 @@
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -24,6 +25,10 @@ def test_a_taken_port_gives_one_line(tmp_path):
     [
         ({"model": None}, "no model at releases/live or data/models/recast or data/models/graft"),
         ({}, "not a model folder"),
+        ({"edit": True}, "so it needs --style FILE"),
+        ({"model": None, "teacher": "other"}, "go with --style"),
+        ({"style": Path("house.yaml")}, "either --model FOLDER or --style FILE"),
+        ({"model": None, "style": Path("house.yaml"), "edit": True}, "there is no style file house.yaml"),
         ({"host": "0.0.0.0"}, "needs --token"),
         ({"host": "::"}, "needs --token"),
         ({"host": ""}, "needs --token"),

@@ -177,6 +177,7 @@ def test_a_code_page_is_kept_and_what_it_lacks_is_refused(tmp_path):
             "has 'log in', which .* write 'sign in'",
         ),
         ("yaml", HEAD + 'terms: {simply: ""}', "Simply go.", "has 'simply', which the style forbids: reword"),
+        ("yaml", HEAD + "keep: [New]", "Fresh.", "drops or alters 'New', which the style keeps"),
         ("yaml", HEAD, " \n", "the correction is empty"),
         ("yaml", HEAD, "a" * 1001, "the correction has 1,001 characters, and the limit is 1,000"),
         ("yaml", HEAD, "a\0", "which is not text"),

@@ -22,21 +22,25 @@ export function authorization() {
   return /^[!-~]+$/.test(token) ? { Authorization: `Bearer ${token}` } : {};
 }
 
-async function call(route, signal, body) {
+/** With a status in `explained`, the server's own reason is fit to show. */
+async function call(route, signal, body, explained = []) {
   const headers = { "Content-Type": "application/json", ...authorization() };
-  let response;
+  let response, detail;
   try {
     response = await fetch(route, { method: body ? "POST" : "GET", headers, signal, body: JSON.stringify(body) });
     if (response.ok) return await response.json();
+    if (explained.includes(response.status)) ({ detail } = await response.json());
   } catch {
-    signal.throwIfAborted();
+    signal?.throwIfAborted();
     throw new Problem("The server does not answer. Is it still running?", { canRetry: true });
   }
-  const message = REFUSALS[response.status] ?? `The server answered with error ${response.status}.`;
+  const message = detail ?? REFUSALS[response.status] ?? `The server answered with error ${response.status}.`;
   throw new Problem(message, { canRetry: ![401, 413].includes(response.status) });
 }
 
 export const askHealth = (signal) => call("health", signal);
+
+export const sendExample = (before, after) => call("examples", undefined, { before, after }, [403, 409, 422]);
 
 export async function askRewrite({ text, to, strength, keep }, signal) {
   const { rewrites } = await call("transfer", signal, { texts: [text], to, strength, keep, alternatives: true });

@@ -8,7 +8,7 @@ import { figure } from "./wording.js";
 const LIMITS = JSON.parse($("#form").dataset.limits);
 
 const length = (text) => Array.from(text).length; // in code points, as the server counts
-const withoutHalfEmoji = (text) => text.replace(/\p{Surrogate}/gu, "\ufffd");
+export const withoutHalfEmoji = (text) => text.replace(/\p{Surrogate}/gu, "\ufffd");
 const readSettings = () => keptSettings.read() ?? latestSettings.read();
 const chosenStyle = () => $("#styles :checked")?.value ?? readSettings().to;
 

@@ -4,19 +4,19 @@ import { Problem, askHealth, askRewrite } from "./client.js";
 import { $ } from "./dom.js";
 import { checkLimits, readForm, rememberForm, restoreForm, showModel } from "./form.js";
 import { showPairs } from "./pairs.js";
-import { copyResult, saveResult, say, showLastResult, showResult } from "./result.js";
+import { copyResult, saveExample, saveResult, say, showLastResult, showResult } from "./result.js";
 import { keptDecisions, keptSaves } from "./storage.js";
 import { undoStack } from "./undo.js";
+import { counted } from "./wording.js";
 
-const PAUSE_MS = 250; // in typing, before the server is asked
-const LEAST_WAIT_SECONDS = 30;
-const CHARACTERS_A_SECOND = 100; // a longer text is given longer
+const PACE = JSON.parse($("#form").dataset.pace);
 const MOST_TO_TRY_STRONGER = 2000; // characters
 const STRONGER = [0.75, 1];
 
 let latest = new AbortController();
 let patience = 1; // doubles at each time-out, so that a retry is not doomed to the same end
 let settled;
+let isSaving = false; // the button is not disabled meanwhile, or it would lose the focus
 
 /** Gives the health and the rewrite, unless there is nothing to ask yet. */
 async function ask(signal) {
@@ -34,7 +34,7 @@ async function ask(signal) {
 
 /** Shows that it is working, and gives up in time. Gives the function that ends both. */
 function watch(controller) {
-  const allowed = patience * Math.round(LEAST_WAIT_SECONDS + $("#text").value.length / CHARACTERS_A_SECOND);
+  const allowed = patience * Math.round(PACE.leastSeconds + $("#text").value.length / PACE.charactersASecond);
   const started = Date.now();
   const ticking = setInterval(() => {
     $("#seconds").textContent = `${Math.round((Date.now() - started) / 1000)} s`;
@@ -116,6 +116,20 @@ async function whenSettled(act) {
   else act();
 }
 
+async function saveIntoStyle() {
+  if (isSaving) return;
+  isSaving = true;
+  say("Saving…");
+  try {
+    const examples = await saveExample();
+    await update();
+    say(`Saved. The style has ${counted(examples, "example")}.`);
+  } catch (problem) {
+    say("", `Not saved: ${problem.message}`);
+  }
+  isSaving = false;
+}
+
 const offerUndo = undoStack($("#undo-clear"), $("#text"));
 
 /** Undoing it keeps whatever has been typed since. */
@@ -137,13 +151,14 @@ function clear() {
   update();
 }
 
-$("#form").addEventListener("input", () => update(PAUSE_MS));
+$("#form").addEventListener("input", () => update(PACE.pauseMs));
 $("#form").addEventListener("submit", (event) => {
   event.preventDefault();
   update();
 });
 $("#copy").addEventListener("click", () => whenSettled(copyResult));
 $("#save").addEventListener("click", () => whenSettled(saveResult));
+$("#save-example")?.addEventListener("click", () => whenSettled(saveIntoStyle));
 $("#retry").addEventListener("click", () => update());
 $("#stop").addEventListener("click", () => latest.abort(new Problem("You stopped it.", { canRetry: true })));
 $("#stronger").addEventListener("click", () => {

@@ -1,8 +1,10 @@
 // The result: its text, the verdict on it, and the changes to accept or undo.
 
+import { sendExample } from "./client.js";
 import { commonEnds } from "./diff.js";
 import { $, copy, element } from "./dom.js";
 import { Draft } from "./draft.js";
+import { withoutHalfEmoji } from "./form.js";
 import { savePairs } from "./pairs.js";
 import { sentenceRow } from "./sentence.js";
 import { keptDecisions, keptSaves, keptSourceStyle } from "./storage.js";
@@ -14,7 +16,11 @@ const MOST_STEPS = 200;
 
 let rewrite, keep, draft, rowsShown;
 
-export const say = (message) => ($("#done").textContent = message);
+export function say(message, refusal = "") {
+  $("#done").textContent = message;
+  $("#refusal")?.replaceChildren(refusal);
+}
+
 const offerUndo = undoStack($("#undo-discard"), $("#rewrite"));
 
 export function showResult(found) {
@@ -92,9 +98,13 @@ function showSentences() {
   $("#more").textContent = `Show more (${figure(parts.length - rowsShown)} left)`;
 }
 
-function onChange() {
+function keepDecisions(decisions) {
   const others = keptDecisions.read().filter(({ to }) => to !== rewrite.target);
-  keptDecisions.write([...others, ...draft.decisions.map((decision) => ({ ...decision, to: rewrite.target }))]);
+  keptDecisions.write([...others, ...decisions.map((decision) => ({ ...decision, to: rewrite.target }))]);
+}
+
+function onChange() {
+  keepDecisions(draft.decisions);
   showText();
 }
 
@@ -130,6 +140,14 @@ export function saveResult() {
   const outcome = savePairs(pairs, (pair) => pair.from === from && pair.to === to && isOutdated(pair, savedHere));
   keptSaves.write([...savedHere.union(new Set(pairs.map((pair) => pair.source)))]);
   say(savingReport(outcome));
+}
+
+/** Gives how many examples the style now has. The model gives this version from now on, so the page lets go of it. */
+export async function saveExample() {
+  const [saved, { text }] = [draft, draft];
+  const { examples } = await sendExample(rewrite.source, withoutHalfEmoji(text));
+  if (draft === saved && draft.text === text) keepDecisions(draft.setAside);
+  return examples;
 }
 
 $("#rewrite").addEventListener("input", () => {

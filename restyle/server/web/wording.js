@@ -6,6 +6,7 @@ const PROBLEMS = {
   meaning: "It may have lost some of the meaning.",
   neutral: "The model finds no style here to turn.",
   unfamiliar: "This is unlike the text that the model learnt from, so it cannot tell.",
+  term: "It still has a term that the style forbids.",
 };
 
 export const figure = (number) => number.toLocaleString("en");
