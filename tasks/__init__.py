@@ -5,6 +5,5 @@
 - Distillation: prompts, teacher, fill, offers and pairs. `restyle preview` calls preview.
 - Each system: needs, index, train and transfer. Outputs made elsewhere come in by external.
 - Last: evaluate and report.
-- Not stages: guard.py (locks), inputs.py (reading the corpus), guide.py (the style file), resumable.py
-  (checkpoints) and costs.py.
+- Not stages: guard.py (locks), inputs.py (reading the corpus), resumable.py (checkpoints) and costs.py.
 """

@@ -11,9 +11,9 @@ from restyle.artifacts.schemas.pairs import USER, Pair, read_pairs, write_pairs
 from restyle.config.params import Params
 from restyle.distillation.pair_filter import PairFilter
 from restyle.results import edited
+from restyle.rewriting.folder import read_guide
 from restyle.styles.terms import Terms
 from restyle.tasks.costs import record_cost
-from restyle.tasks.guide import read_guide
 from restyle.text.counting import language_in
 
 
@@ -24,7 +24,7 @@ def run(params: Params) -> None:
     offers = [
         pair for path in (layout.GIVEN_PAIRS, layout.TEACHERS_OFFERS, *systems) for pair in read_pairs(path)
     ]
-    if guide := read_guide(params):
+    if guide := read_guide(layout.DATA):
         terms = Terms(guide.terms, guide.keep, language)
         offers = [_obeying(pair, terms) if pair.target == guide.name else pair for pair in offers]
     pairs = PairFilter(layout.CHECKER, layout.HELD_OUT, read_styles(), language).filtered(offers)

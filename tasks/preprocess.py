@@ -5,7 +5,6 @@ from restyle.artifacts.disk import write_json
 from restyle.artifacts.parquet import write_table
 from restyle.config.params import Params
 from restyle.corpora.preparing import corpus_tables, describe, load_dataset, summarise
-from restyle.tasks.guide import write_guide
 
 
 def run(params: Params) -> None:
@@ -18,7 +17,7 @@ def run(params: Params) -> None:
         if not (params.is_small_start and path in (layout.TRAIN, layout.DEV)):  # `fill` writes those
             write_table(path, table.schema, table)
     if dataset.guide:
-        write_guide(layout.GIVEN_STYLE, dataset.guide)
+        write_json(layout.GIVEN_STYLE, dataset.guide.model_dump(mode="json"))
     summary = summarise(params.data.benchmark, dataset, tables)
     write_json(layout.SUMMARY, summary)
     print(describe(summary))

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from restyle.artifacts import layout
+from restyle.artifacts.disk import write_json
 from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.corpus import SENTENCES, read_language, read_styles, read_targets
 from restyle.artifacts.schemas.pairs import Pair, both_ways, read_pairs
@@ -23,8 +24,8 @@ from restyle.distillation.prompts import (
 )
 from restyle.distillation.spec import TeacherSpec, write_teacher_spec
 from restyle.errors import RestyleError
+from restyle.rewriting.folder import read_guide
 from restyle.styles.guide import StyleGuide
-from restyle.tasks.guide import read_guide, write_guide
 from restyle.text.counting import language_in
 from restyle.text.prose import as_prose, is_cased
 from restyle.text.styles import ORIGINAL
@@ -36,7 +37,7 @@ def run(params: Params) -> None:
     styles, given = read_styles(), read_pairs(layout.GIVEN_PAIRS)
     train = read_table(layout.real_sentences(params.is_small_start)[0], SENTENCES)
     examples = [*read_corrections(layout.EXAMPLES, styles), *params.teacher.examples]
-    guide = read_guide(params, layout.GIVEN_STYLE)
+    guide = read_guide(layout.CORPUS) if params.data.style_file else None
     describe = ({guide.name: guide.description} if guide else {}) | params.teacher.describe
     config = params.teacher.model_copy(update={"examples": examples, "describe": describe})
     config = with_style_names(config, styles)
@@ -52,7 +53,7 @@ def run(params: Params) -> None:
         prompts[style, target] = prompt_for(config, style, target, pairs, list(map(to_prose, samples)))
     spec = TeacherSpec(config.model, config.requests if config.endpoint else None, prompts)
     write_teacher_spec(layout.PROMPTS, spec, cache_identity(config.endpoint))
-    write_guide(layout.STYLE, guide)
+    write_json(layout.STYLE, guide and guide.model_dump(mode="json"))
 
 
 def prose_formatter(train: pa.Table) -> Callable[[str], str]:

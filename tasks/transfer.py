@@ -26,7 +26,7 @@ from restyle.method import method_named
 from restyle.metrics.cases import attempt_cases, attempting_all, rewrite_cases, rewrite_noting_withheld
 from restyle.results import Rewrite
 from restyle.rewriting.confidence import fit_temperature, style_logits
-from restyle.rewriting.folder import WordRows, write_folder
+from restyle.rewriting.folder import WordRows, read_guide, write_folder
 from restyle.tasks.costs import record_cost
 from restyle.text.counting import lexicon_of
 from restyle.text.languages import language_named
@@ -101,6 +101,7 @@ def _pack(params: Params, name: str) -> None:
         checker=(layout.CHECKER, params.checking),
         members=[layout.WEIGHTS / member for member in members],
         word_rows=WordRows.of(read_table(layout.VOCABULARY, VOCABULARY).to_pydict(), vectors),
+        guide=read_guide(layout.DATA) if params.data.style_file else None,
     )
 
 

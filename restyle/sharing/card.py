@@ -10,7 +10,7 @@ from jinja2 import Environment, StrictUndefined
 from restyle.corpora.word_rows import ENOUGH_ROWS
 from restyle.files.markdown import escaped_for_markdown
 from restyle.limits import FEWEST_USES
-from restyle.rewriting.folder import Manifest
+from restyle.rewriting.folder import STYLE, Manifest
 from restyle.runtime.hub import is_cached, licence_of, pinned
 from restyle.sharing.credits import CREDITS
 from restyle.sharing.origin import Origin
@@ -62,6 +62,7 @@ def model_card(
         credits=CREDITS,
         lower_case=lower_case,
         was_refused=was_refused,
+        has_style=STYLE in manifest.files,
         fewest=FEWEST_USES,
         fewest_rows=ENOUGH_ROWS,
         pretrained=pretrained,

@@ -14,10 +14,12 @@ from restyle.nn.redaction import Redaction, WordFilter
 from restyle.quality.encoder import CASE_MARKS, PHRASES, TENSORS, WORDS, read_phrases, save_phrases
 from restyle.rewriting.folder import (
     CHECKER,
+    STYLE,
     WEIGHTS,
     WORD_ROWS,
     Manifest,
     WordRows,
+    read_guide,
     read_lexicon,
     read_manifest,
     seal,
@@ -68,6 +70,8 @@ def export_model(
             shutil.copyfile(model / name, draft / name)
         write_json(draft / WORD_ROWS, WordRows({}, [], is_export=True)._asdict())
         write_lexicon(draft, lexicon.only(is_shareable))
+        if guide := read_guide(draft):  # its examples are the user's sentences
+            write_json(draft / STYLE, guide.model_dump(mode="json") | {"examples": []})
         method_named(manifest.method).export(draft / WEIGHTS, is_shareable)
         for checker in list(draft.rglob(CHECKER)):  # a method may have its own copy
             _redact_checker(checker, is_shareable)

@@ -1,4 +1,4 @@
-"""A workspace from a style file, through DVC: what an edit of the file reruns, and what the models then do."""
+"""A workspace from a style file, through DVC: what an edit reruns, and what the models then do."""
 
 import csv
 from itertools import product

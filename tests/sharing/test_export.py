@@ -22,10 +22,11 @@ from restyle.models.graft.concordance import Concordance
 from restyle.models.graft.tally import Tally
 from restyle.quality.phrases import Phrases
 from restyle.releases.records import Event, GateVerdict, History
-from restyle.rewriting.folder import read_manifest
+from restyle.rewriting.folder import WordRows, read_guide, read_lexicon, read_manifest, write_folder
 from restyle.sharing.card import model_card
 from restyle.sharing.credits import CREDITS
 from restyle.sharing.origin import Origin
+from restyle.styles.guide import StyleGuide
 from restyle.text.languages import OTHER
 
 STORED = ROOT / "tests/compatibility"
@@ -68,6 +69,26 @@ def test_graft_rewrites_as_before_and_no_file_has_its_sentences(exported):
             str(pq.read_table(path).to_pylist()).encode() if path.suffix == ".parquet" else path.read_bytes()
         )
         assert not any(secret in held for secret in (ids, *map(str.encode, sentences))), path
+
+
+def test_a_styles_terms_and_names_stay_and_its_examples_do_not(tmp_path):
+    example, terms = ("Quillon had a cold room.", "Zephyr had a warm one."), {"staff": "team"}
+    guide = StyleGuide(name="positive", description="Glad.", examples=[example], terms=terms, keep=["Acme"])
+    manifest = read_manifest(GRAFT)
+    write_folder(
+        tmp_path / "model",
+        GRAFT / "weights",
+        **{name: getattr(manifest, name) for name in ("method", "styles", "decoding", "temperature")},
+        lexicon=read_lexicon(GRAFT),
+        word_rows=WordRows(dict.fromkeys(read_lexicon(GRAFT).common, 9), []),
+        guide=guide,
+    )
+    command("export", "--model", "model", "--output", "shared")
+    assert read_guide(tmp_path / "shared") == guide.model_copy(update={"examples": ()})
+    held = b"".join(path.read_bytes() for path in (tmp_path / "shared").rglob("*") if path.is_file())
+    assert b"Quillon" not in held and b"Zephyr" not in held
+    assert "The team" in restyle.load("shared").transfer("The staff were rude.", "positive").text
+    assert "terms and names to keep" in (tmp_path / "shared/README.md").read_text()
 
 
 def test_a_release_whose_data_is_gone_still_gives_its_text_for_nine_tenths_of_dev():
