@@ -75,7 +75,8 @@ def print_csv(table: Sequence[Row]) -> None:
 
 
 def _as_shown(row: Row) -> tuple[str, str, str]:
-    return row.get("described") or row["target"], as_prose(row["source"]), as_prose(row["output"])
+    spelt = str if row.get("as_is") else as_prose
+    return row.get("described") or row["target"], spelt(row["source"]), spelt(row["output"])
 
 
 def _drawn(systems: Iterable[str], inputs: int) -> list[Row]:

@@ -2,7 +2,8 @@
 
 import csv
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
@@ -25,6 +26,7 @@ _DESCRIPTIONS = {
     "formal": "German that addresses people as Sie; nothing else changes",
 }
 _TABLES = {"plain": "simple_en", "neutral": "neutral_en", "hopeful": "reframe_en", "easy": "simple_pt"}
+_AS_WRITTEN = ("standard", "formal", "house")  # letter case or punctuation is a part of these styles
 STYLES = (*_DESCRIPTIONS, "house")
 
 Pair = tuple[str, str]  # a source, and a person's rewrite if there is one
@@ -35,6 +37,28 @@ class Style(NamedTuple):
     train: list[Pair]  # the file's examples are the first of these
     dev: list[Pair]
     test: list[Pair]
+
+    def cases(self, split: str, inputs: int, skip: int = 0) -> list[Pair]:
+        """House has twice as many, since half of its texts need no change."""
+        times = 2 if self.file["name"] == "house" else 1
+        return getattr(self, split)[times * skip : times * (skip + inputs)]
+
+
+def write_style(folder: Path, style: Style) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    text = yaml.safe_dump(style.file, allow_unicode=True, sort_keys=False)
+    (folder / "style.yaml").write_text(text, encoding="utf-8")
+    return folder / "style.yaml"
+
+
+def described(file: Mapping[str, Any]) -> str:
+    terms = [f'"{old}"' + (f' (write "{new}")' if new else "") for old, new in file.get("terms", {}).items()]
+    return file["description"].rstrip(".") + "." + (f" Never write: {', '.join(terms)}." if terms else "")
+
+
+def as_shown(file: Mapping[str, Any]) -> dict[str, Any]:
+    """What a reader's sheet needs to know of a style."""
+    return {"target": file["name"], "described": described(file), "as_is": file["name"] in _AS_WRITTEN}
 
 
 def style_named(name: str) -> Style:
@@ -54,15 +78,17 @@ def _pairs(name: str) -> tuple[Sequence[Pair], Sequence[Pair]]:
         return differing[: len(differing) // 2], differing[len(differing) // 2 :]
     if name == "civil":
         dataset = load_benchmark("paradetox-pairs")
-        train = {pair.source: pair.output for pair in reversed(dataset.pairs)}
-        return [*train.items()], [(case.source, case.references[0]) for case in dataset.test_cases]
+        first = {pair.source: pair.output for pair in reversed(dataset.pairs)}
+        return [*first.items()], [(case.source, case.references[0]) for case in dataset.test_cases]
     table, columns = (
         ("cocoa/de", ["informal", "formal"])
         if name == "formal"
         else (f"styles/{_TABLES[name]}", ["source", "reference"])
     )
     rows = list(zip(*columns_of(table, ["split", *columns], Origin()), strict=True))
-    train, test = ([row[1:] for row in rows if row[0] == split] for split in ("train", "test"))
+    train, test = (
+        [(old, new) for marked, old, new in rows if marked == split] for split in ("train", "test")
+    )
     return train, test
 
 

@@ -190,3 +190,46 @@ def test_unjudged(run: Run) -> None:
 
 def test_workers(run: Run, sentences: Path) -> None:
     assert run("workers.py", GRAFT, sentences, "--rows=10", "--plain").count("with the same output") == 2
+
+
+@pytest.fixture
+def small_suite(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> list[str]:
+    """The options for two made-up styles, and a teacher small enough to run here."""
+    rows = [("split", "source", "reference")]
+    for split, count in (("train", 104), ("test", 4)):
+        rows += [(split, f"The awful box {n} is here.", f"The box {n} is here.") for n in range(count)]
+    for table in ("neutral_en", "simple_en"):
+        write_rows(tmp_path / f"styles/{table}.tsv", rows)
+    monkeypatch.setenv("RESTYLE_DATA", str(tmp_path))
+    return [
+        "--inputs=3",
+        "--skip=0",
+        "--teacher=HuggingFaceTB/SmolLM2-135M-Instruct",
+        "--styles",
+        "neutral",
+        "plain",
+    ]
+
+
+def read_blind(folder: Path) -> None:
+    """As a reader who minds one word."""
+    for sheet in folder.glob("sheet-*.tsv"):
+        rows = (line.split("\t") for line in sheet.read_text().splitlines()[1:])
+        lines = (f"{row[0]} {'style' if 'awful' in row[3] else 'ok'}\n" for row in rows)
+        sheet.with_suffix(".txt").write_text("".join(lines))
+
+
+def test_suite(run: Run, small_suite: list[str], tmp_path: Path) -> None:
+    run("suite.py", "run", tmp_path / "suite", "--split=test", *small_suite)
+    run("suite.py", "sheets", tmp_path / "suite")
+    read_blind(tmp_path / "suite/sheets")
+    table = by_system(run("suite.py", "score", tmp_path / "suite"))
+    assert (float(table["human"]["mean"]), float(table["copy"]["mean"])) == (100, 0)
+    assert all(float(table[system]["seconds_a_text"]) > 0 for system in ("style-file", "direct"))
+
+
+def test_estimator(run: Run, small_suite: list[str], tmp_path: Path) -> None:
+    run("estimator.py", "sheets", tmp_path / "fit", *small_suite)
+    read_blind(tmp_path / "fit/sheets")
+    printed = run("estimator.py", "fit", tmp_path / "fit")
+    assert "HAS_THE_STYLE = Regression(bias=" in printed and "\nneutral," in printed

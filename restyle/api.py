@@ -191,7 +191,7 @@ def _load(
     try:
         rewriter = method.load(folder / model_folder.WEIGHTS, method.decoding(**manifest.decoding), place)
         guide = model_folder.read_guide(folder)
-        estimator = Estimator(guide, place) if guide and manifest.method == _PROMPTED else None
+        estimator = Estimator(guide) if guide and manifest.method == _PROMPTED else None
         return Model(manifest, rewriter, model_folder.read_lexicon(folder), encoder, guide, estimator)
     except ValidationError as error:
         raise RestyleError(f"the model {folder} has the settings of another version of restyle") from error
@@ -204,7 +204,7 @@ def _of_style(guide: StyleGuide, device: torch.device, teacher: str | None, endp
     decode = import_module(f"{method_named(_PROMPTED).package}.decode")
     rewriter = decode.load_style(guide, device, teacher, endpoint)
     lexicon = Lexicon(frozenset(), frozenset(), language_named(guide.language))
-    return Model(manifest, rewriter, lexicon, None, guide, Estimator(guide, device))
+    return Model(manifest, rewriter, lexicon, None, guide, Estimator(guide))
 
 
 def _strings(values: Iterable[str], name: str) -> list[str]:

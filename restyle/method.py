@@ -134,7 +134,7 @@ class Passage:
     habits: Habits  # of the whole text that it comes from
     opens: bool = True  # its sentence; a piece of a long one may not
     closes: bool = True
-    # Only facts are locked, and names, quotes and brackets may move. It may then hold several sentences.
+    # Names, quotes and brackets may then move, and numbers be respelt. It may hold several sentences.
     is_free: bool = False
     context: str = ""  # the sentence before a free one
 
@@ -154,6 +154,7 @@ class Candidate(NamedTuple):
     nll: float | None = None  # its negative log-likelihood, from a method that writes whole sentences
     is_teachers: bool = False  # a large model's, which is right more often at the same NLL
     odds: float | None = None  # log-odds that a reader accepts it, which then stand for the checker's
+    is_careful: bool = False  # written with a bonus for copying
 
 
 class Rewriter(Protocol):

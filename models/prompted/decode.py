@@ -13,13 +13,13 @@ from torch import Tensor
 from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json
 from restyle.distillation.allowance import Allowance, AllowanceSpent
-from restyle.distillation.prompts import Form, Prompt
 from restyle.distillation.protocol import Teacher
 from restyle.distillation.reply_filter import reply_fault
 from restyle.distillation.scoring import ask, is_scoring
 from restyle.distillation.settings import ENDPOINT, MODEL, Requests, TeacherConfig
 from restyle.distillation.spec import TeacherSpec, read_teacher_spec
 from restyle.distillation.style_prompts import StylePrompts
+from restyle.distillation.templates import AnyPrompt, Template
 from restyle.errors import RestyleError, Unavailable
 from restyle.method import Candidate, Passage
 from restyle.models.prompted.method import Decoding
@@ -34,9 +34,6 @@ from restyle.text.styles import ORIGINAL
 from restyle.text.wording import Wording
 
 logger = logging.getLogger(__name__)
-
-
-_FORMS: tuple[Form, ...] = ("plain", "listed", "bare")
 
 
 def load(folder: Path, decoding: Decoding, device: torch.device) -> "Prompted":
@@ -104,20 +101,23 @@ class Prompted:
     def _asked(self, passage: Passage, text: str) -> str:
         return self._style.question(text, passage.context).encoded() if self._style else text
 
-    def _prompts(self, direction: Direction) -> list[Prompt]:
+    def _prompts(self, direction: Direction) -> Sequence[AnyPrompt]:
         if not self._style:
             return [self._spec.prompts[self._styles[direction.source], self._styles[direction.target]]]
-        return list(map(self._style.prompt, _FORMS[:1] if self._allowance else _FORMS))
+        return [self._style.served()] if self._spec.requests else self._style.local()
 
     def _write(self, direction: Direction, sentences: Sequence[str]) -> list[list[Candidate]]:
         steps = (f"rewritten by {self._spec.model}",)
         usable: dict[str, list[Candidate]] = {sentence: [] for sentence in sentences}
         try:
             for prompt in self._prompts(direction):
+                is_careful = isinstance(prompt, Template) and prompt.copy_bonus > 0
                 for answer in ask(self._teacher, prompt, list(usable), self._reply_fault):
                     if not self._reply_fault(answer):
                         usable[answer.sentence].append(
-                            Candidate(answer.text, steps, nll=answer.nll, is_teachers=True)
+                            Candidate(
+                                answer.text, steps, nll=answer.nll, is_teachers=True, is_careful=is_careful
+                            )
                         )
         except AllowanceSpent as error:  # retries took the last of it, and what was paid for is still given
             logger.warning("some sentences are left as they were, since %s", error)

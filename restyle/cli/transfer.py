@@ -120,7 +120,7 @@ def transfer(
                 echo(explanation(rewrite))
             sys.stdout.flush()
             statuses.update(rewrite.status for record, rewrite in pairs if record.text.strip())
-            if (output or (style and file and not sys.stdout.isatty())) and not explain:
+            if (output or (style and text is None and not sys.stdout.isatty())) and not explain:
                 tally.show(statuses.total())
 
         wrapped = source.table.format == "text" and not (each_line or typed)

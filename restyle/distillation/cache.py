@@ -12,6 +12,7 @@ from restyle.distillation.cache_stamp import usage_mark
 from restyle.distillation.prompts import Prompt
 from restyle.distillation.protocol import Answer, Fault, Teacher
 from restyle.distillation.reply_filter import lack_of
+from restyle.distillation.templates import AnyPrompt
 from restyle.errors import RestyleError
 from restyle.runtime.progress import track
 
@@ -54,7 +55,7 @@ class AnswerCache(AbstractContextManager["AnswerCache"]):
             )
 
     def known(
-        self, teacher: Teacher, prompt: Prompt, sentences: Sequence[str], reply_fault: ReplyFilter
+        self, teacher: Teacher, prompt: AnyPrompt, sentences: Sequence[str], reply_fault: ReplyFilter
     ) -> dict[str, Answer]:
         identity = teacher.identity(prompt)
         asker = _digest(identity)
@@ -66,7 +67,7 @@ class AnswerCache(AbstractContextManager["AnswerCache"]):
         return known
 
     def answers(
-        self, teacher: Teacher, prompt: Prompt, sentences: Sequence[str], reply_fault: ReplyFilter
+        self, teacher: Teacher, prompt: AnyPrompt, sentences: Sequence[str], reply_fault: ReplyFilter
     ) -> Iterator[list[Answer]]:
         """Those that are known first. Each new one is stored before it is given."""
         asker, known = _digest(teacher.identity(prompt)), self.known(teacher, prompt, sentences, reply_fault)

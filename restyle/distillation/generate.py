@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from restyle.distillation.copying import CopyBonus
 from restyle.distillation.prefix_cache import Completion
 from restyle.nn.batching import by_length
 
@@ -24,32 +25,38 @@ class PlainDecoder:
         model.generation_config = GenerationConfig(eos_token_id=list(stops), pad_token_id=stops[0])
         self._cache = _prefix_cache(model, torch.tensor([prompt], device=device))
 
-    def complete(self, starts: Sequence[Sequence[int]], limits: Sequence[int]) -> list[Completion]:
+    def complete(
+        self, starts: Sequence[Sequence[int]], limits: Sequence[int], bonus: CopyBonus | None = None
+    ) -> list[Completion]:
         # Without a cache the work is in reading the prompt, and a batch would only take more memory.
         longest = len(self._prompt) + max(map(len, starts)) + max(limits)
         size = 1 if self._cache is None else max(1, _TOKENS_IN_A_BATCH // longest)
         found: dict[int, Completion] = {}
         for rows in by_length(starts, size):
-            generated = self._generate([starts[row] for row in rows], max(limits[row] for row in rows))
+            generated = self._generate(starts, rows, max(limits[row] for row in rows), bonus)
             for row, tokens, scores in zip(rows, *generated, strict=True):
                 ends = (count for count, token in enumerate(tokens, 1) if token in self._stops)
                 count = min(next(ends, limits[row]), limits[row])
                 found[row] = Completion(tokens[:count], tokens[count - 1] in self._stops, sum(scores[:count]))
         return [found[row] for row in range(len(starts))]
 
-    def _generate(self, starts: list[Sequence[int]], limit: int) -> tuple[list[list[int]], list[list[float]]]:
+    def _generate(
+        self, starts: Sequence[Sequence[int]], rows: Sequence[int], limit: int, bonus: CopyBonus | None
+    ) -> tuple[list[list[int]], list[list[float]]]:
         """Each row's tokens, and the log of each token's probability."""
-        ids = torch.tensor([[*self._prompt, *start] for start in starts], device=self._device)
+        ids = torch.tensor([[*self._prompt, *starts[row]] for row in rows], device=self._device)
         options: dict[str, Any] = {"attention_mask": torch.ones_like(ids), "max_new_tokens": limit}
         if self._cache is not None:
             options["cache"] = deepcopy(self._cache)
-            options["cache"].batch_repeat_interleave(len(starts))
+            options["cache"].batch_repeat_interleave(len(rows))
         scores = []
 
-        def record(_: Tensor, logits: Tensor) -> Tensor:
+        def record(so_far: Tensor, logits: Tensor) -> Tensor:
             """`output_scores` would keep those of the whole vocabulary, for every step."""
-            scores.append(logits.log_softmax(1).amax(1))
-            return logits
+            every = logits.log_softmax(1)
+            chosen_by = bonus.added(every, rows, so_far[:, ids.shape[1] :].tolist()) if bonus else every
+            scores.append(every.gather(1, chosen_by.argmax(1, keepdim=True))[:, 0])
+            return chosen_by
 
         generated = self._model.generate(ids, logits_processor=[record], **options)
         return generated[:, ids.shape[1] :].tolist(), torch.stack(scores, 1).tolist()

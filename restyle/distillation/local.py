@@ -1,27 +1,32 @@
 """A teacher on this machine, through transformers."""
 
+import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 
 import torch
+from jinja2 import TemplateError
 
+from restyle.distillation.copying import CopyBonus
 from restyle.distillation.generate import PlainDecoder
 from restyle.distillation.local_model import BATCH_BYTES, Plan, plan_for
 from restyle.distillation.prefix_cache import PrefixCachedDecoder, is_covered, most_tokens
-from restyle.distillation.prompts import Prompt
+from restyle.distillation.prompts import Prompt, one_line
 from restyle.distillation.protocol import Answer
 from restyle.distillation.questions import Question
 from restyle.distillation.settings import TeacherConfig
+from restyle.distillation.templates import AnyPrompt, Template
 from restyle.errors import RestyleError, Unavailable
 from restyle.nn.quantization import has_bfloat16, seconds_for
 from restyle.runtime.hub import first_line, from_pretrained, revision_of
 from restyle.runtime.progress import in_words
 
-_PROMPTS_KEPT = 4
+_PROMPTS_KEPT = 8
 _TOKENS_IN_A_PLAIN_BATCH = 2000  # `PlainDecoder` bounds its own memory; this is how often answers are kept
 
 
@@ -33,10 +38,8 @@ class LocalTeacher:
         self._decoder = lru_cache(_PROMPTS_KEPT)(self._decoder_for)
         self._lock = threading.Lock()  # models share a teacher
 
-    def identity(self, prompt: Prompt) -> list[object]:
-        told = (
-            [prompt.opening, prompt.label] if prompt.form == "plain" else [prompt.messages(""), prompt.form]
-        )
+    def identity(self, prompt: AnyPrompt) -> list[object]:
+        told = [list(prompt), None] if isinstance(prompt, Template) else [prompt.opening, prompt.label]
         if self._name == TeacherConfig().model:  # which is pinned, so known answers need none of its files
             return [self._name, *told]
         config = self._plan.config
@@ -50,10 +53,11 @@ class LocalTeacher:
         starts = (start for prompt in questions for start in self._starts(prompt, questions[prompt]).values())
         return in_words(seconds_for(plan.parameters, 2 * sum(map(len, starts)), plan.device))
 
-    def answers(self, prompt: Prompt, sentences: Sequence[str]) -> Iterator[list[Answer]]:
+    def answers(self, prompt: AnyPrompt, sentences: Sequence[str]) -> Iterator[list[Answer]]:
         try:
             with self._lock:
-                decoder, room = self._decoder(prompt)
+                batch_tokens = self._tokens_in_a_batch  # by its config, which may rule it out
+                decoder, room = self._decoder(tuple(self._shared(prompt)))
         except RestyleError as error:
             raise Unavailable(str(error)) from error
         starts = self._starts(prompt, sentences)
@@ -61,24 +65,33 @@ class LocalTeacher:
         fitting = {sentence: start for sentence, start in starts.items() if 2 * len(start) <= room}
         if too_long := [sentence for sentence in starts if sentence not in fitting]:
             yield [Answer(sentence, "", False, None, 0.0) for sentence in too_long]
-        for batch in _batches(fitting, self._tokens_in_a_batch):
+        for batch in _batches(fitting, batch_tokens):
             started = time.process_time()
             with self._lock:
                 limits = [min(_limit(starts[s]), room - len(starts[s])) for s in batch]
-                found = decoder.complete([starts[s] for s in batch], limits)
+                found = decoder.complete([starts[s] for s in batch], limits, self._bonus(prompt, batch))
             seconds = round((time.process_time() - started) / len(batch), 3)
             yield [
                 Answer(sentence, self._text_of(tokens), ended, round(-log_probability, 2), seconds)
                 for sentence, (tokens, ended, log_probability) in zip(batch, found, strict=True)
             ]
 
+    def _bonus(self, prompt: AnyPrompt, batch: Sequence[str]) -> CopyBonus | None:
+        if not (isinstance(prompt, Template) and prompt.copy_bonus):
+            return None
+        # Each after a label, since some tokenizers put a space before any text.
+        texts = [":", *(f": {one_line(Question.decoded(asked).sentence)}\n" for asked in batch)]
+        label, *copies = self._tokenizer(texts, add_special_tokens=False, split_special_tokens=True)[
+            "input_ids"
+        ]
+        return CopyBonus([tokens[len(label) :] for tokens in copies], prompt.copy_bonus)
+
     def _text_of(self, tokens: list[int]) -> str:
         return self._tokenizer.decode(tokens, skip_special_tokens=True).partition("\n")[0].strip()
 
-    def _decoder_for(self, prompt: Prompt) -> tuple[PrefixCachedDecoder | PlainDecoder, int]:
+    def _decoder_for(self, opening: tuple[int, ...]) -> tuple[PrefixCachedDecoder | PlainDecoder, int]:
         """With the number of tokens that may follow the prompt."""
         plan = self._plan
-        opening = self._shared(prompt)
         most = most_tokens(plan.config)
         if (room := most - len(opening)) <= _limit(()):
             raise RestyleError(
@@ -94,25 +107,27 @@ class LocalTeacher:
         except Exception as error:  # each architecture has its own, for an input that is not text
             raise RestyleError(f"the teacher {self._name} cannot write: {first_line(error)}") from error
 
-    def _starts(self, prompt: Prompt, sentences: Sequence[str]) -> dict[str, list[int]]:
+    def _starts(self, prompt: AnyPrompt, sentences: Sequence[str]) -> dict[str, list[int]]:
         """Each is cut from the tokens of the whole, since those of a part may differ at its ends."""
         shared = len(self._shared(prompt))
         return {sentence: self._tokens(prompt, sentence)[shared:] for sentence in sentences}
 
-    def _shared(self, prompt: Prompt) -> list[int]:
+    def _shared(self, prompt: AnyPrompt) -> list[int]:
         """The tokens with which every question begins, less one that might merge with what follows."""
-        one, other = (self._tokens(prompt, q.encoded()) for q in (Question("A"), Question("z", context="z")))
+        noted = Question("z", context="z" * isinstance(prompt, Template))
+        one, other = self._tokens(prompt, "A"), self._tokens(prompt, noted.encoded())
         return one[: next(place for place, token in enumerate(one) if token != other[place]) - 1]
 
-    def _tokens(self, prompt: Prompt, asked: str) -> list[int]:
+    def _tokens(self, prompt: AnyPrompt, asked: str) -> list[int]:
         tokenizer = self._tokenizer
-        if prompt.form == "plain" or not tokenizer.chat_template:
-            return tokenizer(prompt.text(asked), split_special_tokens=True)["input_ids"]
-        messages = [turn | {"content": self._defused(turn["content"])} for turn in prompt.messages(asked)]
-        chat = tokenizer.apply_chat_template(
-            messages, tokenize=False, add_generation_prompt=True, enable_thinking=False
-        )
-        return tokenizer(f"{chat}After:", add_special_tokens=False)["input_ids"]
+        if isinstance(prompt, Template) and prompt.is_chat and tokenizer.chat_template:
+            turns = [turn | {"content": self._defused(turn["content"])} for turn in prompt.messages(asked)]
+            with suppress(TemplateError):  # some have no system message
+                chat = tokenizer.apply_chat_template(
+                    turns, tokenize=False, add_generation_prompt=True, enable_thinking=False
+                )
+                return tokenizer(chat + prompt.label, add_special_tokens=False)["input_ids"]
+        return tokenizer(prompt.text(asked), split_special_tokens=True)["input_ids"]
 
     def _defused(self, text: str) -> str:
         """A user's text cannot end its turn."""
@@ -131,6 +146,8 @@ class LocalTeacher:
 
     @cached_property
     def _model(self) -> Any:
+        if sys.stderr.isatty():
+            print(f"loading the teacher, {self._name}", file=sys.stderr, flush=True)
         return self._plan.load()
 
     @cached_property

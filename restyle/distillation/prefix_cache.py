@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
+from restyle.distillation.copying import CopyBonus
+
 ATTENTION = "restyle_shared_prompt"  # the name under which transformers must know `attend`
 
 _TOKENS_IN_A_PASS = 256  # with more, each tensor is memory that the system must find afresh
@@ -139,7 +141,9 @@ class PrefixCachedDecoder:
             for layer, states in kv_cache.suffix.items()
         }
 
-    def complete(self, starts: Sequence[Sequence[int]], limits: Sequence[int]) -> list[Completion]:
+    def complete(
+        self, starts: Sequence[Sequence[int]], limits: Sequence[int], bonus: CopyBonus | None = None
+    ) -> list[Completion]:
         """What follows the prompt and each start, up to a stop or its limit. Best with like lengths."""
         width, device = max(map(len, starts)), self._device
         ids = torch.tensor([[0] * (width - len(start)) + list(start) for start in starts], device=device)
@@ -156,7 +160,11 @@ class PrefixCachedDecoder:
         found = [Completion([], False, 0.0) for _ in starts]
         rows, unfinished = list(range(len(starts))), set(range(len(starts)))
         for generated in range(max(limits)):
-            log_probs, tokens = latest.float().log_softmax(1).max(1)
+            every = latest.float().log_softmax(1)
+            tokens = (
+                bonus.added(every, rows, [found[row].tokens for row in rows]) if bonus else every
+            ).argmax(1)
+            log_probs = every.gather(1, tokens[:, None])[:, 0]
             stopped = torch.isin(tokens, self._stops).tolist()
             chosen = zip(rows, tokens.tolist(), log_probs.tolist(), stopped, strict=True)
             for row, token, log_prob, stop in chosen:

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple, Protocol
 
 from restyle.distillation.prompts import Prompt
+from restyle.distillation.templates import AnyPrompt
 
 
 class Fault(StrEnum):
@@ -29,11 +30,11 @@ class Answer(NamedTuple):
 
 
 class Teacher(Protocol):
-    def identity(self, prompt: Prompt) -> list[object]:
+    def identity(self, prompt: AnyPrompt) -> list[object]:
         """All that an answer depends on, besides its sentence."""
 
     def estimate(self, questions: dict[Prompt, list[str]]) -> str:
         """What they will cost, to follow "which will take". It may refuse so many."""
 
-    def answers(self, prompt: Prompt, sentences: Sequence[str]) -> Iterator[list[Answer]]:
+    def answers(self, prompt: AnyPrompt, sentences: Sequence[str]) -> Iterator[list[Answer]]:
         """A batch at a time, in any order."""

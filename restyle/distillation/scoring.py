@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from restyle.distillation.cache import AnswerCache, ReplyFilter
-from restyle.distillation.prompts import Prompt
 from restyle.distillation.protocol import Answer, Teacher
+from restyle.distillation.templates import AnyPrompt
 from restyle.errors import RestyleError, Unavailable
 
 
@@ -38,7 +38,7 @@ def is_scoring() -> bool:
 
 
 def ask(
-    teacher: Teacher, prompt: Prompt, sentences: Sequence[str], reply_fault: ReplyFilter
+    teacher: Teacher, prompt: AnyPrompt, sentences: Sequence[str], reply_fault: ReplyFilter
 ) -> Iterator[Answer]:
     if (bill := _BILL.get()) is None:
         yield from (answer for batch in teacher.answers(prompt, sentences) for answer in batch)

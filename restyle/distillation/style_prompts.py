@@ -2,12 +2,13 @@
 
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
 
-from restyle.distillation.prompts import Example, Form, Prompt, other_styles
+from restyle.distillation.prompts import Example, Prompt, one_line, other_styles, shots
 from restyle.distillation.questions import Question
+from restyle.distillation.templates import Template
 from restyle.styles.guide import StyleGuide
 from restyle.styles.terms import Terms
 from restyle.text.styles import ORIGINAL
@@ -16,12 +17,18 @@ from restyle.text.view import OPAQUE, View
 _MOST_SHARED, _SHARED_CHARACTERS = 16, 8000  # the examples that every passage is shown
 _MOST_SIMILAR, _LEAST_COSINE = 2, 0.3  # of the others
 _MOST_TERMS = 20
+_REMINDER = 4  # examples between two statements of the task
+_COPY_BONUS = 1.5  # nats
+_IN_A_CHAT = ("Before", "After")
 _GRAM = 4  # characters
 
 
 class StylePrompts:
     def __init__(self, guide: StyleGuide) -> None:
-        self._guide, self._terms = guide, Terms(guide.terms, guide.keep, guide.language)
+        self._name, self._terms = one_line(guide.name), Terms(guide.terms, guide.keep, guide.language)
+        terms = [f'"{old}"' + (f' (write "{new}")' if new else "") for old, new in guide.terms.items()]
+        self._description = one_line(guide.description).rstrip(".")
+        self._description += f". Never write: {', '.join(terms[:_MOST_TERMS])}" if terms else ""
         examples = [(_shown(before), _shown(after)) for before, after in guide.examples]
         # The first ones, so that a new correction leaves the shared prompt, and its cache, as it is.
         self._shared: list[Example] = []
@@ -38,17 +45,29 @@ class StylePrompts:
             for gram in grams:
                 self._postings.setdefault(gram, []).append((number, 1 / math.sqrt(len(grams))))
 
-    def prompt(self, form: Form) -> Prompt:
-        guide, shared = self._guide, tuple(self._shared)
-        terms = [f'"{old}"' + (f' (write "{new}")' if new else "") for old, new in guide.terms.items()]
-        description = " ".join(guide.description.split()).rstrip(".")
-        description += f". Never write: {', '.join(terms[:_MOST_TERMS])}" if terms else ""
-        name = " ".join(guide.name.split())
-        if form != "plain":
-            return Prompt(description, (ORIGINAL, name), shared if form == "listed" else (), form=form)
-        return Prompt(
-            f"{name}: {description}", (ORIGINAL, name), shared, (), "" if shared else other_styles()
+    def served(self) -> Prompt:
+        """One chat, since a large model needs no second try, and each request costs."""
+        return Prompt(f"{self._name}: {self._description}", (ORIGINAL, self._name), tuple(self._shared))
+
+    def local(self) -> list[Template]:
+        """No one prompt suits every style. Plain text is bold, and a chat has other faults than it has."""
+        labels = (ORIGINAL.capitalize(), self._name.capitalize())
+        task = (
+            f"Task: make it {self._name} ({self._description}). "
+            "Fix every word that does not fit, and keep all of its meaning.\n"
         )
+        # A small model forgets a task that is said only once.
+        parts = (
+            shots(self._shared[n : n + _REMINDER], labels) for n in range(0, len(self._shared), _REMINDER)
+        )
+        plain = Template(("".join(task + part for part in parts) or other_styles()) + task, labels)
+        listed = self._shared and f"Here are examples of a style.\n\n{shots(self._shared, _IN_A_CHAT)}"
+        request = (
+            f"{listed or ''}The style: {self._description}.\n"
+            "Rewrite the next text so that all of it is in that style. Keep its language, its facts and who "
+            "says what, and add nothing. Reply with the rewrite alone.\n\n"
+        )
+        return [plain, plain._replace(copy_bonus=_COPY_BONUS), Template(request, _IN_A_CHAT, is_chat=True)]
 
     def question(self, sentence: str, context: str) -> Question:
         avoid = (sentence[use.start : use.end] for use in self._terms.found(sentence) if not use.replacement)
@@ -56,7 +75,7 @@ class StylePrompts:
 
     def _similar(self, sentence: str) -> tuple[Example, ...]:
         """The nearest last, where it counts most. Of two as near, the later was the correction."""
-        grams, cosines = _grams(sentence), Counter[int]()
+        grams, cosines = _grams(sentence), defaultdict[int, float](float)
         for gram in grams:
             for number, weight in self._postings.get(gram, ()):
                 cosines[number] += weight / math.sqrt(len(grams))

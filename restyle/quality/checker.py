@@ -126,10 +126,7 @@ class Checker:
 
 
 def check_of(features: EditFeatures | SentenceFeatures, regression: weights.Regression) -> Check:
-    terms = {
-        name: weight * (getattr(features, name) - typical)
-        for name, (weight, typical) in regression.terms.items()
-    }
+    terms = regression.contributions(features)
     costs = {
         problem: sum(terms.get(name, 0) for name in names) for problem, names in weights.PROBLEMS.items()
     }

@@ -1,4 +1,4 @@
-"""The checker's logistic regressions, from `benchmarks/checker.py`. docs/checker.md says on what."""
+"""Logistic regressions, from `benchmarks/estimator.py` and `checker.py`. docs/checker.md says on what."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,39 @@ from restyle.results import Problem
 class Regression(NamedTuple):
     bias: float
     terms: dict[str, tuple[float, float]]  # a feature's weight, and its typical value
-    rank_penalty: float  # for each place down the method's order, which knows more than the features do
+    rank_penalty: float = 0.0  # for each place down the method's order, which knows more than the features do
+
+    def contributions(self, features: object) -> dict[str, float]:
+        """To the log-odds, by each feature."""
+        return {
+            name: weight * (getattr(features, name) - usual) for name, (weight, usual) in self.terms.items()
+        }
+
+
+HAS_THE_STYLE = Regression(
+    0.5,
+    {
+        "is_copy": (-2, 0),
+        "is_idle": (-2, 0),
+        "rivals_edit": (-0.5, 0),
+        "timidity": (-0.5, 0),
+        "unwanted": (-0.5, 0),
+        "left": (-0.3, 0),
+        "length": (-0.3, 3),
+    },
+)
+
+IS_FAITHFUL = Regression(
+    1.2,
+    {
+        "nll": (-3, 0.2),
+        "agreement": (1, 0.2),
+        "dropped": (-0.5, 0),
+        "lost": (-2, 0),
+        "is_turned": (-1, 0),
+        "is_careful": (0.5, 0),
+    },
+)
 
 
 OF_EDITS = Regression(

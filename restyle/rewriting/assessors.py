@@ -1,6 +1,6 @@
 """How a job's candidates are reranked and its results get a status: by a classifier or the estimator."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from restyle.quality.checker import Checker
@@ -60,8 +60,8 @@ class ByClassifier:
 class ByEstimator:
     """For a style file. No classifier knows its style, so the method sees every passage."""
 
-    def __init__(self, estimator: Estimator, target: int) -> None:
-        self._estimator, self._source = estimator, int(not target)
+    def __init__(self, estimator: Estimator, target: int, has_term: Callable[[str], bool]) -> None:
+        self._estimator, self._source, self._has_term = estimator, int(not target), has_term
 
     def read(self, sentences: Sequence[Wording], *, are_results: bool) -> None:
         pass
@@ -73,7 +73,10 @@ class ByEstimator:
         return False
 
     def rerank(self, n_best_lists: Sequence[NBest]) -> list[Choice]:
-        return best_estimated(n_best_lists, self._estimator)
+        return [
+            best_estimated(n_best, self._estimator, may_stay=not self._has_term(n_best.passage.text))
+            for n_best in n_best_lists
+        ]
 
     def decide(
         self, document: Document, choices: Sequence[Choice], sentences: Sequence[Wording], min_quality: float

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 
 from restyle.method import Candidate, Passage
@@ -11,7 +10,8 @@ from restyle.results import Edit, edited
 from restyle.text.diffs import diff
 from restyle.text.languages.neutral import Language
 from restyle.text.markup.placeholders import placeholders
-from restyle.text.protection import is_fact, protected_phrases
+from restyle.text.numbers import makes_up_a_number
+from restyle.text.protection import is_literal, protected_phrases
 from restyle.text.sentences import BREAK
 from restyle.text.tokens import Span, Token
 from restyle.text.words import has_word
@@ -30,17 +30,13 @@ def constrained_edits(passage: Passage, candidate: Candidate) -> Sequence[Edit] 
     if not is_aligned:
         text = _repaired(source, text.strip(), language)
     tokens = language.tokenize(text)
-    words = [token.word for token in tokens]
     places = _places_of([source[start:end] for start, end in protected], text, tokens)
-    facts = partial(_facts, is_free=passage.is_free)
     if (
         places is None
-        or facts(text, tokens) != (facts(source, language.tokenize(source)) if protected else [])
-        or (protected and _amounts(text, language) != _amounts(source, language))
+        or not (_keeps_literals if passage.is_free else _keeps_locked)(passage, text, tokens)
         or (protected and _placeholders(text) != _placeholders(source))
-        or not language.keeps_numbers([token.word for token in passage.tokens], words)
         or BREAK.findall(text) != BREAK.findall(source)
-        or not has_word(words)
+        or not has_word([token.word for token in tokens])
     ):
         return None
     if is_aligned and not candidate.evidence:
@@ -107,11 +103,25 @@ def _places_of(phrases: Sequence[str], text: str, tokens: Sequence[Token]) -> li
     return places
 
 
-def _facts(text: str, tokens: Sequence[Token], *, is_free: bool = False) -> list[str]:
+def _keeps_locked(passage: Passage, text: str, tokens: Sequence[Token]) -> bool:
+    source, language, is_protected = passage.text, passage.habits.language, bool(passage.protected)
+    return (
+        _facts(text, tokens) == (_facts(source, language.tokenize(source)) if is_protected else [])
+        and not (is_protected and _amounts(text, language) != _amounts(source, language))
+        and language.keeps_numbers([t.word for t in passage.tokens], [t.word for t in tokens])
+    )
+
+
+def _keeps_literals(passage: Passage, text: str, tokens: Sequence[Token]) -> bool:
+    """Of a free passage. Whether it may drop a number depends on its style, and is the estimator's to say."""
+    source, language = passage.text, passage.habits.language
+    old, new = (list(filter(is_literal, found)) for found in (language.tokenize(source), tokens))
+    return _facts(text, new) == _facts(source, old) and not makes_up_a_number(source, text, language)
+
+
+def _facts(text: str, tokens: Sequence[Token]) -> list[str]:
     """Numbers, addresses and the like. None may be made up, nor two joined as `5 stars,6` into `5,6`."""
-    return [
-        text[token.start : token.end] for token in tokens if (is_fact(token) if is_free else token.locked)
-    ]
+    return [text[token.start : token.end] for token in tokens if token.locked]
 
 
 def _amounts(text: str, language: Language) -> list[str]:

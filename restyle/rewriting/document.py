@@ -13,7 +13,7 @@ from restyle.text.languages.neutral import Language
 from restyle.text.lexicon import Lexicon
 from restyle.text.masks import unmasked
 from restyle.text.placing import keeps_structure
-from restyle.text.protection import fact_sentences, protected_phrases, protected_sentences
+from restyle.text.protection import literal_sentences, protected_phrases, protected_sentences
 from restyle.text.sentences import BREAK, sentences_of
 from restyle.text.tokens import Token
 from restyle.text.view import View
@@ -37,12 +37,12 @@ class Document:
         if text != self.view.text:
             self.view = replace(self.view, text=text)
         self.text, self._is_free = text, is_free
-        phrases = protected_phrases(text, lexicon.language, keep, facts_only=is_free)
+        phrases = protected_phrases(text, lexicon.language, keep, only_code=is_free)
         if keep and not self.view.is_plain:  # a phrase may be given as it is written
             phrases += [self.view.shown(*match.span(1)) for match in keep.finditer(source)]
         self._inside_phrases = {place for start, end in phrases for place in range(start + 1, end)}
         if is_free:
-            self._sentences = fact_sentences(text, lexicon.language, phrases)
+            self._sentences = literal_sentences(text, lexicon.language, phrases)
         else:
             self._sentences = protected_sentences(text, lexicon, phrases)
         self._pieces = [_pieces(text, tokens, self._language) for tokens in self._sentences]
@@ -61,12 +61,14 @@ class Document:
         # Networks read lower case, so they would take `sie` for the `Sie` that they are to remove.
         unstyled = self._lexicon.twofold - habits.capitals if habits.cased else ()
 
-        def passage(tokens: Sequence[Token], parts: list[Piece], *ends: bool) -> tuple[int, Passage]:
+        def passage(
+            tokens: Sequence[Token], parts: list[Piece], opens: bool = True, closes: bool = True
+        ) -> tuple[int, Passage]:
             start, end = tokens[0].start, tokens[-1].end
             moved = (
                 [Token(t.start - start, t.end - start, t.word, t.locked) for t in tokens] if start else tokens
             )
-            found = Passage(self.text[start:end], moved, parts, target, habits, *ends)
+            found = Passage(self.text[start:end], moved, parts, target, habits, opens, closes)
             return start, replace(
                 found, is_free=True, context=self._before(start)
             ) if self._is_free else found

@@ -119,8 +119,8 @@ class Engine:
         return rewrites
 
     def _assessor(self, job: Job) -> Assessor:
-        if self.estimator:
-            return ByEstimator(self.estimator, job.target)
+        if self.estimator and job.rules:
+            return ByEstimator(self.estimator, job.target, job.rules.has_term)
         scorer = StyleScorer(self.rewriter, self.temperature, job.target, self.lexicon.language)
         strength = job.strength if self.leave_alone else None
         checker = Checker(self.encoder, job.target, strength) if self.encoder else None

@@ -85,21 +85,19 @@ def best_checked(n_best_lists: Sequence[NBest], checker: Checker, style_scorer: 
     return choices
 
 
-def best_estimated(n_best_lists: Sequence[NBest], estimator: Estimator) -> list[Choice]:
-    """The passage as it stands is one of the candidates, if its method has a view of that."""
-    options = [list(_valid_options(n_best)) for n_best in n_best_lists]
-    rivals = [[option.candidate._replace(text=option.text) for option in found] for found in options]
-    checks = estimator.check([n_best.passage.text for n_best in n_best_lists], rivals)
-    choices = []
-    for found, checked in zip(options, checks, strict=True):
-        if not found:
-            choices.append(Choice((), ()))
-            continue
-        # Rounded, so that what else was in the batch does not reorder near ties.
-        best = max(range(len(found)), key=lambda rank: round(checked[rank].odds, 2))
-        scored = tuple((o.choice.edits, c) for o, c in zip(found, checked, strict=True) if o.choice.edits)
-        choices.append(found[best].choice._replace(check=checked[best], scored=scored))
-    return choices
+def best_estimated(n_best: NBest, estimator: Estimator, *, may_stay: bool) -> Choice:
+    """Among the candidates and, if it `may_stay`, the passage itself. With none, nothing is known of it."""
+    source, options = n_best.passage.text, list(_valid_options(n_best))
+    if not options:
+        return Choice((), ())
+    rivals = [option.candidate._replace(text=option.text) for option in options]
+    choices = {option.text: option.choice for option in options}
+    if may_stay:
+        choices.setdefault(source, Choice((), ("left alone, since it seems to have the style",)))
+    checks = [estimator.check(source, text, rivals) for text in choices]
+    best = estimator.choice_among(checks, [*choices].index(source) if source in choices else None)
+    scored = tuple((c.edits, check) for c, check in zip(choices.values(), checks, strict=True) if c.edits)
+    return [*choices.values()][best]._replace(check=checks[best], scored=scored)
 
 
 def alternatives_of(n_best: NBest, choice: Choice) -> list[Alternative]:

@@ -85,8 +85,8 @@ class Rules:
         ):
             return choice
         replaced = first_valid(n_best._replace(candidates=[mended]))
-        # With no candidate at all, the method has not found the rest of it to be in the style.
-        return replaced._replace(check=choice.check or (CERTAIN if n_best.candidates else None))
+        has_no_other_fault = choice.is_withheld or choice.is_needless
+        return replaced._replace(check=CERTAIN if has_no_other_fault else choice.check)
 
     def _certain(self, n_best: NBest, candidate: Candidate) -> Choice | None:
         choice = first_valid(n_best._replace(candidates=[candidate]))

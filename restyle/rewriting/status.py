@@ -46,6 +46,8 @@ def decide(
         outcome = _by_checker(sentences, untouched, checks, style_scorer, checker, min_quality)
     else:
         outcome = _by_style_alone(sentences, style_scorer, is_edited=any(choice.edits for choice in choices))
+    if outcome.status == "already" and any(choice.edits for choice in choices):  # only terms were replaced
+        outcome = outcome._replace(status="changed")
     return _with_unread_word(outcome) if document.unread else outcome
 
 

@@ -3,7 +3,9 @@
 import json
 import sys
 import tomllib
-from contextlib import suppress
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -144,7 +146,8 @@ def _fetch(kind: Any, name: str, options: dict[str, Any], *, is_model: bool) -> 
         if is_model:
             print(f"downloading {name}", file=sys.stderr, flush=True)
     try:
-        return _load(kind, name, repository, options)
+        with _showing_downloads():
+            return _load(kind, name, repository, options)
     except RestyleError as error:
         advice = (
             f"Its copy in the cache may be damaged: delete {_folder_in_cache(name)} to download it again."
@@ -152,6 +155,20 @@ def _fetch(kind: Any, name: str, options: dict[str, Any], *, is_model: bool) -> 
             else "Check the name and the network, or put the path of a local copy in params.yaml."
         )
         raise RestyleError(f"{str(error).rstrip('.')}. {advice}") from error
+
+
+@contextmanager
+def _showing_downloads() -> Iterator[None]:
+    """The hub's bars are switched off with transformers' own."""
+    from huggingface_hub.utils import disable_progress_bars, enable_progress_bars
+
+    with warnings.catch_warnings(action="ignore"):  # that HF_HUB_DISABLE_PROGRESS_BARS overrules this
+        enable_progress_bars()
+    try:
+        yield
+    finally:
+        with warnings.catch_warnings(action="ignore"):
+            disable_progress_bars()
 
 
 def _load(kind: Any, name: str, place: str, options: dict[str, Any]) -> Any:

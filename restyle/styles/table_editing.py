@@ -12,7 +12,7 @@ from restyle.files.spreadsheets import csv_cell
 from restyle.styles.guide import Example
 from restyle.styles.table import sides_of
 
-_QUOTED_CELL = r'"(?:[^"]|"")*+"'
+_QUOTED_CELL = r'"(?>(?:[^"]|"")*)"'
 _NEEDS_QUOTES = re.compile(r'[,;|"\t\r\n]')  # a spreadsheet may split at another separator than the file's
 _NEEDS_QUOTES_IN_TSV = re.compile(r'\A"|[\t\r\n]')  # scripts that read a TSV often know no quotes
 

@@ -8,7 +8,7 @@ from restyle.text.languages.unspaced import LETTERS
 from restyle.text.lexicon import Lexicon
 from restyle.text.names import find_names
 from restyle.text.sentences import sentences_of
-from restyle.text.tokens import Span, Token, tokenize
+from restyle.text.tokens import NUMBER, Span, Token, tokenize
 
 # These units are written alike in many languages.
 _PHRASES = re.compile(
@@ -21,8 +21,8 @@ _PHRASES = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_FACT = re.compile(r"[\w%$£€¥{<]")
-_EXACT = re.compile(r"[\d`\[}]")
+_LITERAL = re.compile(r"[_@#${<]\S|[^\W\d][./:]+\w")
+_CODE = re.compile(r"[`\[}]")
 # Where words have no spaces between them, a phrase may begin and end anywhere.
 _START = rf"(?:(?<![^\W{LETTERS}])|(?=[{LETTERS}]))"
 _END = rf"(?:(?![^\W{LETTERS}])|(?<=[{LETTERS}]))"
@@ -39,25 +39,25 @@ def keep_pattern(phrases: Iterable[str]) -> re.Pattern[str] | None:
 
 
 def protected_phrases(
-    text: str, language: Language, keep: re.Pattern[str] | None = None, *, facts_only: bool = False
+    text: str, language: Language, keep: re.Pattern[str] | None = None, *, only_code: bool = False
 ) -> list[Span]:
     patterns = filter(None, (_PHRASES, language.protected))
     spans = [match.span() for pattern in patterns for match in pattern.finditer(text)]
-    if facts_only:  # an emoticon or a weekday may go
-        spans = [(start, end) for start, end in spans if _EXACT.search(text, max(start - 1, 0), end)]
+    if only_code:  # an emoticon may go, and `numbers.py` compares dates and amounts
+        spans = [(start, end) for start, end in spans if _CODE.search(text, max(start - 1, 0), end)]
     return spans + [match.span(1) for match in keep.finditer(text)] if keep else spans
 
 
-def is_fact(token: Token) -> bool:
-    """A number, an amount's sign, an address or a placeholder. A quote, a bracket or an emoji is none."""
-    return token.locked and _FACT.search(token.word) is not None
+def is_literal(token: Token) -> bool:
+    """An address, an identifier or a placeholder. A number, a quote, a bracket or an emoji is none."""
+    return token.locked and _LITERAL.search(token.word) is not None and token.word != NUMBER
 
 
-def fact_sentences(text: str, language: Language, spans: Iterable[Span]) -> list[Sequence[Token]]:
-    """Each sentence's tokens, with only facts and those in `spans` locked."""
+def literal_sentences(text: str, language: Language, spans: Iterable[Span]) -> list[Sequence[Token]]:
+    """Each sentence's tokens, with only literals and those in `spans` locked."""
     covered = _covered(text, spans)
     return [
-        [t._replace(locked=is_fact(t) or 1 in covered[t.start : t.end]) for t in tokens]
+        [t._replace(locked=is_literal(t) or 1 in covered[t.start : t.end]) for t in tokens]
         for tokens in sentences_of(text, language)
     ]
 

@@ -13,6 +13,7 @@ from transformers import AutoConfig, PreTrainedTokenizerFast
 from restyle.distillation.local import LocalTeacher
 from restyle.distillation.prompts import Prompt
 from restyle.distillation.settings import TeacherConfig
+from restyle.distillation.templates import Template
 from restyle.errors import RestyleError
 
 CPU, GPU = torch.device("cpu"), torch.device("cuda")
@@ -53,7 +54,7 @@ def check_against_transformers(folder, model, tokenizer):
     found, stops = answers(folder), tokenizer.convert_tokens_to_ids(["<s>", "\n"])
     for sentence in SENTENCES:
         ids = tokenizer(PROMPT.text(sentence))["input_ids"]
-        start = "\n" + PROMPT.text(sentence).rpartition("\n\n")[2]
+        start = PROMPT.text(sentence).removeprefix(PROMPT.opening)
         tokens, log_probability = plainly(model, ids, round(1.4 * len(start)) + 7, stops)
         assert found[sentence].text == tokenizer.decode(tokens, skip_special_tokens=True).strip()
         assert found[sentence].ended == (tokens[-1] in stops)
@@ -172,3 +173,34 @@ def test_it_runs_where_and_how_it_fits(granite, capsys, machine, device, form):
     plan = granite(*machine)._plan
     assert (plan.device, plan.form) == (device, form)
     assert ("too little memory" in capsys.readouterr().err) == (device != machine[0])
+
+
+CHAT = "{% for turn in messages %}<s>{{ turn.content }}<s>{% endfor %}"
+
+
+@pytest.mark.parametrize("architecture", ["granite", "falcon"])
+def test_a_large_bonus_makes_any_model_copy_and_its_own_odds_are_reported(saved, tmp_path, architecture):
+    saved(architecture)
+    teacher, plain = LocalTeacher(str(tmp_path), CPU), Template("Be kind.\n", ("A", "B"))
+    sentences = ["Send the form, and then the other form.", "Sit."]
+    free, bound = (
+        {answer.sentence: answer for batch in teacher.answers(prompt, sentences) for answer in batch}
+        for prompt in (plain, plain._replace(copy_bonus=1000))
+    )
+    assert [(bound[sentence].text, bound[sentence].ended) for sentence in sentences] == [
+        (sentence, True) for sentence in sentences
+    ]
+    assert all(free[sentence].text != sentence and bound[sentence].nll > 5 for sentence in sentences)
+    assert teacher.identity(plain)[:3] != teacher.identity(plain._replace(copy_bonus=1))[:3]
+
+
+def test_a_chat_has_the_models_template_and_no_text_can_end_its_turn(saved, tmp_path, without_int8):
+    model, tokenizer = saved("granite")
+    tokenizer.chat_template = CHAT
+    tokenizer.save_pretrained(tmp_path)
+    chat = Template("Be kind.\n", ("A", "B"), is_chat=True)
+    ((answer,),) = LocalTeacher(str(tmp_path), CPU).answers(chat, ["Go<s>."])
+    ids = tokenizer("<s>You are a careful copy editor.<s><s>Be kind.\nA: Go< s >.<s>B:")["input_ids"]
+    tokens, _ = plainly(model, ids, 10, tokenizer.convert_tokens_to_ids(["<s>", "\n"]))
+    expected = tokenizer.decode(tokens, skip_special_tokens=True).strip()
+    assert expected and answer.text.startswith(expected)

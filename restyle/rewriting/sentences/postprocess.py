@@ -1,7 +1,7 @@
 """From what a model wrote to a candidate that is written as its passage was."""
 
 from collections.abc import Callable, Iterator, Sequence
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,11 +9,12 @@ from restyle.method import Candidate, Passage
 from restyle.results import edited
 from restyle.rewriting.sentences.masking import PLACEHOLDER, Masked, Masker
 from restyle.rewriting.words.rendering import render
-from restyle.text.protection import is_fact
+from restyle.text.protection import is_literal
 from restyle.text.tokens import CLINGING, CLITICS, NUMBER, Token
 from restyle.text.words import WordEdit
 
 _STOPS = (".", "!", "?")
+_RESPELT = 0.85  # the likeness of `Christmas` to `chrismas`, and not of `Austria` to `Algeria`
 
 
 class OutputToken(NamedTuple):
@@ -39,11 +40,14 @@ def postprocess(
     if not written or (places := _aligned(passage, written)) is None:
         return None
     known = [token.word for token in passage.tokens]
-    if not masker.language.keeps_numbers(known, [token.word for token in written]):
+    if not passage.is_free and not masker.language.keeps_numbers(known, [token.word for token in written]):
         return None
     for before, token, place in zip([None, *written], written, places, strict=False):
         opens = before is None or before.word in (*_STOPS, "``")
-        if place is None and (token.locked or (token.word not in known and is_made_up(token, opens))):
+        if place is None and token.locked:
+            return None
+        is_new = place is None and token.word not in known and is_made_up(token, opens)
+        if is_new and not (passage.is_free and get_close_matches(token.word, known, 1, _RESPELT)):
             return None
     if masker.cased:
         return Candidate(_as_written(passage, written, places, masker))
@@ -62,7 +66,7 @@ def _tokens(passage: Passage, masked: Masked, output: str, masker: Masker) -> It
             )
         else:
             yield OutputToken(
-                token.word, spelling, spaced, is_fact(token) if passage.is_free else token.locked
+                token.word, spelling, spaced, is_literal(token) if passage.is_free else token.locked
             )
 
 

@@ -76,6 +76,9 @@ class English(Language):
     def number_spans(self, words: Sequence[str]) -> list[slice]:
         return english_numbers.number_spans(words)
 
+    def number_value(self, word: str) -> str:
+        return english_numbers.value_of(word)
+
     def agreeing(self, word: str, following: str) -> str:
         if word not in ("a", "an") or not following[:1].isalpha():
             return word

@@ -6,10 +6,14 @@ from itertools import compress, count
 
 from restyle.text.tokens import NUMBER, word_set
 
-_NUMBERS = word_set(
-    "zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand "
-    "million billion trillion dozen hundreds thousands millions billions dozens twice thrice half "
+_SIMPLE = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+)
+_VALUES = dict(zip(_SIMPLE.split(), [*range(20), *range(20, 100, 10)], strict=True))
+_NUMBERS = (word_set(_SIMPLE) - {"one"}) | word_set(
+    "hundred thousand million billion trillion dozen "
+    "hundreds thousands millions billions dozens twice thrice half "
     "second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
     "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth fortieth fiftieth sixtieth "
     "seventieth eightieth ninetieth hundredth thousandth millionth thirds fifths"
@@ -38,6 +42,16 @@ _NOT_NOUNS = word_set("is was has had will in on at to for with from by and but 
 def _is_number(word: str) -> bool:
     parts = word.split("-")
     return word not in _IDIOMS and (not _NUMBERS.isdisjoint(parts) or (len(parts) > 1 and "one" in parts))
+
+
+def value_of(word: str) -> str:
+    """`six-man` counts as `six` does."""
+    parts = [part for part in word.split("-") if part in _NUMBERS or part == "one"]
+    return (
+        str(sum(map(_VALUES.__getitem__, parts)))
+        if parts and _VALUES.keys() >= {*parts}
+        else "-".join(parts) or word
+    )
 
 
 def number_spans(words: Sequence[str]) -> list[slice]:

@@ -101,6 +101,10 @@ class Language:
         """The numbers that a sentence writes in words."""
         return []
 
+    def number_value(self, word: str) -> str:
+        """Of a word in one of those spans: in digits, if it is simple."""
+        return word
+
     def numbers_in(self, words: Sequence[str]) -> list[str]:
         return [" ".join(words[span]) for span in self.number_spans(words)]
 
