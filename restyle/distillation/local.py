@@ -26,7 +26,7 @@ from restyle.nn.quantization import has_bfloat16, seconds_for
 from restyle.runtime.hub import first_line, from_pretrained, revision_of
 from restyle.runtime.progress import in_words
 
-_PROMPTS_KEPT = 8
+_PROMPTS_KEPT = 4
 _TOKENS_IN_A_PLAIN_BATCH = 2000  # `PlainDecoder` bounds its own memory; this is how often answers are kept
 
 
