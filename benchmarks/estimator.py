@@ -33,13 +33,13 @@ _PENALTY = 5.0  # L2, on standardised features
 
 
 def candidates(folder: Path, options: argparse.Namespace) -> list[Row]:
-    """A row for each text that the estimator is asked about."""
+    """A row for each text that the estimator is asked about. A passage with no valid candidate has none."""
     torch.set_num_threads(options.threads)
     rows, check = [], Estimator.check
     _loaded_once = shared_teacher(options.teacher, choose_device("auto"))
 
     def noting(self: Estimator, source: str, text: str, rivals: Sequence[Candidate]) -> Check:
-        stored = [[rival.text, rival.nll, rival.is_careful] for rival in rivals]
+        stored = [[rival.text, rival.nll] for rival in rivals]
         rows.append(as_shown(style.file) | {"source": source, "output": text, "rivals": stored})
         return check(self, source, text, rivals)
 
@@ -84,7 +84,7 @@ def fit(folder: Path) -> None:
     rows, passages = read_verdicts(folder / "sheets"), defaultdict(list)
     estimators = {path.parent.name: Estimator(read_style(path)) for path in folder.glob("*/style.yaml")}
     for row in rows:
-        row["rivals"] = [Candidate(text, nll=nll, is_careful=careful) for text, nll, careful in row["rivals"]]
+        row["rivals"] = [Candidate(text, nll=nll) for text, nll in row["rivals"]]
         examples = estimators[row["target"]].examples
         row["features"] = examples.features(row["source"], row["output"], row["rivals"])
         passages[row["target"], row["source"]].append(row)

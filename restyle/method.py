@@ -154,7 +154,6 @@ class Candidate(NamedTuple):
     nll: float | None = None  # its negative log-likelihood, from a method that writes whole sentences
     is_teachers: bool = False  # a large model's, which is right more often at the same NLL
     odds: float | None = None  # log-odds that a reader accepts it, which then stand for the checker's
-    is_careful: bool = False  # written with a bonus for copying
 
 
 class Rewriter(Protocol):

@@ -19,7 +19,7 @@ from restyle.distillation.scoring import ask, is_scoring
 from restyle.distillation.settings import ENDPOINT, MODEL, Requests, TeacherConfig
 from restyle.distillation.spec import TeacherSpec, read_teacher_spec
 from restyle.distillation.style_prompts import StylePrompts
-from restyle.distillation.templates import AnyPrompt, Template
+from restyle.distillation.templates import AnyPrompt
 from restyle.errors import RestyleError, Unavailable
 from restyle.method import Candidate, Passage
 from restyle.models.prompted.method import Decoding
@@ -111,13 +111,10 @@ class Prompted:
         usable: dict[str, list[Candidate]] = {sentence: [] for sentence in sentences}
         try:
             for prompt in self._prompts(direction):
-                is_careful = isinstance(prompt, Template) and prompt.copy_bonus > 0
                 for answer in ask(self._teacher, prompt, list(usable), self._reply_fault):
                     if not self._reply_fault(answer):
                         usable[answer.sentence].append(
-                            Candidate(
-                                answer.text, steps, nll=answer.nll, is_teachers=True, is_careful=is_careful
-                            )
+                            Candidate(answer.text, steps, nll=answer.nll, is_teachers=True)
                         )
         except AllowanceSpent as error:  # retries took the last of it, and what was paid for is still given
             logger.warning("some sentences are left as they were, since %s", error)

@@ -12,6 +12,7 @@ from restyle.styles.guide import StyleGuide
 _LOSES_A_NUMBER = 0.1  # the most that such a rewrite is trusted
 _ALL_COPY = 0.8  # the least, if every answer is a copy; the suite cannot tell, having few texts in style
 _GOOD_ENOUGH = 0.6  # a text with this chance of having the style is left, even for a likelier rewrite
+_FIRST = 0.3  # log-odds for the first candidate, which is the best of them more often than the features tell
 
 
 class Estimator:
@@ -36,7 +37,7 @@ class Estimator:
         """`copy` is the place of the source's own check. Rounded, so that a batch decides no near tie."""
         if copy is not None and checks[copy].quality >= _GOOD_ENOUGH:
             return copy
-        return max(range(len(checks)), key=lambda place: round(checks[place].odds, 2))
+        return max(range(len(checks)), key=lambda place: round(checks[place].odds + _FIRST * (not place), 2))
 
 
 def _chance(features: Features, regression: weights.Regression) -> float:

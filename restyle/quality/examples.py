@@ -27,7 +27,6 @@ class Features(NamedTuple):
     is_idle: float  # it changes no word, though every example does
     rivals_edit: float  # of a copy: the log of the least that a rival changes, over what an example does
     timidity: float  # the log of what an example changes over what it does, if that is less
-    unwanted: float  # the log-odds that an example removes its worst word
     left: float  # the log of the source's words that it keeps and all its rivals drop
     length: float  # the log of the source's words
     nll: float  # a word, by its writer
@@ -35,7 +34,6 @@ class Features(NamedTuple):
     dropped: float  # the log of the long words that it drops and all its rivals keep
     lost: float  # the share of the source that is gone, beyond what an example loses
     is_turned: float  # a question into a statement, or the reverse
-    is_careful: float  # it was written with a bonus for copying, in a style that leaves some texts alone
 
 
 class Examples:
@@ -47,8 +45,6 @@ class Examples:
         self._lost, self._changed = median(lost for lost, _ in edits), median(map(sum, edits))
         self._leave_some = not examples or any(before == after for before, after in examples)
         self._drop_numbers = any(drops_a_number(*example, self._language) for example in examples)
-        self._removed = Counter(word for old, new in examples for word in {*_words(old)} - {*_words(new)})
-        self._kept = Counter(word for _, after in examples for word in {*_words(after)})
 
     def loses_a_number(self, source: str, rewrite: str) -> bool:
         """Which a rewrite may do only if an example does."""
@@ -68,7 +64,6 @@ class Examples:
             is_idle=words == _words(source) and not self._leave_some,
             rivals_edit=is_copy * self._against_examples(0.0 if own else least),
             timidity=(not is_copy) * max(-self._against_examples(lost + added), 0.0),
-            unwanted=max([0.0, *(math.log((self._removed[w] + 1) / (2 * self._kept[w] + 1)) for w in new)]),
             left=math.log1p(len((old & new).difference(*others))) if others else 0.0,
             length=math.log(len(_words(source)) + 1),
             nll=min(nlls) / (len(words) + 1) if nlls else _USUAL_NLL,
@@ -76,7 +71,6 @@ class Examples:
             dropped=math.log1p(sum(len(w) > 3 for w in (old - new).intersection(*others))) if others else 0.0,
             lost=max(lost - self._lost, 0.0),
             is_turned=("?" in source) != ("?" in text),
-            is_careful=self._leave_some and any(candidate.is_careful for candidate in own),
         )
 
     def _against_examples(self, changed: float) -> float:

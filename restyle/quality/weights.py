@@ -18,30 +18,27 @@ class Regression(NamedTuple):
 
 
 HAS_THE_STYLE = Regression(
-    0.5,
+    0.17,
     {
-        "is_copy": (-2, 0),
-        "is_idle": (-2, 0),
-        "rivals_edit": (-0.5, 0),
-        "timidity": (-0.5, 0),
-        "unwanted": (-0.5, 0),
-        "left": (-0.3, 0),
-        "length": (-0.3, 3),
+        "is_copy": (-2.299, 0.36),
+        "is_idle": (-1.524, 0.308),
+        "rivals_edit": (-0.448, -0.136),
+        "timidity": (-0.582, 0.19),
+        "left": (-0.444, 0.59),
+        "length": (-0.697, 2.794),
     },
 )
 
 IS_FAITHFUL = Regression(
-    1.2,
+    1.17,
     {
-        "nll": (-3, 0.2),
-        "agreement": (1, 0.2),
-        "dropped": (-0.5, 0),
-        "lost": (-2, 0),
-        "is_turned": (-1, 0),
-        "is_careful": (0.5, 0),
+        "nll": (-2.298, 0.284),
+        "agreement": (0.216, 0.147),
+        "dropped": (-0.295, 0.336),
+        "lost": (-1.297, 0.084),
+        "is_turned": (-0.306, 0.031),
     },
 )
-
 
 OF_EDITS = Regression(
     -0.27,

@@ -22,9 +22,11 @@ def checks(source, *written, by=None):
     return [(by or estimator()).check(source, candidate.text, candidates) for candidate in candidates]
 
 
-def test_a_word_that_the_examples_remove_counts_against_the_style():
-    left, gone = checks("Fix the damn door now.", ("Mend the damn door now.", 1), ("Fix the door now.", 1))
-    assert left.confidence < gone.confidence and left.quality < gone.quality
+def test_a_word_that_every_rival_removes_counts_against_the_style():
+    source, rewrite = "Fix the damn door now.", "Mend the damn door now."
+    alone = checks(source, (rewrite, 1), ("Fix the door now.", 1))[0]
+    backed = checks(source, (rewrite, 1), ("Repair the damn door now.", 1))[0]
+    assert alone.confidence < backed.confidence
 
 
 def test_what_the_teacher_doubts_is_trusted_less():
