@@ -44,6 +44,11 @@ def serve(
     if not style and (teacher or endpoint):
         raise RestyleError("--teacher and --endpoint go with --style FILE")
     paths = [model_or_style(model, style, teacher, endpoint)] if model or style else _default_models()
+    if not (model or style or any(path.exists() for path in paths)):
+        places = " or ".join(map(str, paths))
+        raise RestyleError(
+            f"there is no model at {places}; give --model or --style, or train one with `restyle run`"
+        )
     if edit:
         check_editable(paths[0])
     run_server(paths, host, port, token, evidence=evidence, edit=edit, device=workspace_device())
@@ -58,9 +63,4 @@ def _default_models() -> list[Path]:
         params = load_params()
         if params.method_of(params.release.system) in ("prompted", "cascade", "splice"):
             paths.insert(1, layout.MODELS / params.release.system)
-    if not any(path.exists() for path in paths):
-        places = " or ".join(map(str, paths))
-        raise RestyleError(
-            f"there is no model at {places}; give --model or --style, or train one with `restyle run`"
-        )
     return paths

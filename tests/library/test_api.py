@@ -89,7 +89,7 @@ def test_the_source_style_is_the_likeliest_other_than_the_target():
     ("call", "message"),
     [
         (lambda m: m.transfer("a", "happy"), "no style 'happy'; it has 'negative', 'positive'"),
-        (lambda m: m.transfer_many([], None), "no style None"),
+        (lambda m: m.transfer_many([], None), "name the style to rewrite into: 'negative', 'positive'"),
         (lambda m: m.transfer("a", "positive", strength=1.5), "from 0 to 1, not 1.5"),
         (lambda m: m.transfer("a", "positive", strength=float("nan")), "from 0 to 1"),
         (lambda m: m.transfer("a", "positive", strength="high"), "from 0 to 1"),
