@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from restyle.cli.options import KEEPS_HELP, Encoding, Endpoint, Keeps, Teacher
+from restyle.cli.options import KEEPS_HELP, Encoding, Endpoint, Keeps, Teacher, check_style_path
 from restyle.errors import RestyleError
 
 _ON_KEEPS = {
@@ -145,8 +145,6 @@ def init(
 
 
 def _check_style(style: Path, **options: object) -> None:
-    from restyle.styles.file import is_style_file
-
     reasons = {
         "benchmark": "a benchmark has styles of its own",
         "describe": "the file has the description",
@@ -155,8 +153,7 @@ def _check_style(style: Path, **options: object) -> None:
     }
     if name := next((name for name, value in options.items() if value), None):
         raise RestyleError(f"--{name} does not go with --style: {reasons[name]}")
-    if not is_style_file(style):
-        raise RestyleError(f"--style takes a file whose name ends in .yaml, not {style}")
+    check_style_path(style)
 
 
 def _description(given: str) -> tuple[str, str]:

@@ -65,7 +65,6 @@ def model_or_style(model: Path | None, style: Path | None, teacher: str | None, 
     """What to load. A style's teacher is named for this process, and for any worker that it starts."""
     from restyle.distillation.settings import ENDPOINT, MODEL
     from restyle.rewriting.fetching import locate
-    from restyle.styles.file import is_style_file
 
     if model and not style:
         if teacher or endpoint:
@@ -73,10 +72,16 @@ def model_or_style(model: Path | None, style: Path | None, teacher: str | None, 
         return locate(model)
     if model or not style:
         raise RestyleError("give either --model FOLDER or --style FILE")
-    if not is_style_file(style):
-        raise RestyleError(f"--style takes a file whose name ends in .yaml, not {style}")
+    check_style_path(style)
     os.environ.update({name: value for name, value in ((MODEL, teacher), (ENDPOINT, endpoint)) if value})
     return style
+
+
+def check_style_path(style: Path) -> None:
+    from restyle.styles.file import is_style_file
+
+    if not is_style_file(style):
+        raise RestyleError(f"--style takes a file whose name ends in .yaml, not {style}")
 
 
 def workspace_device() -> str:

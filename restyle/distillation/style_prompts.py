@@ -86,7 +86,7 @@ class StylePrompts:
 def _shown(text: str) -> str:
     """As a passage is shown: with no markup, and a numbered placeholder for what is hidden."""
     numbers = count(1)
-    return " ".join(re.sub(re.escape(OPAQUE), lambda _: f"X{next(numbers)}", View.of(text).text).split())
+    return one_line(re.sub(re.escape(OPAQUE), lambda _: f"X{next(numbers)}", View.of(text).text))
 
 
 def _size(examples: Sequence[Example]) -> int:

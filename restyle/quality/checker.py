@@ -14,7 +14,6 @@ _SURE = 2.2  # it has the target style: nine to one
 _WORTH_IT = 0.85  # a rewrite is kept, though there was little to change
 _POOR = -0.4  # it is dropped, even if the source's words are a little over the style threshold
 
-_USUAL_NLL = 0.2  # nats a word, for a served teacher that does not give its own
 _LEEWAY = 1.2  # that little, as a multiple of the threshold
 _FAINT = 0.5  # of the threshold
 
@@ -98,7 +97,7 @@ class Checker:
             encodings = before, after = self._encodings[attempt.source], self._encodings[attempt.output]
             odds = self._odds(before), self._odds(after)
             log_odds = self._encoder.style_log_odds(self._rival(before), self._target)
-            nll = _USUAL_NLL * len(attempt.output.words) if attempt.nll is None else attempt.nll
+            nll = weights.USUAL_NLL * len(attempt.output.words) if attempt.nll is None else attempt.nll
             found.append(sentence_features(features, nll, encodings, odds, log_odds, self._encoder.surprisal))
         return found
 

@@ -8,6 +8,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from restyle.method import Candidate
+from restyle.quality.weights import USUAL_NLL
 from restyle.styles.guide import StyleGuide
 from restyle.text.languages import language_named
 from restyle.text.numbers import drops_a_number
@@ -16,7 +17,6 @@ _WORD = re.compile(r"\w+")
 _GRAM = 4  # characters
 _SMALL = 0.05  # of a text; smaller edits than this count alike
 _USUAL_EDIT = (0.3, 0.3)  # the shares lost and added, for a style with no examples
-_USUAL_NLL = 0.2  # nats a word, for a served teacher that does not give its own
 _MOST_EXAMPLES = 500
 
 
@@ -66,7 +66,7 @@ class Examples:
             timidity=(not is_copy) * max(-self._against_examples(lost + added), 0.0),
             left=math.log1p(len((old & new).difference(*others))) if others else 0.0,
             length=math.log(len(_words(source)) + 1),
-            nll=min(nlls) / (len(words) + 1) if nlls else _USUAL_NLL,
+            nll=min(nlls) / (len(words) + 1) if nlls else USUAL_NLL,
             agreement=fmean(words == other for other in theirs) if theirs else 0.5,
             dropped=math.log1p(sum(len(w) > 3 for w in (old - new).intersection(*others))) if others else 0.0,
             lost=max(lost - self._lost, 0.0),

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from restyle.results import Problem
 
+USUAL_NLL = 0.2  # nats a word, for a served teacher that does not give its own
+
 
 class Regression(NamedTuple):
     bias: float
