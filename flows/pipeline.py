@@ -66,7 +66,8 @@ def _track_users_files() -> None:
     """They hold sentences and no stage makes them, so DVC keeps them, and git only their hashes."""
     tables = (table for folder in (layout.ADDED, layout.RATINGS) for table in folder.glob("[!.]*.parquet"))
     if files := [*Path().glob(str(layout.EXAMPLES)), *tables]:
-        track(files)
+        with FileLock(layout.RATINGS_LOCK):  # DVC's copy takes the file's place, and would undo a new verdict
+            track(files)
 
 
 def parallel_stages(params: Params, workers: int | None) -> int:

@@ -26,6 +26,23 @@ def atomic(target: Path) -> Iterator[Path]:
         remove(draft)
 
 
+@contextmanager
+def durable(target: Path) -> Iterator[Path]:
+    """`atomic` for a file that cannot be made again, and so must outlast a power cut too."""
+    with atomic(target) as draft:
+        yield draft
+        fsync(draft)
+    fsync(target.parent)
+
+
+def fsync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 def _draft_of(target: Path) -> Path:
     draft = target.with_name(f".partial-{os.getpid()}-{target.name}")
     remove(draft)  # left by a killed process that had our id

@@ -12,9 +12,11 @@ STATE = Path(".restyle")  # locks, checkpoints and logs: not tracked, and safe t
 CODE = STATE / "code"  # a link to the installed package, so that dvc.lock holds no absolute path
 RAW_LINK = STATE / "raw"  # a link to data/raw, unless the files are missing: DVC fails on a broken link
 ANSWERS = STATE / "teacher.sqlite"  # all that the teacher has said
+RATINGS_LOCK = STATE / "ratings.lock"  # not the lock of a run: raters must not wait for training
 REPORTS = Path("reports")
 RELEASES = Path("releases")
 RATINGS = Path("ratings")
+VERDICTS = RATINGS / "verdicts.parquet"  # a stage depends on it only if it exists: see `Extras.verdicts`
 
 DATA = Path("data")
 RESOLVED = DATA / "resolved.yaml"  # every setting, and a hash of each stage's code

@@ -6,7 +6,7 @@
 - The papers' measures: bleu.py, chrf.py, joint.py, and perplexity.py on the models of kneser_ney.py.
 - custom.py is a metric from another package.
 - Statistics: summary.py (corpus scores), bootstrap.py (intervals, paired tests) and spread.py (over seeds).
-- Human evaluation: ratings.py, with the agreement between raters.
+- Human evaluation: ratings.py, with the agreement between raters, and verdicts.py.
 - cases.py rewrites a test set, tables.py is `restyle judge`, and database.py opens DuckDB.
 - settings.py and presets.yaml hold the defaults.
 """

@@ -40,6 +40,12 @@ _GUIDE = (
 )
 
 
+def item_code(source: str, target: str, output: str) -> str:
+    """It starts with a letter, so that no spreadsheet takes it for a number."""
+    texts = {"source": source, "target": target, "output": output}
+    return "r" + hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:10]
+
+
 def read_key() -> pa.Table:
     return read_table(_KEY, RATING_KEY) if _KEY.exists() else RATING_KEY.empty_table()
 
@@ -114,11 +120,7 @@ def _draw(targets: Sequence[str], count: int, seed: int) -> list[int]:
 
 def _item(system: str, row: Mapping[str, Any]) -> dict[str, str]:
     texts = {name: row[name] or "" for name in ("source", "target", "output")}
-    # It starts with a letter, so that no spreadsheet takes it for a number.
-    return {
-        "item": "r" + hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:10],
-        "system": system,
-    } | texts
+    return {"item": item_code(**texts), "system": system} | texts
 
 
 def _write_sheet(path: Path, items: Sequence[Mapping[str, str]]) -> None:

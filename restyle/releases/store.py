@@ -12,7 +12,7 @@ from typing import Any
 from filelock import FileLock
 
 from restyle.artifacts import layout
-from restyle.artifacts.disk import atomic, remove, sha256, write_link
+from restyle.artifacts.disk import atomic, fsync, remove, sha256, write_link
 from restyle.errors import RestyleError, describe_os_error, warn
 from restyle.releases.records import (
     HISTORY,
@@ -308,7 +308,7 @@ class Releases:
             verify(draft, read_manifest(draft))
             for file in filter(Path.is_file, draft.rglob("*")):
                 file.chmod(file.stat().st_mode & ~0o222)
-                _fsync(file)
+                fsync(file)  # after a power cut, the link must not lead to files that were never written
         try:
             yield
         finally:
@@ -322,7 +322,7 @@ class Releases:
         """All that can fail, a full disk above all, comes before the switch; one rename comes after."""
         with atomic(self._history) as draft:
             History(events=events).write(draft)
-            _fsync(draft)
+            fsync(draft)
             if switch_to is not None:
                 write_link(self.link, self.folder(switch_to).name)
 
@@ -344,7 +344,7 @@ class Releases:
             copy = next(path for path in copies if not path.exists())
             with atomic(copy) as draft:
                 shutil.copyfile(self._history, draft)
-                _fsync(draft)
+                fsync(draft)
             kept = f", and the damaged file is kept as {copy}"
         self._write(self.recovered_events())
         warn(f"{damage}. The history has been rebuilt from the releases{kept}.")
@@ -356,9 +356,3 @@ def _copy_files(source: Path, target: Path) -> None:
         copy = target / file.relative_to(source)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)
-
-
-def _fsync(path: Path) -> None:
-    """After a power cut, the link must not lead to files that never reached the disk."""
-    with path.open("rb") as file:
-        os.fsync(file.fileno())

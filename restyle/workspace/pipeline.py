@@ -37,6 +37,7 @@ class Extras(NamedTuple):
     plugins_needs: tuple[tuple[str, ...], ...] = ()  # only for the stamp, as the version covers our methods'
     metrics: tuple[str, ...] = ()
     style_file: bool = False
+    verdicts: bool = False
 
     @classmethod
     def of(cls, params: Params, root: Path) -> "Extras":
@@ -50,7 +51,8 @@ class Extras(NamedTuple):
         links = tuple(link_of(plugin).as_posix() for plugin in plugins_in_use(params))
         needs = tuple(method_named(method).needs for method in sorted(params.methods - set(METHODS)))
         metrics, has_style = tuple(params.metrics), bool(params.data.style_file)
-        return cls(params.is_small_start, examples, tuple(inputs), measured, links, needs, metrics, has_style)
+        small_start, verdicts = params.is_small_start, (root / layout.VERDICTS).exists()
+        return cls(small_start, examples, tuple(inputs), measured, links, needs, metrics, has_style, verdicts)
 
     @property
     def stamp(self) -> set[str]:
@@ -132,6 +134,7 @@ def check_stages(params: Params) -> None:
             + ", or to data.style_file" * params.is_small_start
             + ", or to the plugins in use" * bool(plugins_in_use(params))
             + ", or to what is measured" * params.evaluation.measure
+            + ", or before the first verdicts" * layout.VERDICTS.exists()
         )
     if {part for part in stamped if part.startswith(_RUNS)} != Runs.of(params).stamp:
         raise _out_of_date("was written for other seeds, systems or variants")

@@ -20,7 +20,7 @@ from restyle.artifacts.schemas.scores import PASS, SCORES, SWEEP_SCORES
 from restyle.artifacts.schemas.training import CURVES
 from restyle.config.params import Params
 from restyle.errors import RestyleError
-from restyle.metrics import ratings
+from restyle.metrics import ratings, verdicts
 from restyle.metrics.database import connect
 from restyle.metrics.facts import HUMAN_SCORES, SWEPT_SCORES
 from restyle.nn.config import PretrainConfig
@@ -119,6 +119,7 @@ class Artifacts:
         )
         self.register("rating_key", ratings.read_key())
         self.register("ratings", ratings.read_ratings())
+        self.register("verdicts", verdicts.read_verdict_table())
         self.register("releases", release_rows(Releases(), events))
         self.register("settings", [settings])
 

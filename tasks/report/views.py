@@ -8,7 +8,7 @@ import pyarrow as pa
 from restyle.artifacts.parquet import column
 from restyle.artifacts.schemas.corpus import CASES
 from restyle.artifacts.schemas.outputs import OUTPUTS
-from restyle.artifacts.schemas.scores import METRIC_VALUES, RATING_KEY, RATINGS, SCORES
+from restyle.artifacts.schemas.scores import METRIC_VALUES, RATING_KEY, RATINGS, SCORES, VERDICTS
 from restyle.artifacts.schemas.training import CURVES
 from restyle.tasks.report.entries import ENTRIES, RUN, RUNS, SYSTEM
 from restyle.tasks.report.estimates import DIRECTION, ESTIMATES, STRENGTHS
@@ -128,5 +128,8 @@ VIEWS = {
     ),
     "ratings": View("What each rater said of each item.", RATINGS),
     "rating_key": View("Which systems wrote each item.", RATING_KEY),
+    "verdicts": View(
+        "Each rater's latest verdict on each rewrite, from `ratings/verdicts.parquet`.", VERDICTS
+    ),
     "settings": View("One row, with what the report's queries need of the settings.", _SETTINGS),
 }

@@ -86,7 +86,7 @@ TOKEN_VECTORS = pa.schema([("text", pa.string()), ("tokens", pa.int32()), ("vect
 WORD_COUNTS = pa.schema([("style", pa.string()), ("word", pa.string()), ("count", pa.int64())])
 
 # Which systems wrote each item of a rating sheet. Raters never see this.
-_ITEM = column("item", pa.string(), "A rewrite's code on the rating sheets")
+_ITEM = column("item", pa.string(), "A rewrite's code, which is a hash of its source, target and text")
 RATING_KEY = pa.schema(
     [
         _ITEM,
@@ -96,13 +96,32 @@ RATING_KEY = pa.schema(
 )
 
 ASPECTS = {"style": range(1, 6), "content": range(1, 6), "fluency": range(1, 6), "consistency": range(3)}
+_RATER = column("rater", pa.string(), "Who rated it")
 RATINGS = pa.schema(
     [
-        column("rater", pa.string(), "Who rated it"),
+        _RATER,
         _ITEM,
         *(
             column(name, pa.int8(), f"The rating, from {scale[0]} to {scale[-1]}. Null if it was skipped")
             for name, scale in ASPECTS.items()
+        ),
+    ]
+)
+
+VERDICTS = pa.schema(
+    [
+        _RATER,
+        column("model_labelled", pa.bool_(), "The rater is a model, and not a person"),
+        _ITEM,
+        CASES.field("source"),
+        column("style", pa.string(), "The source's style, if it is known"),
+        CASES.field("target"),
+        column("output", pa.string(), "The rewrite that the rater saw"),
+        column("accepted", pa.bool_(), "The rater accepts it as it is"),
+        column("correction", pa.string(), "What a person wrote in its place, if anything"),
+        column("fault", pa.string(), "Why a model rejected it: `style`, `broken` or `meaning`"),
+        column(
+            "split", pa.string(), "Where the source was then: `train`, `dev`, `test`, or `input` for a file"
         ),
     ]
 )
