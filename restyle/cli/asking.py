@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from typer import echo
 
-from restyle.cli.explain import visible
 from restyle.cli.findings import place_of
 from restyle.linting.findings import Finding
+from restyle.text.controls import visible
 
 _NEW_LINE = "⏎"  # so that a text can be typed on one line
 

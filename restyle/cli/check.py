@@ -145,7 +145,7 @@ def _review(
 
 
 def _finish(review: "Review", findings: Sequence["Finding"], summary: str) -> NoReturn:
-    from restyle.cli.explain import visible
+    from restyle.text.controls import visible
 
     for error in review.errors:
         echo(f"error: {visible(error)}", err=True)

@@ -1,13 +1,12 @@
 """`--explain`: a diff of each rewrite, with the evidence for its edits."""
 
 import os
-import re
 
 from typer import style
 
 from restyle.results import Rewrite
+from restyle.text.controls import visible
 
-_CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _STATUS_COLOURS = {"changed": "green", "already": "cyan", "failed": "yellow"}
 
 
@@ -38,8 +37,3 @@ def explanation(rewrite: Rewrite) -> str:
 
 def _coloured(text: str, colour: str) -> str:
     return visible(text) if os.environ.get("NO_COLOR") else style(visible(text), fg=colour)
-
-
-def visible(text: str) -> str:
-    """A control character is shown, never obeyed."""
-    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from typer import echo
 
-from restyle.cli.explain import visible
+from restyle.text.controls import visible
 
 if TYPE_CHECKING:
     from restyle.linting.findings import Finding

@@ -35,14 +35,14 @@ def diff(
     """Say what changed between two releases, in settings, data, versions and rewrites."""
     from restyle.releases.changes import changes_between
     from restyle.releases.store import Releases
-    from restyle.sql.results import printable
+    from restyle.text.controls import visible
 
     values, rewrites, summary = changes_between(Releases(), earlier, later)
     lines = [f"{change.what}: {change.before} -> {change.after}" for change in values]
     lines += summary
     for source, target, before, after in rewrites:
         lines += ["", f"{source} (to {target})", f"- {before}", f"+ {after}"]
-    print(*map(printable, lines), sep="\n")
+    print(*map(visible, lines), sep="\n")
 
 
 @app.command(cls=Command)

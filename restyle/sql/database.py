@@ -9,9 +9,9 @@ import duckdb
 from restyle.artifacts.disk import overwritten
 from restyle.config.params import Params
 from restyle.errors import RestyleError, warn
-from restyle.sql.results import printable
 from restyle.tasks.report.artifacts import QUERIES, Artifacts
 from restyle.tasks.report.views import VIEWS
+from restyle.text.controls import visible
 
 
 def open_views(params: Params, stale: Collection[str]) -> duckdb.DuckDBPyConnection:
@@ -56,4 +56,4 @@ def sql_errors() -> Iterator[None]:
     try:
         yield
     except duckdb.Error as error:
-        raise RestyleError(printable(" ".join(str(error).partition("\n\n")[0].split()))) from error
+        raise RestyleError(visible(" ".join(str(error).partition("\n\n")[0].split()))) from error

@@ -12,13 +12,14 @@ from restyle.artifacts.disk import overwritten
 from restyle.files.cells import as_exact_text
 from restyle.files.rows import Row, Table
 from restyle.files.sinks import open_table_sink
+from restyle.text.controls import visible
 
 _NESTED_WIDTH = 60  # a list of resamples would fill a screen
 
 
 def table_lines(result: duckdb.DuckDBPyRelation) -> Iterator[str]:
     rows = result.fetchall()
-    cells = [list(map(printable, result.columns)), *([_shown(value) for value in row] for row in rows)]
+    cells = [list(map(visible, result.columns)), *([_shown(value) for value in row] for row in rows)]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     to_right = [any(_is_number(row[place]) for row in rows) for place in range(len(widths))]
     for line in (cells[0], ["-" * width for width in widths], *cells[1:]):
@@ -39,16 +40,11 @@ def write_result(result: duckdb.DuckDBPyRelation, output: Path | None) -> None:
         write([(Row(0, row), ()) for row in result.fetchall()])
 
 
-def printable(text: str) -> str:
-    """A line break or a terminal's control code stands as its escape."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
-
-
 def _shown(value: Any) -> str:
     text = as_exact_text(round(value, 4) if isinstance(value, float) and abs(value) >= 0.01 else value)
     if isinstance(value, list | tuple | dict) and len(text) > _NESTED_WIDTH:
         text = text[: _NESTED_WIDTH - 1] + "…"
-    return "NULL" if value is None else printable(text)
+    return "NULL" if value is None else visible(text)
 
 
 def _is_number(value: Any) -> bool:
