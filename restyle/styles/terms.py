@@ -27,6 +27,10 @@ _NOT_PROSE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# Of those, what may be prose after all: `login/logout`, and a button's `[Log in]`.
+_SLASHED = re.compile(r"([^\W\d_]++(?:-[^\W\d_]++)?)/([^\W\d_]++(?:-[^\W\d_]++)?)")
+_LABEL = re.compile(r"\[([A-Z][a-z][A-Za-z ]*+)\]")
+_SHARED = 3  # letters at one end, which make two words a pair
 _WORD = re.compile(r"\S++")
 _SPACE = re.compile(r"\s++")
 _OPENING = frozenset("\"'‘«([")
@@ -82,7 +86,7 @@ class Terms:
     def _uses(self, text: str) -> Iterator[tuple[TermUse, list[Edit]]]:
         if self._is_empty:
             return
-        reading, free = _Reading(text, self._language, self._keep), 0
+        reading, free = _Reading(text, self._language, self._keep, self._forms), 0
         for first, unit in enumerate(reading.units):
             for last, form in self._forms.at(reading.units, first) if first >= free else ():
                 if (new := reading.replacement(first, last, form)) is None:
@@ -100,14 +104,15 @@ class Terms:
 class _Reading:
     """One text. What takes time is worked out only if a term turns up."""
 
-    def __init__(self, text: str, language: Language, keep: Phrases[str]) -> None:
-        self.text, self.units, self._language, self._keep = text, units_of(text), language, keep
+    def __init__(self, text: str, language: Language, keep: Phrases[str], forms: Phrases[_Form]) -> None:
+        self.text, self.units, self._language = text, units_of(text), language
+        self._keep, self._forms = keep, forms
 
     def replacement(self, first: int, last: int, form: _Form) -> str | None:
         """For the units from `first` to `last`. None if they are no use of the term after all."""
         start, end = self.units[first].start, self.units[last].end
         is_name = (start, end) in self._names and folded(form.spelling) != folded(form.replacement)
-        if is_name or self._is_inside[start] or self._is_inside[end]:
+        if is_name or (is_prose := self._is_prose(start, end)) is False:
             return None
         is_compound = self._joint(first, -1) == "-" or self._joint(last, 1) == "-"
         ending = "'" + self.units[last + 2].folded if self._joint(last, 1) == "'" else ""
@@ -125,7 +130,8 @@ class _Reading:
         if form.replacement[:1] in CLINGING:  # a comma for a dash would need other spaces around it
             fits = not self.units[first].gap and bool(self._unit(last + 1).gap)
         if folded(form.spelling) == folded(form.replacement) or (meant and fits and form.replacement):
-            return self._punctuated(self._cased(form, start, end), start, end)
+            new = self._punctuated(self._cased(form, start, end), start, end)
+            return new if is_prose or new == self.text[start:end] else ""
         return ""
 
     def article(self, free: int, first: int, following: str, evidence: tuple[str, ...]) -> list[Edit]:
@@ -145,6 +151,22 @@ class _Reading:
                 new.upper() if beside.isupper() and self.text[end : end + 40].isupper() else new.capitalize()
             )
         return [Edit(start, end, old, new, evidence)] if new.lower() != word else []
+
+    def _is_prose(self, start: int, end: int) -> bool | None:
+        """None where it may as well be a path, a placeholder or a link's label."""
+        if self._is_inside[start] or self._is_inside[end]:
+            return False
+        if not (around := self._doubtful.get(start) or self._doubtful.get(end)):
+            return True
+        if around.re is _LABEL:  # one that is filled in has a capital on each word, as `[User Name]` has
+            return None if around.span(1) == (start, end) or not _is_title(around[1]) else False
+        if start < around.start() or around.end() < end:  # `log in/log out`
+            return True
+        left, right = around[1].lower(), around[2].lower()
+        is_pair = left[:_SHARED] == right[:_SHARED] or left[-_SHARED:] == right[-_SHARED:]
+        if is_pair or all(self._forms.at(units_of(word), 0) for word in (left, right)):
+            return True
+        return None if start == around.start() else False  # a path mostly ends in it: `auth/login`
 
     def _cased(self, form: _Form, start: int, end: int) -> str:
         """Capitals that the term itself has, as `FAQ` does, say nothing of its place."""
@@ -198,10 +220,22 @@ class _Reading:
         return {(start, end) for start, end, _ in self._keep.within(self.units)}
 
     @cached_property
+    def _not_prose(self) -> dict[Span, re.Match[str] | None]:
+        """Each with a match if it may be prose after all."""
+        masked = RUN.sub(lambda run: " " * len(run[0]), self.text)  # an address ends at such letters
+        spans = (found.span() for found in _NOT_PROSE.finditer(masked) if found.lastgroup)
+        return {span: _SLASHED.fullmatch(masked, *span) or _LABEL.fullmatch(masked, *span) for span in spans}
+
+    @cached_property
+    def _doubtful(self) -> dict[int, re.Match[str]]:
+        """By each place inside them."""
+        found = filter(None, self._not_prose.values())
+        return {place: match for match in found for place in range(match.start() + 1, match.end())}
+
+    @cached_property
     def _is_inside(self) -> bytearray:
         """For each place between characters. A term may hold a whole address or name, but no part of one."""
-        masked = RUN.sub(lambda run: " " * len(run[0]), self.text)  # an address ends at such letters
-        code = (found.span() for found in _NOT_PROSE.finditer(masked) if found.lastgroup)
+        code = (span for span, may_be_prose in self._not_prose.items() if not may_be_prose)
         inside = bytearray(len(self.text) + 1)
         for start, end in (*code, *placeholders(self.text), *self._names):
             inside[start + 1 : end] = b"\1" * (end - start - 1)

@@ -60,6 +60,11 @@ def mended(terms, text):
             "Cats and dogs, for example Rex, and so on. Take 5 percent.",
         ),
         ("Open the Acme portal doc.", "Open the Acme console docs."),
+        (
+            "Use login/logout, logout/login or error/fault.",
+            "Use sign-in/logout, logout/sign-in or problem/issue.",
+        ),
+        ("Log in/log out, or sign up/log in.", "Sign in/log out, or sign up/sign in."),
         ("Your login(s)...login", "Your sign-in(s)...sign-in"),
     ],
 )
@@ -74,6 +79,7 @@ def test_a_replacement_fits_its_sentence(terms, text, expected):
         "See https://example.com/login?next=login, login.example.com or login@example.com.",
         "login_url, /login, auth/login, login/, login.py, user.login, login(), --login, login=1, loginUrl",
         "`login`, {login}, {{ login }}, %(login)s, $login, :login, [login name], @login, #login, <login>",
+        "[Login Name], [LOGIN], [GitHub], login/logout/now, /login/logout, login/logout.py, login/v2",
         "Open the Login Wizard or the login  wizard.",
         "A blogin, a catalog in print, the news, the docs, R&D.",
         "You can't, and you cannot.",
@@ -97,6 +103,10 @@ def test_what_is_no_use_of_a_term(terms, text):
         ("She authenticates.", "authenticates", "authenticate"),
         ("The user'll go.", "user", "user"),
         ("Wait — go", "—", "—"),
+        ("Press [Log in].", "Log in", "log in"),
+        ("Press [Log In].", "Log In", "log in"),
+        ("Press [Report an error].", "error", "error"),
+        ("Type your login/password.", "login", "login"),
         ("A sales-rep", "rep", "rep"),
     ],
 )
