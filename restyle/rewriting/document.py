@@ -13,7 +13,8 @@ from restyle.text.languages.neutral import Language
 from restyle.text.lexicon import Lexicon
 from restyle.text.masks import unmasked
 from restyle.text.placing import keeps_structure
-from restyle.text.protection import literal_sentences, protected_phrases, protected_sentences
+from restyle.text.protection import OPENING_LETTER, literal_sentences, protected_phrases, protected_sentences
+from restyle.text.quotations import is_emphasis, short_quotations
 from restyle.text.sentences import BREAK, sentences_of
 from restyle.text.tokens import Token
 from restyle.text.view import View
@@ -29,7 +30,13 @@ class Document:
     """Its `text` is what a reader sees of the source. All places and edits here are of that."""
 
     def __init__(
-        self, source: str, lexicon: Lexicon, keep: re.Pattern[str] | None, *, is_free: bool = False
+        self,
+        source: str,
+        lexicon: Lexicon,
+        keep: re.Pattern[str] | None,
+        *,
+        is_free: bool = False,
+        may_edit_quotation: Callable[[str], bool] | None = None,
     ) -> None:
         """`is_free` is as in `Passage`, for a large model that needs no corpus to read a text."""
         self.view, self._lexicon, self._language = View.of(source), lexicon, lexicon.language
@@ -38,9 +45,17 @@ class Document:
             self.view = replace(self.view, text=text)
         self.text, self._is_free = text, is_free
         phrases = protected_phrases(text, lexicon.language, keep, only_code=is_free)
+        phrases += [
+            (start, end)
+            for start, end in short_quotations(text)
+            if not is_emphasis(text, start, end, lexicon)
+            and not (may_edit_quotation and may_edit_quotation(text[start:end]))
+        ]
         if keep and not self.view.is_plain:  # a phrase may be given as it is written
             phrases += [self.view.shown(*match.span(1)) for match in keep.finditer(source)]
         self._inside_phrases = {place for start, end in phrases for place in range(start + 1, end)}
+        if OPENING_LETTER.match(text):
+            self._inside_phrases.add(0)
         if is_free:
             self._sentences = literal_sentences(text, lexicon.language, phrases)
         else:

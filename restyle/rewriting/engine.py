@@ -50,14 +50,17 @@ class Engine:
     # Told the source and the target of each text that might come out otherwise without `leave_alone`.
     on_withheld: Callable[[str, str], None] = lambda source, target: None
 
-    def document(self, text: str, keep: re.Pattern[str] | None) -> Document:
-        return Document(text, self.lexicon, keep, is_free=self.estimator is not None)
+    def document(self, text: str, keep: re.Pattern[str] | None, rules: Rules | None = None) -> Document:
+        is_free, may_edit = self.estimator is not None, rules.may_edit_quotation if rules else None
+        return Document(text, self.lexicon, keep, is_free=is_free, may_edit_quotation=may_edit)
 
     def in_steps(self, texts: Sequence[str], job: Job) -> Steps:
         """A step rewrites whole passages. The result does not depend on `job.room`."""
         corrected = [job.rules and job.rules.corrected(text) for text in texts]
         rest = [
-            self.document(text, job.keep) for text, found in zip(texts, corrected, strict=True) if not found
+            self.document(text, job.keep, job.rules)
+            for text, found in zip(texts, corrected, strict=True)
+            if not found
         ]
         rewrites = iter((yield from self._rewrites(rest, job)))
         return [found or next(rewrites) for found in corrected]

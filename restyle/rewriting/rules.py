@@ -11,6 +11,7 @@ from restyle.styles.terms import Terms
 from restyle.text.diffs import diff
 from restyle.text.languages.neutral import Language
 from restyle.text.protection import keep_pattern
+from restyle.text.quotations import short_quotations
 from restyle.text.view import View
 
 _CORRECTED, _TERMS = "as in the style's examples", "terms replaced"
@@ -25,6 +26,11 @@ class Corrections:
         shown = [(View.of(before).text, View.of(after).text) for before, after in pairs]
         self._written, self._shown = ({_key(old): new for old, new in found} for found in (pairs, shown))
         self._exact = dict(guide.examples)  # which may correct only a space or an apostrophe
+        self.edit_quotations = any(
+            before[start:end] not in after
+            for before, after in shown
+            for start, end in short_quotations(before)
+        )
 
     def of_source(self, source: str) -> str | None:
         if (after := self._exact.get(source.strip())) is not None:
@@ -65,6 +71,10 @@ class Rules:
 
     def has_term(self, text: str) -> bool:
         return bool(self._terms.found(text))
+
+    def may_edit_quotation(self, quoted: str) -> bool:
+        """If it has a forbidden term, as a button's label may, or if some example edits a quotation."""
+        return self._corrections.edit_quotations or self.has_term(quoted)
 
     def settled(self, n_best: NBest) -> Choice | None:
         """For a passage that is an example, so that no method need be asked."""

@@ -7,7 +7,7 @@ from restyle.text.languages.neutral import Language
 from restyle.text.languages.unspaced import LETTERS
 from restyle.text.lexicon import Lexicon
 from restyle.text.names import find_names
-from restyle.text.sentences import sentences_of
+from restyle.text.sentences import NUMBER_LABEL, sentences_of
 from restyle.text.tokens import NUMBER, Span, Token, tokenize
 
 # These units are written alike in many languages.
@@ -16,13 +16,20 @@ _PHRASES = re.compile(
       (?:\d|_num_) [ ]? (?: dollars? | cents? | euros? | usd | eur | gbp | [mb]illion ) \b
     | [-.] \d | \d [ ]- (?=[ ]\d)                                     # signs, fractions and ranges
     | (?<!\w) [:;=] ['-]? [()dp/|] (?!\w) | :[a-z_]++:                # emoticons
-    | (?<!`) `[^`\s][^`\n]*+` (?!`) | \[ [\w ]++ \] (?!\()            # code, and [First Name]
-    | (?<=\}) [a-z]{1,2} \b                                           # a placeholder's ending: {n}th
+    | (?<!\S) \( (?:[a-z]|[ivx]{2,4}) \)                              # a list's letter, within a line
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_CODE = re.compile(
+    r"""
+      (?<!`) `[^`\s][^`\n]*+` (?!`) | \[ [\w ]++ \] (?!\()            # code, and [First Name]
+    | (?<=\}) [a-z]{1,2} \b                                           # a placeholder's ending: {n}th
+    | (?<=[\w}][ ]) [-/] [a-z] [\w-]*+                                # an option, or a word after a dash
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+OPENING_LETTER = re.compile(r"\A[A-Z]\.(?= )")  # a list's or an initial, so no word may go before it
 _LITERAL = re.compile(r"[_@#${<]\S|[^\W\d][./:]+\w")
-_CODE = re.compile(r"[`\[}]")
 # Where words have no spaces between them, a phrase may begin and end anywhere.
 _START = rf"(?:(?<![^\W{LETTERS}])|(?=[{LETTERS}]))"
 _END = rf"(?:(?![^\W{LETTERS}])|(?<=[{LETTERS}]))"
@@ -30,21 +37,28 @@ _END = rf"(?:(?![^\W{LETTERS}])|(?<=[{LETTERS}]))"
 
 def keep_pattern(phrases: Iterable[str]) -> re.Pattern[str] | None:
     """Matches where a phrase begins, in any letter case and spacing. Group 1 is the longest there."""
-    patterns = [
-        r"\s*+".join(re.sub("['’]", "['’]", re.escape(phrase[token.start : token.end])) for token in tokens)
-        for phrase in sorted(set(phrases), key=len, reverse=True)
-        if (tokens := tokenize(phrase))
-    ]
-    return re.compile(rf"{_START}(?=({'|'.join(patterns)}){_END})", re.IGNORECASE) if patterns else None
+    by_initial: dict[str, list[str]] = {}  # so that a word is tried against few of thousands
+    for phrase in sorted(set(phrases), key=len, reverse=True):
+        if written := " ".join(phrase[token.start : token.end] for token in tokenize(phrase)):
+            by_initial.setdefault(written[0].replace("’", "'").lower(), []).append(written)
+    branches = "|".join(
+        f"{_spelt(group[0][0])}(?:{'|'.join(_spelt(written[1:]) for written in group)})"
+        for group in by_initial.values()
+    )
+    return re.compile(rf"{_START}(?=({branches}){_END})", re.IGNORECASE) if branches else None
+
+
+def _spelt(written: str) -> str:
+    return r"\s*+".join(re.sub("['’]", "['’]", re.escape(part)) for part in written.split(" "))
 
 
 def protected_phrases(
     text: str, language: Language, keep: re.Pattern[str] | None = None, *, only_code: bool = False
 ) -> list[Span]:
-    patterns = filter(None, (_PHRASES, language.protected))
+    """With `only_code`, an emoticon may go, and `numbers.py` is left to compare dates and amounts."""
+    others = () if only_code else (_PHRASES, NUMBER_LABEL, language.protected)
+    patterns = filter(None, (_CODE, OPENING_LETTER, *others))
     spans = [match.span() for pattern in patterns for match in pattern.finditer(text)]
-    if only_code:  # an emoticon may go, and `numbers.py` compares dates and amounts
-        spans = [(start, end) for start, end in spans if _CODE.search(text, max(start - 1, 0), end)]
     return spans + [match.span(1) for match in keep.finditer(text)] if keep else spans
 
 

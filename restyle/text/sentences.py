@@ -9,6 +9,11 @@ from restyle.text.languages.neutral import Language
 from restyle.text.tokens import Token
 
 BREAK = re.compile(r"[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+# Before a number, these are abbreviations in many languages. Elsewhere `no.` and `fig.` end a sentence.
+NUMBER_LABEL = re.compile(
+    r"\b(?:(?i:nos?|nr|n[uú]m|vol|fig|abb|pp?|p[aá]g|ch|cap|sec|para|abs|eq|ref|ext|tel|apt|rm|ver|ca)|Art)"
+    r"\.(?=[ \xa0]?#?\d)"
+)
 _STOPS = frozenset(".!?。！？؟।")
 _BLOCK = re.compile(r"<(?:br|/(?:p|div|li|td|h\d))/?>")
 # Thai also has spaces between clauses and around names, so one ends a sentence only after so many tokens.
@@ -24,7 +29,7 @@ def sentences_of(text: str, language: Language) -> Iterator[Sequence[Token]]:
     tokens, first, stop = language.tokenize(text), 0, None
     for index, (previous, token) in enumerate(pairwise(tokens), 1):
         if previous.word in _STOPS or previous.word == "...":
-            is_shortened = index > 1 and _is_shortened(text, tokens[index - 2], previous, language)
+            is_shortened = index > 1 and _is_shortened(text, tokens[index - 2], previous, token, language)
             stop = None if is_shortened else previous
         elif previous.word[0].isalnum():
             stop = None
@@ -45,9 +50,12 @@ def sentences_of(text: str, language: Language) -> Iterator[Sequence[Token]]:
         yield tokens[first:]
 
 
-def _is_shortened(text: str, token: Token, stop: Token, language: Language) -> bool:
-    is_stopped = text[token.end : stop.end] == "."
-    return is_stopped and language.is_shortened(text[token.start : token.end])
+def _is_shortened(text: str, token: Token, stop: Token, following: Token, language: Language) -> bool:
+    return text[token.end : stop.end] == "." and (
+        language.is_shortened(text[token.start : token.end])
+        or NUMBER_LABEL.match(text, token.start) is not None
+        or (language.may_be_shortened(token.word) and not text[following.start].isupper())
+    )
 
 
 def _opens(text: str, stop: Token, previous: Token, token: Token, language: Language) -> bool:

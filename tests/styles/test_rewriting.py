@@ -97,6 +97,18 @@ def test_names_and_quotes_may_move(load, teacher):
     assert load().transfer(source).text == answer
 
 
+def test_quoted_words_stay_unless_they_have_a_term_or_an_example_edits_some(load, teacher):
+    source, answer = 'It was called "a total mess" by us.', 'We called it "a problem".'
+    teacher.answers[source] = answer
+    assert load().transfer(source).text == source
+    example = {"before": 'He said "u r late" to me.', "after": 'He said "you are late" to me.'}
+    model = load(examples=[*STYLE["examples"], example])
+    assert answer in [alternative.text for alternative in model.transfer(source).alternatives]
+    assert load().transfer('Press "Log in" now.').text == 'Press "Sign in" now.'
+    teacher.answers[source] = "We called it “a total mess”."
+    assert load().transfer(source).text == teacher.answers[source]
+
+
 def test_a_correction_sticks_and_costs_no_request(load, teacher):
     texts = [" Your payment  has been declined.\n", "Wait 10 minutes. Then retry.", "Your export is ready."]
     assert [(rewrite.text, rewrite.status) for rewrite in load().transfer_many(texts)] == [

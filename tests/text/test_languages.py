@@ -64,6 +64,12 @@ def test_time_is_linear(unit):
         ("ja", "「まずい。」と言った。|もう行かない"),
         ("th", "ร้านนี้ อาหารไม่อร่อยและพนักงานไม่สุภาพ| ไปกับดร.สมชาย"),
         ("de", "Dr. Weber kam z. B. nie.| Gut."),
+        (
+            "en",
+            "Tea, cake etc. were 5 mins. late at Acme Inc. (again).| We had tea etc.| It was cold.| it was.",
+        ),
+        ("de", "Tisch Nr. 4 war frei.| 5 Gäste kamen."),
+        ("es", "Mira la pág. 7 del núm. 2.| No.| Gracias."),
         ("ru", "Он живёт на ул. Мира.| Да."),
         ("sv", "Vi kom sen.| Maten var kall."),  # in English, a senator
     ],

@@ -49,7 +49,7 @@ TABLE = editing(TableRewriter(OPPOSITES | {"terrible": "excellent"}))
         ':::bad\nIt was @.\n:::\n\n!!! bad "A @ title"',
         "{rating, select, bad {It was @.} other {{n, plural, offset:1 =0 {@ soup} other {# @ {bad} meals}}}}",
         "It was @ for %1$s, %lld and %(bad)s.",
-        '{\n "bad": "It was @.\\nAnd \\"@\\".",\n "mood": "bad",\n "bad soup": ["so @"]\n}',
+        '{\n "bad": "It was @.\\nIt is \\"@\\".",\n "mood": "bad",\n "bad soup": ["so @"]\n}',
         'msgid "So bad."\nmsgid_plural ""\n"so bad"\nmsgstr[0] "So @."\n\n'
         '#. so bad\nmsgid "bad"\nmsgstr ""\n',
         "The soup was \\emph{so @}, \\bad and @ \\cite[bad]{bad{bad}} \\verb|bad|.",

@@ -1,3 +1,8 @@
+import random
+import re
+import string
+import time
+import timeit
 from collections import Counter
 
 import pytest
@@ -55,6 +60,24 @@ def test_what_is_locked(text, expected):
 )
 def test_keep_matches_whole_words_in_any_case_and_spacing(keep, expected):
     assert locked("The cold  soup wasn’t good", keep) == expected
+
+
+def test_the_longest_of_thousands_of_names_is_found_without_trying_them_all():
+    draw = random.Random(0)
+    names = ["".join(draw.choices(string.ascii_letters, k=9)) for _ in range(5000)]
+    pattern = keep_pattern([*names, "Acme", "acme cloud", "’s-Hertogenbosch"])
+    text = f"At ACME  Cloud in 's-Hertogenbosch, {names[7].upper()} met {names[8]}x."
+    assert [found[1] for found in pattern.finditer(text)] == [
+        *("ACME  Cloud", "'s-Hertogenbosch", names[7].upper())
+    ]
+
+    def seconds(pattern):
+        return min(
+            timeit.repeat(lambda: pattern.findall(text * 20), timer=time.process_time, number=1, repeat=3)
+        )
+
+    one_by_one = re.compile(rf"\b(?:{'|'.join(names)})\b", re.IGNORECASE)
+    assert 4 * seconds(pattern) < seconds(one_by_one)
 
 
 def test_marked_words_are_judged_by_rate_and_not_by_count():

@@ -42,7 +42,7 @@ def check(text, changes, expected):
         ("Zanzibar was good.", "^>sadly", "Sadly Zanzibar was good."),
         ("Sadly iPhones break.", "sadly>", "iPhones break."),
         ("It was bad but cheap.", "bad but>good .", "It was good. Cheap."),
-        ('"Good soup," I said.', "^>not", '"Not good soup," I said.'),
+        ('"Good soup."', "^>not", '"Not good soup."'),
         ("- Good soup", "^>not", "- Not good soup"),
     ],
 )

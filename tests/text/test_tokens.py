@@ -53,6 +53,7 @@ def test_tokens_and_sentences_leave_out_only_white_space(text):
         "Bad soup.| Good bread!!| Why?",
         "Dr. Li and John F. Doe paid $3.50 at 5 p.m. on Oct. 3.| Fine.",
         'He said "Never again."| We left... slowly...| Then ran.',
+        "Order no. 12 and Fig. 3, p. 4, were cold.| I said no.| Then it was hot.| 12 left.",
         '"Really?" she asked.',
         "Bad. 😕| Good.|Fine",
         "no stop|\r\nnext line|\tnext cell",

@@ -1,7 +1,8 @@
 """A file for each language that has rules of its own. A model has one language: that of its corpus.
 
 `neutral` has the base class, and the three `english` files the rules of English. Any other is `named`, which
-finds the words of a script without spaces by `unspaced`. `identifying` tells which one a user has.
+finds the words of a script without spaces by `unspaced`; a few add their closed classes of words to that.
+`identifying` tells which one a user has.
 """
 
 from collections import Counter
@@ -9,10 +10,16 @@ from collections.abc import Mapping, Set
 from functools import cache
 
 from restyle.text.languages.english import FUNCTION_WORDS, English
+from restyle.text.languages.french import French
+from restyle.text.languages.german import German
 from restyle.text.languages.named import Named
 from restyle.text.languages.neutral import Language
+from restyle.text.languages.portuguese import Portuguese
+from restyle.text.languages.russian import Russian
+from restyle.text.languages.spanish import Spanish
 
 ENGLISH, OTHER = English(), Language()
+_NAMED = {"de": German, "es": Spanish, "fr": French, "pt": Portuguese, "ru": Russian}
 
 # Those words are a quarter of English prose, and a seventh of terse chat.
 _LEAST_SHARE = 0.08
@@ -20,7 +27,8 @@ _LEAST_SHARE = 0.08
 
 @cache
 def language_named(code: str | None) -> Language:
-    return {ENGLISH.code: ENGLISH, OTHER.code: OTHER}.get(code or OTHER.code) or Named(str(code))
+    code = code or OTHER.code
+    return {ENGLISH.code: ENGLISH, OTHER.code: OTHER}.get(code) or _NAMED.get(code, Named)(code)
 
 
 @cache

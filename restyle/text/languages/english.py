@@ -28,6 +28,15 @@ _HOSTS = {
 }
 _IN_FULL = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'s": "is", "'d": "would", "'ll": "will"}
 _NOT_NOUNS = _PRONOUNS | _HOSTS["n't"] | CLITICS | word_set("a an the this my our your and but or not am")
+_AUXILIARIES = _HOSTS["n't"] | word_set("am can will shall may might")
+_SUBJECTS = _PRONOUNS | word_set(
+    "the this these those my your his her our their any anyone anybody someone u"
+)
+_SUBJECT_FORMS = {"me": "i", "him": "he", "her": "she", "us": "we", "them": "they"}
+_MAY_END_A_SENTENCE = word_set(
+    "etc inc ltd co corp dept govt univ assn misc incl excl esp est appt apt bldg blvd rd hwy "
+    "min mins hr hrs sec secs yr yrs oz lb lbs ft sq qty pkg tsp tbsp cf viz"
+)
 
 _VOWEL_SOUND = re.compile(
     r"(?!e[uw]|on(?:c?e\b|eness)|u[bfklrstv][aeiou]|uni(?![mn]|de)|unani|ukr)[aeiouàâéèêîô]"
@@ -72,6 +81,32 @@ class English(Language):
         "a an the am is are was were be been 's 'm 're n't not so very too really just and but"
     )
     lower_in_titles = word_set("a an the and but or at by for in of on to with n't")
+
+    negators = word_set(
+        "not n't no never none nothing nobody nowhere neither nor "
+        "dont doesnt didnt isnt arent wasnt werent hasnt havent hadnt cant couldnt wont wouldnt shouldnt aint"
+    )
+    near_negators = word_set(
+        "0 zero without hardly barely scarcely rarely seldom few little only unless until unable "
+        "impossible unlikely fail fails failed lack lacks lacked lacking avoid refuse refused stop doubt"
+    )
+    not_negated = word_set("only just matter doubt")
+    articles = word_set("a an the any some")
+    interrogatives = word_set("who whom whose what when where which why how anyone anybody")
+    request = re.compile(r"(?i)\b(?:can|could|will|would) you (?:please |kindly )?(?P<verb>\w+)")
+    courtesies = word_set("please kindly just")
+    order_marks_roles = True
+    symmetric = word_set(
+        "or nor with vs vs. versus am is are was were be been has have had will 's my your our their its"
+    )
+    subject_forms = _SUBJECT_FORMS
+
+    def reads_as_question(self, clause: Sequence[str]) -> bool:
+        is_inverted = clause[0] in _AUXILIARIES and not _SUBJECTS.isdisjoint(clause[1:3])
+        return is_inverted or super().reads_as_question(clause)
+
+    def may_be_shortened(self, word: str) -> bool:
+        return word in _MAY_END_A_SENTENCE
 
     def number_spans(self, words: Sequence[str]) -> list[slice]:
         return english_numbers.number_spans(words)

@@ -1,4 +1,4 @@
-"""A language that is known by its code, and has no file of its own. What it needs comes from ICU and CLDR."""
+"""A language that is known by its code. Its words and sentences come from ICU and CLDR."""
 
 import re
 from collections.abc import Iterator, Mapping

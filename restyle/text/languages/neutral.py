@@ -13,6 +13,7 @@ from restyle.text.tokens import Token, word_set
 _SHORTENED = re.compile(r"jan|feb|apr|aug|sept?|oct|nov|dec|approx|ave|capt|gen|gov|lt|rep|rev|sen|sgt")
 # Many languages in Latin letters have such plurals. A short word with an `s` is often another word.
 _MAY_TAKE_S = re.compile(r"[a-zà-ÿ]{4}\Z", re.IGNORECASE)
+_QUESTION_PARTICLES = ("吗", "嗎", "呢", "か", "까", "ไหม")
 
 
 @dataclass(slots=True)
@@ -56,6 +57,18 @@ class Language:
     before_emphasis = word_set(", : -- ...")
     lower_in_titles: frozenset[str] = frozenset()
 
+    # For the guards on meaning.
+    negators: frozenset[str] = frozenset()
+    near_negators: frozenset[str] = frozenset()  # may stand for one, as `unable` does
+    not_negated: frozenset[str] = frozenset()  # a negator before one denies nothing: `not only`
+    articles: frozenset[str] = frozenset()
+    interrogatives: frozenset[str] = frozenset()
+    request: re.Pattern[str] | None = None  # an order in the form of a question, with its `verb`
+    courtesies: frozenset[str] = frozenset()  # may come before an order's verb
+    order_marks_roles = False  # who does a thing stands before the verb, and to whom after it
+    symmetric: frozenset[str] = frozenset()  # what they join may change places
+    subject_forms: Mapping[str, str] = {}  # of pronouns
+
     def tokenize(self, text: str) -> list[Token]:
         return tokens.tokenize(text)
 
@@ -92,6 +105,14 @@ class Language:
         word = tokens.reading(written)[0]
         is_initial = len(word) == 1 and word != "i" and written[0].isupper()
         return is_initial or _SHORTENED.fullmatch(word) is not None
+
+    def may_be_shortened(self, word: str) -> bool:
+        """Whether a full stop after it ends a sentence only before a capital."""
+        return False
+
+    def reads_as_question(self, clause: Sequence[str]) -> bool:
+        """By its words alone."""
+        return clause[0] in self.interrogatives or clause[-1].endswith(_QUESTION_PARTICLES)
 
     def marks_as_in(self, text: str) -> Mapping[str, str]:
         """The forms that new punctuation takes in a text, where they are not those of ASCII."""

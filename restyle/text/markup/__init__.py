@@ -1,15 +1,18 @@
 """What is prose in a text, and what is structure. No format is named: each parser marks what it finds.
 
-The parsers are `markdown`, `html`, `messages` (ICU and JSON), `commands` (LaTeX, reST and gettext) and
-`placeholders`. They write to `marks`.
+The parsers are `markdown`, `html`, `messages` (ICU and JSON), `commands` (LaTeX, reST and gettext), `lists`,
+`paths`, `placeholders` and `mail`. They write to `marks`.
 """
 
 import re
 
 from restyle.text.markup.commands import mark_commands
 from restyle.text.markup.html import mark_html
+from restyle.text.markup.lists import mark_list_letters
+from restyle.text.markup.mail import mark_mail
 from restyle.text.markup.marks import Marks
 from restyle.text.markup.messages import mark_choices, mark_json
+from restyle.text.markup.paths import mark_paths
 from restyle.text.markup.placeholders import mark_placeholders
 
 _MAY_HAVE_MARKUP = re.compile(
@@ -32,7 +35,11 @@ def marks_of(text: str) -> Marks:
         mark_html(text, marks)
         if "{" in text:
             mark_choices(marks.prose_of(text), marks)
+    mark_list_letters(text, marks)
+    mark_paths(text, marks)
     mark_commands(text, marks)
     if _MAY_HAVE_PLACEHOLDER.search(text):
         mark_placeholders(text, marks)
+    if "\n" in text:
+        mark_mail(text, marks)
     return marks

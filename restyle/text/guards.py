@@ -1,0 +1,150 @@
+"""Changes of meaning that the form of a source and its rewrite shows, with no model.
+
+Each is made to be right when it says yes, and misses a fault that comes with a wide rewording. The caller
+says whether a style may make the change, as one of sentiment negates and a plain one drops a repetition.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, product
+
+from restyle.text.languages.neutral import Language
+from restyle.text.quotations import quotations
+from restyle.text.sentences import NUMBER_LABEL, sentences_of
+from restyle.text.tokens import NUMBER, Token
+from restyle.text.words import Words
+
+# Greek writes its mark as a semicolon.
+_QUESTION_MARK = re.compile(r"[?¿？؟\u037e՞፧‽⁇⁈⁉]|(?<=[\u0386-\u03ce\u1f00-\u1ffc]);")
+_FINISHED = re.compile(r"[.!。！।]\W*+\Z")
+_ELISION = re.compile(r"(?<=\w')(?=\w\w)")  # `n'est` is two words, and `n't` one
+_STEM = 4  # letters, by which `works` is `work`
+_SCOPE = 2  # words after a negator
+_LONGEST_REPEATED = 32  # words
+_LONGEST_PARTICIPANT, _LONGEST_RELATION = 3, 4
+
+
+def changes_a_question(source: str, rewrite: str, language: Language) -> bool:
+    """Whether a question becomes an assertion, or the reverse.
+
+    A question may be given the mark that it lacked, and an order may become a request or come from one.
+    """
+    old, new = _questions(source, language), _questions(rewrite, language)
+    before, after = sum(old), sum(new)
+    if before == after or (before and after and len(old) != len(new)):  # sentences were joined or split
+        return False
+    asking, other = (source, rewrite) if before > after else (rewrite, source)
+    clauses = list(_clauses(other, language))
+    if language.request and (request := language.request.search(asking)):
+        orders = (clause[clause[0] in language.courtesies :][:1] for clause in clauses)
+        if (request["verb"].lower(),) in orders:
+            return False
+    if before > after and _FINISHED.search(rewrite):
+        return True
+    unmarked = sum(language.reads_as_question(clause) for clause in clauses)
+    return unmarked <= min(before, after)
+
+
+def changes_a_negation(source: str, rewrite: str, language: Language) -> bool:
+    """Whether words that one text negates are affirmed in the other. Never, without a list of negators."""
+    old, new = list(_clauses(source, language)), list(_clauses(rewrite, language))
+    is_lost, is_added = _is_affirmed(old, new, language), _is_affirmed(new, old, language)
+    before, after = (sum(word in language.negators for clause in of for word in clause) for of in (old, new))
+    return (is_lost and before > after) or (is_added and before < after) or (is_lost and is_added)
+
+
+def drops_a_repetition(source: str, rewrite: str, language: Language) -> bool:
+    """Whether a clause that the source repeats is there fewer times, even with some of its words changed."""
+    clauses = list(_clauses(source, language))
+    words = tuple(word for clause in clauses for word in clause)
+    repeated = {clause for clause, count in Counter(clauses).items() if count > 1}
+    repeated.update(
+        words[start : start + size]
+        for size in range(2, _LONGEST_REPEATED + 1)
+        for start in range(len(words) - 2 * size + 1)
+        if words[start : start + size] == words[start + size : start + 2 * size]
+    )
+    before, after = Counter(words), Counter(word for clause in _clauses(rewrite, language) for word in clause)
+    for clause in repeated:
+        kept = [word for word in clause if after[word]]
+        is_shorter = 2 * (before.total() - after.total()) >= len(clause)
+        if len(set(clause)) > 1 and kept and is_shorter and all(after[word] < before[word] for word in kept):
+            return True
+    return False
+
+
+def swaps_participants(source: str, rewrite: str, language: Language) -> bool:
+    """Whether `Ann paid Bob` becomes `Bob paid Ann`. Never, in a language whose word order is freer."""
+    if not language.order_marks_roles:
+        return False
+    old, new = set(_relations(source, language)), set(_relations(rewrite, language))
+    return any((right, relation, left) in new - old for left, relation, right in old - new)
+
+
+def alters_a_quotation(source: str, rewrite: str) -> bool:
+    """Or drops one. Rewriting keeps the short ones, unless a style file has reason to edit them."""
+    return any(source[start:end] not in rewrite for start, end in quotations(source))
+
+
+def _questions(text: str, language: Language) -> list[bool]:
+    """Whether each sentence has the mark, outside its addresses and quotations."""
+    quoted = {end for _, end in quotations(text)}
+
+    def is_mark(token: Token) -> bool:
+        return token.start not in quoted and _QUESTION_MARK.match(text, token.start) is not None
+
+    return [any(map(is_mark, tokens)) for tokens in sentences_of(text, language)]
+
+
+def _clauses(text: str, language: Language) -> Iterator[Words]:
+    """Their words and numbers, without marks, and without the `no.` of `no. 12`."""
+    labels = {label.start() for label in NUMBER_LABEL.finditer(text)}
+    for tokens in sentences_of(text, language):
+        spelt = (
+            text[t.start : t.end] if t.word == NUMBER else t.word for t in tokens if t.start not in labels
+        )
+        words = (word for whole in spelt for word in _ELISION.split(whole))
+        for is_joint, run in groupby(words, lambda word: word in language.joints or word in ".:!?"):
+            if not is_joint and (clause := tuple(word for word in run if any(map(str.isalnum, word)))):
+                yield clause
+
+
+def _is_affirmed(negating: Sequence[Words], others: Sequence[Words], language: Language) -> bool:
+    """Whether the scope of some negator is in one of the `others`, and in none that is negative."""
+    negative = language.negators | language.near_negators
+    stems = [({word[:_STEM] for word in clause}, negative.isdisjoint(clause)) for clause in others]
+    for scope in {scope for clause in negating for scope in _scopes(clause, language)}:
+        affirming = [is_positive for found, is_positive in stems if found.issuperset(scope)]
+        if affirming and all(affirming):
+            return True
+    return False
+
+
+def _scopes(clause: Words, language: Language) -> Iterator[Words]:
+    """The stems after each negator, or before one that ends its clause."""
+    rest: list[str] = []
+    places = []
+    for word, following in zip(clause, (*clause[1:], ""), strict=True):
+        if word not in language.negators:
+            rest += [word[:_STEM]] * (word not in language.articles)
+        elif following not in language.not_negated:
+            places.append(len(rest))
+    return (tuple(rest[place : place + _SCOPE] or rest[-_SCOPE:]) for place in places if rest)
+
+
+def _relations(text: str, language: Language) -> Iterator[tuple[Words, Words, Words]]:
+    """Each run of words within a clause, between a phrase and another."""
+    sizes = range(1, _LONGEST_PARTICIPANT + 1)
+    for clause in _clauses(text, language):
+        words = tuple(
+            language.subject_forms.get(word, word) for word in clause if word not in language.articles
+        )
+        for start, size in product(range(1, len(words)), range(1, _LONGEST_RELATION + 1)):
+            end = start + size
+            if language.symmetric.issuperset(words[start:end]):
+                continue
+            relation = tuple(word.removesuffix("s") for word in words[start:end])
+            for left, right in product(sizes, sizes):
+                if left <= start and end + right <= len(words):
+                    yield words[start - left : start], relation, words[end : end + right]
