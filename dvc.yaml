@@ -1,4 +1,4 @@
-# restyle pipeline 626d9c4e41f7 for [graft, pto, tsst], checksum 2be97c574791
+# restyle pipeline 2342d3a4807b for [graft, pto, tsst], checksum 2be97c574791
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 stages:
   # Makes the links to the code and the data, in a clone, an experiment or a workspace that has moved.

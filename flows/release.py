@@ -52,7 +52,8 @@ def _gate(params: Params, candidate: ReleaseCandidate, live: int | None) -> Gate
     from restyle.releases.gate import run_gate  # loads torch, which a run with nothing new does without
     from restyle.releases.seen import record_seen
 
-    record_seen([layout.TRAIN, layout.DEV], _SEEN)  # dev rows choose checkpoints and calibrate
+    corrections = [layout.CORRECTED_SENTENCES] * layout.CORRECTED_SENTENCES.exists()
+    record_seen([layout.TRAIN, layout.DEV, *corrections], _SEEN)  # dev rows choose checkpoints and calibrate
     return run_gate(params, candidate.folder, _SEEN, None if live is None else Releases().folder(live))
 
 

@@ -15,7 +15,8 @@ from restyle.runtime import hub
 from restyle.runtime.lifetime import end_with_parent, is_abandoned_draft
 
 READS_RAW_DATA = "preprocess"
-USERS_INPUTS = {"config": layout.PARAMS, READS_RAW_DATA: layout.RAW}  # which may change at any time
+# These may change at any time.
+USERS_INPUTS = {"config": layout.PARAMS, READS_RAW_DATA: layout.RAW, "corrections": layout.VERDICTS}
 
 
 @contextmanager
@@ -28,7 +29,7 @@ def guarded(stage: str) -> Iterator[None]:
     end_with_parent()
     hub.LOADED.clear()
     with _only_writer(stage):
-        sweep_drafts(layout.DATA, layout.REPORTS, layout.STATE)
+        sweep_drafts(layout.DATA, layout.REPORTS, layout.RATINGS, layout.STATE)
         if stage == READS_RAW_DATA and "DVC_STAGE" in os.environ:  # for those who only ever run `dvc`
             from restyle.workspace.dvc_internals import hash_users_files_afresh
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from restyle.artifacts import layout
 from restyle.artifacts.disk import atomic, sha256, write_json
+from restyle.artifacts.schemas.pairs import read_users_pairs, write_pairs
 from restyle.config.params import Params
 from restyle.method import method_named
 
@@ -18,7 +19,9 @@ def run(params: Params, method: str) -> None:
         if members:
             write_json(folder / layout.MEMBERS, {name: _member(params, name) for name in members})
         for path in (path for need in needs for path in layout.files_of_need(need)):
-            if path.is_dir():
+            if path == layout.GIVEN_PAIRS:
+                write_pairs(folder / path.name, read_users_pairs())
+            elif path.is_dir():
                 shutil.copytree(path, folder / path.name, copy_function=shutil.copyfile)
             else:
                 shutil.copyfile(path, folder / path.name)

@@ -7,7 +7,7 @@ import torch
 from restyle.artifacts import layout
 from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.corpus import SENTENCES, read_language, read_styles
-from restyle.artifacts.schemas.pairs import USER, Pair, read_pairs, write_pairs
+from restyle.artifacts.schemas.pairs import USER, Pair, read_pairs, read_users_pairs, write_pairs
 from restyle.config.params import Params
 from restyle.distillation.pair_filter import PairFilter
 from restyle.results import edited
@@ -21,9 +21,8 @@ def run(params: Params) -> None:
     torch.set_num_threads(params.threads)
     language = language_in(read_table(layout.TRAIN, SENTENCES), read_language())
     systems = [layout.SYSTEMS_OFFERS / f"{name}.parquet" for name in params.pairs.systems]
-    offers = [
-        pair for path in (layout.GIVEN_PAIRS, layout.TEACHERS_OFFERS, *systems) for pair in read_pairs(path)
-    ]
+    offers = read_users_pairs()
+    offers += [pair for path in (layout.TEACHERS_OFFERS, *systems) for pair in read_pairs(path)]
     if guide := read_guide(layout.DATA):
         terms = Terms(guide.terms, guide.keep, language)
         offers = [_obeying(pair, terms) if pair.target == guide.name else pair for pair in offers]

@@ -27,6 +27,8 @@ ARGUMENTS = {
     "releases rollback": "[NUMBER]",
     "ratings": "COMMAND [ARGS]...",
     "ratings export": "[SYSTEM]...",
+    "ratings review": "[SYSTEM]...",
+    "ratings judge": "[SYSTEM]...",
     "ratings import": "FILE...",
 }
 

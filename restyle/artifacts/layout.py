@@ -59,6 +59,8 @@ STYLE = DATA / "style.json"  # what the style file says, or null
 TEACHERS_OFFERS = OFFERS / "teacher.parquet"
 SYSTEMS_OFFERS = OFFERS / "systems"
 PAIRS = DATA / "pairs.parquet"
+CORRECTED_PAIRS = DATA / "corrections" / "pairs.parquet"  # only where there are verdicts
+CORRECTED_SENTENCES = DATA / "corrections" / "sentences.parquet"  # their sides, which the gate leaves out
 
 
 def real_sentences(small_start: bool) -> tuple[Path, Path]:

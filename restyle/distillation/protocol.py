@@ -29,6 +29,12 @@ class Answer(NamedTuple):
     fault: Fault | None = None  # from a server; it is not stored
 
 
+class Chat(Protocol):
+    """All that a server needs of a prompt."""
+
+    def messages(self, asked: str) -> list[dict[str, str]]: ...
+
+
 class Teacher(Protocol):
     def identity(self, prompt: AnyPrompt) -> list[object]:
         """All that an answer depends on, besides its sentence."""

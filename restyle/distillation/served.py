@@ -14,10 +14,9 @@ from queue import SimpleQueue
 
 from restyle.distillation.client import ChatClient
 from restyle.distillation.prompts import Prompt
-from restyle.distillation.protocol import Answer, Fault
+from restyle.distillation.protocol import Answer, Chat, Fault
 from restyle.distillation.replies import TEXT_STATUSES, Reply
 from restyle.distillation.settings import Options, Requests
-from restyle.distillation.templates import AnyPrompt
 from restyle.errors import RestyleError, Unavailable
 
 _MOST_BLANK = 20  # replies in a row that are cut off or empty
@@ -72,7 +71,7 @@ class ServedTeacher:
         self._blank = 0  # replies in a row
         self.allowance = self._client.allowance
 
-    def identity(self, prompt: AnyPrompt) -> list[object]:
+    def identity(self, prompt: Chat) -> list[object]:
         return [self._name, prompt.messages(""), self._requests.options, self._endpoint.rstrip("/")]
 
     def estimate(self, questions: dict[Prompt, list[str]]) -> str:
@@ -85,7 +84,7 @@ class ServedTeacher:
         words = round(sum(len(message["content"].split()) for chat in chats for message in chat), -2)
         return f"as many requests to {self._endpoint}, of about {words:,} words in all"
 
-    def answers(self, prompt: AnyPrompt, sentences: Sequence[str]) -> Iterator[list[Answer]]:
+    def answers(self, prompt: Chat, sentences: Sequence[str]) -> Iterator[list[Answer]]:
         """Each as soon as it comes. After a fault no more are sent, and those under way are still given."""
         arrived: SimpleQueue[Answer | None] = SimpleQueue()
         asking = self._ask_all(prompt, iter(sentences), arrived.put)
@@ -100,9 +99,7 @@ class ServedTeacher:
         finally:
             job.cancel()
 
-    async def _ask_all(
-        self, prompt: AnyPrompt, sentences: Iterator[str], give: Callable[[Answer], None]
-    ) -> None:
+    async def _ask_all(self, prompt: Chat, sentences: Iterator[str], give: Callable[[Answer], None]) -> None:
         faults: list[Unavailable] = []
 
         async def work() -> None:
@@ -118,7 +115,7 @@ class ServedTeacher:
         if faults:
             raise faults[0]
 
-    async def _ask(self, prompt: AnyPrompt, sentence: str) -> Answer:
+    async def _ask(self, prompt: Chat, sentence: str) -> Answer:
         started = time.monotonic()
         reply = await self._reply(prompt, sentence, self._requests.retries)
         seconds, fault = round(time.monotonic() - started, 3), reply.fault
@@ -135,7 +132,7 @@ class ServedTeacher:
         ended = fault not in (Fault.CUT_OFF, Fault.BROKEN_OFF)
         return Answer(sentence, reply.text, ended, reply.nll, seconds, fault)
 
-    async def _reply(self, prompt: AnyPrompt, sentence: str, retries: int) -> Reply:
+    async def _reply(self, prompt: Chat, sentence: str, retries: int) -> Reply:
         while True:
             sampling = self._sampling
             fields = sampling.fields(sentence) | self._requests.options
@@ -147,7 +144,7 @@ class ServedTeacher:
             if self._sampling == sampling:  # else another request has moved on already
                 self._sampling = adapted
 
-    async def _is_the_sentences_fault(self, prompt: AnyPrompt, reply: Reply) -> bool:
+    async def _is_the_sentences_fault(self, prompt: Chat, reply: Reply) -> bool:
         """No list of providers' messages is complete, so the server is tried with a harmless sentence."""
         if reply.status not in (200, *TEXT_STATUSES):
             return False

@@ -6,7 +6,8 @@
 - The papers' measures: bleu.py, chrf.py, joint.py, and perplexity.py on the models of kneser_ney.py.
 - custom.py is a metric from another package.
 - Statistics: summary.py (corpus scores), bootstrap.py (intervals, paired tests) and spread.py (over seeds).
-- Human evaluation: ratings.py, with the agreement between raters, and verdicts.py.
+- Human evaluation: ratings.py, with the agreement between raters. verdicts.py stores what readers accept.
+  reading.py draws rewrites for them, review.py follows a person, and served_judge.py asks a model.
 - cases.py rewrites a test set, tables.py is `restyle judge`, and database.py opens DuckDB.
 - settings.py and presets.yaml hold the defaults.
 """

@@ -1,4 +1,4 @@
-"""Human evaluation: blinded sheets go out to raters, and their ratings come back.
+"""Human evaluation: blinded rewrites go out to raters on sheets or a page, and their ratings come back.
 
 An item's code is a hash of its rewrite. So systems that agree share one item, and a sheet that was handed out
 stays valid whatever is retrained or exported later.
@@ -9,33 +9,40 @@ import json
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from filelock import FileLock
 
 from restyle.artifacts import layout
-from restyle.artifacts.disk import atomic
+from restyle.artifacts.disk import atomic, durable
 from restyle.artifacts.parquet import read_table, write_table
-from restyle.artifacts.schemas.outputs import OUTPUTS
+from restyle.artifacts.schemas.corpus import Case, read_cases
+from restyle.artifacts.schemas.outputs import read_outputs_of
 from restyle.artifacts.schemas.scores import ASPECTS, RATING_KEY, RATINGS
 from restyle.errors import RestyleError
 from restyle.files.columns import Column
 from restyle.files.rows import open_table
+from restyle.text.fingerprints import hash_of
 
 _KEY, _RATINGS = layout.RATINGS / "key.parquet", layout.RATINGS / "ratings.parquet"
 
 _ADVICE = "Keep the headings that `restyle ratings export` wrote."
 _WANTED = [Column(name, (name,), _ADVICE) for name in ("item", "rater", *ASPECTS)]
 _WIDTHS = {"item": 14, "rater": 9, "wanted": 14, "original": 55, "rewrite": 55} | dict.fromkeys(ASPECTS, 12)
+MEANINGS = {
+    "style": "how fully the rewrite has the wanted style. 5 is best.",
+    "content": "how much of the original's meaning it keeps, apart from the style.",
+    "fluency": "how grammatical and natural it is.",
+    "consistency": "whether the changed words fit the rest. 0 no, 1 unsure, 2 yes.",
+}
 _GUIDE = (
     "Each row has a wanted style, an original sentence and a rewrite. Fill in the last four columns.",
-    "Style, 1 to 5: how fully the rewrite has the wanted style. 5 is best.",
-    "Content, 1 to 5: how much of the original's meaning it keeps, apart from the style.",
-    "Fluency, 1 to 5: how grammatical and natural it is.",
-    "Consistency, 0 to 2: whether the changed words fit the rest. 0 no, 1 unsure, 2 yes.",
+    *(f"{name.title()}, {scale[0]} to {scale[-1]}: {MEANINGS[name]}" for name, scale in ASPECTS.items()),
     "Leave a cell empty to skip it. Do not change the first two columns.",
 )
 
@@ -54,21 +61,44 @@ def read_ratings() -> pa.Table:
     return read_table(_RATINGS, RATINGS) if _RATINGS.exists() else RATINGS.empty_table()
 
 
+def note_writers(rewrites: Iterable[tuple[str, Mapping[str, Any]]]) -> list[dict[str, str]]:
+    """Add to the key that each system wrote its rewrite, and return those rows of it."""
+    key = [_item(system, row) for system, row in rewrites]
+    with FileLock(layout.RATINGS_LOCK), durable(_KEY) as draft:
+        known = {(row["item"], row["system"]): row for row in [*read_key().to_pylist(), *key]}
+        write_table(draft, RATING_KEY, list(known.values()))
+    return key
+
+
+def store_ratings(rows: Iterable[dict[str, Any]]) -> None:
+    with _stored_ratings() as stored:
+        stored.update({(row["rater"], row["item"]): row for row in rows})
+
+
+def withdraw_rating(rater: str, item: str) -> None:
+    with _stored_ratings() as stored:
+        stored.pop((rater, item), None)
+
+
+@contextmanager
+def _stored_ratings() -> Iterator[dict[tuple[str, str], dict[str, Any]]]:
+    """By rater and item. What the block changes is on the disk when it ends."""
+    with FileLock(layout.RATINGS_LOCK), durable(_RATINGS) as draft:
+        stored = {(row["rater"], row["item"]): row for row in read_ratings().to_pylist()}
+        yield stored
+        write_table(draft, RATINGS, list(stored.values()))
+
+
 def export_sheets(systems: Sequence[str], sentences: int, raters: int, seed: int, folder: Path) -> list[Path]:
     """Write a sheet for each rater: the same rewrites of the same sentences, each in an order of its own."""
     paths = [folder / f"rater-{number}.xlsx" for number in range(1, raters + 1)]
     if existing := next((path for path in paths if path.exists()), None):
         raise RestyleError(f"{existing} exists and may hold ratings: choose another folder with --output")
-    outputs = {system: _outputs(system) for system in systems}
-    cases = [[(row["source"], row["target"]) for row in rows] for rows in outputs.values()]
-    if any(other != cases[0] for other in cases):
-        raise RestyleError(
-            "these systems rewrote different test sets: bring them up to date with `restyle run`"
-        )
-    chosen = _draw([target for _, target in cases[0]], sentences, seed)
-    key = [_item(system, rows[case]) for system, rows in outputs.items() for case in chosen]
-    known = {(row["item"], row["system"]): row for row in [*read_key().to_pylist(), *key]}
-    write_table(_KEY, RATING_KEY, list(known.values()))
+    check_corpus()
+    cases = read_cases()
+    chosen = [cases.index(case) for case in drawn(cases, seed)[:sentences]]
+    outputs = {system: tested_outputs(system, cases).to_pylist() for system in systems}
+    key = note_writers((system, rows[case]) for system, rows in outputs.items() for case in chosen)
     items = sorted({row["item"]: row for row in key}.values(), key=lambda row: row["item"])
     for path in paths:
         _write_sheet(path, random.Random(f"{seed} {path.stem}").sample(items, len(items)))
@@ -99,23 +129,28 @@ def import_sheets(paths: Sequence[Path], *, replace: bool) -> int:
         raise RestyleError(
             f"there are no ratings in {', '.join(map(str, paths))}: was it saved after filling in?"
         )
-    write_table(_RATINGS, RATINGS, list((stored | new).values()))
+    store_ratings(new.values())
     return len(new)
 
 
-def _outputs(system: str) -> list[dict[str, Any]]:
-    path = layout.OUTPUTS / f"{system}.parquet"
-    if not path.exists():
+def check_corpus() -> None:
+    if not layout.TEST_CASES.exists():
+        raise RestyleError("this workspace has no test set yet: make it with `restyle run`")
+
+
+def tested_outputs(system: str, cases: Sequence[Case]) -> pa.Table:
+    if not (layout.OUTPUTS / f"{system}.parquet").exists():
         raise RestyleError(f"{system} has no outputs yet: make them with `restyle run`")
-    return read_table(path, OUTPUTS).to_pylist()
+    return read_outputs_of(system, cases)
 
 
-def _draw(targets: Sequence[str], count: int, seed: int) -> list[int]:
-    """Cases at random, taken from each target style in turn."""
+def drawn(cases: Iterable[Case], seed: int) -> list[Case]:
+    """Shuffled, and taken from each target style in turn. By hash, so that more data keeps the order."""
     by_target = defaultdict(list)
-    for case in random.Random(seed).sample(range(len(targets)), len(targets)):
-        by_target[targets[case]].append(case)
-    return [case for turn in zip_longest(*by_target.values()) for case in turn if case is not None][:count]
+    for case in sorted(cases, key=lambda case: hash_of(f"{seed} {case.source}")):
+        by_target[case.target].append(case)
+    turns = zip_longest(*(by_target[target] for target in sorted(by_target)))
+    return [case for turn in turns for case in turn if case is not None]
 
 
 def _item(system: str, row: Mapping[str, Any]) -> dict[str, str]:

@@ -4,7 +4,8 @@
 - request_body.py reads a request, schemas.py describes the JSON, and redaction.py keeps training text out.
 - examples.py has the route that saves into a style file.
 - live.py reloads the model, batching.py queues requests, and model_calls.py calls the model.
-- pages.py serves the files in web/, with a sample request.
+- assets.py serves the files in web/, and pages.py has the model's pages, with a sample request.
+- review.py is an app of its own, on which a person gives verdicts.
 
 It imports nothing that only training needs.
 """

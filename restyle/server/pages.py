@@ -4,47 +4,38 @@ import copy
 import json
 import shlex
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
-from fastapi import APIRouter, HTTPException, Request
-from fastapi.responses import HTMLResponse, Response
-from jinja2 import Environment, FileSystemLoader
+from fastapi import APIRouter, Request
+from fastapi.responses import Response
 
 from restyle.results import MAX_CHARACTERS
 from restyle.server.access import has_token
+from restyle.server.assets import assets, page
 from restyle.server.live import LiveModel
 from restyle.server.model_calls import asks_teacher
 from restyle.server.schemas import MAX_KEPT, MAX_NAME_CHARACTERS
 
-_WEB = Path(__file__).with_name("web")
-_TYPES = {".js": "text/javascript", ".css": "text/css"}
-_ASSETS = {path.name: path for path in _WEB.iterdir() if path.suffix in _TYPES}
 _LIMITS = {"characters": MAX_CHARACTERS, "kept": MAX_KEPT, "keptCharacters": MAX_NAME_CHARACTERS}
 # How long the page waits for more typing, and for the answer. A teacher on a CPU takes seconds a sentence.
 _PACE = {"pauseMs": 250, "leastSeconds": 30, "charactersASecond": 100}
 _TEACHERS_PACE = {"pauseMs": 1000, "leastSeconds": 180, "charactersASecond": 2}
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
-}
-_templates = Environment(loader=FileSystemLoader(_WEB), autoescape=True)
 
 
 def pages(live: LiveModel, token: str | None, *, can_edit: bool) -> APIRouter:
     router = APIRouter(include_in_schema=False)
+    router.include_router(assets)
 
     @router.get("/")
     def index() -> Response:
         pace = _TEACHERS_PACE if asks_teacher(live.served.model) else _PACE
-        return _page("index.html", limits=_LIMITS, pace=pace, can_edit=can_edit)
+        return page("index.html", limits=_LIMITS, pace=pace, can_edit=can_edit)
 
     @router.get("/docs")
     def docs(request: Request) -> Response:
         styles = live.served.model.styles if has_token(request, token) else ()
         base, is_locked = request.base_url, token is not None
-        return _page(
+        return page(
             "docs.html",
             **request.app.openapi(),
             styles=styles,
@@ -52,17 +43,7 @@ def pages(live: LiveModel, token: str | None, *, can_edit: bool) -> APIRouter:
             ask_transfer=_curl_line(f"{base}transfer", _example(styles or ["STYLE"]), with_token=is_locked),
         )
 
-    @router.get("/static/{name}")
-    def asset(name: str) -> Response:
-        if (path := _ASSETS.get(name)) is None:
-            raise HTTPException(404)
-        return Response(path.read_bytes(), headers=_HEADERS, media_type=_TYPES[path.suffix])
-
     return router
-
-
-def _page(template: str, **values: Any) -> Response:
-    return HTMLResponse(_templates.get_template(template).render(values), headers=_HEADERS)
 
 
 def _example(styles: Sequence[str]) -> dict[str, Any]:

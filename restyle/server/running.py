@@ -6,9 +6,13 @@ import re
 import socket
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from restyle.errors import RestyleError
 from restyle.server.access import is_loopback
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
 
 MAX_CONNECTIONS = 1000
 
@@ -23,10 +27,8 @@ def run_server(
         raise RestyleError("the token must be one or more ASCII letters, digits or signs, without spaces")
     if token is None and not is_loopback(host):
         raise RestyleError(f"other machines can reach {host!r}, so it needs --token or RESTYLE_TOKEN")
-    with _listen(host, port) as listener:
+    with listen(host, port) as listener:
         # Imported late, so that a taken port is reported before torch has loaded.
-        import uvicorn
-
         from restyle.server.app import create_app
         from restyle.server.live import LiveModel
         from restyle.styles.file import is_style_file
@@ -36,19 +38,25 @@ def run_server(
         if is_style_file(paths[0]):
             logger.info("loading %s and its teacher, which can take a minute or more", paths[0].name)
         live = LiveModel(paths, device)
-        logger.info("serving %s at %s", live.served.name, _url(listener))
-        config = uvicorn.Config(
-            create_app(live, token, evidence=evidence, edit=paths[0] if edit else None),
-            log_config=None,
-            access_log=False,  # a query string may hold somebody's text
-            server_header=False,
-            ws="none",
-            limit_concurrency=MAX_CONNECTIONS,
-        )
-        uvicorn.Server(config).run([listener])
+        logger.info("serving %s at %s", live.served.name, url_of(listener))
+        serve_on(listener, create_app(live, token, evidence=evidence, edit=paths[0] if edit else None))
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def serve_on(listener: socket.socket, app: "FastAPI") -> None:
+    import uvicorn
+
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        access_log=False,  # a query string may hold somebody's text
+        server_header=False,
+        ws="none",
+        limit_concurrency=MAX_CONNECTIONS,
+    )
+    uvicorn.Server(config).run([listener])
+
+
+def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
@@ -61,6 +69,6 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _url(listener: socket.socket) -> str:
+def url_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

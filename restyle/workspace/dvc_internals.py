@@ -49,12 +49,14 @@ def outdated_stages(is_current: Callable[[str, Any], bool]) -> set[str]:
 
     `is_current` is given each setting's key and its value in dvc.lock. Missing files and the code do not
     count, so a clone has the same answer. It takes no claim on a file, so a running stage may ask.
+    Nor do new verdicts count, or reviewing a system would take it out of the report.
     """
 
     def differs(entry: Any) -> bool:
         if isinstance(entry, ParamsDependency):
             return not all(is_current(*setting) for setting in (entry.hash_info.value or {}).items())
-        is_result = not Path(entry.def_path).is_relative_to(layout.STATE)
+        path = Path(entry.def_path)
+        is_result = not path.is_relative_to(layout.STATE) and path != layout.VERDICTS
         return is_result and entry.hash_info and entry.exists and entry.changed_checksum()
 
     with _repo() as repo, repo.lock:

@@ -8,7 +8,7 @@ from restyle.workspace.dependencies import code_hash, metric_modules, rewriting_
 
 _SHARED_STAGES = (
     *("preprocess", "pretrain", "needs", "judges", "checker", "prompts", "teacher"),
-    *("fill", "offers", "pairs", "external", "evaluate", "measure", "report"),
+    *("corrections", "fill", "offers", "pairs", "external", "evaluate", "measure", "report"),
 )
 
 

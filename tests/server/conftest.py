@@ -51,14 +51,17 @@ def serving(root, *arguments, **environment):
 def serve():
     """Serves a `Model` or a `LiveModel` from a thread, which costs far less than a process. Gives the URL.
 
-    `serve.stop(url)` ends it early.
+    `serve.app(app)` serves any app, and `serve.stop(url)` ends either early.
     """
     running = {}
 
     def start(model, **options):
         fixed = SimpleNamespace(served=Served(model, "0001"), refresh=lambda: None)
         live = model if isinstance(model, LiveModel) else fixed
-        server = uvicorn.Server(uvicorn.Config(create_app(live, **options), log_config=None, ws="none"))
+        return start_app(create_app(live, **options))
+
+    def start_app(app):
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
         listener = socket.create_server(("127.0.0.1", 0))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
@@ -71,7 +74,7 @@ def serve():
         server.should_exit = True
         thread.join(60)
 
-    start.stop = stop
+    start.app, start.stop = start_app, stop
     yield start
     for url in list(running):
         stop(url)

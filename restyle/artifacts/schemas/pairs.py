@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from restyle.artifacts import layout
 from restyle.artifacts.parquet import read_table, write_table
 
 USER, TEACHER, STUDENT = "user", "teacher", "student"  # any other origin is the name of a system
@@ -38,6 +39,14 @@ HELD_OUT = pa.schema([("fingerprint", pa.uint64())])
 
 def read_pairs(path: Path) -> list[Pair]:
     return [Pair(**row) for row in read_table(path, PAIRS).to_pylist()]
+
+
+def read_users_pairs() -> list[Pair]:
+    """Those of the data, and the corrections. The stage that writes the latter goes when the verdicts do."""
+    corrections = read_pairs(layout.CORRECTED_PAIRS) if layout.VERDICTS.exists() else []
+    given = read_pairs(layout.GIVEN_PAIRS)
+    known = set(given)
+    return [*given, *(pair for pair in corrections if pair not in known)]
 
 
 def write_pairs(path: Path, pairs: Iterable[Pair]) -> None:

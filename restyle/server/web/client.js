@@ -46,3 +46,18 @@ export async function askRewrite({ text, to, strength, keep }, signal) {
   const { rewrites } = await call("transfer", signal, { texts: [text], to, strength, keep, alternatives: true });
   return rewrites[0];
 }
+
+const REVIEW_SECONDS = 30;
+
+/** A server that hangs must not leave the review page waiting in silence. */
+async function callReview(route, body) {
+  try {
+    return await call(route, AbortSignal.timeout(REVIEW_SECONDS * 1000), body, [403, 409, 422]);
+  } catch (error) {
+    throw error instanceof Problem ? error : new Problem("The server takes too long to answer. Try again.");
+  }
+}
+
+export const askItems = () => callReview("items");
+export const sendVerdict = (verdict) => callReview("verdicts", verdict);
+export const sendWithdrawal = (withdrawal) => callReview("withdrawals", withdrawal);
