@@ -80,7 +80,7 @@ def run(*arguments):
 def test_test_rows_are_stored_attempts_and_training_rows_are_rewritten_now():
     drawn = rows(["test", "train"], 6)
     assert [row.split for row in drawn] == ["test"] * 3 + ["train"] * 3
-    assert set(drawn) < set(rows(["test", "train"], 9))
+    assert [row for row in rows(["test", "train"], 9) if row in drawn] == drawn
     items = items_of(["graft"], drawn, "cpu", attempts=True)
     sources, model = [row.case.source for row in drawn], attempting_all(restyle.load(GRAFT))
     assert set(sources[3:]) <= set(read_table(layout.TRAIN, SENTENCES)["text"].to_pylist())

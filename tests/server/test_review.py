@@ -13,7 +13,7 @@ from operating import RESTYLE, ROOT, started, wait_until
 from playwright.sync_api import expect
 
 from restyle.artifacts import layout
-from restyle.metrics.ratings import export_sheets, read_ratings, store_ratings
+from restyle.metrics.ratings import export_sheets, read_key, read_ratings, store_ratings
 from restyle.metrics.reading import Item, Standard, items_of, rows_of
 from restyle.metrics.review import Review
 from restyle.metrics.verdicts import read_verdicts
@@ -69,7 +69,8 @@ def test_verdicts_by_keyboard_outlast_a_reload_and_can_be_undone(page, review):
     assert stored() == [(first, True, None)]
 
     page.keyboard.press("s")
-    assert (third := at(page, 1)) != second
+    third = at(page, 1)
+    assert third != second
     page.keyboard.press("c")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("differs")
@@ -103,16 +104,18 @@ def test_no_key_or_click_judges_a_rewrite_that_was_not_seen(page, review):
     page.route("**/verdicts", lambda route: held.append(route))
     page.keyboard.down("a")
     page.keyboard.type("rsc")  # while the verdict is on its way
-    page.keyboard.press("Control+a")
     assert (at(page, 0), len(held)) == (first, 1)
     held[0].continue_()
     second = at(page, 1)
     page.keyboard.down("a")  # still held
     page.keyboard.up("a")
+    page.keyboard.press("Control+a")
     page.locator("#reject").dispatch_event("click", {"detail": 2})
     page.get_by_label("Use single keys").uncheck()
     page.keyboard.press("r")
-    assert (at(page, 1), len(held), stored()) == (second, 1, [(first, True, None)])
+    page.get_by_role("button", name="Skip").click()  # which a verdict on its way would block
+    assert at(page, 1) not in (first, second)
+    assert (len(held), stored()) == (1, [(first, True, None)])
 
 
 @browser_test
@@ -157,7 +160,7 @@ def test_ratings_on_the_page_and_on_a_sheet_meet_in_the_report(page, review, roo
     table = Contents(Artifacts(params), Provenance(params)).ratings
     assert [list(row.values()) for row in table.rows] == [["pto", 2, None, 3, 3, 3, 1, 50]]
     assert any("style 1.00" in note for note in table.notes)
-    assert Artifacts(params).database.sql("SELECT count(*) FROM rating_key").fetchone() == (2,)
+    assert len(read_key()) == 2  # the sheet has the same items
 
 
 @needs_axe
