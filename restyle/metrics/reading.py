@@ -75,7 +75,7 @@ class Standard(NamedTuple):
 def rows_of(splits: Sequence[Split], count: int, seed: int, *, small_start: bool) -> list[Row]:
     """`count` in all, of which the smaller splits leave to the others what they cannot fill."""
     check_corpus()
-    found = {}
+    found: dict[Split, list[Case]] = {}
     for split in splits:
         if split == "train":
             found[split] = list(islice(_training_cases(seed, small_start), count))
