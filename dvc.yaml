@@ -1,4 +1,4 @@
-# restyle pipeline 2342d3a4807b for [graft, pto, tsst], checksum 2be97c574791
+# restyle pipeline d74afaa60166 for [graft, pto, tsst], checksum 8141e795a9c6
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 stages:
   # Makes the links to the code and the data, in a clone, an experiment or a workspace that has moved.
@@ -135,15 +135,15 @@ stages:
 
   evaluate-cases:
     cmd: python -m restyle.tasks evaluate
-    deps: [data/corpus/test_cases.parquet, data/judges]
+    deps: [data/corpus/judge_train.parquet, data/corpus/judge_dev.parquet, data/corpus/pairs.parquet, data/corpus/dev_cases.parquet, data/corpus/test_cases.parquet, data/judges]
     params: [{data/resolved.yaml: ["code.evaluate", "threads", "device", "evaluation", "data.benchmark"]}]
-    outs: [data/scores/cases/surprisals.parquet, data/scores/cases/vectors.parquet, data/scores/cases/human.parquet, data/costs/evaluate-cases.json]
+    outs: [data/scores/cases/surprisals.parquet, data/scores/cases/vectors.parquet, data/scores/cases/calibration.json, data/scores/cases/human.parquet, data/costs/evaluate-cases.json]
 
   evaluate:
     foreach: ${systems}
     do:
       cmd: python -m restyle.tasks evaluate ${key}
-      deps: [data/corpus/test_cases.parquet, data/judges, data/scores/cases/surprisals.parquet, data/scores/cases/vectors.parquet, "data/outputs/${key}.parquet", "data/sweeps/${key}.parquet"]
+      deps: [data/corpus/test_cases.parquet, data/judges, data/scores/cases/surprisals.parquet, data/scores/cases/vectors.parquet, data/scores/cases/calibration.json, "data/outputs/${key}.parquet", "data/sweeps/${key}.parquet"]
       params: [{data/resolved.yaml: ["code.evaluate", "threads", "device", "evaluation", "data.benchmark"]}]
       outs: ["data/scores/${key}.parquet", "data/scores/sweeps/${key}.parquet"]
 
@@ -151,7 +151,7 @@ stages:
     foreach: ${variants}
     do:
       cmd: python -m restyle.tasks evaluate ${key}
-      deps: [data/corpus/test_cases.parquet, data/judges, data/scores/cases/surprisals.parquet, data/scores/cases/vectors.parquet, "data/outputs/${key}.parquet", "data/sweeps/${key}.parquet"]
+      deps: [data/corpus/test_cases.parquet, data/judges, data/scores/cases/surprisals.parquet, data/scores/cases/vectors.parquet, data/scores/cases/calibration.json, "data/outputs/${key}.parquet", "data/sweeps/${key}.parquet"]
       params: [{data/resolved.yaml: ["code.evaluate", "threads", "device", "evaluation", "data.benchmark"]}]
       outs: ["data/scores/${key}.parquet", "data/scores/sweeps/${key}.parquet"]
 
@@ -159,14 +159,14 @@ stages:
     foreach: ${external}
     do:
       cmd: python -m restyle.tasks evaluate ${key}
-      deps: [data/corpus/test_cases.parquet, data/judges, data/scores/cases/surprisals.parquet, data/scores/cases/vectors.parquet, "data/outputs/${key}.parquet"]
+      deps: [data/corpus/test_cases.parquet, data/judges, data/scores/cases/surprisals.parquet, data/scores/cases/vectors.parquet, data/scores/cases/calibration.json, "data/outputs/${key}.parquet"]
       params: [{data/resolved.yaml: ["code.evaluate", "threads", "device", "evaluation", "data.benchmark"]}]
       outs: ["data/scores/${key}.parquet"]
 
   report:
     cmd: python -m restyle.tasks report
     deps: [data/corpus/summary.json, data/corpus/test_cases.parquet, data/outputs, data/scores, data/curves, data/costs]
-    params: [{data/resolved.yaml: ["code.report", "seed", "data", "preset", "presets", "systems", "variants", "external", "decoding", "checking", "evaluation", "report"]}]
+    params: [{data/resolved.yaml: ["code.report", "seed", "data", "preset", "presets", "systems", "variants", "external", "decoding", "checking", "evaluation", "report", "release.system", "release.gate"]}]
     outs:
       - reports/index.html: {persist: true}  # so the run cache never brings back a page that lacks later ratings
       - reports/tables

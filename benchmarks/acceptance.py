@@ -33,21 +33,27 @@ from restyle.text.languages import ENGLISH, language_named
 _LANGUAGES = {"easy": "pt", "formal": "de"}
 _PAIRS = 500
 _UNREAD = 76  # dev pairs from this one on are in no reading
-_VERDICTS, _TRIALS, _RESAMPLES = 50, 10, 200
+_VERDICTS, _TRIALS, _RESAMPLES = 50, 5, 200
 _PENALTY = 1.0
+_DAMAGED_SHARE = 4  # one in so many is fitted on; more would make faults seem commoner than they are
 
 
 class CachedScores:
     """The pretrained judges are nearly all of the cost, so their scores are kept in a file."""
 
     def __init__(self, path: Path, *, english: bool) -> None:
-        self._path, self._judges = path, PretrainedJudges(JudgeModels(), "meaning", torch.device("cpu"), english=english)
+        self._path, self._judges = (
+            path,
+            PretrainedJudges(JudgeModels(), "meaning", torch.device("cpu"), english=english),
+        )
         self._known = self._stored()
 
     def __call__(self, sources: Sequence[str], outputs: Sequence[str]) -> list[tuple[float, float | None]]:
         pairs = list(zip(sources, outputs, strict=True))
         if new := [pair for pair in dict.fromkeys(pairs) if pair not in self._known]:
-            self._known = self._stored() | dict(zip(new, self._judges.score(*zip(*new, strict=True)), strict=True))
+            self._known = self._stored() | dict(
+                zip(new, self._judges.score(*zip(*new, strict=True)), strict=True)
+            )
             self._path.write_text(json.dumps([[*pair, *scores] for pair, scores in self._known.items()]))
         return [self._known[pair] for pair in pairs]
 
@@ -72,7 +78,10 @@ def study(name: str, rows: list[Row], cache: Path) -> Study:
     terms = Terms(style.file.get("terms", {}), style.file.get("keep", ()), language)
     paired, labelled = (
         Acceptance(calibrated(evidence, language, score, None), language, score, terms=terms)
-        for evidence in (Evidence(pairs, held_out, unlabelled=unlabelled), Evidence(sentences=sentences, unlabelled=unlabelled))
+        for evidence in (
+            Evidence(pairs, held_out, unlabelled=unlabelled),
+            Evidence(sentences=sentences, unlabelled=unlabelled),
+        )
     )
     # The teacher seldom garbles a text, but other systems do.
     judged = held_out or pairs
@@ -90,9 +99,13 @@ def fitted(studies: Sequence[Study]) -> Weights:
     for judge, _, rows, broken in studies:
         rows = list({(row["source"], row["output"]): row for row in rows}.values())
         faithful = [row for row in rows if _is_faithful(row) and judge.is_allowed(row["output"])]
-        edited = [row for row in [*rows, *broken] if row["output"] != row["source"]]
+        edited = [
+            row for row in [*rows, *broken[: len(broken) // _DAMAGED_SHARE]] if row["output"] != row["source"]
+        ]
         examples["style"].append((judge.style_features(*_texts(faithful)), [row["ok"] for row in faithful]))
-        examples[judge.faithful].append((judge.faithful_features(*_texts(edited)), list(map(_is_faithful, edited))))
+        examples[judge.faithful].append(
+            (judge.faithful_features(*_texts(edited)), list(map(_is_faithful, edited)))
+        )
     return WEIGHTS | {
         name: tuple(fit_logistic(*map(np.concatenate, zip(*parts, strict=True)), _PENALTY).round(2).tolist())
         for name, parts in examples.items()
@@ -121,7 +134,10 @@ def figures(name: str, found: Study, weights: Weights) -> list[Row]:
             "without_pairs": 100 * np.mean([row["without_pairs"] for row in own]),
         }
         measured |= {"area": 100 * area(own, "chance")} if 0 < reading < 100 else {}
-        table.append({"style": name, "system": system, "read": len(own)} | {k: round(v, 1) for k, v in measured.items()})
+        table.append(
+            {"style": name, "system": system, "read": len(own)}
+            | {k: round(v, 1) for k, v in measured.items()}
+        )
     return table
 
 

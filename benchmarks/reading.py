@@ -93,7 +93,9 @@ def _drawn(systems: Iterable[str], inputs: int) -> list[Row]:
             outputs = [{"output": case.references[0]} if case.references else {} for case in cases]
         else:
             scores = layout.SCORES / f"{system}.parquet"
-            outputs = read_table(layout.OUTPUTS / scores.name, OUTPUTS).to_pylist()
+            written = read_table(layout.OUTPUTS / scores.name, OUTPUTS).to_pylist()
+            by_case = {(row["source"], row["target"]): row for row in written}  # a slow system has only some
+            outputs = [by_case.get((case.source, case.target), {}) for case in cases]
         # The judges need not have run.
         judged = (
             {row["case"]: row for row in read_table(scores, SCORES).to_pylist()} if scores.exists() else {}

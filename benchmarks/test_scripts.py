@@ -233,3 +233,16 @@ def test_estimator(run: Run, small_suite: list[str], tmp_path: Path) -> None:
     read_blind(tmp_path / "fit/sheets")
     printed = run("estimator.py", "fit", tmp_path / "fit")
     assert "HAS_THE_STYLE = Regression(bias=" in printed and "\nneutral," in printed
+
+
+def test_acceptance(run: Run, small_suite: list[str], tmp_path: Path) -> None:
+    texts = {"The box is here.": "ok", "The awful box is here.": "style", "Box the is.": "broken"}
+    rows = [
+        {"target": target, "source": "The awful box is here.", "output": text, "item": item}
+        for target in ("neutral", "plain")
+        for item, text in enumerate(texts)
+    ]
+    (tmp_path / "key.json").write_text(json.dumps(rows))
+    (tmp_path / "sheet-1.txt").write_text("".join(f"{n} {word}\n" for n, word in enumerate(texts.values())))
+    printed = run("acceptance.py", tmp_path, "--cache", tmp_path / "scores.json")
+    assert printed.startswith("WEIGHTS = {'style': (") and "\nneutral,candidates,3,33.3," in printed

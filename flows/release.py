@@ -8,6 +8,8 @@ from prefect.artifacts import create_markdown_artifact
 from prefect.states import Completed
 
 from restyle.artifacts import layout
+from restyle.artifacts.parquet import write_table
+from restyle.artifacts.schemas.corpus import CASES
 from restyle.config.params import Params
 from restyle.errors import RestyleError
 from restyle.flows.redaction import redact, redacted_errors
@@ -23,6 +25,7 @@ from restyle.tasks.report.summary import PAGE
 from restyle.workspace.staleness import stale_runs
 
 _SEEN = layout.STATE / "candidate-seen.parquet"
+_CASES = layout.STATE / "candidate-cases.parquet"
 
 
 def train_and_release(params: Params, workers: int, accept_data_loss: bool) -> State:
@@ -41,20 +44,22 @@ def train_and_release(params: Params, workers: int, accept_data_loss: bool) -> S
     if earlier := earlier_decision(params, live):
         return _finish(params, earlier, live, is_new=False)
     candidate = describe_candidate(params, first=live.intact is None)
-    candidate = replace(candidate, sentences=data.sentences, accepted_loss=data.accepted_loss)
-    event = _release(params, candidate, _gate(params, candidate, live.intact), live.number)
+    candidate = replace(candidate, sentences=data.sentences, accepted_loss=data.accepted_loss, cases=_CASES)
+    event = _release(params, candidate, _gate(params, live.intact), live.number)
     return _finish(params, event, live if event.release is None else Live(event.release, None), is_new=True)
 
 
 @task(name="gate", persist_result=False)
 @redacted_errors()
-def _gate(params: Params, candidate: ReleaseCandidate, live: int | None) -> GateVerdict:
+def _gate(params: Params, live: int | None) -> GateVerdict:
     from restyle.releases.gate import run_gate  # loads torch, which a run with nothing new does without
     from restyle.releases.seen import record_seen
 
     corrections = [layout.CORRECTED_SENTENCES] * layout.CORRECTED_SENTENCES.exists()
     record_seen([layout.TRAIN, layout.DEV, *corrections], _SEEN)  # dev rows choose checkpoints and calibrate
-    return run_gate(params, candidate.folder, _SEEN, None if live is None else Releases().folder(live))
+    verdict, cases = run_gate(params, _SEEN, None if live is None else Releases().folder(live))
+    write_table(_CASES, CASES, [case._asdict() for case in cases])
+    return verdict
 
 
 @task(name="release", persist_result=False)

@@ -11,7 +11,17 @@ from restyle.artifacts.schemas.scores import SCORES
 from restyle.metrics.summary import summarise
 from restyle.workspace.staleness import SCORING_STAGES
 
-_MEASURES = ("usable", "style", "meaning", "fluency", "joint", "accuracy", "self_bleu", "ref_bleu")
+_MEASURES = (
+    "acceptable",
+    "usable",
+    "style",
+    "meaning",
+    "fluency",
+    "joint",
+    "accuracy",
+    "self_bleu",
+    "ref_bleu",
+)
 
 
 def publish_scores(stages: Iterable[str]) -> None:

@@ -10,10 +10,11 @@ import torch
 from restyle.artifacts import layout
 from restyle.artifacts.disk import write_json
 from restyle.artifacts.parquet import read_table
-from restyle.artifacts.schemas.corpus import SENTENCES, Case, read_cases
+from restyle.artifacts.schemas.corpus import SENTENCES, Case
 from restyle.artifacts.schemas.outputs import OUTPUTS, attempts_of
 from restyle.config.params import Params
 from restyle.metrics.judges import Judges
+from restyle.metrics.sample import sampled_cases
 from restyle.metrics.summary import measures, paper_statistics
 from restyle.metrics.topic_fit import TopicFit
 from restyle.runtime.devices import choose_device, repeatable
@@ -24,7 +25,8 @@ _MEASURES = ("accuracy", "self_bleu", "ref_bleu", "ppl_paper", "gm")
 def run(params: Params, name: str | None = None) -> None:
     torch.set_num_threads(params.threads)
     device = repeatable(choose_device(params.device))
-    judges, cases = Judges.load(layout.JUDGES, params.evaluation, params.keeps, device), read_cases()
+    judges = Judges.load(layout.JUDGES, params.evaluation, params.keeps, device)
+    cases = [*sampled_cases(params.test_rows_of(name) if name else None).values()]
     if name is None:
         texts = [case.references[0] for case in cases if case.references]
         cases = [case._replace(references=[]) for case in cases if case.references]

@@ -1,15 +1,16 @@
 """Apply a plugin's metric to one run's rewrites, or with no name to the human ones."""
 
 from restyle.artifacts.parquet import write_table
-from restyle.artifacts.schemas.corpus import read_cases
 from restyle.artifacts.schemas.outputs import read_outputs_of
 from restyle.artifacts.schemas.scores import METRIC_VALUES
 from restyle.config.params import Params
 from restyle.metrics.custom import fingerprint, metric_named, values_of, values_path
+from restyle.metrics.sample import sampled_cases
 
 
 def run(params: Params, metric: str, name: str | None = None) -> None:
-    config, cases = params.metric_config(metric), read_cases()
+    config = params.metric_config(metric)
+    cases = [*sampled_cases(params.test_rows_of(name) if name else None).values()]
     rows = None if name is None else read_outputs_of(name, cases).to_pylist()
     cases, texts = metric_named(metric).judged(cases, rows)
     inputs = [fingerprint(config, cases, texts)] * len(cases)

@@ -14,7 +14,6 @@ from restyle.artifacts.schemas.corpus import (
     SENTENCES,
     VOCABULARY,
     Case,
-    read_cases,
     read_language,
     read_styles,
     read_targets,
@@ -24,6 +23,7 @@ from restyle.config.params import Params
 from restyle.distillation.scoring import scoring
 from restyle.method import method_named
 from restyle.metrics.cases import attempt_cases, attempting_all, rewrite_cases, rewrite_noting_withheld
+from restyle.metrics.sample import sampled_cases
 from restyle.results import Rewrite
 from restyle.rewriting.confidence import fit_temperature, style_logits
 from restyle.rewriting.folder import WordRows, read_guide, write_folder
@@ -44,7 +44,7 @@ def run(params: Params, name: str) -> None:
     _pack(params, name)
     gc.collect()  # or the networks that it read would stay beside the model's own
     model = load_in_workspace(layout.MODELS / name, params.device)
-    cases = read_cases()
+    cases = [*sampled_cases(params.test_rows_of(name)).values()]
 
     label, started = f"transfer-{name}", time.process_time()
     with scoring(layout.ANSWERS) as bill:

@@ -8,13 +8,15 @@ import yaml
 
 from restyle.artifacts import layout
 from restyle.artifacts.disk import write_json
-from restyle.artifacts.parquet import write_table
+from restyle.artifacts.parquet import read_table, write_table
 from restyle.artifacts.schemas.corpus import CASES
 from restyle.artifacts.schemas.outputs import OUTPUTS
 from restyle.artifacts.schemas.scores import SCORES, SWEEP_SCORES, WORD_COUNTS
 from restyle.artifacts.schemas.training import CURVES
 from restyle.config.params import load_params
 from restyle.metrics import bleu, facts
+from restyle.metrics.calibration import Calibration, Calibrations
+from restyle.metrics.sample import sampled_cases
 
 TEMPLATE = Path(__file__).parents[1] / "params.yaml"
 WORDS = ("soup", "staff", "room", "table", "waiter", "bread", "price", "music", "salad", "queue", "chair")
@@ -52,7 +54,8 @@ def write_workspace(
             texts = (outputs or {}).get(name) or [
                 c["source"].replace(".", f"way0 edit{rank} .") for c in cases
             ]
-            _write_system(name, cases, texts, failures=rank % 10, is_ours=name not in params.external)
+            scored = {row: cases[row] for row in sampled_cases(params.test_rows_of(name))}
+            _write_system(name, scored, texts, failures=rank % 10, is_ours=name not in params.external)
             if name not in params.external:
                 cost = {"cpu_seconds": 9, "sentences_per_cpu_second": (speeds or {}).get(name, 250)}
                 write_json(layout.COSTS / f"transfer-{name}.json", cost)
@@ -66,6 +69,13 @@ def write_workspace(
     return params
 
 
+def set_scores(run, **columns):
+    """Each column's value is a function of the case's number."""
+    path = layout.SCORES / f"{run}.parquet"
+    rows = read_table(path, SCORES).to_pylist()
+    write_table(path, SCORES, [row | {name: of(row["case"]) for name, of in columns.items()} for row in rows])
+
+
 def _write_corpus(cases, judge_accuracy, commonest):
     styles = sorted({case[key] for case in cases for key in ("style", "target")})
     counts = {style: sum(case["style"] == style for case in cases) for style in styles}
@@ -75,13 +85,15 @@ def _write_corpus(cases, judge_accuracy, commonest):
     write_json(layout.SUMMARY, summary | {"counts": dict.fromkeys(("train", "dev", "test_cases"), counts)})
     judge = {"model": "a-bert", "styles": styles, "dev_accuracy": judge_accuracy, "dev_sentences": 300}
     write_json(layout.JUDGES / facts.STYLE / facts.FACTS, judge)
+    learnt = Calibration(learnt_from="labels", examples=300, accuracy=judge_accuracy)
+    write_json(facts.CALIBRATION, Calibrations(targets=dict.fromkeys(styles, learnt)).model_dump())
     words = [{"style": styles[0], "word": word, "count": 9} for word in commonest]
     write_table(layout.JUDGES / facts.NGRAM / facts.COUNTS, WORD_COUNTS, words)
     write_json(layout.COSTS / "pretrain-forward.json", {"cpu_seconds": 60, "peak_megabytes": 500})
 
 
 def _write_system(name, cases, texts, failures, is_ours):
-    rows = [_score(n, case, texts[n], not 0 < n % 10 <= failures) for n, case in enumerate(cases)]
+    rows = [_score(n, case, texts[n], not 0 < n % 10 <= failures) for n, case in cases.items()]
     write_table(layout.SCORES / f"{name}.parquet", SCORES, rows)
     outputs = [row | _explanation(name, row) for row in rows] if is_ours else rows
     write_table(layout.OUTPUTS / f"{name}.parquet", OUTPUTS, outputs)
@@ -121,6 +133,8 @@ def _score(number, case, output, fluent):
         "meaning": 0.9 * bool(output),
         "fluency": 0.9 if fluent and output else 0.1,
         "usable": fluent and bool(output),
+        "acceptable": float(fluent and bool(output)),
+        "source_acceptable": 0.0,
         "copied": output == case["source"],
         "log10_probability": -2.0 * (len(output.split()) + 1),
         "words": len(output.split()),

@@ -21,7 +21,7 @@ def candidate(word):
 
 
 def offer(releases, word, *reasons, **facts):
-    verdict = GateVerdict(reasons=list(reasons), rows=100, judge_accuracy=98, candidate={"usable": 61.25})
+    verdict = GateVerdict(reasons=list(reasons), rows=100, judge_accuracy=98, candidate={"acceptable": 61.25})
     offered = replace(candidate(word), **facts)
     return releases.decide(offered, verdict, against=releases.live(), seen=Path("seen"))
 

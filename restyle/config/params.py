@@ -48,6 +48,7 @@ class System(BaseModel):
     model_config = ConfigDict(extra="allow", frozen=True)
     method: str
     seeds: list[Annotated[NonNegativeInt, Strict()]] | None = None
+    test_rows: PositiveInt | None = None  # it is scored on only so many, since it is slow
 
     @field_validator("seeds")
     @classmethod
@@ -153,6 +154,12 @@ class Params(Settings):
 
     def seed_of(self, run: str) -> int:
         return self.runs_of(self.owner_of(run))[run]
+
+    def test_rows_of(self, name: str) -> int | None:
+        """None if it is scored on all of them."""
+        return (
+            None if name in self.external else self.systems[self._system_entry(self.owner_of(name))].test_rows
+        )
 
     def system_of(self, name: str) -> str:
         """The system, or the run of one, whose weights a system, variant or run uses."""

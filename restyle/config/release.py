@@ -29,9 +29,9 @@ class Example(Settings):
 
 
 class GateConfig(Settings):
-    significance: Annotated[float, Field(gt=0, le=1)] = 0.05  # of the paired test on `usable`
+    significance: Annotated[float, Field(gt=0, le=1)] = 0.05  # of the paired tests on `acceptable`
     min_rows: PositiveInt = 30  # held out, to decide on
-    min_judge_accuracy: Annotated[float, Field(ge=0, le=100)] = 75  # per cent, on held-out sentences
+    min_judge_accuracy: Annotated[float, Field(ge=0, le=100)] = 75  # per cent; unless pairs or verdicts exist
     examples: tuple[Example, ...] = ()
 
 

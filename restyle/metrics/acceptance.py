@@ -40,10 +40,14 @@ class Acceptance:
         """Which of the weights."""
         return "faithful" if self.language is ENGLISH else "faithful outside English"
 
-    def chances(self, sources: Sequence[str], outputs: Sequence[str], weights: Weights = WEIGHTS) -> np.ndarray:
+    def chances(
+        self, sources: Sequence[str], outputs: Sequence[str], weights: Weights = WEIGHTS
+    ) -> np.ndarray:
         found = _regression(weights["style"], self.style_features(sources, outputs))
-        if edited := np.flatnonzero(np.not_equal(sources, outputs)).tolist():
-            found[edited] *= self._faithfulness([sources[n] for n in edited], [outputs[n] for n in edited], weights)
+        if edited := [n for n, output in enumerate(outputs) if output != sources[n]]:
+            found[edited] *= self._faithfulness(
+                [sources[n] for n in edited], [outputs[n] for n in edited], weights
+            )
         return found * [self.is_allowed(output) for output in outputs]
 
     def is_allowed(self, output: str) -> bool:

@@ -3,9 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-
-from restyle.metrics.summary import measures, statistics
 
 
 class Comparison(NamedTuple):
@@ -39,13 +36,3 @@ def compare(first: np.ndarray, second: np.ndarray) -> Comparison:
     rarer_sign = min((differences[1:] <= 0).sum(), (differences[1:] >= 0).sum())
     p = min(1.0, 2 * (int(rarer_sign) + 1) / len(differences))
     return Comparison(float(differences[0]), *interval(differences), p)
-
-
-def paired_test(
-    first: pa.Table, second: pa.Table, measure: str = "usable", resamples: int = 1000, seed: int = 0
-) -> Comparison:
-    """Compare two tables of scores on the same cases."""
-    if not first.select(["source", "target"]).equals(second.select(["source", "target"])):
-        raise ValueError("a paired test needs the same cases, in the same order")
-    weights = resampling_weights(len(first), resamples, seed)
-    return compare(*(measures(statistics(scores), weights)[measure] for scores in (first, second)))

@@ -1,15 +1,19 @@
-"""What the judges' scores mean in one workspace, for one target style. A threshold does not carry between styles."""
+"""What the judges' scores mean in one workspace, for one target style."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import BaseModel
 from scipy.special import logit
 
+from restyle.artifacts.disk import read_json
 from restyle.metrics.damage import garbled, untrue
+from restyle.metrics.facts import CALIBRATION
 from restyle.metrics.ngram_classifier import Labelled, NgramClassifier
 from restyle.metrics.regression import fit_logistic
+from restyle.metrics.weights import WEIGHTS
+from restyle.styles.guide import StyleGuide
 from restyle.text.languages.neutral import Language
 
 FEWEST_EXAMPLES = 5
@@ -57,6 +61,29 @@ class Calibration(BaseModel):
     def style(self, texts: Sequence[str], language: Language, opinion: Opinion | None) -> np.ndarray:
         found = self.bias + self.ngram_slope * NgramClassifier(self.ngrams, language).scores(texts)
         return found + self.opinion_slope * opinion(texts) if opinion and self.opinion_slope else found
+
+
+class Calibrations(BaseModel):
+    """A workspace's, as the stage `evaluate-cases` stores them."""
+
+    targets: dict[str, Calibration] = {}
+    english: bool = True
+    guide: StyleGuide | None = None  # for its terms
+    # Not read back. With them here, whatever is keyed by this file is renewed when they change.
+    weights: dict[str, tuple[float, ...]] = dict(WEIGHTS)
+
+    @classmethod
+    def read(cls) -> Self:
+        return cls.model_validate(read_json(CALIBRATION))
+
+    @property
+    def has_pairs(self) -> bool:
+        return all(target.learnt_from == "pairs" for target in self.targets.values())
+
+    @property
+    def doubt(self) -> float:
+        """How much further off the judges may be than in English with pairs, where they were checked best."""
+        return 1 + 0.25 * (not self.english) + 0.25 * (not self.has_pairs)
 
 
 def calibrated(evidence: Evidence, language: Language, score: Scorer, opinion: Opinion | None) -> Calibration:

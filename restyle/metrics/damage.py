@@ -29,8 +29,8 @@ def garbled(text: str, other: str, language: Language) -> str:
 
 
 def _pieces(text: str, language: Language) -> list[str]:
-    """Each token, with the space before it."""
-    text = f" {text}"
+    """Each token, with any space before it. In a spaced text the first has one too, since it may be moved."""
+    text = " " * (" " in text) + text
     ends = [token.end for token in language.tokenize(text)]
     return [text[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 

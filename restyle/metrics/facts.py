@@ -21,6 +21,7 @@ LANGUAGE = "language.json"
 SOURCE_SURPRISALS = layout.SCORES / "cases" / "surprisals.parquet"
 SOURCE_VECTORS = layout.SCORES / "cases" / "vectors.parquet"
 HUMAN_SCORES = layout.SCORES / "cases" / "human.parquet"
+CALIBRATION = layout.SCORES / "cases" / "calibration.json"
 SWEPT_SCORES = layout.SCORES / "sweeps"
 
 WEAK_BELOW = 85.0  # per cent of the dev sentences

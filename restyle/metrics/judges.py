@@ -1,23 +1,29 @@
 """All the judges together: from cases and their rewrites to a table of scores."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+import numpy as np
 import pyarrow as pa
 import torch
 
 from restyle.artifacts.schemas.corpus import Case
 from restyle.artifacts.schemas.scores import PAPER_SCORES, PASS, SCORES, SWEEP_SCORES
 from restyle.metrics import bleu, chrf, facts, joint
+from restyle.metrics.acceptance import Acceptance
+from restyle.metrics.calibration import Calibration, Calibrations, Opinion, log_odds
 from restyle.metrics.extra import load_extra_judge
 from restyle.metrics.few_examples import ExampleJudge
 from restyle.metrics.perplexity import NgramModel
 from restyle.metrics.pretrained import PretrainedJudges
+from restyle.metrics.recalibration import Item
 from restyle.metrics.settings import EvaluationConfig, Keeps
 from restyle.metrics.style import StyleJudge, TransformerJudge
 from restyle.metrics.surprisal import Surprisals
+from restyle.styles.terms import Terms
 from restyle.text.languages import ENGLISH
 from restyle.text.languages.neutral import Language
 from restyle.text.wording import Wording
@@ -39,6 +45,7 @@ class Judges:
     surprisals: Surprisals  # for the joint score
     pretrained: PretrainedJudges
     language: Language
+    calibrations: Calibrations = field(default_factory=Calibrations)
 
     @classmethod
     def load(cls, folder: Path, config: EvaluationConfig, keeps: Keeps, device: torch.device) -> Self:
@@ -62,6 +69,26 @@ class Judges:
             PretrainedJudges(config.models, keeps, device, english=language is ENGLISH),
             language,
         )
+
+    def calibrated(self, calibrations: Calibrations) -> Self:
+        return replace(self, calibrations=calibrations)
+
+    def chances(self, items: Sequence[Item]) -> list[float]:
+        """That a reader accepts each rewrite."""
+        found, guide = np.zeros(len(items)), self.calibrations.guide
+        for target in dict.fromkeys(item.target for item in items):
+            rows = [row for row, item in enumerate(items) if item.target == target]
+            calibration = self.calibrations.targets.get(target, Calibration())
+            terms = Terms(guide.terms, guide.keep, self.language) if guide and guide.name == target else None
+            judge = Acceptance(calibration, self.language, self.pretrained.score, self.opinion(target), terms)
+            found[rows] = judge.chances(
+                [items[row].source for row in rows], [items[row].output for row in rows]
+            )
+        return found.round(4).tolist()
+
+    def opinion(self, target: str) -> Opinion | None:
+        """A stand-in has learnt from every example, so nothing is left on which it could earn a say."""
+        return partial(self._log_odds_of, target) if isinstance(self.style, TransformerJudge) else None
 
     def paper_scores(self, cases: Sequence[Case], texts: Sequence[str]) -> pa.Table:
         """A row of PAPER_SCORES for each case. It is quick, and loads none of the pretrained judges."""
@@ -90,6 +117,12 @@ class Judges:
         opinions = [self._opinions(name, cases, outputs, attempts) for name in self.extras]
         sources = [case.source for case in cases]
         fluents, pretrained = self.fluent(sources, outputs), self.pretrained.score(sources, outputs)
+        of_attempt, of_source = (
+            self.chances(
+                [Item(case.source, case.target, text) for case, text in zip(cases, texts, strict=True)]
+            )
+            for texts in (attempts, sources)
+        )
         treebank = self.language.treebank
         rows = []
         for row, (case, output) in enumerate(zip(cases, outputs, strict=True)):
@@ -108,6 +141,8 @@ class Judges:
                     "meaning": meaning,
                     "fluency": fluency,
                     "usable": styled and meaning >= PASS and (fluency is None or fluency >= PASS),
+                    "acceptable": of_attempt[row],
+                    "source_acceptable": of_source[row],
                     "fluent": fluent,
                     "kept": kept,
                     "joint": styled and fluent and kept,
@@ -150,9 +185,7 @@ class Judges:
                 for case, output in zip(cases, outputs, strict=True)
             )
             return [Judgement(float(is_changed), is_changed, is_changed) for is_changed in changed]
-        sentences = [Wording.of(output, self.language.tokenize(output)) for output in outputs]
-        distinct = list(dict.fromkeys(part for whole in sentences for part in (whole, *joint.clauses(whole))))
-        probabilities = dict(zip(distinct, judge.probabilities(distinct), strict=True)) if distinct else {}
+        sentences, probabilities = self._with_clauses(judge, outputs)
         judgements = []
         for case, sentence in zip(cases, sentences, strict=True):
             source, target = self.styles.index(case.style), self.styles.index(case.target)
@@ -163,6 +196,22 @@ class Judges:
             )
             judgements.append(Judgement(float(probabilities[sentence][target]), accurate, styled))
         return judgements
+
+    def _log_odds_of(self, target: str, texts: Sequence[str]) -> np.ndarray:
+        """A clause that surely lacks the style counts against the whole, as in the joint score."""
+        assert self.style is not None
+        sentences, probabilities = self._with_clauses(self.style, texts)
+        column, leeway = self.styles.index(target), log_odds([joint.CLAUSE_CERTAINTY])[0]
+        odds = (log_odds([probabilities[part][column] for part in (s, *joint.clauses(s))]) for s in sentences)
+        return np.array([min([whole, *(clause + leeway for clause in clauses)]) for whole, *clauses in odds])
+
+    def _with_clauses(
+        self, judge: StyleJudge, texts: Sequence[str]
+    ) -> tuple[list[Wording], dict[Wording, np.ndarray]]:
+        """The texts' wordings, and the judge's probabilities for those and for their clauses."""
+        sentences = [Wording.of(text, self.language.tokenize(text)) for text in texts]
+        distinct = list(dict.fromkeys(part for whole in sentences for part in (whole, *joint.clauses(whole))))
+        return sentences, dict(zip(distinct, judge.probabilities(distinct), strict=True)) if distinct else {}
 
     def _is_kept(self, case: Case, output: str) -> bool:
         source, written, *references = (

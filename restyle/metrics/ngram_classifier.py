@@ -1,4 +1,4 @@
-"""A linear classifier of words and runs of letters. It learns a style in seconds, from as few as five pairs."""
+"""A linear classifier of words and runs of letters. It learns a style in seconds, in any language."""
 
 import math
 from collections.abc import Sequence
@@ -38,7 +38,10 @@ class NgramClassifier(NamedTuple):
         starts = np.cumsum([0, *map(len, rows)])
         values = [value for row in rows for value in row.values()]
         inputs = csr_matrix((values, [columns[name] for row in rows for name in row], starts))
-        labels, folds = np.array([e.has_style for e in examples]), np.array([e.group % _FOLDS for e in examples])
+        labels, folds = (
+            np.array([e.has_style for e in examples]),
+            np.array([e.group % _FOLDS for e in examples]),
+        )
         held_out = np.zeros(len(examples))
         for fold in np.unique(folds):
             found = fit_logistic(inputs[folds != fold], labels[folds != fold], _PENALTY, balanced=True)

@@ -22,11 +22,12 @@ from restyle.artifacts import layout
 from restyle.artifacts.disk import atomic, durable
 from restyle.artifacts.parquet import read_table, write_table
 from restyle.artifacts.schemas.corpus import Case, read_cases
-from restyle.artifacts.schemas.outputs import read_outputs_of
+from restyle.artifacts.schemas.outputs import OUTPUTS, read_outputs_of
 from restyle.artifacts.schemas.scores import ASPECTS, RATING_KEY, RATINGS
 from restyle.errors import RestyleError
 from restyle.files.columns import Column
 from restyle.files.rows import open_table
+from restyle.metrics.sample import sampled_cases
 from restyle.text.fingerprints import hash_of
 
 _KEY, _RATINGS = layout.RATINGS / "key.parquet", layout.RATINGS / "ratings.parquet"
@@ -95,9 +96,12 @@ def export_sheets(systems: Sequence[str], sentences: int, raters: int, seed: int
     if existing := next((path for path in paths if path.exists()), None):
         raise RestyleError(f"{existing} exists and may hold ratings: choose another folder with --output")
     check_corpus()
-    cases = read_cases()
-    chosen = [cases.index(case) for case in drawn(cases, seed)[:sentences]]
-    outputs = {system: tested_outputs(system, cases).to_pylist() for system in systems}
+    outputs = {
+        system: {(row["source"], row["target"]): row for row in tested_outputs(system).to_pylist()}
+        for system in systems
+    }
+    keys = ((case.source, case.target) for case in drawn(read_cases(), seed))
+    chosen = [key for key in keys if all(key in rows for rows in outputs.values())][:sentences]
     key = note_writers((system, rows[case]) for system, rows in outputs.items() for case in chosen)
     items = sorted({row["item"]: row for row in key}.values(), key=lambda row: row["item"])
     for path in paths:
@@ -138,10 +142,11 @@ def check_corpus() -> None:
         raise RestyleError("this workspace has no test set yet: make it with `restyle run`")
 
 
-def tested_outputs(system: str, cases: Sequence[Case]) -> pa.Table:
-    if not (layout.OUTPUTS / f"{system}.parquet").exists():
+def tested_outputs(system: str) -> pa.Table:
+    """Of today's test set or, for a slow system, of its sample."""
+    if not (path := layout.OUTPUTS / f"{system}.parquet").exists():
         raise RestyleError(f"{system} has no outputs yet: make them with `restyle run`")
-    return read_outputs_of(system, cases)
+    return read_outputs_of(system, [*sampled_cases(len(read_table(path, OUTPUTS))).values()])
 
 
 def drawn(cases: Iterable[Case], seed: int) -> list[Case]:

@@ -163,10 +163,11 @@ def items_of(systems: Sequence[str], rows: Sequence[Row], device: str, *, attemp
 
 def _rewrites(system: str, cases: Sequence[Case], device: str, attempts: bool) -> list[str]:
     """Those of test cases are stored, and the model makes the others now."""
-    tested = read_cases()
-    outputs = tested_outputs(system, tested)
+    outputs = tested_outputs(system)
     texts = attempts_of(outputs) if attempts else [text or "" for text in outputs["output"].to_pylist()]
-    known = {(case.source, case.target): text for case, text in zip(tested, texts, strict=True)}
+    known = {
+        (row["source"], row["target"]): text for row, text in zip(outputs.to_pylist(), texts, strict=True)
+    }
     if new := [case for case in cases if (case.source, case.target) not in known]:
         if not (layout.MODELS / system).is_dir():
             raise RestyleError(

@@ -22,6 +22,7 @@ ENOUGH_VERDICTS = 20  # people's, after which a model's are left out
 # How far the judges may be off, as standard deviations in log-odds: for all edits, for texts that are left
 # as they are, and for one system's edits. benchmarks/acceptance.py tells how often the intervals hold.
 _ERRORS = np.array([0.4, 0.5, 0.25])
+_TAILS = 4  # the prior is Student's t with 3 degrees of freedom, so that verdicts can show a gross error
 _SUREST = 0.995
 
 
@@ -41,7 +42,7 @@ class Chances(NamedTuple):
 
     @property
     def values(self) -> np.ndarray:
-        return self._under(self.shifts[:1])[0]
+        return self._replace(shifts=self.shifts[:1]).each_draw()[0]
 
     def of(self, rows: np.ndarray) -> "Chances":
         return Chances(self.prior[rows], self.terms[rows], self.shifts, self.verdicts[rows])
@@ -49,10 +50,11 @@ class Chances(NamedTuple):
     def draws(self, weights: np.ndarray) -> np.ndarray:
         """The per cent that are accepted, under `resampling_weights`."""
         with np.errstate(invalid="ignore"):
-            return 100 * (weights * self._under(self.shifts)).sum(1) / weights.sum(1)
+            return 100 * (weights * self.each_draw()).sum(1) / weights.sum(1)
 
-    def _under(self, shifts: np.ndarray) -> np.ndarray:
-        moved = expit(logit(self.prior) + shifts @ self.terms.T)
+    def each_draw(self) -> np.ndarray:
+        """[1 + resamples, rows]"""
+        moved = expit(logit(self.prior) + self.shifts @ self.terms.T)
         return np.where(np.isnan(self.verdicts), moved, self.verdicts)
 
 
@@ -73,10 +75,9 @@ class Readers:
             by_item[item_of(verdict)].append(verdict)
         self._accepted = {item: fmean(v.accepted for v in given) for item, given in by_item.items()}
         self.model_labelled = sum(given[0].model_labelled for given in by_item.values())
-        self.by_people = len(by_item) - self.model_labelled
         self._judged = logit(np.clip([(judged or {})[item] for item in by_item], 1 - _SUREST, _SUREST))
-        self._precision, self.resamples, self.seed = (doubt * _ERRORS) ** -2.0, resamples, seed
-        # All systems share these, so a paired test sees the luck of the verdicts, and no error that both have.
+        self._variances, self.resamples, self.seed = (doubt * _ERRORS) ** 2, resamples, seed
+        # All systems share these, so a paired test sees the verdicts' luck, and no error that both have.
         random = np.random.default_rng([seed, 1])
         self._prior_noise = random.standard_normal((resamples, len(_ERRORS)))
         self._verdict_noise = random.standard_normal((resamples, len(by_item)))
@@ -100,21 +101,25 @@ class Readers:
         terms, accepted = _terms(list(self._accepted), own), np.array(list(self._accepted.values()))
 
         def loss(shifts: np.ndarray) -> tuple[float, np.ndarray]:
-            odds, pull = self._judged + terms @ shifts, self._precision * shifts
+            odds = self._judged + terms @ shifts
             fit = accepted @ log_expit(odds) + (1 - accepted) @ log_expit(-odds)
-            return pull @ shifts / 2 - fit, terms.T @ (expit(odds) - accepted) + pull
+            prior = _TAILS / 2 * np.log1p(shifts**2 / (_TAILS * self._variances)).sum()
+            return prior - fit, terms.T @ (expit(odds) - accepted) + self._precision(shifts) * shifts
 
         best = minimize(loss, np.zeros(len(_ERRORS)), jac=True).x
         chances = expit(self._judged + terms @ best)
         scaled = terms * np.sqrt(chances * (1 - chances))[:, None]
         # Draws from Laplace's approximation of the posterior.
-        noise = self._verdict_noise @ scaled + self._prior_noise * np.sqrt(self._precision)
-        curvature = scaled.T @ scaled + np.diag(self._precision)
+        noise = self._verdict_noise @ scaled + self._prior_noise * np.sqrt(self._precision(best))
+        curvature = scaled.T @ scaled + np.diag(self._precision(best))
         return np.vstack([best, best + np.linalg.solve(curvature, noise.T).T])
+
+    def _precision(self, shifts: np.ndarray) -> np.ndarray:
+        return 1 / (self._variances + shifts**2 / _TAILS)
 
 
 def counted(verdicts: Sequence[Verdict]) -> list[Verdict]:
-    """A model's verdict gives way to a person's on the same rewrite, and all do once people have given enough."""
+    """A model's verdict gives way to a person's on the same rewrite, and all do once people's are enough."""
     read = {item_of(verdict) for verdict in verdicts if not verdict.model_labelled}
     needs_more = len(read) < ENOUGH_VERDICTS
     return [v for v in verdicts if not v.model_labelled or (needs_more and item_of(v) not in read)]

@@ -12,7 +12,7 @@ _ON_THE_BIAS = 1e-3  # of the penalty; it keeps the bias finite where all labels
 def fit_logistic(
     inputs: Any, labels: np.ndarray, penalty: float, *, balanced: bool = False, rising: bool = False
 ) -> np.ndarray:
-    """The bias, then the slopes. `balanced` makes both labels weigh the same, and `rising` no slope negative."""
+    """The bias, then the slopes. With `balanced` both labels weigh the same, and `rising` slopes are >= 0."""
     signs, weights = np.where(labels, 1.0, -1.0), np.ones(len(labels))
     if balanced:
         weights = 0.5 / np.where(labels, np.mean(labels), 1 - np.mean(labels))

@@ -41,7 +41,7 @@ class ExtraJudge(Settings):
 
 
 class JudgeModels(Settings):
-    """The pretrained models behind `usable`. No system may start from one of these, or learn from it."""
+    """The judges of meaning and fluency. No system may start from one of these, or learn from it."""
 
     fluency: str = "openai-community/gpt2"
     words: str = "sentence-transformers/all-mpnet-base-v2"

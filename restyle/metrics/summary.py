@@ -40,6 +40,7 @@ def statistics(scores: pa.Table) -> dict[str, np.ndarray]:
     for measure in ("usable", "meaning", "fluency"):
         values = scores[measure].cast(pa.float64()).to_numpy()
         passes[measure] = np.where(np.isnan(values), np.nan, values >= PASS)
+    passes["acceptable"] = scores["acceptable"].to_numpy()  # the judges' chances, with no verdicts
     for opinions in zip(*scores["opinions"].to_pylist(), strict=True):
         judge, styled = opinions[0]["judge"], np.array([opinion["styled"] for opinion in opinions])
         passes[f"accuracy_{judge}"] = np.array([opinion["accurate"] for opinion in opinions])

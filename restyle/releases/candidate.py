@@ -7,18 +7,20 @@ from typing import Any
 from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json, sha256
 from restyle.config.params import Params
+from restyle.metrics.facts import CALIBRATION
 from restyle.releases.store import ReleaseCandidate
 from restyle.rewriting.folder import read_manifest
 
 
-def describe_candidate(params: Params, *, first: bool) -> ReleaseCandidate:
-    """`first` says that no model is live."""
-    name = params.release.system
+def describe_candidate(params: Params, *, first: bool, name: str | None = None) -> ReleaseCandidate:
+    """`first` says that no model is live. By default the model is that of `release.system`."""
+    name = name or params.release.system
     folder, settings = layout.MODELS / name, settings_of(params, name)
     model = read_manifest(folder).checksum
     # Not which release is live: a rollback must not let in a candidate that was refused before it.
     gate_inputs = [model, first, sha256(layout.TEST_CASES), settings["release"]["gate"]]
-    gate_inputs += [settings["judges"], settings["evaluation"]]
+    gate_inputs += [settings["judges"], settings["evaluation"], params.test_rows_of(name)]
+    gate_inputs += [sha256(path) for path in (CALIBRATION, layout.VERDICTS) if path.exists()]
     trial = hashlib.sha256(json.dumps(gate_inputs).encode()).hexdigest()
     data_hash, rewrites = read_json(layout.SUMMARY)["data_hash"], layout.OUTPUTS / f"{name}.parquet"
     return ReleaseCandidate(name, folder, model, data_hash, settings, trial, rewrites=rewrites)

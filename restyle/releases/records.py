@@ -20,6 +20,7 @@ HISTORY = "history.json"
 RECORD = "release.json"
 SEEN = "seen.parquet"
 REWRITES = "outputs.parquet"
+GATE_CASES = "cases.parquet"
 REPORTS = "reports"
 
 Scores = dict[str, float | None]
@@ -44,6 +45,10 @@ class GateVerdict(BaseModel):
     p: float | None = None
     judges: str | None = None  # hashes: two verdicts' scores compare only if both are equal
     test_rows: str | None = None
+    copied: float | None = None  # the acceptable share of a copy of the input
+    verdicts: int = 0  # readers', which corrected the judges
+    model_labelled: int = 0  # of those
+    notes: list[str] = []  # what it could not tell
 
 
 class Event(BaseModel):

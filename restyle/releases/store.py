@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
@@ -15,6 +15,7 @@ from restyle.artifacts import layout
 from restyle.artifacts.disk import atomic, fsync, remove, sha256, write_link
 from restyle.errors import RestyleError, describe_os_error, warn
 from restyle.releases.records import (
+    GATE_CASES,
     HISTORY,
     RECORD,
     REPORTS,
@@ -44,6 +45,7 @@ class ReleaseCandidate:
     sentences: dict[str, int] | None = None
     accepted_loss: bool = False
     rewrites: Path | None = None  # of the test cases
+    cases: Path | None = None  # those that the gate used
 
 
 class Releases:
@@ -124,12 +126,7 @@ class Releases:
         events, live = self.events(), {self.live()}
         lost = {event.previous for event in events if event.damage}
         lost = lost | live if live_is_damaged else lost - live
-        for event in reversed(events):
-            if event.action == "released" and event.model == candidate.model and event.release not in lost:
-                return event
-            if event.action == "refused" and event.trial == candidate.trial:
-                return event
-        return None
+        return last_decision(events, candidate, lost)
 
     def decide(
         self,
@@ -299,9 +296,10 @@ class Releases:
         with atomic(self.folder(number)) as draft:
             _copy_files(candidate.folder, draft)
             shutil.copyfile(seen, draft / SEEN)
-            if candidate.rewrites:
-                shutil.copyfile(candidate.rewrites, draft / REWRITES)
-            extras = sorted([*draft.glob(REWRITES), *draft.glob(f"{LINEAGE}/*")])
+            for name, table in {REWRITES: candidate.rewrites, GATE_CASES: candidate.cases}.items():
+                if table:
+                    shutil.copyfile(table, draft / name)
+            extras = sorted([*draft.glob(REWRITES), *draft.glob(GATE_CASES), *draft.glob(f"{LINEAGE}/*")])
             files = {file.relative_to(draft).as_posix(): sha256(file) for file in extras}
             facts = {"number": number, "settings": candidate.settings, "seen": sha256(seen), "files": files}
             Release.model_validate(facts | dict(event)).write(draft / RECORD)
@@ -348,6 +346,18 @@ class Releases:
             kept = f", and the damaged file is kept as {copy}"
         self._write(self.recovered_events())
         warn(f"{damage}. The history has been rebuilt from the releases{kept}.")
+
+
+def last_decision(
+    events: Sequence[Event], candidate: ReleaseCandidate, lost: Container[int | None] = ()
+) -> Event | None:
+    """Its release, unless that is among the `lost`, or a refusal that the gate would repeat."""
+    for event in reversed(events):
+        if event.action == "released" and event.model == candidate.model and event.release not in lost:
+            return event
+        if event.action == "refused" and event.trial == candidate.trial:
+            return event
+    return None
 
 
 def _copy_files(source: Path, target: Path) -> None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from restyle.releases.records import Event, Scores
+from restyle.releases.records import Event, GateVerdict, Scores
 
-_MEASURES = ("usable", "style", "meaning", "fluency", "joint", "self_bleu")
+_MEASURES = ("acceptable", "usable", "style", "meaning", "fluency", "joint", "self_bleu")
 
 
 def headline(event: Event) -> str:
@@ -31,7 +31,25 @@ def comparison(event: Event) -> str:
     test = "" if verdict.p is None else f" Paired test: p = {verdict.p:.3f}."
     accuracy = "not known" if verdict.judge_accuracy is None else f"{verdict.judge_accuracy:.1f}%"
     details = f"{verdict.rows} held-out rows. The judge's accuracy is {accuracy}.{test}"
+    details = " ".join([*filter(None, [estimate(verdict)]), details, *verdict.notes])
     return f"{table(['model', *_MEASURES], rows)}\n\n{details}" if rows else details
+
+
+def estimate(verdict: GateVerdict) -> str:
+    """Empty for a verdict from before the estimate."""
+    share, low, high = ((verdict.candidate or {}).get(f"acceptable{end}") for end in ("", "_low", "_high"))
+    if share is None or low is None or high is None or verdict.copied is None:
+        return ""
+    labelled = ", by model-labelled verdicts" * bool(verdict.model_labelled)
+    return (
+        f"A reader would accept about {per_cent(share)} of its rewrites{labelled} (95% interval {low:.0f} to "
+        f"{high:.0f}), and {per_cent(verdict.copied)} of the texts as they are."
+    )
+
+
+def per_cent(share: float) -> str:
+    """Never rounded to all or none."""
+    return f"{share:.0f}%" if 1 <= share <= 99 or share in (0, 100) else f"{share:.1f}%"
 
 
 def history(events: Sequence[Event], live: int | None, on_disk: Sequence[int]) -> str:
@@ -45,9 +63,9 @@ def history(events: Sequence[Event], live: int | None, on_disk: Sequence[int]) -
             note = "" if event.release in on_disk else "removed"
         note = "; ".join(filter(None, [note, event.damage, "accepted a loss of rows" * event.accepted_loss]))
         scores = (event.verdict.candidate, event.verdict.live) if event.verdict else (None, None)
-        when, usable = f"{event.time:%Y-%m-%d %H:%M}", list(map(_headline_score, scores))
-        rows.append([when, event.action, str(event.release or ""), event.data_hash[:8], *usable, note])
-    return table(["time (UTC)", "event", "release", "data", "usable", "against", "note"], rows)
+        when, shares = f"{event.time:%Y-%m-%d %H:%M}", list(map(_headline_score, scores))
+        rows.append([when, event.action, str(event.release or ""), event.data_hash[:8], *shares, note])
+    return table(["time (UTC)", "event", "release", "data", "acceptable", "against", "note"], rows)
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -59,10 +77,11 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def _headline_score(scores: Scores | None) -> str:
-    """Releases from before `usable` were decided by the joint score."""
-    return (
-        f"joint {_score(scores, 'joint')}" if scores and "usable" not in scores else _score(scores, "usable")
-    )
+    """Older releases were decided by `usable`, and the oldest by the joint score."""
+    if not scores or "acceptable" in scores:
+        return _score(scores, "acceptable")
+    measure = "usable" if "usable" in scores else "joint"
+    return f"{measure} {_score(scores, measure)}"
 
 
 def _score(scores: Scores | None, measure: str) -> str:

@@ -19,6 +19,7 @@ from restyle.text.languages import ENGLISH, OTHER, described
 CARD = "README.md"
 
 _MEASURES = {
+    "acceptable": "Acceptable to a reader, as estimated",
     "usable": "Usable: all three below",
     "style": "In the target style",
     "meaning": "Keeps what it should",

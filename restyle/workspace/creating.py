@@ -36,6 +36,7 @@ DEFAULT_SYSTEMS = ("graft", "pto", "tsst")
 
 _FAST_GRAFT = {"system": "graft", "beam": 2, "candidates": 2, "shortlists": [], "score": {"editor": 1.5}}
 _PAIRS = layout.RAW / "pairs"
+_TEACHERS_ROWS = 50  # of the test set, on which a student is set beside its teacher
 _RECASTS_MIN_QUALITY = 0.7  # on Yelp dev, 86% of the rewrites that reach it are acceptable
 
 
@@ -168,11 +169,11 @@ def _with_systems(
         }
     elif data.small_start:
         # The report then shows what the student gave up, and what a cascade would win back.
-        changes |= _systems(["recast", "prompted", "cascade"] if choice.system == "recast" else ["prompted"])
+        changes |= _systems([choice.system], ["prompted", "cascade"] if choice.system == "recast" else [])
     else:
         # The papers' methods are for comparison, and cannot learn from pairs.
         rivals = ["graft"] if data.pairs or data.benchmark in WITH_PAIRS else DEFAULT_SYSTEMS
-        changes |= _systems([*rivals, choice.system])
+        changes |= _systems([*rivals, choice.system], ["prompted"] if choice.asks_teacher else [])
     changes["release", "system"] = choice.system
     if not data.small_start:
         changes["variants",] = {"graft-fast": _FAST_GRAFT}
@@ -182,8 +183,9 @@ def _with_systems(
     return choice, changes | (FOLLOWING_PAIRS if choice.follows_pairs else {})
 
 
-def _systems(methods: Sequence[str]) -> Changes:
-    return {("systems",): {name: {"method": name} for name in methods}}
+def _systems(methods: Sequence[str], slow: Sequence[str] = ()) -> Changes:
+    sampled = {name: {"method": name, "test_rows": _TEACHERS_ROWS} for name in slow if name not in methods}
+    return {("systems",): {name: {"method": name} for name in methods} | sampled}
 
 
 def _values(changes: Changes) -> dict[str, Any]:

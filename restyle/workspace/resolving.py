@@ -42,4 +42,5 @@ def _metric(params: Params, name: str) -> dict[str, Any]:
 def _rewriting(params: Params, name: str) -> dict[str, Any]:
     methods = map(params.method_of, [name, *params.training_of(params.system_of(name)).members])
     decoding = params.decoding_of(name).model_dump(mode="json")
-    return {"decoding": decoding, "code": code_hash(*rewriting_modules(*methods))}
+    sample = {"test_rows": rows} if (rows := params.test_rows_of(name)) else {}
+    return {"decoding": decoding, **sample, "code": code_hash(*rewriting_modules(*methods))}

@@ -4,7 +4,8 @@
 - artifacts.py loads all that into DuckDB, for the SQL in queries/.
 - metrics.py adds the values of plugins' metrics to the scores.
 - contents.py makes the tables, of the types in tables.py and with columns.py. formats/ writes them as files.
-- answer.py recommends a system, examples.py picks its rewrites, and charts/ draws.
+- answer.py is the first screen, with the gate's word from ruling.py and the estimate's grounds from basis.py.
+- examples.py picks rewrites to show, and charts/ draws.
 - history.py is the section on releases, and provenance.py says what produced the figures.
 - build.py fills in templates/ and writes every file, and summary.py prints a run's last lines.
 """

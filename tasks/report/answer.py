@@ -1,26 +1,31 @@
-"""The report's answer: which system to use, whether its lead is beyond noise, and what to beware of."""
+"""The report's answer: whether to ship a model, how it stands among the others, and what to beware of."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from restyle.config.params import Params
 from restyle.metrics.bootstrap import Comparison, compare
 from restyle.metrics.spread import Spread, is_beyond
+from restyle.releases.wording import estimate, per_cent
 from restyle.tasks.report.artifacts import Artifacts
+from restyle.tasks.report.basis import basis
 from restyle.tasks.report.contents import Contents
-from restyle.tasks.report.estimates import UNRANKED_KINDS
+from restyle.tasks.report.estimates import UNRANKED_KINDS, is_ranked
 from restyle.tasks.report.provenance import Provenance
+from restyle.tasks.report.ruling import ruling_on
 from restyle.tasks.report.tables import SIGNIFICANCE, Row, Rows
 
-_WORTH_USING = 50  # per cent; under this, most rewrites fail
+_PASSING = {"acceptable": "would be accepted", "usable": "are usable", "joint": "pass the joint score"}
+_MOST = 50  # per cent
 _MUCH_FASTER = 3  # times
 _FEW_SENTENCES = 100
 _MOST_NAMED = 3
 
 
 class Lead(NamedTuple):
-    """The best system's, over another."""
+    """That of the system in question over another, which may be negative."""
 
     over: Row
     test: Comparison
@@ -40,30 +45,55 @@ class Lead(NamedTuple):
 
 
 class Answer:
-    def __init__(self, contents: Contents, artifacts: Artifacts, provenance: Provenance) -> None:
+    """It is of `release.system` or, if that has no scores, of the best system that has a model."""
+
+    def __init__(
+        self, params: Params, contents: Contents, artifacts: Artifacts, provenance: Provenance
+    ) -> None:
         self._contents, self._artifacts, self._provenance = contents, artifacts, provenance
         self._key, self._rows = contents.headline.key, contents.leaderboard.rows
-        self._pass = "are usable" if self._key == "usable" else "pass the joint score"
-        self._best, *others = _contenders(self._rows)
-        self.system: str = self._best["system"]
-        self.has_model = self._best["kind"] == "ours"
+        self._pass = _PASSING[self._key]
+        contenders = _contenders(self._rows)
+        named = (
+            row for row in self._rows if row["system"] == params.release.system and row["kind"] == "ours"
+        )
+        self._subject = next(named, contenders[0])
+        self.system: str = self._subject["system"]
+        others = [row for row in contenders if row is not self._subject and is_ranked(self._subject)]
         self._leads = list(map(self._lead_over, others))
-        self._beats_copying = self._best["kind"] in UNRANKED_KINDS or all(
-            self._lead_over(row).is_clear for row in self._rows if row["kind"] == "copy"
+        self._has_model = self._subject["kind"] == "ours"
+        self._ruling = (
+            ruling_on(params, artifacts, self.system)
+            if self._has_model and self._key == "acceptable"
+            else None
         )
 
     def sentence(self) -> str:
-        """Systems' names are in backticks, since many are ordinary words."""
-        share, name = self._score(self._best), f"`{self.system}`"
-        if not share:
-            return f"No system here is fit to use: none of the rewrites by {name} {self._pass}."
-        rewrites = f"{_per_cent(share)} of its rewrites {self._pass}"
-        if share < _WORTH_USING:
-            return f"{name} does best, but only {rewrites}; {self._standing()}."
-        is_advised = self.has_model and self._beats_copying and not self._best["flags"]
-        opening = f"Use {name}" if is_advised else f"{name} does best"
-        link = "and" if all(lead.is_clear for lead in self._leads) else "though"
-        return f"{opening}: {rewrites}, {link} {self._standing()}."
+        """Whether to ship. Systems' names are in backticks, since many are ordinary words."""
+        if self._ruling:
+            return " ".join(filter(None, [self._ruling.sentence, self._leader()]))
+        if self._has_model:
+            return "These scores are from an earlier version, and cannot say what to ship: run `restyle run`."
+        return "There is no model here to ship."
+
+    def estimate(self) -> str:
+        if not self._ruling:
+            return f"Of the rewrites by `{self.system}`, {per_cent(self._score(self._subject))} {self._pass}."
+        verdict = self._ruling.verdict
+        is_poor = ((verdict.candidate or {})["acceptable"] or 0) < _MOST
+        return estimate(verdict) + " That is under half, so have a person check each one." * is_poor
+
+    def grounds(self) -> dict[str, str]:
+        """Why, on what evidence, and what to do next, by heading."""
+        if not self._ruling:
+            return {}
+        found = {
+            "The gate": self._ruling.why,
+            "It rests on": basis(self._artifacts.calibrations, self._ruling.verdict),
+            "Its teacher": self._teacher(),
+            "Next": self._ruling.next_step,
+        }
+        return {heading: text for heading, text in found.items() if text}
 
     def warnings(self) -> Iterator[str]:
         yield from self._provenance.warnings()
@@ -71,8 +101,8 @@ class Answer:
             yield from self._provenance.warnings_on_joint()
         if (count := self._provenance.test_sentences) < _FEW_SENTENCES:
             yield f"The test set is small ({count}), so every figure and test here is rough."
-        if not self._beats_copying:
-            yield f"{self.system} is not clearly better than leaving the text as it is."
+        if self._ruling and self._ruling.is_refused:
+            yield f"The release gate refuses {self.system}."
         for row in self._rows:
             if row["flags"] and row["kind"] != "copy":
                 yield f"{row['system']} {' and '.join(row['flags'])}."
@@ -96,7 +126,7 @@ class Answer:
     def details(self) -> dict[str, str]:
         """What a reader would ask next, by heading."""
         found = {
-            "Score": self._scores(),
+            "People": self._people(),
             "Seeds": self._seeds(),
             "Lead": self._margins(),
             "Its own check": self._self_check(),
@@ -110,34 +140,41 @@ class Answer:
         return row[self._key]["value"]
 
     def _lead_over(self, row: Row) -> Lead:
-        test = compare(np.array(self._best["draws"]), np.array(row["draws"]))
-        return Lead(row, test, is_beyond(self._spread(self._best), self._spread(row)))
+        test = compare(np.array(self._subject["draws"]), np.array(row["draws"]))
+        return Lead(row, test, is_beyond(self._spread(self._subject), self._spread(row)))
 
     def _spread(self, row: Row) -> Spread:
         return Spread(self._score(row), row[self._key]["spread"] or 0.0, row["seeds"] or 1)
 
-    def _standing(self) -> str:
-        if not self._leads:
-            return "it has no rival to be tested against"
-        lead = next((lead for lead in self._leads if not lead.is_clear), self._leads[0])
-        if not lead.test.difference:
-            return f"`{lead.over['system']}` scores the same"
-        why_unclear = "within the spread between seeds" if lead.is_only_within_spread else "within noise"
-        verdict = "beyond noise" if lead.is_clear else why_unclear
-        return f"its lead of {_points(lead)} over `{lead.over['system']}` is {verdict}"
+    def _leader(self) -> str:
+        """Whatever scores higher, be it ours or not."""
+        first = next((row for row in self._rows if is_ranked(row) and not row["flags"]), self._subject)
+        if not is_ranked(self._subject) or (lead := self._lead_over(first)).test.difference >= 0:
+            return ""
+        is_apart = lead.is_beyond_noise and lead.is_beyond_spread
+        outside = ", which has no model here," * (first["kind"] != "ours")
+        doubt = "" if is_apart else ", which may be noise"
+        return f"`{first['system']}`{outside} scores {_points(lead)} higher{doubt}."
 
-    def _scores(self) -> str:
-        score = self._best[self._key]
-        text = f"{score['value']:.1f}%, with a 95% interval from {score['low']:.1f} to {score['high']:.1f}."
-        for row in self._rows:
-            if row["kind"] == "human" and row is not self._best:
-                text += f" People's rewrites score {self._score(row):.1f}%."
-        return text
+    def _teacher(self) -> str:
+        rows = {row["system"]: row for row in self._contents.worth.rows}
+        teacher = next((row for row in rows.values() if row["method"] == "prompted"), None)
+        if not teacher or (student := rows.get(self.system, teacher)) is teacher:
+            return ""
+        count = teacher["sample"] or self._provenance.test_sentences
+        theirs, ours = (
+            f"{per_cent(self._score(row))} at {_pace(row['speed'])}" for row in (teacher, student)
+        )
+        return f"On the same {count:,} rows, `{teacher['system']}` has {theirs}, and `{self.system}` {ours}."
+
+    def _people(self) -> str:
+        rows = (row for row in self._rows if row["kind"] == "human" and row is not self._subject)
+        return next((f"Their rewrites score {self._score(row):.1f}%." for row in rows), "")
 
     def _seeds(self) -> str:
         if not (runs := [row for row in self._contents.seeds.rows if row["owner"] == self.system]):
             return ""
-        first, spread = runs[0], self._spread(self._best)
+        first, spread = runs[0], self._spread(self._subject)
         return (
             f"That is the mean of {spread.count} seeds, with a spread of {spread.deviation:.1f} points. "
             f"The model and the rewrites here are of seed {first['seed']}, "
@@ -145,7 +182,8 @@ class Answer:
         )
 
     def _margins(self) -> str:
-        parts, unclear = [], [lead for lead in self._leads if not lead.is_clear]
+        parts = []
+        unclear = [lead for lead in self._leads if not (lead.is_beyond_noise and lead.is_beyond_spread)]
         if tied := [lead.over["system"] for lead in unclear if not lead.is_only_within_spread]:
             parts.append(f"A paired test cannot tell it from {_listed(tied)}.")
         if close := [lead.over["system"] for lead in unclear if lead.is_only_within_spread]:
@@ -164,8 +202,8 @@ class Answer:
         if check["answered"] in (0, 100):
             return f"It calls {'none' if check['answered'] else 'all'} of its rewrites failed."
         return (
-            f"It calls {_per_cent(100 - check['answered'])} of its rewrites failed. "
-            f"Of the rest, {_per_cent(check['passing'])} {self._pass}."
+            f"It calls {per_cent(100 - check['answered'])} of its rewrites failed. "
+            f"Of the rest, {per_cent(check['passing'])} {self._pass}."
         )
 
     def _directions(self) -> str:
@@ -174,14 +212,14 @@ class Answer:
             return ""
         worst, best = min(rows, key=self._score), max(rows, key=self._score)
         return (
-            f"From {_per_cent(self._score(worst))} for {worst['direction']} "
-            f"to {_per_cent(self._score(best))} for {best['direction']}."
+            f"From {per_cent(self._score(worst))} for {worst['direction']} "
+            f"to {per_cent(self._score(best))} for {best['direction']}."
         )
 
     def _speed(self) -> str:
-        if not (speed := self._best["speed"]):
+        if not (speed := self._subject["speed"]):
             return ""
-        text = f"{speed:,.0f} sentences a second." if speed >= 2 else f"{1 / speed:.1f} seconds a sentence."
+        text = f"{_pace(speed)}."
         faster = (lead for lead in self._leads if (lead.over["speed"] or 0) >= _MUCH_FASTER * speed)
         if lead := next(faster, None):
             cost = f"and {_points(lead)} behind" if lead.is_clear else "and not clearly worse"
@@ -191,7 +229,7 @@ class Answer:
     def _outsider(self) -> str:
         """The best of the outputs that have no model here."""
         outsiders = (row for row in self._rows if row["kind"] not in ("ours", *UNRANKED_KINDS))
-        if not self.has_model or not (row := next(outsiders, None)):
+        if not self._has_model or self._subject["sample"] or not (row := next(outsiders, None)):
             return ""
         lead = self._lead_over(row)
         side = "behind it" if lead.test.difference > 0 else "ahead of it"
@@ -203,15 +241,14 @@ class Answer:
 
 def _contenders(rows: Rows) -> Rows:
     """Best first. Ours come before outputs that cannot be run here, and a flagged system comes last."""
-    rivals = [row for row in rows if row["kind"] not in UNRANKED_KINDS]
+    rivals = [row for row in rows if is_ranked(row)]
     rivals = [row for row in rivals if row["kind"] == "ours"] or rivals
     rivals = [row for row in rivals if not row["flags"]] or rivals
     return rivals or sorted(rows, key=lambda row: row["kind"] == "human")[:1]
 
 
-def _per_cent(share: float) -> str:
-    """Never rounded to all or none."""
-    return f"{share:.0f}%" if 1 <= share <= 99 or share in (0, 100) else f"{share:.1f}%"
+def _pace(speed: float) -> str:
+    return f"{speed:,.0f} sentences a second" if speed >= 2 else f"{1 / speed:.1f} seconds a sentence"
 
 
 def _points(lead: Lead) -> str:

@@ -5,6 +5,7 @@ tables, since DuckDB would read a path as a pattern.
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,14 +22,17 @@ from restyle.artifacts.schemas.training import CURVES
 from restyle.config.params import Params
 from restyle.errors import RestyleError
 from restyle.metrics import ratings, verdicts
+from restyle.metrics.calibration import Calibrations
 from restyle.metrics.database import connect
 from restyle.metrics.facts import HUMAN_SCORES, SWEPT_SCORES
+from restyle.metrics.sample import sampled_cases
 from restyle.nn.config import PretrainConfig
+from restyle.releases.readers import workspace_readers
 from restyle.releases.records import Event
 from restyle.releases.rows import release_rows
 from restyle.releases.store import Releases
 from restyle.tasks.report.entries import entries, flags_of_runs, runs_table
-from restyle.tasks.report.estimates import by_strength, estimate
+from restyle.tasks.report.estimates import HEADLINES, by_strength, estimate
 from restyle.tasks.report.metrics import with_metrics
 from restyle.tasks.report.summary import NO_SCORES
 from restyle.tasks.report.views import VIEWS, Part
@@ -54,7 +58,7 @@ class Artifacts:
             run: table
             for entry in wanted
             for run in runs[entry["system"]]
-            if run not in stale and (table := _scores(run, entry, cases))
+            if run not in stale and (table := _scores(params, run, entry, cases))
         }
         # A row needs its first run, which is the one whose rewrites are shown.
         by_run = {
@@ -73,12 +77,17 @@ class Artifacts:
         self.without_attempts = [run for run in our_runs if found[run]["attempt"].null_count]
         seeds = {system: len(by_run[system]) for system in ours if self.has_seeds}
         scored = [
-            entry | {"flags": flags_of_runs(params, by_run[system]), "seeds": seeds.get(system)}
+            entry
+            | {"flags": flags_of_runs(params, by_run[system]), "seeds": seeds.get(system)}
+            | {"sample": len(found[system]) if system in ours and len(found[system]) < len(cases) else None}
             for entry in wanted
             if (system := entry["system"]) in by_run
         ]
-        # Scores from an earlier release have no `usable`.
-        self.headline = "joint" if any(table["usable"].null_count for table in found.values()) else "usable"
+        self.headline = next(key for key in HEADLINES if not any(t[key].null_count for t in found.values()))
+        is_estimated = self.headline == "acceptable" and bool(found)
+        self.calibrations = Calibrations.read() if is_estimated else Calibrations()
+        self.readers = workspace_readers(params, self.calibrations, found.values())
+        self._chances = {run: self.readers.of_attempts(table) for run, table in found.items() if is_estimated}
         settings = {
             "headline": self.headline,
             "pass_mark": PASS,
@@ -96,14 +105,28 @@ class Artifacts:
         masks = [mask for _, mask in directions]
 
         self.database = connect()
-        self.register("scores", *(_labelled(found[run], key) for run, key in keys.items()))
-        self.register("outputs", *(_labelled(_numbered(table), keys[run]) for run, table in outputs.items()))
+        self.register(
+            "scores", *(_labelled(self._with_chances(run, found[run]), key) for run, key in keys.items())
+        )
+        self.register(
+            "outputs", *(_labelled(_placed(params, run, table), keys[run]) for run, table in outputs.items())
+        )
         self.register("cases", _numbered(cases))
         by_run, values, self.metric_gaps = with_metrics(params, by_run)
         self.register(
             "metrics", *(_labelled(table, keys[run] | {"metric": name}) for run, name, table in values)
         )
-        self.register("estimates", estimate(scored, by_run, masks, params.report.resamples, params.seed))
+        self._estimate = partial(
+            estimate,
+            scored,
+            by_run,
+            chances=self._chances,
+            resamples=params.report.resamples,
+            seed=params.seed,
+        )
+        self._rows = {system: found[system]["case"].to_numpy() for system in by_run}
+        self._count = len(cases)
+        self.register("estimates", self._estimate(masks))
         self.register("directions", [{"direction": n, "label": d[0]} for n, d in enumerate(directions)])
         self.register("entries", scored)
         self.register("runs", runs_table(params, our_runs))
@@ -120,8 +143,26 @@ class Artifacts:
         self.register("rating_key", ratings.read_key())
         self.register("ratings", ratings.read_ratings())
         self.register("verdicts", verdicts.read_verdict_table())
-        self.register("releases", release_rows(Releases(), events))
+        self.events = events or Releases().recovered_events()
+        self.register("releases", release_rows(Releases(), self.events))
         self.register("settings", [settings])
+
+    def on_rows_of(self, system: str) -> dict[str, dict[str, float]]:
+        """The headline figure, on the test rows that one system was scored on, of each that has them all."""
+        rows = self._rows[system]
+        found = self._estimate([np.isin(np.arange(self._count), rows)]).to_pylist()
+        return {
+            row["system"]: {part: row[part] for part in ("value", "low", "high", "spread")}
+            for row in found
+            if row["measure"] == self.headline and np.isin(rows, self._rows[row["system"]]).all()
+        }
+
+    def _with_chances(self, run: str, scores: pa.Table) -> pa.Table:
+        if self._chances:
+            columns = pa.array(self._chances[run].values), pa.array(self.readers.of_sources(scores).values)
+        else:
+            columns = scores[self.headline].cast(pa.float64()), pa.nulls(len(scores), pa.float64())
+        return scores.append_column("chance", columns[0]).append_column("source_chance", columns[1])
 
     def register(self, view: str, *parts: Part) -> None:
         self.database.register(view, VIEWS[view].table(parts))
@@ -140,7 +181,7 @@ def _runs(params: Params, entry: Mapping[str, Any]) -> list[str]:
     return list(params.runs_of(entry["system"])) if entry["kind"] == "ours" else [entry["system"]]
 
 
-def _scores(run: str, entry: Mapping[str, Any], cases: pa.Table) -> pa.Table | None:
+def _scores(params: Params, run: str, entry: Mapping[str, Any], cases: pa.Table) -> pa.Table | None:
     """None if they are missing, or of another test set."""
     is_human = entry["kind"] == "human"
     path = HUMAN_SCORES if is_human else layout.SCORES / f"{run}.parquet"
@@ -149,6 +190,8 @@ def _scores(run: str, entry: Mapping[str, Any], cases: pa.Table) -> pa.Table | N
     scores, key = read_table(path, SCORES), ["source", "target"]
     if is_human:
         cases = cases.filter(np.array([bool(references) for references in cases["references"].to_pylist()]))
+    elif most := params.test_rows_of(run):
+        cases = cases.take(list(sampled_cases(most)))
     return scores if scores.select(key).equals(cases.select(key)) else None
 
 
@@ -199,6 +242,16 @@ def _existing(folder: Path, names: list[str], schema: pa.Schema) -> dict[str, pa
 
 def _numbered(table: pa.Table, name: str = "case") -> pa.Table:
     return table.append_column(name, pa.array(range(len(table)), pa.int32()))
+
+
+def _placed(params: Params, run: str, outputs: pa.Table) -> pa.Table:
+    """With each row's place in the test set, of which a slow system has only a sample."""
+    rows = list(sampled_cases(most)) if (most := params.test_rows_of(run)) else []
+    return (
+        outputs.append_column("case", pa.array(rows, pa.int32()))
+        if len(rows) == len(outputs)
+        else _numbered(outputs)
+    )
 
 
 def _labelled(table: pa.Table, labels: Mapping[str, str | None]) -> pa.Table:

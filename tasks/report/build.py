@@ -5,6 +5,8 @@ The page is one file, which holds its charts, its data and its tables' downloads
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import jinja2
@@ -24,9 +26,10 @@ from restyle.tasks.report.examples import examples
 from restyle.tasks.report.formats import FORMATS
 from restyle.tasks.report.provenance import Provenance, stamp
 from restyle.tasks.report.summary import PAGE
-from restyle.tasks.report.tables import Listing, Row, Rows, Table
+from restyle.tasks.report.tables import Column, Listing, Row, Rows, Table
 
 METRICS = (
+    "acceptable",
     "usable",
     "joint",
     "accuracy",
@@ -40,7 +43,12 @@ METRICS = (
     "checked_accuracy",
 )
 
-_FAILURES = {"style": "style not changed", "meaning": "meaning lost", "fluency": "not fluent"}
+_FAILURES = {
+    "style": "style not changed",
+    "meaning": "meaning lost",
+    "fluency": "not fluent",
+    "doubted": "doubted",
+}
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
@@ -69,18 +77,18 @@ def build(
     with atomic(root / "charts") as folder:
         folder.mkdir()
         charts, training = write_charts(folder, contents, curves, palette, params.checking.min_quality)
-    answer = Answer(contents, artifacts, provenance)
+    answer, made = Answer(params, contents, artifacts, provenance), stamp()
+    about = [*(f"{heading}: {text}." for heading, text in made.items()), *answer.warnings()]
     ranking = [row["system"] for row in contents.leaderboard.rows]
     cases = artifacts.query("explorer", most=params.report.explorer_sentences, passing=PASS, ranking=ranking)
     page = _TEMPLATES.get_template("index.html").render(
         params=params,
         provenance=provenance,
-        stamp=stamp(),
+        stamp=made,
         answer=answer,
-        model=(layout.MODELS / answer.system).as_posix(),
         examples=examples(cases, answer.system),
         contents=contents,
-        downloads=_downloads,
+        downloads=partial(_downloads, about=about),
         palette=palette,
         charts=charts,
         training=training,
@@ -109,16 +117,24 @@ def _figures(row: Row, part: str) -> dict[str, float | None]:
     return {name: None if figure is None else round(figure, 4) for name, figure in figures.items()}
 
 
-def _downloads(table: Table) -> dict[str, Listing]:
-    return {suffix: write(table) for suffix, write in FORMATS.items()}
+def _downloads(table: Table, about: Sequence[str]) -> dict[str, Listing]:
+    """A download leaves the page behind, so it carries the date, the commit and every warning."""
+    lacking = [sentence for sentence in about if sentence not in table.origin]
+    whole = replace(table, origin=" ".join([table.origin, *lacking]))
+    listings = {suffix: write(whole) for suffix, write in FORMATS.items()}
+    # CSV has no place for a caption but a column.
+    rows = [{**row, "about": whole.caption} for row in table.rows]
+    return listings | {
+        "csv": FORMATS["csv"](replace(table, offered=[*table.offered, Column("about", "About")], rows=rows))
+    }
 
 
 def _write_tables(root: Path, tables: Iterable[Table]) -> None:
     with atomic(root / "tables") as folder:
         folder.mkdir()
         for table in tables:
-            for suffix, listing in _downloads(table).items():
-                (folder / f"{table.name}.{suffix}").write_text(listing.text(), encoding="utf-8")
+            for suffix, write in FORMATS.items():
+                (folder / f"{table.name}.{suffix}").write_text(write(table).text(), encoding="utf-8")
 
 
 def _write_curves(root: Path, curves: Rows) -> None:

@@ -9,6 +9,13 @@ DIRECTION = Column("direction", "Direction")
 LEARNT = Column("learnt_from", "Learnt from")
 SEEDS = Column("seeds", "Seeds", 0, "How many training runs its figures are the mean of")
 REMARKS = Column("remarks", "Remarks")
+ACCEPTABLE = Column(
+    "acceptable",
+    "Acceptable",
+    1,
+    "Per cent of best attempts that a reader would accept, by the judges' estimate and any verdicts",
+    with_interval=True,
+)
 USABLE = Column(
     "usable", "Usable", 1, "Per cent of rewrites that pass Style, Meaning and Fluency", with_interval=True
 )
@@ -19,6 +26,7 @@ JOINT = Column(
     "Per cent that pass Style, Fluent and Kept, which favour small edits",
     with_interval=True,
 )
+HEADLINES = {column.key: column for column in (ACCEPTABLE, USABLE, JOINT)}
 STYLE = Column("style", "Style", 1, "The whole has the target style, and no clause the source's")
 ACCURACY = Column(
     "accuracy", "Acc.", 1, "Per cent of attempts that the style judge gives to the target style"
@@ -68,6 +76,7 @@ def other_measures(headline: Column, provenance: Provenance) -> list[Column]:
         for measure, title in (("accuracy", "Acc."), ("joint", "Joint"))
     ]
     return [
+        *[USABLE._replace(with_interval=False)] * (headline == ACCEPTABLE),
         *[JOINT] * (headline != JOINT),
         Column("fluent", "Fluent", 1, "For Joint: a language model finds it about as likely as its source"),
         Column("kept", "Kept", 1, "For Joint: the source's words are still there"),

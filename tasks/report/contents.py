@@ -9,11 +9,13 @@ from restyle.metrics.custom import PREFIX
 from restyle.metrics.ratings import ordinal_alpha
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.columns import (
+    ACCEPTABLE,
     ACCURACY,
     BUDGET,
     CHECKED_ACCURACY,
     DIRECTION,
     GM,
+    HEADLINES,
     JOINT,
     LEARNT,
     MINUTES,
@@ -23,7 +25,6 @@ from restyle.tasks.report.columns import (
     SEEDS,
     SPEED,
     SYSTEM,
-    USABLE,
     bleus,
     headline_and_tests,
     metric_column,
@@ -36,9 +37,16 @@ from restyle.tasks.report.tables import SIGNIFICANCE, Column, Row, Rows, Table
 
 WITHIN_SPREAD = "within the spread"
 
+STRENGTH = "Strength is the option of that name: at 0 a model edits as little as it can, and at 1 as much."
+LEAST_QUALITY = (
+    "Least quality is the setting checking.min_quality: a rewrite that the model itself rates lower is "
+    "called failed, and is not answered."
+)
+
 _MARKS = (
     "Bold is the best figure in its column, and italics are those that a paired test cannot tell from it "
-    f"(p at least {SIGNIFICANCE}). Low and high are the ends of a 95% interval, by bootstrap."
+    f"(p at least {SIGNIFICANCE}). Low and high are the ends of a 95% interval, by bootstrap. "
+    "That of Acceptable also allows for the judges' error."
 )
 _SPREAD = (
     "A row with several seeds is their mean, and ± is their spread: the sample standard deviation. "
@@ -46,9 +54,9 @@ _SPREAD = (
 )
 _MARKS_WITH_SEEDS = "Figures within the spread of the best are in italics too."
 _ATTEMPTS = (
-    "Accuracy, BLEU, chrF, perplexity, unknown words and GM are of every attempt, as in the papers, while "
-    "Usable, Joint, their tests and Acc. checked are of what a user gets, after the checker has left some "
-    "sentences alone."
+    "Acceptable, accuracy, BLEU, chrF, perplexity, unknown words and GM are of every attempt, as in the "
+    "papers, while Usable, Joint, their tests and Acc. checked are of what a user gets, after the checker "
+    "has left some sentences alone."
 )
 _FIRST_SEED = "A system with several seeds is shown by its first."
 
@@ -66,7 +74,7 @@ class Contents:
         self._artifacts, self._provenance = artifacts, provenance
         self._bleus = bleus(provenance.data["references"])
         self.content = self._bleus[-1]
-        self.headline = USABLE if artifacts.headline == "usable" else JOINT
+        self.headline = HEADLINES[artifacts.headline]
         self._tests = headline_and_tests(self.headline, provenance)
         self._others = [*other_measures(self.headline, provenance), *map(metric_column, artifacts.metrics)]
         self._first_seed = [_FIRST_SEED] * artifacts.has_seeds
@@ -83,9 +91,10 @@ class Contents:
         self.strengths = self._table(
             "strengths",
             "Style and content by strength",
-            [SYSTEM, Column("strength", "Strength", 2), ACCURACY, *self._bleus],
+            [SYSTEM, Column("strength", "Strength", 2, STRENGTH), ACCURACY, *self._bleus],
             self._rows("strengths"),
             "Of every attempt, on an evenly spaced part of the test set.",
+            STRENGTH,
             *self._first_seed,
         )
         self.answered, self.worth, self.cascades = self._answered(), self._worth(), self._cascades()
@@ -122,10 +131,19 @@ class Contents:
                 row["budget_share"] = 100 * row["budget"]
             if "flags" in row:
                 shorter = ["shorter budget"] if _is_shortened(row) else []
-                row["remarks"] = "; ".join(row["flags"] + shorter)
+                sample = [f"on {row['sample']} of the test rows"] if row["sample"] else []
+                row["remarks"] = "; ".join(row["flags"] + shorter + sample)
         return rows
 
-    def _table(self, name: str, title: str, columns: Sequence[Column], rows: Rows, *notes: str) -> Table:
+    def _table(
+        self,
+        name: str,
+        title: str,
+        columns: Sequence[Column],
+        rows: Rows,
+        *notes: str,
+        sentences: int | None = None,
+    ) -> Table:
         if CHECKED_ACCURACY in columns:
             notes += (_ATTEMPTS,)
         if any(column.key.startswith(PREFIX) for column in columns):
@@ -134,10 +152,10 @@ class Contents:
             notes += ("Rows with a budget under 100% trained for less than the preset asks.",)
         if SEEDS in columns and _SPREAD not in notes and any((row["seeds"] or 0) > 1 for row in rows):
             notes += (_SPREAD, *[_MARKS_WITH_SEEDS] * (_MARKS in notes))
-        return Table(name, title, columns, rows, notes, self._provenance.caption())
+        return Table(name, title, columns, rows, notes, self._provenance.caption(sentences))
 
     def _board(self, rows: Rows) -> Board:
-        direction = rows[0]["direction"]
+        direction, count = rows[0]["direction"], rows[0]["sentences"]
         notes = [f"{self.headline.title}: {self.headline.meaning.lower()}.", _MARKS]
         if any(row["kind"] == "human" for row in rows):
             notes.append(
@@ -148,9 +166,14 @@ class Contents:
         ranking = [SYSTEM, SEEDS, *self._tests, MINUTES, SPEED, LEARNT, REMARKS]
         return Board(
             direction,
-            self._table("ranking", f"Leaderboard: {direction}", ranking, rows, *notes),
+            self._table("ranking", f"Leaderboard: {direction}", ranking, rows, *notes, sentences=count),
             self._table(
-                "measures", f"Other measures: {direction}", [SYSTEM, SEEDS, *self._others], rows, _MARKS
+                "measures",
+                f"Other measures: {direction}",
+                [SYSTEM, SEEDS, *self._others],
+                rows,
+                _MARKS,
+                sentences=count,
             ),
         )
 
@@ -167,31 +190,38 @@ class Contents:
     def _answered(self) -> Table:
         columns = [
             SYSTEM,
-            Column("min_quality", "Least quality", 2),
+            Column("min_quality", "Least quality", 2, LEAST_QUALITY),
             Column("answered", "Answered %", 1),
-            Column("usable", "Usable % of those", 1),
+            Column("acceptable", f"{self.headline.title} % of those", 1),
+            *[Column("usable", "Usable % of those", 1)] * (self.headline == ACCEPTABLE),
         ]
         return self._table(
-            "answered", "Usable against answered", columns, self._rows("answered"), *self._first_seed
+            "answered",
+            f"{self.headline.title} against answered",
+            columns,
+            self._rows("answered"),
+            LEAST_QUALITY,
+            *self._first_seed,
         )
 
     def _worth(self) -> Table:
-        """Each of our systems beside the teacher, if that is one of them."""
+        """Each of our systems beside the teacher, if that is one of them, on the rows that it rewrote."""
         key = self.headline.key
         ours = [row for row in self.leaderboard.rows if row["speed"] and key in row]
         teacher = next((row for row in ours if row["method"] == "prompted"), None)
+        figures = self._artifacts.on_rows_of(teacher["system"]) if teacher else {}
+        count = teacher and teacher["sample"]
         compared = [
             {
                 **row,
-                # Without the leaderboard's marks, since its best may not be here.
-                key: {part: row[key][part] for part in ("value", "low", "high", "spread")},
-                "given_up": teacher[key]["value"] - row[key]["value"],
+                key: figures[row["system"]],
+                "given_up": figures[teacher["system"]]["value"] - figures[row["system"]]["value"],
                 "seconds": 1 / row["speed"],
                 "faster": row["speed"] / teacher["speed"],
                 "asked": 100 * (row["teachers_share"] or 0),
             }
             for row in ours
-            if teacher
+            if teacher and row["system"] in figures
         ]
         columns = [
             *(SYSTEM, LEARNT, SEEDS, self.headline),
@@ -202,17 +232,19 @@ class Contents:
             MINUTES,
         ]
         note = (
-            f"The teacher is {teacher and teacher['system']}. Seconds are of the CPU, and of waiting for a "
-            "served teacher. The judges stand in for a reader."
+            f"The teacher is {teacher and teacher['system']}, and all are scored on the same "
+            f"{count or self._provenance.test_sentences:,} test rows. Seconds are of the CPU, and of "
+            "waiting for a served teacher. The judges stand in for a reader."
         )
-        return self._table("worth", "Against the teacher", columns, compared, note)
+        return self._table("worth", "Against the teacher", columns, compared, note, sentences=count or None)
 
     def _cascades(self) -> Table:
         columns = [
             SYSTEM,
             Column("pass_below", "Pass below", 2),
             Column("passed_on", "Reach the last %", 0),
-            Column("usable", "Usable", 1),
+            Column("acceptable", self.headline.title, 1),
+            *[Column("usable", "Usable", 1)] * (self.headline == ACCEPTABLE),
             SECONDS,
         ]
         note = (

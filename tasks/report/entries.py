@@ -38,6 +38,7 @@ ENTRIES = pa.schema(
         column("k", pa.int32(), "How many sentences it retrieves"),
         column("budget", pa.float64(), "The examples that it read in training, as a share of the preset's"),
         column("seeds", pa.int32(), "How many of its runs have scores. Null in a workspace without `seeds`"),
+        column("sample", pa.int32(), "How many test rows it was scored on, if `test_rows` leaves some out"),
         column("flags", pa.list_(pa.string()), "Ways of failing that some measures reward, such as copying"),
     ]
 )

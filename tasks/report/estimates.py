@@ -10,6 +10,7 @@ from restyle.artifacts.parquet import column
 from restyle.metrics.bleu import corpus_bleu
 from restyle.metrics.bootstrap import compare, interval, resampling_weights
 from restyle.metrics.custom import PREFIX, metric_named
+from restyle.metrics.recalibration import Chances
 from restyle.metrics.spread import Spread, is_beyond, spread_of
 from restyle.metrics.summary import BLEUS, bleu_statistics, measures, statistics
 from restyle.tasks.report.entries import SYSTEM
@@ -19,7 +20,7 @@ ESTIMATES = pa.schema(
     [
         SYSTEM,
         DIRECTION,
-        column("measure", pa.string(), "Such as `usable` or `multi_bleu`. A plugin's is `metric_NAME`"),
+        column("measure", pa.string(), "Such as `acceptable` or `multi_bleu`. A plugin's is `metric_NAME`"),
         column("value", pa.float64(), "The mean over the system's runs. Rates are percentages"),
         column("low", pa.float64(), "The lower end of its 95% bootstrap interval"),
         column("high", pa.float64(), "The upper end"),
@@ -37,7 +38,7 @@ ESTIMATES = pa.schema(
         column(
             "draws",
             pa.list_(pa.float64()),
-            "For `usable` and `joint` in direction 0, the value and then each resample's, for paired tests",
+            "For `acceptable`, `usable` and `joint` in direction 0, the value and then each resample's",
         ),
     ]
 )
@@ -52,11 +53,16 @@ STRENGTHS = pa.schema(
     ]
 )
 
-_HEADLINES = ("usable", "joint")
+HEADLINES = ("acceptable", "usable", "joint")  # the scores of earlier releases have only the later ones
 _LOWER_IS_BETTER = ("ppl", "ppl_paper", "unknown")
 UNRANKED_KINDS = ("copy", "human")  # never "the best"
 
 Entry = Mapping[str, Any]
+
+
+def is_ranked(entry: Entry) -> bool:
+    """A system that was scored on a sample cannot be tested against those that were scored on all."""
+    return entry["kind"] not in UNRANKED_KINDS and not entry["sample"]
 
 
 class Measured(NamedTuple):
@@ -78,10 +84,11 @@ def estimate(
     entries: Sequence[Entry],
     scores: Mapping[str, Mapping[str, pa.Table]],
     directions: Sequence[np.ndarray],
+    chances: Mapping[str, Chances],
     resamples: int,
     seed: int,
 ) -> pa.Table:
-    """`scores` are by system and run, and `directions` are masks over the test cases.
+    """`scores` are by system and run, `chances` by run, and `directions` are masks over the test cases.
 
     All runs share each resample, which pairs the tests.
     """
@@ -94,12 +101,14 @@ def estimate(
         for system, run, table in runs:
             cases = table["case"].to_numpy()
             selected = {name: counts[chosen[cases]] for name, counts in columns[run].items()}
-            for measure, values in measures(selected, weights[:, place[cases[chosen[cases]]]]).items():
+            drawn = weights[:, place[cases[chosen[cases]]]]
+            read = {"acceptable": chances[run].of(chosen[cases]).draws(drawn)} if chances else {}
+            for measure, values in (measures(selected, drawn) | read).items():
                 if not np.isnan(values[0]):
                     draws.setdefault(measure, {}).setdefault(system, {})[run] = values
         for measure, by_system in draws.items():
             measured = {system: Measured.of(by_run) for system, by_run in by_system.items()}
-            is_kept = direction == 0 and measure in _HEADLINES
+            is_kept = direction == 0 and measure in HEADLINES
             rows += (
                 row | {"direction": direction, "draws": measured[row["system"]].draws if is_kept else None}
                 for row in _compared(measure, measured, entries)
@@ -111,7 +120,7 @@ def _compared(
     measure: str, measured: Mapping[str, Measured], entries: Sequence[Entry]
 ) -> Iterator[dict[str, Any]]:
     entries = [entry for entry in entries if entry["system"] in measured]
-    rivals = [entry["system"] for entry in entries if entry["kind"] not in UNRANKED_KINDS]
+    rivals = [entry["system"] for entry in entries if is_ranked(entry)]
     sign = 1 if _is_higher_better(measure) else -1
     best = max(rivals, key=lambda system: sign * measured[system].draws[0]) if len(rivals) > 1 else None
     for entry in entries:

@@ -9,7 +9,7 @@ _SHORT = 240  # characters
 
 
 class Example(NamedTuple):
-    failed: list[str]  # the judges' tests
+    failed: list[str]  # why the judges doubt it
     direction: str
     number: int
     source: str

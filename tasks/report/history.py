@@ -12,8 +12,14 @@ _EVENTS = (
     Column("action", "Event"),
     Column("release", "Release", 0),
     Column("system", "System"),
+    Column("acceptable", "Acceptable", 1),
+    Column(
+        "live_acceptable", "The live model's", 1, "Acceptable of the release that was live, on the same rows"
+    ),
     Column("usable", "Usable", 1),
-    Column("live_usable", "The live model's", 1, "Usable of the release that was live, on the same rows"),
+    Column(
+        "live_usable", "The live model's Usable", 1, "Usable of the release that was live, on the same rows"
+    ),
     Column("joint", "Joint", 1),
     Column("changed", "Changed", None, "The judges or the test rows, since the scores in the row before"),
     Column("sentences", "Sentences", 0),

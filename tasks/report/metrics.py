@@ -3,10 +3,10 @@
 import pyarrow as pa
 
 from restyle.artifacts.parquet import read_table
-from restyle.artifacts.schemas.corpus import read_cases
 from restyle.artifacts.schemas.scores import METRIC_VALUES
 from restyle.config.params import Params
 from restyle.metrics.custom import PREFIX, fingerprint, metric_named, values_path
+from restyle.metrics.sample import sampled_cases
 
 Scores = dict[str, dict[str, pa.Table]]  # by system and run
 
@@ -38,6 +38,7 @@ def _current(params: Params, name: str, run: str, scores: pa.Table) -> pa.Chunke
     if not (path := values_path(name, None if is_human else run)).exists():
         return None
     stored, rows = read_table(path, METRIC_VALUES), scores.select(["output", "attempt"]).to_pylist()
-    judged = metric_named(name).judged(read_cases(), None if is_human else rows)
+    cases = [*sampled_cases(None if is_human else params.test_rows_of(run)).values()]
+    judged = metric_named(name).judged(cases, None if is_human else rows)
     is_current = set(stored["inputs"].to_pylist()) == {fingerprint(params.metric_config(name), *judged)}
     return stored["value"] if is_current else None

@@ -41,8 +41,8 @@ class Provenance:
         found = []
         if not self.is_english:
             found.append(
-                "Usable overstates how many rewrites a reader would accept: twofold or more for graft and "
-                "splice on the Russian and Chinese benchmarks. "
+                "No judge here sees a fault of grammar, so every figure overstates a system that makes many, "
+                "as graft and splice do in Russian and Chinese. Your own verdicts correct Acceptable. "
                 f"The language is {described(self.language.code)}, so what knows only English is off: both "
                 "tests of fluency, which Usable and Joint leave out; the judges of similarity and "
                 "entailment; and repairs of grammar. Meaning is by a multilingual model, which agrees "
@@ -77,11 +77,12 @@ class Provenance:
         lacking = "one human rewrite a sentence" if self.data["references"] else "no human rewrites"
         return [f"With {lacking}, Joint's Kept relies on the words that lean to no style."]
 
-    def caption(self) -> str:
-        """What must stay with a table when it is pasted elsewhere."""
+    def caption(self, sentences: int | None = None) -> str:
+        """What must stay with a table when it is pasted elsewhere. `sentences` are those that it is of."""
         kind = "a stand-in" if self.judge["stand_in"] else "fine-tuned"
         return (
-            f"Data: {self.name}, {self.test_sentences:,} test sentences; preset {self._params.preset}. "
+            f"Data: {self.name}, {sentences or self.test_sentences:,} test sentences; "
+            f"preset {self._params.preset}. "
             f"Style judge: {self.judge['model']}, {kind}, {self.judges_accuracy}. "
             + " ".join([*self.warnings(), *self.warnings_on_joint()])
         )
@@ -130,8 +131,9 @@ class Provenance:
         """The resolved settings."""
         settings = self._params.model_dump(mode="json", exclude={"release"})
         for system in settings["systems"].values():
-            if system["seeds"] is None:
-                del system["seeds"]
+            for name in ("seeds", "test_rows"):
+                if system[name] is None:
+                    del system[name]
         return yaml.safe_dump(
             settings, sort_keys=False, default_flow_style=None, allow_unicode=True, width=100
         )

@@ -62,13 +62,15 @@ _RELEASES = [
     column("previous", pa.int32(), "The release that was live before"),
     column("reasons", pa.list_(pa.string()), "Why the gate refused"),
     column("damage", pa.string(), "What was wrong with `previous`, if that caused a rollback"),
+    column("acceptable", pa.float64(), "The per cent of the gate's rows that a reader would accept"),
     *(
         column(name, pa.float64(), f"The per cent of the gate's rows that pass `{name}`")
         for name in ("usable", "style", "meaning", "fluency", "joint")
     ),
     column("measures", _MEASURES, "All that the gate measured of the model, as in `measures['self_bleu']`"),
     column("live_measures", _MEASURES, "The same of `previous`, on the same rows"),
-    column("p", pa.float64(), "Of a paired test of the two models' `usable`"),
+    column("p", pa.float64(), "Of a paired test of the two models' `acceptable`, or earlier `usable`"),
+    column("notes", pa.list_(pa.string()), "What the gate could not tell"),
     column("gate_rows", pa.int64(), "How many test rows the gate scored"),
     column(
         "judge_accuracy", pa.float64(), "The per cent of held-out sentences that the style judge got right"
@@ -84,7 +86,11 @@ _RELEASES = [
     column("report", pa.string(), "The folder of that retrain's report"),
 ]
 _SETTINGS = [
-    column("headline", pa.string(), "The measure that ranks systems: `usable`, or `joint` if any lacks that"),
+    column(
+        "headline",
+        pa.string(),
+        "The measure that ranks systems: `acceptable`, or for older scores `usable` or `joint`",
+    ),
     column("pass_mark", pa.float64(), "The least `meaning` and `fluency` that pass"),
     column("min_quality", pa.float64(), "`checking.min_quality`"),
     column("explorer_sentences", pa.int64(), "How many test cases the report's page holds"),
@@ -93,7 +99,15 @@ _SETTINGS = [
 VIEWS = {
     "scores": View(
         "What the judges say of each run's rewrite of each test case, from `data/scores/`.",
-        [SYSTEM, RUN, *SCORES],
+        [
+            *(SYSTEM, RUN, *SCORES),
+            column(
+                "chance",
+                pa.float64(),
+                "`acceptable`, corrected by the verdicts. For older scores, the headline's 0 or 1",
+            ),
+            column("source_chance", pa.float64(), "The same for `source_acceptable`. Null for older scores"),
+        ],
     ),
     "outputs": View(
         "Each run's rewrite of each test case, from `data/outputs/`. "

@@ -188,7 +188,9 @@ def test_its_scores_still_make_a_report(old):
     call(old, *RESTYLE, "report")
     after = json.loads((old / "reports/metrics.json").read_text())
     assert after == {
-        name: scores | {"usable": None, "chrf": None, "checked_accuracy": scores["accuracy"]}
+        name: scores
+        | dict.fromkeys(("acceptable", "usable", "chrf"))
+        | {"checked_accuracy": scores["accuracy"]}
         for name, scores in before.items()
     }
     assert "joint " in call(old, *RESTYLE, "releases")

@@ -32,6 +32,8 @@ def picked(tmp_path, reviews, write_csv, monkeypatch):
         assert params.release.system == choice.system
         assert ("recast" in params.systems) == (choice.system == "recast")
         assert choice.system == "graft" or choice.asks_teacher == bool(params.asking.sentences)
+        teachers = [params.test_rows_of(name) for name in params.systems if name == "prompted"]
+        assert teachers == [50] * choice.asks_teacher
         assert params.checking.min_quality == {"recast": 0.7, "graft": 0.55}[choice.system]
         return str(choice)
 

@@ -13,16 +13,20 @@ from restyle.artifacts import layout
 from restyle.artifacts.parquet import read_table, write_table
 from restyle.artifacts.schemas.corpus import CASES, SENTENCES, STYLES, Case
 from restyle.artifacts.schemas.outputs import OUTPUTS, SWEEP
+from restyle.artifacts.schemas.pairs import write_pairs
 from restyle.artifacts.schemas.scores import SCORES, SWEEP_SCORES
 from restyle.config.params import load_params
 from restyle.errors import RestyleError
 from restyle.metrics import facts
+from restyle.metrics.calibration import Calibrations
 from restyle.metrics.judges import Judges
 from restyle.metrics.settings import JudgeModels
 from restyle.metrics.style import TransformerJudge
 from restyle.metrics.summary import measures, paper_statistics, summarise
 from restyle.metrics.surprisal import Surprisals
+from restyle.metrics.verdicts import Verdict, store_verdicts
 from restyle.nn.loop import Run
+from restyle.releases.readers import workspace_readers
 from restyle.settings import Budget
 from restyle.tasks import evaluate, judges
 from restyle.text.tokens import words
@@ -50,6 +54,8 @@ def workspace(tmp_path_factory):
         write_table(layout.STYLES, STYLES, [{"style": style} for style in ADJECTIVES])
         write_table(layout.JUDGE_TRAIN, SENTENCES, rows)
         write_table(layout.JUDGE_DEV, SENTENCES, rows[::3])
+        write_table(layout.DEV_CASES, CASES, [])
+        write_pairs(layout.GIVEN_PAIRS, [])
         params = load_params()
         for stage in (["style"], ["ngram"], ["extra", "cnn"]):
             judges.run(params, *stage)
@@ -189,8 +195,17 @@ def test_the_stages_score_humans_outputs_and_sweeps(workspace, panel):
     for measure in ("meaning", "fluency"):
         assert stored[measure].to_pylist() == pytest.approx(fresh[measure].to_pylist(), abs=0.002)
 
+    # A verdict on a rewrite that no system gave is judged once, and then needs no model.
+    assert stored["acceptable"][0].as_py() > 0.5 > stored["source_acceptable"][0].as_py()
+    store_verdicts([Verdict("The room was rude.", "The room was lovely.", "good", False, "ann", "dev")])
+    shares = [
+        workspace_readers(params, Calibrations.read(), [stored]).of_attempts(stored).values[0]
+        for params in (workspace, workspace.model_copy(update={"evaluation": unloadable}))
+    ]
+    assert shares[0] == shares[1] < stored["acceptable"][0].as_py()
+
     with pytest.raises(RestyleError, match="not of today's test set"):
-        evaluate.score_outputs(panel, cases[::-1], "pto")
+        evaluate.score_outputs(panel, dict(enumerate(cases[::-1])), "pto")
 
 
 def test_the_papers_measures_are_of_the_attempts_and_the_others_of_the_outputs(panel):
@@ -202,7 +217,7 @@ def test_the_papers_measures_are_of_the_attempts_and_the_others_of_the_outputs(p
         for case, output, attempt in zip(cases, outputs, attempts, strict=True)
     ]
     write_table(layout.OUTPUTS / "tsst.parquet", OUTPUTS, rows)
-    evaluate.score_outputs(panel, cases, "tsst")
+    evaluate.score_outputs(panel, dict(enumerate(cases)), "tsst")
     scores = read_table(layout.SCORES / "tsst.parquet", SCORES)
     found = summarise(scores)
     expected = dict.fromkeys(("accuracy", "accuracy_cnn", "ref_bleu", "multi_bleu", "chrf"), 100)

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from restyle.artifacts.schemas.scores import SCORES
 from restyle.metrics import bleu, chrf, joint
-from restyle.metrics.bootstrap import paired_test
-from restyle.metrics.summary import flags, geometric_mean, summarise
+from restyle.metrics.bootstrap import compare, resampling_weights
+from restyle.metrics.summary import flags, geometric_mean, measures, statistics, summarise
 from restyle.text.wording import Wording
 
 texts = st.lists(st.sampled_from("abcd"), max_size=8).map(" ".join)
@@ -60,6 +60,10 @@ def test_flags():
 
 
 def test_the_paired_test_sees_a_steady_gain_and_not_a_lucky_one():
+    def paired_test(*tables):
+        weights = resampling_weights(100, 1000, 0)
+        return compare(*(measures(statistics(table), weights)["usable"] for table in tables))
+
     base = scores(usable=[True] * 50 + [False] * 50)
     steady = paired_test(scores(usable=[True] * 58 + [False] * 42), base)
     lucky = paired_test(scores(usable=[False] * 42 + [True] * 58), base)
@@ -67,8 +71,6 @@ def test_the_paired_test_sees_a_steady_gain_and_not_a_lucky_one():
     assert steady.p < 0.01 < 0.2 < lucky.p
     assert lucky.low < 0 < steady.low
     assert paired_test(base, base) == (0, 0, 0, 1)
-    with pytest.raises(ValueError, match="same cases"):
-        paired_test(base, base[::-1])
 
 
 def test_a_clause_left_in_the_sources_style_fails():

@@ -1,33 +1,35 @@
 import shutil
 from dataclasses import asdict, replace
+from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from fake_model import OPPOSITES, TableRewriter, editing
 from made_up_workspace import made_up_cases, write_workspace
 from operating import ROOT
-from small_judges import small_judges
 
 from restyle.artifacts import layout
 from restyle.artifacts.disk import write_json
 from restyle.artifacts.parquet import read_table, write_table
-from restyle.artifacts.schemas.corpus import CASES, SENTENCES
+from restyle.artifacts.schemas.corpus import CASES, SENTENCES, STYLES, Case, read_cases
 from restyle.artifacts.schemas.scores import SCORES
-from restyle.config.params import checked, load_params, read_params
-from restyle.config.presets import merged, nested
+from restyle.config.params import load_params
 from restyle.config.release import Example
-from restyle.releases.gate import (
-    compare,
-    failed_examples,
-    held_out_cases,
-    no_better_than_a_copy,
-    reasons_not_to_compare,
-    run_gate,
-)
+from restyle.metrics.calibration import Calibration, Calibrations
+from restyle.metrics.recalibration import Readers, items_in
+from restyle.metrics.verdicts import Verdict
+from restyle.releases.decision import Scored, against_live, decide, no_better_than_a_copy
+from restyle.releases.gate import failed_examples, held_out_cases, run_gate, stable_cases
+from restyle.releases.records import GATE_CASES, GateVerdict
 from restyle.releases.seen import record_seen
 from restyle.releases.store import SEEN
 from restyle.rewriting.folder import MANIFEST, read_manifest
+from restyle.tasks.report.artifacts import Artifacts
+from restyle.tasks.report.ruling import ruling_on
 from restyle.text.tokens import words
+
+LIVE = Path("live")
 
 
 @pytest.fixture(scope="module")
@@ -35,9 +37,9 @@ def gate():
     return load_params(ROOT / "params.yaml").release.gate
 
 
-def passing(scores, passes):
-    usable = pa.array([bool(passes(row)) for row in range(len(scores))])
-    return scores.set_column(scores.schema.get_field_index("usable"), "usable", usable)
+def passing(scores, passes, column="acceptable", chances=(0.0, 1.0)):
+    values = pa.array([chances[bool(passes(row))] for row in range(len(scores))])
+    return scores.set_column(scores.schema.get_field_index(column), column, values)
 
 
 @pytest.fixture
@@ -47,35 +49,86 @@ def scores(tmp_path):
     return read_table(tmp_path / layout.SCORES / "graft.parquet", SCORES)
 
 
+def compared(gate, new, old):
+    verdict = GateVerdict(reasons=[], rows=0, judge_accuracy=99)
+    against_live(gate, Readers(), verdict, new, old)
+    return verdict
+
+
 def test_only_a_clearly_worse_candidate_is_refused(gate, scores):
     live = passing(scores, lambda row: row < 70)
     for count in (90, 70, 68):
-        assert compare(gate, 99, passing(scores, count.__gt__), live).reasons == []
-    (reason,) = compare(gate, 99, passing(scores, lambda row: row < 50), live).reasons
-    assert reason.startswith("the candidate is worse: `usable` is 20.0 points below")
+        verdict = compared(gate, passing(scores, count.__gt__), live)
+        assert (verdict.reasons, verdict.notes) == ([], [])
+    (reason,) = compared(gate, passing(scores, lambda row: row < 50), live).reasons
+    assert reason.startswith("the candidate is worse: its acceptable share is 20.0 points below")
+
+
+def test_a_fall_that_is_sure_but_slight_is_no_reason(gate, scores):
+    live, slight, plain = (passing(scores, bool, chances=(chance, chance)) for chance in (0.7, 0.69, 0.6))
+    assert [len(compared(gate, new, live).reasons) for new in (slight, plain)] == [0, 1]
 
 
 def test_a_gain_one_way_does_not_excuse_a_fall_the_other_way(gate, scores):
     live, new = passing(scores, lambda row: row < 50), passing(scores, lambda row: row % 2 or row < 20)
-    verdict = compare(gate, 99, new, live)
-    assert verdict.candidate["usable"] > verdict.live["usable"]
+    verdict = compared(gate, new, live)
+    assert verdict.candidate["acceptable"] > verdict.live["acceptable"]
     (reason,) = verdict.reasons
-    assert reason.startswith("the candidate is worse from negative to positive: `usable` is 30.0 points")
+    assert reason.startswith("the candidate is worse from negative to positive: its acceptable share is 30.0")
 
 
-def test_good_attempts_do_not_excuse_a_candidate_that_leaves_everything_alone(gate, scores):
-    live = attempted = passing(scores, lambda row: row < 70)
-    restrained = passing(scores, lambda row: row < 50)
-    verdict = compare(gate, 99, restrained, live, attempted)
-    assert (verdict.reasons, verdict.candidate["usable"], verdict.live["usable"]) == ([], 70, 70)
-    idle = restrained.set_column(scores.schema.get_field_index("copied"), "copied", pa.array([True] * 100))
-    assert compare(gate, 99, idle, live, attempted).reasons == ["the candidate only copies its input"]
+def test_it_says_when_the_rows_are_too_few_to_tell(gate, scores):
+    live, new = (passing(scores[:30], passes) for passes in (lambda row: row < 20, lambda row: row > 11))
+    verdict = compared(gate, new, live)
+    assert verdict.reasons == []
+    assert verdict.notes[0].startswith("30 rows and no verdicts are too few to tell whether it is worse")
 
 
-def test_a_first_release_must_beat_a_copy_beyond_chance(gate, scores):
-    copies = passing(scores, lambda row: row < 10)
-    found = [no_better_than_a_copy(gate, passing(scores, count.__gt__), copies) for count in (0, 10, 12, 30)]
+def test_a_candidate_must_beat_a_copy_beyond_chance(gate, scores):
+    scores = passing(scores, lambda row: row < 10, "source_acceptable")
+    tested = [Scored(passing(scores, count.__gt__), ["changed"] * 100) for count in (0, 10, 13, 30)]
+    found = [no_better_than_a_copy(gate, Readers(), each) for each in tested]
     assert list(map(len, found)) == [1, 1, 1, 0]
+    assert ["too few to tell" in reason for (reason,) in found[:3]] == [False, False, True]
+
+
+def test_good_attempts_do_not_excuse_a_candidate_that_calls_them_all_failed(gate, scores):
+    assert no_better_than_a_copy(gate, Readers(), Scored(scores, ["changed"] * 100)) == []
+    assert len(no_better_than_a_copy(gate, Readers(), Scored(scores, ["failed"] * 100))) == 1
+
+
+def test_a_weak_style_judge_is_a_reason_only_where_it_is_all_there_is(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    params = write_workspace(
+        tmp_path, made_up_cases(40), judge_accuracy=51, systems={"pto": {"method": "pto"}}
+    )
+    tested, labelled = Scored.stored("pto"), Calibrations.read()
+    paired = Calibrations(targets={"positive": Calibration(learnt_from="pairs")})
+    items = items_in(tested.scores, "attempt")[:20]
+    verdicts = [Verdict(source, output, target, True, "ann", "test") for source, target, output in items]
+    (reason,) = decide(params, labelled, Readers(), tested).reasons
+    assert reason.startswith("the judge is weak: it gets 51.0%")
+    assert decide(params, paired, Readers(), tested).reasons == []
+    assert decide(params, labelled, Readers(verdicts, dict.fromkeys(items, 0.5)), tested).reasons == []
+    (reason,) = decide(params, paired, Readers(), tested.of(np.arange(3))).reasons
+    assert reason.startswith("only 3 test rows were never trained on, which is too few to tell")
+
+
+def test_the_gates_rows_stay_the_same_as_the_data_grows(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("restyle.releases.gate.MOST_TEST_CASES", 8)
+    write_table(layout.STYLES, STYLES, [{"style": "a"}, {"style": "b"}])
+    write_table(
+        earlier := tmp_path / "earlier", CASES, [Case(source, "a", "b")._asdict() for source in "pqr"]
+    )
+
+    def rows(today):
+        write_table(layout.TEST_CASES, CASES, [Case(source, "a", "b")._asdict() for source in today])
+        return "".join(case.source for case in stable_cases(read_cases(), earlier))
+
+    assert rows("spqr") == "pqrs"
+    assert rows("stuq") == "pqrs"  # the test set is full, and has pushed two out
+    assert rows("sq") == "qs"  # it is not, so they were deleted
 
 
 def test_the_users_examples_must_come_out_right():
@@ -96,46 +149,33 @@ def test_the_users_examples_must_come_out_right():
 
 
 @pytest.fixture
-def params(sample_workspace, tmp_path_factory, monkeypatch):
-    """The sample's, with quick judges. Its workspace is the current folder."""
-    monkeypatch.chdir(sample_workspace)
-    changes = {tuple(key.split(".")): value for key, value in small_judges(tmp_path_factory).items()}
-    return checked(merged(read_params(), nested(changes.items())))
+def params(sample_workspace, tmp_path, monkeypatch):
+    """The sample's, in a folder of links to its data, with a copy of its graft as the live release."""
+    monkeypatch.chdir(tmp_path)
+    layout.DATA.symlink_to(sample_workspace / layout.DATA)
+    record_seen([layout.TRAIN], shutil.copytree(layout.MODELS / "graft", LIVE) / SEEN)
+    return load_params(sample_workspace / layout.PARAMS)
 
 
-def test_a_model_that_calls_every_rewrite_failed_is_not_released(params, tmp_path):
-    model = shutil.copytree(layout.MODELS / "graft", tmp_path / "model")
-    record_seen([layout.TRAIN], tmp_path / "seen")
-    manifest = replace(read_manifest(model), checking={"min_quality": 1, "leave_alone": True})
-    write_json(model / MANIFEST, {"format": 2, **asdict(manifest), "checksum": manifest.checksum})
-    live = shutil.copytree(layout.MODELS / "graft", tmp_path / "live")
-    shutil.copy(tmp_path / "seen", live / SEEN)
-    for against in (None, live):
-        (reason,) = run_gate(params, model, tmp_path / "seen", against).reasons
-        assert reason.startswith("the candidate does not clearly beat a copy of the input")
+def test_a_model_ties_with_itself_in_any_letter_case_and_on_rows_that_left_the_test_set(params, monkeypatch):
+    manifest = replace(read_manifest(LIVE), styles=["Negative", "POSITIVE"], targets=["POSITIVE"])
+    write_json(LIVE / MANIFEST, {"format": 2, **asdict(manifest), "checksum": manifest.checksum})
+    left = Case("The soup at lunch today was really quite awful.", "negative", "positive", [])
+    write_table(LIVE / GATE_CASES, CASES, [left._asdict()])
+    monkeypatch.setattr("restyle.releases.gate.MOST_TEST_CASES", 2)
+    verdict, cases = run_gate(params, LIVE / SEEN, LIVE)
+    assert verdict.reasons == [] and verdict.rows >= 30 and cases[0] == left
+    assert verdict.live["acceptable"] == pytest.approx(verdict.candidate["acceptable"], abs=0.5)
+    assert verdict.candidate["acceptable_low"] > verdict.copied
 
 
-def test_styles_are_the_live_models_in_any_letter_case(params, tmp_path):
-    model = layout.MODELS / "graft"
-    live = shutil.copytree(model, tmp_path / "live")
-    record_seen([layout.TRAIN], live / SEEN)
-    manifest = replace(read_manifest(live), styles=["Negative", "POSITIVE"], targets=["POSITIVE"])
-    write_json(live / MANIFEST, {"format": 2, **asdict(manifest), "checksum": manifest.checksum})
-    verdict = run_gate(params, model, live / SEEN, live)
-    assert verdict.reasons == [] and verdict.rows >= 30
-    assert verdict.live["usable"] == verdict.candidate["usable"] > 0
-
-
-def test_a_candidate_that_only_copies_is_refused_even_as_the_first(gate, sample_workspace):
-    copies = read_table(sample_workspace / layout.SCORES / "copy.parquet", SCORES)
-    assert compare(gate, 99, copies, None).reasons == ["the candidate only copies its input"]
-
-
-def test_a_weak_judge_few_rows_or_a_lost_style_end_the_comparison(gate):
-    assert reasons_not_to_compare(gate, gate.min_judge_accuracy, gate.min_rows, [], "") == []
-    assert "the judge is weak: it gets 51.0%" in reasons_not_to_compare(gate, 51, 500, [], "")[0]
-    assert "only 3 test rows" in reasons_not_to_compare(gate, 99, 3, [], "")[0]
-    assert reasons_not_to_compare(gate, 99, 500, ["polite"], "")[0].endswith("the live model offers: polite")
+def test_a_first_release_has_the_reports_figure_and_a_copy_is_refused(params):
+    verdict, _ = run_gate(params, LIVE / SEEN, None)
+    ruling = ruling_on(params, artifacts := Artifacts(params), "graft")
+    assert (verdict.reasons, verdict.candidate) == (ruling.verdict.reasons, ruling.verdict.candidate)
+    assert ruling.sentence == "Ship `graft`: it passes the release gate."
+    reasons = decide(params, artifacts.calibrations, Readers(), Scored.stored("copy")).reasons
+    assert reasons[0] == "the candidate only copies its input"
 
 
 def test_rows_that_either_model_learnt_from_are_left_out(tmp_path, monkeypatch):
@@ -144,8 +184,6 @@ def test_rows_that_either_model_learnt_from_are_left_out(tmp_path, monkeypatch):
         write_table(layout.TRAIN, SENTENCES, [{"text": text, "words": words(text), "style": "a"}])
         record_seen([layout.TRAIN], tmp_path / model)
     sources = ["the soup was cold .", "We came late. Nice bread!", "The soup was hot."]
-    cases = [{"source": source, "style": "a", "target": "b", "references": []} for source in sources]
-    new_style = {"source": "Unknown to the live model.", "style": "a", "target": "c", "references": []}
-    write_table(layout.TEST_CASES, CASES, [*cases, new_style])
-    kept = held_out_cases(["A", "b"], [tmp_path / "live", tmp_path / "candidate"])
+    cases = [*(Case(source, "a", "b") for source in sources), Case("Unknown to the live model.", "a", "c")]
+    kept = held_out_cases(cases, ["A", "b"], [tmp_path / "live", tmp_path / "candidate"])
     assert [case.source for case in kept] == ["The soup was hot."]

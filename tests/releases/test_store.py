@@ -20,7 +20,7 @@ def test_a_release_is_a_read_only_copy_that_records_its_origin(releases):
     record = json.loads((LIVE / "release.json").read_text())
     assert (LIVE.readlink(), live_word()) == (Path("0001"), "good")
     assert (record["format"], record["data_hash"], record["settings"]) == (1, "data-good", {"seed": 1})
-    assert record["verdict"]["candidate"] == {"usable": 61.25}
+    assert record["verdict"]["candidate"] == {"acceptable": 61.25}
     assert not any(path.stat().st_mode & 0o222 for path in LIVE.rglob("*") if path.is_file())
 
 

@@ -3,6 +3,9 @@ import re
 
 import pytest
 from browsing import needs_axe, needs_chromium, serious_faults
+from made_up_workspace import made_up_cases, write_workspace
+
+from restyle.tasks.report.build import build
 
 pytestmark = [pytest.mark.slow, needs_chromium]
 
@@ -66,10 +69,15 @@ def too_wide(page, selector):
 
 
 def test_it_opens_with_the_answer_and_then_good_and_bad_rewrites(page):
-    assert page.inner_text("main > :first-child > :first-child") == (
-        "Use tsst: 90% of its rewrites are usable, and its lead of 10.0 points over short is beyond noise. "
-        "Mind the warnings below."
+    assert page.inner_text("main > :first-child > :first-child") == "Ship tsst: it passes the release gate."
+    assert re.match(
+        r"A reader would accept about 90% of its rewrites \(95% interval 8\d to 9\d\)",
+        page.inner_text(".estimate"),
     )
+    grounds = page.locator("#answer .pairs").first
+    assert "calibrated on 300 labelled sentences" in grounds.inner_text()
+    assert "No reader has checked them" in grounds.inner_text()
+    assert (box := grounds.bounding_box())["y"] + box["height"] < page.viewport_size["height"]
     assert "synthetic" in page.inner_text("#answer .warnings")
     assert re.search(r"Made\s*\d{4}-\d\d-\d\d\s+Commit\s*none", page.inner_text("header"))
     assert texts(page, "#examples .after ins") == ["way0 edit1"] * 6
@@ -89,7 +97,7 @@ def test_bold_is_only_the_best_and_a_copied_cell_is_one_figure(page):
     )
     assert bold == ["90.0"]
     header, _, best, *_ = copied(page, RANKING)
-    assert header[:6] == ["System", "Usable", "Usable low", "Usable high", "p", "Style"]
+    assert header[:6] == ["System", "Acceptable", "Acceptable low", "Acceptable high", "p", "Style"]
     assert best[0] == "tsst"
     assert float(best[2]) < float(best[1]) == 90 < float(best[3])
 
@@ -101,17 +109,22 @@ def test_bold_is_only_the_best_and_a_copied_cell_is_one_figure(page):
 def test_a_table_sorts_and_downloads_as_it_is_shown(page, comparison):
     for name, suffix in (("CSV", "csv"), ("Markdown", "md"), ("LaTeX", "tex")):
         file = comparison / f"tables/ablations.{suffix}"
-        assert downloaded(page, "[data-name=ablations]", name) == (file.name, file.read_text())
+        saved_as, text = downloaded(page, "[data-name=ablations]", name)
+        assert saved_as == file.name and re.search(r"Made: \d{4}.*Commit: none.*Left out", text)
+        # Only a caption differs from the file's, or in CSV a last column.
+        lines = zip(text.splitlines(), file.read_text().splitlines(), strict=True)
+        assert sum(not ours.startswith(theirs) for ours, theirs in lines) <= (suffix == "tex")
 
     page.select_option("#direction", BACKWARDS)
-    page.click(f"{RANKING} th[data-key=usable]")
-    page.locator(f"{RANKING} th[data-key=usable] button").press("Enter")
-    assert page.get_attribute(f"{RANKING} th[data-key=usable]", "aria-sort") == "ascending"
+    page.click(f"{RANKING} th[data-key=acceptable]")
+    page.locator(f"{RANKING} th[data-key=acceptable] button").press("Enter")
+    assert page.get_attribute(f"{RANKING} th[data-key=acceptable]", "aria-sort") == "ascending"
     systems = texts(page, f"{RANKING} tbody th")
     assert systems == ["wide", "copy", "short-k1", "short-no-bow", "tsst", "short", "human"]
     name, text = downloaded(page, RANKING, "CSV")
     assert name == "ranking-positive-to-negative.csv"
     assert [row["system"] for row in csv.DictReader(text.splitlines())] == systems
+    assert "made up, 50 test sentences" in next(csv.DictReader(text.splitlines()))["about"]
 
     for _ in ("descending", "ascending"):
         page.click(f"{RANKING} th[data-key=speed]")
@@ -135,6 +148,31 @@ def test_a_search_keeps_the_other_systems_rewrites(page):
     assert page.inner_text("#count") == "Nothing matches"
     page.click("#clear")
     assert page.inner_text("#count") == "Sentences 1 to 8 of 100"
+
+
+def test_the_judges_doubt_and_the_models_own_failure_each_have_a_filter(page):
+    page.select_option("#system", "short")
+    for result, count in (("doubted", 20), ("failed", 10), ("passed", 80)):
+        page.select_option("#result", result)
+        assert page.inner_text("#count").endswith(f"of {count}")
+
+
+def test_any_apostrophe_finds_any_and_sorting_goes_by_the_unrounded_figure(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cases, speeds = made_up_cases(4), {"a": 1.02, "b": 1.04, "c": 1.03}
+    cases[0]["source"], cases[1]["source"] = "It isn't here .", "It isn’t there ."
+    systems = {name: {"method": "pto"} for name in speeds}
+    build(write_workspace(tmp_path, cases, systems=systems, speeds=speeds, report={"resamples": 100}))
+    page.goto((tmp_path / "reports/index.html").as_uri())
+    assert page.inner_text(".verdict").startswith("Do not ship a.")
+    assert "too few to tell" in page.inner_text("#answer") and "restyle serve" not in page.inner_text(
+        "#answer"
+    )
+    for typed in ("isn’t", "isn't"):
+        page.fill("#search", typed)
+        assert texts(page, ".source mark") == ["isn't", "isn’t"]
+    page.click(f"{RANKING} th[data-key=speed]")
+    assert texts(page, f"{RANKING} tbody th")[:3] == ["b", "c", "a"]
 
 
 def test_a_link_and_back_restore_controls_and_figures_together(page):

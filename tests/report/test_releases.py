@@ -42,7 +42,7 @@ def retrain(word, *reasons, judges="j", rows="r", learnt=(1, 2), rate=1, torch="
         candidate(word), settings={"training": {"rate": rate, "k": 5}}, rewrites=Path("rewrites")
     )
     write_json(offered.folder / "lineage/record.json", {"commit": "c0ffee", "packages": {"torch": torch}})
-    verdict = GateVerdict(reasons=list(reasons), rows=9, judge_accuracy=9, candidate={"usable": 50})
+    verdict = GateVerdict(reasons=list(reasons), rows=9, judge_accuracy=9, candidate={"acceptable": 50})
     verdict.judges, verdict.test_rows = judges, rows
     releases = Releases()
     return releases.decide(offered, verdict, against=releases.live(), seen=Path("seen"), reporter=reporter)

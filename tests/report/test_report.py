@@ -13,6 +13,7 @@ from restyle.artifacts.schemas.scores import SCORES
 from restyle.errors import RestyleError
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.build import build
+from restyle.tasks.report.charts.results import _trend
 from restyle.tasks.report.summary import show
 
 
@@ -25,6 +26,7 @@ def test_metrics_has_the_systems_of_the_settings_and_the_promised_measures(compa
     metrics = json.loads((comparison / "metrics.json").read_text())
     assert list(metrics) == ["human", "tsst", "short", "short-k1", "short-no-bow", "wide", "copy"]
     assert list(metrics["tsst"]) == [
+        "acceptable",
         "usable",
         "joint",
         "accuracy",
@@ -66,7 +68,8 @@ def test_accuracy_after_the_checker_is_a_figure_apart_and_older_scores_are_marke
         for row in read_table(new, SCORES).to_pylist()
     ]
     write_table(new, SCORES, rows)
-    pq.write_table(read_table(new, SCORES).drop_columns(["attempt", "checked_accurate"]), old)
+    lacking = ["attempt", "checked_accurate", "acceptable", "source_acceptable"]
+    pq.write_table(read_table(new, SCORES).drop_columns(lacking), old)
     build(params)
 
     metrics = json.loads((layout.REPORTS / "metrics.json").read_text())
@@ -103,6 +106,7 @@ def test_an_ablation_is_compared_with_the_system_on_its_own_budget(comparison):
 def test_charts_and_curves_are_files_beside_the_page(comparison):
     charts = {path.stem for path in (comparison / "charts").glob("*.svg")}
     assert charts == {
+        "acceptable",
         "usable",
         "joint",
         "answered",
@@ -129,7 +133,7 @@ def test_a_system_has_one_colour_in_every_chart_and_on_the_page(comparison):
         svg = (comparison / f"charts/{chart}.svg").read_text()
         return {name for name, colour in colours.items() if colour in svg}
 
-    assert systems_in("usable") == systems_in("answered") == systems_in("tradeoff") == set(colours)
+    assert systems_in("acceptable") == systems_in("answered") == systems_in("tradeoff") == set(colours)
     assert systems_in("ablations") == {"short", "wide", "short-no-bow"}
     assert systems_in("neighbours") == {"short"}
     assert systems_in("training-tsst") == set(colours) - {"wide"}
@@ -169,10 +173,16 @@ def test_styles_names_stay_text_in_every_format(awkward):
 
 def test_a_higher_quality_answers_fewer_inputs_and_better(comparison):
     rows = {row["min_quality"]: row for row in table(comparison, "answered") if row["system"] == "short"}
-    assert [(rows[least]["answered"], rows[least]["usable"]) for least in ("0.0", "0.5")] == [
+    assert [(rows[least]["answered"], rows[least]["acceptable"]) for least in ("0.0", "0.5")] == [
         ("100.0", "80.0"),
         ("80.0", "100.0"),
     ]
+
+
+def test_the_caption_on_least_quality_says_for_which_systems_it_helps():
+    curves = {"rising": (60, 80), "falling": (60, 50), "flat": (60, 60)}
+    rows = [{"system": name, "acceptable": share} for name, curve in curves.items() for share in curve]
+    assert _trend(rows).endswith("are better for rising, and are no better for falling, flat.")
 
 
 def test_outside_english_fluency_is_not_measured_and_the_labels_are_not_blamed(tmp_path, monkeypatch):

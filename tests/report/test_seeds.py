@@ -4,14 +4,10 @@ import csv
 import json
 from pathlib import Path
 
-import pyarrow as pa
 import pytest
-from made_up_workspace import made_up_cases, write_workspace
+from made_up_workspace import made_up_cases, set_scores, write_workspace
 from operating import change_settings
 
-from restyle.artifacts import layout
-from restyle.artifacts.parquet import read_table, write_table
-from restyle.artifacts.schemas.scores import SCORES
 from restyle.config.params import load_params
 from restyle.tasks.report.answer import Answer
 from restyle.tasks.report.artifacts import Artifacts
@@ -26,7 +22,7 @@ SYSTEMS = {
     "far": {"method": "tsst", "dropout": 0.5},
 }
 # `close` is 12 points behind, which a paired test sees, and the spreads are 10 and 5.
-USABLE = {
+ACCEPTABLE = {
     **{"tsst": 70, "tsst-seed2": 80, "tsst-seed3": 90},
     **{"close": 63, "close-seed5": 68, "close-seed6": 73},
     **{"far": 55, "theirs": 88},
@@ -44,21 +40,15 @@ def workspace(tmp_path, monkeypatch):
         speeds={"tsst": 100, "tsst-seed2": 200, "tsst-seed3": 600},
         report={"title": "Seeds", "resamples": 200, "explorer_sentences": 10},
     )
-    for run, count in USABLE.items():
-        set_scores(run, "usable", [case < count for case in range(len(CASES))])
-
-
-def set_scores(run, column, values):
-    path = layout.SCORES / f"{run}.parquet"
-    scores = read_table(path, SCORES)
-    write_table(path, SCORES, scores.set_column(scores.column_names.index(column), column, pa.array(values)))
+    for run, count in ACCEPTABLE.items():
+        set_scores(run, acceptable=lambda case, count=count: float(case < count))
 
 
 def read(stale=()):
     params = load_params()
     artifacts, provenance = Artifacts(params, stale), Provenance(params)
     contents = Contents(artifacts, provenance)
-    return Answer(contents, artifacts, provenance), contents
+    return Answer(params, contents, artifacts, provenance), contents
 
 
 def table(name, *keys):
@@ -68,31 +58,29 @@ def table(name, *keys):
 
 def test_every_file_has_one_row_a_system_and_each_seed_has_a_table_of_its_own():
     build(load_params())
-    rows = table("leaderboard", "seeds", "usable", "usable_spread", "speed", "minutes")
+    rows = table("leaderboard", "seeds", "acceptable", "acceptable_spread", "speed", "minutes")
     assert list(rows) == ["human", "theirs", "tsst", "close", "far"]
     assert (rows["tsst"], rows["far"]) == (
         ("3", "80.0", "10.0", "300.0", "3.0"),
         ("1", "55.0", "", "250.0", "3.0"),
     )
-    seeds = table("seeds", "owner", "seed", "usable")
-    assert list(seeds) == list(USABLE)[:6]
+    seeds = table("seeds", "owner", "seed", "acceptable")
+    assert list(seeds) == list(ACCEPTABLE)[:6]
     assert (seeds["tsst-seed3"], seeds["close"]) == (("tsst", "3", "90.0"), ("close", "4", "63.0"))
     assert "train-tsst-seed3" in Path("reports/tables/costs.csv").read_text()
     assert not Path("reports/charts/training-shared.svg").exists()
 
     metrics = json.loads(Path("reports/metrics.json").read_text())
     assert list(metrics) == list(rows) and "seeds" not in metrics["far"]
-    assert [metrics["close"][key] for key in ("usable", "usable_spread", "seeds")] == [68, 5, 3]
+    assert [metrics["close"][key] for key in ("acceptable", "acceptable_spread", "seeds")] == [68, 5, 3]
     assert "| 3 | *80.0* | 10.0 |" in Path("reports/tables/leaderboard.md").read_text()
-    assert r"Seeds & Usable & Usable $\pm$ &" in Path("reports/tables/leaderboard.tex").read_text()
+    assert r"Seeds & Acceptable & Acceptable $\pm$ &" in Path("reports/tables/leaderboard.tex").read_text()
     assert 'data-name="seeds"' in Path("reports/index.html").read_text()
 
 
 def test_a_difference_that_a_paired_test_sees_holds_only_beyond_the_spread():
     answer, contents = read()
-    assert answer.sentence().endswith(
-        "its lead of 12.0 points over `close` is within the spread between seeds."
-    )
+    assert answer.sentence().endswith("here, scores 8.0 points higher, which may be noise.")
     details = answer.details()
     assert details["Lead"].startswith(
         "The spread between seeds is too wide to tell it from close. It is ahead of far"
@@ -105,15 +93,15 @@ def test_a_difference_that_a_paired_test_sees_holds_only_beyond_the_spread():
         "far": "worse",
     }
     assert ablations["close"]["p"] < 0.05
-    [usable] = (field for field in contents.leaderboard.fields if field.key == "usable")
-    marks = {row["system"]: usable.cell(row).mark for row in contents.leaderboard.rows}
+    [acceptable] = (field for field in contents.leaderboard.fields if field.key == "acceptable")
+    marks = {row["system"]: acceptable.cell(row).mark for row in contents.leaderboard.rows}
     assert marks == {"human": "", "theirs": "best", "tsst": "tied", "close": "", "far": ""}
 
 
 def test_a_removed_stale_or_unscored_seed_is_in_no_mean():
     change_settings(Path.cwd(), {"systems.tsst.seeds": [1, 2, 9]})
     answer, contents = read(stale={"close-seed6"})
-    rows = {row["system"]: (row["seeds"], row["usable"]["value"]) for row in contents.leaderboard.rows}
+    rows = {row["system"]: (row["seeds"], row["acceptable"]["value"]) for row in contents.leaderboard.rows}
     assert (rows["tsst"], rows["close"]) == ((2, 75), (2, 65.5))
     assert [row["system"] for row in contents.seeds.rows] == ["tsst", "tsst-seed2", "close", "close-seed5"]
     warnings = " ".join(answer.warnings())
@@ -123,7 +111,7 @@ def test_a_removed_stale_or_unscored_seed_is_in_no_mean():
 
 
 def test_one_seed_that_only_copies_flags_its_system():
-    set_scores("tsst-seed2", "copied", [True] * len(CASES))
+    set_scores("tsst-seed2", copied=lambda case: True)
     answer, _ = read()
     assert answer.system == "close"
     assert "tsst only copies its input under seed 2." in answer.warnings()

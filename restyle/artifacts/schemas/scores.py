@@ -58,6 +58,8 @@ SCORES = pa.schema(
             "attempt", pa.string(), "The rewrite before the checker. If null, every column is of the output"
         ),
         added("checked_accurate", pa.bool_(), "The style judge picks the target for the output"),
+        added("acceptable", pa.float64(), "The judges' chance that a reader accepts the attempt"),
+        added("source_acceptable", pa.float64(), "Their chance that a reader accepts the source as it is"),
     ]
 )
 

@@ -8,15 +8,15 @@ from restyle.tasks.report.charts.look import WIDTH, Palette, add_legend, grouped
 from restyle.tasks.report.tables import Column, Rows
 
 
-def answered(rows: Rows, min_quality: float, palette: Palette) -> Figure:
+def answered(rows: Rows, min_quality: float, title: str, palette: Palette) -> Figure:
     curves = grouped(rows, "system")
     figure = figure_with_legend(2.9, list(curves), palette)
     axes = figure.subplots()
     for system, curve in curves.items():
         marked = [place for place, row in enumerate(curve) if abs(row["min_quality"] - min_quality) <= 0.025]
-        points = ([row[key] for row in curve] for key in ("answered", "usable"))
+        points = ([row[key] for row in curve] for key in ("answered", "acceptable"))
         axes.plot(*points, markevery=marked[:1], markersize=6, **palette.pen(system))
-    axes.set(xlim=(0, 102), xlabel="Inputs answered (%)", ylabel="Usable answers (%)")
+    axes.set(xlim=(0, 102), xlabel="Inputs answered (%)", ylabel=f"{title} answers (%)")
     return figure
 
 

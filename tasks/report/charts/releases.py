@@ -8,6 +8,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 
 from restyle.tasks.report.charts.look import GREY, INK, WIDTH, Chart, add_legend, grouped
+from restyle.tasks.report.columns import HEADLINES
 from restyle.tasks.report.tables import Rows
 
 _PENS: dict[str, dict[str, Any]] = {
@@ -28,9 +29,9 @@ def releases_chart(rows: Rows) -> Chart:
 
 
 def _figure(rows: Rows, width: float) -> Figure:
-    # The first release of restyle measured only the joint score.
-    has_only_joint = any(row["usable"] is None and row["joint"] is not None for row in rows)
-    titles = {"usable": "Usable (%)"} | ({"joint": "Joint (%)"} if has_only_joint else {})
+    # Earlier versions of restyle decided by `usable`, and the first by the joint score.
+    deciding = {next((key for key in HEADLINES if row[key] is not None), None) for row in rows}
+    titles = {key: f"{column.title} (%)" for key, column in HEADLINES.items() if key in deciding}
     titles["sentences"] = "Sentences"
     figure = Figure((width, 0.8 + 1.5 * len(titles)), layout="constrained")
     add_legend(figure, _PENS)
@@ -40,8 +41,8 @@ def _figure(rows: Rows, width: float) -> Figure:
             axes.plot(*_points([row for row in period if row["release"]], key), color=GREY)
         for action, events in grouped(rows, "action").items():
             axes.plot(*_points(events, key), **_PENS[action])
-        if key == "usable":
-            axes.plot(*_points(rows, "live_usable"), **_PENS["live model"])
+        if key in ("acceptable", "usable"):
+            axes.plot(*_points(rows, f"live_{key}"), **_PENS["live model"])
         for before, row in pairwise(rows):
             if is_score and row["changed"]:
                 axes.axvline(before["time"] + (row["time"] - before["time"]) / 2, **_BREAK)

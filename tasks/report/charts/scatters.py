@@ -15,7 +15,7 @@ def worth(rows: Rows, cascades: Rows, measure: str, title: str, palette: Palette
     figure = Figure((WIDTH, 3.4), layout="constrained")
     axes, rows = figure.subplots(), [row for row in rows if row["speed"] and measure in row]
     for system, curve in grouped(cascades, "system").items():
-        points = ([row[key] for row in curve] for key in ("seconds", "usable"))
+        points = ([row[key] for row in curve] for key in ("seconds", "acceptable"))
         axes.plot(*points, "--", color=palette.colour(system), linewidth=1)
     spots = [(1 / row["speed"], row[measure]["value"]) for row in rows]
     for row, (seconds, _) in zip(rows, spots, strict=True):

@@ -7,6 +7,7 @@ WITH members AS (
 tried AS (
     SELECT
         whole, place, last, case_id, usable, twentieths / 20 AS pass_below, 1 / sentences_per_cpu_second AS seconds,
+        if(output = source, coalesce(source_chance, chance), chance) AS given,
         if(output = source, 0, quality) AS merit,
         coalesce(max(merit) OVER earlier, -1) < pass_below AS is_asked
     FROM (SELECT whole, member AS run, place, last FROM members)
@@ -19,12 +20,15 @@ tried AS (
 chosen AS (
     SELECT
         whole, pass_below, first(usable ORDER BY merit DESC, place) FILTER (is_asked) AS usable,
+        first(given ORDER BY merit DESC, place) FILTER (is_asked) AS given,
         sum(seconds) FILTER (is_asked) AS seconds, bool_or(is_asked AND place = last) AS reached_last
     FROM tried
     GROUP BY whole, pass_below, case_id
     HAVING count(*) = any_value(last)
 )
-SELECT whole AS system, pass_below, 100 * avg(usable::INT) AS usable, avg(seconds) AS seconds, 100 * avg(reached_last::INT) AS passed_on
+SELECT
+    whole AS system, pass_below, 100 * avg(given) AS acceptable, 100 * avg(usable::INT) AS usable,
+    avg(seconds) AS seconds, 100 * avg(reached_last::INT) AS passed_on
 FROM chosen
 GROUP BY ALL
 ORDER BY ALL

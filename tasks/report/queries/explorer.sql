@@ -1,4 +1,4 @@
--- Test cases, evenly spaced, each with every system's rewrite, in the leaderboard's order.
+-- Test cases, evenly spaced, each with every system's best attempt, in the leaderboard's order.
 -- Scores from before `usable` give the joint score's tests in place of its own.
 WITH shown AS (
     SELECT cases.* FROM cases, settings
@@ -15,15 +15,21 @@ SELECT
     list(
         (
             system,
-            scores.output,
-            list_filter(
-                [
-                    if(styled, NULL, 'style'),
-                    if(if(usable IS NULL, kept, meaning >= pass_mark), NULL, 'meaning'),
-                    if(if(usable IS NULL, fluent, coalesce(fluency >= pass_mark, true)), NULL, 'fluency')
-                ],
-                lambda test: test IS NOT NULL
-            ),
+            coalesce(scores.attempt, scores.output),
+            -- Why the judges doubt it. Their three tests are of the output, which may not be the attempt.
+            CASE
+                WHEN chance >= pass_mark THEN []
+                WHEN scores.attempt <> scores.output THEN ['doubted']
+                ELSE coalesce(nullif(list_filter(
+                    [
+                        if(styled, NULL, 'style'),
+                        if(if(usable IS NULL, kept, meaning >= pass_mark), NULL, 'meaning'),
+                        if(if(usable IS NULL, fluent, coalesce(fluency >= pass_mark, true)), NULL, 'fluency')
+                    ],
+                    lambda test: test IS NOT NULL
+                ), []), ['doubted'])
+            END,
+            if(headline = 'acceptable', chance, NULL),
             coalesce(steps, []),
             coalesce(evidence, []),
             quality,

@@ -33,7 +33,8 @@ spent AS (
 )
 SELECT
     label AS direction, direction AS direction_number, system, kind, method, parent, flags, budget, measures, p, minutes,
-    learnt_from, speed, teachers_share, draws, seeds
+    learnt_from, speed, teachers_share, draws, seeds, sample,
+    (SELECT count(*) FROM cases WHERE measured.direction = 0 OR style || ' → ' || target = label) AS sentences
 FROM measured
 JOIN entries USING (system)
 JOIN directions USING (direction)

@@ -23,14 +23,16 @@ SELECT
     release,
     previous,
     system,
+    acceptable,
     usable,
     joint,
+    live_measures['acceptable'] AS live_acceptable,
     live_measures['usable'] AS live_usable,
     sentences,
     left(data_hash, 8) AS data,
     left(commit, 7) AS commit,
     changed,
     count(changed) OVER (ORDER BY event) AS period,
-    concat_ws('; ', array_to_string(reasons, '; '), damage) AS remarks
+    concat_ws('; ', nullif(array_to_string(reasons, '; '), ''), damage, nullif(array_to_string(notes, ' '), '')) AS remarks
 FROM releases LEFT JOIN scored USING (event)
 ORDER BY event

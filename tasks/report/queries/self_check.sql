@@ -2,10 +2,9 @@
 SELECT
     system,
     100 * avg((status <> 'failed')::INT) AS answered,
-    100 * avg(if(headline = 'usable', usable, joint)::INT) FILTER (status <> 'failed') AS passing
+    100 * avg(if(output = scores.source, coalesce(source_chance, chance), chance)) FILTER (status <> 'failed') AS passing
 FROM outputs
 JOIN scores USING (system, run, case_id, output)
-CROSS JOIN settings
 WHERE run = system AND status IS NOT NULL
 GROUP BY system
 ORDER BY system

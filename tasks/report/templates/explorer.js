@@ -13,9 +13,9 @@ function foldedList(title, lines) {
   return lines.length ? [folded(title, [element("ul", "", ...lines.map((line) => element("li", "", line)))])] : [];
 }
 
-function rewriteRow(source, [system, output, failed, steps, evidence, quality, status], words) {
+function rewriteRow(source, [system, output, failed, chance, steps, evidence, quality, status], words) {
   const tags = failed.map((test) => element("span", "tag", failures[test]));
-  const notes = [quality !== null && `quality ${quality.toFixed(2)}`, status === "failed" && "called failed"].filter(Boolean);
+  const notes = [chance !== null && `${Math.round(100 * chance)}% likely`, quality !== null && `quality ${quality.toFixed(2)}`, status === "failed" && "called failed"].filter(Boolean);
   const text = element("p", "", ...diff(source, output, words));
   text.dir = "auto";
   return element(
@@ -23,7 +23,7 @@ function rewriteRow(source, [system, output, failed, steps, evidence, quality, s
     "rewrite",
     element("span", "name", system, " ", element("small", "", notes.join(", "))),
     element("div", "text", text, ...foldedList("How it got there", [...new Set([...steps, ...evidence])])),
-    element("span", "tags", ...(tags.length ? tags : [element("span", "tag passed", "passed")])),
+    element("span", "tags", ...(tags.length ? tags : [element("span", "tag passed", "likely accepted")])),
   );
 }
 
@@ -41,12 +41,13 @@ function card({ number, source, direction, references, rewrites, chosen }, words
 
 // Each sentence with the rewrites that are `chosen` by system and result. The words may be in any one of those.
 function matching({ direction, system, result, sentence }, words) {
-  const hasResult = (failed) => !result || ({ passed: !failed.length, failed: failed.length }[result] ?? failed.includes(result));
+  const hasResult = (doubts, status) =>
+    !result || ({ passed: !doubts.length, doubted: doubts.length, failed: status === "failed" }[result] ?? doubts.includes(result));
   const hasWords = (text) => words.every((word) => text.includes(word));
   return cases
     .filter((item) => (!direction || item.direction === direction) && (!sentence || String(item.number) === sentence))
-    .map((item) => ({ ...item, chosen: item.rewrites.filter(([name, , failed]) => (!system || name === system) && hasResult(failed)) }))
-    .filter(({ source, chosen }) => chosen.some(([, output]) => hasWords(`${source} ${output}`.toLowerCase())));
+    .map((item) => ({ ...item, chosen: item.rewrites.filter(([name, , doubts, ...rest]) => (!system || name === system) && hasResult(doubts, rest.at(-1))) }))
+    .filter(({ source, chosen }) => chosen.some(([, output]) => hasWords(searchable(`${source} ${output}`))));
 }
 
 let shown = null;
@@ -56,7 +57,7 @@ views.push((state) => {
   if (wanted === shown) return; // drawing it again would close what the reader has opened
   shown = wanted;
 
-  const words = state.get("search")?.toLowerCase().match(/\S+/g) ?? [];
+  const words = searchable(state.get("search") ?? "").match(/\S+/g) ?? [];
   const found = matching(Object.fromEntries(set), words);
   const widest = found.reduce((most, item) => Math.max(most, item.chosen.length), 1);
   const size = Math.max(1, Math.min(10, Math.floor(REWRITES_A_PAGE / widest)));

@@ -11,7 +11,7 @@ views.push((state) => {
 function sortedRows(rows, header, sign) {
   if (!header) return [...rows.keys()];
   const isText = header.classList.contains("text");
-  const values = rows.map((row) => row.cells[header.cellIndex].textContent).map((text) => (isText ? text : parseFloat(text)));
+  const values = rows.map((row) => row.cells[header.cellIndex]).map((cell) => (isText ? cell.textContent : parseFloat(cell.dataset.value)));
   const lacks = (row) => values[row] === "" || Number.isNaN(values[row]);
   const compare = isText ? compareTexts : (a, b) => a - b;
   return [...rows.keys()].sort((a, b) => lacks(a) - lacks(b) || (lacks(a) ? 0 : sign * compare(values[a], values[b])));

@@ -32,9 +32,14 @@ function changes(source, output) {
   return runs;
 }
 
+// A phone's keyboard types curly quotes, whichever kind the texts have.
+const QUOTES = { "'": "['‘’ʼ]", '"': '["“”„]' };
+const searchable = (text) =>
+  Object.entries(QUOTES).reduce((plain, [quote, kinds]) => plain.replace(new RegExp(kinds, "g"), quote), text.toLowerCase());
+
 function highlighted(text, words) {
   if (!words.length) return [text];
-  const pattern = new RegExp(`(${words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})`, "i");
+  const pattern = new RegExp(`(${words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/['"]/g, (quote) => QUOTES[quote])).join("|")})`, "i");
   return text.split(pattern).map((part, place) => (place % 2 ? element("mark", "", part) : part));
 }
 
