@@ -129,7 +129,7 @@ def _of_style(
         gap=round(style[labels].mean() - style[~labels].mean(), 4),
     )
     if evidence.unlabelled:  # nothing says how many have the style, so a typical one is taken as undecided
-        found.bias -= round(float(np.median(found.style(evidence.unlabelled, language, opinion))), 4)
+        found.bias = round(bias - np.median(found.style(evidence.unlabelled, language, opinion)), 4)
     return found
 
 

@@ -6,8 +6,8 @@ benchmarks/acceptance.py fitted them, on model-labelled readings of rewrites of 
 # Each is a logistic regression: a bias, then a slope for each of the features that acceptance.py names.
 WEIGHTS: dict[str, tuple[float, ...]] = {
     "style": (-0.19, 2.86, -0.85, 0.73),
-    "faithful": (0.28, 0.54, -0.47),
-    "faithful outside English": (-0.12, 2.2),
+    "faithful": (0.28, 0.54, -0.51),
+    "faithful outside English": (-0.09, 2.16),
 }
 
 # Outside English nothing judges grammar. This share of the edits that were read there were not `broken`.

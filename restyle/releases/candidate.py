@@ -19,7 +19,12 @@ def describe_candidate(params: Params, *, first: bool, name: str | None = None) 
     model = read_manifest(folder).checksum
     # Not which release is live: a rollback must not let in a candidate that was refused before it.
     gate_inputs = [model, first, sha256(layout.TEST_CASES), settings["release"]["gate"]]
-    gate_inputs += [settings["judges"], settings["evaluation"], params.test_rows_of(name)]
+    gate_inputs += [
+        settings["judges"],
+        settings["evaluation"],
+        params.test_rows_of(name),
+        params.report.resamples,
+    ]
     gate_inputs += [sha256(path) for path in (CALIBRATION, layout.VERDICTS) if path.exists()]
     trial = hashlib.sha256(json.dumps(gate_inputs).encode()).hexdigest()
     data_hash, rewrites = read_json(layout.SUMMARY)["data_hash"], layout.OUTPUTS / f"{name}.parquet"

@@ -100,7 +100,7 @@ def no_better_than_a_copy(
     weights = resampling_weights(len(scores), readers.resamples, readers.seed)
     gains = attempts.each_draw() - sources.each_draw()
     test = compare(100 * (weights * is_given * gains).mean(1), np.zeros(len(weights)))
-    if test.difference > _NEGLIGIBLE and test.p < gate.significance:
+    if test.difference > _NEGLIGIBLE and (test.p < gate.significance or _is_unanimous(readers, test)):
         return []
     reason = (
         f"the candidate does not clearly beat a copy of the input{where}: the rewrites that it does not call "
@@ -126,8 +126,7 @@ def against_live(
     for style, target in (directions := sorted(set(pairs))):
         rows = np.array([pair == (style, target) for pair in pairs])
         within = compare(*(_draws(readers, each.of(rows)) for each in chances))
-        is_unanimous = within.p <= 2 / (readers.resamples + 1)  # the least p that the resamples can give
-        if _is_worse(within, gate.significance / (1 if is_unanimous else len(directions))):
+        if _is_worse(within, gate.significance / (1 if _is_unanimous(readers, within) else len(directions))):
             verdict.reasons.append(f"the candidate is worse from {style} to {target}: {_fall(within)}")
     if test.low < -_NOTICEABLE:
         verdict.notes.append(
@@ -138,6 +137,11 @@ def against_live(
 
 def _draws(readers: Readers, chances: Chances) -> np.ndarray:
     return chances.draws(resampling_weights(len(chances.prior), readers.resamples, readers.seed))
+
+
+def _is_unanimous(readers: Readers, test: Comparison) -> bool:
+    """Its p is the least that the resamples can give."""
+    return test.p <= 2 / (readers.resamples + 1)
 
 
 def _is_worse(test: Comparison, significance: float) -> bool:

@@ -35,15 +35,15 @@ def comparison(event: Event) -> str:
     return f"{table(['model', *_MEASURES], rows)}\n\n{details}" if rows else details
 
 
-def estimate(verdict: GateVerdict) -> str:
+def estimate(verdict: GateVerdict, whose: str = "its") -> str:
     """Empty for a verdict from before the estimate."""
     share, low, high = ((verdict.candidate or {}).get(f"acceptable{end}") for end in ("", "_low", "_high"))
     if share is None or low is None or high is None or verdict.copied is None:
         return ""
     labelled = ", by model-labelled verdicts" * bool(verdict.model_labelled)
     return (
-        f"A reader would accept about {per_cent(share)} of its rewrites{labelled} (95% interval {low:.0f} to "
-        f"{high:.0f}), and {per_cent(verdict.copied)} of the texts as they are."
+        f"A reader would accept about {per_cent(share)} of {whose} rewrites{labelled} (95% interval "
+        f"{low:.0f} to {high:.0f}), and {per_cent(verdict.copied)} of the texts as they are."
     )
 
 

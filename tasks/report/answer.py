@@ -81,7 +81,8 @@ class Answer:
             return f"Of the rewrites by `{self.system}`, {per_cent(self._score(self._subject))} {self._pass}."
         verdict = self._ruling.verdict
         is_poor = ((verdict.candidate or {})["acceptable"] or 0) < _MOST
-        return estimate(verdict) + " That is under half, so have a person check each one." * is_poor
+        advice = " That is under half of the rewrites, so have a person check each one." * is_poor
+        return estimate(verdict, f"`{self.system}`'s") + advice
 
     def grounds(self) -> dict[str, str]:
         """Why, on what evidence, and what to do next, by heading."""

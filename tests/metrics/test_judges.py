@@ -164,7 +164,7 @@ def test_the_stages_score_humans_outputs_and_sweeps(workspace, panel):
         Case("The soup was great.", "good", "a/bad", ["The soup was awful.", "The soup was terrible."]),
     ]
     write_table(layout.TEST_CASES, CASES, [case._asdict() for case in cases])
-    evaluate.score_cases(panel, cases)
+    evaluate.score_cases(panel, cases, workspace)
     [human] = read_table(facts.HUMAN_SCORES, SCORES).to_pylist()
     assert (human["case"], human["output"], human["joint"]) == (1, "The soup was awful.", True)
     assert human["multi_bleu"][2] == 4  # of its five words: it is not its own reference

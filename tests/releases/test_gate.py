@@ -90,6 +90,8 @@ def test_a_candidate_must_beat_a_copy_beyond_chance(gate, scores):
     found = [no_better_than_a_copy(gate, Readers(), each) for each in tested]
     assert list(map(len, found)) == [1, 1, 1, 0]
     assert ["too few to tell" in reason for (reason,) in found[:3]] == [False, False, True]
+    strict = gate.model_copy(update={"significance": 1e-6})  # which no p of a thousand resamples is under
+    assert no_better_than_a_copy(strict, Readers(), tested[-1]) == []
 
 
 def test_good_attempts_do_not_excuse_a_candidate_that_calls_them_all_failed(gate, scores):

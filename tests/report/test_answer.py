@@ -50,7 +50,7 @@ def failing(count):
 def test_a_lead_within_noise_is_called_so_and_a_faster_rival_is_named():
     answer, _ = report(systems=TWO, outputs={"pto": failing(1)}, speeds={"pto": 0.5, "tsst": 20})
     assert answer.sentence() == "Ship `pto`: it passes the release gate."
-    assert answer.estimate().startswith("A reader would accept about 88% of its rewrites (95% interval 7")
+    assert answer.estimate().startswith("A reader would accept about 88% of `pto`'s rewrites (95% interval 7")
     details = answer.details()
     assert details["Lead"] == "A paired test cannot tell it from tsst."
     assert details["Speed"] == "2.0 seconds a sentence. tsst is 40 times as fast, and not clearly worse."
@@ -69,7 +69,7 @@ def test_outputs_without_a_model_and_a_system_that_cheats_are_not_recommended():
     )
     assert answer.system == "tsst"
     assert answer.sentence().endswith("`theirs`, which has no model here, scores 25.0 points higher.")
-    assert answer.estimate().endswith("That is under half, so have a person check each one.")
+    assert answer.estimate().endswith("That is under half of the rewrites, so have a person check each one.")
     assert answer.details()["Made elsewhere"].endswith("scores 70.0%: 25.0 points ahead of it.")
     assert "pto only copies its input." in answer.warnings()
 
@@ -161,7 +161,7 @@ def test_the_answer_follows_the_gates_record_and_waits_for_it():
     store_verdicts(verdict_on(case, accepted=False, model_labelled=True) for case in CASES)
     answer = read(params)[0]
     assert answer.sentence().startswith("Do not ship `pto`, though it is release 2.")
-    assert "about 2% of its rewrites, by model-labelled verdicts" in answer.estimate()
+    assert "about 2% of `pto`'s rewrites, by model-labelled verdicts" in answer.estimate()
     assert answer.grounds()["It rests on"].endswith("1 by people and 39 model-labelled.")
 
 

@@ -71,7 +71,7 @@ def too_wide(page, selector):
 def test_it_opens_with_the_answer_and_then_good_and_bad_rewrites(page):
     assert page.inner_text("main > :first-child > :first-child") == "Ship tsst: it passes the release gate."
     assert re.match(
-        r"A reader would accept about 90% of its rewrites \(95% interval 8\d to 9\d\)",
+        r"A reader would accept about 90% of tsst's rewrites \(95% interval 8\d to 9\d\)",
         page.inner_text(".estimate"),
     )
     grounds = page.locator("#answer .pairs").first
