@@ -86,7 +86,7 @@ class Artifacts:
         self.headline = next(key for key in HEADLINES if not any(t[key].null_count for t in found.values()))
         is_estimated = self.headline == "acceptable" and bool(found)
         self.calibrations = Calibrations.read() if is_estimated else Calibrations()
-        self.readers = workspace_readers(params, self.calibrations, found.values())
+        self.readers = workspace_readers(params, self.calibrations, found.values(), may_skip=True)
         self._chances = {run: self.readers.of_attempts(table) for run, table in found.items() if is_estimated}
         settings = {
             "headline": self.headline,
