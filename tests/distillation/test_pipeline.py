@@ -47,6 +47,7 @@ SETTINGS = {
     "decoding.recast.beam": 1,
     "decoding.cascade.pass_below": 1.0,
     "teacher.requests.retries": 0,
+    "systems.prompted.test_rows": 12,
     "external": {},
 }
 
@@ -117,6 +118,7 @@ def test_the_page_leads_from_a_description_to_a_served_model(
 def check_results(root):
     assert {pair.origin for pair in read_pairs(root / layout.PAIRS) if pair.kept} == {"teacher"}
     outputs = read_table(root / layout.OUTPUTS / "prompted.parquet", OUTPUTS).to_pylist()
+    assert len(outputs) == 12 and "On the same 12 rows" in (root / "reports/index.html").read_text()
     assert all(row["output"] == politely(row["source"]) for row in outputs if row["source"] != TRAP)
     worth = {row["system"]: row for row in csv.DictReader((root / "reports/tables/worth.csv").open())}
     assert {name: float(row["asked"]) > 90 for name, row in worth.items()} == {
