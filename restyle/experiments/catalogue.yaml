@@ -75,7 +75,7 @@ corpora:
         tsst:
           pool: 5000
           checks: 8
-          budget: {steps: 4000, batch: 40, rate: 0.008}
+          budget: {steps: 2400, batch: 40, rate: 0.008}
 
   amazon-cross:
     data: {benchmark: amazon-cross}
