@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from restyle.distillation.cache_stamp import usage_mark
 from restyle.distillation.prompts import Prompt
-from restyle.distillation.protocol import Answer, Fault, Teacher
+from restyle.distillation.protocol import Answer, Fault, Teacher, Variant
 from restyle.distillation.reply_filter import lack_of
 from restyle.distillation.templates import AnyPrompt
 from restyle.errors import RestyleError
@@ -19,9 +20,11 @@ from restyle.runtime.progress import track
 _TABLES = """
 CREATE TABLE IF NOT EXISTS answers (asker, sentence, text, ended, doubt, PRIMARY KEY (asker, sentence));
 CREATE TABLE IF NOT EXISTS costs (asker, sentence, seconds, PRIMARY KEY (asker, sentence));
+CREATE TABLE IF NOT EXISTS variants (asker, sentence, variants, PRIMARY KEY (asker, sentence));
 """
 _KNOWN = """
-SELECT sentence, text, ended, doubt, seconds FROM answers LEFT JOIN costs USING (asker, sentence)
+SELECT sentence, text, ended, doubt, seconds, variants
+FROM answers LEFT JOIN costs USING (asker, sentence) LEFT JOIN variants USING (asker, sentence)
 WHERE asker = ? AND sentence = ?
 """
 _NEARLY_ALL = 0.9
@@ -62,7 +65,7 @@ class AnswerCache(AbstractContextManager["AnswerCache"]):
         with self._store() as store:
             _adopt(store, _digest(identity[:3]), asker)
             rows = (row for sentence in sentences for row in store.execute(_KNOWN, [asker, sentence]))
-            known = {row[0]: Answer(*row) for row in rows}
+            known = {row[0]: _answer_of(*row) for row in rows}
         self._faults |= {(asker, sentence): reply_fault(answer) for sentence, answer in known.items()}
         return known
 
@@ -90,6 +93,9 @@ class AnswerCache(AbstractContextManager["AnswerCache"]):
             for answer in answers:
                 store.execute("REPLACE INTO answers VALUES (?, ?, ?, ?, ?)", [asker, *answer[:4]])
                 store.execute("REPLACE INTO costs VALUES (?, ?, ?)", [asker, answer.sentence, answer.seconds])
+                if answer.variants:
+                    row = [asker, answer.sentence, json.dumps(answer.variants)]
+                    store.execute("REPLACE INTO variants VALUES (?, ?, ?)", row)
         self._stored |= {(asker, answer.sentence) for answer in answers}
 
     def _are_useless(self, rows: Collection[_Row]) -> bool:
@@ -137,6 +143,11 @@ def answers_to(
     if tally := cache.tally():
         print(f"teacher: of {known + count:,} answers, these are dropped: {tally}", flush=True)
     return found
+
+
+def _answer_of(*row: Any) -> Answer:
+    variants = tuple(Variant(*fields) for fields in json.loads(row[-1] or "[]"))
+    return Answer(*row[:-1])._replace(variants=variants)
 
 
 def _digest(identity: list[object]) -> str:

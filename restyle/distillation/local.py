@@ -12,21 +12,22 @@ from weakref import WeakValueDictionary
 import torch
 from jinja2 import TemplateError
 
-from restyle.distillation.copying import CopyBonus
 from restyle.distillation.generate import PlainDecoder
 from restyle.distillation.local_model import BATCH_BYTES, Plan, plan_for
-from restyle.distillation.prefix_cache import PrefixCachedDecoder, is_covered, most_tokens
 from restyle.distillation.prompts import Prompt, one_line
-from restyle.distillation.protocol import Answer
+from restyle.distillation.protocol import Answer, Variant
 from restyle.distillation.questions import Question
 from restyle.distillation.settings import TeacherConfig
 from restyle.distillation.templates import AnyPrompt, Template
 from restyle.errors import RestyleError, Unavailable
+from restyle.limits import chunks
+from restyle.nn.causal.attention import is_covered, most_tokens
+from restyle.nn.causal.decoder import Completion, Decoder, Request
 from restyle.nn.quantization import has_bfloat16, seconds_for
 from restyle.runtime.hub import first_line, from_pretrained, revision_of
 from restyle.runtime.progress import in_words
 
-_PROMPTS_KEPT = 4
+_PROMPTS_KEPT = 6  # two style files'
 _TOKENS_IN_A_PLAIN_BATCH = 2000  # `PlainDecoder` bounds its own memory; this is how often answers are kept
 
 
@@ -50,8 +51,8 @@ class LocalTeacher:
 
     def estimate(self, questions: dict[Prompt, list[str]]) -> str:
         plan = self._plan
-        starts = (start for prompt in questions for start in self._starts(prompt, questions[prompt]).values())
-        return in_words(seconds_for(plan.parameters, 2 * sum(map(len, starts)), plan.device))
+        requests = (r for prompt in questions for r in self._requests(prompt, questions[prompt]).values())
+        return in_words(seconds_for(plan.parameters, 2 * sum(len(r.start) for r in requests), plan.device))
 
     def answers(self, prompt: AnyPrompt, sentences: Sequence[str]) -> Iterator[list[Answer]]:
         try:
@@ -60,36 +61,34 @@ class LocalTeacher:
                 decoder, room = self._decoder(tuple(self._shared(prompt)))
         except RestyleError as error:
             raise Unavailable(str(error)) from error
-        starts = self._starts(prompt, sentences)
         # A rewrite is about as long as its start, so one that has less room than that is not begun.
-        fitting = {sentence: start for sentence, start in starts.items() if 2 * len(start) <= room}
-        if too_long := [sentence for sentence in starts if sentence not in fitting]:
+        requests = {
+            sentence: request._replace(limit=min(request.limit, room - len(request.start)))
+            for sentence, request in self._requests(prompt, sentences).items()
+            if 2 * len(request.start) <= room
+        }
+        if too_long := [sentence for sentence in sentences if sentence not in requests]:
             yield [Answer(sentence, "", False, None, 0.0) for sentence in too_long]
-        for batch in _batches(fitting, batch_tokens):
+        biases = prompt.biases if isinstance(prompt, Template) else (0.0,)
+        in_order = sorted(requests, key=lambda sentence: len(requests[sentence].start))
+        for batch in chunks(in_order, lambda s: requests[s].cells(len(biases)), lambda: batch_tokens):
             started = time.process_time()
             with self._lock:
-                limits = [min(_limit(starts[s]), room - len(starts[s])) for s in batch]
-                found = decoder.complete([starts[s] for s in batch], limits, self._bonus(prompt, batch))
+                found = decoder.complete([requests[sentence] for sentence in batch], biases)
             seconds = round((time.process_time() - started) / len(batch), 3)
-            yield [
-                Answer(sentence, self._text_of(tokens), ended, round(-log_probability, 2), seconds)
-                for sentence, (tokens, ended, log_probability) in zip(batch, found, strict=True)
-            ]
+            yield [self._answer(*answered, seconds) for answered in zip(batch, found, strict=True)]
 
-    def _bonus(self, prompt: AnyPrompt, batch: Sequence[str]) -> CopyBonus | None:
-        if not (isinstance(prompt, Template) and prompt.copy_bonus):
-            return None
-        # Each after a label, since some tokenizers put a space before any text.
-        texts = [":", *(f": {one_line(Question.decoded(asked).sentence)}\n" for asked in batch)]
-        label, *copies = self._tokenizer(texts, add_special_tokens=False, split_special_tokens=True)[
-            "input_ids"
-        ]
-        return CopyBonus([tokens[len(label) :] for tokens in copies], prompt.copy_bonus)
+    def _answer(self, sentence: str, completions: Sequence[Completion], seconds: float) -> Answer:
+        first, *others = (
+            Variant(self._text_of(tokens), ended, round(-sum(log_probs), 2))
+            for tokens, ended, log_probs in completions
+        )
+        return Answer(sentence, *first, seconds, variants=tuple(others))
 
     def _text_of(self, tokens: list[int]) -> str:
         return self._tokenizer.decode(tokens, skip_special_tokens=True).partition("\n")[0].strip()
 
-    def _decoder_for(self, opening: tuple[int, ...]) -> tuple[PrefixCachedDecoder | PlainDecoder, int]:
+    def _decoder_for(self, opening: tuple[int, ...]) -> tuple[Decoder | PlainDecoder, int]:
         """With the number of tokens that may follow the prompt."""
         plan = self._plan
         most = most_tokens(plan.config)
@@ -101,20 +100,31 @@ class LocalTeacher:
         model, stops = self._model, self._stops
         if is_covered(plan.config):
             bf16_cache = has_bfloat16(plan.device)
-            return PrefixCachedDecoder(model, opening, stops, plan.device, bf16_cache=bf16_cache), room
+            return Decoder(model, opening, stops, plan.device, bf16_cache=bf16_cache), room
         try:
             return PlainDecoder(model, opening, stops, plan.device), room
         except Exception as error:  # each architecture has its own, for an input that is not text
             raise RestyleError(f"the teacher {self._name} cannot write: {first_line(error)}") from error
 
-    def _starts(self, prompt: AnyPrompt, sentences: Sequence[str]) -> dict[str, list[int]]:
-        """Each is cut from the tokens of the whole, since those of a part may differ at its ends."""
-        shared = len(self._shared(prompt))
-        return {sentence: self._tokens(prompt, sentence)[shared:] for sentence in sentences}
+    def _requests(self, prompt: AnyPrompt, sentences: Sequence[str]) -> dict[str, Request]:
+        """Each is cut from the tokens of a whole, since those of a part may differ at its ends."""
+        shared, requests = len(self._shared(prompt)), {}
+        reply = self._bare(prompt.reply) if isinstance(prompt, Template) else []
+        # A copy is encoded after something, since some tokenizers put a space before any text.
+        lead, space = (":", " ") if prompt.label else (":\n", "")
+        skipped = len(self._bare(lead))
+        for asked in sentences:
+            start, text = self._tokens(prompt, asked)[shared:], one_line(Question.decoded(asked).sentence)
+            copy = reply or self._bare(f"{lead}{space}{text}\n")[skipped:]
+            requests[asked] = Request(start, len(reply) or _limit(copy), copy)
+        return requests
+
+    def _bare(self, text: str) -> list[int]:
+        return self._tokenizer(text, add_special_tokens=False, split_special_tokens=True)["input_ids"]
 
     def _shared(self, prompt: AnyPrompt) -> list[int]:
         """The tokens with which every question begins, less one that might merge with what follows."""
-        noted = Question("z", context="z" * isinstance(prompt, Template))
+        noted = Question("z", avoid=("z",) * isinstance(prompt, Template))
         one, other = self._tokens(prompt, "A"), self._tokens(prompt, noted.encoded())
         return one[: next(place for place, token in enumerate(one) if token != other[place]) - 1]
 
@@ -180,17 +190,6 @@ def shared_teacher(name: str, device: torch.device) -> LocalTeacher:
     return _IN_USE.setdefault((name, device), LocalTeacher(name, device))
 
 
-def _limit(start: Sequence[int]) -> int:
+def _limit(source: Sequence[int]) -> int:
     """The most tokens to generate."""
-    return round(1.4 * len(start)) + 7
-
-
-def _batches(starts: dict[str, list[int]], tokens: float) -> Iterator[list[str]]:
-    batch: list[str] = []
-    for sentence in sorted(starts, key=lambda sentence: len(starts[sentence])):
-        if batch and len(batch) * (len(starts[sentence]) + _limit(starts[sentence])) > tokens:
-            yield batch
-            batch = []
-        batch.append(sentence)
-    if batch:
-        yield batch
+    return round(1.4 * len(source)) + 14

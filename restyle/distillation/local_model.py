@@ -8,8 +8,8 @@ import psutil
 import torch
 from torch import nn
 
-from restyle.distillation.prefix_cache import ATTENTION, attend, is_covered
 from restyle.errors import RestyleError
+from restyle.nn.causal.attention import attention_option, is_covered
 from restyle.nn.quantization import Format, fastest_format, to_int8
 from restyle.runtime.devices import has_memory
 from restyle.runtime.hub import first_line, from_pretrained
@@ -26,10 +26,9 @@ class Plan(NamedTuple):
 
     def load(self) -> Any:
         """The download is here."""
-        from transformers import AttentionInterface, AutoModelForCausalLM
+        from transformers import AutoModelForCausalLM
 
-        AttentionInterface.register(ATTENTION, attend)
-        options: dict[str, Any] = {"attn_implementation": ATTENTION} if is_covered(self.config) else {}
+        options = attention_option(self.config)
         dtype = "auto" if self.form == "int8" or _is_quantized(self.config) else self.form
         opened = partial(from_pretrained, AutoModelForCausalLM, self.name, dtype=dtype, **options)
         model = opened()

@@ -20,6 +20,14 @@ class Fault(StrEnum):
     ERROR = "error"
 
 
+class Variant(NamedTuple):
+    """What a local teacher wrote under one of its prompt's further biases."""
+
+    text: str
+    ended: bool
+    nll: float
+
+
 class Answer(NamedTuple):
     sentence: str
     text: str  # empty if it refused
@@ -27,6 +35,11 @@ class Answer(NamedTuple):
     nll: float | None  # its negative log-likelihood, which not every server gives
     seconds: float | None = None  # of this CPU, or of waiting for a server
     fault: Fault | None = None  # from a server; it is not stored
+    variants: tuple[Variant, ...] = ()
+
+    def each(self) -> list["Answer"]:
+        """Itself and its variants, as answers."""
+        return [self, *(Answer(self.sentence, *variant) for variant in self.variants)]
 
 
 class Chat(Protocol):

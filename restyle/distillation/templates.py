@@ -12,12 +12,13 @@ class Template(NamedTuple):
     opening: str
     labels: tuple[str, str]  # of a text and of its rewrite
     is_chat: bool = False  # a request by the model's chat template, and not text to go on with
-    copy_bonus: float = 0.0  # in nats
+    biases: tuple[float, ...] = (0.0,)  # nats for each token that copies; there is a reply for each
+    reply: str = ""  # if given, a question has a rewrite to judge, and only this reply's NLL is wanted
 
     @property
     def label(self) -> str:
         """How the reply is begun."""
-        return self.labels[1] and f"{self.labels[1]}:"
+        return f"{self.labels[1]}:" if self.labels[1] and not self.reply else ""
 
     def text(self, asked: str) -> str:
         return f"{self._request(asked)}\n{self.label}"
@@ -28,8 +29,10 @@ class Template(NamedTuple):
 
     def _request(self, asked: str) -> str:
         question = Question.decoded(asked)
-        lines = map(one_line, [*question.notes, f"{self.labels[0]}: {question.sentence}"])
-        return self.opening + shots(question.examples, self.labels) + "\n".join(lines)
+        # A chat gets no context, so that some answer is sure to have none of it.
+        lines = [*question.notes(context=not self.is_chat), f"{self.labels[0]}: {question.sentence}"]
+        lines += [f"{self.labels[1]}: {question.rewrite}"] if self.reply else []
+        return self.opening + shots(question.examples, self.labels) + "\n".join(map(one_line, lines))
 
 
 AnyPrompt = Prompt | Template
