@@ -3,7 +3,7 @@
 import math
 import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from importlib import import_module
 from itertools import tee
@@ -17,7 +17,7 @@ from restyle.errors import RestyleError
 from restyle.limits import batches, check_text
 from restyle.method import Metered, Rewriter, method_named
 from restyle.quality.encoder import SentenceEncoder
-from restyle.quality.estimator import Estimator
+from restyle.quality.profile import Profile
 from restyle.quality.settings import Checking
 from restyle.results import Rewrite
 from restyle.rewriting import folder as model_folder
@@ -47,14 +47,14 @@ class Model:
         lexicon: Lexicon,
         encoder: SentenceEncoder | None = None,
         guide: StyleGuide | None = None,
-        estimator: Estimator | None = None,
+        profiles: Mapping[str, Profile] | None = None,
     ) -> None:
         checking = Checking(**manifest.checking or {})
         self.styles: tuple[str, ...] = tuple(manifest.offered)
         self.method: str = manifest.method
-        self.min_quality: float | None = checking.min_quality if encoder or estimator else None
+        self.min_quality: float | None = checking.min_quality if encoder or profiles else None
         self._engine = Engine(
-            rewriter, manifest.styles, manifest.temperature, lexicon, encoder, checking.leave_alone, estimator
+            rewriter, manifest.styles, manifest.temperature, lexicon, encoder, checking.leave_alone, profiles
         )
         self._rules = guide and lru_cache(_RULES_KEPT)(
             partial(Rules, guide, Corrections(guide), lexicon.language)
@@ -191,20 +191,24 @@ def _load(
     try:
         rewriter = method.load(folder / model_folder.WEIGHTS, method.decoding(**manifest.decoding), place)
         guide = model_folder.read_guide(folder)
-        estimator = Estimator(guide) if guide and manifest.method == _PROMPTED else None
-        return Model(manifest, rewriter, model_folder.read_lexicon(folder), encoder, guide, estimator)
+        lexicon, profiles = model_folder.read_lexicon(folder), model_folder.read_profiles(folder)
+        return Model(manifest, rewriter, lexicon, encoder, guide, profiles)
     except ValidationError as error:
         raise RestyleError(f"the model {folder} has the settings of another version of restyle") from error
 
 
 def _of_style(guide: StyleGuide, device: torch.device, teacher: str | None, endpoint: str | None) -> Model:
-    styles, checking = [ORIGINAL, guide.name], Checking().model_dump()
-    manifest = model_folder.Manifest(_PROMPTED, styles, {}, 1.0, {}, [guide.name], checking)
     # By name, as every method is, so that no other method's stage depends on its code.
     decode = import_module(f"{method_named(_PROMPTED).package}.decode")
-    rewriter = decode.load_style(guide, device, teacher, endpoint)
+    return model_of_style(guide, decode.load_style(guide, device, teacher, endpoint))
+
+
+def model_of_style(guide: StyleGuide, rewriter: Rewriter) -> Model:
+    styles, checking = [ORIGINAL, guide.name], Checking().model_dump()
+    manifest = model_folder.Manifest(_PROMPTED, styles, {}, 1.0, {}, [guide.name], checking)
     lexicon = Lexicon(frozenset(), frozenset(), language_named(guide.language))
-    return Model(manifest, rewriter, lexicon, None, guide, Estimator(guide))
+    profiles = {guide.name: Profile.of(guide.examples, lexicon.language)}
+    return Model(manifest, rewriter, lexicon, None, guide, profiles)
 
 
 def _strings(values: Iterable[str], name: str) -> list[str]:

@@ -154,6 +154,8 @@ class Candidate(NamedTuple):
     nll: float | None = None  # its negative log-likelihood, from a method that writes whole sentences
     is_teachers: bool = False  # a large model's, which is right more often at the same NLL
     odds: float | None = None  # log-odds that a reader accepts it, which then stand for the checker's
+    copy_nll: float | None = None  # the NLL that its writer gives to repeating the passage
+    faithful: float | None = None  # log-odds that its writer, when asked, says that it keeps the meaning
 
 
 class Rewriter(Protocol):

@@ -4,4 +4,4 @@ from restyle.settings import MethodConfig
 
 
 class Config(MethodConfig):
-    needs = ("prompts", "checker")
+    needs = ("prompts", "checker", "given")

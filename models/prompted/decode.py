@@ -1,6 +1,7 @@
 """The teacher itself, as a system. Its weights are not in the folder."""
 
 import logging
+import math
 import os
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -13,13 +14,14 @@ from torch import Tensor
 from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json
 from restyle.distillation.allowance import Allowance, AllowanceSpent
-from restyle.distillation.protocol import Teacher
+from restyle.distillation.protocol import Answer, Teacher
+from restyle.distillation.questions import Question
 from restyle.distillation.reply_filter import reply_fault
 from restyle.distillation.scoring import ask, is_scoring
 from restyle.distillation.settings import ENDPOINT, MODEL, Requests, TeacherConfig
 from restyle.distillation.spec import TeacherSpec, read_teacher_spec
 from restyle.distillation.style_prompts import StylePrompts
-from restyle.distillation.templates import AnyPrompt
+from restyle.distillation.templates import AnyPrompt, Template
 from restyle.errors import RestyleError, Unavailable
 from restyle.method import Candidate, Passage
 from restyle.models.prompted.method import Decoding
@@ -50,8 +52,12 @@ def load_style(
     if endpoint and not model:
         raise RestyleError(f"an endpoint needs --teacher or {MODEL}, the name by which it knows its model")
     spec = TeacherSpec(model or TeacherConfig().model, Requests() if endpoint else None, {})
+    return of_style(guide, spec, spec.teacher(device, endpoint))
+
+
+def of_style(guide: StyleGuide, spec: TeacherSpec, teacher: Teacher) -> "Prompted":
     masker = Masker(language_named(guide.language), cased=True, tokenised=False)
-    return Prompted(spec, spec.teacher(device, endpoint), [ORIGINAL, guide.name], masker, None, guide)
+    return Prompted(spec, teacher, [ORIGINAL, guide.name], masker, None, guide)
 
 
 class Prompted:
@@ -107,15 +113,13 @@ class Prompted:
         return [self._style.served()] if self._spec.requests else self._style.local()
 
     def _write(self, direction: Direction, sentences: Sequence[str]) -> list[list[Candidate]]:
-        steps = (f"rewritten by {self._spec.model}",)
-        usable: dict[str, list[Candidate]] = {sentence: [] for sentence in sentences}
+        found: dict[str, list[Candidate]] = {sentence: [] for sentence in sentences}
         try:
             for prompt in self._prompts(direction):
-                for answer in ask(self._teacher, prompt, list(usable), self._reply_fault):
-                    if not self._reply_fault(answer):
-                        usable[answer.sentence].append(
-                            Candidate(answer.text, steps, nll=answer.nll, is_teachers=True)
-                        )
+                for answer in ask(self._teacher, prompt, list(found), self._reply_fault):
+                    found[answer.sentence] += self._candidates(answer)
+            if self._style and not self._spec.requests:
+                found = self._proofread(self._style.proofreading(), found)
         except AllowanceSpent as error:  # retries took the last of it, and what was paid for is still given
             logger.warning("some sentences are left as they were, since %s", error)
         except Unavailable:
@@ -123,4 +127,30 @@ class Prompted:
             raise
         else:
             self._is_down = False
-        return [usable[sentence] for sentence in sentences]
+        return [found[sentence] for sentence in sentences]
+
+    def _candidates(self, answer: Answer) -> list[Candidate]:
+        """An answer's last variant, if it has any, is the copy that it was made to write."""
+        answers, steps = answer.each(), (f"rewritten by {self._spec.model}",)
+        copy_nll = answers.pop().nll if answer.variants else None
+        return [
+            Candidate(each.text, steps, nll=each.nll, is_teachers=True, copy_nll=copy_nll)
+            for each in answers
+            if not self._reply_fault(each)
+        ]
+
+    def _proofread(self, prompt: Template, found: dict[str, list[Candidate]]) -> dict[str, list[Candidate]]:
+        def question(asked: str, candidate: Candidate) -> str:
+            sentence = Question.decoded(asked).sentence
+            return Question(sentence, rewrite=candidate.text).encoded() if candidate.text != sentence else ""
+
+        questions = {question(asked, candidate) for asked in found for candidate in found[asked]} - {""}
+        odds = {
+            answer.sentence: round(math.log(math.expm1(min(answer.nll, 20) + 0.005)), 2)  # against No
+            for answer in ask(self._teacher, prompt, sorted(questions), lambda _: "")
+            if answer.nll is not None
+        }
+        return {
+            asked: [candidate._replace(faithful=odds.get(question(asked, candidate))) for candidate in of_one]
+            for asked, of_one in found.items()
+        }

@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 
 from restyle.artifacts.parquet import read_table
-from restyle.artifacts.schemas.pairs import HELD_OUT, MOST_WORDS, TEACHER, USER, Pair, both_ways
+from restyle.artifacts.schemas.pairs import HELD_OUT, MOST_WORDS, TEACHER, USER, VOUCHED, Pair, both_ways
 from restyle.limits import BATCH
 from restyle.nn.batching import batched
 from restyle.quality.checker import Checker, check_of
@@ -79,15 +79,16 @@ class PairFilter:
         """A pair that passes has no reason yet, and is left to the checker."""
         source, output = map(self._prose, (pair.source, pair.output))
         old, new = map(self._language.words, (source, output))
-        if source == output:
+        is_trusted = pair.origin == USER or pair.reason == VOUCHED
+        if source == output and not is_trusted:
             return pair.dropped("unchanged")
         if max(len(old), len(new)) > MOST_WORDS:
             return pair.dropped("too long")
         if pair.origin == USER:
             return pair._replace(reason="given")
-        if not has_word(new) or _is_stretched(len(old), len(new)):
+        if not is_trusted and (not has_word(new) or _is_stretched(len(old), len(new))):
             return pair.dropped("of another length")
-        if not keeps_facts(source, output, self._language):
+        if not is_trusted and not keeps_facts(source, output, self._language):
             return pair.dropped("with another number or address")
         return pair.dropped("held out") if touches(pair[:2], self._held_out, self._language) else pair
 

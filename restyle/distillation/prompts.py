@@ -44,7 +44,7 @@ class Prompt(NamedTuple):
     def messages(self, asked: str) -> list[dict[str, str]]:
         """The same as a chat, for a server. `asked` is a sentence, or an encoded `Question`."""
         question = Question.decoded(asked)
-        sentence, notes = one_line(question.sentence), list(map(one_line, question.notes))
+        sentence, notes = one_line(question.sentence), list(map(one_line, question.notes()))
         task = (
             f"{self._listed()}Rewrite each sentence that the user sends so that it is {self.description}. "
             "Change only what the style needs, and keep who says what, all facts and the rest of its words. "

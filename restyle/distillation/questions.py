@@ -11,6 +11,7 @@ class Question(NamedTuple):
     context: str = ""  # the sentence before it
     avoid: tuple[str, ...] = ()  # its forbidden terms
     examples: tuple[tuple[str, str], ...] = ()  # like it, and not among the prompt's own
+    rewrite: str = ""  # of it, if that is to be judged
 
     def encoded(self) -> str:
         return f"{json.dumps(self[1:])}{_MARK}{self.sentence}" if any(self[1:]) else self.sentence
@@ -20,8 +21,7 @@ class Question(NamedTuple):
         notes, _, sentence = text.rpartition(_MARK)
         return cls(sentence, *json.loads(notes)) if notes else cls(sentence)
 
-    @property
-    def notes(self) -> list[str]:
+    def notes(self, *, context: bool = True) -> list[str]:
         quoted = ", ".join(f'"{term}"' for term in self.avoid)
-        context = [f'The next text follows "{self.context}"'] if self.context else []
-        return context + ([f"Rewrite the next text without {quoted}."] if self.avoid else [])
+        before = [f'The next text follows "{self.context}"'] if context and self.context else []
+        return before + ([f"Rewrite the next text without {quoted}."] if self.avoid else [])

@@ -13,13 +13,15 @@ _WORD = re.compile(r"\w+")
 _INNER_CAPITAL = re.compile(r"(?<=[\w,] )[^\W\d_a-z]\w*")
 _STEM = 3  # letters
 _LEAST_SHARED, _MOSTLY = 0.2, 0.6  # of the longer side's words
+_BORROWED = 3  # words
 _SHORT = 4  # words, all of which may have to go
 
 
 def reply_fault(answer: Answer, language: Language) -> str:
     """Empty if it may be a rewrite."""
-    sentence = Question.decoded(answer.sentence).sentence
-    return lack_of(answer) or ("no rewrite" if _is_off_task(sentence, answer.text, language) else "")
+    question = Question.decoded(answer.sentence)
+    is_wrong = _is_off_task(question.sentence, answer.text, language) or _has_context(question, answer.text)
+    return lack_of(answer) or ("no rewrite" if is_wrong else "")
 
 
 def lack_of(answer: Answer) -> str:
@@ -44,6 +46,14 @@ def _is_off_task(sentence: str, reply: str, language: Language) -> bool:
         or (bool(is_an_aside) and shared < _MOSTLY)
         or (sentence.endswith("?") and "?" not in reply and _has_new_fact(reply, stems, language))
     )
+
+
+def _has_context(question: Question, reply: str) -> bool:
+    """Whether it takes more from the sentence before than the few words that a pronoun may stand for."""
+    texts = question.context, question.sentence, reply
+    context, old, new = ({w for w in _WORD.findall(text.casefold()) if len(w) > _STEM} for text in texts)
+    taken = (context - old) & new
+    return len(taken) >= _BORROWED or (len(taken) > 1 and taken == context - old)
 
 
 def _has_new_fact(reply: str, stems: set[str], language: Language) -> bool:

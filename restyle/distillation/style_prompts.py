@@ -18,7 +18,7 @@ _MOST_SHARED, _SHARED_CHARACTERS = 16, 8000  # the examples that every passage i
 _MOST_SIMILAR, _LEAST_COSINE = 2, 0.3  # of the others
 _MOST_TERMS = 20
 _REMINDER = 4  # examples between two statements of the task
-_COPY_BONUS = 1.5  # nats
+_BIASES = (1.5, 0.0, 3.5, math.inf)  # nats for copying a token; the last tells how likely a copy is
 _IN_A_CHAT = ("Before", "After")
 _GRAM = 4  # characters
 
@@ -27,7 +27,7 @@ class StylePrompts:
     def __init__(self, guide: StyleGuide) -> None:
         self._name, self._terms = one_line(guide.name), Terms(guide.terms, guide.keep, guide.language)
         terms = [f'"{old}"' + (f' (write "{new}")' if new else "") for old, new in guide.terms.items()]
-        self._description = one_line(guide.description).rstrip(".")
+        self._style = self._description = one_line(guide.description).rstrip(".")
         self._description += f". Never write: {', '.join(terms[:_MOST_TERMS])}" if terms else ""
         examples = [(_shown(before), _shown(after)) for before, after in guide.examples]
         # The first ones, so that a new correction leaves the shared prompt, and its cache, as it is.
@@ -67,7 +67,16 @@ class StylePrompts:
             "Rewrite the next text so that all of it is in that style. Keep its language, its facts and who "
             "says what, and add nothing. Reply with the rewrite alone.\n\n"
         )
-        return [plain, plain._replace(copy_bonus=_COPY_BONUS), Template(request, _IN_A_CHAT, is_chat=True)]
+        return [plain._replace(biases=_BIASES), Template(request, _IN_A_CHAT, is_chat=True)]
+
+    def proofreading(self) -> Template:
+        """A small model judges meaning better than style. It nearly always says Yes, but less surely."""
+        request = (
+            f"A text was rewritten in this style: {self._style}.\n"
+            "Is the rewrite grammatical, and does it say the same as the original, with no fact lost, "
+            "changed or added? Answer Yes or No.\n\n"
+        )
+        return Template(request, ("Original", "Rewrite"), is_chat=True, biases=(math.inf,), reply="No")
 
     def question(self, sentence: str, context: str) -> Question:
         avoid = (sentence[use.start : use.end] for use in self._terms.found(sentence) if not use.replacement)

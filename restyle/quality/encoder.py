@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from restyle.artifacts.disk import read_json, write_json
 from restyle.artifacts.tensors import read_tensors, write_tensors
@@ -85,6 +85,12 @@ def mark_small_start(folder: Path) -> None:
     write_json(folder / _SMALL_START, True)
 
 
+def knows_styles(folder: Path) -> bool:
+    measured = folder / _ACCURACY  # an older folder has none
+    is_accurate = not measured.exists() or read_json(measured) >= _LEAST_ACCURACY
+    return is_accurate and not (folder / _SMALL_START).exists()
+
+
 class SentenceEncoder:
     def __init__(self, folder: Path, device: torch.device) -> None:
         tensors = {name: tensor.float() for name, tensor in read_tensors(folder / TENSORS).items()}
@@ -105,10 +111,7 @@ class SentenceEncoder:
             read_phrases(folder / PHRASES.format(style)) for style in range(self.style_weights.shape[1])
         ]
         self.is_well_read = sum(phrases.words for phrases in self.phrases) >= _ENOUGH_WORDS
-        measured = folder / _ACCURACY  # an older folder has none
-        self.knows_styles = not is_small_start and (
-            not measured.exists() or read_json(measured) >= _LEAST_ACCURACY
-        )
+        self.knows_styles = knows_styles(folder)
         table = nn.Embedding.from_pretrained(tensors["embedding.weight"])
         self._network = EncoderNetwork(table, table.embedding_dim, self.style_weights.shape[1])
         self._network.load_state_dict(tensors)
@@ -142,6 +145,10 @@ class SentenceEncoder:
                 is_familiar = self._is_familiar(sentences[row], ids[row])
                 found[sentences[row]] = Encoding(ids[row], errors, total, logits, embedding, is_familiar)
         return found
+
+    def style_logits(self, sentences: Sequence[Wording]) -> Tensor:
+        encodings = self.encode(sentences)
+        return torch.tensor([encodings[sentence].logits for sentence in sentences])
 
     def _ids(self, sentence: Wording) -> list[int]:
         marks = case_marks(sentence.text) if self.is_cased else ()

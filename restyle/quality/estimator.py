@@ -1,33 +1,38 @@
-"""Quality estimation with no training: the chance that a rewrite has the style, times that it is faithful."""
+"""Quality estimation by pairs: the chance that a rewrite has the style, times that it is faithful."""
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from restyle.method import Candidate
 from restyle.quality import weights
 from restyle.quality.check import Check
-from restyle.quality.examples import Examples, Features
-from restyle.styles.guide import StyleGuide
+from restyle.quality.profile import Profile, breaks_a_guard
+from restyle.quality.rivals import Features, features_of
+from restyle.text.languages.neutral import Language
 
-_LOSES_A_NUMBER = 0.1  # the most that such a rewrite is trusted
-_ALL_COPY = 0.8  # the least, if every answer is a copy; the suite cannot tell, having few texts in style
+GUARDED = 0.1  # the most that a rewrite is trusted if it breaks a guard
+
+_ALL_COPY = 0.8  # the least, if a writer that tells no NLL gives nothing but copies
 _GOOD_ENOUGH = 0.6  # a text with this chance of having the style is left, even for a likelier rewrite
-_FIRST = 0.3  # log-odds for the first candidate, which is the best of them more often than the features tell
 
 
-class Estimator:
-    def __init__(self, guide: StyleGuide) -> None:
-        self.examples = Examples(guide)
+class Estimator(NamedTuple):
+    """For one target style."""
+
+    profile: Profile
+    language: Language
 
     def check(self, source: str, text: str, candidates: Sequence[Candidate]) -> Check:
         """`text` is the source, or that of one of the `candidates` for it."""
-        features = self.examples.features(source, text, candidates)
-        style = _chance(features, weights.HAS_THE_STYLE)
-        faithful = 1.0 if text == source else _chance(features, weights.IS_FAITHFUL)
-        if all(candidate.text == source for candidate in candidates):
+        features = features_of(source, text, candidates, self.profile)
+        writer = weights.OF_TEACHERS if candidates[0].is_teachers else weights.OF_STUDENTS
+        style = _chance(features, writer.style)
+        faithful = 1.0 if text == source else _chance(features, writer.faithful)
+        if features.copy_nll is None and all(candidate.text == source for candidate in candidates):
             style = max(style, _ALL_COPY)
-        if self.examples.loses_a_number(source, text):
-            faithful = min(faithful, _LOSES_A_NUMBER)
+        if text != source and breaks_a_guard(source, text, self.language, self.profile.allows):
+            faithful = min(faithful, GUARDED)
         quality = style * faithful
         return Check(
             math.log(quality / (1 - quality)), "style" if style < faithful else "meaning", True, style
@@ -37,7 +42,7 @@ class Estimator:
         """`copy` is the place of the source's own check. Rounded, so that a batch decides no near tie."""
         if copy is not None and checks[copy].quality >= _GOOD_ENOUGH:
             return copy
-        return max(range(len(checks)), key=lambda place: round(checks[place].odds + _FIRST * (not place), 2))
+        return max(range(len(checks)), key=lambda place: round(checks[place].odds, 2))
 
 
 def _chance(features: Features, regression: weights.Regression) -> float:

@@ -13,34 +13,44 @@ class Regression(NamedTuple):
     rank_penalty: float = 0.0  # for each place down the method's order, which knows more than the features do
 
     def contributions(self, features: object) -> dict[str, float]:
-        """To the log-odds, by each feature."""
-        return {
-            name: weight * (getattr(features, name) - usual) for name, (weight, usual) in self.terms.items()
-        }
+        """To the log-odds, by each feature. One that is None counts as typical."""
+        values = ((name, getattr(features, name), *term) for name, term in self.terms.items())
+        return {name: weight * (value - usual) for name, value, weight, usual in values if value is not None}
 
 
-HAS_THE_STYLE = Regression(
-    0.17,
-    {
-        "is_copy": (-2.299, 0.36),
-        "is_idle": (-1.524, 0.308),
-        "rivals_edit": (-0.448, -0.136),
-        "timidity": (-0.582, 0.19),
-        "left": (-0.444, 0.59),
-        "length": (-0.697, 2.794),
-    },
+class Weights(NamedTuple):
+    """The estimator's, for one kind of writer."""
+
+    style: Regression
+    faithful: Regression
+
+
+OF_TEACHERS = Weights(
+    Regression(
+        0.17,
+        {
+            "is_copy": (-2.299, 0.36),
+            "is_idle": (-1.524, 0.308),
+            "copy_nll": (-1, 2.5),
+            "rivals_edit": (-0.448, -0.136),
+            "timidity": (-0.582, 0.19),
+            "left": (-0.444, 0.59),
+            "length": (-0.697, 2.794),
+        },
+    ),
+    Regression(
+        1.17,
+        {
+            "nll": (-2.298, 0.284),
+            "faithful": (0.3, 2),
+            "agreement": (0.216, 0.147),
+            "dropped": (-0.295, 0.336),
+            "lost": (-1.297, 0.084),
+        },
+    ),
 )
 
-IS_FAITHFUL = Regression(
-    1.17,
-    {
-        "nll": (-2.298, 0.284),
-        "agreement": (0.216, 0.147),
-        "dropped": (-0.295, 0.336),
-        "lost": (-1.297, 0.084),
-        "is_turned": (-0.306, 0.031),
-    },
-)
+OF_STUDENTS = OF_TEACHERS
 
 OF_EDITS = Regression(
     -0.27,

@@ -58,10 +58,10 @@ class ByClassifier:
 
 
 class ByEstimator:
-    """For a style file. No classifier knows its style, so the method sees every passage."""
+    """For a style that is known by its pairs. No classifier knows it, so the method sees every passage."""
 
-    def __init__(self, estimator: Estimator, target: int, has_term: Callable[[str], bool]) -> None:
-        self._estimator, self._source, self._has_term = estimator, int(not target), has_term
+    def __init__(self, estimator: Estimator, target: int, may_stay: Callable[[str], bool]) -> None:
+        self._estimator, self._source, self._may_stay = estimator, int(not target), may_stay
 
     def read(self, sentences: Sequence[Wording], *, are_results: bool) -> None:
         pass
@@ -74,7 +74,7 @@ class ByEstimator:
 
     def rerank(self, n_best_lists: Sequence[NBest]) -> list[Choice]:
         return [
-            best_estimated(n_best, self._estimator, may_stay=not self._has_term(n_best.passage.text))
+            best_estimated(n_best, self._estimator, may_stay=self._may_stay(n_best.passage.text))
             for n_best in n_best_lists
         ]
 

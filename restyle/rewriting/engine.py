@@ -1,7 +1,7 @@
 """From texts to rewrites, by any method: passages, their candidates, reranking, and a status."""
 
 import re
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -10,6 +10,7 @@ from restyle.method import Rewriter
 from restyle.quality.checker import Checker
 from restyle.quality.encoder import SentenceEncoder
 from restyle.quality.estimator import Estimator
+from restyle.quality.profile import Profile
 from restyle.results import Alternative, Rewrite, edited
 from restyle.rewriting import status
 from restyle.rewriting.assessors import Assessor, ByClassifier, ByEstimator
@@ -46,12 +47,14 @@ class Engine:
     lexicon: Lexicon
     encoder: SentenceEncoder | None
     leave_alone: bool
-    estimator: Estimator | None = None  # in the place of the classifier and the checker
+    profiles: Mapping[str, Profile] | None = (
+        None  # by style; with these, the estimator stands for the checker
+    )
     # Told the source and the target of each text that might come out otherwise without `leave_alone`.
     on_withheld: Callable[[str, str], None] = lambda source, target: None
 
     def document(self, text: str, keep: re.Pattern[str] | None, rules: Rules | None = None) -> Document:
-        is_free, may_edit = self.estimator is not None, rules.may_edit_quotation if rules else None
+        is_free, may_edit = bool(self.profiles), rules.may_edit_quotation if rules else None
         return Document(text, self.lexicon, keep, is_free=is_free, may_edit_quotation=may_edit)
 
     def in_steps(self, texts: Sequence[str], job: Job) -> Steps:
@@ -122,8 +125,10 @@ class Engine:
         return rewrites
 
     def _assessor(self, job: Job) -> Assessor:
-        if self.estimator and job.rules:
-            return ByEstimator(self.estimator, job.target, job.rules.has_term)
+        if self.profiles:
+            estimator = Estimator(self.profiles[self.styles[job.target]], self.lexicon.language)
+            has_term = job.rules.has_term if job.rules else lambda _: False
+            return ByEstimator(estimator, job.target, lambda text: self.leave_alone and not has_term(text))
         scorer = StyleScorer(self.rewriter, self.temperature, job.target, self.lexicon.language)
         strength = job.strength if self.leave_alone else None
         checker = Checker(self.encoder, job.target, strength) if self.encoder else None

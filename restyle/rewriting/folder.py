@@ -11,17 +11,19 @@ from typing import Any, NamedTuple, Self
 from restyle.artifacts.disk import atomic, read_json, sha256, write_json
 from restyle.errors import RestyleError
 from restyle.method import is_method
+from restyle.quality.profile import Profile
 from restyle.quality.settings import Checking
 from restyle.styles.guide import StyleGuide
 from restyle.text.languages import language_among, language_named
 from restyle.text.lexicon import Lexicon
 
-FORMAT = 2
+FORMAT = 3
 
 MANIFEST = "model.json"
 LEXICON = "lexicon.json"
 WORD_ROWS = "word-rows.json"  # an older folder has none
 STYLE = "style.json"  # only if it was made from a style file
+PROFILES = "profiles.json"  # among the weights, if the estimator is to judge the model's rewrites
 WEIGHTS = "weights"
 CHECKER = "checker"
 LINEAGE, LINEAGE_RECORD = "lineage", "record.json"  # not in the manifest: one model can be made twice
@@ -85,6 +87,8 @@ def write_folder(
         shutil.copytree(weights, draft / WEIGHTS, copy_function=shutil.copyfile)
         for member in members:
             shutil.copytree(member, draft / WEIGHTS / member.name, copy_function=shutil.copyfile)
+        if members and all((member / PROFILES).exists() for member in members):
+            shutil.copyfile(members[0] / PROFILES, draft / WEIGHTS / PROFILES)
         if checker:
             shutil.copytree(checker[0], draft / CHECKER, copy_function=shutil.copyfile)
         write_lexicon(draft, lexicon)
@@ -166,6 +170,15 @@ def read_lexicon(folder: Path) -> Lexicon:
 def read_guide(folder: Path) -> StyleGuide | None:
     path = folder / STYLE
     return StyleGuide.model_validate(fields) if path.exists() and (fields := read_json(path)) else None
+
+
+def write_profiles(weights: Path, profiles: Mapping[str, Profile]) -> None:
+    write_json(weights / PROFILES, {style: profile.model_dump() for style, profile in profiles.items()})
+
+
+def read_profiles(folder: Path) -> dict[str, Profile]:
+    path = folder / WEIGHTS / PROFILES
+    return {style: Profile(**fields) for style, fields in read_json(path).items()} if path.exists() else {}
 
 
 def read_lineage(folder: Path) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Reranking: which of a passage's candidates is used, if any, by their estimated quality."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -7,8 +8,9 @@ from typing import NamedTuple
 from restyle.method import Candidate, Passage
 from restyle.quality.check import Check
 from restyle.quality.checker import Checker
-from restyle.quality.estimator import Estimator
+from restyle.quality.estimator import GUARDED, Estimator
 from restyle.quality.features import Attempt
+from restyle.quality.profile import breaks_a_guard
 from restyle.results import Alternative, Edit, edited
 from restyle.rewriting.confidence import StyleScorer
 from restyle.rewriting.constraints import constrained_edits
@@ -70,7 +72,10 @@ def best_checked(n_best_lists: Sequence[NBest], checker: Checker, style_scorer: 
     checker.encode(sources)
     every_check, choices = iter(checker.check(attempts)), []
     for n_best, source, of_passage in zip(n_best_lists, sources, options, strict=True):
-        checks = [_with_odds(next(every_check), option.candidate.odds) for option in of_passage]
+        checks = [
+            _guarded(_with_odds(next(every_check), option.candidate.odds), n_best.passage, option.text)
+            for option in of_passage
+        ]
         if not checks:
             choices.append(first_valid(n_best)._replace(is_needless=checker.is_needless(source)))
             continue
@@ -127,6 +132,13 @@ class _Option(NamedTuple):
 
 def _with_odds(check: Check, odds: float | None) -> Check:
     return check if odds is None else check._replace(odds=odds)
+
+
+def _guarded(check: Check, passage: Passage, text: str) -> Check:
+    """A corpus's labels do not tell whether its style negates, as a sentiment does."""
+    if breaks_a_guard(passage.text, text, passage.habits.language, allowed=("negation", "number")):
+        return check._replace(odds=min(check.odds, math.log(GUARDED / (1 - GUARDED))), problem="meaning")
+    return check
 
 
 def _valid_options(n_best: NBest) -> Iterator[_Option]:

@@ -18,7 +18,7 @@ from restyle.rewriting.sentences.postprocess import OutputToken, postprocess
 from restyle.text.tokens import Token
 from restyle.text.wording import Wording
 
-_LONGEST = 1000  # characters of a masked sentence
+_LONGEST, _LONGEST_WORD = 1000, 40  # characters of a masked sentence, and of a word that is shown
 
 
 class Direction(NamedTuple):
@@ -40,6 +40,7 @@ class Generating:
     long_sentences: bool = False
     # What `write` is given for a passage, from its masked text.
     asked: Callable[[Passage, str], str] = lambda passage, text: text
+    hides_locked: bool = False  # names, numbers and words to keep, which the model otherwise reads
 
     @classmethod
     def load(cls, write: Writer, folder: Path, device: torch.device) -> "Generating":
@@ -49,12 +50,11 @@ class Generating:
 
     def style_logits(self, sentences: Sequence[Wording]) -> Tensor:
         assert self.encoder
-        encodings = self.encoder.encode(sentences)
-        return torch.tensor([encodings[sentence].logits for sentence in sentences])
+        return self.encoder.style_logits(sentences)
 
     def rewrite(self, passages: Sequence[Passage], strength: float) -> list[list[Candidate]]:
         masked = [
-            self.masker.mask(passage.text, passage.tokens, partial(_is_hidden, passage.text))
+            self.masker.mask(passage.text, passage.tokens, partial(self._is_hidden, passage.text))
             for passage in passages
         ]
         directions = [Direction(passage.pieces[0].source, passage.target) for passage in passages]
@@ -83,6 +83,9 @@ class Generating:
         is_capital = token.spelling.istitle() and not opens and token.word not in language.always_capital
         return is_capital and language.capitals_mark_names
 
-
-def _is_hidden(text: str, token: Token) -> bool:
-    return is_unusual(text, token) or not text[token.start : token.end].isprintable()
+    def _is_hidden(self, text: str, token: Token) -> bool:
+        spelling = text[token.start : token.end]
+        is_hard_to_copy = (
+            is_unusual(text, token) or len(spelling) > _LONGEST_WORD or not spelling.isprintable()
+        )
+        return is_hard_to_copy or (self.hides_locked and token.locked)
