@@ -14,6 +14,7 @@ from restyle.corpora.downloads import fetch
 from restyle.corpora.public_files import columns_of
 
 EXAMPLES = 16
+STUDENT = "workspace/data/models/recast"  # in a style's folder
 _HELD_OUT = 100  # training pairs, from which dev is drawn
 
 _DESCRIPTIONS = {
@@ -37,6 +38,7 @@ class Style(NamedTuple):
     train: list[Pair]  # the file's examples are the first of these
     dev: list[Pair]
     test: list[Pair]
+    texts: Sequence[str] = ()  # to learn from, where there are few pairs
 
     def cases(self, split: str, inputs: int, skip: int = 0) -> list[Pair]:
         """House has twice as many, since half of its texts need no change."""
@@ -96,7 +98,10 @@ def _house() -> Style:
     file = yaml.safe_load(fetch("house/house.yaml").read_text(encoding="utf-8"))
     pairs = [(before, after) for before, after in _rows(file["examples"])]
     dev, test = ([(row[0], "") for row in _rows(name)] for name in ("texts.csv", "test.csv"))
-    return Style(file | {"examples": _examples(pairs)}, pairs, _shuffled(dev), test)
+    dev = _shuffled(dev)
+    # A student learns from none of the texts that are read while tuning.
+    texts = [text for text, _ in dev[_HELD_OUT:]]
+    return Style(file | {"examples": _examples(pairs)}, pairs, dev, test, texts)
 
 
 def _rows(name: str) -> list[list[str]]:

@@ -39,7 +39,7 @@ def run(params: Params) -> None:
 
 
 def _obeying(pair: Pair, terms: Terms) -> Pair:
-    """The teacher's prompt has no terms, so that a new one costs no requests."""
+    """Another system's rewrites were made without the terms."""
     if pair.origin == USER or not pair.kept:
         return pair
     pair = pair._replace(output=edited(pair.output, terms.replacements(pair.output)))

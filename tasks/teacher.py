@@ -6,28 +6,37 @@ from functools import partial
 
 import torch
 
+from restyle.api import Model, model_of_style
 from restyle.artifacts import layout
 from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.corpus import SENTENCES, read_language
-from restyle.artifacts.schemas.pairs import TEACHER, Pair, read_pairs, write_pairs
+from restyle.artifacts.schemas.pairs import TEACHER, VOUCHED, Pair, read_pairs, write_pairs
 from restyle.config.params import Params
 from restyle.distillation.cache import answers_to
 from restyle.distillation.prompts import Prompt
 from restyle.distillation.reply_filter import lack_of, reply_fault
+from restyle.distillation.scoring import scoring
 from restyle.distillation.sources import sources_of
 from restyle.distillation.spec import read_teacher_spec
+from restyle.models.prompted.decode import of_style
+from restyle.nn.batching import batched
 from restyle.nn.corpus import Corpus
+from restyle.rewriting.folder import read_guide
 from restyle.runtime.devices import choose_device, repeatable
+from restyle.runtime.progress import track
 from restyle.tasks.costs import record_cost
 from restyle.tasks.inputs import read_corpus
 from restyle.tasks.prompts import prose_formatter
 from restyle.text.counting import language_in
 
+_BATCH = 32
+
 
 def run(params: Params) -> None:
     given = read_pairs(layout.GIVEN_PAIRS)
     count = max(params.asking.sentences - len(given), 0)
-    offers, seconds = ask_teacher(params, sources_of(real_corpus(params), count, given, params.asking.words))
+    words = params.asking.words // params.teacher_passes
+    offers, seconds = ask_teacher(params, sources_of(real_corpus(params), count, given, words))
     write_pairs(layout.TEACHERS_OFFERS, offers)
     # Answers that were known cost what they did when they were new. A server's time is not this CPU's.
     cpu = time.process_time()
@@ -46,10 +55,12 @@ def ask_teacher(
     train = read_table(layout.real_sentences(params.is_small_start)[0], SENTENCES)
     spec = read_teacher_spec(layout.PROMPTS)
     to_prose, language = prose_formatter(train), language_in(train, read_language())
+    teacher = spec.teacher(repeatable(choose_device(params.device)))
+    if guide := read_guide(layout.DATA):
+        return _by_style_file(model_of_style(guide, of_style(guide, spec, teacher)), sources, is_preview)
     questions: dict[Prompt, list[str]] = {}
     for direction, texts in sources.items():
         questions.setdefault(spec.prompts[direction], []).extend(map(to_prose, texts))
-    teacher = spec.teacher(repeatable(choose_device(params.device)))
     # A preview is where the user corrects a teacher's bad replies, so those must not fail it.
     reply_filter = lack_of if is_preview else partial(reply_fault, language=language)
     answers = answers_to(questions, teacher, layout.ANSWERS, reply_filter)
@@ -60,3 +71,19 @@ def ask_teacher(
             pair = Pair(source, answer.text, *direction, TEACHER, answer.nll)
             offers.append(pair.dropped(fault) if (fault := reply_fault(answer, language)) else pair)
     return offers, sum(answer.seconds or 0.0 for by_text in answers.values() for answer in by_text.values())
+
+
+def _by_style_file(
+    model: Model, sources: Mapping[tuple[str, str], Sequence[str]], is_preview: bool
+) -> tuple[list[Pair], float]:
+    """Its reranked rewrites, which obey its terms. One that is `already` teaches what to leave alone."""
+    offers, started = [], time.process_time()
+    texts = [(direction, text) for direction, listed in sources.items() for text in listed]
+    with scoring(layout.ANSWERS) as bill:
+        for batch in track(batched(texts, _BATCH), "teacher", len(texts), len):
+            rewrites = model.transfer_many([text for _, text in batch])
+            for (direction, source), rewrite in zip(batch, rewrites, strict=True):
+                pair = Pair(source, rewrite.text, *direction, TEACHER, reason=VOUCHED)
+                is_kept = rewrite.status != "failed" or (is_preview and rewrite.edits)
+                offers.append(pair if is_kept else pair.dropped(f"failed: {', '.join(rewrite.problems)}"))
+    return offers, time.process_time() - started + bill.seconds

@@ -2,52 +2,67 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from restyle.artifacts.schemas.pairs import Pair
-from restyle.models.recast.encoding import Encoder
+from restyle.artifacts.schemas.pairs import USER, Pair
 from restyle.models.recast.model import MOST_TOKENS
+from restyle.models.recast.prompting import Encoder
 from restyle.nn.batching import Ids
 from restyle.rewriting.sentences.masking import Masker, is_unusual
 from restyle.text.tokens import Token
+from restyle.text.view import View
 
 # Shares of the pairs that are given a placeholder, since few corpora have enough to teach copying one.
 _HIDDEN_WORD, _ADDED_MARK = 0.06, 0.03
 _MARKS = ("{a} %s", "%s {a}", "{a} %s {b}")
+_MOST_REPEATS = 3  # of a pair of the user's
 
 
 class Example(NamedTuple):
-    source: Ids
-    target: Ids
+    prompt: tuple[int, ...]
+    start: Ids
+    reply: Ids  # with its stop
+
+
+def weighted(pairs: Sequence[Pair]) -> list[Pair]:
+    """The user's pairs and corrections count most, so they are repeated where others outnumber them."""
+    given = [pair for pair in pairs if pair.origin == USER]
+    repeats = min((len(pairs) - len(given)) // max(len(given), 1), _MOST_REPEATS)
+    return [*pairs, *given * (repeats - 1)]
+
+
+def with_unchanged(pairs: Sequence[Pair], share: float, seed: int) -> list[Pair]:
+    """Some rewrites are their own sources too, so that the student learns to leave good text alone."""
+    good = random.Random(seed).sample(pairs, min(round(share * len(pairs)), len(pairs)))
+    return [*pairs, *(pair._replace(source=pair.output) for pair in good)]
 
 
 def examples_of(
-    pairs: Iterable[Pair], styles: Sequence[str], masker: Masker, encoder: Encoder, seed: int
+    pairs: Sequence[Pair], styles: Sequence[str], masker: Masker, encoder: Encoder, seed: int
 ) -> list[Example]:
-    draw, pairs = random.Random(seed), list(pairs)
-    masked = [_masked(pair, masker, draw) for pair in pairs]
-    sources = encoder.sources([source for source, _ in masked], [styles.index(pair.target) for pair in pairs])
-    examples = map(Example, sources, encoder.bare([output for _, output in masked]))
-    return [example for example in examples if max(map(len, example)) <= MOST_TOKENS]
+    draw, prompts = random.Random(seed), list(map(tuple, encoder.prompts))
+    masked, targets = [_masked(pair, masker, draw) for pair in pairs], [styles.index(p.target) for p in pairs]
+    sources, outputs = (encoder.bare([texts[side] for texts in masked]) for side in (0, 1))
+    return [
+        Example(prompts[target], encoder.start(source, target), [*output, encoder.stop])
+        for source, output, target in zip(sources, outputs, targets, strict=True)
+        if max(len(source), len(output)) <= MOST_TOKENS
+    ]
 
 
 def shortlist_of(examples: Sequence[Example], encoder: Encoder, general: int) -> list[int]:
-    """What a rewrite may have that its source has not: what the pairs add, and common words in lower case."""
-    added = Counter(token for source, target in examples for token in set(target).difference(source))
+    """What a rewrite may have besides its source's tokens. Tokenizers list theirs commonest first."""
     tokenizer = encoder.tokenizer
-    # Tokenizers list their tokens commonest first.
-    texts = tokenizer.batch_decode([[token] for token in range(len(tokenizer))])
-    common = [token for token, text in enumerate(texts) if text.islower() and text.strip().isalpha()]
-    barred = {*tokenizer.all_special_ids}
-    return sorted({*added, *common[:general]} - barred)
+    common = set(range(min(general, len(tokenizer)))).difference(tokenizer.all_special_ids)
+    return sorted(common.union(*(example.reply for example in examples)))
 
 
 def _masked(pair: Pair, masker: Masker, draw: random.Random) -> tuple[str, str]:
-    texts = [pair.source, pair.output]
+    texts = [View.of(text).text for text in pair[:2]]  # as a passage is shown
     # A corpus without capitals is careless of full stops too, and a rewrite should keep its source's.
     if not masker.cased:
-        texts[1] = texts[1].rstrip(" .!?") + _ending(pair.source)
+        texts[1] = texts[1].rstrip(" .!?") + _ending(texts[0])
     if (luck := draw.random()) < _ADDED_MARK:
         pattern = draw.choice(_MARKS)
         texts = [pattern % text for text in texts]

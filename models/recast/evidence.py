@@ -1,20 +1,27 @@
 """The training pairs nearest to a rewrite: those that remove and add the same words, among the same words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from restyle.artifacts.schemas.pairs import Pair, both_ways
+from restyle.artifacts.schemas.pairs import Pair, both_ways, read_pairs
 from restyle.method import Passage
+from restyle.models.recast.files import PAIRS
 from restyle.text.tokens import words
 
 _SHOWN = 2
 _EDIT_WEIGHT = 3  # of a removed or added word, against a kept one
 
 
+def evidence_in(folder: Path, styles: Sequence[str]) -> Callable[[Passage, str], tuple[str, ...]]:
+    """An export has no pairs."""
+    return NearestPairs(read_pairs(folder / PAIRS), styles) if (folder / PAIRS).exists() else lambda *_: ()
+
+
 class NearestPairs:
     def __init__(self, pairs: Sequence[Pair], styles: Sequence[str]) -> None:
-        self._pairs = [both_ways(pairs, [style]) for style in styles]
+        self._pairs = [[p for p in both_ways(pairs, [style]) if p.source != p.output] for style in styles]
         self._index = cache(self._indexed)
 
     def __call__(self, passage: Passage, text: str) -> tuple[str, ...]:

@@ -10,4 +10,5 @@ from restyle.nn.redaction import WordFilter
 def redact(folder: Path, is_shareable: WordFilter) -> None:
     (folder / PAIRS).unlink(missing_ok=True)
     settings = read_json(folder / SETTINGS)
-    write_json(folder / SETTINGS, settings | {"ordinary": list(filter(is_shareable, settings["ordinary"]))})
+    settings.pop("ordinary", None)  # words of the pairs, in format 2
+    write_json(folder / SETTINGS, settings)

@@ -1,23 +1,25 @@
 """Fine-tuning the student's LoRA weights on examples."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count, islice
+from itertools import accumulate, count, islice
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
+from restyle.limits import chunks
 from restyle.models.recast.data import Example
+from restyle.models.recast.lora import FrozenLinear
 from restyle.models.recast.model import Student
-from restyle.nn.batching import Ids, alike_in_length
+from restyle.nn.batching import Ids
+from restyle.nn.causal.attention import Packing
 from restyle.nn.loop import Run, apply_gradients, fit, warm_then_decay
 from restyle.nn.muon import Muon
 from restyle.nn.quantization import fastest_format
 from restyle.settings import Budget
 
-_BATCHES_SORTED_TOGETHER = 40
 _ENDING = 0.4  # of the steps
-_TOKENS_IN_A_PASS = 1000  # of a side, which bounds the memory
+_TOKENS_IN_A_PASS = 500  # which bounds the memory
 
 
 def fine_tune(
@@ -28,45 +30,58 @@ def fine_tune(
     shortlist: Ids,
     budget: Budget,
     run: Run,
-    phase: str,
 ) -> None:
-    """`adapters` is what `lora.adapt` gave. The softmax is over the shortlist and the examples' tokens.
+    """`adapters` is what `lora.adapt` gave. The softmax is over the shortlist, which has all the replies.
 
     All examples teach it words, and it takes its manner from the last, so it ends on the `finest`
     (as in Wang et al. 2018, "Denoising neural machine translation training").
     """
-    steps, random = budget.steps_for(len(examples)), np.random.default_rng(run.seed_for(phase))
+    steps, random = budget.steps_for(len(examples)), np.random.default_rng(run.seed_for("order"))
     last = round(_ENDING * steps) if finest else 0
     batches = [
-        *_batches(examples, budget.batch, steps - last, random),
-        *_batches(finest, budget.batch, last, random),
+        *islice(_batches(examples, budget.batch, random), steps - last),
+        *islice(_batches(finest, budget.batch, random), last),
     ]
-    usual = budget.batch * float(np.mean([len(example.target) + 1 for example in examples]))
-    written = set(shortlist).union(*(example.target for example in (*examples, *finest)))
-    tokens = torch.tensor(sorted(written), device=run.device)
-    head, optimiser = student.frozen_head(tokens, fastest_format(run.device)), Muon(adapters.parameters())
+    usual = budget.batch * float(np.mean([len(example.reply) for example in examples]))
+    tokens = torch.tensor(sorted(shortlist), device=run.device)
+    head = FrozenLinear(student.output_layer[tokens], None, fastest_format(run.device))
+    optimiser = Muon(adapters.parameters())
 
     def update(step: int) -> dict[str, float]:
-        batch, total = batches[step], 0.0
+        total = 0.0
         optimiser.zero_grad()
-        for rows in alike_in_length([max(example, key=len) for example in batch], _TOKENS_IN_A_PASS):
-            states, wanted = student.states_for(*zip(*(batch[row] for row in rows), strict=True))
-            places = torch.searchsorted(tokens, wanted)
-            loss = nn.functional.cross_entropy(head(states), places, reduction="sum") / usual
+        for part in _passes(batches[step]):
+            replies = torch.tensor([token for example in part for token in example.reply], device=run.device)
+            logits, places = head(_states(student, part, run.device)), torch.searchsorted(tokens, replies)
+            loss = nn.functional.cross_entropy(logits, places, reduction="sum") / usual
             loss.backward()
             total += loss.item()
         apply_gradients(optimiser, budget.rate * warm_then_decay(step, steps))
         return {"loss": total}
 
-    fit(run, phase, steps, update, module=adapters, optimisers=[optimiser])
+    fit(run, "pairs", steps, update, module=adapters, optimisers=[optimiser])
 
 
-def _batches(
-    examples: Sequence[Example], size: int, steps: int, random: np.random.Generator
-) -> Iterator[list[Example]]:
-    """Each of like lengths, since padding costs as much as text."""
+def _states(student: Student, examples: Sequence[Example], device: torch.device) -> Tensor:
+    """From which each token of the replies should follow. The examples share a prompt, which is read once."""
+    prompt, rows = examples[0].prompt, [[*example.start, *example.reply[:-1]] for example in examples]
+    packing = Packing.of_texts(len(prompt), list(map(len, rows)), device)
+    ends = islice(accumulate(map(len, rows), initial=len(prompt)), 1, None)
+    wanted = [
+        place for e, end in zip(examples, ends, strict=True) for place in range(end - len(e.reply), end)
+    ]
+    ids = torch.tensor([[*prompt, *(token for row in rows for token in row)]], device=device)
+    inputs = {"position_ids": packing.positions, "packing": packing, "use_cache": False}
+    return student.network(ids, **inputs, logits_to_keep=torch.tensor(wanted, device=device)).logits[0]
+
+
+def _passes(batch: Sequence[Example]) -> Iterator[list[Example]]:
+    for prompt in dict.fromkeys(example.prompt for example in batch):
+        alike = (example for example in batch if example.prompt == prompt)
+        yield from chunks(alike, lambda e: len(e.start) + len(e.reply), lambda: _TOKENS_IN_A_PASS)
+
+
+def _batches(examples: Sequence[Example], size: int, random: np.random.Generator) -> Iterator[list[Example]]:
     order = (examples[row] for _ in count() for row in random.permutation(len(examples)))
-    for done in range(0, steps, _BATCHES_SORTED_TOGETHER):
-        drawn = islice(order, size * min(_BATCHES_SORTED_TOGETHER, steps - done))
-        alike = sorted(drawn, key=lambda example: max(map(len, example)))
-        yield from (alike[first : first + size] for first in random.permutation(range(0, len(alike), size)))
+    while True:
+        yield list(islice(order, size))

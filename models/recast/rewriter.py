@@ -1,142 +1,101 @@
-"""Rewriting with the student: mask each passage, search, undo the masks, and rerank by style."""
+"""Rewriting with the student. A copy is its likeliest single reply, so later candidates pay for copying."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
-import torch
 from torch import Tensor
 
+from restyle.limits import chunks
 from restyle.method import Candidate, Passage
-from restyle.models.recast.encoding import Encoder
-from restyle.models.recast.lattice import Beam
 from restyle.models.recast.method import Decoding
-from restyle.models.recast.model import Student
-from restyle.models.recast.search import SearchProblem, search
-from restyle.nn.classifier import AttentionClassifier
-from restyle.rewriting.sentences.masking import Masker, is_unusual
-from restyle.rewriting.sentences.postprocess import OutputToken, postprocess
-from restyle.text.tokens import Token
+from restyle.models.recast.model import MOST_TOKENS
+from restyle.models.recast.prompting import Encoder
+from restyle.nn.causal.decoder import Completion, Decoder, Request
+from restyle.quality.encoder import SentenceEncoder
+from restyle.rewriting.sentences.adapter import Direction, Generating
+from restyle.rewriting.sentences.masking import Masker
 from restyle.text.wording import Wording
 from restyle.text.words import DEFAULT_STRENGTH
 
-_BOLDNESS = 2.0  # nats against any of the source's tokens, for each unit of strength over the default
-_FREE_LOG_ODDS, _MAX_LOG_ODDS = 0.7, 3.0
-_WIDER = 2.5  # the margin, at a second attempt
-_SHORTEST_STEM, _LONGEST_WORD = 4, 40  # characters
+_STRENGTH = 4.0  # nats against copying, for each unit of strength over the default
+_CELLS_IN_A_BATCH = 12_000  # of the KV cache: 0.7 GB for the default base
 
 
 @dataclass(frozen=True)
 class Recast:
-    student: Student
-    style_classifier: AttentionClassifier
+    decoder_for: Callable[[int], Decoder]  # by the target style
     encoder: Encoder
     masker: Masker
-    shortlist: Sequence[int]
-    style_weights: Tensor  # [tokens, styles], the log of how often each style uses each
-    ordinary: frozenset[str]  # words that the pairs write with a capital, though they are no names
+    classifier: SentenceEncoder
     decoding: Decoding
-    evidence: Callable[[Passage, str], tuple[str, ...]] = lambda *_: ()
+    evidence: Callable[[Passage, str], tuple[str, ...]]
     long_sentences: bool = False
 
     def style_logits(self, sentences: Sequence[Wording]) -> Tensor:
-        return self._logits([self.masker.plainly(sentence.text) for sentence in sentences])
+        return self.classifier.style_logits(sentences)
 
     def rewrite(self, passages: Sequence[Passage], strength: float) -> list[list[Candidate]]:
-        found = self._attempt(passages, strength, self._is_hard_to_copy, self.decoding.margin)
+        step = self.decoding.boldness
+        biases = [_STRENGTH * (DEFAULT_STRENGTH - strength) - step * n for n in range(self.decoding.beam)]
+        found = self._attempt(passages, biases, strength, hides_locked=False)
         # It may have rewritten a name or a word in `keep`, which it cannot if it sees none of them.
-        # Or it found a copy so likely that all else was given up.
+        # Or it gave nothing but a copy, which the checker does not want.
         again = [row for row, candidates in enumerate(found) if not candidates]
         retried = self._attempt(
-            [passages[row] for row in again],
-            strength,
-            lambda text, token: token.locked or self._is_hard_to_copy(text, token),
-            _WIDER * self.decoding.margin,
+            [passages[row] for row in again], [*biases, biases[-1] - 2 * step], strength, hides_locked=True
         )
         for row, candidates in zip(again, retried, strict=True):
             found[row] = candidates
         return found
 
     def _attempt(
-        self, passages: Sequence[Passage], strength: float, hides: Callable[[str, Token], bool], margin: float
+        self, passages: Sequence[Passage], biases: Sequence[float], strength: float, *, hides_locked: bool
     ) -> list[list[Candidate]]:
-        if not passages:
-            return []
-        decoding = self.decoding
-        masked = [
-            self.masker.mask(passage.text, passage.tokens, partial(hides, passage.text))
-            for passage in passages
+        # The estimator decides when a free passage is left alone, by how likely a copy is.
+        is_free = any(passage.is_free for passage in passages)
+        write = partial(self._write, [*biases, math.inf] if is_free else biases)
+        found = Generating(write, self.masker, None, hides_locked=hides_locked).rewrite(passages, strength)
+        return [
+            [
+                candidate._replace(evidence=self.evidence(passage, candidate.text))
+                for candidate in (candidates if is_free else _edited(candidates, passage, strength))
+            ]
+            for passage, candidates in zip(passages, found, strict=True)
         ]
-        problems = self._problems(passages, [source.text for source in masked], strength)
-        found = search(self.student, self.shortlist, problems, Beam(decoding.beam, margin))
-        decode = partial(self.encoder.tokenizer.decode, clean_up_tokenization_spaces=False)
-        texts = [decode(list(hypothesis.tokens)).strip() for beam in found for hypothesis in beam]
-        outputs = iter(zip(texts, self._logits(texts).log_softmax(1).tolist(), strict=True))
 
-        n_best = []
-        for passage, source, hypotheses in zip(passages, masked, found, strict=True):
-            ranked = []
-            for (score, _), (text, styles) in zip(hypotheses, outputs, strict=False):
-                if candidate := postprocess(passage, source, text, self.masker, self._is_made_up):
-                    merit = score + decoding.style * 2 * strength * styles[passage.target]
-                    candidate = candidate._replace(steps=("rewritten as a whole",), nll=round(-score, 2))
-                    ranked.append((round(merit, 3), candidate))
-            distinct: dict[str, Candidate] = {}
-            for _, candidate in sorted(ranked, key=lambda scored: -scored[0]):
-                distinct.setdefault(candidate.text, candidate)
-            # It seldom knows better than the checker when to leave a sentence alone.
-            if strength:
-                distinct.pop(passage.text, None)
-            n_best.append([c._replace(evidence=self.evidence(passage, c.text)) for c in distinct.values()])
-        return n_best
-
-    def _problems(
-        self, passages: Sequence[Passage], texts: Sequence[str], strength: float
-    ) -> list[SearchProblem]:
-        """A student copies too much, so the source's words are penalised, the more as they show its style."""
-        sources = self.encoder.sources(texts, [passage.target for passage in passages])
-        steer, boldness = 2 * strength * self.decoding.steer, _BOLDNESS * max(strength - DEFAULT_STRENGTH, 0)
-        problems = []
-        for passage, source, tokens in zip(
-            passages, sources, self.encoder.copyable_tokens(texts), strict=True
+    def _write(
+        self, biases: Sequence[float], direction: Direction, texts: Sequence[str]
+    ) -> list[list[Candidate]]:
+        encoder, target = self.encoder, direction.target
+        requests = {
+            text: Request(encoder.start(ids, target), 3 * len(ids) // 2 + 12, [*ids, encoder.stop], writable)
+            for text, ids, writable in zip(
+                texts, encoder.bare(texts), encoder.copyable_tokens(texts), strict=True
+            )
+            if len(ids) <= MOST_TOKENS
+        }
+        found: dict[str, list[Candidate]] = {}
+        in_order = sorted(requests, key=lambda text: requests[text].limit)
+        for batch in chunks(
+            in_order, lambda text: requests[text].cells(len(biases)), lambda: _CELLS_IN_A_BATCH
         ):
-            weights = self.style_weights[list(tokens)]
-            log_odds = weights[:, passage.pieces[0].source] - weights[:, passage.target]
-            penalties = steer * (log_odds - _FREE_LOG_ODDS).clamp(0, _MAX_LOG_ODDS) + boldness
-            problems.append(SearchProblem(source, dict(zip(tokens, penalties.tolist(), strict=True))))
-        return problems
+            completed = self.decoder_for(target).complete([requests[text] for text in batch], biases)
+            found |= zip(batch, (self._candidates(each, biases) for each in completed), strict=True)
+        return [found.get(text, []) for text in texts]
 
-    def _logits(self, texts: Sequence[str]) -> Tensor:
-        if not texts:
-            return torch.empty(0, self.style_classifier.output.out_features)
-        sentences = self.encoder.bare([f" {text}" for text in texts])
-        return self.style_classifier.logits([ids or [0] for ids in sentences]).cpu()
+    def _candidates(self, completions: Sequence[Completion], biases: Sequence[float]) -> list[Candidate]:
+        nlls = [round(-sum(completion.log_probs), 2) for completion in completions]
+        copy_nll = nlls[-1] if math.isinf(biases[-1]) else None
+        return [
+            Candidate(self.encoder.text(tokens), ("rewritten as a whole",), nll=nll, copy_nll=copy_nll)
+            for (tokens, ended, _), nll, bias in zip(completions, nlls, biases, strict=True)
+            if ended and not math.isinf(bias)
+        ]
 
-    def _is_hard_to_copy(self, text: str, token: Token) -> bool:
-        spelling = text[token.start : token.end]
-        if is_unusual(text, token) or len(spelling) > _LONGEST_WORD or not spelling.isprintable():
-            return True
-        return (
-            not spelling.isascii() and self.encoder.tokenizer.unk_token_id in self.encoder.bare([spelling])[0]
-        )
 
-    def _is_made_up(self, token: OutputToken, opens: bool) -> bool:
-        """Whether a word that the passage lacks is a name, or is put together from pieces of its words."""
-        word = token.word
-        if not word[0].isalpha() or word in self.masker.language.always_capital or word in self.ordinary:
-            return "\ufffd" in word
-        lower, upper = self.encoder.bare([f" {word}", f" {word.capitalize()}"])
-        if not self._listed.issuperset(lower[1:]):
-            return True
-        # A tokenizer spells a word in the fewest tokens as it is usually written: `Vegas`, but `tasty`.
-        is_name = len(upper) < len(lower) and not self._is_prefixed(upper)
-        return is_name or (token.spelling[0].isupper() and not opens)
-
-    def _is_prefixed(self, tokens: Sequence[int]) -> bool:
-        """As `Un friendly` is, which is shorter than `unf riend ly` only by chance."""
-        stem = self.encoder.tokenizer.decode(tokens[1:])
-        return len(stem) >= _SHORTEST_STEM and len(self.encoder.bare([f" {stem}"])[0]) == 1
-
-    @cached_property
-    def _listed(self) -> frozenset[int]:
-        return frozenset(self.shortlist)
+def _edited(candidates: Sequence[Candidate], passage: Passage, strength: float) -> list[Candidate]:
+    """Each once. It seldom knows better than the checker when to leave a sentence alone."""
+    distinct = {candidate.text: candidate for candidate in candidates}
+    return [candidate for text, candidate in distinct.items() if text != passage.text or not strength]

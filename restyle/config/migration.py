@@ -11,6 +11,7 @@ from restyle.config.yaml_reading import parse_yaml
 _RELEASES = Path(__file__).with_name("format_1")  # the file that each release of that format gave users
 _DECIDED = ("preset", "data", "systems", "variants", "external")  # of which no value was ever a default
 _GONE = {"code", "skip_markup", "bolted_on", "repeated", "company"}
+_GONE_FROM_RECAST = {"rounds", "sentences", "revision", "critic"}
 _COMMENT = re.compile(r"(?<!\S)#.*")
 _ABSENT = object()
 
@@ -52,6 +53,8 @@ def users_comments(text: str) -> list[str]:
 
 
 def _is_gone(key: Key) -> bool:
+    if key[:1] == ("presets",) and key[2:3] == ("recast",) and not _GONE_FROM_RECAST.isdisjoint(key[3:4]):
+        return True
     return key[-1] in _GONE and key[:-1] in ((), ("data",), (*key[:-2], "score"))
 
 

@@ -130,6 +130,11 @@ class Params(Settings):
         return self._from_preset("teacher", Asking)
 
     @property
+    def teacher_passes(self) -> int:
+        """A local teacher takes so many times as long over a style file's candidates as over one prompt."""
+        return 4 if self.data.style_file and not self.teacher.endpoint else 1
+
+    @property
     def keeps(self) -> Keeps:
         return self.evaluation.keeps or ("topic" if self.data.benchmark in OF_SENTIMENT else "meaning")
 

@@ -177,7 +177,8 @@ def _with_systems(
     changes["release", "system"] = choice.system
     if not data.small_start:
         changes["variants",] = {"graft-fast": _FAST_GRAFT}
-        changes["checking", "min_quality"] = _RECASTS_MIN_QUALITY if choice.system == "recast" else None
+        is_checked = choice.system == "recast" and not len(tables[layout.GIVEN_PAIRS])  # not by the estimator
+        changes["checking", "min_quality"] = _RECASTS_MIN_QUALITY if is_checked else None
     if choice.system == "recast" and not choice.asks_teacher:
         changes["presets", draft.preset, "teacher", "sentences"] = 0
     return choice, changes | (FOLLOWING_PAIRS if choice.follows_pairs else {})

@@ -14,6 +14,7 @@ from restyle.config.presets import FAITHFUL
 from restyle.distillation.prompts import few_shot_set_for, with_style_names
 from restyle.distillation.settings import TeacherConfig
 from restyle.errors import RestyleError
+from restyle.runtime.hub import languages_of
 from restyle.runtime.progress import in_words
 from restyle.text.counting import language_in
 from restyle.text.fingerprints import fingerprint, marks_in
@@ -28,9 +29,9 @@ _LONGEST_WAIT = 6 * 3600  # seconds
 
 # Of the default models, as measured for docs/results.md.
 _TEACHER_WORK = 3.5e9  # a model of this size reads a token while the teacher reads one and its prompt
-_STUDENT_WORK = 1.35e8  # and while the student learns one
+_STUDENT_WORK = 1.45e9  # and while the student learns one
 _TEACHER_GIGABYTES = {"int8": 7.5, "bfloat16": 7.5, "float32": 13.5}
-_STUDENT_GIGABYTES = 3.5
+_STUDENT_GIGABYTES = 5
 _TOKENS_A_WORD = 1.3  # with the prompt's own
 _SECONDS_A_REQUEST = 1.0  # a guess
 _CHECKER_SECONDS = (40, 0.02, 380)  # at least, for each sentence, and at most; with recast's classifier
@@ -71,7 +72,8 @@ def recommend(params: Params, styles: list[str], tables: Tables) -> Recommendati
             raise RestyleError(f"the style {target!r} has no rows: say what it is with --describe")
 
     words, unpaired = pc.mean(pc.list_value_length(train["words"])).as_py(), _unpaired(tables)
-    asked = max(min(params.asking.sentences - pairs, unpaired, int(params.asking.words / words)), 0)
+    affordable = params.asking.words // params.teacher_passes
+    asked = max(min(params.asking.sentences - pairs, unpaired, int(affordable / words)), 0)
     if asked < _WORTH_A_TEACHER and pairs >= _ENOUGH_PAIRS and not is_small:
         asked = 0
     is_scarce = pairs < _ENOUGH_PAIRS and pairs + unpaired < _ENOUGH_TO_LEARN
@@ -80,14 +82,13 @@ def recommend(params: Params, styles: list[str], tables: Tables) -> Recommendati
     def graft(why: str) -> Recommendation:
         return Recommendation("graft", why, estimated_seconds(_GRAFT_SECONDS, len(train), scale))
 
-    unfit = _against_a_student(train, params.data.language_code)
+    unfit = _against_a_student(params, language_in(train, params.data.language_code).code)
     if unfit and not is_small and pairs >= _ENOUGH_PAIRS and params.data.language_code != ENGLISH.code:
         return graft(f"{unfit}; it will follow the {pairs:,} pairs")._replace(follows_pairs=True)
-    if not is_small and params.data.language_code == _SPLICES_LANGUAGE:
-        if params.keeps == "topic":
-            why = "the text is Chinese and the style is sentiment, which is best turned clause by clause"
-            return Recommendation("splice", why, checking + _SPLICE_SECONDS)
-        unfit += " (if the style is sentiment, `init --keeps topic` picks splice, which is better at it)"
+    is_chinese = params.data.language_code == _SPLICES_LANGUAGE
+    if is_chinese and params.keeps == "topic" and not is_small and pairs < _ENOUGH_PAIRS:
+        why = "the text is Chinese and the style is sentiment, which is best turned clause by clause"
+        return Recommendation("splice", why, checking + _SPLICE_SECONDS)
     if unfit and not is_small:
         return graft(unfit)
     obstacle, teaching = "", 0.0
@@ -98,7 +99,7 @@ def recommend(params: Params, styles: list[str], tables: Tables) -> Recommendati
             "there are no pairs, and a teacher could make them only if --describe said what each style is"
         )
     else:
-        obstacle, teaching = _teaching(params, asked, tokens)
+        obstacle, teaching = _teaching(params, asked, tokens * params.teacher_passes)
     if obstacle and is_small:
         raise RestyleError(f"{obstacle}. Name a served one with --endpoint, or a smaller one with --teacher.")
     if obstacle and pairs < _ENOUGH_PAIRS:
@@ -122,9 +123,9 @@ def recommend(params: Params, styles: list[str], tables: Tables) -> Recommendati
     return Recommendation("recast", why, seconds, bool(asked), caveat=caveat)
 
 
-def _against_a_student(train: pa.Table, language: str | None) -> str:
-    if language_in(train, language) is not ENGLISH:
-        return "the text is not English, the only language that recast's default student knows"
+def _against_a_student(params: Params, language: str) -> str:
+    if language not in languages_of(params.training_of("recast").base):  # type: ignore[attr-defined]
+        return "the text is not in a language that recast's default student knows"
     memory = psutil.virtual_memory().total / 1e9
     return f"this machine's {memory:.0f} GB of memory are too few for recast" * (memory < _STUDENT_GIGABYTES)
 

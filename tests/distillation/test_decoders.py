@@ -2,10 +2,6 @@
 
 import pytest
 import torch
-from tiny_teachers import plainly, tiny_config, tiny_model
-from transformers import AttentionInterface
-
-from restyle.distillation.generate import PlainDecoder
 from restyle.distillation.prefix_cache import (
     ATTENTION,
     COVERED,
@@ -14,6 +10,10 @@ from restyle.distillation.prefix_cache import (
     is_covered,
     most_tokens,
 )
+from tiny_teachers import plainly, tiny_config, tiny_model
+from transformers import AttentionInterface
+
+from restyle.distillation.generate import PlainDecoder
 
 STOPS = list(range(1, 7))
 CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")

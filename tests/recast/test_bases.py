@@ -9,6 +9,8 @@ from types import SimpleNamespace
 import pytest
 import torch
 from operating import ROOT
+from restyle.models.recast.lattice import Beam
+from restyle.models.recast.search import SearchProblem, search
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 from transformers import (
     AutoConfig,
@@ -30,10 +32,8 @@ from restyle.models.recast import decode, train
 from restyle.models.recast.config import Config
 from restyle.models.recast.data import examples_of, shortlist_of
 from restyle.models.recast.fine_tune import fine_tune
-from restyle.models.recast.lattice import Beam
 from restyle.models.recast.lora import adapt
 from restyle.models.recast.method import Decoding
-from restyle.models.recast.search import SearchProblem, search
 from restyle.nn.corpus import Split
 from restyle.nn.loop import Run
 from restyle.rewriting.sentences import files

@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from operating import RESTYLE, built_once, call, change_settings, repro, sample_rows, write_rows
 from promises import check_promises, texts
+from restyle.models.recast.search import search
 
 import restyle
 from restyle.artifacts import layout
@@ -25,7 +26,6 @@ from restyle.corpora.sample import load_sample
 from restyle.distillation.pair_filter import PairFilter
 from restyle.metrics.cases import attempting_all
 from restyle.models.recast import rewriter
-from restyle.models.recast.search import search
 from restyle.rewriting.sentences.postprocess import OutputToken
 from restyle.tasks import index, needs, teacher, transfer
 from restyle.tasks import train as train_stage

@@ -5,15 +5,15 @@ from functools import cache
 import pytest
 import torch
 from remembering import Remembering
+from restyle.models.recast.lattice import Beam
+from restyle.models.recast.search import SearchProblem, search
 from transformers import BartConfig, BartForConditionalGeneration, T5Config, T5ForConditionalGeneration
 
 from restyle.models.recast import fine_tune as training
 from restyle.models.recast.data import Example
 from restyle.models.recast.fine_tune import fine_tune
-from restyle.models.recast.lattice import Beam
 from restyle.models.recast.lora import adapt, merge_into
 from restyle.models.recast.model import Ends, Student
-from restyle.models.recast.search import SearchProblem, search
 from restyle.nn.loop import Run
 from restyle.nn.quantization import fastest_format
 from restyle.settings import Budget

@@ -9,7 +9,8 @@ import pyarrow as pa
 from restyle.artifacts import layout
 from restyle.artifacts.parquet import read_table, write_table
 
-USER, TEACHER, STUDENT = "user", "teacher", "student"  # any other origin is the name of a system
+USER, TEACHER = "user", "teacher"  # any other origin is the name of a system
+VOUCHED = "vouched for by the style file"  # a reason
 MOST_WORDS = 128  # of a side that is learnt from: twice a sentence's, which a rewrite may stretch
 
 

@@ -1,0 +1,50 @@
+"""A style's student, trained as a user would train it: by `restyle init` and `restyle run`."""
+
+import csv
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from styles import STUDENT, Style, write_style
+
+from restyle.artifacts.disk import read_json
+
+PAIRS = 500
+
+
+def trained_student(folder: Path, style: Style) -> tuple[Path, float]:
+    """Its model folder, and the CPU-minutes of its training with the teacher's work.
+
+    House starts from its style file and texts, and the others from people's pairs and their description.
+    """
+    name = style.file["name"]
+    home = write_style(folder / name, style).parent
+    if not (home / "workspace").exists():
+        if style.texts:
+            _write(home / "texts.csv", [("text",), *zip(style.texts)])
+            given = ["--style", "style.yaml", "--data", "texts.csv"]
+        else:
+            _write(home / "pairs.csv", [("original", name), *style.train[:PAIRS]])
+            given = [
+                "--pairs",
+                "pairs.csv",
+                "--to",
+                name,
+                "--describe",
+                f"{name}={style.file['description']}",
+            ]
+        _restyle(home, "init", "workspace", *given)
+    if not (home / STUDENT).exists():
+        _restyle(home / "workspace", "run", "transfer@recast", "--workers", "1")
+    costs = (read_json(path) for path in (home / "workspace/data/costs").glob("*.json"))
+    return home / STUDENT, sum(cost["cpu_seconds"] for cost in costs) / 60
+
+
+def _write(path: Path, rows: Iterable[Sequence[str]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
+
+
+def _restyle(folder: Path, *arguments: str) -> None:
+    subprocess.run([sys.executable, "-m", "restyle", *arguments], cwd=folder, check=True)
