@@ -72,7 +72,7 @@ def test_a_stored_splice_still_loads():
     assert (rewrite.text, rewrite.quality) == ("配送非常快 面条很美味。", pytest.approx(0.99, abs=0.005))
 
 
-# Source, target, rewrite, quality and nearest pair. Each wins by over 6 nats, and int8 moves that by 0.2.
+# Source, target, rewrite, quality in format 2, and nearest pair. Each rewrite wins by several nats.
 RECASTS = [
     (
         "The soup was cold.",
@@ -105,22 +105,39 @@ RECASTS = [
 ]
 
 
-@pytest.mark.parametrize("form", ["float32", "int8"])
-def test_a_stored_recast_still_loads_offline(form, monkeypatch):
+@pytest.fixture
+def offline(monkeypatch):
+    for owner, name in ((socket, "getaddrinfo"), (socket.socket, "connect")):
+        monkeypatch.setattr(owner, name, lambda *_, **__: pytest.fail("it asked for the network"))
+
+
+def test_a_stored_sequence_to_sequence_recast_still_loads(offline):
     """It is of format 2, and the stages wrote it from 1,500 sentences and 500 pairs of the synthetic sample.
 
     Its base was a BART 32 wide, with one layer a side and 900 byte-level tokens, which had first learnt to
     copy and turn such sentences. It had no teacher, and its checker has `vectors: null`.
     """
-    if form == "int8" and fastest_format(torch.device("cpu")) != "int8":
-        pytest.skip("this CPU does not run int8")
-    monkeypatch.setattr(decode, "fastest_format", lambda _: form)
-    for owner, name in ((socket, "getaddrinfo"), (socket.socket, "connect")):
-        monkeypatch.setattr(owner, name, lambda *_, **__: pytest.fail("it asked for the network"))
     model = restyle.load(Path(__file__).with_name("recast-2"), device="cpu")
     for source, target, text, quality, nearest in RECASTS:
         rewrite = model.transfer(source, target)
         assert (rewrite.text, rewrite.status) == (text, "changed")
         assert rewrite.quality == pytest.approx(quality, abs=0.005)
         assert rewrite.confidence > 0.95
+        assert {edit.evidence[0] for edit in rewrite.edits} == {nearest}
+
+
+@pytest.mark.parametrize("form", ["float32", "int8"])
+def test_a_stored_causal_recast_still_loads(offline, form, monkeypatch):
+    """It is of format 3, and the stages wrote it from 1,500 sentences and 400 pairs of the synthetic sample.
+
+    Its base was a Llama 64 wide, with two layers, 900 byte-level tokens and a chat template, which had first
+    learnt to copy and turn such sentences. It had no teacher, and its checker has `vectors: null`.
+    """
+    if form == "int8" and fastest_format(torch.device("cpu")) != "int8":
+        pytest.skip("this CPU does not run int8")
+    monkeypatch.setattr(decode, "fastest_format", lambda _: form)
+    model = restyle.load(Path(__file__).with_name("recast-3"), device="cpu")
+    for source, target, text, _, nearest in RECASTS:
+        rewrite = model.transfer(source, target)
+        assert (rewrite.text, rewrite.status) == (text, "changed")
         assert {edit.evidence[0] for edit in rewrite.edits} == {nearest}
