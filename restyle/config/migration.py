@@ -11,7 +11,7 @@ from restyle.config.yaml_reading import parse_yaml
 _RELEASES = Path(__file__).with_name("format_1")  # the file that each release of that format gave users
 _DECIDED = ("preset", "data", "systems", "variants", "external")  # of which no value was ever a default
 _GONE = {"code", "skip_markup", "bolted_on", "repeated", "company"}
-_GONE_FROM_RECAST = {"rounds", "sentences", "revision", "critic"}
+_GONE_FROM_RECAST = {"rounds", "sentences", "revision", "critic", "margin", "style", "steer"}
 _COMMENT = re.compile(r"(?<!\S)#.*")
 _ABSENT = object()
 
@@ -19,7 +19,7 @@ _ABSENT = object()
 def migrated(old: Mapping[str, Any]) -> dict[str, Any]:
     """A value that its release wrote gives way to today's default. Every other value stays."""
     values = dict(leaves(old)) | _unsampled_operators(old)
-    values = {key: value for key, value in values.items() if not _is_gone(key)}
+    values = {key: value for key, value in values.items() if not _is_gone(key, values)}
     written, today = _written_by_its_release(values), _today(old)
 
     def is_decided(key: Key, value: Any) -> bool:
@@ -52,8 +52,17 @@ def users_comments(text: str) -> list[str]:
     ]
 
 
-def _is_gone(key: Key) -> bool:
-    if key[:1] == ("presets",) and key[2:3] == ("recast",) and not _GONE_FROM_RECAST.isdisjoint(key[3:4]):
+def _is_gone(key: Key, values: Mapping[Key, Any]) -> bool:
+    match key:
+        case ("presets", _, method, setting, *_) | ("decoding", method, setting, *_):
+            pass
+        case ("systems", name, setting, *_):
+            method = values.get(("systems", name, "method"))
+        case ("variants", name, setting, *_):
+            method = values.get(("systems", str(values.get(("variants", name, "system"))), "method"))
+        case _:
+            method = setting = None
+    if method == "recast" and setting in _GONE_FROM_RECAST:
         return True
     return key[-1] in _GONE and key[:-1] in ((), ("data",), (*key[:-2], "score"))
 

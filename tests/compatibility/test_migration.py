@@ -16,6 +16,9 @@ from restyle.config.yaml_reading import parse_yaml
 HERE = Path(__file__).parent
 FIRST, SECOND = STOCK = [parse_yaml(file.read_bytes()) for file in sorted(PACKAGE.glob("config/format_1/*"))]
 STORED = sorted(HERE.glob("format-*/params.yaml"))
+OF_ITS_TRAINING = {"rounds": 3, "sentences": 9, "revision": {"steps": 9}, "critic": {"budget": {"steps": 9}}}
+OF_ITS_DECODING = {"margin": 3.0, "style": 2.0, "steer": 0.1}
+OF_THE_OLD_RECAST = OF_ITS_TRAINING | OF_ITS_DECODING
 
 
 def with_value(values, key, value):
@@ -31,7 +34,8 @@ def test_an_untouched_file_keeps_no_default(stock):
 
 @pytest.mark.parametrize("preset", ["quick", "standard", "paper"])
 def test_the_last_releases_values_are_still_in_force(preset):
-    methods = {method: {"method": method} for method in ("graft", "pto", "tsst", "recast", "splice")}
+    """But for recast's, which were for another kind of student."""
+    methods = {method: {"method": method} for method in ("graft", "pto", "tsst", "splice")}
     params = checked(migrated(SECOND | {"preset": preset, "systems": methods}))
     for method in methods:
         training = dict(leaves(params.training_of(method).model_dump(mode="json")))
@@ -43,9 +47,30 @@ def test_any_number_that_the_user_changed_is_kept(data):
     stock = data.draw(st.sampled_from(STOCK))
     retired = {"format", "bolted_on", "repeated", "company"}
     numbers = [key for key, value in leaves(stock) if type(value) in (int, float) and key[-1] not in retired]
+    numbers = [key for key in numbers if "recast" not in key or OF_THE_OLD_RECAST.keys().isdisjoint(key)]
     changes = dict.fromkeys(data.draw(st.lists(st.sampled_from(numbers), min_size=1, max_size=30)), 12345)
     old = merged(stock, nested(changes.items()))
     assert dict(leaves(migrated(old))) == dict(leaves(migrated(stock))) | changes
+
+
+@pytest.mark.parametrize("preset", ["quick", "standard", "paper"])
+def test_an_untouched_recast_gets_todays_student(preset):
+    chosen = {"preset": preset, "systems": {"recast": {"method": "recast"}}, "variants": {}}
+    old, new = (checked(migrated(stock | chosen)) for stock in (SECOND, {"format": 1}))
+    assert old.training_of("recast") == new.training_of("recast")
+    assert old.decoding_of("recast") == new.decoding_of("recast")
+
+
+def test_recasts_retired_settings_go_wherever_they_were_changed_and_the_rest_stay():
+    changes = {
+        "presets": {SECOND["preset"]: {"recast": OF_ITS_TRAINING | {"rank": 5}}},
+        "decoding": {"recast": OF_ITS_DECODING | {"beam": 7}},
+        "systems": {"mine": {"method": "recast", "general_tokens": 50} | OF_ITS_TRAINING},
+        "variants": {"narrow": {"system": "mine", "beam": 2} | OF_ITS_DECODING},
+    }
+    params = checked(migrated(merged(SECOND, changes)))
+    assert (params.training_of("mine").rank, params.training_of("mine").general_tokens) == (5, 50)
+    assert (params.decoding_of("mine").beam, params.decoding_of("narrow").beam) == (7, 2)
 
 
 def test_a_value_of_the_first_release_is_a_choice_only_in_a_file_of_the_second():
