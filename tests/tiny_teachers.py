@@ -1,7 +1,10 @@
 """Random causal language models of real architectures, and what plain transformers writes with them."""
 
+import string
+
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM
+from tokenizers import Tokenizer, decoders, models
+from transformers import AutoConfig, AutoModelForCausalLM, PreTrainedTokenizerFast
 
 WINDOW = 6  # tokens: far fewer than a prompt has
 
@@ -39,6 +42,16 @@ _SETTINGS = {
     "gpt_neox": {},
     "gpt_oss": _GROUPED | _MIXED | {"num_local_experts": 4, "num_experts_per_tok": 2},
     "granite": {"num_key_value_heads": 2, "attention_multiplier": 0.2, "logits_scaling": 2.0},
+    "granitemoehybrid": {
+        "num_key_value_heads": 2,
+        "layer_types": ["attention", "attention"],
+        "position_embedding_type": "rope",
+        "num_local_experts": 0,
+        "shared_intermediate_size": 32,
+        "mamba_n_heads": 4,
+        "attention_multiplier": 0.2,
+        "logits_scaling": 2.0,
+    },
     "ministral": _GROUPED | _MIXED,
     "mistral": _GROUPED | {"sliding_window": WINDOW},
     "mixtral": _GROUPED | {"sliding_window": WINDOW},
@@ -70,6 +83,13 @@ def tiny_config(architecture, **changes):
 def tiny_model(config, **options):
     torch.manual_seed(0)
     return AutoModelForCausalLM.from_config(config, **options).eval()
+
+
+def tokenizer_of_letters(normalizer=None):
+    letters = ["<s>", *string.printable[:97], "é", "ü"]
+    backend = Tokenizer(models.BPE({letter: token for token, letter in enumerate(letters)}, []))
+    backend.normalizer, backend.decoder = normalizer, decoders.Fuse()
+    return PreTrainedTokenizerFast(tokenizer_object=backend, eos_token="<s>")
 
 
 def plainly(model, ids, limit, stops):

@@ -1,17 +1,18 @@
 """A teacher on this machine, from its folder to its answers."""
 
-import string
+import math
 from types import SimpleNamespace
 
 import psutil
 import pytest
 import torch
-from tiny_teachers import plainly, tiny_config, tiny_model
-from tokenizers import Tokenizer, decoders, models, normalizers
-from transformers import AutoConfig, PreTrainedTokenizerFast
+from tiny_teachers import plainly, tiny_config, tiny_model, tokenizer_of_letters
+from tokenizers import normalizers
+from transformers import AutoConfig
 
 from restyle.distillation.local import LocalTeacher
 from restyle.distillation.prompts import Prompt
+from restyle.distillation.questions import Question
 from restyle.distillation.settings import TeacherConfig
 from restyle.distillation.templates import Template
 from restyle.errors import RestyleError
@@ -19,13 +20,6 @@ from restyle.errors import RestyleError
 CPU, GPU = torch.device("cpu"), torch.device("cuda")
 PROMPT = Prompt("kind", ("curt", "kind"), (("Go.", "Please go."),))
 SENTENCES = ["Sit.", "Run.", "Send the form."]
-
-
-def tokenizer_of_letters(normalizer=None):
-    letters = ["<s>", *string.printable[:97], "é", "ü"]
-    backend = Tokenizer(models.BPE({letter: token for token, letter in enumerate(letters)}, []))
-    backend.normalizer, backend.decoder = normalizer, decoders.Fuse()
-    return PreTrainedTokenizerFast(tokenizer_object=backend, eos_token="<s>")
 
 
 @pytest.fixture
@@ -54,8 +48,7 @@ def check_against_transformers(folder, model, tokenizer):
     found, stops = answers(folder), tokenizer.convert_tokens_to_ids(["<s>", "\n"])
     for sentence in SENTENCES:
         ids = tokenizer(PROMPT.text(sentence))["input_ids"]
-        start = PROMPT.text(sentence).removeprefix(PROMPT.opening)
-        tokens, log_probability = plainly(model, ids, round(1.4 * len(start)) + 7, stops)
+        tokens, log_probability = plainly(model, ids, round(1.4 * len(f" {sentence}\n")) + 14, stops)
         assert found[sentence].text == tokenizer.decode(tokens, skip_special_tokens=True).strip()
         assert found[sentence].ended == (tokens[-1] in stops)
         assert found[sentence].nll == pytest.approx(-log_probability, abs=0.02)
@@ -179,19 +172,32 @@ CHAT = "{% for turn in messages %}<s>{{ turn.content }}<s>{% endfor %}"
 
 
 @pytest.mark.parametrize("architecture", ["granite", "falcon"])
-def test_a_large_bonus_makes_any_model_copy_and_its_own_odds_are_reported(saved, tmp_path, architecture):
+def test_a_large_bias_makes_any_model_copy_and_its_own_odds_are_reported(saved, tmp_path, architecture):
     saved(architecture)
     teacher, plain = LocalTeacher(str(tmp_path), CPU), Template("Be kind.\n", ("A", "B"))
     sentences = ["Send the form, and then the other form.", "Sit."]
-    free, bound = (
+    free, both = (
         {answer.sentence: answer for batch in teacher.answers(prompt, sentences) for answer in batch}
-        for prompt in (plain, plain._replace(copy_bonus=1000))
+        for prompt in (plain, plain._replace(biases=(0.0, math.inf)))
     )
-    assert [(bound[sentence].text, bound[sentence].ended) for sentence in sentences] == [
-        (sentence, True) for sentence in sentences
-    ]
-    assert all(free[sentence].text != sentence and bound[sentence].nll > 5 for sentence in sentences)
-    assert teacher.identity(plain)[:3] != teacher.identity(plain._replace(copy_bonus=1))[:3]
+    for sentence in sentences:
+        (copy,) = both[sentence].variants
+        assert (copy.text, copy.ended) == (sentence, True) and copy.nll > 5
+        assert both[sentence].text == free[sentence].text != sentence
+    assert teacher.identity(plain)[:3] != teacher.identity(plain._replace(biases=(1.0,)))[:3]
+
+
+@pytest.mark.parametrize("architecture", ["granite", "falcon"])
+def test_a_set_reply_gets_the_probability_that_plain_transformers_gives_it(
+    saved, tmp_path, without_int8, architecture
+):
+    model, tokenizer = saved(architecture)
+    prompt = Template("Is it the same?\n", ("A", "B"), biases=(math.inf,), reply="No")
+    asked = Question("Sit.", rewrite="Do sit.").encoded()
+    ((answer,),) = LocalTeacher(str(tmp_path), CPU).answers(prompt, [asked])
+    ids = torch.tensor([tokenizer("Is it the same?\nA: Sit.\nB: Do sit.\nNo")["input_ids"]])
+    nll = torch.nn.functional.cross_entropy(model(ids).logits[0, -3:-1], ids[0, -2:], reduction="sum")
+    assert (answer.text, answer.nll) == ("No", pytest.approx(nll.item(), abs=0.02))
 
 
 def test_a_chat_has_the_models_template_and_no_text_can_end_its_turn(saved, tmp_path, without_int8):

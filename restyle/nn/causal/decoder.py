@@ -106,7 +106,7 @@ class Decoder:
     ) -> None:
         """`bf16_cache` keeps the prompt in bfloat16. In float32, attending to a long one is slow."""
         self._model, self._length, self._device = model, len(prompt), device
-        self._stops, self._shortlist = frozenset(stops), shortlist
+        self._stops, self._shortlist, self._is_cpu = frozenset(stops), shortlist, device.type == "cpu"
         self._prompt: dict[int, Tensor] = {}
         for first in range(0, len(prompt), _TOKENS_IN_A_PASS):
             part = prompt[first : first + _TOKENS_IN_A_PASS]
@@ -126,7 +126,7 @@ class Decoder:
             for r, first in zip(requests, firsts, strict=True)
         ]
         cache: dict[int, Tensor] = {}
-        most = _TOKENS_IN_A_PASS if self._device.type == "cpu" else _ON_A_GPU
+        most = _TOKENS_IN_A_PASS if self._is_cpu else _ON_A_GPU
         while live := [text for text in texts if text.steps]:
             for batch in list(chunks(live, lambda text: text.size, lambda: most)):
                 for text, logits in zip(batch, self._logits(batch, cache, cells), strict=True):
@@ -141,7 +141,7 @@ class Decoder:
             row for step, end in zip(steps, ends, strict=True) for row in range(end - step.drafted - 1, end)
         ]
         places = [text.first_cell + cell for text in texts for step in text.steps for cell in step.cells]
-        groups = [[text] for text in texts] if self._device.type == "cpu" else [texts]
+        groups = [[text] for text in texts] if self._is_cpu else [texts]
         starts = accumulate((sum(text.size for text in group) for group in groups), initial=0)
         blocks = list(map(self._block, groups, starts))
         packing = Packing(blocks, self._prompt, cache, (torch.tensor(places, device=self._device), cells))
