@@ -25,7 +25,6 @@ from restyle.distillation.prompts import (
 from restyle.distillation.spec import TeacherSpec, write_teacher_spec
 from restyle.errors import RestyleError
 from restyle.rewriting.folder import read_guide
-from restyle.styles.guide import StyleGuide
 from restyle.text.counting import language_in
 from restyle.text.prose import as_prose, is_cased
 from restyle.text.styles import ORIGINAL
@@ -38,13 +37,18 @@ def run(params: Params) -> None:
     train = read_table(layout.real_sentences(params.is_small_start)[0], SENTENCES)
     examples = [*read_corrections(layout.EXAMPLES, styles), *params.teacher.examples]
     guide = read_guide(layout.CORPUS) if params.data.style_file else None
+    if guide and examples:
+        raise RestyleError(
+            f"the teacher is shown only the style file's examples: move those of {layout.EXAMPLES} and "
+            "teacher.examples there"
+        )
     describe = ({guide.name: guide.description} if guide else {}) | params.teacher.describe
     config = params.teacher.model_copy(update={"examples": examples, "describe": describe})
     config = with_style_names(config, styles)
     to_prose, prompts, targets = prose_formatter(train), {}, read_targets()
     for style, target in (direction for direction in permutations(styles, 2) if direction[1] in targets):
         # The first in the user's order, so that more rows leave the prompt, and so the answers, as they are.
-        pairs = [(to_prose(old), to_prose(new)) for old, new in _first_examples(given, style, target, guide)]
+        pairs = [(to_prose(old), to_prose(new)) for old, new in _first_examples(given, style, target)]
         samples = train["text"].filter(pc.equal(train["style"], target))[:MOST_EXAMPLES].to_pylist()
         if not (samples or target in config.describe or few_shot_set_for(config, ORIGINAL, target)):
             raise RestyleError(f"the style {target!r} has no rows: say what it is in teacher.describe")
@@ -63,16 +67,11 @@ def prose_formatter(train: pa.Table) -> Callable[[str], str]:
     )
 
 
-def _first_examples(given: list[Pair], style: str, target: str, guide: StyleGuide | None) -> list[Example]:
+def _first_examples(given: list[Pair], style: str, target: str) -> list[Example]:
     examples = {
         pair.source: pair.output
         for pair in both_ways(given, [target])
         if style in (pair.style, ORIGINAL) and pair.source != pair.output
     }
-    if guide and guide.name == target and examples:
-        # An unchanged example shows what to leave alone. With no other kind, a teacher would only copy.
-        examples = {
-            before: after for before, after in guide.examples if before == after or before in examples
-        } | examples
     short = (example for example in examples.items() if len("".join(example)) <= _LONGEST_EXAMPLE)
     return list(islice(short, MOST_EXAMPLES))

@@ -57,7 +57,7 @@ def ask_teacher(
     to_prose, language = prose_formatter(train), language_in(train, read_language())
     teacher = spec.teacher(repeatable(choose_device(params.device)))
     if guide := read_guide(layout.DATA):
-        return _by_style_file(model_of_style(guide, of_style(guide, spec, teacher)), sources, is_preview)
+        return _by_style_file(model_of_style(guide, of_style(guide, spec, teacher)), sources)
     questions: dict[Prompt, list[str]] = {}
     for direction, texts in sources.items():
         questions.setdefault(spec.prompts[direction], []).extend(map(to_prose, texts))
@@ -74,7 +74,7 @@ def ask_teacher(
 
 
 def _by_style_file(
-    model: Model, sources: Mapping[tuple[str, str], Sequence[str]], is_preview: bool
+    model: Model, sources: Mapping[tuple[str, str], Sequence[str]]
 ) -> tuple[list[Pair], float]:
     """Its reranked rewrites, which obey its terms. One that is `already` teaches what to leave alone."""
     offers, started = [], time.process_time()
@@ -84,6 +84,6 @@ def _by_style_file(
             rewrites = model.transfer_many([text for _, text in batch])
             for (direction, source), rewrite in zip(batch, rewrites, strict=True):
                 pair = Pair(source, rewrite.text, *direction, TEACHER, reason=VOUCHED)
-                is_kept = rewrite.status != "failed" or (is_preview and rewrite.edits)
+                is_kept = rewrite.status != "failed"
                 offers.append(pair if is_kept else pair.dropped(f"failed: {', '.join(rewrite.problems)}"))
     return offers, time.process_time() - started + bill.seconds

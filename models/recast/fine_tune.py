@@ -19,7 +19,7 @@ from restyle.nn.quantization import fastest_format
 from restyle.settings import Budget
 
 _ENDING = 0.4  # of the steps
-_TOKENS_IN_A_PASS = 500  # which bounds the memory
+_TOKENS_IN_A_PASS = 300  # which bounds the memory
 
 
 def fine_tune(

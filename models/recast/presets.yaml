@@ -5,7 +5,7 @@ defaults:
     rank: 16  # of LoRA
     general_tokens: 12000  # that it may write, even if no pair has them
     unchanged: 0.15  # examples of good text that is left alone, for each pair
-    budget: {steps: 800, epochs: 2, batch: 8, rate: 0.001}
+    budget: {steps: 800, epochs: 2, batch: 8, rate: 0.0006}
   decoding:
     beam: 3  # the most candidates
     boldness: 1.0  # nats against copying a token, which each candidate has more of than the one before
@@ -16,4 +16,4 @@ quick:
 
 paper:
   training:
-    budget: {steps: 20000, epochs: 3, batch: 32, rate: 0.0007}
+    budget: {steps: 20000, epochs: 3, batch: 32, rate: 0.0006}

@@ -81,9 +81,9 @@ def _save(student: Student, tokenizer: Any, base: str, folder: Path) -> None:
     """In float16, since bfloat16 would round away much of what was learnt."""
     from transformers import GenerationConfig
 
-    plain = load_network(base)
+    plain = load_network(base, "float16")
     merge_into(plain, student.network)
     ends = dict.fromkeys(("eos_token_id", "pad_token_id"), tokenizer.eos_token_id)
     plain.generation_config = GenerationConfig(**ends)  # the base's may sample, or penalise a copy
-    plain.half().save_pretrained(folder)
+    plain.save_pretrained(folder)
     tokenizer.save_pretrained(folder)

@@ -41,6 +41,8 @@ def _write(*, needed: bool = True) -> None:
     from restyle.flows.pipeline import locked_workspace, reproduce
     from restyle.tasks.preview import write_preview
 
+    if load_params().data.style_file:
+        raise RestyleError("a style file takes corrections itself: use `restyle serve --style FILE --edit`")
     if not load_params().has_teacher:
         raise RestyleError("no system here has a teacher: add recast or prompted to `systems` in params.yaml")
     reproduce(["prompts"])
