@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option, echo
 
@@ -14,19 +14,29 @@ from restyle.runtime.extras import require_training
 def export(
     model: Annotated[Path, Option(help="A model folder, such as data/models/recast or releases/live.")],
     output: Annotated[Path, Option(metavar="DIR", help="A new or empty folder.")],
+    form: Annotated[
+        Literal["folder", "gguf"],
+        Option("--format", help="A model folder, or recast's network alone for llama.cpp and Ollama."),
+    ] = "folder",
 ) -> None:
     """Write a model to share: with a model card, and no training sentence or private word."""
     from restyle.releases.records import refusal_of
     from restyle.sharing.card import CARD
     from restyle.sharing.exporting import check_export, export_model
+    from restyle.sharing.gguf.exporting import check_gguf, export_gguf
     from restyle.sharing.origin import origin_of
     from restyle.sharing.word_sources import shareable_words
 
     model, output = Path(os.path.realpath(model.expanduser())), output.expanduser()
     manifest = check_export(model, output)
-    origin = origin_of(model, _stale_stages)
-    is_shareable, refusal = shareable_words(model, manifest), refusal_of(model)
-    export_model(model, manifest, output, origin, is_shareable, was_refused=bool(refusal))
+    if form == "gguf":
+        check_gguf(model, manifest)
+    origin, refusal = origin_of(model, _stale_stages), refusal_of(model)
+    if form == "gguf":
+        export_gguf(model, manifest, output, origin, was_refused=bool(refusal))
+    else:
+        is_shareable = shareable_words(model, manifest)
+        export_model(model, manifest, output, origin, is_shareable, was_refused=bool(refusal))
     if refusal:
         warn(f"the gate refused this model, and its card says so: {refusal}")
     if not (origin and origin.scores):

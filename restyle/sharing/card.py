@@ -10,7 +10,7 @@ from jinja2 import Environment, StrictUndefined
 from restyle.corpora.word_rows import ENOUGH_ROWS
 from restyle.files.markdown import escaped_for_markdown
 from restyle.limits import FEWEST_USES
-from restyle.rewriting.folder import STYLE, Manifest
+from restyle.rewriting.folder import PROFILES, STYLE, WEIGHTS, Manifest
 from restyle.runtime.hub import is_cached, licence_of, pinned
 from restyle.sharing.credits import CREDITS
 from restyle.sharing.origin import Origin
@@ -33,10 +33,12 @@ def model_card(
     origin: Origin | None,
     language: str,
     *,
+    is_causal: bool = False,
+    is_gguf: bool = False,
     lower_case: bool = False,
     was_refused: bool = False,
 ) -> str:
-    """`language` is a code."""
+    """`language` is a code. A recast `is_causal` unless it is of format 2."""
     environment = Environment(
         undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
     )
@@ -50,7 +52,7 @@ def model_card(
     if language != OTHER.code:
         metadata["language"] = language
     if manifest.method == "recast":
-        metadata["library_name"] = "transformers"
+        metadata["library_name"] = "gguf" if is_gguf else "transformers"
         if bases := [name for part, name, _ in pretrained if part == "Base" and name]:
             metadata["base_model"] = bases
     scores = (origin and origin.scores) or {}
@@ -61,9 +63,12 @@ def model_card(
         language=described(language),
         is_english=language == ENGLISH.code,
         credits=CREDITS,
+        is_causal=is_causal,
+        is_gguf=is_gguf,
         lower_case=lower_case,
         was_refused=was_refused,
         has_style=STYLE in manifest.files,
+        has_profiles=f"{WEIGHTS}/{PROFILES}" in manifest.files,
         fewest=FEWEST_USES,
         fewest_rows=ENOUGH_ROWS,
         pretrained=pretrained,

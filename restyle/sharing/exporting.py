@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from restyle.artifacts.disk import read_json, write_json
@@ -10,6 +11,7 @@ from restyle.errors import RestyleError
 from restyle.limits import FEWEST_USES
 from restyle.method import method_named
 from restyle.models.recast.files import NETWORK, SETTINGS
+from restyle.models.recast.model import MOST_TOKENS
 from restyle.nn.redaction import Redaction, WordFilter
 from restyle.quality.encoder import CASE_MARKS, PHRASES, TENSORS, WORDS, read_phrases, save_phrases
 from restyle.rewriting.folder import (
@@ -26,12 +28,15 @@ from restyle.rewriting.folder import (
     verify,
     write_lexicon,
 )
+from restyle.rewriting.sentences.files import MASKER
 from restyle.sharing.card import CARD, model_card
+from restyle.sharing.chat_templates import jinja_template, templates_of
 from restyle.sharing.origin import Origin
 from restyle.sharing.output import check_output, staging_folder
 
-# bart-base's defaults forbid a repeated trigram, and stop at twenty tokens.
-_GENERATION = {"max_new_tokens": 128, "no_repeat_ngram_size": 0}
+LONGEST_REPLY = 3 * MOST_TOKENS // 2  # tokens; transformers would stop at twenty, and Ollama never
+
+_OF_BART = {"max_new_tokens": 128, "no_repeat_ngram_size": 0}  # its default forbids a repeated trigram
 _ADDRESS = re.compile(r"\w@[\w-]+\.\w|://|\bwww\.")
 _PATH_SETTING = re.compile(r"_?name_or_path|\w+_file")
 
@@ -63,7 +68,7 @@ def export_model(
     was_refused: bool,
 ) -> None:
     """`manifest` is what `check_export` gave."""
-    lexicon = read_lexicon(model)
+    lexicon, templates = read_lexicon(model), templates_of(model, manifest)
     with staging_folder(output) as draft:
         for name in manifest.files:  # so that a release's records stay behind
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
@@ -77,15 +82,27 @@ def export_model(
             _redact_checker(checker, is_shareable)
         for config in list(draft.rglob("*config.json")):
             write_json(config, _without_paths(read_json(config)))
-        if is_recast := manifest.method == "recast":
-            _offer_to_transformers(draft)
-        is_lower_case = is_recast and not read_json(draft / WEIGHTS / SETTINGS)["script"]["cased"]
+        if manifest.method == "recast":
+            _offer_to_transformers(draft, templates)
         seal(draft, manifest)
         card = model_card(
-            manifest, origin, lexicon.language.code, lower_case=is_lower_case, was_refused=was_refused
+            manifest,
+            origin,
+            lexicon.language.code,
+            is_causal=bool(templates),
+            lower_case=is_lower_case(model, manifest),
+            was_refused=was_refused,
         )
         # Outside the manifest, so that its owner may edit it.
         (draft / CARD).write_text(card, encoding="utf-8")
+
+
+def is_lower_case(model: Path, manifest: Manifest) -> bool:
+    """Whether it is a recast that learnt from text without capitals."""
+    if manifest.method != "recast":
+        return False
+    script = read_json(model / WEIGHTS / SETTINGS).get("script")  # where format 2 has it
+    return not (script or read_json(model / WEIGHTS / MASKER))["cased"]
 
 
 def _without_paths(settings: object) -> object:
@@ -95,14 +112,16 @@ def _without_paths(settings: object) -> object:
     return {key: _without_paths(value) for key, value in settings.items() if not _PATH_SETTING.fullmatch(key)}
 
 
-def _offer_to_transformers(folder: Path) -> None:
+def _offer_to_transformers(folder: Path, templates: Mapping[str, str]) -> None:
     """It looks for a network at the top of a folder."""
     if (network := folder / WEIGHTS / NETWORK).exists():
         for path in network.iterdir():
             path.rename(folder / path.name)
         network.rmdir()
+    if templates:
+        (folder / "chat_template.jinja").write_text(jinja_template(templates, strict=True), encoding="utf-8")
     settings = folder / "generation_config.json"
-    write_json(settings, read_json(settings) | _GENERATION)
+    write_json(settings, read_json(settings) | ({"max_new_tokens": LONGEST_REPLY} if templates else _OF_BART))
 
 
 def _redact_checker(folder: Path, is_shareable: WordFilter) -> None:
