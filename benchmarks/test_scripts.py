@@ -109,6 +109,11 @@ def test_checker_of_a_teacher(
     assert "Regression(" in run("checker.py", "fit", "sheets")
 
 
+@pytest.mark.skipif(not shutil.which("llama-server"), reason="llama-server is not on PATH")
+def test_gguf_speed(run: Run, sentences: Path) -> None:
+    assert re.search(r"\nllama\.cpp +\d+ CPU-ms", run("gguf_speed.py", STORED / "recast-3", sentences))
+
+
 def test_kept(run: Run) -> None:
     assert re.search(r"Sentences: [\d.]+% agree", run("kept.py", "graft", "pto"))
 

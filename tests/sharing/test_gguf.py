@@ -1,6 +1,7 @@
-"""GGUF files of random networks, run by llama.cpp's own server and compared with transformers."""
+"""GGUF files of random networks, run by llama.cpp's server and by Ollama, and compared with transformers."""
 
 import math
+import os
 import re
 import shutil
 import socket
@@ -99,29 +100,38 @@ def written(folder, architecture, family, changes):
     tokenizer.save_pretrained(folder)
     templates = {style: template_for(tokenizer, description) for style, description in STYLES.items()}
     write_gguf(folder / "model.gguf", folder, templates)
+    (folder / "Modelfile").write_text(modelfile(templates), encoding="utf-8")
     return network.float(), Encoder(load_tokenizer(folder), [*templates.values()])
 
 
-@contextmanager
-def llama_server(path):
-    """Yields a function that posts to it."""
+def spare_port():
     with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    command = ["llama-server", "--model", path, "--port", str(port), "--threads", "1", "--offline"]
+        return spare.getsockname()[1]
+
+
+@contextmanager
+def serving(command, port, health, **options):
+    """Yields a function that posts to it."""
     with (
-        subprocess.Popen([*command, "--parallel", "1", "--flash-attn", "off"]) as server,
+        subprocess.Popen(command, **options) as server,
         httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=PATIENCE) as client,
     ):
         try:
             for _ in range(10 * PATIENCE):
                 assert server.poll() is None
                 with suppress(httpx.TransportError):
-                    if client.get("/health").is_success:
+                    if client.get(health).is_success:
                         break
                 time.sleep(0.1)
             yield lambda route, **body: client.post(route, json=body).raise_for_status().json()
         finally:
-            server.kill()
+            server.terminate()
+
+
+def llama_server(path):
+    options = ["--threads", "1", "--parallel", "1", "--flash-attn", "off", "--offline"]
+    port = spare_port()
+    return serving(["llama-server", "--model", path, "--port", str(port), *options], port, "/health")
 
 
 def prompt_of(encoder, text, target):
@@ -132,20 +142,22 @@ def chat(*turns):
     return [{"role": role, "content": text} for role, text in turns]
 
 
+FIRST, LAST = STYLES
+CHATS = [  # and the style of each
+    (chat(("user", AWKWARD[0])), 1),
+    (chat(("system", FIRST), ("user", AWKWARD[1])), 0),
+    (chat(("system", LAST), ("user", "Before."), ("assistant", "After."), ("user", AWKWARD[2])), 1),
+    (chat(("system", "You are a helpful assistant."), ("user", "Hello.")), 1),
+]
+
+
 @needs_llama_cpp
 @pytest.mark.parametrize("name", FAMILIES)
 def test_llama_cpp_reads_the_same_tokens_and_writes_the_same(tmp_path, name):
     architecture, family, changes = FAMILIES[name]
     network, encoder = written(tmp_path, architecture, family, UNEVEN | changes)
-    first, last = STYLES
-    chats = [
-        (chat(("user", AWKWARD[0])), 1),
-        (chat(("system", first), ("user", AWKWARD[1])), 0),
-        (chat(("system", last), ("user", "Before."), ("assistant", "After."), ("user", AWKWARD[2])), 1),
-        (chat(("system", "You are a helpful assistant."), ("user", "Hello.")), 1),
-    ]
     with llama_server(tmp_path / "model.gguf") as post:
-        for messages, target in chats:
+        for messages, target in CHATS:
             ids = prompt_of(encoder, messages[-1]["content"], target)
             prompt = post("/apply-template", messages=messages)["prompt"]
             assert post("/tokenize", content=prompt, add_special=True)["tokens"] == ids
@@ -188,9 +200,21 @@ def test_what_it_would_describe_wrongly_is_refused(tmp_path, architecture, famil
     assert not (tmp_path / "model.gguf").exists()
 
 
-def test_no_description_ends_the_modelfiles_template():
-    text = modelfile(
-        {style: f"{description}\nPARAMETER seed 1\n{{text}}" for style, description in STYLES.items()}
-    )
-    _, template, parameters = text.split('"""')
-    assert "\nPARAMETER" not in template and "\nPARAMETER temperature 0\n" in parameters
+@pytest.mark.skipif(not shutil.which("ollama"), reason="ollama is not on PATH")
+@pytest.mark.parametrize("name", ["Granite 3", "Llama 3", "Qwen3"])
+def test_ollama_takes_the_modelfile_and_writes_the_same(tmp_path, name):
+    architecture, family, changes = FAMILIES[name]
+    network, encoder = written(tmp_path, architecture, family, UNEVEN | changes)
+    port = spare_port()
+    settings = {"HOME": str(tmp_path), "OLLAMA_HOST": f"127.0.0.1:{port}", "OLLAMA_NO_CLOUD": "1"}
+    options = {"env": settings | {"PATH": os.environ["PATH"]}, "cwd": tmp_path}
+    asking = {"model": "mine", "stream": False, "options": {"num_thread": 1, "num_predict": 12}}
+    with serving(["ollama", "serve"], port, "/", **options) as post:
+        subprocess.run(["ollama", "create", "mine"], check=True, **options)
+        for messages, target in CHATS:
+            ids = prompt_of(encoder, messages[-1]["content"], target)
+            shown = post("/api/chat", messages=messages, _debug_render_only=True, **asking)["_debug_info"]
+            assert shown["rendered_template"] == encoder.tokenizer.decode(ids)
+        reply = post("/api/generate", prompt=messages[-1]["content"], **asking)
+    assert reply["prompt_eval_count"] == len(ids)
+    assert reply["response"].strip() == encoder.text(plainly(network, ids, 12, [encoder.stop])[0])
