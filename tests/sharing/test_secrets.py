@@ -26,12 +26,12 @@ from restyle.models.graft.tally import Tally
 from restyle.nn.vocabulary import UNK, Vocabulary
 from restyle.quality.phrases import Phrases
 from restyle.rewriting.folder import read_manifest, seal
-from restyle.tasks import checker, index, needs, preprocess, pretrain, train, transfer
+from restyle.tasks import checker, index, needs, preprocess, pretrain, prompts, train, transfer
 from restyle.text.tokens import words
 from restyle.workspace import creating
 
 METHODS = ["recast", "graft", "pto", "checkpoint"]
-BASE = ROOT / "tests/compatibility/recast-2/weights/network"
+BASE, SEQ2SEQ = (ROOT / f"tests/compatibility/recast-{number}/weights/network" for number in (3, 2))
 
 ONCE = ["yavrik.holm@snerrow.example", "https://dunwex.example/r?k=pravlo", "INV-5530192", "Graspov"]
 OFTEN = [
@@ -107,13 +107,13 @@ def root(tmp_path_factory):
         )
     brief = {"budget": {"steps": 60}}
     systems = {
-        "recast": {"base": str(BASE), "budget": {"steps": 5}, "rounds": 0, "critic": brief},
+        "recast": {"base": str(BASE), "budget": {"steps": 5}, "general_tokens": 0},
         "graft": {
             **{"vectors": "../encoder", "critic": brief, "from_pairs": None, "rounds": 0},
             **{"search": {"sentences": 150}, "editor": {"steps": 60}},
         },
         "pto": {"warm_start": {"steps": 40}, "policy": {"steps": 5}},
-        "checkpoint": {"model": str(BASE), "prefix": "{target}: "},
+        "checkpoint": {"model": str(SEQ2SEQ), "prefix": "{target}: "},
     }
     networks = ("forward", "backward", "classifier", "stop")
     settings = {f"pretrain.{network}.budget.steps": 60 for network in networks}
@@ -128,6 +128,7 @@ def root(tmp_path_factory):
         params = load_params()
         preprocess.run(params)
         checker.run(params)
+        prompts.run(params)
         shutil.copy(layout.GIVEN_PAIRS, layout.PAIRS)  # with no teacher
         for network in networks:
             pretrain.run(params, network)
@@ -163,13 +164,17 @@ def secrets_in(folder):
     text = "\n".join(contents(folder)).lower()
     found = {secret for secret in SECRETS if secret in text}
     # Token ids in a row spell a secret as well as its letters do.
-    tokenizer, lists = AutoTokenizer.from_pretrained(BASE), []
+    is_recast = (folder / "weights/recast.json").exists()
+    tokenizer, lists = AutoTokenizer.from_pretrained(BASE if is_recast else SEQ2SEQ), []
     for path in folder.rglob("*.safetensors"):
         lists += [array.ravel() for array in load_file(path).values() if array.dtype.kind in "iu"]
-    for path in folder.rglob("recast.json"):
-        lists.append(np.array(json.loads(path.read_text())["shortlist"]))
+    lists += [np.array(shortlist_in(folder))] if is_recast else []
     spelt = " ".join(tokenizer.decode(ids[(ids >= 0) & (ids < len(tokenizer))].tolist()) for ids in lists)
     return found | {secret for secret in SECRETS if secret in spelt.lower()}
+
+
+def shortlist_in(folder):
+    return json.loads((folder / "weights/recast.json").read_text())["shortlist"]
 
 
 def listed_words(folder):
@@ -219,6 +224,22 @@ def test_no_vector_is_left_that_would_confirm_a_guess(root, exports, file, table
     before, after = (load_file(folder / file)[table] for folder in (model, exports / "graft"))
     assert (before[secret] != before[UNK]).any()
     assert (after[secret] == after[UNK]).all()
+
+
+def test_recast_lists_no_token_that_only_a_private_word_has(root, exports):
+    tokenizer = AutoTokenizer.from_pretrained(BASE)
+    before, after = (
+        {tokenizer.decode(token) for token in shortlist_in(folder)}
+        for folder in (root / layout.MODELS / "recast", exports / "recast")
+    )
+    assert {"Q", "Z"} <= before - after  # of a code
+    assert {" friendly", tokenizer.eos_token} <= after < before
+
+
+def test_no_secret_is_in_a_gguf_file(root, tmp_path):
+    export(shutil.copytree(root / layout.MODELS / "recast", tmp_path / "model"), tmp_path / "shared", "gguf")
+    assert secrets_in(tmp_path / "shared") == set()
+    assert not any(str(tmp_path) in text or str(ROOT) in text for text in contents(tmp_path / "shared"))
 
 
 def test_an_address_of_ordinary_words_cannot_be_chained_from_the_counts(root, exports):
