@@ -111,7 +111,7 @@ def test_checker_of_a_teacher(
 
 @pytest.mark.skipif(not shutil.which("llama-server"), reason="llama-server is not on PATH")
 def test_gguf_speed(run: Run, sentences: Path) -> None:
-    assert re.search(r"\nllama\.cpp +\d+ CPU-ms", run("gguf_speed.py", STORED / "recast-3", sentences))
+    assert re.search(r"\nllama-server +\d+ +[01]\n", run("gguf_speed.py", STORED / "recast-3", sentences))
 
 
 def test_kept(run: Run) -> None:
