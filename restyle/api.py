@@ -192,6 +192,8 @@ def _load(
         rewriter = method.load(folder / model_folder.WEIGHTS, method.decoding(**manifest.decoding), place)
         guide = model_folder.read_guide(folder)
         lexicon, profiles = model_folder.read_lexicon(folder), model_folder.read_profiles(folder)
+        if guide and manifest.method == _PROMPTED and not profiles:  # format 2 stored none
+            profiles = _profiles_of(guide)
         return Model(manifest, rewriter, lexicon, encoder, guide, profiles)
     except ValidationError as error:
         raise RestyleError(f"the model {folder} has the settings of another version of restyle") from error
@@ -207,8 +209,11 @@ def model_of_style(guide: StyleGuide, rewriter: Rewriter) -> Model:
     styles, checking = [ORIGINAL, guide.name], Checking().model_dump()
     manifest = model_folder.Manifest(_PROMPTED, styles, {}, 1.0, {}, [guide.name], checking)
     lexicon = Lexicon(frozenset(), frozenset(), language_named(guide.language))
-    profiles = {guide.name: Profile.of(guide.examples, lexicon.language)}
-    return Model(manifest, rewriter, lexicon, None, guide, profiles)
+    return Model(manifest, rewriter, lexicon, None, guide, _profiles_of(guide))
+
+
+def _profiles_of(guide: StyleGuide) -> dict[str, Profile]:
+    return {guide.name: Profile.of(guide.examples, language_named(guide.language))}
 
 
 def _strings(values: Iterable[str], name: str) -> list[str]:

@@ -21,7 +21,7 @@ def cleaner(sentence):
     return said(sentence.replace("dirty", "clean"))
 
 
-def write_prompted(folder, *, in_cascade=False, **requests):
+def write_prompted(folder, *, in_cascade=False, guide=None, **requests):
     prompts = [
         {"direction": names, "description": names[1], "names": names, "examples": [], "samples": []}
         for names in (STYLES, STYLES[::-1])
@@ -33,6 +33,8 @@ def write_prompted(folder, *, in_cascade=False, **requests):
         write_json(weights / "prompts.json", spec)
         write_json(weights / "styles.json", STYLES)
         write_json(weights / "script.json", Masker.of(["The room was clean."], ENGLISH).to_dict())
+        if guide:
+            write_json(weights / "style.json", guide.model_dump(mode="json"))
         if in_cascade:
             shutil.copytree(GRAFT / "weights", Path(name, "graft"))
             decodings = {"graft": read_manifest(GRAFT).decoding, "prompted": {}}
@@ -46,6 +48,7 @@ def write_prompted(folder, *, in_cascade=False, **requests):
             decoding={"pass_below": 1.0} if in_cascade else {},
             temperature=1.0,
             lexicon=read_lexicon(GRAFT),
-            checker=(GRAFT / "checker", Checking(min_quality=0, leave_alone=False)),
+            checker=(GRAFT / "checker", Checking() if guide else Checking(min_quality=0, leave_alone=False)),
+            guide=guide,
         )
     return folder

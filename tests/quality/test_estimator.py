@@ -1,24 +1,48 @@
-"""The estimator of a style file, on candidates such as a teacher gives."""
+"""The estimator, on candidates such as a teacher gives, and the profile that a style's pairs give it."""
 
 import pytest
 
 from restyle.method import Candidate
-from restyle.quality.estimator import Estimator
-from restyle.styles.guide import Example, StyleGuide
+from restyle.quality.estimator import GUARDED, Estimator
+from restyle.quality.profile import GUARDS, Profile
+from restyle.text.languages import ENGLISH
 
 EXAMPLES = [
-    Example("Send the damn form today.", "Send the form today."),
-    Example("The damn printer is stuck again.", "The printer is stuck again."),
-    Example("Your idiot friend called twice.", "Your friend called twice."),
+    ("Send the damn form today.", "Send the form today."),
+    ("The damn printer is stuck again.", "The printer is stuck again."),
+    ("Your idiot friend called twice.", "Your friend called twice."),
 ]
+# For each guard, two pairs that break it.
+BREACHES = {
+    "number": [
+        ("I waited 3 damn hours.", "I waited for hours."),
+        ("Fix the 2 damn doors in the hall.", "Fix the doors in the hall."),
+    ],
+    "question": [
+        ("Is the damn lift working?", "The lift is working."),
+        ("Is the damn door in the hall open?", "The door in the hall is open."),
+    ],
+    "negation": [
+        ("The damn lift is not working.", "The lift is working."),
+        ("The damn door in the hall is not open.", "The door in the hall is open."),
+    ],
+    "repetition": [
+        ("Go home, go home, you idiot.", "Go home."),
+        ("Fix the door, fix the door, damn it.", "Fix the door."),
+    ],
+    "participants": [
+        ("Ann paid Bob, damn it.", "Bob paid Ann."),
+        ("The damn dog chased the cat.", "The cat chased the dog."),
+    ],
+}
 
 
 def estimator(*more):
-    return Estimator(StyleGuide(name="civil", description="No swearing.", examples=(*EXAMPLES, *more)))
+    return Estimator(Profile.of([*EXAMPLES, *more], ENGLISH), ENGLISH)
 
 
 def checks(source, *written, by=None):
-    candidates = [Candidate(text, nll=nll) for text, nll in written]
+    candidates = [Candidate(text, nll=nll, is_teachers=True) for text, nll in written]
     return [(by or estimator()).check(source, candidate.text, candidates) for candidate in candidates]
 
 
@@ -40,8 +64,33 @@ def test_a_text_that_every_answer_repeats_has_the_style():
     assert check.quality >= 0.8
 
 
-@pytest.mark.parametrize("may_drop", [False, True])
-def test_a_number_may_go_only_if_one_goes_in_an_example(may_drop):
-    by = estimator(*[Example("I waited 3 damn hours.", "I waited for hours.")] * may_drop)
-    (check,) = checks("Fix the 2 damn doors in the hall.", ("Fix the doors in the hall.", 0.3), by=by)
-    assert (check.quality > 0.5) is may_drop
+@pytest.mark.parametrize("is_teachers", [True, False])
+def test_a_text_that_its_writer_would_readily_repeat_is_likelier_to_have_the_style(is_teachers):
+    source, rewrite = "Fix the door now.", Candidate("Mend the door now.", nll=1, is_teachers=is_teachers)
+    ready, loath = (estimator().check(source, source, [rewrite._replace(copy_nll=n)]) for n in (0.5, 20))
+    assert ready.quality > loath.quality
+
+
+def test_what_the_teacher_calls_faithful_is_trusted_more():
+    source, rewrite = "Fix the damn door now.", Candidate("Fix the door now.", nll=1, is_teachers=True)
+    yes, no = (estimator().check(source, rewrite.text, [rewrite._replace(faithful=n)]) for n in (4, -4))
+    assert yes.quality > no.quality and yes.confidence == no.confidence
+
+
+@pytest.mark.parametrize("guard", GUARDS)
+def test_a_rewrite_may_break_a_guard_only_if_the_styles_own_pairs_do(guard):
+    example, (source, rewrite) = BREACHES[guard]
+    assert (estimator().profile.allows, estimator(example).profile.allows) == ((), (guard,))
+    (barred,), (allowed,) = (checks(source, (rewrite, 0.3), by=by) for by in (None, estimator(example)))
+    assert barred.quality <= GUARDED < allowed.quality
+
+
+def test_one_slip_among_many_pairs_allows_nothing():
+    assert estimator(*EXAMPLES * 50, BREACHES["question"][0]).profile.allows == ()
+
+
+def test_a_profile_tells_how_much_its_pairs_change_and_whether_some_stay():
+    light, heavy = estimator().profile, Profile.of([("Get lost, idiot.", "Please leave.")], ENGLISH)
+    assert 0 < light.lost <= light.changed < heavy.lost < heavy.changed
+    assert not light.leaves_some
+    assert estimator(("Thank you.",) * 2).profile == light.model_copy(update={"leaves_some": True})
