@@ -6,9 +6,10 @@ import pytest
 from fake_model import lexicon
 
 from restyle.artifacts.schemas.pairs import Pair
+from restyle.method import Candidate
 from restyle.models.recast.evidence import NearestPairs
-from restyle.models.recast.train import _ordinary
 from restyle.rewriting.document import Document
+from restyle.rewriting.sentences.adapter import Generating
 from restyle.rewriting.sentences.masking import Masker, is_unusual
 from restyle.rewriting.sentences.postprocess import postprocess
 from restyle.text.languages import ENGLISH
@@ -16,8 +17,10 @@ from restyle.text.languages import ENGLISH
 CASED, UNCASED = Masker(ENGLISH, True, False), Masker(ENGLISH, False, True)
 
 
-def passage_of(text):
-    ((_, passage),) = Document(text, lexicon(), None).passages(1, lambda _: 0, long_sentences=False)
+def passage_of(text, **options):
+    ((_, passage),) = Document(text, lexicon(), None, **options).passages(
+        1, lambda _: 0, long_sentences=False
+    )
     return passage
 
 
@@ -87,9 +90,14 @@ def test_the_evidence_is_the_pairs_with_the_same_edit_in_either_direction():
     assert evidence == ("a cold pie → a hot pie", "the soup was bad → the soup was good")
 
 
-def test_a_name_that_chat_writes_in_lower_case_is_still_a_name():
-    pair = Pair("please ask john in paris", "Please ask John in Paris.", "informal", "formal")
-    assert _ordinary([pair], CASED) == {"please", "ask", "in"}
+@pytest.mark.parametrize("is_free", [False, True])
+def test_an_answer_with_half_a_character_is_dropped(is_free):
+    def write(direction, texts):
+        return [[Candidate("The soup was h\ufffdt."), Candidate("The soup was hot.")]]
+
+    passage = passage_of("The soup was cold.", is_free=is_free)
+    (found,) = Generating(write, CASED, None).rewrite([passage], 0.5)
+    assert [candidate.text for candidate in found] == ["The soup was hot."]
 
 
 def test_a_number_in_two_words_is_a_number():

@@ -19,6 +19,7 @@ from restyle.text.tokens import Token
 from restyle.text.wording import Wording
 
 _LONGEST, _LONGEST_WORD = 1000, 40  # characters of a masked sentence, and of a word that is shown
+_HALF_A_CHARACTER = "\ufffd"  # what a tokenizer of bytes decodes one as
 
 
 class Direction(NamedTuple):
@@ -75,6 +76,8 @@ class Generating:
         self, passage: Passage, masked: Masked, candidates: Sequence[Candidate]
     ) -> Iterator[Candidate]:
         for candidate in candidates:
+            if _HALF_A_CHARACTER in candidate.text and _HALF_A_CHARACTER not in masked.text:
+                continue
             if cleaned := postprocess(passage, masked, candidate.text, self.masker, self._is_made_up):
                 yield candidate._replace(text=cleaned.text, stretches=cleaned.stretches)
 
