@@ -76,7 +76,7 @@ def test_the_modules_that_are_looked_for_are_those_of_the_extra():
 def test_it_rewrites_with_every_kind_of_model_and_file_and_exports(base, tmp_path):
     english = [
         GRAFT,
-        *(STORED / name for name in ("format-1/models/pto", "format-1/models/tsst", "recast-2")),
+        *(STORED / name for name in ("format-1/models/pto", "format-1/models/tsst", "recast-2", "recast-3")),
     ]
     english += [write_prompted(tmp_path / "prompted"), write_prompted(tmp_path / "cascade", in_cascade=True)]
     texts = dict.fromkeys(english, "The room was dirty.") | {STORED / "splice-2": "面条很难吃。"}

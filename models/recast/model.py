@@ -12,6 +12,7 @@ from restyle.nn.causal.shortlist import take_output_layer
 from restyle.runtime.hub import from_pretrained
 
 MOST_TOKENS = 400  # of a text
+_UNFIT = ("gpt2", "phi")  # the one has no linear layers for LoRA, and the other's output layer has a bias
 
 
 class Student(NamedTuple):
@@ -27,7 +28,7 @@ def load_network(name: str | Path, dtype: str = "float32") -> Any:
     from transformers import AutoConfig, AutoModelForCausalLM
 
     config = from_pretrained(AutoConfig, str(name))
-    if not is_covered(config):
+    if not is_covered(config) or config.model_type in _UNFIT:
         raise RestyleError(
             f"recast cannot use {name} as its base, which is of the type {config.model_type}: it takes a "
             "causal language model such as Granite, Llama, Qwen or Gemma 3 (docs/recast.md)"

@@ -16,4 +16,4 @@ quick:
 
 paper:
   training:
-    budget: {steps: 20000, epochs: 3, batch: 32, rate: 0.0006}
+    budget: {steps: 20000, epochs: 3, batch: 32}

@@ -1,32 +1,28 @@
-"""Recast from `init --pairs` to a model folder, through DVC, with the default student and a small teacher."""
+"""Recast from `init --pairs` to a model folder, through DVC, with a small real model in both roles."""
 
 import csv
 import json
 import re
 import shutil
 import sys
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from operating import RESTYLE, built_once, call, change_settings, repro, sample_rows, write_rows
+from operating import RESTYLE, ROOT, built_once, call, change_settings, repro, sample_rows, write_rows
 from promises import check_promises, texts
-from restyle.models.recast.search import search
 
 import restyle
 from restyle.artifacts import layout
 from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.corpus import read_cases
 from restyle.artifacts.schemas.outputs import OUTPUTS
-from restyle.artifacts.schemas.pairs import Pair, read_pairs
+from restyle.artifacts.schemas.pairs import VOUCHED, Pair, read_pairs
 from restyle.cli.export import export
 from restyle.config.params import load_params
 from restyle.corpora.sample import load_sample
 from restyle.distillation.pair_filter import PairFilter
 from restyle.metrics.cases import attempting_all
-from restyle.models.recast import rewriter
-from restyle.rewriting.sentences.postprocess import OutputToken
 from restyle.tasks import index, needs, teacher, transfer
 from restyle.tasks import train as train_stage
 from restyle.text.fingerprints import fingerprint
@@ -36,19 +32,18 @@ from restyle.workspace.upgrading import upgrade
 
 pytestmark = pytest.mark.slow
 
+SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SETTINGS = {
-    "teacher.model": "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "teacher.model": SMALL,
     "presets.quick.teacher.sentences": 110,
     "presets.quick.checker.budget.steps": 200,
     "presets.quick.checker.vectors": None,
     "systems": {
         "recast": {
             "method": "recast",
-            "budget": {"steps": 50, "epochs": 9, "batch": 10, "rate": 0.002},
-            "rounds": 1,
-            "sentences": 20,
-            "revision": {"steps": 2},
-            "critic": {"budget": {"steps": 150}},
+            "base": SMALL,
+            "general_tokens": 4000,
+            "budget": {"steps": 40, "epochs": 9, "batch": 8, "rate": 0.002},
         }
     },
     "variants": {},
@@ -67,7 +62,7 @@ def train(folder):
         csv.writer(file).writerows(
             [("negative", "positive"), *((s["negative"], s["positive"]) for s in sides)]
         )
-    write_rows(folder / "rows.csv", sample_rows(160))
+    write_rows(folder / "rows.csv", sample_rows(300))
     call(folder, *RESTYLE, "init", "work", "--pairs", "pairs.csv", "--data", "rows.csv", "--preset", "quick")
     change_settings(folder / "work", SETTINGS)
     upgrade(folder / "work")
@@ -95,7 +90,7 @@ def test_each_pair_says_where_it_came_from_and_why_and_none_is_held_out(root):
     pairs = read_pairs(root / layout.PAIRS)
     learnt = read_pairs(root / layout.WEIGHTS / "recast/pairs.parquet")
     assert {pair.origin for pair in pairs} == {"user", "teacher"}
-    assert "student" in {pair.origin for pair in learnt}
+    assert learnt == [pair for pair in pairs if pair.kept]
     assert all(pair.reason for pair in pairs + learnt)
     cases = read_cases(root / layout.TEST_CASES) + read_cases(root / layout.DEV_CASES)
     held_out = {fingerprint(text) for case in cases for text in (case.source, *case.references)}
@@ -120,6 +115,17 @@ def test_a_teachers_answer_is_dropped_for_the_right_reason(root):
     assert (leak.kept, leak.reason) == (False, "held out")
 
 
+def test_what_a_style_file_vouches_for_is_kept_unless_it_is_held_out(root):
+    pair_filter = PairFilter(root / layout.CHECKER, root / layout.HELD_OUT, ["negative", "positive"], ENGLISH)
+    case = next(case for case in read_cases(root / layout.TEST_CASES) if case.references)
+    texts = [("Our staff were rude at 9.", text) for text in ("Our staff were rude at 9.", "Rude.")]
+    offers = [
+        Pair(*sides, case.style, case.target, "teacher", reason=VOUCHED)
+        for sides in (*texts, (case.source, case.references[0]))
+    ]
+    assert pair_filter.filtered(offers) == [*offers[:2], offers[2].dropped("held out")]
+
+
 def test_a_checker_that_cannot_tell_the_styles_leaves_it_to_the_teachers_doubt(root, tmp_path):
     (shutil.copytree(root / layout.CHECKER, tmp_path / "checker") / "accuracy.json").write_text("0.8")
     pair_filter = PairFilter(tmp_path / "checker", root / layout.HELD_OUT, ["negative", "positive"], ENGLISH)
@@ -142,27 +148,6 @@ def test_the_finest_pairs_are_the_better_of_peoples_and_a_teachers_as_they_were_
     one_sided = [made.turned_round(), *[close._replace(origin="teacher")] * 11]
     assert pair_filter.finest(one_sided, ["negative"])[0] == made.turned_round()
     assert len(pair_filter.finest(one_sided, ["negative"])) == 3
-
-
-def test_where_a_copy_crowds_out_all_else_it_searches_more_widely(model, monkeypatch):
-    margins = []
-
-    def timid(student, shortlist, problems, beam):
-        margins.append(beam.margin)
-        return search(student, shortlist, problems, beam) if len(margins) > 1 else [[] for _ in problems]
-
-    monkeypatch.setattr(rewriter, "search", timid)
-    assert attempting_all(model).transfer("The staff were rude.", "positive").edits
-    assert margins[0] < margins[1]
-
-
-@pytest.mark.parametrize(
-    ("word", "is_name"), [("unfriendly", False), ("tasty", False), ("vegas", True), ("nordstrom", True)]
-)
-def test_a_new_word_is_told_from_a_new_name(model, word, is_name):
-    recast = model._engine.rewriter
-    recast = replace(recast, shortlist=range(len(recast.encoder.tokenizer)), ordinary=frozenset())
-    assert recast._is_made_up(OutputToken(word, word, True, False), False) is is_name
 
 
 def test_a_second_run_asks_the_teacher_nothing(root, tmp_path, monkeypatch, capsys):
@@ -212,13 +197,13 @@ def test_a_text_that_the_student_cannot_read_is_no_crash(model, odd):
     assert odd in model.transfer(f"The staff were rude {odd}.", "positive").text
 
 
-def test_its_network_serves_as_a_users_own_checkpoint(root, tmp_path, monkeypatch):
+def test_a_users_own_checkpoint_goes_through_the_stages(root, tmp_path, monkeypatch):
     for name in (layout.CORPUS, layout.CHECKER):
         shutil.copytree(root / name, tmp_path / name)
     shutil.copy(root / layout.PARAMS, tmp_path)
     system = {
         "method": "checkpoint",
-        "model": str(root / layout.WEIGHTS / "recast/network"),
+        "model": str(ROOT / "tests/compatibility/recast-2/weights/network"),
         "prefix": "{target}: ",
     }
     change_settings(tmp_path, {"systems": {"mine": system}, "decoding.checkpoint.beam": 2})
@@ -238,7 +223,7 @@ def test_an_export_has_no_pair_and_loads_in_plain_transformers_as_its_card_says(
     export(root / layout.MODELS / "recast", tmp_path / "shared")
     assert not list(tmp_path.rglob("*.parquet"))
     card, text = (tmp_path / "shared/README.md").read_text(), "The staff were rude."
-    assert "| Base | `facebook/bart-base` | Apache-2.0 |" in card
+    assert f"| Base | `{SMALL}` |" in card
     capsys.readouterr()
     for program in re.findall(r"```python\n(.*?)```", card, re.DOTALL):
         exec(program.replace("Your text.", text), {"MODEL": str(tmp_path / "shared")})

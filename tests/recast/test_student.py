@@ -1,135 +1,102 @@
-"""Tiny networks of both families, taught a few examples by heart."""
+"""Tiny causal networks, taught a few examples by heart, and the examples that pairs give."""
 
 from functools import cache
 
 import pytest
 import torch
 from remembering import Remembering
-from restyle.models.recast.lattice import Beam
-from restyle.models.recast.search import SearchProblem, search
-from transformers import BartConfig, BartForConditionalGeneration, T5Config, T5ForConditionalGeneration
+from tiny_teachers import plainly, tiny_config, tiny_model
 
+from restyle.artifacts.schemas.pairs import TEACHER, Pair
 from restyle.models.recast import fine_tune as training
-from restyle.models.recast.data import Example
+from restyle.models.recast.data import Example, weighted, with_unchanged
 from restyle.models.recast.fine_tune import fine_tune
 from restyle.models.recast.lora import adapt, merge_into
-from restyle.models.recast.model import Ends, Student
+from restyle.models.recast.model import Student
+from restyle.nn.causal.attention import attention_option
+from restyle.nn.causal.decoder import Decoder, Request
+from restyle.nn.causal.shortlist import Shortlist
 from restyle.nn.loop import Run
 from restyle.nn.quantization import fastest_format
 from restyle.settings import Budget
 
-CPU = torch.device("cpu")
-ENDS, TOKENS, BEAM = Ends([0], 2), list(range(2, 24)), Beam(3, 12.0)
+CPU, STOP, TOKENS = torch.device("cpu"), 2, list(range(2, 24))
+ONE, OTHER = (30, 31, 32, 33, 34, 35, 36, 37), (40, 41)  # the first is longer than a sliding window
 EXAMPLES = [
-    Example([4, 5, 6, 2], [4, 15, 6]),
-    Example([7, 8, 2], [17]),
-    Example([9, 10, 11, 12, 13, 14, 4, 5, 2], [9, 10, 18, 19, 13]),
+    Example(ONE, [4, 5, 6, 3], [4, 15, 6, STOP]),
+    Example(OTHER, [4, 5, 6, 3], [17, STOP]),
+    Example(ONE, [9, 10, 11, 12, 13, 14, 4, 5, 3], [9, 10, 18, 19, 13, STOP]),
 ]
-PROBLEMS = [SearchProblem(example.source, {}) for example in EXAMPLES]
 
-families = pytest.mark.parametrize("family", ["bart", "t5"])
-
-
-def pretrained(family):
-    torch.manual_seed(0)
-    shared = {"vocab_size": 30, "d_model": 32, "decoder_start_token_id": 0, "eos_token_id": 2}
-    if family == "t5":
-        return T5ForConditionalGeneration(T5Config(d_kv=16, d_ff=64, num_layers=1, num_heads=2, **shared))
-    sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 64}
-    both = {f"{side}_{name}": size for name, size in sizes.items() for side in ("encoder", "decoder")}
-    return BartForConditionalGeneration(BartConfig(init_std=0.2, forced_eos_token_id=None, **both, **shared))
+families = pytest.mark.parametrize("family", ["granitemoehybrid", "gemma3_text"])
 
 
-def taught(family, run, steps=90, examples=EXAMPLES, finest=()):
+def pretrained(family, *, is_packed=False):
+    config = tiny_config(family)
+    return tiny_model(config, **attention_option(config) if is_packed else {})
+
+
+def taught(family, run, steps=60, examples=EXAMPLES, finest=(), form=None):
     """A plain network of transformers, with what was learnt."""
-    student, plain = Student(pretrained(family), ENDS, run.device), pretrained(family)
-    adapters = adapt(student.model, 8, fastest_format(run.device))
+    student, plain = Student.of(pretrained(family, is_packed=True), run.device), pretrained(family)
+    adapters = adapt(student.network, 8, form or fastest_format(run.device))
     budget = Budget(steps=steps, epochs=99, batch=3, rate=0.03)
-    fine_tune(student, adapters, examples, finest, TOKENS, budget, run, "pairs")
-    merge_into(plain, student.model)
-    return plain.eval()
-
-
-@cache
-def weights(family):
-    return taught(family, Run()).state_dict()
-
-
-def network(family):
-    plain = pretrained(family).eval()
-    plain.load_state_dict(weights(family))
+    fine_tune(student, adapters, examples, finest, TOKENS, budget, run)
+    merge_into(plain, student.network)
     return plain
 
 
-def best(found):
-    return [list(beam[0].tokens) for beam in found]
+learnt = cache(lambda family: taught(family, Run()))
+
+
+def replies(plain, family, examples=EXAMPLES, device=CPU):
+    """As recast decodes them."""
+    network = pretrained(family, is_packed=True)
+    network.load_state_dict(plain.state_dict())
+    student = Student.of(network, device)
+    shortlist = Shortlist(student.output_layer, TOKENS, int8=False)
+    return [
+        Decoder(network, prompt, [STOP], device, shortlist=shortlist)
+        .complete([Request(start, 9, [*start[:-1], STOP])])[0][0]
+        .tokens
+        for prompt, start, _ in examples
+    ]
 
 
 @families
 def test_what_the_adapters_learnt_is_in_the_plain_network(family):
-    for source, target in EXAMPLES:
-        written = network(family).generate(
-            torch.tensor([source]), max_new_tokens=9, suppress_tokens=[0, 1, *range(24, 30)]
-        )
-        assert written.tolist() == [[0, *target, 2]]
+    plain = learnt(family)
+    plain.generation_config.suppress_tokens = [token for token in range(100) if token not in TOKENS]
+    written = [plainly(plain, [*prompt, *start], 9, [STOP])[0] for prompt, start, _ in EXAMPLES]
+    assert written == replies(plain, family) == [example.reply for example in EXAMPLES]
 
 
 @families
-def test_each_hypothesis_has_the_probability_that_the_plain_network_gives_it(family):
-    found = search(Student(network(family), ENDS, CPU), TOKENS, PROBLEMS, BEAM)
-    assert best(found) == [example.target for example in EXAMPLES]
-    assert sum(map(len, found)) > len(found)
-    for (source, _), hypotheses in zip(EXAMPLES, found, strict=True):
-        for score, tokens in hypotheses:
-            logits = network(family)(
-                torch.tensor([source]), decoder_input_ids=torch.tensor([[0, *tokens]])
-            ).logits
-            chances = logits[0, :, TOKENS].log_softmax(1)[
-                range(len(tokens) + 1), [t - 2 for t in (*tokens, 2)]
-            ]
-            assert score == pytest.approx(chances.sum().item(), abs=1e-3)
+def test_packed_examples_have_the_loss_that_plain_transformers_gives_each(family, monkeypatch):
+    losses = []
+    monkeypatch.setattr(training, "fit", lambda *given, **_: losses.append(given[3](0)["loss"]))
+    monkeypatch.setattr(training, "fastest_format", lambda _: "float32")
+    taught(family, Run(), form="float32")
 
-
-@families
-@pytest.mark.parametrize("form", ["float32", "int8"])
-def test_a_rewrite_does_not_depend_on_its_batch(family, form):
-    student = Student(network(family), ENDS, CPU)
-    student.for_rewriting(form)
-    problems = [
-        *PROBLEMS,
-        SearchProblem([7, 8, 6, 2], {}),
-        SearchProblem([4, 5, 2], {}),
-    ]  # as long as the first two
-    together = search(student, TOKENS, problems, BEAM)
-    assert best(together[:3]) == [example.target for example in EXAMPLES]
-    for problem, found in zip(problems, together, strict=True):
-        (alone,) = search(student, TOKENS, [problem], BEAM)
-        assert [tokens for _, tokens in alone] == [tokens for _, tokens in found]
-        assert [score for score, _ in alone] == pytest.approx([score for score, _ in found], abs=0.05)
-
-
-def test_a_token_off_the_shortlist_is_written_only_for_a_source_that_has_it():
-    source, others = EXAMPLES[1].source, [token for token in TOKENS if token != 17]
-    problems = [
-        SearchProblem(source, {17: 0.0}),
-        SearchProblem(source, {}),
-        SearchProblem(source, {17: 50.0}),
-    ]
-    found = search(Student(network("bart"), ENDS, CPU), others, problems, BEAM)
-    assert [any(17 in tokens for _, tokens in hypotheses) for hypotheses in found] == [True, False, False]
+    plain, nlls = pretrained(family), []
+    for prompt, start, reply in EXAMPLES:
+        logits = plain(torch.tensor([[*prompt, *start, *reply]])).logits[0, -len(reply) - 1 : -1, TOKENS]
+        nlls += (-logits.log_softmax(1)[range(len(reply)), list(map(TOKENS.index, reply))]).tolist()
+    assert losses == [pytest.approx(sum(nlls) / len(nlls), abs=1e-4)]
 
 
 def test_it_takes_its_manner_from_the_finest_examples_though_they_are_outnumbered():
-    usual, rare = EXAMPLES[0], Example(EXAMPLES[0].source, [4, 16, 6])
+    usual, rare = EXAMPLES[0], EXAMPLES[0]._replace(reply=[4, 16, 6, STOP])
     for finest, expected in (([], usual), ([rare], rare)):
-        plain = taught("bart", Run(), 30, [usual, usual, rare], finest)
-        assert best(search(Student(plain, ENDS, CPU), TOKENS, PROBLEMS[:1], BEAM)) == [expected.target]
+        plain = taught("llama", Run(), 30, [usual, usual, rare], finest)
+        assert replies(plain, "llama", [usual]) == [expected.reply]
 
 
 def test_a_batch_that_is_read_in_several_passes_teaches_the_same(monkeypatch):
     def change():
-        after, before = taught("bart", Run(), 1).parameters(), pretrained("bart").parameters()
-        return torch.cat([(new - old).flatten() for new, old in zip(after, before, strict=True)])
+        after, before = taught("llama", Run(), 1, form="float32"), pretrained("llama")
+        both = zip(after.parameters(), before.parameters(), strict=True)
+        return torch.cat([(new - old).flatten() for new, old in both])
 
     whole = change()
     monkeypatch.setattr(training, "_TOKENS_IN_A_PASS", 1)
@@ -146,15 +113,31 @@ def test_a_resumed_run_equals_an_unbroken_one():
 
     run = Killed()
     with pytest.raises(KeyboardInterrupt):
-        taught("bart", run, 4, finest=EXAMPLES[:1])
+        taught("llama", run, 4, finest=EXAMPLES[:1])
     resumed, unbroken = (
-        taught("bart", each, 4, finest=EXAMPLES[:1]).state_dict() for each in (run, Remembering())
+        taught("llama", each, 4, finest=EXAMPLES[:1]).state_dict() for each in (run, Remembering())
     )
     assert all(torch.equal(resumed[name], unbroken[name]) for name in unbroken)
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
-def test_it_learns_and_rewrites_on_a_gpu():
+@families
+def test_it_learns_and_rewrites_on_a_gpu(family):
     run = Run(device="cuda")
-    found = search(Student(taught("bart", run), ENDS, run.device), TOKENS, PROBLEMS, BEAM)
-    assert best(found) == [example.target for example in EXAMPLES]
+    assert replies(taught(family, run), family, device=run.device) == [e.reply for e in EXAMPLES]
+
+
+GIVEN = Pair("It was cold.", "It was hot.", "negative", "positive")
+MADE = Pair("It was dry.", "It was moist.", "negative", "positive", TEACHER)
+
+
+@pytest.mark.parametrize(("made", "uses"), [(0, 1), (3, 1), (4, 2), (100, 3)])
+def test_the_users_pairs_are_repeated_where_others_outnumber_them(made, uses):
+    pairs = weighted([GIVEN] * 2 + [MADE] * made)
+    assert (pairs.count(GIVEN), pairs.count(MADE)) == (2 * uses, made)
+
+
+@pytest.mark.parametrize(("share", "added"), [(0.0, 0), (0.2, 2), (5.0, 10)])
+def test_some_rewrites_are_their_own_sources_too(share, added):
+    unchanged = GIVEN._replace(source=GIVEN.output)
+    assert with_unchanged([GIVEN] * 10, share, 0) == [GIVEN] * 10 + [unchanged] * added

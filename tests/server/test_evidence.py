@@ -35,7 +35,7 @@ def without_explanations(value):
     return list(map(without_explanations, value)) if isinstance(value, list) else value
 
 
-@pytest.mark.parametrize("folder", ["format-2/releases/0001", "format-1/models/tsst", "recast-2"])
+@pytest.mark.parametrize("folder", ["format-2/releases/0001", "format-1/models/tsst", "recast-2", "recast-3"])
 def test_a_reply_is_the_librarys_rewrite_without_what_explains_it(folder):
     live = LiveModel([STORED / folder])
     model = live.served.model
