@@ -2,7 +2,7 @@
 
 Machines differ, so speed is a ratio within one run. The baseline is about the smallest pretrained rewriter
 that one could use instead: greedy, in batches of like length, and made to write as many tokens as it read.
-A recast model is also timed a sentence at a time, against transformers' `generate` on its own weights.
+A recast model is also timed a sentence at a time, against greedy `generate` on its own weights.
 """
 
 import argparse
@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import torch
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
 import restyle
 from restyle.artifacts import layout
@@ -22,8 +22,8 @@ from restyle.artifacts.schemas.corpus import CASES
 from restyle.errors import RestyleError, one_line_errors
 from restyle.metrics.surprisal import as_prose
 from restyle.models.recast import files
-from restyle.nn.seq2seq import load_seq2seq
-from restyle.rewriting.folder import read_manifest
+from restyle.models.recast.prompting import Encoder
+from restyle.rewriting.folder import WEIGHTS, read_manifest
 from restyle.runtime.hub import from_pretrained
 
 BASELINE = "google/flan-t5-small"
@@ -51,17 +51,26 @@ def baseline(name: str) -> Work:
     return work
 
 
-def generating(name: str, beams: int) -> Work:
-    network, tokenizer = load_seq2seq(layout.MODELS / name / "weights" / files.NETWORK)
+def generating(name: str) -> Work:
+    folder = layout.MODELS / name
+    path, styles = str(files.network_in(folder / WEIGHTS)), read_manifest(folder).styles
+    network = from_pretrained(AutoModelForCausalLM, path, dtype="float32")
+    encoder = Encoder(from_pretrained(AutoTokenizer, path), templates_of(name))
 
     def work(cases: Sequence[Case]) -> None:
         (case,) = cases
-        prompt = tokenizer(f"{case['target']}: {as_prose(case['source'])}", return_tensors="pt")
-        longest = 3 * prompt["input_ids"].shape[1] // 2 + 6
-        written = network.generate(**prompt, num_beams=beams, max_new_tokens=longest, no_repeat_ngram_size=0)
-        tokenizer.batch_decode(written, skip_special_tokens=True)
+        (source,), target = encoder.bare([as_prose(case["source"])]), styles.index(case["target"])
+        ids = torch.tensor([encoder.prompts[target] + encoder.start(source, target)])
+        longest = 3 * len(source) // 2 + 12
+        written = network.generate(ids, attention_mask=torch.ones_like(ids), max_new_tokens=longest)
+        encoder.text(written[0, ids.shape[1] :].tolist())
 
     return work
+
+
+def templates_of(name: str) -> list[str]:
+    """A recast of format 2 has none."""
+    return read_json(layout.MODELS / name / WEIGHTS / files.SETTINGS).get("templates", [])
 
 
 def singly(work: Work) -> Work:
@@ -103,16 +112,15 @@ def print_speeds(names: Sequence[str], baseline_name: str, sentences: int) -> No
         model = restyle.load(layout.MODELS / name)
         speed = sentences_per_cpu_second(ours(model), cases)
         print(f"{name:32}{speed:16.1f}{speed / unit:8.1f}", flush=True)
-        if model.method == "recast":
+        if model.method == "recast" and templates_of(name):
             print_singles(name, cases[:: -(-count // SINGLES)])
 
 
 def print_singles(name: str, cases: Sequence[Case]) -> None:
     speed = sentences_per_cpu_second(singly(ours(restyle.load(layout.MODELS / name))), cases)
     print(f"{'  one at a time':32}{speed:16.1f}")
-    for beams in (1, read_manifest(layout.MODELS / name).decoding["beam"]):
-        plain = sentences_per_cpu_second(singly(generating(name, beams)), cases)
-        print(f"{f'  generate, beam {beams}':32}{plain:16.1f}  we take {plain / speed:.2f} of its time")
+    plain = sentences_per_cpu_second(singly(generating(name)), cases)
+    print(f"{'  generate, greedy':32}{plain:16.1f}  we take {plain / speed:.2f} of its time")
 
 
 def print_memory() -> None:

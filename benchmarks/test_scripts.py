@@ -167,9 +167,9 @@ def test_small_starts(run: Run, pairs: list[Pair], tmp_path: Path, monkeypatch: 
 
 
 def test_speed(run: Run) -> None:
-    recast = STORED / "recast-2"
-    printed = run("speed.py", "graft", recast, "--sentences=4", f"--baseline={recast / 'weights/network'}")
-    assert all(row in printed for row in ("\ngraft ", "generate, beam 1", "\ntrain-graft "))
+    baseline = STORED / "recast-2/weights/network"
+    printed = run("speed.py", "graft", STORED / "recast-3", "--sentences=4", f"--baseline={baseline}")
+    assert all(row in printed for row in ("\ngraft ", "generate, greedy", "\ntrain-graft "))
 
 
 def test_splice(run: Run, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
@@ -225,7 +225,16 @@ def read_blind(folder: Path) -> None:
 
 
 def test_suite(run: Run, small_suite: list[str], tmp_path: Path) -> None:
-    run("suite.py", "run", tmp_path / "suite", "--split=test", *small_suite)
+    run(
+        "suite.py",
+        "run",
+        tmp_path / "suite",
+        "--split=test",
+        *small_suite,
+        "--systems",
+        "style-file",
+        "direct",
+    )
     run("suite.py", "sheets", tmp_path / "suite")
     read_blind(tmp_path / "suite/sheets")
     table = by_system(run("suite.py", "score", tmp_path / "suite"))
@@ -237,7 +246,7 @@ def test_estimator(run: Run, small_suite: list[str], tmp_path: Path) -> None:
     run("estimator.py", "sheets", tmp_path / "fit", *small_suite)
     read_blind(tmp_path / "fit/sheets")
     printed = run("estimator.py", "fit", tmp_path / "fit")
-    assert "HAS_THE_STYLE = Regression(bias=" in printed and "\nneutral," in printed
+    assert "Weights(style=Regression(bias=" in printed and "\nneutral," in printed
 
 
 def test_acceptance(run: Run, small_suite: list[str], tmp_path: Path) -> None:
