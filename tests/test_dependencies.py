@@ -55,7 +55,7 @@ def changed(before, after):
         ("models/tsst/search.py", {"rewriting.tsst"}),
         ("models/graft/decode.py", {"rewriting.graft", "rewriting.graft-fast"}),
         ("models/recast/decode.py", {"rewriting.recast", "rewriting.cascade"}),
-        ("rewriting/rerank.py", {*REWRITING, "code.offers"}),
+        ("rewriting/rerank.py", {*REWRITING, "code.offers", "code.teacher"}),
         ("models/tsst/losses.py", {"training.tsst"}),
         ("models/pto/rewards.py", {"training.pto"}),
         ("tasks/report/contents.py", {"code.report"}),

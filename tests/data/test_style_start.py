@@ -11,6 +11,7 @@ from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json
 from restyle.artifacts.schemas.corpus import read_cases
 from restyle.artifacts.schemas.pairs import read_pairs
+from restyle.cli.app import app
 from restyle.config.params import load_params
 from restyle.errors import RestyleError
 from restyle.tasks import preprocess, prompts
@@ -73,7 +74,7 @@ def test_the_texts_are_rewritten_into_the_style_and_every_example_is_learnt(star
     assert [pair[:2] for pair in read_pairs(layout.GIVEN_PAIRS)] == examples[1:]
     assert guide["examples"] == list(map(list, examples))
     assert prompt["description"] == "House: Plain and warm"
-    assert {*map(tuple, prompt["examples"])} == {*examples[:12]}
+    assert {*map(tuple, prompt["examples"])} == {*examples[1:13]}
     assert "Plain" not in layout.PARAMS.read_text()
 
 
@@ -93,6 +94,15 @@ def test_a_style_may_have_no_example_or_only_unchanged_ones(start, write_style):
     write_style([(GOOD, GOOD)])
     _, prompt = staged()
     assert (prompt["examples"], prompt["samples"]) == ([], [GOOD])
+
+
+def test_examples_that_the_teacher_would_never_see_are_refused(start):
+    start()
+    with pytest.raises(RestyleError, match="a style file takes corrections itself"):
+        app(["preview"], standalone_mode=False)
+    layout.EXAMPLES.write_text("style,source,target,rewrite\noriginal,Go.,House,Do go.\n")
+    with pytest.raises(RestyleError, match="shown only the style file's examples"):
+        staged()
 
 
 def test_a_corrected_test_sentence_is_learnt_and_no_longer_tested(start, write_style, examples):

@@ -1,5 +1,6 @@
 """Which system `init` picks."""
 
+from itertools import product
 from types import SimpleNamespace
 
 import psutil
@@ -34,7 +35,8 @@ def picked(tmp_path, reviews, write_csv, monkeypatch):
         assert choice.system == "graft" or choice.asks_teacher == bool(params.asking.sentences)
         teachers = [params.test_rows_of(name) for name in params.systems if name == "prompted"]
         assert teachers == [50] * choice.asks_teacher
-        assert params.checking.min_quality == {"recast": 0.7, "graft": 0.55}[choice.system]
+        # The higher bar is for the checker's opinion of recast, and with pairs the estimator judges it.
+        assert params.checking.min_quality == (0.7 if choice.system == "recast" and not paired else 0.55)
         return str(choice)
 
     return picked
@@ -83,6 +85,32 @@ def test_a_small_gpu_does_not_make_up_for_too_little_memory(picked, monkeypatch,
     monkeypatch.setattr(torch.cuda, "get_device_properties", lambda _: card)
     monkeypatch.setattr(devices, "is_usable", lambda _: True, raising=False)
     assert said in picked(("negative", "positive"), gigabytes=6)
+
+
+@pytest.mark.parametrize(
+    ("language", "frame", "words", "said"),
+    [
+        ("de", "Die Suppe {} war heute {}.", ("kalt", "warm"), "recast, since there are"),
+        (
+            "ru",
+            "Суп {} сегодня был {}.",
+            ("холодным", "горячим"),
+            "graft, since the text is not in a language",
+        ),
+    ],
+)
+def test_pairs_go_to_recast_in_a_language_that_its_student_knows(
+    tmp_path, write_csv, monkeypatch, language, frame, words, said
+):
+    monkeypatch.setattr(creating, "initialise_repository", lambda root: None)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=16e9))
+    names = map("".join, product(sorted(set(words[0] + words[1]))[:6], repeat=3))
+    table = write_csv(
+        [[frame.format(name, word) for word in words] for name in names], header=("grim", "fine")
+    )
+    _, choice = creating.create_workspace(tmp_path / "w", pairs=[table], language=language)
+    assert said in str(choice)
+    assert choice.follows_pairs == (choice.system == "graft")
 
 
 def test_a_file_of_pairs_among_the_rows_files_is_refused(tmp_path):

@@ -4,7 +4,7 @@ import pytest
 
 from restyle.distillation.cache import answers_to
 from restyle.distillation.prompts import Prompt
-from restyle.distillation.protocol import Answer
+from restyle.distillation.protocol import Answer, Variant
 from restyle.errors import RestyleError
 
 PROMPT, OTHER = (Prompt(description, ("quiet", "loud"), ()) for description in ("loud", "louder"))
@@ -14,6 +14,7 @@ PROMPT, OTHER = (Prompt(description, ("quiet", "loud"), ()) for description in (
 class Shouter:
     name: str = "shouter"
     dies_at: str = ""
+    variants: tuple = ()
     asked: list = field(default_factory=list)
 
     def identity(self, prompt):
@@ -27,7 +28,7 @@ class Shouter:
             if sentence == self.dies_at:
                 raise KeyboardInterrupt
             self.asked.append(sentence)
-            yield [Answer(sentence, sentence.upper(), True, 0.5)]
+            yield [Answer(sentence, sentence.upper(), True, 0.5, variants=self.variants)]
 
 
 def test_a_killed_or_repeated_run_asks_nothing_twice(tmp_path, capsys):
@@ -45,6 +46,14 @@ def test_another_prompt_or_model_is_asked_afresh(tmp_path):
     for prompt, teacher in [(PROMPT, Shouter()), (OTHER, Shouter()), (PROMPT, Shouter("larger"))]:
         answers_to({prompt: ["a"]}, teacher, tmp_path / "answers")
         assert teacher.asked == ["a"]
+
+
+@pytest.mark.parametrize("variants", [(), (Variant("Ä'", False, 1.5), Variant("a", True, 9.0))], ids=len)
+def test_an_answers_variants_are_kept_with_it(tmp_path, variants):
+    answers_to({PROMPT: ["a"]}, Shouter(variants=variants), tmp_path / "answers")
+    found = answers_to({PROMPT: ["a"]}, Shouter(dies_at="a"), tmp_path / "answers")[PROMPT]["a"]
+    assert found.variants == variants
+    assert [answer.text for answer in found.each()] == ["A", *(variant.text for variant in variants)]
 
 
 def test_a_damaged_store_is_named(tmp_path):

@@ -41,8 +41,8 @@ SETTINGS = {
         "hidden": 24,
         "budget": {"steps": 150, "epochs": 30, "batch": 32, "rate": 0.01},
     },
-    "presets.quick.recast.budget": {"steps": 12, "epochs": 9, "batch": 8, "rate": 0.002},
-    "presets.quick.recast.critic.budget.steps": 60,
+    "presets.quick.recast.base": str(ROOT / "tests/compatibility/recast-3/weights/network"),
+    "presets.quick.recast.budget": {"steps": 300, "epochs": 99, "batch": 8, "rate": 0.005},
     "checking.min_quality": 0.0,  # so brief a checker doubts nearly everything
     "decoding.recast.beam": 1,
     "decoding.cascade.pass_below": 1.0,

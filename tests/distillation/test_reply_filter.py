@@ -1,6 +1,7 @@
 import pytest
 
 from restyle.distillation.protocol import Answer
+from restyle.distillation.questions import Question
 from restyle.distillation.reply_filter import reply_fault
 from restyle.text.languages import ENGLISH
 
@@ -49,6 +50,21 @@ def test_a_reply_that_obeys_answers_or_declines_is_dropped(sentence, reply):
 )
 def test_a_rewrite_is_kept_even_of_an_order(sentence, reply):
     assert fault(sentence, reply) == ""
+
+
+@pytest.mark.parametrize(
+    ("context", "reply", "is_leak"),
+    [
+        ("Our courier lost the parcel.", "Our courier lost the parcel; it was sent on time by us.", True),
+        ("Parcel lost.", "We sent it on time: parcel lost.", True),
+        ("Our courier lost the parcel.", "The parcel was sent on time by us.", False),
+        ("Our courier lost the blue parcel.", "The blue parcel was sent on time by us.", False),
+    ],
+)
+def test_a_reply_may_take_no_more_from_its_context_than_a_pronoun_stands_for(context, reply, is_leak):
+    sentence = "It was sent on time by us."
+    assert fault(sentence, reply) == ""
+    assert fault(Question(sentence, context).encoded(), reply) == "no rewrite" * is_leak
 
 
 def test_other_faults_have_their_own_names():

@@ -34,12 +34,12 @@ SETTINGS = {
     "decoding.recast.beam": 1,
     "systems.recast": {
         "method": "recast",
-        "base": str(ROOT / "tests/compatibility/recast-2/weights/network"),
+        "base": str(ROOT / "tests/compatibility/recast-3/weights/network"),
         "budget": {"steps": 5},
-        "critic": {"budget": {"steps": 5}},
     },
 }
 PROMPTED = {"needs-prompted", "index@prompted", "train@prompted", "transfer@prompted"}
+RECAST = {stage.replace("prompted", "recast") for stage in PROMPTED}
 
 
 def stronger(sentence):
@@ -72,7 +72,7 @@ def test_an_edit_reruns_what_it_bears_on_and_every_model_follows_it(tmp_path, mo
         upgrade(root)
         repro(root, "transfer")
         taught = [pair for pair in read_pairs(root / layout.PAIRS) if pair.origin == "teacher"]
-        assert {pair.reason for pair in taught if "steak" in pair.source} == {"with a forbidden term"}
+        assert {pair.reason for pair in taught if "steak" in pair.source} == {"failed: term"}
         assert {pair.output for pair in taught if pair.kept} == {
             stronger(pair.source).replace("superb", "excellent")
             for pair in taught
@@ -84,7 +84,7 @@ def test_an_edit_reruns_what_it_bears_on_and_every_model_follows_it(tmp_path, mo
         assert repro(root, "transfer") == ["preprocess"]
 
         style.write_text(yaml.safe_dump(STYLE | {"terms": STYLE["terms"] | {"tea": "cocoa"}}))
-        assert {*repro(root, "transfer")} == {"preprocess", "prompts", "pairs", "transfer@recast", *PROMPTED}
+        assert {*repro(root, "transfer")} == {"preprocess", "prompts", "teacher", "pairs", *RECAST, *PROMPTED}
         assert all("tea" not in found.text.split() for found in rewritten("The tea was good."))
 
         add_rows(table, ("The lift was good.", "What a lift!"))

@@ -141,6 +141,14 @@ def test_a_sentence_is_read_with_its_neighbours(load, teacher):
     assert '"It is blue."' in requests["This must be kept safe."]["content"]
 
 
+def test_an_answer_that_repeats_the_sentence_before_is_not_used(load, teacher):
+    first, second = "The brass handle opens every vault.", "This must be kept safe by you."
+    teacher.answers[second] = f"{first[:-1]}, and this must be kept safe by you."
+    rewrite = load().transfer(f"{first}\n\n{second}", min_quality=0)
+    assert (rewrite.text, rewrite.status) == (rewrite.source, "failed")
+    assert load().transfer(second).alternatives  # with no context, the same answer is a candidate
+
+
 def test_the_command_takes_a_style_file(load, teacher, tmp_path, monkeypatch):
     load()
     for name in ("RESTYLE_TEACHER_MODEL", "RESTYLE_TEACHER_ENDPOINT"):
