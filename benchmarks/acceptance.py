@@ -106,9 +106,10 @@ def fitted(studies: Sequence[Study]) -> Weights:
         examples[judge.faithful].append(
             (judge.faithful_features(*_texts(edited)), list(map(_is_faithful, edited)))
         )
+    joined = {name: map(np.concatenate, zip(*parts, strict=True)) for name, parts in examples.items()}
     return WEIGHTS | {
-        name: tuple(fit_logistic(*map(np.concatenate, zip(*parts, strict=True)), _PENALTY).round(2).tolist())
-        for name, parts in examples.items()
+        name: tuple(fit_logistic(inputs, labels, _PENALTY).round(2).tolist())
+        for name, (inputs, labels) in joined.items()
     }
 
 

@@ -23,7 +23,7 @@ _STRENGTH = 4.0  # nats against copying, for each unit of strength over the defa
 _CELLS_IN_A_BATCH = 12_000  # of the KV cache: 0.7 GB for the default base
 
 
-@dataclass(frozen=True)
+@dataclass
 class Recast:
     decoder_for: Callable[[int], Decoder]  # by the target style
     encoder: Encoder

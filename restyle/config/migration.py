@@ -53,6 +53,8 @@ def users_comments(text: str) -> list[str]:
 
 
 def _is_gone(key: Key, values: Mapping[Key, Any]) -> bool:
+    method: str | None = None
+    setting = ""
     match key:
         case ("presets", _, method, setting, *_) | ("decoding", method, setting, *_):
             pass
@@ -60,8 +62,6 @@ def _is_gone(key: Key, values: Mapping[Key, Any]) -> bool:
             method = values.get(("systems", name, "method"))
         case ("variants", name, setting, *_):
             method = values.get(("systems", str(values.get(("variants", name, "system"))), "method"))
-        case _:
-            method = setting = None
     if method == "recast" and setting in _GONE_FROM_RECAST:
         return True
     return key[-1] in _GONE and key[:-1] in ((), ("data",), (*key[:-2], "score"))

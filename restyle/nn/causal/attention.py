@@ -55,7 +55,7 @@ def _fixed_until(rope: dict[str, Any]) -> int:
     return rope["original_max_position_embeddings"] if rope.get("rope_type") == "longrope" else 0
 
 
-def attention_option(config: Any) -> dict[str, str]:
+def attention_option(config: Any) -> dict[str, Any]:
     """For `from_pretrained`, so that a covered model uses `attend`."""
     from transformers import AttentionInterface
 
@@ -145,7 +145,7 @@ def attend(
     prompt_keys, prompt_values = packing.prompt.get(layer, states[:, :, packing.blocks[0].queries])
     keys, prompt_keys, length, narrow = keys.mT, prompt_keys.mT, prompt_keys.shape[1], prompt_keys.dtype
 
-    mixed = []
+    mixed: list[Tensor] = []
     own_queries = queries.split([groups * len(block.visible) for block in packing.blocks], 1)
     for block, own in zip(packing.blocks, own_queries, strict=True):
         bias, prompt_bias = block.biases(sliding_window, length, groups, own)

@@ -121,8 +121,9 @@ class Decoder:
     ) -> list[list[Completion]]:
         """For each request and each bias, in nats, what follows up to a stop or the limit."""
         *firsts, cells = accumulate((request.cells(len(biases)) for request in requests), initial=0)
+        shortlist = self._shortlist
         texts = [
-            _Text(r, biases, first, self._shortlist and self._shortlist.extra([*r.source, *r.writable]))
+            _Text(r, biases, first, shortlist.extra([*r.source, *r.writable]) if shortlist else None)
             for r, first in zip(requests, firsts, strict=True)
         ]
         cache: dict[int, Tensor] = {}
