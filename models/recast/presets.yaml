@@ -3,7 +3,7 @@ defaults:
   training:
     base: ibm-granite/granite-4.0-350m  # a pretrained causal language model
     rank: 16  # of LoRA
-    general_tokens: 12000  # that it may write, even if no pair has them
+    general_tokens: 48000  # that it may write, even if no pair has them
     unchanged: 0.15  # examples of good text that is left alone, for each pair
     budget: {steps: 800, epochs: 2, batch: 8, rate: 0.0006}
   decoding:

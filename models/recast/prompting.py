@@ -55,6 +55,6 @@ class Encoder:
 
 
 def _forms(text: str) -> Iterator[str]:
-    """A word has other tokens at the start of a text, and with a capital."""
-    yield from (f" {text}", f" {text.lower()}", f" {text.title()}")
+    """A word has other tokens at the start of a text, and in capitals."""
+    yield from (f" {text}", f" {text.lower()}", f" {text.title()}", f" {text.upper()}")
     yield "\n".join(form for word in text.split() for form in {word: 0, word.capitalize(): 0})

@@ -14,7 +14,7 @@ from restyle.text.languages.neutral import Language
 GUARDED = 0.1  # the most that a rewrite is trusted if it breaks a guard
 
 _ALL_COPY = 0.8  # the least, if a writer that tells no NLL gives nothing but copies
-_GOOD_ENOUGH = 0.6  # a text with this chance of having the style is left, even for a likelier rewrite
+_GOOD_ENOUGH = 0.5  # a text with this chance of having the style is left, even for a likelier rewrite
 
 
 class Estimator(NamedTuple):

@@ -9,7 +9,7 @@ from restyle.method import Candidate
 from restyle.quality.profile import Profile, edit_shares, words_of
 
 _SMALL = 0.05  # of a text; smaller edits than this count alike
-_SUREST = 5.0  # log-odds
+_SUREST = 9.0  # log-odds
 
 
 class Features(NamedTuple):

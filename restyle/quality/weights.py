@@ -26,31 +26,53 @@ class Weights(NamedTuple):
 
 
 OF_TEACHERS = Weights(
-    Regression(
-        0.17,
-        {
-            "is_copy": (-2.299, 0.36),
-            "is_idle": (-1.524, 0.308),
-            "copy_nll": (-1, 2.5),
-            "rivals_edit": (-0.448, -0.136),
-            "timidity": (-0.582, 0.19),
-            "left": (-0.444, 0.59),
-            "length": (-0.697, 2.794),
+    style=Regression(
+        bias=0.42,
+        terms={
+            "is_copy": (-1.96, 0.322),
+            "is_idle": (-1.101, 0.298),
+            "copy_nll": (-0.824, 2.655),
+            "rivals_edit": (-0.106, -0.304),
+            "timidity": (-0.46, 0.264),
+            "left": (-0.317, 0.399),
+            "length": (-0.541, 2.797),
         },
     ),
-    Regression(
-        1.17,
-        {
-            "nll": (-2.298, 0.284),
-            "faithful": (0.3, 2),
-            "agreement": (0.216, 0.147),
-            "dropped": (-0.295, 0.336),
-            "lost": (-1.297, 0.084),
+    faithful=Regression(
+        bias=1.41,
+        terms={
+            "nll": (-1.013, 0.328),
+            "faithful": (0.317, 4.58),
+            "agreement": (0.524, 0.14),
+            "dropped": (-0.689, 0.311),
+            "lost": (-0.52, 0.076),
         },
     ),
 )
 
-OF_STUDENTS = OF_TEACHERS
+OF_STUDENTS = Weights(
+    style=Regression(
+        bias=-1.05,
+        terms={
+            "is_copy": (-2.232, 0.51),
+            "is_idle": (-1.332, 0.541),
+            "copy_nll": (-1.229, 2.061),
+            "rivals_edit": (0.089, -0.365),
+            "timidity": (-0.675, 0.246),
+            "left": (-0.965, 0.659),
+            "length": (-1.154, 2.832),
+        },
+    ),
+    faithful=Regression(
+        bias=0.27,
+        terms={
+            "nll": (-2.236, 0.393),
+            "agreement": (-0.046, 0.341),
+            "dropped": (-0.526, 0.237),
+            "lost": (-2.034, 0.062),
+        },
+    ),
+)
 
 OF_EDITS = Regression(
     -0.27,
