@@ -4,7 +4,7 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -62,8 +62,7 @@ def save_correction(path: Path, before: str, after: str) -> StyleGuide:
     Gives the style as it then is. If this raises, no file has changed.
     """
     example = Example(_side(before, "the text", path), _side(after, "the correction", path))
-    target = files_of_style(path)[-1]
-    with _locked(target):
+    with _locked(path), _table_locked(path) as target:
         content = target.read_bytes()  # first, so that any change from here on is noticed
         old = read_style(path)
         if files_of_style(path)[-1] != target or target.read_bytes() != content:
@@ -121,6 +120,14 @@ def _locked(target: Path) -> Iterator[None]:
             yield
     except Timeout:
         raise RestyleError(f"another process is still saving into {target}: try again") from None
+
+
+@contextmanager
+def _table_locked(path: Path) -> Iterator[Path]:
+    """The file that holds the style's examples. Several styles may share a table."""
+    target = files_of_style(path)[-1]
+    with _locked(target) if target != path else nullcontext():
+        yield target
 
 
 def _table_with(path: Path, content: bytes, style: str, example: Example) -> bytes:
