@@ -54,7 +54,14 @@ class Model:
         self.method: str = manifest.method
         self.min_quality: float | None = checking.min_quality if encoder or profiles else None
         self._engine = Engine(
-            rewriter, manifest.styles, manifest.temperature, lexicon, encoder, checking.leave_alone, profiles
+            rewriter,
+            manifest.styles,
+            manifest.temperature,
+            lexicon,
+            encoder,
+            checking.leave_alone,
+            profiles,
+            manifest.quality_offset or 0.0,
         )
         self._rules = guide and lru_cache(_RULES_KEPT)(
             partial(Rules, guide, Corrections(guide), lexicon.language)

@@ -9,6 +9,7 @@ import torch
 
 from restyle.api import Model, load_in_workspace
 from restyle.artifacts import layout
+from restyle.artifacts.disk import read_json
 from restyle.artifacts.parquet import read_table, write_table
 from restyle.artifacts.schemas.corpus import (
     SENTENCES,
@@ -102,6 +103,9 @@ def _pack(params: Params, name: str) -> None:
         members=[layout.WEIGHTS / member for member in members],
         word_rows=WordRows.of(read_table(layout.VOCABULARY, VOCABULARY).to_pydict(), vectors),
         guide=read_guide(layout.DATA) if params.data.style_file else None,
+        quality_offset=read_json(layout.QUALITY_OFFSETS / f"{method}.json")
+        if layout.VERDICTS.exists()
+        else 0.0,
     )
 
 

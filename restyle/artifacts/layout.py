@@ -61,6 +61,7 @@ SYSTEMS_OFFERS = OFFERS / "systems"
 PAIRS = DATA / "pairs.parquet"
 CORRECTED_PAIRS = DATA / "corrections" / "pairs.parquet"  # only where there are verdicts
 CORRECTED_SENTENCES = DATA / "corrections" / "sentences.parquet"  # their sides, which the gate leaves out
+QUALITY_OFFSETS = DATA / "corrections" / "offsets"  # a file for each method
 
 
 def real_sentences(small_start: bool) -> tuple[Path, Path]:

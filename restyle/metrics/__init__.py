@@ -5,7 +5,7 @@
 - Meaning and fluency: meaning.py, fluency.py and surprisal.py, which pretrained.py puts together.
 - The chance that a reader accepts a rewrite: acceptance.py, with weights.py. calibration.py fits it to the
   workspace's evidence.py, by ngram_classifier.py, damage.py and regression.py.
-  recalibration.py adds the verdicts.
+  recalibration.py adds the verdicts, and quality_offset.py fits a model's own quality to them.
 - The papers' measures: bleu.py, chrf.py, joint.py, and perplexity.py on the models of kneser_ney.py.
 - custom.py is a metric from another package.
 - Statistics: summary.py (corpus scores), bootstrap.py (intervals, paired tests) and spread.py (over seeds).

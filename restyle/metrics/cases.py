@@ -52,6 +52,11 @@ def attempting_all(model: Model) -> Model:
     return _with_engine(model, leave_alone=False)
 
 
+def uncalibrated(model: Model) -> Model:
+    """The same model, with the qualities that it would give if there were no verdicts."""
+    return _with_engine(model, quality_offset=0.0)
+
+
 def _with_engine(model: Model, **changes: Any) -> Model:
     other = copy(model)
     other._engine = replace(model._engine, **changes)

@@ -32,20 +32,21 @@ class Row(NamedTuple):
 
 
 class Item(NamedTuple):
-    """A rewrite, with no trace of what wrote it."""
+    """A rewrite. Its reader is not shown the `qualities`, which tell what wrote it."""
 
     source: str
     output: str
     style: str
     target: str
     split: Split
+    qualities: list[tuple[str, float]] | None = None
 
     @property
     def code(self) -> str:
         return item_code(self.source, self.target, self.output)
 
     def verdict(self, rater: str, accepted: bool) -> Verdict:
-        return Verdict(self.source, self.output, self.target, accepted, rater, self.split, self.style)
+        return Verdict(rater=rater, accepted=accepted, **self._asdict())
 
 
 class Standard(NamedTuple):
@@ -150,23 +151,31 @@ def _style_named(name: str | None, styles: Sequence[str], option: str) -> str:
 
 def items_of(systems: Sequence[str], rows: Sequence[Row], device: str, *, attempts: bool) -> list[Item]:
     """Each distinct rewrite once. Without `attempts`, those of test rows are what a rating sheet has."""
-    written = [
-        (system, Item(row.case.source, text, row.case.style, row.case.target, row.split))
-        for system in systems
-        for row, text in zip(
-            rows, _rewrites(system, [row.case for row in rows], device, attempts), strict=True
-        )
-    ]
+    written: list[tuple[str, Item]] = []
+    qualities: dict[str, dict[str, float]] = {}
+    for system in systems:
+        rewrites = _rewrites(system, [row.case for row in rows], device, attempts)
+        for (case, split), (text, by_method) in zip(rows, rewrites, strict=True):
+            item = Item(case.source, text, case.style, case.target, split)
+            written.append((system, item))
+            if by_method and split != "test":
+                qualities.setdefault(item.code, {}).update(by_method)
     note_writers((system, item._asdict()) for system, item in written)
-    return list({item.code: item for _, item in written}.values())
+    items = {item.code: item for _, item in written}
+    return [
+        item._replace(qualities=[*qualities.get(code, {}).items()] or None) for code, item in items.items()
+    ]
 
 
-def _rewrites(system: str, cases: Sequence[Case], device: str, attempts: bool) -> list[str]:
-    """Those of test cases are stored, and the model makes the others now."""
+def _rewrites(
+    system: str, cases: Sequence[Case], device: str, attempts: bool
+) -> list[tuple[str, dict[str, float]]]:
+    """Those of test cases are stored. The model makes the others now, each with its method's quality."""
     outputs = tested_outputs(system)
     texts = attempts_of(outputs) if attempts else [text or "" for text in outputs["output"].to_pylist()]
-    known = {
-        (row["source"], row["target"]): text for row, text in zip(outputs.to_pylist(), texts, strict=True)
+    known: dict[tuple[str, str], tuple[str, dict[str, float]]] = {
+        (row["source"], row["target"]): (text, {})
+        for row, text in zip(outputs.to_pylist(), texts, strict=True)
     }
     if new := [case for case in cases if (case.source, case.target) not in known]:
         if not (layout.MODELS / system).is_dir():
@@ -175,9 +184,10 @@ def _rewrites(system: str, cases: Sequence[Case], device: str, attempts: bool) -
             )
         # Imported late, since test rows need no torch.
         from restyle.api import load_in_workspace
-        from restyle.metrics.cases import attempting_all, rewrite_cases
+        from restyle.metrics.cases import attempting_all, rewrite_cases, uncalibrated
 
-        model = attempting_all(load_in_workspace(layout.MODELS / system, device))
+        model = uncalibrated(attempting_all(load_in_workspace(layout.MODELS / system, device)))
         for case, rewrite in zip(new, rewrite_cases(model, new, f"rewriting with {system}"), strict=True):
-            known[case.source, case.target] = rewrite.text
+            by_method = {} if rewrite.quality is None else {model.method: rewrite.quality}
+            known[case.source, case.target] = rewrite.text, by_method
     return [known[case.source, case.target] for case in cases]

@@ -32,6 +32,7 @@ class Verdict(NamedTuple):
     correction: str | None = None
     model_labelled: bool = False
     fault: str | None = None
+    qualities: list[tuple[str, float]] | None = None
 
     @property
     def held_out(self) -> bool:

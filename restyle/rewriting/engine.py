@@ -17,7 +17,7 @@ from restyle.rewriting.assessors import Assessor, ByClassifier, ByEstimator
 from restyle.rewriting.cascade import Cascade
 from restyle.rewriting.confidence import StyleScorer
 from restyle.rewriting.document import Document, wordings_of
-from restyle.rewriting.rerank import Choice, NBest, alternatives_of
+from restyle.rewriting.rerank import Choice, NBest, alternatives_of, calibrated
 from restyle.rewriting.rules import Rules
 from restyle.text.lexicon import Lexicon
 from restyle.text.placing import in_source, keeps_structure
@@ -50,6 +50,7 @@ class Engine:
     profiles: Mapping[str, Profile] | None = (
         None  # by style; with these, the estimator stands for the checker
     )
+    quality_offset: float = 0.0
     # Told the source and the target of each text that might come out otherwise without `leave_alone`.
     on_withheld: Callable[[str, str], None] = lambda source, target: None
 
@@ -84,7 +85,8 @@ class Engine:
         alternatives: dict[Document, list[Alternative]] = {document: [] for document in documents}
         work = self._passages(documents, assessor, job)
         for batch in chunks(work, lambda n_best: len(n_best.passage.text), job.room, BATCH):
-            for n_best, choice in zip(batch, self._choices(batch, assessor, job), strict=True):
+            for n_best, found in zip(batch, self._choices(batch, assessor, job), strict=True):
+                choice = calibrated(found, self.quality_offset)
                 chosen[n_best.document].append(choice._replace(scored=()))
                 alternatives[n_best.document] += alternatives_of(n_best, choice)
             yield sum(len(n_best.passage.text) for n_best in batch)

@@ -40,6 +40,7 @@ class Manifest:
     files: dict[str, str]  # each file's SHA-256, by its path in the folder
     targets: list[str] | None = None  # the styles that it rewrites into; format 1 offers all
     checking: dict[str, Any] | None = None  # None without a checker
+    quality_offset: float | None = None  # in log-odds, from verdicts; an older folder lacks it
 
     @property
     def offered(self) -> list[str]:
@@ -82,6 +83,7 @@ def write_folder(
     members: Sequence[Path] = (),
     word_rows: WordRows | None = None,
     guide: StyleGuide | None = None,
+    quality_offset: float = 0.0,
 ) -> None:
     with atomic(folder) as draft:
         shutil.copytree(weights, draft / WEIGHTS, copy_function=shutil.copyfile)
@@ -97,11 +99,9 @@ def write_folder(
         if guide:
             write_json(draft / STYLE, guide.model_dump(mode="json"))
         checking = checker[1].model_dump() if checker else None
+        offered, offset = list(targets or styles), quality_offset or None
         seal(
-            draft,
-            Manifest(
-                method, list(styles), dict(decoding), temperature, {}, list(targets or styles), checking
-            ),
+            draft, Manifest(method, list(styles), dict(decoding), temperature, {}, offered, checking, offset)
         )
 
 
@@ -129,6 +129,7 @@ def read_manifest(folder: Path) -> Manifest:
         if (number := fields["format"]) > FORMAT:
             raise RestyleError(f"the model {folder} has format {number}, which needs a newer restyle")
         names = [name for name in Manifest.__annotations__ if number > 1 or name not in _SINCE_FORMAT_2]
+        fields.setdefault("quality_offset", None)
         manifest = Manifest(**{name: fields[name] for name in names})
         outside = [name for name in manifest.files if name.startswith("/") or ".." in name.split("/")]
         intact = number >= 1 and fields["checksum"] == manifest.checksum

@@ -105,6 +105,16 @@ def best_estimated(n_best: NBest, estimator: Estimator, *, may_stay: bool) -> Ch
     return [*choices.values()][best]._replace(check=checks[best], scored=scored)
 
 
+def calibrated(choice: Choice, offset: float) -> Choice:
+    """With `offset` added to the log-odds of its edits. What may have broken a guard is never lifted."""
+
+    def moved(check: Check) -> Check:
+        return check._replace(odds=check.odds + offset) if offset < 0 or check.quality > GUARDED else check
+
+    check = moved(choice.check) if choice.check and choice.edits else choice.check
+    return choice._replace(check=check, scored=tuple((edits, moved(each)) for edits, each in choice.scored))
+
+
 def alternatives_of(n_best: NBest, choice: Choice) -> list[Alternative]:
     """The chosen rewrite, if there is one, and then the best others that read differently."""
     view, last = n_best.document.view, n_best.offset + len(n_best.passage.text)

@@ -9,7 +9,7 @@ import pyarrow as pa
 from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json
 from restyle.artifacts.parquet import column
-from restyle.artifacts.schemas.pairs import TEACHER
+from restyle.artifacts.schemas.pairs import TEACHER, read_pairs
 from restyle.config.params import Params
 from restyle.config.presets import leaves
 from restyle.metrics.summary import flags
@@ -92,12 +92,25 @@ def _learnt_from(params: Params, system: str, *, has_pairs: bool) -> str:
         return "its own data"
     if "prompts" in config.needs:
         return "a prompt"
-    source = "pairs" if has_pairs and {"given", "pairs"}.intersection(config.needs) else "labels"
-    if params.is_small_start:
-        return "pairs and a teacher" if source == "pairs" else "a teacher"
+    takes_pairs = not {"given", "pairs"}.isdisjoint(config.needs)
+    if takes_pairs and has_pairs:
+        sources = ["pairs"]
+    else:
+        sources = ["labels"] * (not params.is_small_start) + ["corrections"] * (
+            takes_pairs and _has_corrections()
+        )
     record = layout.COSTS / "pairs.json"
     is_taught = "pairs" in config.needs and record.exists() and TEACHER in read_json(record)["origins"]
-    return source + " and a teacher" * is_taught
+    *others, last = sources + ["a teacher"] * (params.is_small_start or is_taught)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _has_corrections() -> bool:
+    return (
+        layout.VERDICTS.exists()
+        and layout.CORRECTED_PAIRS.exists()
+        and bool(read_pairs(layout.CORRECTED_PAIRS))
+    )
 
 
 def _ours(params: Params, name: str, parent: str | None, changes: Changes) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from typer.testing import CliRunner
 
 import restyle
 from restyle.artifacts import layout
+from restyle.artifacts.disk import read_json
 from restyle.artifacts.parquet import read_table, write_table
 from restyle.artifacts.schemas.corpus import SENTENCES, read_cases
 from restyle.artifacts.schemas.outputs import OUTPUTS
@@ -28,7 +29,7 @@ from restyle.metrics.reading import Standard, items_of, rows_in, rows_of
 from restyle.metrics.verdicts import Verdict, read_verdicts, store_verdicts
 from restyle.releases.seen import record_seen, unseen
 from restyle.styles.guide import StyleGuide
-from restyle.tasks import corrections, preprocess
+from restyle.tasks import corrections, preprocess, transfer
 from restyle.text.languages import ENGLISH
 from restyle.workspace.dvc_internals import outdated_stages, stage_graph
 
@@ -190,6 +191,34 @@ def test_only_corrections_of_rows_that_are_not_held_out_become_pairs(capsys):
     assert read_users_pairs() == []
 
 
+def test_rejections_fail_what_a_model_vouched_for_unless_they_are_of_test_rows():
+    def packed():
+        corrections.run(params)
+        transfer._pack(params, "graft")
+        return restyle.load(layout.MODELS / "graft").transfer_many(
+            [item.source for item in items], "positive"
+        )
+
+    shutil.copytree(GRAFT / "weights", layout.WEIGHTS / "graft")
+    shutil.copytree(GRAFT / "checker", layout.CHECKER)
+    params, drawn = load_params(), rows(["train"], 50)
+    transfer._pack(params, "graft")
+    items = items_of(["graft"], drawn, "cpu", attempts=True)
+    verdicts = [item.verdict("ann", accepted=number % 10 == 0) for number, item in enumerate(items)]
+    tested = [v._replace(source=case.source) for v, case in zip(verdicts, read_cases(), strict=False)]
+    store_verdicts([*(v._replace(split="test") for v in verdicts), *tested])  # then, and now
+    before = packed()
+    assert read_json(layout.QUALITY_OFFSETS / "graft.json") == 0
+
+    store_verdicts(verdicts)
+    after = packed()
+    assert [rewrite.text for rewrite in after] == [rewrite.text for rewrite in before]
+    vouched = [sum(rewrite.status == "changed" for rewrite in found) for found in (before, after)]
+    assert vouched[1] < vouched[0] / 2
+    assert read_json(layout.QUALITY_OFFSETS / "recast.json") == 0
+    assert items_of(["graft"], drawn, "cpu", attempts=True) == items  # so an offset never feeds on itself
+
+
 @pytest.mark.slow
 def test_a_correction_reaches_training_and_nothing_else_does(root):
     def rerun():
@@ -210,5 +239,6 @@ def test_a_correction_reaches_training_and_nothing_else_does(root):
     assert rerun() == ["corrections", "needs-graft"]
     assert [pair.output for pair in read_pairs(layout.NEEDS / "graft/pairs.parquet")] == ["Our kettle works."]
     with stage_graph() as (graph, has_changed):
-        assert set(graph.predecessors("corrections")) == {"needs-graft", "pairs"}  # and not the teacher
+        after = {"needs-graft", "pairs", "transfer@graft", "transfer@recast"}  # and not the teacher
+        assert set(graph.predecessors("corrections")) == after
         assert not has_changed("preprocess")

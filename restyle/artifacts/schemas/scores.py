@@ -125,5 +125,10 @@ VERDICTS = pa.schema(
         column(
             "split", pa.string(), "Where the source was then: `train`, `dev`, `test`, or `input` for a file"
         ),
+        added(
+            "qualities",
+            pa.map_(pa.string(), pa.float64()),
+            "Its uncalibrated quality, by each method that wrote it. Null for a test row",
+        ),
     ]
 )
