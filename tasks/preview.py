@@ -6,7 +6,7 @@ from restyle.config.params import Params
 from restyle.distillation.corrections import write_corrections
 from restyle.distillation.settings import MOST_GIVEN
 from restyle.distillation.sources import sources_of
-from restyle.tasks.teacher import ask_teacher, real_corpus
+from restyle.tasks.teacher import ask_teacher, real_corpus, teacher_of
 
 _SENTENCES = 10  # of each direction
 
@@ -18,7 +18,7 @@ def write_preview(params: Params) -> bool:
     each = min(_SENTENCES, MOST_GIVEN // directions)
     sources = sources_of(corpus, each * directions, read_pairs(layout.GIVEN_PAIRS))
     sources = {direction: texts[:each] for direction, texts in sources.items()}
-    offers, _ = ask_teacher(params, sources, is_preview=True)
+    offers, _ = ask_teacher(params, sources, teacher_of(params), is_preview=True)
     if offers:
         pairs = (pair if pair.kept else pair._replace(output="") for pair in offers)
         write_corrections(layout.EXAMPLES, pairs)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import islice
 
 import torch
 
@@ -14,16 +15,19 @@ from restyle.artifacts.schemas.pairs import TEACHER, VOUCHED, Pair, read_pairs, 
 from restyle.config.params import Params
 from restyle.distillation.cache import answers_to
 from restyle.distillation.prompts import Prompt
+from restyle.distillation.protocol import Teacher
 from restyle.distillation.reply_filter import lack_of, reply_fault
 from restyle.distillation.scoring import scoring
 from restyle.distillation.sources import sources_of
 from restyle.distillation.spec import read_teacher_spec
+from restyle.distillation.synthesis import written_texts
 from restyle.models.prompted.decode import of_style
 from restyle.nn.batching import batched
 from restyle.nn.corpus import Corpus
 from restyle.rewriting.folder import read_guide
 from restyle.runtime.devices import choose_device, repeatable
 from restyle.runtime.progress import track
+from restyle.styles.guide import StyleGuide
 from restyle.tasks.costs import record_cost
 from restyle.tasks.inputs import read_corpus
 from restyle.tasks.prompts import prose_formatter
@@ -31,12 +35,19 @@ from restyle.text.counting import language_in
 
 _BATCH = 32
 
+Sources = Mapping[tuple[str, str], Sequence[str]]  # by their style and the target
+
 
 def run(params: Params) -> None:
     given = read_pairs(layout.GIVEN_PAIRS)
     count = max(params.asking.sentences - len(given), 0)
     words = params.asking.words // params.teacher_passes
-    offers, seconds = ask_teacher(params, sources_of(real_corpus(params), count, given, words))
+    teacher = teacher_of(params)
+    sources, seconds = sources_of(real_corpus(params), count, given, words), 0.0
+    if guide := read_guide(layout.DATA):
+        sources, seconds = _topped_up(teacher, guide, sources, min(params.asking.fewest, count), words)
+    offers, more = ask_teacher(params, sources, teacher)
+    seconds += more
     write_pairs(layout.TEACHERS_OFFERS, offers)
     # Answers that were known cost what they did when they were new. A server's time is not this CPU's.
     cpu = time.process_time()
@@ -47,15 +58,18 @@ def real_corpus(params: Params) -> Corpus:
     return read_corpus(layout.real_sentences(params.is_small_start))
 
 
+def teacher_of(params: Params) -> Teacher:
+    torch.set_num_threads(params.threads)
+    return read_teacher_spec(layout.PROMPTS).teacher(repeatable(choose_device(params.device)))
+
+
 def ask_teacher(
-    params: Params, sources: Mapping[tuple[str, str], Sequence[str]], *, is_preview: bool = False
+    params: Params, sources: Sources, teacher: Teacher, *, is_preview: bool = False
 ) -> tuple[list[Pair], float]:
     """An offer for each source of each direction, and the seconds that they took."""
-    torch.set_num_threads(params.threads)
     train = read_table(layout.real_sentences(params.is_small_start)[0], SENTENCES)
     spec = read_teacher_spec(layout.PROMPTS)
     to_prose, language = prose_formatter(train), language_in(train, read_language())
-    teacher = spec.teacher(repeatable(choose_device(params.device)))
     if guide := read_guide(layout.DATA):
         return _by_style_file(model_of_style(guide, of_style(guide, spec, teacher)), sources)
     questions: dict[Prompt, list[str]] = {}
@@ -73,9 +87,24 @@ def ask_teacher(
     return offers, sum(answer.seconds or 0.0 for by_text in answers.values() for answer in by_text.values())
 
 
-def _by_style_file(
-    model: Model, sources: Mapping[tuple[str, str], Sequence[str]]
-) -> tuple[list[Pair], float]:
+def _topped_up(
+    teacher: Teacher, guide: StyleGuide, sources: Sources, fewest: int, words: int
+) -> tuple[Sources, float]:
+    """With texts that the teacher writes, and the seconds that those took."""
+    direction, started = next(iter(sources)), time.process_time()
+    texts = [text for listed in sources.values() for text in listed]
+    lacking, room = max(fewest - len(texts), 0), words - sum(len(text.split()) for text in texts)
+    drafts, new = [before for before, after in guide.examples if before != after], []
+    with scoring(layout.ANSWERS) as bill:
+        for text in track(islice(written_texts(teacher, texts, drafts), lacking), "new texts", lacking):
+            if (room := room - len(text.split())) < 0:
+                break
+            new.append(text)
+    seconds = time.process_time() - started + bill.seconds
+    return {**sources, direction: [*sources[direction], *new]}, seconds
+
+
+def _by_style_file(model: Model, sources: Sources) -> tuple[list[Pair], float]:
     """Its reranked rewrites, which obey its terms. One that is `already` teaches what to leave alone."""
     offers, started = [], time.process_time()
     texts = [(direction, text) for direction, listed in sources.items() for text in listed]

@@ -86,6 +86,7 @@ class Asking(Settings):
 
     sentences: NonNegativeInt  # less the user's own pairs; 0 needs no teacher
     words: PositiveInt  # in all of them, at most, since it is words that take the time
+    fewest: NonNegativeInt = 0  # with a style file, it writes texts of its own until there are so many
 
 
 class PairsConfig(Settings):

@@ -181,6 +181,8 @@ def _with_systems(
         changes["checking", "min_quality"] = _RECASTS_MIN_QUALITY if is_checked else None
     if choice.system == "recast" and not choice.asks_teacher:
         changes["presets", draft.preset, "teacher", "sentences"] = 0
+    if data.style_file and choice.system != "recast" and draft.asking.fewest:  # nothing would learn from them
+        changes["presets", draft.preset, "teacher", "fewest"] = 0
     return choice, changes | (FOLLOWING_PAIRS if choice.follows_pairs else {})
 
 

@@ -72,6 +72,8 @@ def recommend(params: Params, styles: list[str], tables: Tables) -> Recommendati
             raise RestyleError(f"the style {target!r} has no rows: say what it is with --describe")
 
     words, unpaired = pc.mean(pc.list_value_length(train["words"])).as_py(), _unpaired(tables)
+    if params.data.style_file:  # the teacher writes texts of its own
+        unpaired = max(unpaired, params.asking.fewest)
     affordable = params.asking.words // params.teacher_passes
     asked = max(min(params.asking.sentences - pairs, unpaired, int(affordable / words)), 0)
     if asked < _WORTH_A_TEACHER and pairs >= _ENOUGH_PAIRS and not is_small:
