@@ -13,6 +13,7 @@ from restyle.nn.causal.decoder import Completion, Request
 from restyle.nn.causal.drafts import continuation
 
 _TOKENS_IN_A_BATCH = 8000  # with the prompt, of which each row has a copy
+_FORCING = 1e4  # nats
 
 
 class PlainDecoder:
@@ -42,6 +43,10 @@ class PlainDecoder:
                     Completion(tokens[:count], tokens[count - 1] in self._stops, scores[:count])
                 )
         return found
+
+    def log_probs_of(self, token: int, groups: Sequence[Sequence[Sequence[int]]]) -> list[float]:
+        requests = [Request(start, 1, [token]) for starts in groups for start in starts]
+        return [completion.log_probs[0] for (completion,) in self.complete(requests, [_FORCING])]
 
     def _generate(
         self, requests: Sequence[Request], bias: float

@@ -3,9 +3,11 @@
 import sys
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -21,6 +23,7 @@ from restyle.distillation.settings import TeacherConfig
 from restyle.distillation.templates import AnyPrompt, Template
 from restyle.errors import RestyleError, Unavailable
 from restyle.limits import chunks
+from restyle.nn.batching import batched
 from restyle.nn.causal.attention import is_covered, most_tokens
 from restyle.nn.causal.decoder import Completion, Decoder, Request
 from restyle.nn.quantization import has_bfloat16, seconds_for
@@ -28,6 +31,7 @@ from restyle.runtime.hub import first_line, from_pretrained, revision_of
 from restyle.runtime.progress import in_words
 
 _PROMPTS_KEPT = 6  # two style files'
+_SENTENCES_JUDGED_AT_ONCE = 32
 _TOKENS_IN_A_PLAIN_BATCH = 2000  # `PlainDecoder` bounds its own memory; this is how often answers are kept
 
 
@@ -69,6 +73,9 @@ class LocalTeacher:
         }
         if too_long := [sentence for sentence in sentences if sentence not in requests]:
             yield [Answer(sentence, "", False, None, 0.0) for sentence in too_long]
+        if isinstance(prompt, Template) and prompt.reply:
+            yield from self._replies(decoder, prompt.reply, requests)
+            return
         biases = prompt.biases if isinstance(prompt, Template) else (0.0,)
         in_order = sorted(requests, key=lambda sentence: len(requests[sentence].start))
         for batch in chunks(in_order, lambda s: requests[s].cells(len(biases)), lambda: batch_tokens):
@@ -77,6 +84,21 @@ class LocalTeacher:
                 found = decoder.complete([requests[sentence] for sentence in batch], biases)
             seconds = round((time.process_time() - started) / len(batch), 3)
             yield [self._answer(*answered, seconds) for answered in zip(batch, found, strict=True)]
+
+    def _replies(
+        self, decoder: Decoder | PlainDecoder, reply: str, requests: dict[str, Request]
+    ) -> Iterator[list[Answer]]:
+        """With the NLL of the reply's first token. Questions about one sentence are read together."""
+        groups = defaultdict(list)
+        for asked in sorted(requests):
+            groups[Question.decoded(asked).sentence].append(asked)
+        for batch in batched(list(groups.values()), _SENTENCES_JUDGED_AT_ONCE):
+            started, starts = time.process_time(), [[requests[a].start for a in group] for group in batch]
+            with self._lock:
+                found = decoder.log_probs_of(self._bare(reply)[0], starts)
+            seconds = round((time.process_time() - started) / len(found), 3)
+            answered = zip(chain.from_iterable(batch), found, strict=True)
+            yield [Answer(asked, reply, True, round(-log_prob, 2), seconds) for asked, log_prob in answered]
 
     def _answer(self, sentence: str, completions: Sequence[Completion], seconds: float) -> Answer:
         first, *others = (
@@ -109,14 +131,13 @@ class LocalTeacher:
     def _requests(self, prompt: AnyPrompt, sentences: Sequence[str]) -> dict[str, Request]:
         """Each is cut from the tokens of a whole, since those of a part may differ at its ends."""
         shared, requests = len(self._shared(prompt)), {}
-        reply = self._bare(prompt.reply) if isinstance(prompt, Template) else []
         # A copy is encoded after something, since some tokenizers put a space before any text.
         lead, space = (":", " ") if prompt.label else (":\n", "")
         skipped = len(self._bare(lead))
         for asked in sentences:
             start, text = self._tokens(prompt, asked)[shared:], one_line(Question.decoded(asked).sentence)
-            copy = reply or self._bare(f"{lead}{space}{text}\n")[skipped:]
-            requests[asked] = Request(start, len(reply) or _limit(copy), copy)
+            copy = self._bare(f"{lead}{space}{text}\n")[skipped:]
+            requests[asked] = Request(start, _limit(copy), copy)
         return requests
 
     def _bare(self, text: str) -> list[int]:

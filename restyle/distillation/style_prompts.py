@@ -76,7 +76,7 @@ class StylePrompts:
             "Is the rewrite grammatical, and does it say the same as the original, with no fact lost, "
             "changed or added? Answer Yes or No.\n\n"
         )
-        return Template(request, ("Original", "Rewrite"), is_chat=True, biases=(math.inf,), reply="No")
+        return Template(request, ("Original", "Rewrite"), is_chat=True, reply="No")
 
     def question(self, sentence: str, context: str) -> Question:
         avoid = (sentence[use.start : use.end] for use in self._terms.found(sentence) if not use.replacement)

@@ -13,7 +13,7 @@ class Template(NamedTuple):
     labels: tuple[str, str]  # of a text and of its rewrite
     is_chat: bool = False  # a request by the model's chat template, and not text to go on with
     biases: tuple[float, ...] = (0.0,)  # nats for each token that copies; there is a reply for each
-    reply: str = ""  # if given, a question has a rewrite to judge, and only this reply's NLL is wanted
+    reply: str = ""  # if given, a question has a rewrite to judge, and only its first token's NLL is wanted
 
     @property
     def label(self) -> str:

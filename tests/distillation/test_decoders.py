@@ -67,7 +67,22 @@ def test_a_shared_prompt_gives_what_generate_gives_for_each_text_alone(architect
 
 
 @pytest.mark.parametrize("architecture", ["llama", "gemma3_text"], ids=["whole", "with a sliding window"])
-def test_so_does_a_prompt_that_is_read_in_several_passes(architecture):
+def test_starts_that_begin_alike_give_a_token_the_probability_that_each_gives_it_alone(architecture):
+    prompt, beginning, one, other, long = drawn(11, 9, 3, 5, 300)
+    groups = [[beginning + one, beginning + other, beginning], [long], [one, other]]
+    plain = tiny_model(tiny_config(architecture))
+    expected = [
+        plain(torch.tensor([prompt + start])).logits[0, -1].log_softmax(0)[42].item()
+        for starts in groups
+        for start in starts
+    ]
+    for decoder, model in ((Decoder, packed_model(architecture)), (PlainDecoder, plain)):
+        found = decoder(model, prompt, STOPS, CPU).log_probs_of(42, groups)
+        assert found == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("architecture", ["llama", "gemma3_text"], ids=["whole", "with a sliding window"])
+def test_a_prompt_that_is_read_in_several_passes_gives_what_generate_gives(architecture):
     length = 2 * packed._TOKENS_IN_A_PASS + 3
     check(Decoder, packed_model(architecture), tiny_config(architecture), "cpu", length)
 

@@ -192,11 +192,11 @@ def test_a_set_reply_gets_the_probability_that_plain_transformers_gives_it(
     saved, tmp_path, without_int8, architecture
 ):
     model, tokenizer = saved(architecture)
-    prompt = Template("Is it the same?\n", ("A", "B"), biases=(math.inf,), reply="No")
+    prompt = Template("Is it the same?\n", ("A", "B"), reply="No")
     asked = Question("Sit.", rewrite="Do sit.").encoded()
     ((answer,),) = LocalTeacher(str(tmp_path), CPU).answers(prompt, [asked])
     ids = torch.tensor([tokenizer("Is it the same?\nA: Sit.\nB: Do sit.\nNo")["input_ids"]])
-    nll = torch.nn.functional.cross_entropy(model(ids).logits[0, -3:-1], ids[0, -2:], reduction="sum")
+    nll = torch.nn.functional.cross_entropy(model(ids).logits[0, -3], ids[0, -2])  # of its first token
     assert (answer.text, answer.nll) == ("No", pytest.approx(nll.item(), abs=0.02))
 
 

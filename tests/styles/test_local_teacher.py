@@ -67,7 +67,7 @@ def test_each_rewrite_is_proofread_once_and_the_forced_copy_is_no_candidate(netw
     copying = log_probability(network, prompts.local()[0].text(SOURCE), f" {SOURCE}\n")
     assert candidates[0].copy_nll == pytest.approx(-copying, abs=0.05)
     question = prompts.proofreading().text(Question(SOURCE, rewrite=REWRITE).encoded())
-    no = log_probability(network, question, "No")
+    no = log_probability(network, question, "N")  # the first token of No
     odds = math.log1p(-math.exp(no)) - no
     assert [candidate.faithful for candidate in candidates] == pytest.approx([odds] * 2, abs=0.05)
 

@@ -79,6 +79,15 @@ class Block:
         span, positions = slice(start, start + length), torch.arange(length, device=device) + position
         return cls(span, span, positions[:, None] >= positions, (positions, positions))
 
+    @classmethod
+    def of_a_tree(cls, start: int, lengths: Sequence[int], position: int, device: torch.device) -> "Block":
+        """A beginning, and then endings that each see only that and themselves."""
+        parts = torch.repeat_interleave(torch.tensor(lengths)).to(device)
+        places = [torch.arange(length) + lengths[0] * bool(part) for part, length in enumerate(lengths)]
+        span, positions = slice(start, start + len(parts)), torch.cat(places).to(device) + position
+        visible = (positions[:, None] >= positions) & ((parts[:, None] == parts) | (parts == 0))
+        return cls(span, span, visible, (positions, positions))
+
     def biases(
         self, window: int | None, prompt: int, groups: int, like: Tensor
     ) -> tuple[Tensor, Tensor | None]:

@@ -7,7 +7,7 @@ so on a CPU its result does not depend on its batch.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import accumulate, count, islice
+from itertools import accumulate, count, islice, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -133,6 +133,23 @@ class Decoder:
                 for text, logits in zip(batch, self._logits(batch, cache, cells), strict=True):
                     self._advance(text, logits.float().log_softmax(1))
         return [[text.done[bias] for bias in biases] for text in texts]
+
+    def log_probs_of(self, token: int, groups: Sequence[Sequence[Sequence[int]]]) -> list[float]:
+        """That it follows each start. What a group's starts begin with is read only once."""
+        found = []
+        for batch in chunks(groups, lambda starts: sum(map(len, starts)), lambda: _TOKENS_IN_A_PASS):
+            ids: list[int] = []
+            blocks, wanted = [], []
+            for starts in batch:
+                columns = zip(*(start[:-1] for start in starts), strict=False)
+                shared = sum(1 for _ in takewhile(lambda tokens: len(set(tokens)) == 1, columns))
+                parts = [starts[0][:shared], *(start[shared:] for start in starts)]
+                blocks.append(Block.of_a_tree(len(ids), list(map(len, parts)), self._length, self._device))
+                wanted += [end - 1 for end in accumulate(map(len, parts), initial=len(ids))][2:]
+                ids += [token for part in parts for token in part]
+            logits = self._forward(ids, Packing(blocks, self._prompt), wanted)
+            found += logits.float().log_softmax(1)[:, token].tolist()
+        return found
 
     def _logits(self, texts: Sequence[_Text], cache: dict[int, Tensor], cells: int) -> Iterator[Tensor]:
         """For each text, of what follows each branch and each token of its draft."""
