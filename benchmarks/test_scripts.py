@@ -135,6 +135,7 @@ def test_scoring(run: Run, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> N
     shutil.copy(layout.PARAMS, tmp_path)
     monkeypatch.chdir(tmp_path)
     write_link(layout.JUDGES, ROOT / layout.JUDGES)
+    shutil.copytree(ROOT / layout.CORPUS, layout.CORPUS, copy_function=shutil.copyfile)  # to calibrate on
     write_table(layout.TEST_CASES, CASES, [case._asdict() for case in cases])
     write_outputs(layout.OUTPUTS / "copy.parquet", cases, [case.source for case in cases])
     table = by_system(run("scoring.py", ROOT, "work", "copy"))
