@@ -43,7 +43,8 @@ def run(params: Params) -> None:
     count = max(params.asking.sentences - len(given), 0)
     words = params.asking.words // params.teacher_passes
     teacher = teacher_of(params)
-    sources, seconds = sources_of(real_corpus(params), count, given, words), 0.0
+    sources: Sources = sources_of(real_corpus(params), count, given, words)
+    seconds = 0.0
     if guide := read_guide(layout.DATA):
         sources, seconds = _topped_up(teacher, guide, sources, min(params.asking.fewest, count), words)
     offers, more = ask_teacher(params, sources, teacher)
