@@ -43,5 +43,5 @@ def _shareable_tokens(
     listed = {*shortlist, *encoder.tokenizer.all_special_ids}
     shareable = {*range(next(token for token in count() if token not in listed)), encoder.stop}
     for start in range(0, len(texts), _BATCH):
-        shareable.update(*encoder.copyable_tokens(texts[start : start + _BATCH]))
+        shareable.update(*encoder.bare(texts[start : start + _BATCH]))
     return [token for token in shortlist if token in shareable]

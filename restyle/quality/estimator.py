@@ -13,7 +13,7 @@ from restyle.text.languages.neutral import Language
 
 GUARDED = 0.1  # the most that a rewrite is trusted if it breaks a guard
 
-_ALL_COPY = 0.8  # the least, if a writer that tells no NLL gives nothing but copies
+_REPEATED, _EDITED = 0.8, 0.3  # the least for a text that a served teacher repeats, and else the most
 _GOOD_ENOUGH = 0.5  # a text with this chance of having the style is left, even for a likelier rewrite
 
 
@@ -29,8 +29,9 @@ class Estimator(NamedTuple):
         writer = weights.OF_TEACHERS if candidates[0].is_teachers else weights.OF_STUDENTS
         style = _chance(features, writer.style)
         faithful = 1.0 if text == source else _chance(features, writer.faithful)
-        if features.copy_nll is None and all(candidate.text == source for candidate in candidates):
-            style = max(style, _ALL_COPY)
+        if text == source and features.copy_nll is None:  # a served teacher, which is taken at its word
+            is_repeated = all(candidate.text == source for candidate in candidates)
+            style = max(style, _REPEATED) if is_repeated else min(style, _EDITED)
         if text != source and breaks_a_guard(source, text, self.language, self.profile.allows):
             faithful = min(faithful, GUARDED)
         quality = style * faithful

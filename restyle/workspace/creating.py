@@ -22,7 +22,7 @@ from restyle.distillation.prompts import with_style_names
 from restyle.errors import RestyleError, warn
 from restyle.styles.file import files_of_style
 from restyle.text.languages.identifying import code_of
-from restyle.workspace.following_pairs import FOLLOWING_PAIRS
+from restyle.workspace.following_pairs import CHECKING, FOLLOWING_PAIRS
 from restyle.workspace.links import link_to
 from restyle.workspace.recommend import Recommendation, Tables, recommend
 from restyle.workspace.repository import DEPLOYMENTS, REPOSITORY_FILES, initialise_repository
@@ -183,6 +183,8 @@ def _with_systems(
         changes["presets", draft.preset, "teacher", "sentences"] = 0
     if data.style_file and choice.system != "recast" and draft.asking.fewest:  # nothing would learn from them
         changes["presets", draft.preset, "teacher", "fewest"] = 0
+    if choice.follows_pairs and choice.system == "graft":
+        changes["checking",] = CHECKING
     return choice, changes | (FOLLOWING_PAIRS if choice.follows_pairs else {})
 
 

@@ -1,4 +1,4 @@
-"""The settings under which graft follows a user's pairs, for a language that recast's student does not know.
+"""The settings under which graft follows a user's pairs, outside English.
 
 They were chosen on the dev sets of `cocoa` and `ru-detox`.
 """
@@ -19,11 +19,10 @@ _DECODING = {
     "score": _SCORE | dict.fromkeys(_UNUSED, 0),
 }
 # The checker was calibrated on short English sentences, and finds fault with most good rewrites here.
-_CHECKING = {"leave_alone": False, "min_quality": 0.3}
+CHECKING = {"leave_alone": False, "min_quality": 0.3}
 
 
 FOLLOWING_PAIRS: dict[tuple[str, ...], Any] = {
     ("systems", "graft"): {"from_pairs": _EDITOR, "critic": {"budget": _CRITIC}},
     ("decoding", "graft"): _DECODING,
-    ("checking",): _CHECKING,
 }

@@ -52,7 +52,7 @@ class Recommendation(NamedTuple):
     why: str
     seconds: float
     asks_teacher: bool = False
-    follows_pairs: bool = False  # graft does, in place of its search
+    follows_pairs: bool = False  # graft does, in place of its search, even as a rival
     caveat: str = ""
 
     def __str__(self) -> str:
@@ -85,7 +85,8 @@ def recommend(params: Params, styles: list[str], tables: Tables) -> Recommendati
         return Recommendation("graft", why, estimated_seconds(_GRAFT_SECONDS, len(train), scale))
 
     unfit = _against_a_student(params, language_in(train, params.data.language_code).code)
-    if unfit and not is_small and pairs >= _ENOUGH_PAIRS and params.data.language_code != ENGLISH.code:
+    follows_pairs = not is_small and pairs >= _ENOUGH_PAIRS and params.data.language_code != ENGLISH.code
+    if unfit and follows_pairs:
         return graft(f"{unfit}; it will follow the {pairs:,} pairs")._replace(follows_pairs=True)
     is_chinese = params.data.language_code == _SPLICES_LANGUAGE
     if is_chinese and params.keeps == "topic" and not is_small and pairs < _ENOUGH_PAIRS:
@@ -122,7 +123,7 @@ def recommend(params: Params, styles: list[str], tables: Tables) -> Recommendati
     why = f"{' and '.join(reasons)} for it to learn from"
     is_poor = asked > pairs and _is_of_few_shot_set("formal", config, styles)
     caveat = warning if asked and warning else _ON_FORMALITY * is_poor
-    return Recommendation("recast", why, seconds, bool(asked), caveat=caveat)
+    return Recommendation("recast", why, seconds, bool(asked), follows_pairs, caveat)
 
 
 def _against_a_student(params: Params, language: str) -> str:

@@ -109,7 +109,7 @@ def test_chinese_is_named_cut_into_words_and_given_models_that_know_it(made):
         ({"keeps": "topic"}, "splice"),
         ({"label_as": {"差": "Negative", "好": "Positive"}}, "splice"),
         ({}, "graft"),
-        ({"keeps": "topic", "paired": True}, "graft"),
+        ({"keeps": "topic", "paired": True}, "recast"),
         ({"keeps": "topic", "language": "ja"}, "graft"),
     ],
 )

@@ -110,7 +110,7 @@ def test_pairs_go_to_recast_in_a_language_that_its_student_knows(
     )
     _, choice = creating.create_workspace(tmp_path / "w", pairs=[table], language=language)
     assert said in str(choice)
-    assert choice.follows_pairs == (choice.system == "graft")
+    assert choice.follows_pairs  # graft does outside English, even as recast's rival
 
 
 def test_a_file_of_pairs_among_the_rows_files_is_refused(tmp_path):

@@ -9,10 +9,12 @@ from restyle.artifacts import layout
 from restyle.config.params import load_params
 from restyle.tasks import checker, index, needs, preprocess, pretrain, train, transfer
 from restyle.workspace import creating
+from restyle.workspace.following_pairs import CHECKING
 
 DISHES = ["米饭", "饺子", "面条", "牛肉", "豆腐", "咖啡"]
 THINGS = ["ключи", "очки", "часы", "билеты", "книги", "письма"]
 SMALL = {
+    "checking": CHECKING,  # which `init` writes only where it picks graft
     "systems.graft.vectors": None,
     "systems.graft.from_pairs.steps": 150,
     "presets.quick.checker.vectors": None,
