@@ -68,11 +68,11 @@ def ask_teacher(
     params: Params, sources: Sources, teacher: Teacher, *, is_preview: bool = False
 ) -> tuple[list[Pair], float]:
     """An offer for each source of each direction, and the seconds that they took."""
-    train = read_table(layout.real_sentences(params.is_small_start)[0], SENTENCES)
     spec = read_teacher_spec(layout.PROMPTS)
-    to_prose, language = prose_formatter(train), language_in(train, read_language())
     if guide := read_guide(layout.DATA):
         return _by_style_file(model_of_style(guide, of_style(guide, spec, teacher)), sources)
+    train = read_table(layout.real_sentences(params.is_small_start)[0], SENTENCES)
+    to_prose, language = prose_formatter(train), language_in(train, read_language())
     questions: dict[Prompt, list[str]] = {}
     for direction, texts in sources.items():
         questions.setdefault(spec.prompts[direction], []).extend(map(to_prose, texts))

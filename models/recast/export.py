@@ -9,6 +9,7 @@ from restyle.artifacts.schemas.pairs import read_pairs
 from restyle.models.recast.files import PAIRS, SETTINGS, network_in
 from restyle.models.recast.model import load_tokenizer
 from restyle.models.recast.prompting import Encoder
+from restyle.nn.batching import batched
 from restyle.nn.redaction import WordFilter
 from restyle.rewriting.sentences.files import MASKER
 from restyle.rewriting.sentences.masking import Masker
@@ -42,6 +43,6 @@ def _shareable_tokens(
     # Every shortlist begins with the tokenizer's commonest tokens, whatever its pairs were.
     listed = {*shortlist, *encoder.tokenizer.all_special_ids}
     shareable = {*range(next(token for token in count() if token not in listed)), encoder.stop}
-    for start in range(0, len(texts), _BATCH):
-        shareable.update(*encoder.bare(texts[start : start + _BATCH]))
+    for batch in batched(texts, _BATCH):
+        shareable.update(*encoder.bare(batch))
     return [token for token in shortlist if token in shareable]

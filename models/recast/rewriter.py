@@ -58,12 +58,14 @@ class Recast:
         write = partial(self._write, [*biases, math.inf] if is_free else biases)
         found = Generating(write, self.masker, None, hides_locked=hides_locked).rewrite(passages, strength)
         return [
-            [
-                candidate._replace(evidence=self.evidence(passage, candidate.text))
-                for candidate in (candidates if is_free else _edited(candidates, passage, strength))
-            ]
+            self._with_evidence(passage, candidates if is_free else _edited(candidates, passage, strength))
             for passage, candidates in zip(passages, found, strict=True)
         ]
+
+    def _with_evidence(self, passage: Passage, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """Several biases often write one text, which is looked up once."""
+        evidence = {text: self.evidence(passage, text) for text in {c.text for c in candidates}}
+        return [candidate._replace(evidence=evidence[candidate.text]) for candidate in candidates]
 
     def _write(
         self, biases: Sequence[float], direction: Direction, texts: Sequence[str]
