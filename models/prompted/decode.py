@@ -5,7 +5,6 @@ import math
 import os
 from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 import torch
@@ -14,6 +13,7 @@ from torch import Tensor
 from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json
 from restyle.distillation.allowance import Allowance, AllowanceSpent
+from restyle.distillation.naming import FOR_A_STYLE_FILE
 from restyle.distillation.protocol import Answer, Teacher
 from restyle.distillation.questions import Question
 from restyle.distillation.reply_filter import reply_fault
@@ -52,7 +52,7 @@ def load_style(
     if endpoint and not model:
         raise RestyleError(f"an endpoint needs --teacher or {MODEL}, the name by which it knows its model")
     spec = TeacherSpec(model or TeacherConfig().model, Requests() if endpoint else None, {})
-    return of_style(guide, spec, spec.teacher(device, endpoint))
+    return of_style(guide, spec, spec.teacher(device, endpoint, FOR_A_STYLE_FILE))
 
 
 def of_style(guide: StyleGuide, spec: TeacherSpec, teacher: Teacher) -> "Prompted":
@@ -89,19 +89,12 @@ class Prompted:
         return self._generating.rewrite(passages, strength)
 
     def admit(self, sentences: Iterable[object]) -> None:
-        if self._allowance is None or is_scoring():  # there, known answers are free and new ones are kept
-            return
-        left = self._allowance.left()
-        if any(True for _ in islice(sentences, left, None)):
-            self._allowance.check()
-            raise RestyleError(
-                f"this job has more sentences than the {left:,} requests that are left of "
-                "teacher.requests.most, so none was sent: give fewer, or raise that"
-            )
+        if self._allowance and not is_scoring():  # there, known answers are free and new ones are kept
+            self._allowance.admit(sentences)
 
     def outage(self) -> str | None:
-        if self._allowance and not self._allowance.left():
-            return "the teacher has had all the requests that teacher.requests.most allows in a day"
+        if self._allowance and (outage := self._allowance.outage()):
+            return outage
         return "the teacher failed when it was last asked" if self._is_down else None
 
     def _asked(self, passage: Passage, text: str) -> str:

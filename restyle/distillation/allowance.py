@@ -3,8 +3,11 @@
 import threading
 import time
 from collections import deque
+from collections.abc import Iterable
+from itertools import islice
 
-from restyle.errors import Unavailable
+from restyle.distillation.naming import IN_A_WORKSPACE, Naming
+from restyle.errors import RestyleError, Unavailable
 
 _DAY = 24 * 3600
 
@@ -16,8 +19,8 @@ class AllowanceSpent(Unavailable):
 class Allowance:
     """So many requests in any 24 hours."""
 
-    def __init__(self, most: int) -> None:
-        self._most = most
+    def __init__(self, most: int, naming: Naming = IN_A_WORKSPACE) -> None:
+        self._most, self._naming = most, naming
         self._sent: deque[float] = deque()
         self._lock = threading.RLock()
 
@@ -27,16 +30,31 @@ class Allowance:
                 self._sent.popleft()
             return self._most - len(self._sent)
 
-    def check(self) -> None:
+    def outage(self) -> str | None:
+        if self.left():
+            return None
+        limit = self._naming.on_limits("teacher.requests.most") or "the most that restyle sends"
+        return f"{self._naming.role} has had {self._most:,} requests in a day, which is {limit}"
+
+    def admit(self, sentences: Iterable[object]) -> None:
+        """Refuse a job that it could not finish."""
+        left = self.left()
+        if any(True for _ in islice(sentences, left, None)):
+            self._check()
+            limit = self._naming.on_limits("teacher.requests.most") or f"a day's {self._most:,}"
+            raise RestyleError(
+                f"this job has more sentences than the {left:,} requests that are left of {limit}, "
+                f"so none was sent: give fewer{self._naming.on_limits(', or raise that')}"
+            )
+
+    def _check(self) -> None:
         with self._lock:
-            if not self.left():
-                error = AllowanceSpent(
-                    f"the teacher has had {self._most:,} requests in a day, which is teacher.requests.most"
-                )
+            if outage := self.outage():
+                error = AllowanceSpent(outage)
                 error.retry_after = self._sent[0] + _DAY - time.monotonic()
                 raise error
 
     def spend(self) -> None:
         with self._lock:
-            self.check()
+            self._check()
             self._sent.append(time.monotonic())

@@ -14,6 +14,7 @@ from typing import Any
 import httpx2
 
 from restyle.distillation.allowance import Allowance
+from restyle.distillation.naming import Naming
 from restyle.distillation.protocol import Fault
 from restyle.distillation.replies import Reply, read_reply
 from restyle.distillation.settings import KEY, OPENAI_KEY, Requests
@@ -25,13 +26,13 @@ _LONGEST_RETRY_AFTER = 120  # seconds; a server that wants more counts as down
 
 
 class ChatClient:
-    def __init__(self, endpoint: str, requests: Requests) -> None:
+    def __init__(self, endpoint: str, requests: Requests, naming: Naming) -> None:
         try:
             self._url = httpx2.URL(f"{endpoint.rstrip('/')}/chat/completions")
         except httpx2.InvalidURL:
-            raise RestyleError(f"the teacher's endpoint {endpoint!r} is not an address") from None
-        self._endpoint, self._timeout = endpoint, requests.timeout
-        self.allowance = Allowance(requests.most)
+            raise RestyleError(f"{naming.role}'s endpoint {endpoint!r} is not an address") from None
+        self._endpoint, self._timeout, self._naming = endpoint, requests.timeout, naming
+        self.allowance = Allowance(requests.most, naming)
         self.key_name = OPENAI_KEY if _is_openai(self._url) else KEY
         self._http = httpx2.AsyncClient(
             headers=_credentials(self._url),
@@ -60,7 +61,7 @@ class ChatClient:
         return reply
 
     def unavailable(self, cause: str) -> Unavailable:
-        return Unavailable(f"the teacher at {self._endpoint} {cause}")
+        return Unavailable(f"{self._naming.role} at {self._endpoint} {cause}")
 
     async def _post(self, body: dict[str, Any]) -> httpx2.Response:
         self.allowance.spend()
@@ -69,7 +70,8 @@ class ChatClient:
 
     def _cause_of(self, error: Exception) -> str:
         if isinstance(error, TimeoutError):
-            return f"did not answer in {self._timeout:g} seconds, which is teacher.requests.timeout"
+            setting = self._naming.on_limits(", which is teacher.requests.timeout")
+            return f"did not answer in {self._timeout:g} seconds{setting}"
         return "cannot be reached"
 
 

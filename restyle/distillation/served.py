@@ -13,6 +13,7 @@ from functools import cache
 from queue import SimpleQueue
 
 from restyle.distillation.client import ChatClient
+from restyle.distillation.naming import IN_A_WORKSPACE, Naming
 from restyle.distillation.prompts import Prompt
 from restyle.distillation.protocol import Answer, Chat, Fault
 from restyle.distillation.replies import TEXT_STATUSES, Reply
@@ -23,12 +24,12 @@ _MOST_BLANK = 20  # replies in a row that are cut off or empty
 _REASONING_TOKENS = 3000
 _CONTROL = "The meeting is on Monday."  # which no server minds
 _ADVICE = {
-    400: "it may not know teacher.model, or may need other teacher.requests.options",
+    400: "it may not know {model}, or may need other {options}",
     401: "check the key in {key}",
     402: "check the account's balance",
     403: "check the key in {key}",
-    404: "check teacher.model, and that the endpoint ends in /v1",
-    429: "check the account's quota, or lower teacher.requests.at_once",
+    404: "check {model}, and that the endpoint ends in /v1",
+    429: "check the account's quota{or_fewer}",
 }
 
 
@@ -65,9 +66,9 @@ class Sampling:
 
 
 class ServedTeacher:
-    def __init__(self, name: str, endpoint: str, requests: Requests) -> None:
-        self._name, self._endpoint, self._requests = name, endpoint, requests
-        self._client, self._sampling = ChatClient(endpoint, requests), Sampling()
+    def __init__(self, name: str, endpoint: str, requests: Requests, naming: Naming = IN_A_WORKSPACE) -> None:
+        self._name, self._endpoint, self._requests, self._naming = name, endpoint, requests, naming
+        self._client, self._sampling = ChatClient(endpoint, requests, naming), Sampling()
         self._blank = 0  # replies in a row
         self.allowance = self._client.allowance
 
@@ -126,8 +127,8 @@ class ServedTeacher:
         self._blank = self._blank + 1 if fault in (Fault.CUT_OFF, Fault.EMPTY) else 0
         if self._blank >= _MOST_BLANK:
             raise self._client.unavailable(
-                f"gave {_MOST_BLANK} replies in a row that were {fault}: check teacher.model and, if it "
-                "reasons, raise max_tokens in teacher.requests.options"
+                f"gave {_MOST_BLANK} replies in a row that were {fault}: check {self._naming.model} and, "
+                f"if it reasons, raise max_tokens in {self._naming.options}"
             )
         ended = fault not in (Fault.CUT_OFF, Fault.BROKEN_OFF)
         return Answer(sentence, reply.text, ended, reply.nll, seconds, fault)
@@ -156,8 +157,10 @@ class ServedTeacher:
         if reply.fault is Fault.BROKEN_OFF:
             return "breaks off its replies with an error"
         if reply.param in self._requests.options:
-            return f"refuses {reply.param}, which is in teacher.requests.options"
-        advice = _ADVICE.get(reply.status, "").format(key=self._client.key_name)
+            return f"refuses {reply.param}, which is in {self._naming.options}"
+        or_fewer = self._naming.on_limits(", or lower teacher.requests.at_once")
+        names = {"key": self._client.key_name, "or_fewer": or_fewer, **self._naming._asdict()}
+        advice = _ADVICE.get(reply.status, "").format(**names)
         return f"answered with the status {reply.status}{advice and ': '}{advice}"
 
 

@@ -7,6 +7,7 @@ import torch
 
 from restyle.artifacts.disk import read_json, write_json
 from restyle.distillation.local import shared_teacher
+from restyle.distillation.naming import IN_A_WORKSPACE, Naming
 from restyle.distillation.prompts import Prompt, other_styles
 from restyle.distillation.protocol import Teacher
 from restyle.distillation.settings import (
@@ -24,7 +25,9 @@ class TeacherSpec(NamedTuple):
     requests: Requests | None  # None for a teacher on this machine
     prompts: dict[tuple[str, str], Prompt]  # by the source's style and the target
 
-    def teacher(self, device: torch.device, endpoint: str | None = None) -> Teacher:
+    def teacher(
+        self, device: torch.device, endpoint: str | None = None, naming: Naming = IN_A_WORKSPACE
+    ) -> Teacher:
         if self.requests is None:
             return shared_teacher(self.model, device)
         if not (endpoint := endpoint or named_endpoint()):
@@ -39,7 +42,7 @@ class TeacherSpec(NamedTuple):
         from restyle.distillation.served import ServedTeacher
 
         requests = self.requests.model_copy(update={"options": allowed_options(self.requests.options)})
-        return ServedTeacher(self.model, endpoint, requests)
+        return ServedTeacher(self.model, endpoint, requests, naming)
 
 
 def write_teacher_spec(path: Path, spec: TeacherSpec, cache: dict[str, str]) -> None:

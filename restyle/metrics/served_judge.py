@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from restyle.distillation.naming import AS_A_JUDGE
 from restyle.distillation.prompts import one_line
 from restyle.distillation.served import ServedTeacher
 from restyle.distillation.settings import Requests, checked_endpoint
@@ -44,7 +45,7 @@ class ServedJudge:
         except ValueError as error:
             raise RestyleError(f"--endpoint {error}") from None
         self._name, self._most = name, requests.most
-        self._server = ServedTeacher(name, endpoint, requests)
+        self._server = ServedTeacher(name, endpoint, requests, AS_A_JUDGE)
 
     def unread(self, items: Sequence[Item]) -> list[Item]:
         known = {verdict.key for verdict in read_verdicts()}
@@ -65,9 +66,8 @@ class ServedJudge:
                 if named:
                     store_verdicts(self._verdict(item, name) for item, name in named)
                 counts.update(name for _, name in named)
-        except Unavailable as error:  # the client words it for a teacher
-            cause = str(error).replace("the teacher ", "the judge ").replace("teacher.model", "--model")
-            raise Unavailable(f"{cause}. The {counts.total():,} verdicts before that are stored.") from None
+        except Unavailable as error:
+            raise Unavailable(f"{error}. The {counts.total():,} verdicts before that are stored.") from None
         return counts
 
     def _replies(self, items: Sequence[Item], standard: Standard) -> Iterator[list[tuple[Item, str]]]:

@@ -4,11 +4,12 @@ import json
 
 import pytest
 import yaml
-from chat_server import chat_server, said
+from chat_server import chat_server, failure, said
 from typer.testing import CliRunner
 
 import restyle
 from restyle.cli.app import app
+from restyle.distillation.settings import Requests
 
 STYLE = {
     "name": "house",
@@ -163,3 +164,20 @@ def test_an_endpoint_needs_its_models_name(load, teacher, tmp_path):
     load()
     with pytest.raises(restyle.RestyleError, match="needs --teacher"):
         restyle.load(tmp_path / "house.yaml", endpoint=teacher.url)
+
+
+@pytest.mark.parametrize(
+    ("reply", "sentences", "advice"),
+    [
+        (failure(404), 1, "404: check the name in --teacher or RESTYLE_TEACHER_MODEL, and"),
+        (failure(400), 1, "may need other RESTYLE_TEACHER_OPTIONS"),
+        (failure(429, Retry_After=3600), 1, "check the account's quota$"),
+        (said("Fine."), 4, "left of a day's 3, so none was sent: give fewer$"),
+    ],
+)
+def test_errors_name_no_setting_of_a_workspace(load, teacher, monkeypatch, reply, sentences, advice):
+    monkeypatch.setattr("restyle.models.prompted.decode.Requests", lambda: Requests(most=3))
+    teacher.reply = lambda _: reply
+    with pytest.raises(restyle.RestyleError, match=advice) as error:
+        load().transfer_many([f"Report {number} was sent by us." for number in range(sentences)])
+    assert "teacher." not in str(error.value)
