@@ -1,6 +1,6 @@
 """The process and its machine.
 
 `devices` chooses the CPU or a GPU, `hub` loads pretrained models, and `progress` shows the time left.
-`privacy` turns telemetry off, `termination` handles signals, `lifetime` watches other processes, and
-`garbage` tunes the garbage collector.
+`privacy` turns telemetry off, `termination` handles signals, `lifetime` watches other processes,
+`garbage` tunes the garbage collector, and `git` runs git.
 """

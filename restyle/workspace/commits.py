@@ -1,12 +1,12 @@
 """The commits of the workspace and of restyle itself."""
 
 import json
-import subprocess
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
 
 from restyle.artifacts import layout
+from restyle.runtime.git import ask_git
 
 # A run rewrites these itself.
 _RESULTS = ("dvc.lock", "reports/metrics.json")
@@ -34,17 +34,8 @@ def restyles_commit() -> Commit | None:
 
 def _commit(folder: Path, witness: Path) -> Commit | None:
     """None unless git tracks the witness, since the folder may just lie in someone else's repository."""
-    if not (head := _git(folder, "ls-files", "--", str(witness)) and _git(folder, "rev-parse", "HEAD")):
+    if not (head := ask_git(folder, "ls-files", "--", str(witness)) and ask_git(folder, "rev-parse", "HEAD")):
         return None
     ignored = (f":!{name}" for name in _RESULTS)
-    return Commit(
-        head, bool(_git(folder, "status", "--porcelain", "--untracked-files=no", "--", ".", *ignored))
-    )
-
-
-def _git(folder: Path, *arguments: str) -> str:
-    try:
-        done = subprocess.run(["git", "--no-optional-locks", *arguments], cwd=folder, capture_output=True)
-    except FileNotFoundError:
-        return ""
-    return "" if done.returncode else done.stdout.decode(errors="replace").strip()
+    changes = ask_git(folder, "status", "--porcelain", "--untracked-files=no", "--", ".", *ignored)
+    return Commit(head.decode().strip(), bool(changes))

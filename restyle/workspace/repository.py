@@ -1,7 +1,6 @@
 """Setting up git and DVC in a workspace."""
 
 import os
-import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -10,6 +9,7 @@ from pathlib import Path
 from restyle.artifacts import layout
 from restyle.artifacts.disk import write_text
 from restyle.errors import RestyleError
+from restyle.runtime.git import ask_git, require_git, run_git
 
 REPOSITORY_FILES = tuple(map(Path, (".git", ".gitignore", ".dvc", ".dvcignore")))
 DEPLOYMENTS = Path("prefect.yaml")
@@ -63,20 +63,17 @@ _DVC_CONFIG = """\
 
 def initialise_repository(root: Path) -> None:
     """Quick when both are there."""
-    if shutil.which("git") is None:
-        raise RestyleError("git is not installed, and DVC needs it")
+    require_git("DVC")
     # Inside a user's repository the workspace is a part of it, unless that repository ignores the folder.
-    inside = _git(root, "rev-parse", "--git-dir") and not _git(root, "check-ignore", "--quiet", "dvc.yaml")
+    inside = ask_git(root, "rev-parse", "--git-dir") and not _is_ignored(root, "dvc.yaml")
     if not inside:
-        _run(root, "git", "init", "--quiet")
+        run_git(root, "init", "--quiet")
     is_new = not (root / ".dvc").is_dir()
     if is_new or _OUTDATED_IGNORES.intersection(_lines(root / ".gitignore")):
         _renew(root / ".dvcignore", _DVCIGNORE)
         _renew(root / ".gitignore", _GITIGNORE)
     if is_new:
-        subdir = [] if (root / ".git").exists() else ["--subdir"]
-        _run(root, sys.executable, "-m", "dvc", "init", "--quiet", *subdir)
-        (root / ".dvc" / "config").write_text(_DVC_CONFIG, encoding="utf-8")
+        _initialise_dvc(root)
         if not inside:
             with suppress(RestyleError):  # only `dvc exp` needs this commit
                 commit_results(root, "Create the workspace", as_user=False)
@@ -88,12 +85,13 @@ def commit_results(root: Path, message: str, *, as_user: bool = True) -> None:
     pointers = [path.relative_to(root) for folder in _POINTERS for path in (root / folder).glob("?*.dvc")]
     present = [str(name) for name in (*_COMMITTED, *links, *pointers) if os.path.lexists(root / name)]
     # One that the user's own rules ignore stays out.
-    ours = [name for name in present if not _git(root, "check-ignore", "--quiet", name)]
-    git = ("git", "--literal-pathspecs")
-    _run(root, *git, "add", "--", *ours)
-    if not _git(root, *git[1:], "diff", "--cached", "--quiet", "--", *ours):
-        is_known = as_user and _git(root, "config", "user.name") and _git(root, "config", "user.email")
-        _run(root, *git, *([] if is_known else _IDENTITY), "commit", "--quiet", "-m", message, "--", *ours)
+    ours = [name for name in present if not _is_ignored(root, name)]
+    literally = "--literal-pathspecs"
+    run_git(root, literally, "add", "--", *ours)
+    if run_git(root, literally, "diff", "--cached", "--name-only", "--", *ours):
+        is_known = as_user and ask_git(root, "config", "user.name") and ask_git(root, "config", "user.email")
+        identity = () if is_known else _IDENTITY
+        run_git(root, literally, *identity, "commit", "--quiet", "-m", message, "--", *ours)
 
 
 def _renew(path: Path, ours: str) -> None:
@@ -105,12 +103,13 @@ def _lines(path: Path) -> list[str]:
     return path.read_text("utf-8", "surrogateescape").splitlines() if path.exists() else []
 
 
-def _git(root: Path, *arguments: str) -> bool:
-    """Whether it succeeded."""
-    return subprocess.run(["git", *arguments], cwd=root, capture_output=True, check=False).returncode == 0
+def _is_ignored(root: Path, name: str) -> bool:
+    return ask_git(root, "check-ignore", "--quiet", name) is not None
 
 
-def _run(root: Path, *command: str) -> None:
-    result = subprocess.run(command, cwd=root, capture_output=True, text=True, check=False)
-    if result.returncode:
-        raise RestyleError(f"git or DVC failed in {root}: {' '.join(result.stderr.split())}")
+def _initialise_dvc(root: Path) -> None:
+    subdir = [] if (root / ".git").exists() else ["--subdir"]
+    command = [sys.executable, "-m", "dvc", "init", "--quiet", *subdir]
+    if (done := subprocess.run(command, cwd=root, capture_output=True, text=True)).returncode:
+        raise RestyleError(f"DVC failed in {root}: {' '.join(done.stderr.split())}")
+    (root / ".dvc" / "config").write_text(_DVC_CONFIG, encoding="utf-8")

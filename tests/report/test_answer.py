@@ -184,7 +184,7 @@ def git(*arguments):
     return subprocess.run(["git", *settings, *arguments], check=True, capture_output=True, text=True).stdout
 
 
-def test_the_commit_is_the_workspaces_and_says_when_its_files_have_changed():
+def test_the_commit_is_the_workspaces_and_says_when_its_files_have_changed(monkeypatch):
     for name in ("params.yaml", "dvc.lock"):
         Path(name).write_text("old")
     git("init")
@@ -197,6 +197,8 @@ def test_the_commit_is_the_workspaces_and_says_when_its_files_have_changed():
     Path("dvc.lock").write_text("new")
     assert stamp()["Commit"] == commit
     Path("params.yaml").write_text("new")
+    assert stamp()["Commit"] == f"{commit}, with changes"
+    monkeypatch.setenv("GIT_DIR", "../.git")  # as a hook has it from another folder
     assert stamp()["Commit"] == f"{commit}, with changes"
 
 
