@@ -8,12 +8,11 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit, logit
 
-from restyle.metrics.recalibration import counted
+from restyle.metrics.recalibration import FEWEST_VERDICTS, counted
 from restyle.metrics.verdicts import Verdict
 from restyle.quality.estimator import GUARDED
 
-# A new offset reruns the method's stages, so one more verdict should seldom give one.
-_FEWEST_REWRITES, _STEP = 10, 0.5
+_STEP = 0.5  # a new offset reruns the method's stages, so one more verdict should seldom give one
 
 
 def fit_offset(verdicts: Sequence[Verdict], method: str) -> float:
@@ -21,7 +20,7 @@ def fit_offset(verdicts: Sequence[Verdict], method: str) -> float:
     by_item: dict[str, list[Verdict]] = defaultdict(list)
     for verdict in counted([verdict for verdict in verdicts if _is_movable(verdict, method)]):
         by_item[verdict.item].append(verdict)
-    if (count := len(by_item)) < _FEWEST_REWRITES:
+    if (count := len(by_item)) < FEWEST_VERDICTS:
         return 0.0
     odds = logit(np.array([fmean(_quality(v, method) for v in given) for given in by_item.values()]))
     accepted = sum(fmean(v.accepted for v in given) for given in by_item.values())

@@ -17,6 +17,7 @@ from scipy.special import expit, log_expit, logit
 
 from restyle.metrics.verdicts import Verdict
 
+FEWEST_VERDICTS = 10  # to correct a model's own quality by
 ENOUGH_VERDICTS = 20  # people's, after which a model's are left out
 
 # How far the judges may be off, as standard deviations in log-odds: for all edits, for texts that are left

@@ -16,13 +16,14 @@ from restyle.config.release import GateConfig
 from restyle.metrics.bootstrap import Comparison, compare, interval, resampling_weights
 from restyle.metrics.calibration import Calibrations
 from restyle.metrics.facts import advice_on_weak_judge, judge_facts, judged_language
-from restyle.metrics.recalibration import ENOUGH_VERDICTS, Chances, Readers
+from restyle.metrics.recalibration import ENOUGH_VERDICTS, FEWEST_VERDICTS, Chances, Readers
 from restyle.metrics.summary import flags, summarise
 from restyle.releases.records import GateVerdict, Scores
 from restyle.text.languages import ENGLISH
 
 _NEGLIGIBLE = 2.0  # points; judges can be sure of a difference that no reader would notice
 _NOTICEABLE = 10.0  # points
+_LIKE_A_COPY = "the candidate does not clearly beat a copy of the input"
 _FOR_MORE = "add rows, or give verdicts with `restyle ratings review`"
 
 
@@ -40,9 +41,17 @@ class Scored(NamedTuple):
     def of(self, rows: np.ndarray) -> "Scored":
         return Scored(self.scores.take(rows), [self.statuses[row] for row in rows])
 
+    @property
+    def is_vouched_for(self) -> np.ndarray:
+        return np.array([status != "failed" for status in self.statuses])
+
+    @property
+    def is_edited(self) -> np.ndarray:
+        return pc.not_equal(self.scores["output"], self.scores["source"]).to_numpy()
+
 
 def decide(params: Params, calibrations: Calibrations, readers: Readers, candidate: Scored) -> GateVerdict:
-    """By all that needs no model to be run. The gate may find more reasons to refuse, and never fewer."""
+    """By all that needs no model to be run. The gate may add reasons, and drops only `is_excusable` ones."""
     gate, scores, accuracy = params.release.gate, candidate.scores, judge_facts(layout.JUDGES)["dev_accuracy"]
     verdict = GateVerdict(
         reasons=[],
@@ -95,16 +104,15 @@ def no_better_than_a_copy(
     """By what the model vouches for: any other rewrite stands as its source."""
     scores = candidate.scores
     attempts, sources = readers.of_attempts(scores), readers.of_sources(scores)
-    is_given = np.array([status != "failed" for status in candidate.statuses])
-    is_given &= pc.not_equal(scores["output"], scores["source"]).to_numpy()
+    is_given = candidate.is_vouched_for & candidate.is_edited
     weights = resampling_weights(len(scores), readers.resamples, readers.seed)
     gains = attempts.each_draw() - sources.each_draw()
     test = compare(100 * (weights * is_given * gains).mean(1), np.zeros(len(weights)))
-    if test.difference > _NEGLIGIBLE and (test.p < gate.significance or _is_unanimous(readers, test)):
+    if test.difference > _NEGLIGIBLE and _is_significant(readers, test, gate.significance):
         return []
     reason = (
-        f"the candidate does not clearly beat a copy of the input{where}: the rewrites that it does not call "
-        f"failed change the acceptable share by {_points(test)}"
+        f"{_LIKE_A_COPY}{where}: the rewrites that it does not call failed change the acceptable share by "
+        f"{_points(test)}"
     )
     return [reason + f". {_too_few(readers, len(scores))}: {_FOR_MORE}" * (test.difference > _NEGLIGIBLE)]
 
@@ -118,7 +126,7 @@ def against_live(
     verdict.rows, verdict.p = len(new), test.p
     verdict.candidate, verdict.live = measured(readers, new), measured(readers, old)
     verdict.copied = float(_draws(readers, readers.of_sources(new))[0])
-    if _is_worse(test, gate.significance):
+    if _is_worse(readers, test, gate.significance):
         verdict.reasons.append(f"the candidate is worse: {_fall(test)}")
         return
     # A gain one way can hide a loss another way. The tests share the significance (Bonferroni).
@@ -126,7 +134,7 @@ def against_live(
     for style, target in (directions := sorted(set(pairs))):
         rows = np.array([pair == (style, target) for pair in pairs])
         within = compare(*(_draws(readers, each.of(rows)) for each in chances))
-        if _is_worse(within, gate.significance / (1 if _is_unanimous(readers, within) else len(directions))):
+        if _is_worse(readers, within, gate.significance / len(directions)):
             verdict.reasons.append(f"the candidate is worse from {style} to {target}: {_fall(within)}")
     if test.low < -_NOTICEABLE:
         verdict.notes.append(
@@ -135,17 +143,43 @@ def against_live(
         )
 
 
+def is_excusable(verdict: GateVerdict) -> bool:
+    """Whether its one fault is that it vouches for too little, which may be what verdicts have taught it."""
+    is_all = len(verdict.reasons) == 1 and verdict.reasons[0].startswith(f"{_LIKE_A_COPY}:")
+    return is_all and verdict.verdicts >= FEWEST_VERDICTS
+
+
+def excuse_if_more_honest(readers: Readers, verdict: GateVerdict, new: Scored, old: Scored) -> None:
+    """After `against_live`. A refusal would keep a model that writes no better, and misleads its users."""
+    if not is_excusable(verdict) or verdict.notes:
+        return
+    ours, theirs = _right_statuses(readers, new), _right_statuses(readers, old)
+    if ours - theirs > _NEGLIGIBLE:
+        verdict.reasons, verdict.for_honesty = [], True
+        verdict.notes.append(
+            f"It vouches for too little to beat a copy of the input, but its status is right on {ours:.0f}% "
+            f"of the rows, and that of the model before it on {theirs:.0f}%."
+        )
+
+
+def _right_statuses(readers: Readers, scored: Scored) -> float:
+    """The per cent of outputs that are vouched for and accepted, or failed and rejected."""
+    attempts, sources = readers.of_attempts(scored.scores), readers.of_sources(scored.scores)
+    accepted = np.where(scored.is_edited, attempts.values, sources.values)
+    return 100 * float(np.where(scored.is_vouched_for, accepted, 1 - accepted).mean())
+
+
 def _draws(readers: Readers, chances: Chances) -> np.ndarray:
     return chances.draws(resampling_weights(len(chances.prior), readers.resamples, readers.seed))
 
 
-def _is_unanimous(readers: Readers, test: Comparison) -> bool:
-    """Its p is the least that the resamples can give."""
-    return test.p <= 2 / (readers.resamples + 1)
+def _is_significant(readers: Readers, test: Comparison, significance: float) -> bool:
+    """The least p that the resamples can give counts too, or a strict level would turn the test off."""
+    return test.p < significance or test.p <= 2 / (readers.resamples + 1)
 
 
-def _is_worse(test: Comparison, significance: float) -> bool:
-    return test.difference < -_NEGLIGIBLE and test.p < significance
+def _is_worse(readers: Readers, test: Comparison, significance: float) -> bool:
+    return test.difference < -_NEGLIGIBLE and _is_significant(readers, test, significance)
 
 
 def _fall(test: Comparison) -> str:

@@ -26,7 +26,14 @@ from restyle.metrics.facts import CALIBRATION, judged_language
 from restyle.metrics.judges import Judges
 from restyle.metrics.sample import sampled_cases
 from restyle.releases.data_loss import lost_styles, lost_styles_reason
-from restyle.releases.decision import Scored, against_live, decide, no_better_than_a_copy, too_few_rows
+from restyle.releases.decision import (
+    Scored,
+    against_live,
+    decide,
+    excuse_if_more_honest,
+    no_better_than_a_copy,
+    too_few_rows,
+)
 from restyle.releases.readers import workspace_readers
 from restyle.releases.records import GATE_CASES, SEEN, GateVerdict
 from restyle.releases.seen import unseen
@@ -65,10 +72,10 @@ def run_gate(params: Params, seen: Path, live: Path | None) -> tuple[GateVerdict
             judges = Judges.load(layout.JUDGES, params.evaluation, params.keeps, device).calibrated(
                 calibrations
             )
-            new_scores = _completed(tested.scores, judges, model, compared)
-            against_live(
-                gate, readers, verdict, new_scores, _scores(judges, load(live, device=str(device)), compared)
-            )
+            ours = _completed(tested, judges, model, compared)
+            theirs = _scored(judges, load(live, device=str(device)), compared)
+            against_live(gate, readers, verdict, ours.scores, theirs.scores)
+            excuse_if_more_honest(readers, verdict, ours, theirs)
         if len(is_new := np.flatnonzero([case.target not in offered for case in today.values()])):
             verdict.reasons += no_better_than_a_copy(gate, readers, tested.of(is_new), " in its new styles")
     verdict.reasons += failed_examples(model, gate.examples)
@@ -118,21 +125,25 @@ def failed_examples(model: Model, examples: Sequence[Example]) -> list[str]:
     return reasons
 
 
-def _completed(stored: pa.Table, judges: Judges, model: Model, cases: Sequence[Case]) -> pa.Table:
+def _completed(stored: Scored, judges: Judges, model: Model, cases: Sequence[Case]) -> Scored:
     """The candidate's scores on these cases. It rewrites only those that have left the test set."""
-    keys = list(zip(*(stored[name].to_pylist() for name in ("source", "style", "target")), strict=True))
+    columns = (stored.scores[name].to_pylist() for name in ("source", "style", "target"))
+    keys = list(zip(*columns, strict=True))
     known = set(keys)
     if missing := [case for case in cases if case[:3] not in known]:
-        stored = pa.concat_tables([stored, _scores(judges, model, missing).cast(stored.schema)])
+        scores, statuses = _scored(judges, model, missing)
+        scores = pa.concat_tables([stored.scores, scores.cast(stored.scores.schema)])
+        stored = Scored(scores, [*stored.statuses, *statuses])
     rows = {key: row for row, key in enumerate([*keys, *(case[:3] for case in missing)])}
-    return stored.take([rows[case[:3]] for case in cases])
+    return stored.of(np.array([rows[case[:3]] for case in cases]))
 
 
-def _scores(judges: Judges, model: Model, cases: Sequence[Case]) -> pa.Table:
+def _scored(judges: Judges, model: Model, cases: Sequence[Case]) -> Scored:
     renamed = [case._replace(target=style_among(case.target, model.styles) or "") for case in cases]
     rewrites, withheld = rewrite_noting_withheld(model, renamed, "gate")
     attempts = attempt_cases(model, renamed, rewrites, withheld, "gate")
-    return judges.score(cases, [rewrite.text for rewrite in rewrites], attempts)
+    scores = judges.score(cases, [rewrite.text for rewrite in rewrites], attempts)
+    return Scored(scores, [rewrite.status for rewrite in rewrites])
 
 
 def _hash(value: object) -> str:

@@ -14,6 +14,7 @@ from restyle.metrics.facts import CALIBRATION
 from restyle.metrics.ratings import item_code
 from restyle.metrics.recalibration import Item, Readers, counted, item_of, items_in
 from restyle.metrics.verdicts import read_verdicts
+from restyle.text.fingerprints import hash_of
 
 _CACHE = layout.STATE / "judged.json"
 
@@ -27,7 +28,8 @@ def workspace_readers(
     """
     verdicts = counted([verdict for verdict in read_verdicts() if verdict.target in calibrations.targets])
     items = list(dict.fromkeys(map(item_of, verdicts)))
-    judged = _known(items, scores) if items else {}
+    key = _judges_key(params) if items else ""
+    judged = _known(items, scores, key) if items else {}
     if new := [item for item in items if item not in judged]:
         try:
             judged |= _judged_now(params, calibrations, new)
@@ -36,21 +38,26 @@ def workspace_readers(
                 raise
             warn(f"the verdicts on {len(new):,} rewrites are left out of the estimate: {error}")
     if judged:
-        _store(judged)
+        _store(judged, key)
     kept = [verdict for verdict in verdicts if item_of(verdict) in judged]
     return Readers(
         kept, judged, doubt=calibrations.doubt, resamples=params.report.resamples, seed=params.seed
     )
 
 
-def _known(items: Sequence[Item], scores: Iterable[pa.Table]) -> dict[Item, float]:
+def _judges_key(params: Params) -> str:
+    """Without pairs, the calibration says nothing of the judges of meaning and fluency."""
+    return f"{sha256(CALIBRATION)} {params.keeps} {hash_of(params.evaluation.model_dump_json()):x}"
+
+
+def _known(items: Sequence[Item], scores: Iterable[pa.Table], key: str) -> dict[Item, float]:
     """The cache comes first, so that the gate and the report have the same chances to the last digit."""
     found: dict[Item, float] = {}
     for table in scores:
         for text, chance in (("source", "source_acceptable"), ("attempt", "acceptable")):
             found.update(zip(items_in(table, text), table[chance].to_pylist(), strict=True))
     with suppress(OSError, ValueError, KeyError, TypeError):  # it is missing, damaged or of other judges
-        cached = read_json(_CACHE)[sha256(CALIBRATION)]
+        cached = read_json(_CACHE)[key]
         found |= {item: float(cached[code]) for item in items if (code := item_code(*item)) in cached}
     return {item: found[item] for item in items if item in found}
 
@@ -63,6 +70,6 @@ def _judged_now(params: Params, calibrations: Calibrations, items: Sequence[Item
     return dict(zip(items, judges.calibrated(calibrations).chances(items), strict=True))
 
 
-def _store(judged: Mapping[Item, float]) -> None:
+def _store(judged: Mapping[Item, float], key: str) -> None:
     with suppress(OSError):  # a query may be of a workspace that cannot be written to
-        write_json(_CACHE, {sha256(CALIBRATION): {item_code(*item): value for item, value in judged.items()}})
+        write_json(_CACHE, {key: {item_code(*item): value for item, value in judged.items()}})

@@ -48,7 +48,8 @@ class GateVerdict(BaseModel):
     copied: float | None = None  # the acceptable share of a copy of the input
     verdicts: int = 0  # readers', which corrected the judges
     model_labelled: int = 0  # of those
-    notes: list[str] = []  # what it could not tell
+    notes: list[str] = []  # what it could not tell, or let pass
+    for_honesty: bool = False  # it does not beat a copy, and passed only as the live model overstates more
 
 
 class Event(BaseModel):

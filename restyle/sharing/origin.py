@@ -11,8 +11,10 @@ from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.scores import SCORES
 from restyle.config.params import load_params
 from restyle.errors import RestyleError
-from restyle.metrics.summary import summarise
+from restyle.metrics.calibration import Calibrations
 from restyle.releases.candidate import settings_of
+from restyle.releases.decision import measured
+from restyle.releases.readers import workspace_readers
 from restyle.releases.records import RECORD, Release, Scores
 
 
@@ -22,6 +24,8 @@ class Origin(NamedTuple):
     scores: Scores | None
     rows: int  # that were scored
     by_gate: bool = False
+    verdicts: int = 0  # which corrected the judges
+    model_labelled: int = 0  # of those
 
     def pretrained(self) -> Iterator[tuple[str, str]]:
         """Each model's part in this one, and its name."""
@@ -59,7 +63,9 @@ def _of_release(folder: Path) -> Origin:
     with suppress(OSError, ValueError, KeyError, TypeError):  # the workspace's summary is gone or damaged
         current = read_json(folder.parent.parent / layout.SUMMARY)
         summary = current if current["data_hash"] == release.data_hash else None
-    return Origin(release.settings, summary, release.verdict.candidate, release.verdict.rows, by_gate=True)
+    gate = release.verdict
+    origin = Origin(release.settings, summary, gate.candidate, gate.rows, by_gate=True)
+    return origin._replace(verdicts=gate.verdicts, model_labelled=gate.model_labelled)
 
 
 def _of_trained_model(name: str, stale_stages: Callable[[str], Collection[str]]) -> Origin | None:
@@ -73,4 +79,6 @@ def _of_trained_model(name: str, stale_stages: Callable[[str], Collection[str]])
     if "evaluate" in stale:
         return Origin(settings, summary, None, 0)
     scores = read_table(layout.SCORES / f"{name}.parquet", SCORES)
-    return Origin(settings, summary, summarise(scores), len(scores))
+    readers = workspace_readers(params, Calibrations.read(), [scores], may_skip=True)
+    origin = Origin(settings, summary, measured(readers, scores), len(scores))
+    return origin._replace(verdicts=len(readers), model_labelled=readers.model_labelled)

@@ -177,8 +177,8 @@ class Answer:
             return ""
         first, spread = runs[0], self._spread(self._subject)
         return (
-            f"That is the mean of {spread.count} seeds, with a spread of {spread.deviation:.1f} points. "
-            f"The model and the rewrites here are of seed {first['seed']}, "
+            f"The mean of {spread.count} seeds is {self._score(self._subject):.1f}%, with a spread of "
+            f"{spread.deviation:.1f} points. The model and the rewrites here are of seed {first['seed']}, "
             f"which scores {first[self._key]:.1f}%."
         )
 

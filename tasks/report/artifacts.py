@@ -144,6 +144,7 @@ class Artifacts:
         self.register("ratings", ratings.read_ratings())
         self.register("verdicts", verdicts.read_verdict_table())
         self.events = events or Releases().recovered_events()
+        self.live = (events[-1].release or events[-1].previous) if events else Releases().live()
         self.register("releases", release_rows(Releases(), self.events))
         self.register("settings", [settings])
 

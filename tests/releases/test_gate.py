@@ -19,7 +19,13 @@ from restyle.config.release import Example
 from restyle.metrics.calibration import Calibration, Calibrations
 from restyle.metrics.recalibration import Readers, items_in
 from restyle.metrics.verdicts import Verdict
-from restyle.releases.decision import Scored, against_live, decide, no_better_than_a_copy
+from restyle.releases.decision import (
+    Scored,
+    against_live,
+    decide,
+    excuse_if_more_honest,
+    no_better_than_a_copy,
+)
 from restyle.releases.gate import failed_examples, held_out_cases, run_gate, stable_cases
 from restyle.releases.records import GATE_CASES, GateVerdict
 from restyle.releases.seen import record_seen
@@ -69,6 +75,12 @@ def test_a_fall_that_is_sure_but_slight_is_no_reason(gate, scores):
     assert [len(compared(gate, new, live).reasons) for new in (slight, plain)] == [0, 1]
 
 
+def test_a_strict_significance_does_not_let_a_far_worse_candidate_in(gate, scores):
+    strict = gate.model_copy(update={"significance": 1e-6})
+    (reason,) = compared(strict, passing(scores, lambda row: row < 10), passing(scores, bool)).reasons
+    assert reason.startswith("the candidate is worse: ")
+
+
 def test_a_gain_one_way_does_not_excuse_a_fall_the_other_way(gate, scores):
     live, new = passing(scores, lambda row: row < 50), passing(scores, lambda row: row % 2 or row < 20)
     verdict = compared(gate, new, live)
@@ -97,6 +109,30 @@ def test_a_candidate_must_beat_a_copy_beyond_chance(gate, scores):
 def test_good_attempts_do_not_excuse_a_candidate_that_calls_them_all_failed(gate, scores):
     assert no_better_than_a_copy(gate, Readers(), Scored(scores, ["changed"] * 100)) == []
     assert len(no_better_than_a_copy(gate, Readers(), Scored(scores, ["failed"] * 100))) == 1
+
+
+@pytest.mark.parametrize(
+    ("good", "good_when_live", "live_status", "verdicts", "is_released"),
+    [
+        (30, 30, "changed", 10, True),
+        (0, 0, "changed", 10, True),
+        (70, 70, "changed", 10, False),  # the live model is right to vouch
+        (30, 30, "failed", 10, False),  # it is as honest
+        (30, 30, "changed", 9, False),
+        (5, 30, "changed", 10, False),
+    ],
+)
+def test_a_model_that_admits_its_failures_replaces_one_that_hides_them(
+    gate, scores, good, good_when_live, live_status, verdicts, is_released
+):
+    new = Scored(passing(scores, good.__gt__), ["failed"] * 100)
+    old = Scored(passing(scores, good_when_live.__gt__), [live_status] * 100)
+    reasons = no_better_than_a_copy(gate, Readers(), new)
+    verdict = GateVerdict(reasons=reasons, rows=0, judge_accuracy=99, verdicts=verdicts)
+    against_live(gate, Readers(), verdict, new.scores, old.scores)
+    excuse_if_more_honest(Readers(), verdict, new, old)
+    assert (not verdict.reasons, verdict.for_honesty) == (is_released, is_released)
+    assert not is_released or f"its status is right on {100 - good}% of the rows" in verdict.notes[0]
 
 
 def test_a_weak_style_judge_is_a_reason_only_where_it_is_all_there_is(tmp_path, monkeypatch):

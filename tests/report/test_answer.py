@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from made_up_workspace import made_up_cases, set_scores, write_workspace
 from releasing import offer
 
 from restyle.artifacts import layout
-from restyle.artifacts.disk import write_json
+from restyle.artifacts.disk import read_json, write_json
 from restyle.artifacts.parquet import write_table
 from restyle.metrics.facts import LANGUAGE, NGRAM
 from restyle.metrics.sample import sampled_cases
@@ -16,10 +17,14 @@ from restyle.releases.candidate import describe_candidate
 from restyle.releases.records import GateVerdict
 from restyle.releases.seen import SEEN
 from restyle.releases.store import Releases
+from restyle.rewriting.folder import read_manifest
+from restyle.sharing.card import model_card
+from restyle.sharing.origin import origin_of
 from restyle.tasks.report.answer import Answer
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.contents import Contents
 from restyle.tasks.report.provenance import Provenance, stamp
+from restyle.tasks.report.ruling import ruling_on
 
 CASES = made_up_cases(40)
 SOURCES = [case["source"] for case in CASES]
@@ -163,6 +168,57 @@ def test_the_answer_follows_the_gates_record_and_waits_for_it():
     assert answer.sentence().startswith("Do not ship `pto`, though it is release 2.")
     assert "about 2% of `pto`'s rewrites, by model-labelled verdicts" in answer.estimate()
     assert answer.grounds()["It rests on"].endswith("1 by people and 39 model-labelled.")
+
+
+@pytest.fixture
+def released():
+    """The settings and the releases of a workspace in which an earlier model is live."""
+    params = write_workspace(Path.cwd(), CASES, report=FEW, systems=TWO, release={"system": "pto"})
+    write_fake_model(layout.MODELS / "pto", {"bad": "good"})
+    write_table(Path("seen"), SEEN, {"hash": [1]})
+    offer(releases := Releases(), "fine")
+    return params, releases
+
+
+def ruling(params):
+    return ruling_on(params, Artifacts(params), "pto")
+
+
+def test_the_answer_agrees_with_a_release_for_honesty(released):
+    params, releases = released
+    store_verdicts(verdict_on(case, accepted=False) for case in CASES)
+    assert ruling(params).why.startswith("It can pass only by being more honest than release 1")
+    verdict = GateVerdict(reasons=[], rows=40, judge_accuracy=97, for_honesty=True)
+    releases.decide(describe_candidate(params, first=False), verdict, against=1, seen=Path("seen"))
+    assert ruling(params).sentence.startswith("Ship `pto` only in place of release 1")
+
+
+def test_the_answer_knows_of_refused_data_and_of_a_deleted_link(released):
+    params, releases = released
+    releases.refuse_data(["the data has lost rows"], read_json(layout.SUMMARY)["data_hash"])
+    assert ruling(params).why == "It is refused, since the data has lost rows."
+    releases.link.unlink()
+    assert ruling(params).sentence == "Ship `pto`: it passes the release gate."
+
+
+def test_a_verdict_is_not_set_against_what_other_judges_made_of_its_rewrite(released):
+    params, _ = released
+    store_verdicts(verdict_on(case, accepted=False) for case in CASES[:10])
+    ruling(params)
+    set_scores("pto", acceptable=lambda case: 0.2)
+    other = params.evaluation.model_copy(update={"fluency_model": "another"})
+    found = ruling(params := params.model_copy(update={"evaluation": other})).verdict.candidate
+    shutil.rmtree(layout.STATE)
+    assert found == ruling(params).verdict.candidate
+
+
+def test_a_model_card_has_the_reports_estimate(released):
+    params, _ = released
+    store_verdicts(verdict_on(case, accepted=False, model_labelled=True) for case in CASES[:12])
+    model = (layout.MODELS / "pto").resolve()
+    card = model_card(read_manifest(model), origin_of(model, lambda name: ()), "en")
+    assert f"as estimated | {ruling(params).verdict.candidate['acceptable']:.1f} |" in card
+    assert "verdicts on 12 rewrites, of which 12 are model-labelled." in card
 
 
 def verdict_on(case, **facts):

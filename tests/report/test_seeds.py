@@ -85,6 +85,7 @@ def test_a_difference_that_a_paired_test_sees_holds_only_beyond_the_spread():
     assert details["Lead"].startswith(
         "The spread between seeds is too wide to tell it from close. It is ahead of far"
     )
+    assert details["Seeds"].startswith("The mean of 3 seeds is ")
     assert details["Seeds"].endswith("are of seed 1, which scores 70.0%.")
     assert details["Made elsewhere"].endswith("within its spread between seeds.")
     ablations = {row["system"]: row for row in contents.ablations.rows if row["parent"]}
