@@ -6,14 +6,16 @@ from itertools import pairwise
 
 from restyle.text.languages import OTHER
 from restyle.text.languages.neutral import Language
-from restyle.text.tokens import Token
+from restyle.text.tokens import Token, word_set
 
 BREAK = re.compile(r"[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 # Before a number, these are abbreviations in many languages. Elsewhere `no.` and `fig.` end a sentence.
-NUMBER_LABEL = re.compile(
-    r"\b(?:(?i:nos?|nr|n[uú]m|vol|fig|abb|pp?|p[aá]g|ch|cap|sec|para|abs|eq|ref|ext|tel|apt|rm|ver|ca)|Art)"
-    r"\.(?=[ \xa0]?#?\d)"
+NUMBER_LABELS = word_set(
+    "no nos nr num núm vol fig abb p pp pag pág ch cap sec para abs eq ref ext tel apt rm ver ca"
 )
+NUMBER_LABEL = re.compile(rf"\b(?:(?i:{'|'.join(sorted(NUMBER_LABELS))})|Art)\.(?=[ \xa0]?#?\d)")
+# Some of these close a quotation too, but not after a space and before a word. French spaces its `«`.
+_OPENING_MARK = re.compile(r"[¿¡„‚]|[«»‹›‘'][¿¡]?\w|«\s")
 _STOPS = frozenset(".!?。！？؟।")
 _BLOCK = re.compile(r"<(?:br|/(?:p|div|li|td|h\d))/?>")
 # Thai also has spaces between clauses and around names, so one ends a sentence only after so many tokens.
@@ -51,10 +53,11 @@ def sentences_of(text: str, language: Language) -> Iterator[Sequence[Token]]:
 
 
 def _is_shortened(text: str, token: Token, stop: Token, following: Token, language: Language) -> bool:
+    written = text[token.start : token.end]
     return text[token.end : stop.end] == "." and (
-        language.is_shortened(text[token.start : token.end])
+        language.is_shortened(written)
         or NUMBER_LABEL.match(text, token.start) is not None
-        or (language.may_be_shortened(token.word) and not text[following.start].isupper())
+        or language.goes_on(written, text[following.start : following.end])
     )
 
 
@@ -62,7 +65,8 @@ def _opens(text: str, stop: Token, previous: Token, token: Token, language: Lang
     """Whether `token` begins a sentence, given that only marks lie between `stop` and it."""
     letter, apart = text[token.start], previous.end < token.start
     if stop.word == "..." or previous.word in ("''", ")"):
-        return apart and (letter.isupper() or token.word == "``")
+        mark = _OPENING_MARK.match(text, token.start)
+        return apart and (letter.isupper() or token.word == "``" or bool(mark and not mark[0].islower()))
     if not apart:
         is_wide = not text[stop.start].isascii()
         if is_wide and stop.word.isascii():  # the tokeniser knows this script, in which no space would follow
@@ -71,4 +75,4 @@ def _opens(text: str, stop: Token, previous: Token, token: Token, language: Lang
             return not (stop.word == "." and language.has_no_stops(token.word))
         return letter.isupper() or (letter.isalpha() and is_wide)
     opening = token.word in ("``", "(", "$") or (letter in "{[<@_" and not token.word.startswith("</"))
-    return letter.isalnum() or opening
+    return letter.isalnum() or opening or _OPENING_MARK.match(text, token.start) is not None

@@ -13,6 +13,7 @@ from typing import NamedTuple
 Span = tuple[int, int]  # its start and end in a text
 
 NUMBER = "_num_"
+TITLES = ("mr", "mrs", "ms", "dr", "prof", "st", "mt", "jr", "sr", "vs")  # each is one token with its stop
 CLITICS = frozenset({"n't", "'s", "'m", "'d", "'re", "'ve", "'ll"})
 CLINGING = CLITICS.union(",.!?;:")  # ordinary writing has no space before these
 
@@ -48,7 +49,7 @@ _TOKEN = re.compile(
     rf"""
       (?!cannot\b) [a-z]++ (?!\S)                                     # most words, quickly
     | {not_prose()}
-    | (?:mrs?|ms|dr|prof|st|mt|jr|sr|vs)\.(?!\.) | (?>(?:[a-z]\.){{2,6}})(?!\w)  # abbreviations
+    | (?:{"|".join(TITLES)})\.(?!\.) | (?>(?:[a-z]\.){{2,6}})(?!\w)  # abbreviations
     | [a-z]{{2,6}} (?=n't\b) | n't\b | can (?=not\b) | {_CLITIC} | (?<!\w)'(?:em|n|til)\b
     | {LETTER}++ (?>(?: (?: [-/] | (?!{_CLITIC})' | (?<=\d)[.,:](?=\d) | &(?=\w\b) ) {LETTER}++ )*)
       (?: \++ (?!\w) )?

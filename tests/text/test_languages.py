@@ -69,6 +69,13 @@ def test_time_is_linear(unit):
             "Tea, cake etc. were 5 mins. late at Acme Inc. (again).| We had tea etc.| It was cold.| it was.",
         ),
         ("de", "Tisch Nr. 4 war frei.| 5 Gäste kamen."),
+        ("de", "Am 3. Mai gab es den 2. Platz.| Friedrich II. kam vom 1.5. bis 3. 6. zum 100. Mal."),
+        ("de", "Wir waren 4.| Der Wirt kam um 8.| Danach nie.| Es war 2019.| Kellner gab es keine."),
+        ("da", "Vi kom den 3. maj kl 8.| Maden var kold."),
+        ("fr", "Il en a 3.| puis rien.| « Bon. »| Elle rit."),
+        ("es", "Hola.| ¿Cómo estás?| ¡Muy bien!| Pues...| ¿Y tú?"),
+        ("de", "Er ging.| „Hallo“, rief sie.| »Nein.«| Gut."),
+        ("en", "He left.| ‘Go,’ she said.| We had 3.| it was 'fine.'| Bye... 'til then."),
         ("es", "Mira la pág. 7 del núm. 2.| No.| Gracias."),
         ("ru", "Он живёт на ул. Мира.| Да."),
         ("sv", "Vi kom sen.| Maten var kall."),  # in English, a senator

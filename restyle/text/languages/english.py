@@ -70,6 +70,7 @@ class English(Language):
     capitals_mark_names = True
     joints = Language.joints | word_set("and but although though however yet")
     protected = re.compile(_DATES_AND_AMOUNTS, re.VERBOSE | re.IGNORECASE)
+    abbreviations = Language.abbreviations | _MAY_END_A_SENTENCE
 
     always_capital = word_set("i")
     endings = word_set("n't")
@@ -105,8 +106,8 @@ class English(Language):
         is_inverted = clause[0] in _AUXILIARIES and not _SUBJECTS.isdisjoint(clause[1:3])
         return is_inverted or super().reads_as_question(clause)
 
-    def may_be_shortened(self, word: str) -> bool:
-        return word in _MAY_END_A_SENTENCE
+    def goes_on(self, written: str, following: str) -> bool:
+        return written.lower() in _MAY_END_A_SENTENCE and not following[0].isupper()
 
     def number_spans(self, words: Sequence[str]) -> list[slice]:
         return english_numbers.number_spans(words)

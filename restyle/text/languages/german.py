@@ -1,7 +1,17 @@
-"""The closed classes of German that the guards on meaning read."""
+"""The closed classes of German that the guards on meaning read, and its ordinals."""
+
+import re
 
 from restyle.text.languages.named import Named
 from restyle.text.tokens import word_set
+
+_ORDINAL = re.compile(r"\d{1,3}(?:\.\d\d?)?|[IVX]{1,7}")  # a year is none
+_OTHER_NON_NOUNS = word_set(
+    "ich du er sie es wir ihr man mir mich uns mein meine unser unsere ihre diese dieser dieses dies alle "
+    "alles und aber oder doch denn wenn weil dass als ob obwohl trotzdem deshalb daher also auch nur noch "
+    "schon dann danach da dort hier jetzt nun so sehr leider bitte danke ja in im an am auf aus bei beim für "
+    "mit nach seit um von vom vor zu zum zur ist sind war waren hat hast habe haben kann kannst können"
+)
 
 
 class German(Named):
@@ -15,3 +25,11 @@ class German(Named):
     interrogatives = word_set(
         "wer wen wem was wann wo wie warum wieso weshalb woher wohin welche welcher welches"
     )
+
+    def goes_on(self, written: str, following: str) -> bool:
+        """Every noun has a capital, so one shows a new sentence only on a word that cannot be a noun."""
+        classes = self.articles, self.interrogatives, self.negators, self.near_negators, _OTHER_NON_NOUNS
+        may_be_noun = following[0].isalpha() and not any(following.lower() in words for words in classes)
+        return (may_be_noun and _ORDINAL.fullmatch(written) is not None) or super().goes_on(
+            written, following
+        )

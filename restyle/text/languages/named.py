@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from restyle.text.languages import unspaced
 from restyle.text.languages.neutral import Language
-from restyle.text.tokens import LETTER, MARKS, Token, not_prose, plain, reading, spelling_of
+from restyle.text.tokens import LETTER, MARKS, Token, not_prose, plain, reading, spelling_of, word_set
 
 # Networks and rules know each mark in one form.
 _NARROW = dict(zip("，、。｡！？；：（）「」『』،؛؟।។။", ",,..!?;:()“”“”,;?...", strict=True))
@@ -26,6 +26,9 @@ _TOKEN = re.compile(
 _WIDE = dict(zip(",.!?;:", "，。！？；：", strict=True))
 _NARROW_AFTER_A_LETTER = re.compile(f"(?<=[{unspaced.LETTERS}])[,.!?]")
 _LONGEST_SHORTENED = 12  # letters
+# These languages make a number an ordinal with a full stop.
+_STOP_ORDINALS = word_set("bs cs da de et eu fi fo hr hu is lb lv nb nn no pl sk sl sr tr")
+_NUMERAL = re.compile(r"\d{1,4}(?:\.\d\d?){0,2}|[IVX]{1,7}")
 
 
 class Named(Language):
@@ -62,6 +65,10 @@ class Named(Language):
         return is_initial or (
             len(written) <= _LONGEST_SHORTENED and written.isalpha() and _is_listed(written, self.code)
         )
+
+    def goes_on(self, written: str, following: str) -> bool:
+        is_ordinal = self.code in _STOP_ORDINALS and _NUMERAL.fullmatch(written) is not None
+        return is_ordinal and (following[0].islower() or following[0].isdigit() or following[0] in ",-–")
 
     def marks_as_in(self, text: str) -> Mapping[str, str]:
         if not unspaced.EAST_ASIAN.search(text) or _NARROW_AFTER_A_LETTER.search(text):

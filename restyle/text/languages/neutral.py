@@ -10,7 +10,7 @@ from restyle.text import tokens
 from restyle.text.tokens import Token, word_set
 
 # Shortened words whose full stop seldom ends a sentence. Titles such as `dr.` are single tokens already.
-_SHORTENED = re.compile(r"jan|feb|apr|aug|sept?|oct|nov|dec|approx|ave|capt|gen|gov|lt|rep|rev|sen|sgt")
+_SHORTENED = word_set("jan feb apr aug sep sept oct nov dec approx ave capt gen gov lt rep rev sen sgt")
 # Many languages in Latin letters have such plurals. A short word with an `s` is often another word.
 _MAY_TAKE_S = re.compile(r"[a-zà-ÿ]{4}\Z", re.IGNORECASE)
 _QUESTION_PARTICLES = ("吗", "嗎", "呢", "か", "까", "ไหม")
@@ -41,6 +41,7 @@ class Language:
     learns_capitals = False  # from its corpus, and does not take them to be used as in English
     joints = word_set(", ; -- ...")  # between clauses
     protected: re.Pattern[str] | None = None  # dates and amounts that are written with its words
+    abbreviations = _SHORTENED.union(tokens.TITLES)  # all that its rules list
 
     # For telling a teacher's rewrite from its reply. With no `orders`, any sentence may be one.
     orders: frozenset[str] = frozenset()
@@ -104,10 +105,10 @@ class Language:
         """Whether a full stop after it seldom ends a sentence."""
         word = tokens.reading(written)[0]
         is_initial = len(word) == 1 and word != "i" and written[0].isupper()
-        return is_initial or _SHORTENED.fullmatch(word) is not None
+        return is_initial or word in _SHORTENED
 
-    def may_be_shortened(self, word: str) -> bool:
-        """Whether a full stop after it ends a sentence only before a capital."""
+    def goes_on(self, written: str, following: str) -> bool:
+        """Whether a sentence goes on from one word, past a full stop, to the other."""
         return False
 
     def reads_as_question(self, clause: Sequence[str]) -> bool:
