@@ -60,6 +60,7 @@ def review(
     from restyle.metrics.verdicts import store_verdicts
     from restyle.server.review import create_review_app
     from restyle.server.running import listen, serve_on, url_of
+    from restyle.text.languages import language_named
 
     if file and rows:
         raise RestyleError("give --rows or --input, not both")
@@ -85,7 +86,7 @@ def review(
         left = len(items) - len(sitting.done())
         print(f"{left:,} of {len(items):,} rewrites are left for {rater} to review at {url_of(listener)}")
         print("Each verdict is saved at once. Stop with Ctrl-C.", flush=True)
-        serve_on(listener, create_review_app(sitting))
+        serve_on(listener, create_review_app(sitting, language_named(params.data.language_code)))
 
 
 @app.command(cls=PipelineCommand)

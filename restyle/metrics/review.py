@@ -24,9 +24,12 @@ class Review:
         return [verdict for verdict in ours if verdict.item in rated]
 
     def record(self, code: str, accepted: bool, correction: str | None, ratings: Mapping[str, int]) -> None:
+        verdict = self.items[code].verdict(self.rater, accepted)
         if self.scales:
             store_ratings([{"rater": self.rater, "item": code, **ratings}])
-        store_verdicts([self.items[code].verdict(self.rater, accepted)._replace(correction=correction)])
+            if not (accepted or correction):  # it may have been corrected in a review without scales
+                correction = next((old.correction for old in read_verdicts() if old.key == verdict.key), None)
+        store_verdicts([verdict._replace(correction=correction)])
 
     def withdraw(self, code: str) -> None:
         store_verdicts(withdrawn=[self.items[code].verdict(self.rater, accepted=False)])

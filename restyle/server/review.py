@@ -18,6 +18,8 @@ from restyle.server.access import require_local_name, require_same_origin
 from restyle.server.assets import assets, page
 from restyle.server.request_body import read_request
 from restyle.text.diffs import diff
+from restyle.text.languages import OTHER
+from restyle.text.languages.neutral import Language
 
 Correction = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_CHARACTERS)]
 
@@ -35,7 +37,7 @@ class VerdictRequest(Withdrawal):
     ratings: dict[str, int] = {}
 
 
-def create_review_app(review: Review) -> FastAPI:
+def create_review_app(review: Review, language: Language = OTHER) -> FastAPI:
     """A change is on the disk before its request is answered."""
     app = FastAPI(openapi_url=None, dependencies=[Depends(require_local_name)])
     app.include_router(assets)
@@ -52,7 +54,7 @@ def create_review_app(review: Review) -> FastAPI:
         done = await _on_disk(review.done)
         return {
             "rater": review.rater,
-            "items": [_shown(item, review) for item in review.items.values()],
+            "items": [_shown(item, review, language) for item in review.items.values()],
             "done": [{"item": v.item, "accepted": v.accepted, "correction": v.correction} for v in done],
         }
 
@@ -74,10 +76,10 @@ def create_review_app(review: Review) -> FastAPI:
     return app
 
 
-def _shown(item: Item, review: Review) -> dict[str, Any]:
+def _shown(item: Item, review: Review, language: Language) -> dict[str, Any]:
     """`parts` are cut here, since a browser counts characters in another way. Each is kept, old and new."""
     parts, done = [], 0
-    for edit in diff(item.source, 0, len(item.source), item.output):
+    for edit in diff(item.source, 0, len(item.source), item.output, language):
         parts.append([item.source[done : edit.start], edit.old, edit.new])
         done = edit.end
     return {

@@ -21,6 +21,7 @@ from restyle.server.review import create_review_app
 from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.contents import Contents
 from restyle.tasks.report.provenance import Provenance
+from restyle.text.languages import language_named
 
 ITEMS = [
     Item(f"The {thing} was awful.", f"The {thing} was great.", "negative", "positive", "train")
@@ -95,6 +96,22 @@ def test_verdicts_by_keyboard_outlast_a_reload_and_can_be_undone(page, review):
     page.keyboard.press("a")
     at(page, 2)
     assert stored() == [(first, True, None), (third, True, None)]
+
+
+@browser_test
+def test_a_correction_outlasts_going_back_past_it(page, review):
+    page.goto(review())
+    at(page, 0)
+    page.keyboard.press("a")
+    second = at(page, 1)
+    page.keyboard.type("c Truly.\n")
+    for done in (2, 1):
+        at(page, done)
+        page.get_by_role("button", name="Undo").click()
+    at(page, 0)
+    page.keyboard.press("r")
+    at(page, 1)
+    expect(page.get_by_label("Your correction")).to_have_value(f"{second} Truly.")
 
 
 @browser_test
@@ -234,6 +251,21 @@ def test_raters_get_their_own_order_and_progress():
     ann.record(items[0].code, True, None, {})
     assert (len(ann.done()), bo.done()) == (1, [])
     assert Review(items, "ann", STANDARD, scales=True).done() == []  # it still lacks its ratings
+
+
+def test_rating_a_rewrite_keeps_its_earlier_correction():
+    Review(ITEMS, "ann", STANDARD, scales=False).record(ITEMS[0].code, False, "Fine soup.", {})
+    Review(ITEMS, "ann", STANDARD, scales=True).record(ITEMS[0].code, False, None, {"style": 1})
+    assert stored() == [(ITEMS[0].output, False, "Fine soup.")]
+
+
+def test_in_a_script_without_spaces_only_the_changed_word_is_marked(serve):
+    sitting = Review(
+        [ITEMS[0]._replace(source="服务态度恶劣", output="服务态度友好")], "ann", STANDARD, scales=False
+    )
+    url = serve.app(create_review_app(sitting, language_named("zh")))
+    [item] = httpx.get(f"{url}/items", trust_env=False, timeout=120).json()["items"]
+    assert item["parts"][0] == ["服务态度", "恶劣", "友好"]
 
 
 def test_bad_requests_are_refused_and_store_nothing(review):

@@ -3,7 +3,7 @@
 import { askItems, sendVerdict, sendWithdrawal } from "./client.js";
 import { $, element } from "./dom.js";
 import { clearRatings, ratings, typeRating, unrated } from "./scales.js";
-import { keptCorrection, keptShortcuts } from "./storage.js";
+import { keptCorrections, keptShortcuts } from "./storage.js";
 
 let rater;
 let items = new Map(); // by their codes
@@ -17,6 +17,12 @@ const marked = ({ parts }, side) => parts.flatMap((part) => [part[0], part[side]
 const current = () => items.get(queue[0]);
 const isCorrecting = () => !$("#correcting").hidden;
 const nameOf = ({ accepted, correction }) => (accepted ? "accepted" : correction ? "corrected" : "rejected");
+
+/** Each rewrite has its own, since an undo can leave one for later. With no `text`, it is dropped. */
+function keepCorrection(item, text) {
+  const { [item]: _, ...others } = keptCorrections.read();
+  keptCorrections.write(text === undefined ? others : { ...others, [item]: text });
+}
 
 function say(news, problem = "") {
   $("#last").textContent = news;
@@ -43,8 +49,7 @@ function showItem(item) {
   $("#use").textContent = item.heldOut
     ? "Models are tested on this text, so your correction is kept but never trained on."
     : "Your correction becomes a training pair.";
-  const draft = keptCorrection.read();
-  showCorrection(draft?.item === item.item ? draft.text : null);
+  showCorrection(keptCorrections.read()[item.item] ?? null);
 }
 
 function showTally() {
@@ -89,7 +94,7 @@ function record(accepted, correction = null) {
   change(sendVerdict({ rater, ...verdict, ratings: ratings() }), "This verdict is not saved.", () => {
     queue.shift();
     done.push(verdict);
-    keptCorrection.write(null);
+    keepCorrection(verdict.item);
     say(`Saved: you ${nameOf(verdict)} rewrite ${done.length}.`);
   });
 }
@@ -101,7 +106,7 @@ function saveCorrection() {
 }
 
 function cancelCorrection() {
-  keptCorrection.write(null);
+  keepCorrection(queue[0]);
   say("");
   showCorrection(null);
 }
@@ -118,7 +123,7 @@ function undo() {
   if (!verdict) return;
   change(sendWithdrawal({ rater, item: verdict.item }), "The verdict still stands.", () => {
     queue.unshift(done.pop().item);
-    if (verdict.correction) keptCorrection.write({ item: verdict.item, text: verdict.correction });
+    if (verdict.correction) keepCorrection(verdict.item, verdict.correction);
     say(`Undone: you had ${nameOf(verdict)} this rewrite.`);
   });
 }
@@ -159,7 +164,7 @@ for (const [name, action] of Object.entries(ACTIONS)) {
   // The second half of a double click would judge the next rewrite.
   $(`#${name}`).onclick = ({ detail }) => void (detail < 2 && !isWaiting && action());
 }
-$("#correction").oninput = ({ target }) => keptCorrection.write({ item: queue[0], text: target.value });
+$("#correction").oninput = ({ target }) => keepCorrection(queue[0], target.value);
 $("#shortcuts").checked = keptShortcuts.read();
 $("#shortcuts").onchange = ({ target }) => keptShortcuts.write(target.checked);
 
@@ -168,7 +173,7 @@ try {
   ({ rater, done } = review);
   items = new Map(review.items.map((item) => [item.item, item]));
   const finished = new Set(done.map(({ item }) => item));
-  const isBeingCorrected = (code) => Number(code === keptCorrection.read()?.item);
+  const isBeingCorrected = (code) => Number(code in keptCorrections.read());
   queue = [...items.keys()].filter((code) => !finished.has(code));
   queue.sort((one, other) => isBeingCorrected(other) - isBeingCorrected(one));
   $("#rater").textContent = `as ${rater}`;

@@ -30,7 +30,7 @@ export const keptDecisions = kept("sessionStorage", "decisions", []);
 export const keptSaves = kept("sessionStorage", "saves", []); // the sources of the pairs that this tab saved
 export const keptSourceStyle = kept("sessionStorage", "source-style", "");
 export const keptSettings = kept("sessionStorage", "settings", null);
-export const keptCorrection = kept("sessionStorage", "correction", null); // on the review page, until it is saved
+export const keptCorrections = kept("sessionStorage", "corrections", {}); // on the review page, until they are saved
 
 export const latestSettings = kept("localStorage", "settings", {}); // a new tab starts from these
 export const keptPairs = kept("localStorage", "pairs", []);
