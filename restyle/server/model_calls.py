@@ -8,6 +8,7 @@ from restyle.method import Metered, method_named
 from restyle.results import Rewrite
 from restyle.rewriting.cascade import Cascade
 from restyle.rewriting.engine import Steps
+from restyle.text.languages.neutral import Language
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Options:
 def learnt_styles(model: Model) -> list[str]:
     """With those that it only rewrites from."""
     return list(model._engine.styles)
+
+
+def language_of(model: Model) -> Language:
+    return model._engine.lexicon.language
 
 
 def teachers_outage(model: Model) -> str | None:

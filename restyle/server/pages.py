@@ -10,6 +10,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import Response
 
 from restyle.results import MAX_CHARACTERS
+from restyle.server.abbreviations import LONGEST_WORD, MOST_WORDS, abbreviations
 from restyle.server.access import has_token
 from restyle.server.assets import assets, page
 from restyle.server.live import LiveModel
@@ -17,6 +18,7 @@ from restyle.server.model_calls import asks_teacher
 from restyle.server.schemas import MAX_KEPT, MAX_NAME_CHARACTERS
 
 _LIMITS = {"characters": MAX_CHARACTERS, "kept": MAX_KEPT, "keptCharacters": MAX_NAME_CHARACTERS}
+_LIMITS |= {"words": MOST_WORDS, "wordCharacters": LONGEST_WORD}  # that it may ask /abbreviations about
 # How long the page waits for more typing, and for the answer. A teacher on a CPU takes seconds a sentence.
 _PACE = {"pauseMs": 250, "leastSeconds": 30, "charactersASecond": 100}
 _TEACHERS_PACE = {"pauseMs": 1000, "leastSeconds": 180, "charactersASecond": 2}
@@ -25,6 +27,7 @@ _TEACHERS_PACE = {"pauseMs": 1000, "leastSeconds": 180, "charactersASecond": 2}
 def pages(live: LiveModel, token: str | None, *, can_edit: bool) -> APIRouter:
     router = APIRouter(include_in_schema=False)
     router.include_router(assets)
+    router.include_router(abbreviations(live, token))
 
     @router.get("/")
     def index() -> Response:

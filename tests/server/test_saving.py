@@ -101,6 +101,17 @@ def test_the_finished_text_is_aligned_with_the_source(page, server):
             "Dr. Lee was kind. We paid.",
             [("Dr. Lee was rude.", "Dr. Lee was kind.")],
         ),
+        (
+            "We paid. J. Lee at no. 12 took 5 mins. too long in the U.S. Army.",
+            "We paid. J. Lee at no. 12 was quick in the U.S. Army.",
+            [
+                (
+                    "J. Lee at no. 12 took 5 mins. too long in the U.S. Army.",
+                    "J. Lee at no. 12 was quick in the U.S. Army.",
+                )
+            ],
+        ),
+        ("We paid. He left. We sat.", "We paid. Sgt. Lee left. We sat.", [("He left.", "Sgt. Lee left.")]),
         ("we paid . it was bad .", "we paid . it was fine .", [("it was bad .", "it was fine .")]),
         (
             "菜很冷。服务员很粗鲁。",
@@ -113,7 +124,7 @@ def test_the_finished_text_is_aligned_with_the_source(page, server):
             [("Bad soup.", "Fine soup."), ("Bad soup.", "Good soup.")],
         ),
     ],
-    ids=["title", "lower case", "Chinese", "twice"],
+    ids=["title", "abbreviations", "a typed one", "lower case", "Chinese", "twice"],
 )
 def test_sentences_are_whole_in_other_kinds_of_text(page, server, source, typed, pairs):
     page.goto(server.url)

@@ -47,6 +47,8 @@ export async function askRewrite({ text, to, strength, keep }, signal) {
   return rewrites[0];
 }
 
+export const askAbbreviations = (words, signal) => call("abbreviations", signal, { words });
+
 const REVIEW_SECONDS = 30;
 
 /** A server that hangs must not leave the review page waiting in silence. */

@@ -37,6 +37,10 @@ export function checkLimits({ text, keep }) {
   }
 }
 
+/** As many of these words as the server takes. */
+export const askable = (words) =>
+  [...new Set(words)].filter((word) => word && length(word) <= LIMITS.wordCharacters).slice(0, LIMITS.words);
+
 export function restoreForm() {
   const { strength = 0.5, keep = "" } = readSettings();
   $("#text").value ||= keptText.read();

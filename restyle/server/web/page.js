@@ -1,10 +1,11 @@
 // Keeps the result up to date with the form, with one request in hand at a time.
 
-import { Problem, askHealth, askRewrite } from "./client.js";
+import { Problem, askAbbreviations, askHealth, askRewrite } from "./client.js";
 import { $ } from "./dom.js";
-import { checkLimits, readForm, rememberForm, restoreForm, showModel } from "./form.js";
+import { askable, checkLimits, readForm, rememberForm, restoreForm, showModel } from "./form.js";
 import { showPairs } from "./pairs.js";
 import { copyResult, saveExample, saveResult, say, showLastResult, showResult } from "./result.js";
+import { useAbbreviations, wordsBeforeStops } from "./segmenting.js";
 import { keptDecisions, keptSaves } from "./storage.js";
 import { undoStack } from "./undo.js";
 import { counted } from "./wording.js";
@@ -29,7 +30,9 @@ async function ask(signal) {
   const request = readForm();
   if (!request.text.trim()) return null;
   checkLimits(request);
-  return { health, request, rewrite: await askRewrite(request, signal) };
+  const rewrite = await askRewrite(request, signal);
+  const words = askable([rewrite.source, rewrite.text].flatMap(wordsBeforeStops));
+  return { health, request, rewrite, abbreviations: await askAbbreviations(words, signal) };
 }
 
 /** Shows that it is working, and gives up in time. Gives the function that ends both. */
@@ -96,6 +99,7 @@ async function refresh(pause) {
   $("#empty").hidden = Boolean(found || problem);
   if (found) {
     patience = 1;
+    useAbbreviations(found.abbreviations);
     showResult(found);
     offerStronger(found, controller.signal);
   } else {

@@ -2,11 +2,13 @@
 
 const SENTENCES = new Intl.Segmenter(undefined, { granularity: "sentence" });
 const WORDS = new Intl.Segmenter(undefined, { granularity: "word" });
-const TITLE = String.raw`\b(?:Mrs?|Ms|Dr|Prof|St)`;
-const ENDS_WITH_TITLE = new RegExp(String.raw`${TITLE}\. +$`);
 // Unicode's rules go on past a stop if a small letter follows.
-const STOP = new RegExp(String.raw`[.!?](?<!${TITLE}\.)["'”’)\]]*\s|\n|[。！？](?=\p{L})|$`, "gu");
+const STOP = /[.!?]["'”’)\]]*\s|\n|[。！？](?=\p{L})|$/gu;
+const BEFORE_STOP = /(?<![\p{L}\p{N}.'’-])([\p{L}\p{N}.'’-]*)\.(?!\S)/gu;
+const LOOK_BACK = 40; // characters, which is more than any abbreviation has
 const MOST_REMEMBERED = 20_000;
+
+let abbreviations = new Map();
 
 /** Each keystroke asks about nearly the same sentences as the last. */
 function memoized(compute) {
@@ -17,16 +19,25 @@ function memoized(compute) {
   };
 }
 
-const unicodeSpans = memoized((text) => {
-  const spans = [];
-  let goesOn = false;
-  for (const { segment, index } of SENTENCES.segment(text)) {
-    const [start, end] = [index + segment.length - segment.trimStart().length, index + segment.trimEnd().length];
-    if (start < end) spans.push({ start: goesOn ? spans.pop().start : start, end });
-    goesOn = ENDS_WITH_TITLE.test(segment);
-  }
-  return spans;
-});
+const unicodeSpans = memoized((text) =>
+  Array.from(SENTENCES.segment(text), ({ segment, index }) => ({
+    start: index + segment.length - segment.trimStart().length,
+    end: index + segment.trimEnd().length,
+  })).filter(({ start, end }) => start < end),
+);
+
+/** The words that may be abbreviations, for the server to tell. */
+export const wordsBeforeStops = (text) => Array.from(text.matchAll(BEFORE_STOP), ([, word]) => word);
+
+/** For each, the kinds of word that its sentence may go on with. */
+export const useAbbreviations = (known) => (abbreviations = new Map(Object.entries(known)));
+
+function goesOn(text, last, start) {
+  if (text[last.end - 1] !== "." || /[^ \u00a0]/.test(text.slice(last.end, start))) return false;
+  const word = wordsBeforeStops(text.slice(Math.max(0, last.end - LOOK_BACK), last.end)).at(-1);
+  const kind = /\p{Lu}/u.test(text[start]) ? "capital" : /\d/.test(text[start]) ? "digit" : "other";
+  return abbreviations.get(word)?.includes(kind);
+}
 
 /** The start and end of each sentence. Only white space lies outside them. */
 export function sentenceSpans(text) {
@@ -34,7 +45,11 @@ export function sentenceSpans(text) {
   let done = 0;
   for (const { 0: stop, index } of text.matchAll(STOP)) {
     const stretch = text.slice(done, index + stop.length);
-    for (const { start, end } of unicodeSpans(stretch)) spans.push({ start: done + start, end: done + end });
+    for (const { start, end } of unicodeSpans(stretch)) {
+      const last = spans.at(-1);
+      if (last && goesOn(text, last, done + start)) last.end = done + end;
+      else spans.push({ start: done + start, end: done + end });
+    }
     done += stretch.length;
   }
   return spans;
