@@ -1,12 +1,13 @@
 import shutil
 from dataclasses import asdict, replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pyarrow as pa
 import pytest
-from fake_model import OPPOSITES, TableRewriter, editing
-from made_up_workspace import made_up_cases, write_workspace
+from fake_model import OPPOSITES, TableRewriter, editing, write_fake_model
+from made_up_workspace import made_up_cases, set_scores, write_workspace
 from operating import ROOT
 
 from restyle.artifacts import layout
@@ -18,7 +19,7 @@ from restyle.config.params import load_params
 from restyle.config.release import Example
 from restyle.metrics.calibration import Calibration, Calibrations
 from restyle.metrics.recalibration import Readers, items_in
-from restyle.metrics.verdicts import Verdict
+from restyle.metrics.verdicts import Verdict, store_verdicts
 from restyle.releases.decision import (
     Scored,
     against_live,
@@ -133,6 +134,28 @@ def test_a_model_that_admits_its_failures_replaces_one_that_hides_them(
     excuse_if_more_honest(Readers(), verdict, new, old)
     assert (not verdict.reasons, verdict.for_honesty) == (is_released, is_released)
     assert not is_released or f"its status is right on {100 - good}% of the rows" in verdict.notes[0]
+
+
+def test_the_gate_reads_both_models_statuses(tmp_path, monkeypatch):
+    """Readers reject every rewrite. The candidate calls a tenth failed, and the live model none."""
+    monkeypatch.chdir(tmp_path)
+    systems = {"systems": {"pto": {"method": "pto"}}, "release": {"system": "pto"}}
+    params = write_workspace(tmp_path, made_up_cases(40), **systems)
+    set_scores("pto", acceptable=lambda case: 0.5)
+    tested = Scored.stored("pto")
+    items = items_in(tested.scores, "attempt")
+    store_verdicts(Verdict(source, output, target, False, "ann", "test") for source, target, output in items)
+    for folder in (layout.MODELS / "pto", LIVE):
+        write_fake_model(folder)
+    write_table(layout.STYLES, STYLES, [{"style": "negative"}, {"style": "positive"}])
+    record_seen([], LIVE / SEEN)
+    monkeypatch.setattr("restyle.releases.gate.Judges", Mock())
+    monkeypatch.setattr(
+        "restyle.releases.gate._scored", lambda *_: tested._replace(statuses=["changed"] * 40)
+    )
+    assert len(run_gate(params, LIVE / SEEN, None)[0].reasons) == 1
+    verdict, _ = run_gate(params, LIVE / SEEN, LIVE)
+    assert (verdict.reasons, verdict.for_honesty) == ([], True)
 
 
 def test_a_weak_style_judge_is_a_reason_only_where_it_is_all_there_is(tmp_path, monkeypatch):
