@@ -71,6 +71,7 @@ def test_time_is_linear(unit):
         ("de", "Tisch Nr. 4 war frei.| 5 Gäste kamen."),
         ("de", "Am 3. Mai gab es den 2. Platz.| Friedrich II. kam vom 1.5. bis 3. 6. zum 100. Mal."),
         ("de", "Wir waren 4.| Der Wirt kam um 8.| Danach nie.| Es war 2019.| Kellner gab es keine."),
+        ("de", "Tee bzw. Kaffee usw. kam nach 5 Min. an.| Es gab Brot usw.| Gut."),
         ("da", "Vi kom den 3. maj kl 8.| Maden var kold."),
         ("fr", "Il en a 3.| puis rien.| « Bon. »| Elle rit."),
         ("es", "Hola.| ¿Cómo estás?| ¡Muy bien!| Pues...| ¿Y tú?"),
