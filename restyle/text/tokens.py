@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 Span = tuple[int, int]  # its start and end in a text
 
+LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")  # with its line break
 NUMBER = "_num_"
 TITLES = ("mr", "mrs", "ms", "dr", "prof", "st", "mt", "jr", "sr", "vs")  # each is one token with its stop
 CLITICS = frozenset({"n't", "'s", "'m", "'d", "'re", "'ve", "'ll"})

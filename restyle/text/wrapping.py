@@ -9,13 +9,12 @@ from typing import TypeVar
 from restyle.results import MAX_CHARACTERS, Edit
 from restyle.text.diffs import smallest_edit
 from restyle.text.markup.marks import Marks
-from restyle.text.tokens import Span
+from restyle.text.tokens import LINE, Span
 
 T = TypeVar("T")
 
 # With the next line's indent and quote markers. Two spaces or a backslash before it make a hard break.
 _BREAK = re.compile(r"(?<=[^\s\\]) ?(?:\r\n?+|\n)[ \t>]*+(?=[^\s:|])")
-_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
 _UNFINISHED = re.compile(r"""(?:[\w,;%]|\w[*_`)\]}>"'”’]{1,3}) ?\Z""")
 _DANGLING = re.compile(r" (?:a|an|the|and|or|but|of|my|your|our|their) ?\Z")
 _OPENING = re.compile(r"""[ \t>]*+[*_`(\["'“‘]{0,3}+(\w)""")
@@ -73,7 +72,7 @@ def sentence_wraps(text: str, marks: Marks) -> list[Span]:
     """Those that seem to be inside a sentence, for a text whose format does not say."""
     if not (wraps := paragraph_wraps(text, marks)):
         return []
-    groups = wrapped_groups(_LINE.finditer(text), lambda line: line[0])
+    groups = wrapped_groups(LINE.finditer(text), lambda line: line[0])
     starts = {line.end() for group in groups for line, _ in pairwise(group)}
     return [(start, end) for start, end in wraps if not starts.isdisjoint(range(start + 1, end + 1))]
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from restyle.text.markup.marks import Kind, Marks
-from restyle.text.tokens import Span
+from restyle.text.tokens import LINE, Span
 
-_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
 _HEADERS = re.compile(
     r"""
     ^ (?: [-_]{2} [^\n]*+ \n \s{0,4}+ )?                              # -----Original Message-----
@@ -37,7 +36,7 @@ def _parts(text: str) -> Iterator[Span]:
             yield (end := headers.start()), len(text)
             break
         yield headers.span()
-    found = list(_LINE.finditer(text, 0, end))
+    found = list(LINE.finditer(text, 0, end))
     lines, quoted = [line[0].strip() for line in found], _quoted_reply([line[0] for line in found])
     yield from (found[place].span() for place in quoted)
     own = [place for place, line in enumerate(lines) if line and place not in quoted]

@@ -13,11 +13,10 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from restyle.text.markup.marks import Kind, Marks
-from restyle.text.tokens import Span
+from restyle.text.tokens import LINE, Span
 
 Rule = Callable[[StateInline, bool], bool]
 
-_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n|\Z)")
 FRONT_MATTER = re.compile(
     r"(---|\+\+\+) *+\r?\n(?>(?:#[^\n]*+\n)*)[\w\"-]++ ?[:=].*?\n\1 *+(?=\r?\n|\Z)", re.DOTALL
 )
@@ -82,7 +81,7 @@ class _Taken:
 def mark_markdown(text: str, marks: Marks, *, surely: bool = False) -> None:
     """Unless it is `surely` Markdown, a text that begins with an indent or a tag has no indented code."""
     front = FRONT_MATTER.match(text)
-    lines = [line.span() for line in _LINE.finditer(text, front.end() if front else 0)]
+    lines = [line.span() for line in LINE.finditer(text, front.end() if front else 0)]
     body = "\n".join(text[start:end].rstrip("\r\n") for start, end in lines)
     parser, read = _parser(indented_code=surely or not _INDENTS_PROSE.match(text)), 0
     environment: dict[str, object] = {}
