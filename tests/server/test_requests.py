@@ -142,6 +142,7 @@ def test_without_a_token_the_host_must_be_this_machine(server, host, status):
 def test_a_token_guards_rewriting_and_the_models_details(locked_server):
     for wrong in (b"", b"Bearer", b"Bearer open", b"Basic open-sesame", "Bearer é".encode()):
         assert post(locked_server, "Rude.", headers={"Authorization": wrong}).status_code == 401
+    assert locked_server.client.post("/abbreviations", json={"words": []}).status_code == 401
     assert locked_server.client.get("/health").json() == {"status": "ok"}
     right = {"Authorization": "Bearer open-sesame", "Host": "restyle.example"}
     assert post(locked_server, "Rude.", headers=right).json()["rewrites"][0]["text"] == "Friendly."
