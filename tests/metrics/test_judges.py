@@ -158,7 +158,7 @@ def test_a_ready_made_classifier_must_have_the_styles_labels(workspace):
         TransformerJudge.load(folder, ["formal", "good"], CPU, cased=True)
 
 
-def test_the_stages_score_humans_outputs_and_sweeps(workspace, panel):
+def test_the_stages_score_humans_outputs_and_sweeps(workspace, panel, monkeypatch):
     cases = [
         CASE,
         Case("The soup was great.", "good", "a/bad", ["The soup was awful.", "The soup was terrible."]),
@@ -198,10 +198,11 @@ def test_the_stages_score_humans_outputs_and_sweeps(workspace, panel):
     # A verdict on a rewrite that no system gave is judged once, and then needs no model.
     assert stored["acceptable"][0].as_py() > 0.5 > stored["source_acceptable"][0].as_py()
     store_verdicts([Verdict("The room was rude.", "The room was lovely.", "good", False, "ann", "dev")])
-    shares = [
-        workspace_readers(params, Calibrations.read(), [stored]).of_attempts(stored).values[0]
-        for params in (workspace, workspace.model_copy(update={"evaluation": unloadable}))
-    ]
+    shares = []
+    for _ in range(2):
+        readers = workspace_readers(workspace, Calibrations.read(), [stored])
+        shares.append(readers.of_attempts(stored).values[0])
+        monkeypatch.setattr(Judges, "load", None)
     assert shares[0] == shares[1] < stored["acceptable"][0].as_py()
 
     with pytest.raises(RestyleError, match="not of today's test set"):
