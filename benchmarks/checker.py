@@ -65,7 +65,9 @@ def teachers_answers(inputs: int) -> list[Row]:
         attempts = map(pair_filter.attempt, random.Random(0).sample(pairs, inputs))
         changed = [attempt for attempt in attempts if attempt.edits]
         for attempt, features in zip(
-            changed, Checker(encoder, styles.index(target), None).sentence_features(changed), strict=True
+            changed,
+            Checker(encoder, ENGLISH, styles.index(target), None).sentence_features(changed),
+            strict=True,
         ):
             shown = {"source": attempt.source.text, "output": attempt.output.text, "target": target}
             rows.append(shown | {"rank": 0} | features._asdict())

@@ -25,13 +25,14 @@ from restyle.distillation.scoring import scoring
 from restyle.distillation.settings import TeacherConfig
 from restyle.method import Candidate
 from restyle.quality import weights
-from restyle.quality.check import Check
-from restyle.quality.estimator import Estimator
+from restyle.quality.estimator import Estimator, Ranking, Rivals
+from restyle.quality.features import Attempt
 from restyle.quality.profile import Profile
 from restyle.quality.rivals import features_of
 from restyle.quality.settings import Checking
 from restyle.runtime.devices import choose_device
 from restyle.text.languages import language_named
+from restyle.text.wording import Wording
 
 _PENALTY = 5.0  # L2, on standardised features
 _OF_STYLE = ("is_copy", "is_idle", "copy_nll", "rivals_edit", "timidity", "left", "length")
@@ -45,14 +46,17 @@ def candidates(folder: Path, options: argparse.Namespace) -> list[Row]:
     Most of the suite's sources need a change, so some of people's rewrites are given too, as good text.
     """
     torch.set_num_threads(options.threads)
-    rows, check = [], Estimator.check
-    _loaded_once = shared_teacher(options.teacher, choose_device("auto"))
+    rows, rank = [], Estimator.rank
+    _loaded_once = None if options.students else shared_teacher(options.teacher, choose_device("auto"))
 
-    def noting(self: Estimator, source: str, text: str, rivals: Sequence[Candidate]) -> Check:
-        stored = [{name: getattr(rival, name) for name in _STORED} for rival in rivals]
-        known = {"rivals": stored, "profile": self.profile.model_dump(), "language": self.language.code}
-        rows.append(as_shown(style.file) | {"source": source, "output": text, "is_given": is_given} | known)
-        return check(self, source, text, rivals)
+    def noting(self: Estimator, passages: Sequence[Rivals]) -> list[Ranking]:
+        rankings = rank(self, passages)
+        for rivals, ranking in zip(passages, rankings, strict=True):
+            stored = [{name: getattr(a.candidate, name) for name in _STORED} for a in rivals.attempts]
+            known = {"rivals": stored, "profile": self.known.model_dump(), "language": self.language.code}
+            shown = as_shown(style.file) | {"source": rivals.source.text, "is_given": is_given}
+            rows.extend(shown | known | {"output": text} for text in ranking.checks)
+        return rankings
 
     for name in options.styles:
         style = style_named(name)
@@ -62,7 +66,7 @@ def candidates(folder: Path, options: argparse.Namespace) -> list[Row]:
             model = restyle.load(write_style(folder / name, style), teacher=options.teacher)
         sources = [source for source, _ in style.cases("dev", options.inputs, options.skip)]
         good = [new for _, new in style.cases("dev", options.good, options.skip + options.inputs) if new]
-        with patch.object(Estimator, "check", noting), scoring(folder / "teacher.sqlite"):
+        with patch.object(Estimator, "rank", noting), scoring(folder / "teacher.sqlite"):
             for is_given, texts in enumerate([good, sources]):  # noqa: B007
                 model.transfer_many(texts, name)
         print(name, flush=True)
@@ -101,7 +105,7 @@ def fit(rows: Sequence[Row]) -> None:
     for row in rows:
         row["rivals"] = [Candidate(**fields) for fields in row["rivals"]]
         row["estimator"] = Estimator(Profile(**row["profile"]), language_named(row["language"]))
-        row["features"] = features_of(row["source"], row["output"], row["rivals"], row["estimator"].profile)
+        row["features"] = features_of(row["source"], row["output"], row["rivals"], row["estimator"].known)
         passages[row["target"], row["source"]].append(row)
     for name in dict.fromkeys(row["target"] for row in rows):
         others = fitted([row for row in rows if row["target"] != name])
@@ -131,11 +135,10 @@ def _figures(passages: Sequence[tuple[Sequence[Row], Row]]) -> Row:
 
 
 def _chosen(rows: Sequence[Row]) -> Row:
-    estimator = rows[0]["estimator"]
-    checks = [estimator.check(row["source"], row["output"], row["rivals"]) for row in rows]
-    copy = next((place for place, row in enumerate(rows) if row["output"] == row["source"]), None)
-    best = estimator.choice_among(checks, copy)
-    return rows[best] | {"quality": checks[best].quality}
+    source = Wording(rows[0]["source"], ())
+    attempts = [Attempt(source, Wording(rival.text, ()), (), 0.0, rival) for rival in rows[0]["rivals"]]
+    checks, best, _ = rows[0]["estimator"].rank([Rivals(source, attempts)])[0]
+    return next((row for row in rows if row["output"] == best), rows[0]) | {"quality": checks[best].quality}
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ import torch
 from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.pairs import HELD_OUT, MOST_WORDS, TEACHER, USER, VOUCHED, Pair, both_ways
 from restyle.limits import BATCH
+from restyle.method import Candidate
 from restyle.nn.batching import batched
 from restyle.quality.checker import Checker, check_of
 from restyle.quality.encoder import SentenceEncoder
@@ -73,7 +74,8 @@ class PairFilter:
     def _features(self, pairs: Sequence[Pair], target: int) -> Iterator[SentenceFeatures]:
         """With a new checker for each batch, since one keeps all that it has encoded."""
         for batch in batched(pairs, BATCH):
-            yield from Checker(self._encoder, target, None).sentence_features(list(map(self.attempt, batch)))
+            checker = Checker(self._encoder, self._language, target, None)
+            yield from checker.sentence_features(list(map(self.attempt, batch)))
 
     def _by_rules(self, pair: Pair) -> Pair:
         """A pair that passes has no reason yet, and is left to the checker."""
@@ -96,7 +98,7 @@ class PairFilter:
         source, output = map(self._prose, (pair.source, pair.output))
         edits = diff(source, 0, len(source), output, self._language)
         before, after = (Wording.of(text, self._language.tokenize(text)) for text in (source, output))
-        return Attempt(before, after, edits, 0.0, pair.doubt or 0.0)
+        return Attempt(before, after, edits, 0.0, Candidate(output, nll=pair.doubt or 0.0))
 
     def _prose(self, text: str) -> str:
         return as_prose(text, self._language, cased=self._encoder.is_cased)

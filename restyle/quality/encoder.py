@@ -25,6 +25,7 @@ from restyle.text.words import Words
 CAPITAL, SHOUT = CASE_MARKS = ("<a capital>", "<a shout>")
 
 _SHOUTED = re.compile(r"\b[A-Z]{2,}\b")
+_BETWEEN_EVERYDAY_WORDS = re.compile(r"(?<=\+)-+(?=\+)")
 WORDS, TENSORS, PHRASES = "words.json", "checker.safetensors", "phrases-{}.safetensors"
 _ACCURACY, _SMALL_START = "accuracy.json", "small-start.json"
 _LEAST_ACCURACY = 0.85  # on dev. At 0.8, its opinion of a rewrite's style was no better than a guess
@@ -142,7 +143,7 @@ class SentenceEncoder:
                 nn.functional.normalize(embeddings).numpy(),
             )
             for row, errors, total, logits, embedding in zip(rows, *columns, strict=True):
-                is_familiar = self._is_familiar(sentences[row], ids[row])
+                is_familiar = self.is_familiar(sentences[row])
                 found[sentences[row]] = Encoding(ids[row], errors, total, logits, embedding, is_familiar)
         return found
 
@@ -154,13 +155,23 @@ class SentenceEncoder:
         marks = case_marks(sentence.text) if self.is_cased else ()
         return self.vocabulary.encode(sentence.words + marks)
 
-    def _is_familiar(self, sentence: Wording, ids: Sequence[int]) -> bool:
+    def is_foreign(self, words: Sequence[str]) -> bool:
+        """Whether half of the words are unknown to it, and none is an everyday word or has a style."""
+        ids = list(self.vocabulary.encode(words))
+        if 2 * ids.count(UNK) < len(ids) or any(self._familiarity[word] > 0 for word in ids):
+            return False
+        return bool(np.ptp(self.style_weights[ids], axis=1).max() < _STYLE_THRESHOLD[0])
+
+    def is_familiar(self, sentence: Wording) -> bool:
         """Whether its words that the corpus uses all the time are no fewer than those that it never does."""
-        counts = [self._familiarity[word] for word in ids]
+        counts = [self._familiarity[word] for word in self.vocabulary.encode(sentence.words)]
         if sum(counts) >= 0:
             return True
         # Names do not count against it, as long as there are other words.
         words = [(sentence.text[start], count) for start, count in zip(sentence.starts, counts, strict=False)]
         plain = [count for initial, count in words if initial.isalpha() and not initial.isupper()]
         capitals = [count for initial, count in words if initial.isupper()]
-        return sum(plain) + (capitals.count(1) if plain else sum(capitals)) >= 0
+        # Unknown words between two everyday ones are a single thing, such as a dish.
+        signs = "".join("0+-"[count] for initial, count in words if initial.isalpha())
+        spared = sum(len(run) - 1 for run in _BETWEEN_EVERYDAY_WORDS.findall(signs))
+        return sum(plain) + spared + (capitals.count(1) if plain else sum(capitals)) >= 0

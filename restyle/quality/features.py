@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from restyle.method import Candidate
 from restyle.quality.encoder import Encoding
 from restyle.quality.phrases import Usage
 from restyle.results import Edit
@@ -22,8 +23,7 @@ class Attempt(NamedTuple):
     output: Wording
     edits: Sequence[Edit]
     method_odds: float  # for the target, by the method's own classifier, in the worst clause
-    nll: float | None = None  # its method's, if that writes whole sentences
-    is_teachers: bool = False
+    candidate: Candidate
 
 
 class EditFeatures(NamedTuple):

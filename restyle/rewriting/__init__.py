@@ -4,7 +4,7 @@ engine       runs the steps below, in this order
 document     cuts a text into passages
 rules        a style file's terms and corrections
 constraints  what no candidate may change: numbers, names, markup
-assessors    the two kinds of quality estimation, as the engine calls them
+assessor     the estimator and the style classifier, as the engine asks them
 rerank       chooses among a passage's candidates, by quality estimation
 cascade      hands poor rewrites to a costlier system
 confidence   the calibrated probability of the target style

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import cache, partial
 from typing import NamedTuple
 
 import torch
@@ -10,7 +9,6 @@ from torch import Tensor
 
 from restyle.limits import BATCH
 from restyle.method import Rewriter
-from restyle.rewriting.document import wordings_of
 from restyle.text.languages.neutral import Language
 from restyle.text.wording import Wording
 from restyle.text.words import has_word
@@ -54,7 +52,6 @@ class StyleScorer:
         self._probabilities: dict[Wording, list[float]] = {}
         self.language = language
         self._clauses: dict[Wording, list[Wording]] = {}
-        self.wordings_of = cache(partial(wordings_of, language=language))
 
     def classify(self, sentences: Sequence[Wording]) -> None:
         self._classify(sentences)

@@ -13,7 +13,7 @@ from restyle.quality.estimator import Estimator
 from restyle.quality.profile import Profile
 from restyle.results import Alternative, Rewrite, edited
 from restyle.rewriting import status
-from restyle.rewriting.assessors import Assessor, ByClassifier, ByEstimator
+from restyle.rewriting.assessor import Assessor
 from restyle.rewriting.cascade import Cascade
 from restyle.rewriting.confidence import StyleScorer
 from restyle.rewriting.document import Document, wordings_of
@@ -47,9 +47,7 @@ class Engine:
     lexicon: Lexicon
     encoder: SentenceEncoder | None
     leave_alone: bool
-    profiles: Mapping[str, Profile] | None = (
-        None  # by style; with these, the estimator stands for the checker
-    )
+    profiles: Mapping[str, Profile] | None = None  # by style; the estimator reads these before a checker
     quality_offset: float = 0.0
     # Told the source and the target of each text that might come out otherwise without `leave_alone`.
     on_withheld: Callable[[str, str], None] = lambda source, target: None
@@ -127,14 +125,18 @@ class Engine:
         return rewrites
 
     def _assessor(self, job: Job) -> Assessor:
+        language, scorer = self.lexicon.language, None
         if self.profiles:
-            estimator = Estimator(self.profiles[self.styles[job.target]], self.lexicon.language)
-            has_term = job.rules.has_term if job.rules else lambda _: False
-            return ByEstimator(estimator, job.target, lambda text: self.leave_alone and not has_term(text))
-        scorer = StyleScorer(self.rewriter, self.temperature, job.target, self.lexicon.language)
-        strength = job.strength if self.leave_alone else None
-        checker = Checker(self.encoder, job.target, strength) if self.encoder else None
-        return ByClassifier(scorer, checker, len(self.styles))
+            known: Checker | Profile | None = self.profiles[self.styles[job.target]]
+        else:
+            scorer = StyleScorer(self.rewriter, self.temperature, job.target, language)
+            strength = job.strength if self.leave_alone else None
+            known = self.encoder and Checker(self.encoder, language, job.target, strength)
+
+        def may_stay(text: str) -> bool:
+            return self.leave_alone and not (job.rules and job.rules.has_term(text))
+
+        return Assessor(known and Estimator(known, language), scorer, job.target, len(self.styles), may_stay)
 
     def _passages(self, documents: Sequence[Document], assessor: Assessor, job: Job) -> Iterator[NBest]:
         """Those that are not surely in the style, as yet with no candidates."""

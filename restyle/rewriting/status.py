@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from restyle.quality.check import Check
 from restyle.quality.checker import Checker
+from restyle.quality.estimator import GUARDED
 from restyle.results import Problem, Status
 from restyle.rewriting.confidence import StyleScorer
 from restyle.rewriting.document import Document
@@ -98,10 +99,13 @@ def _by_checker(
     if not checks and not any(map(checker.is_familiar, sentences)):
         return Outcome("failed", whole.confidence, 0.0, ("unfamiliar",))
     is_unfamiliar = _is_largely_unfamiliar(sentences, checker, style_scorer.language)
-    problems: list[Problem] = ["unfamiliar"] * is_unfamiliar
+    is_foreign = any(map(checker.foreign_clauses, sentences))
+    contradicts = any(checker.contradicts_target(each, is_left=each in untouched) for each in sentences)
+    problems: list[Problem] = ["unfamiliar"] * (is_unfamiliar or is_foreign)
+    problems += ["style"] * contradicts
     if checks:
         quality = min(check.quality for check in checks)
-        problems += ["style"] * (not score.reached)
+        problems += ["style"] * (checker.knows_styles and not score.reached)
     elif whole.sure and any(map(checker.shows_target, styled)):
         quality = whole.confidence
         problems += ["style"] * (quality < min_quality)
@@ -109,6 +113,7 @@ def _by_checker(
         quality = 0.0
         problems.append("style" if styled else "neutral")
 
+    quality = round(GUARDED * quality, 3) if is_foreign or contradicts else quality
     failed = bool(problems) or quality < min_quality
     problems += [check.problem for check in sorted(checks) if check.quality < max(min_quality, _LOW_QUALITY)]
     status: Status = "failed" if failed else "changed" if checks else "already"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from restyle.text.tokens import Token, tokenize
 from restyle.text.words import Words, clauses
 
-_STOPS = ".!?…。！？"
+STOPS = ".!?…。！？"
 
 
 class Wording(NamedTuple):
@@ -27,7 +27,7 @@ class Wording(NamedTuple):
         """Each is written with the sentence's capital and full stop, or it would seem careless beside it."""
         found = []
         for part in clauses(self.words, joints):
-            bounds, stop = (*self.starts, len(self.text)), self.text[len(self.text.rstrip(_STOPS)) :]
+            bounds, stop = (*self.starts, len(self.text)), self.text[len(self.text.rstrip(STOPS)) :]
             text = self.text[bounds[part.start] : bounds[part.stop]].rstrip().removesuffix(stop) + stop
             text = text[0].upper() + text[1:] if self.text[0].isupper() else text
             found.append(Wording(text, self.words[part]))

@@ -19,6 +19,7 @@ from restyle.metrics.cases import attempt_cases, rewrite_noting_withheld
 from restyle.quality.checker import Checker
 from restyle.quality.encoder import SentenceEncoder
 from restyle.rewriting.cascade import Cascade
+from restyle.rewriting.confidence import StyleScore
 from restyle.rewriting.folder import Manifest
 from restyle.tasks import checker, preprocess
 
@@ -252,3 +253,94 @@ def test_a_cascades_attempt_asks_about_a_sentence_that_it_found_not_worth_passin
     plain, attempt = "We had the bread.", "We had the great bread."  # the first member offers nothing
     monkeypatch.setattr(Costly, "rewrite", lambda _, passages, __: [[Candidate(attempt)] for _ in passages])
     assert outputs_and_attempts(cascade_to(Costly(), encoder), [plain]) == ([plain], [attempt])
+
+
+def written(encoder, monkeypatch, text, to, rewrites):
+    """By a student that gives those rewrites of each sentence, and is sure of them."""
+
+    def rewrite(_, passages, __):
+        return [[Candidate(new, nll=0.1, odds=3.0) for new in rewrites.get(p.text, ())] for p in passages]
+
+    monkeypatch.setattr(Scripted, "rewrite", rewrite)
+    monkeypatch.setattr(Scripted, "style_logits", lambda _, sentences: encoder.style_logits(sentences))
+    return checked(encoder).transfer(text, to)
+
+
+@pytest.mark.parametrize(
+    ("fact", "negated"),
+    [
+        ("The soup was not on our visit.", "The soup was on our visit."),
+        ("We never came on Sunday.", "We came on Sunday."),
+        ("The patio wasn't by the pool.", "The patio was by the pool."),
+    ],
+)
+def test_a_fact_stays_beside_an_opinion_and_alone_is_not_vouched_for(encoder, monkeypatch, fact, negated):
+    rewrites = {fact: [negated], "The staff were rude.": [GOOD]}
+    beside = written(encoder, monkeypatch, f"The staff were rude. {fact}", "positive", rewrites)
+    assert beside.text == f"{GOOD} {fact}"
+    assert written(encoder, monkeypatch, fact, "positive", rewrites).status == "failed"
+
+
+def test_an_opinion_may_lose_its_negator_and_the_fact_in_its_sentence_may_not(encoder, monkeypatch):
+    source, kept = "The bread wasn't fresh, and we never came on Sunday.", "and we never came on Sunday."
+    rewrites = {source: ["The bread was fresh, and we came on Sunday.", f"The bread was fresh, {kept}"]}
+    assert written(encoder, monkeypatch, source, "positive", rewrites).text == rewrites[source][1]
+
+
+@pytest.mark.parametrize("text", ["We have never had a bad salad.", "The soup was never really that awful."])
+def test_a_double_negative_is_never_already_negative(encoder, monkeypatch, text):
+    monkeypatch.setattr(Checker, "shows_target", lambda *_: True)
+    monkeypatch.setattr(StyleScore, "sure", True)
+    assert written(encoder, monkeypatch, text, "negative", {}).status == "failed"
+    assert written(encoder, monkeypatch, "The soup was awful.", "negative", {}).status == "already"
+
+
+def test_a_rewrite_with_less_of_the_style_than_its_source_is_withheld(encoder, monkeypatch):
+    source = "The room was clean and the soup was cold."
+    worse, better = source.replace("clean", "dirty"), source.replace("cold", "hot")
+    assert written(encoder, monkeypatch, source, "positive", {source: [worse]}).text == source
+    assert written(encoder, monkeypatch, source, "positive", {source: [better]}).text == better
+
+
+def test_a_lone_word_is_replaced_only_if_its_style_is_plain_to_see(encoder, monkeypatch):
+    def replaced(odds):
+        monkeypatch.setattr(Checker, "_odds", lambda _, e: odds if e.ids[0] == cold else 9)
+        return written(encoder, monkeypatch, "Cold", "positive", {"Cold": ["Hot"]}).text
+
+    cold = encoder.vocabulary.encode(["cold"])[0]
+    assert (replaced(-4), replaced(-9)) == ("Cold", "Hot")
+
+
+@pytest.mark.parametrize(
+    ("rating", "is_high"), [("5 stars", True), ("9/10", True), ("one star", False), ("2 out of 5", False)]
+)
+def test_a_rating_must_agree_with_the_new_style(encoder, monkeypatch, rating, is_high):
+    bad, good = (f"The food was {word} and it was {rating}!" for word in ("awful", "great"))
+    for source, new, to in ((bad, good, "positive"), (good, bad, "negative")):
+        found = written(encoder, monkeypatch, source, to, {source: [new]})
+        assert found.text == new
+        assert (found.quality > 0.5) == (is_high == (to == "positive"))
+        assert found.status == "failed" or found.quality > 0.5
+
+
+@pytest.mark.parametrize("foreign", ["sehr schlecht", "vraiment très sale"])
+def test_a_foreign_clause_stays_and_fails_its_text(encoder, monkeypatch, foreign):
+    source, kept = f"The room was dirty, {foreign}.", f"The room was clean, {foreign}."
+    garbled = kept.replace(foreign.split()[0], "delicious")
+    found = written(encoder, monkeypatch, source, "positive", {source: [garbled, kept]})
+    assert (found.text, found.status, found.problems[0]) == (kept, "failed", "unfamiliar")
+    assert written(encoder, monkeypatch, source, "positive", {source: [garbled]}).text == source
+
+
+@pytest.mark.parametrize("dish", ["jalapeño soufflé", "gochujang dolsot bibimbap jeongsik"])
+def test_a_few_rare_words_do_not_make_a_plain_sentence_unfamiliar(encoder, monkeypatch, dish):
+    source, new = (f"The {dish} was {word} 🙂 寿司" for word in ("awful", "great"))
+    found = written(encoder, monkeypatch, source, "positive", {source: [new]})
+    assert (found.text, found.status) == (new, "changed")
+
+
+def test_a_classifier_that_cannot_tell_the_styles_fails_no_rewrite(encoder, monkeypatch):
+    monkeypatch.setattr(Scripted, "style_logits", lambda _, each: torch.tensor([[1.0, 0.0]] * len(each)))
+    assert checked(encoder).transfer("The staff were rude.", "positive", min_quality=0).problems == ("style",)
+    monkeypatch.setattr(encoder, "knows_styles", False)
+    assert checked(encoder).transfer("The staff were rude.", "positive", min_quality=0).status == "changed"

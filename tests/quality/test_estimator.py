@@ -3,9 +3,11 @@
 import pytest
 
 from restyle.method import Candidate
-from restyle.quality.estimator import GUARDED, Estimator
+from restyle.quality.estimator import GUARDED, Estimator, Rivals
+from restyle.quality.features import Attempt
 from restyle.quality.profile import GUARDS, Profile
 from restyle.text.languages import ENGLISH
+from restyle.text.wording import Wording
 
 EXAMPLES = [
     ("Send the damn form today.", "Send the form today."),
@@ -41,9 +43,15 @@ def estimator(*more):
     return Estimator(Profile.of([*EXAMPLES, *more], ENGLISH), ENGLISH)
 
 
+def ranking(source, candidates, by=None):
+    wording = Wording.of(source)
+    attempts = [Attempt(wording, Wording.of(candidate.text), (), 0.0, candidate) for candidate in candidates]
+    return (by or estimator()).rank([Rivals(wording, attempts)])[0]
+
+
 def checks(source, *written, by=None):
-    candidates = [Candidate(text, nll=nll, is_teachers=True) for text, nll in written]
-    return [(by or estimator()).check(source, candidate.text, candidates) for candidate in candidates]
+    found = ranking(source, [Candidate(text, nll=nll, is_teachers=True) for text, nll in written], by)
+    return [found.checks[text] for text, _ in written]
 
 
 def test_a_word_that_every_rival_removes_counts_against_the_style():
@@ -67,30 +75,30 @@ def test_a_text_that_every_answer_repeats_has_the_style():
 @pytest.mark.parametrize("is_teachers", [True, False])
 def test_a_text_that_its_writer_would_readily_repeat_is_likelier_to_have_the_style(is_teachers):
     source, rewrite = "Fix the door now.", Candidate("Mend the door now.", nll=1, is_teachers=is_teachers)
-    ready, loath = (estimator().check(source, source, [rewrite._replace(copy_nll=n)]) for n in (0.5, 20))
+    ready, loath = (ranking(source, [rewrite._replace(copy_nll=n)]).checks[source] for n in (0.5, 20))
     assert ready.quality > loath.quality
 
 
 def test_what_the_teacher_calls_faithful_is_trusted_more():
     source, rewrite = "Fix the damn door now.", Candidate("Fix the door now.", nll=1, is_teachers=True)
-    yes, no = (estimator().check(source, rewrite.text, [rewrite._replace(faithful=n)]) for n in (4, -4))
+    yes, no = (ranking(source, [rewrite._replace(faithful=n)]).checks[rewrite.text] for n in (4, -4))
     assert yes.quality > no.quality and yes.confidence == no.confidence
 
 
 @pytest.mark.parametrize("guard", GUARDS)
 def test_a_rewrite_may_break_a_guard_only_if_the_styles_own_pairs_do(guard):
     example, (source, rewrite) = BREACHES[guard]
-    assert (estimator().profile.allows, estimator(example).profile.allows) == ((), (guard,))
+    assert (estimator().known.allows, estimator(example).known.allows) == ((), (guard,))
     (barred,), (allowed,) = (checks(source, (rewrite, 0.3), by=by) for by in (None, estimator(example)))
     assert barred.quality <= GUARDED < allowed.quality
 
 
 def test_one_slip_among_many_pairs_allows_nothing():
-    assert estimator(*EXAMPLES * 50, BREACHES["question"][0]).profile.allows == ()
+    assert estimator(*EXAMPLES * 50, BREACHES["question"][0]).known.allows == ()
 
 
 def test_a_profile_tells_how_much_its_pairs_change_and_whether_some_stay():
-    light, heavy = estimator().profile, Profile.of([("Get lost, idiot.", "Please leave.")], ENGLISH)
+    light, heavy = estimator().known, Profile.of([("Get lost, idiot.", "Please leave.")], ENGLISH)
     assert 0 < light.lost <= light.changed < heavy.lost < heavy.changed
     assert not light.leaves_some
-    assert estimator(("Thank you.",) * 2).profile == light.model_copy(update={"leaves_some": True})
+    assert estimator(("Thank you.",) * 2).known == light.model_copy(update={"leaves_some": True})

@@ -83,6 +83,8 @@ class English(Language):
     )
     lower_in_titles = word_set("a an the and but or at by for in of on to with n't")
 
+    out_of, stars = "/|out of", r"stars|star(?! \w)|[★⭐]"
+
     negators = word_set(
         "not n't no never none nothing nobody nowhere neither nor "
         "dont doesnt didnt isnt arent wasnt werent hasnt havent hadnt cant couldnt wont wouldnt shouldnt aint"

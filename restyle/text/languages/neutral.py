@@ -58,6 +58,9 @@ class Language:
     before_emphasis = word_set(", : -- ...")
     lower_in_titles: frozenset[str] = frozenset()
 
+    # Patterns, for finding a rating.
+    out_of, stars = "/", "[★⭐]"
+
     # For the guards on meaning.
     negators: frozenset[str] = frozenset()
     near_negators: frozenset[str] = frozenset()  # may stand for one, as `unable` does
