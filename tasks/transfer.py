@@ -25,9 +25,10 @@ from restyle.distillation.scoring import scoring
 from restyle.method import method_named
 from restyle.metrics.cases import attempt_cases, attempting_all, rewrite_cases, rewrite_noting_withheld
 from restyle.metrics.sample import sampled_cases
+from restyle.quality.encoder import SentenceEncoder
 from restyle.results import Rewrite
 from restyle.rewriting.confidence import fit_temperature, style_logits
-from restyle.rewriting.folder import WordRows, read_guide, write_folder
+from restyle.rewriting.folder import CHECKER, WordRows, read_guide, write_folder
 from restyle.tasks.costs import record_cost
 from restyle.text.counting import lexicon_of
 from restyle.text.languages import language_named
@@ -111,10 +112,12 @@ def _pack(params: Params, name: str) -> None:
 
 def _temperature(params: Params, name: str, styles: list[str]) -> float:
     weights, decoding = layout.WEIGHTS / params.system_of(name), params.decoding_of(name)
-    rewriter = method_named(params.method_of(name)).load(weights, decoding, torch.device("cpu"))
+    cpu, borrowed = torch.device("cpu"), weights / CHECKER  # by a method that has no classifier of its own
+    method = method_named(params.method_of(name))
+    classifier = SentenceEncoder(borrowed, cpu) if borrowed.exists() else method.load(weights, decoding, cpu)
     dev = read_table(layout.DEV, SENTENCES)
     logits = style_logits(
-        rewriter, list(map(Wording, dev["text"].to_pylist(), map(tuple, dev["words"].to_pylist())))
+        classifier, list(map(Wording, dev["text"].to_pylist(), map(tuple, dev["words"].to_pylist())))
     )
     return fit_temperature(logits, torch.tensor([styles.index(style) for style in dev["style"].to_pylist()]))
 

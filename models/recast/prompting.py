@@ -6,14 +6,14 @@ from typing import Any
 
 from jinja2 import TemplateError
 
+from restyle.nn.causal.special_tokens import bare_tokens, defused
+
 TEXT = "{text}"  # the last one in a template is where the passage goes
 
 
 def template_for(tokenizer: Any, description: str) -> str:
     """By the base's chat template if it has one, since that is where it has learnt to follow instructions."""
-    style = " ".join(description.split()).rstrip(".")
-    for token in tokenizer.added_tokens_decoder.values():  # a description cannot end its turn
-        style = style.replace(token.content, " ".join(token.content)) if token.special else style
+    style = defused(tokenizer, " ".join(description.split()).rstrip("."))
     instruction = f"Rewrite the text in this style, and keep the rest of its meaning: {style}."
     turns = [{"role": "system", "content": instruction}, {"role": "user", "content": TEXT}]
     if tokenizer.chat_template:
@@ -34,10 +34,7 @@ class Encoder:
         )
 
     def bare(self, texts: Sequence[str]) -> list[list[int]]:
-        """A text that holds a special token's spelling is text all the same."""
-        valid = [text.encode(errors="replace").decode() for text in texts]  # it refuses a lone surrogate
-        options = {"add_special_tokens": False, "split_special_tokens": True}
-        return self.tokenizer(valid, **options)["input_ids"] if valid else []
+        return bare_tokens(self.tokenizer, texts)
 
     def start(self, source: Sequence[int], target: int) -> list[int]:
         return [*source, *self._endings[target]]

@@ -12,6 +12,7 @@ from restyle.method import Candidate, Passage
 from restyle.models.recast import files
 from restyle.models.recast.evidence import evidence_in
 from restyle.models.recast.method import Decoding
+from restyle.nn.causal.special_tokens import bare_tokens
 from restyle.nn.classifier import AttentionClassifier
 from restyle.nn.config import ClassifierConfig
 from restyle.nn.seq2seq import load_seq2seq
@@ -42,8 +43,7 @@ class Seq2SeqRecast:
         self._classifier.load_state_dict(weights)
 
     def style_logits(self, sentences: Sequence[Wording]) -> Tensor:
-        texts = [f" {self._masker.plainly(s.text)}".encode(errors="replace").decode() for s in sentences]
-        ids = self._tokenizer(texts, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+        ids = bare_tokens(self._tokenizer, [f" {self._masker.plainly(s.text)}" for s in sentences])
         return self._classifier.logits([row or [0] for row in ids]).cpu()
 
     def rewrite(self, passages: Sequence[Passage], strength: float) -> list[list[Candidate]]:

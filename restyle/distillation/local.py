@@ -26,6 +26,7 @@ from restyle.limits import chunks
 from restyle.nn.batching import batched
 from restyle.nn.causal.attention import is_covered, most_tokens
 from restyle.nn.causal.decoder import Completion, Decoder, Request
+from restyle.nn.causal.special_tokens import bare_tokens, defused
 from restyle.nn.quantization import has_bfloat16, seconds_for
 from restyle.runtime.hub import first_line, from_pretrained, revision_of
 from restyle.runtime.progress import in_words
@@ -141,7 +142,7 @@ class LocalTeacher:
         return requests
 
     def _bare(self, text: str) -> list[int]:
-        return self._tokenizer(text, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+        return bare_tokens(self._tokenizer, [text])[0]
 
     def _shared(self, prompt: AnyPrompt) -> list[int]:
         """The tokens with which every question begins, less one that might merge with what follows."""
@@ -152,20 +153,15 @@ class LocalTeacher:
     def _tokens(self, prompt: AnyPrompt, asked: str) -> list[int]:
         tokenizer = self._tokenizer
         if isinstance(prompt, Template) and prompt.is_chat and tokenizer.chat_template:
-            turns = [turn | {"content": self._defused(turn["content"])} for turn in prompt.messages(asked)]
+            turns = [
+                turn | {"content": defused(tokenizer, turn["content"])} for turn in prompt.messages(asked)
+            ]
             with suppress(TemplateError):  # some have no system message
                 chat = tokenizer.apply_chat_template(
                     turns, tokenize=False, add_generation_prompt=True, enable_thinking=False
                 )
                 return tokenizer(chat + prompt.label, add_special_tokens=False)["input_ids"]
         return tokenizer(prompt.text(asked), split_special_tokens=True)["input_ids"]
-
-    def _defused(self, text: str) -> str:
-        """A user's text cannot end its turn."""
-        for token in self._tokenizer.added_tokens_decoder.values():
-            if token.special and token.content in text:
-                text = text.replace(token.content, " ".join(token.content))
-        return text
 
     @cached_property
     def _revision(self) -> str | None:

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from restyle.limits import BATCH
 from restyle.method import Rewriter
+from restyle.quality.encoder import SentenceEncoder
 from restyle.text.languages.neutral import Language
 from restyle.text.wording import Wording
 from restyle.text.words import has_word
@@ -18,10 +19,10 @@ _SURE = 0.9
 _SURE_OF_PART = 0.995
 
 
-def style_logits(rewriter: Rewriter, sentences: Sequence[Wording]) -> Tensor:
+def style_logits(classifier: Rewriter | SentenceEncoder, sentences: Sequence[Wording]) -> Tensor:
     starts = range(0, len(sentences), BATCH)
     with torch.no_grad():
-        return torch.cat([rewriter.style_logits(sentences[i : i + BATCH]) for i in starts]).cpu().double()
+        return torch.cat([classifier.style_logits(sentences[i : i + BATCH]) for i in starts]).cpu().double()
 
 
 def fit_temperature(logits: Tensor, styles: Tensor) -> float:
