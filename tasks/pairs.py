@@ -9,6 +9,7 @@ from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.corpus import SENTENCES, read_language, read_styles
 from restyle.artifacts.schemas.pairs import USER, Pair, read_pairs, read_users_pairs, write_pairs
 from restyle.config.params import Params
+from restyle.distillation.free_pairs import reconciled
 from restyle.distillation.pair_filter import PairFilter
 from restyle.results import edited
 from restyle.rewriting.folder import read_guide
@@ -22,12 +23,13 @@ def run(params: Params) -> None:
     language = language_in(read_table(layout.TRAIN, SENTENCES), read_language())
     systems = [layout.SYSTEMS_OFFERS / f"{name}.parquet" for name in params.pairs.systems]
     offers = read_users_pairs()
+    corrections = set(offers).difference(read_pairs(layout.GIVEN_PAIRS))
     offers += [pair for path in (layout.TEACHERS_OFFERS, *systems) for pair in read_pairs(path)]
     if guide := read_guide(layout.DATA):
         terms = Terms(guide.terms, guide.keep, language)
         offers = [_obeying(pair, terms) if pair.target == guide.name else pair for pair in offers]
     pairs = PairFilter(layout.CHECKER, layout.HELD_OUT, read_styles(), language).filtered(offers)
-    write_pairs(layout.PAIRS, pairs)
+    write_pairs(layout.PAIRS, pairs := reconciled(pairs, corrections))
 
     for origin, target in dict.fromkeys((pair.origin, pair.target) for pair in pairs):
         group = [pair for pair in pairs if (pair.origin, pair.target) == (origin, target)]

@@ -7,19 +7,20 @@ from itertools import islice
 
 import torch
 
-from restyle.api import Model, model_of_style
+from restyle.api import model_of_style
 from restyle.artifacts import layout
 from restyle.artifacts.parquet import read_table
 from restyle.artifacts.schemas.corpus import SENTENCES, read_language
-from restyle.artifacts.schemas.pairs import TEACHER, VOUCHED, Pair, read_pairs, write_pairs
+from restyle.artifacts.schemas.pairs import TEACHER, VOUCHED, Pair, both_ways, read_pairs, write_pairs
 from restyle.config.params import Params
 from restyle.distillation.cache import answers_to
+from restyle.distillation.free_pairs import free_pairs, guide_of_pairs
 from restyle.distillation.prompts import Prompt
 from restyle.distillation.protocol import Teacher
 from restyle.distillation.reply_filter import lack_of, reply_fault
 from restyle.distillation.scoring import scoring
 from restyle.distillation.sources import sources_of
-from restyle.distillation.spec import read_teacher_spec
+from restyle.distillation.spec import TeacherSpec, read_teacher_spec
 from restyle.distillation.synthesis import written_texts
 from restyle.models.prompted.decode import of_style
 from restyle.nn.batching import batched
@@ -32,6 +33,7 @@ from restyle.tasks.costs import record_cost
 from restyle.tasks.inputs import read_corpus
 from restyle.tasks.prompts import prose_formatter
 from restyle.text.counting import language_in
+from restyle.text.fingerprints import fingerprint, marks_in
 
 _BATCH = 32
 
@@ -39,16 +41,22 @@ Sources = Mapping[tuple[str, str], Sequence[str]]  # by their style and the targ
 
 
 def run(params: Params) -> None:
-    given = read_pairs(layout.GIVEN_PAIRS)
-    count = max(params.asking.sentences - len(given), 0)
-    words = params.asking.words // params.teacher_passes
-    teacher = teacher_of(params)
-    sources: Sources = sources_of(real_corpus(params), count, given, words)
-    seconds = 0.0
-    if guide := read_guide(layout.DATA):
-        sources, seconds = _topped_up(teacher, guide, sources, min(params.asking.fewest, count), words)
+    asking, given, guide = params.asking, read_pairs(layout.GIVEN_PAIRS), read_guide(layout.DATA)
+    count, words = max(asking.sentences - len(given), 0), asking.words // params.teacher_passes
+    teacher, corpus, seconds = teacher_of(params), real_corpus(params), 0.0
+    sources: Sources = sources_of(corpus, count, given, words)
+    if guide:  # whose owner has laid its examples down
+        examples = marks_in(before for before, _ in guide.examples)
+        given = [pair for pair in given if examples.isdisjoint(map(fingerprint, pair[:2]))]
+        sources, seconds = _topped_up(teacher, guide, sources, min(asking.fewest - len(given), count), words)
     offers, more = ask_teacher(params, sources, teacher)
     seconds += more
+    if given and params.keeps == "meaning":  # its proofreading takes a change of sentiment for a fault
+        left = asking.words - params.teacher_passes * sum(len(pair.source.split()) for pair in offers)
+        directed = both_ways(given, corpus.targets)
+        chosen = free_pairs(directed, max(count - len(offers), 0), left // params.reranking_passes)
+        others, more = _of_paired_sources(params, directed, chosen, teacher)
+        offers, seconds = offers + others, seconds + more
     write_pairs(layout.TEACHERS_OFFERS, offers)
     # Answers that were known cost what they did when they were new. A server's time is not this CPU's.
     cpu = time.process_time()
@@ -70,7 +78,7 @@ def ask_teacher(
     """An offer for each source of each direction, and the seconds that they took."""
     spec = read_teacher_spec(layout.PROMPTS)
     if guide := read_guide(layout.DATA):
-        return _by_style_file(model_of_style(guide, of_style(guide, spec, teacher)), sources)
+        return _by_style_file(guide, spec, teacher, sources)
     train = read_table(layout.real_sentences(params.is_small_start)[0], SENTENCES)
     to_prose, language = prose_formatter(train), language_in(train, read_language())
     questions: dict[Prompt, list[str]] = {}
@@ -105,9 +113,32 @@ def _topped_up(
     return {**sources, direction: [*sources[direction], *new]}, seconds
 
 
-def _by_style_file(model: Model, sources: Sources) -> tuple[list[Pair], float]:
+def _of_paired_sources(
+    params: Params, given: Sequence[Pair], chosen: Sequence[Pair], teacher: Teacher
+) -> tuple[list[Pair], float]:
+    """By the style file, or else by one that is made of the first of the `given` pairs."""
+    spec, offers, seconds = read_teacher_spec(layout.PROMPTS), [], 0.0
+    train = read_table(layout.real_sentences(params.is_small_start)[0], SENTENCES)
+    to_prose, language = prose_formatter(train), language_in(train, read_language()).code
+    for direction in dict.fromkeys(pair[2:4] for pair in chosen):
+        pairs = ((to_prose(pair.source), to_prose(pair.output)) for pair in given if pair[2:4] == direction)
+        guide = read_guide(layout.DATA) or guide_of_pairs(
+            direction[1], spec.prompts[direction], pairs, language
+        )
+        sources = {to_prose(pair.source): pair.source for pair in chosen if pair[2:4] == direction}
+        texts = [text for text in sources if text not in dict(guide.examples)]
+        found, more = _by_style_file(guide, spec, teacher, {direction: texts})
+        found = [pair.dropped("unchanged") if pair.output == pair.source else pair for pair in found]
+        offers += [pair._replace(source=sources[pair.source]) for pair in found]
+        seconds += more
+    return offers, seconds
+
+
+def _by_style_file(
+    guide: StyleGuide, spec: TeacherSpec, teacher: Teacher, sources: Sources
+) -> tuple[list[Pair], float]:
     """Its reranked rewrites, which obey its terms. One that is `already` teaches what to leave alone."""
-    offers, started = [], time.process_time()
+    model, offers, started = model_of_style(guide, of_style(guide, spec, teacher)), [], time.process_time()
     texts = [(direction, text) for direction, listed in sources.items() for text in listed]
     with scoring(layout.ANSWERS) as bill:
         for batch in track(batched(texts, _BATCH), "teacher", len(texts), len):

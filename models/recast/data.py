@@ -1,11 +1,12 @@
 """Pairs as the student's training examples, and the shortlist of tokens that it may write."""
 
+import math
 import random
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from restyle.artifacts.schemas.pairs import USER, Pair
+from restyle.artifacts.schemas.pairs import ALSO_TAUGHT, USER, Pair, both_ways
 from restyle.models.recast.model import MOST_TOKENS
 from restyle.models.recast.prompting import Encoder
 from restyle.nn.batching import Ids
@@ -17,6 +18,7 @@ from restyle.text.view import View
 _HIDDEN_WORD, _ADDED_MARK = 0.06, 0.03
 _MARKS = ("{a} %s", "%s {a}", "{a} %s {b}")
 _MOST_REPEATS = 3  # of a pair of the user's
+_FEWEST_FINEST = 0.25  # of the pairs that lead to a style, or the student would forget it
 
 
 class Example(NamedTuple):
@@ -30,6 +32,24 @@ def weighted(pairs: Sequence[Pair]) -> list[Pair]:
     given = [pair for pair in pairs if pair.origin == USER]
     repeats = min((len(pairs) - len(given)) // max(len(given), 1), _MOST_REPEATS)
     return [*pairs, *given * (repeats - 1)]
+
+
+def finest_of(pairs: Sequence[Pair], targets: Sequence[str]) -> list[Pair]:
+    """The pairs into each style on which fine-tuning ends.
+
+    A generated pair counts only in its own direction: reversed, it asks for words that its source gives no
+    hint of. The user's count both ways, unless the teacher has rewritten their source.
+    """
+    found = []
+    for style in targets:
+        every = both_ways(pairs, [style])
+        given = both_ways(
+            (pair for pair in pairs if pair.origin == USER and pair.reason != ALSO_TAUGHT), [style]
+        )
+        finest = [pair for pair in pairs if pair.origin != USER and pair.target == style] + given
+        lacking, chosen = max(math.ceil(_FEWEST_FINEST * len(every)) - len(finest), 0), set(finest)
+        found += finest + [pair for pair in every if pair not in chosen][:lacking]
+    return found
 
 
 def with_unchanged(pairs: Sequence[Pair], share: float, seed: int) -> list[Pair]:

@@ -9,12 +9,11 @@ import torch
 from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json, write_json
 from restyle.artifacts.schemas.pairs import USER, Pair, both_ways, read_pairs, write_pairs
-from restyle.distillation.pair_filter import PairFilter
 from restyle.distillation.spec import read_teacher_spec
 from restyle.errors import RestyleError
 from restyle.models.recast import files
 from restyle.models.recast.config import Config
-from restyle.models.recast.data import Example, examples_of, shortlist_of, weighted, with_unchanged
+from restyle.models.recast.data import Example, examples_of, finest_of, shortlist_of, weighted, with_unchanged
 from restyle.models.recast.fine_tune import fine_tune
 from restyle.models.recast.lora import adapt, merge_into
 from restyle.models.recast.model import Student, load_network, load_tokenizer
@@ -46,17 +45,13 @@ def train(
     templates = [template_for(tokenizer, description) for description in _descriptions(corpus.styles)]
     encoder = Encoder(tokenizer, templates)
 
-    pair_filter = PairFilter(
-        _NEEDS / layout.CHECKER.name, _NEEDS / layout.HELD_OUT.name, corpus.styles, masker.language
-    )
-
     def learnt(chosen: Sequence[Pair]) -> list[Example]:
         seed = run.seed_for("examples")
         return examples_of(
             with_unchanged(weighted(chosen), config.unchanged, seed), corpus.styles, masker, encoder, seed
         )
 
-    examples, finest = learnt(directed), learnt(pair_filter.finest(pairs, corpus.targets))
+    examples, finest = learnt(directed), learnt(finest_of(pairs, corpus.targets))
     if not examples:
         raise RestyleError("recast has no pair that is short enough to learn from")
     shortlist = shortlist_of([*examples, *finest], encoder, config.general_tokens)

@@ -72,7 +72,7 @@ def real_sentences(small_start: bool) -> tuple[Path, Path]:
 # The needs that are no network. With pairs comes all that it takes to filter more.
 FILES_OF_NEEDS = {
     "given": [GIVEN_PAIRS],
-    "pairs": [PAIRS, CHECKER, HELD_OUT],
+    "pairs": [PAIRS, CHECKER],
     "prompts": [PROMPTS, STYLE],
     "checker": [CHECKER],
 }

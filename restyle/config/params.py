@@ -130,9 +130,14 @@ class Params(Settings):
         return self._from_preset("teacher", Asking)
 
     @property
-    def teacher_passes(self) -> int:
+    def reranking_passes(self) -> int:
         """A local teacher takes so many times as long over a style file's candidates as over one prompt."""
-        return 4 if self.data.style_file and not self.teacher.endpoint else 1
+        return 1 if self.teacher.endpoint else 4
+
+    @property
+    def teacher_passes(self) -> int:
+        """Over a text that has no pair."""
+        return self.reranking_passes if self.data.style_file else 1
 
     @property
     def keeps(self) -> Keeps:

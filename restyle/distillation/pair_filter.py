@@ -1,20 +1,19 @@
 """Which pairs to train on. A student is no better than its pairs, so an uncertain one is dropped."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import torch
 
 from restyle.artifacts.parquet import read_table
-from restyle.artifacts.schemas.pairs import HELD_OUT, MOST_WORDS, TEACHER, USER, VOUCHED, Pair, both_ways
+from restyle.artifacts.schemas.pairs import HELD_OUT, MOST_WORDS, TEACHER, USER, VOUCHED, Pair
 from restyle.limits import BATCH
 from restyle.method import Candidate
 from restyle.nn.batching import batched
-from restyle.quality.checker import Checker, check_of
+from restyle.quality.checker import Checker
 from restyle.quality.encoder import SentenceEncoder
 from restyle.quality.features import Attempt, SentenceFeatures
-from restyle.quality.weights import OF_A_TEACHER
 from restyle.rewriting.constraints import keeps_facts
 from restyle.text.diffs import diff
 from restyle.text.fingerprints import touches
@@ -27,8 +26,6 @@ from restyle.text.words import has_word
 _LEAST_ODDS, _LEAST_TURN, _MOST_LEFT = 1.0, 2.0, 2.4
 _MOST_ADDED = 2.0  # new words that are rare and show no style
 _LIKELIEST_SHARE = 0.7  # of a teacher's answers
-_FINEST_SHARE = 0.6  # of the user's pairs
-_FEWEST_FINEST = 0.25  # of the pairs that lead to a style, or the student would forget it
 _MOST_STRETCH = 2.0  # of the length, either way
 
 
@@ -49,27 +46,6 @@ class PairFilter:
                 fault = _fault(features)
                 found[row] = found[row].dropped(fault) if fault else found[row]._replace(reason="passed")
         return found
-
-    def finest(self, pairs: Sequence[Pair], targets: Iterable[str]) -> list[Pair]:
-        """The best of the kept pairs into each style, on which fine-tuning ends.
-
-        A synthetic pair counts only in its own direction: reversed, it asks for words that its source gives
-        no hint of. The user's pairs count both ways, but many change the content, so only the better do.
-        """
-        found = []
-        for style in targets:
-            synthetic = [pair for pair in pairs if pair.kept and pair.origin != USER and pair.target == style]
-            given = both_ways((pair for pair in pairs if pair.origin == USER), [style])
-            if self._encoder.knows_styles:
-                given = self._best_first(given, style)[: math.ceil(_FINEST_SHARE * len(given))]
-            found += _topped_up([*synthetic, *given], both_ways(pairs, [style]))
-        return found
-
-    def _best_first(self, pairs: Sequence[Pair], style: str) -> list[Pair]:
-        """People rewrite about as freely as a teacher, so their pairs are scored as a teacher's."""
-        scored = zip(pairs, self._features(pairs, self._styles.index(style)), strict=True)
-        odds = {pair: check_of(features, OF_A_TEACHER).odds for pair, features in scored}
-        return sorted(pairs, key=lambda pair: -odds[pair])
 
     def _features(self, pairs: Sequence[Pair], target: int) -> Iterator[SentenceFeatures]:
         """With a new checker for each batch, since one keeps all that it has encoded."""
@@ -107,11 +83,6 @@ class PairFilter:
 def _is_stretched(old: int, new: int) -> bool:
     """By the two lengths. A short sentence may gain a few words more."""
     return max(old, new) > _MOST_STRETCH * min(old, new) + (4 if new > old else 1)
-
-
-def _topped_up(finest: list[Pair], every: Sequence[Pair]) -> list[Pair]:
-    lacking, chosen = max(math.ceil(_FEWEST_FINEST * len(every)) - len(finest), 0), set(finest)
-    return finest + [pair for pair in every if pair not in chosen][:lacking]
 
 
 def _by_teacher_nll(pairs: Sequence[Pair], target: str) -> list[Pair]:

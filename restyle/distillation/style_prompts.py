@@ -14,7 +14,7 @@ from restyle.styles.terms import Terms
 from restyle.text.styles import ORIGINAL
 from restyle.text.view import OPAQUE, View
 
-_MOST_SHARED, _SHARED_CHARACTERS = 16, 8000  # the examples that every passage is shown
+MOST_SHARED, _SHARED_CHARACTERS = 16, 8000  # the examples that every passage is shown
 _MOST_SIMILAR, _LEAST_COSINE = 2, 0.3  # of the others
 _MOST_TERMS = 20
 _REMINDER = 4  # examples between two statements of the task
@@ -34,7 +34,7 @@ class StylePrompts:
         self._shared: list[Example] = []
         while (
             examples
-            and len(self._shared) < _MOST_SHARED
+            and len(self._shared) < MOST_SHARED
             and _size([*self._shared, examples[0]]) <= _SHARED_CHARACTERS
         ):
             self._shared.append(examples.pop(0))

@@ -9,8 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from restyle.artifacts import layout
+from restyle.artifacts.schemas.pairs import Pair, both_ways
 from restyle.config.params import Params
 from restyle.config.presets import FAITHFUL
+from restyle.distillation.free_pairs import free_pairs
 from restyle.distillation.prompts import few_shot_set_for, with_style_names
 from restyle.distillation.settings import TeacherConfig
 from restyle.errors import RestyleError
@@ -76,8 +78,14 @@ def recommend(params: Params, styles: list[str], tables: Tables) -> Recommendati
         unpaired = max(unpaired, params.asking.fewest)
     affordable = params.asking.words // params.teacher_passes
     asked = max(min(params.asking.sentences - pairs, unpaired, int(affordable / words)), 0)
-    if asked < _WORTH_A_TEACHER and pairs >= _ENOUGH_PAIRS and not is_small:
-        asked = 0
+    passes = asked * params.teacher_passes
+    if params.keeps == "meaning" and not params.data.style_file:
+        given = both_ways((Pair(**row) for row in tables[layout.GIVEN_PAIRS].to_pylist()), targets)
+        left = int(params.asking.words - passes * words) // params.reranking_passes
+        free = len(free_pairs(given, max(params.asking.sentences - pairs - asked, 0), left))
+        asked, passes = asked + free, passes + free * params.reranking_passes
+    if passes < _WORTH_A_TEACHER and pairs >= _ENOUGH_PAIRS and not is_small:
+        asked = passes = 0
     is_scarce = pairs < _ENOUGH_PAIRS and pairs + unpaired < _ENOUGH_TO_LEARN
     tokens, checking = 2 * _TOKENS_A_WORD * words + 4, estimated_seconds(_CHECKER_SECONDS, len(train), scale)
 
@@ -102,7 +110,7 @@ def recommend(params: Params, styles: list[str], tables: Tables) -> Recommendati
             "there are no pairs, and a teacher could make them only if --describe said what each style is"
         )
     else:
-        obstacle, teaching = _teaching(params, asked, tokens * params.teacher_passes)
+        obstacle, teaching = _teaching(params, asked, tokens * passes / max(asked, 1))
     if obstacle and is_small:
         raise RestyleError(f"{obstacle}. Name a served one with --endpoint, or a smaller one with --teacher.")
     if obstacle and pairs < _ENOUGH_PAIRS:

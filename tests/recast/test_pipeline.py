@@ -136,20 +136,6 @@ def test_a_checker_that_cannot_tell_the_styles_leaves_it_to_the_teachers_doubt(r
     assert grafts.reason == "not in the style"
 
 
-def test_the_finest_pairs_are_the_better_of_peoples_and_a_teachers_as_they_were_made(root):
-    pair_filter = PairFilter(root / layout.CHECKER, root / layout.HELD_OUT, ["negative", "positive"], ENGLISH)
-    good = Pair("Our staff were rude at 9.", "Our staff were friendly at 9.", "negative", "positive")
-    close = good._replace(output="Our staff were very friendly at 9.")
-    poor = good._replace(output="Our staff were so rude at 9.")
-    made = good._replace(origin="teacher")
-    pairs = [poor, good, close, made, made.dropped("held out")]
-    assert sorted(pair_filter.finest(pairs, ["positive"])) == sorted([good, close, made])
-    assert {pair.origin for pair in pair_filter.finest(pairs, ["negative"])} == {"user"}
-    one_sided = [made.turned_round(), *[close._replace(origin="teacher")] * 11]
-    assert pair_filter.finest(one_sided, ["negative"])[0] == made.turned_round()
-    assert len(pair_filter.finest(one_sided, ["negative"])) == 3
-
-
 def test_a_second_run_asks_the_teacher_nothing(root, tmp_path, monkeypatch, capsys):
     for name in (layout.TRAIN.parent, layout.STATE):
         shutil.copytree(root / name, tmp_path / name, symlinks=True)

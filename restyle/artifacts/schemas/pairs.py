@@ -10,7 +10,7 @@ from restyle.artifacts import layout
 from restyle.artifacts.parquet import read_table, write_table
 
 USER, TEACHER = "user", "teacher"  # any other origin is the name of a system
-VOUCHED = "vouched for by the style file"  # a reason
+VOUCHED, ALSO_TAUGHT = "vouched for by the style file", "given, and the teacher rewrote it too"  # reasons
 MOST_WORDS = 128  # of a side that is learnt from: twice a sentence's, which a rewrite may stretch
 
 
