@@ -4,6 +4,7 @@ Every sentence is drawn in both styles at once. One side joins the corpus and th
 so the training data has no pairs and the right rewrite is always known.
 """
 
+import csv
 import re
 from random import Random
 
@@ -112,6 +113,13 @@ def load_sample() -> Dataset:
     )
     test_cases = sorted(splits["test"], key=lambda case: case.style)
     return Dataset(STYLES, train, dev, opposite_cases(dev, STYLES), test_cases, Origin(synthetic=True))
+
+
+def write_sample_pairs(path: str, count: int = 200) -> None:
+    """A table as a user would have one, from which ./quickstart trains recast."""
+    random = Random(_SEED)
+    with open(path, "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([STYLES, *(_draw_pair(random) for _ in range(count))])
 
 
 def _draw_pair(random: Random) -> list[str]:
