@@ -23,10 +23,10 @@ from restyle.metrics.bootstrap import interval, resampling_weights
 from restyle.metrics.calibration import Evidence, Sentences, calibrated, damaged
 from restyle.metrics.pretrained import PretrainedJudges
 from restyle.metrics.recalibration import Item, Readers
-from restyle.metrics.regression import fit_logistic
 from restyle.metrics.settings import JudgeModels
 from restyle.metrics.verdicts import Verdict
 from restyle.metrics.weights import WEIGHTS
+from restyle.nn.logistic import fit_logistic
 from restyle.styles.terms import Terms
 from restyle.text.languages import ENGLISH, language_named
 

@@ -13,3 +13,4 @@ class Config(MethodConfig):
     general_tokens: NonNegativeInt
     unchanged: NonNegativeFloat
     budget: Budget
+    preferences: Budget

@@ -3,7 +3,7 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from restyle.artifacts.schemas.pairs import ALSO_TAUGHT, USER, Pair, both_ways
@@ -17,6 +17,7 @@ from restyle.text.view import View
 # Shares of the pairs that are given a placeholder, since few corpora have enough to teach copying one.
 _HIDDEN_WORD, _ADDED_MARK = 0.06, 0.03
 _MARKS = ("{a} %s", "%s {a}", "{a} %s {b}")
+_AGAINST_A_COPY = 0.4  # of the preferences; with more, the student changes what a text says
 _MOST_REPEATS = 3  # of a pair of the user's
 _FEWEST_FINEST = 0.25  # of the pairs that lead to a style, or the student would forget it
 
@@ -25,6 +26,11 @@ class Example(NamedTuple):
     prompt: tuple[int, ...]
     start: Ids
     reply: Ids  # with its stop
+
+
+class Preference(NamedTuple):
+    better: Example
+    worse: Example
 
 
 def weighted(pairs: Sequence[Pair]) -> list[Pair]:
@@ -58,17 +64,41 @@ def with_unchanged(pairs: Sequence[Pair], share: float, seed: int) -> list[Pair]
     return [*pairs, *(pair._replace(source=pair.output) for pair in good)]
 
 
-def examples_of(
-    pairs: Sequence[Pair], styles: Sequence[str], masker: Masker, encoder: Encoder, seed: int
-) -> list[Example]:
-    draw, prompts = random.Random(seed), list(map(tuple, encoder.prompts))
-    masked, targets = [_masked(pair, masker, draw) for pair in pairs], [styles.index(p.target) for p in pairs]
-    sources, outputs = (encoder.bare([texts[side] for texts in masked]) for side in (0, 1))
-    return [
-        Example(prompts[target], encoder.start(source, target), [*output, encoder.stop])
-        for source, output, target in zip(sources, outputs, targets, strict=True)
-        if max(len(source), len(output)) <= MOST_TOKENS
-    ]
+class Examples(NamedTuple):
+    """Makes them of pairs. One with a text that is too long is left out."""
+
+    styles: Sequence[str]
+    masker: Masker
+    encoder: Encoder
+    seed: int
+
+    def of(self, pairs: Sequence[Pair]) -> list[Example]:
+        return [example for (example,) in self._encoded([(p.target, p.source, p.output) for p in pairs])]
+
+    def preferences(self, pairs: Sequence[Pair]) -> list[Preference]:
+        """A teacher's choice against its worst candidate, which is often untrue, or against a copy."""
+        draw = random.Random(self.seed)
+        texts = [
+            (
+                p.target,
+                p.source,
+                p.output,
+                p.source if draw.random() < _AGAINST_A_COPY and p.source != p.output else p.rejected,
+            )
+            for p in pairs
+            if p.rejected is not None
+        ]
+        return [Preference(better, worse) for better, worse in self._encoded(texts) if better != worse]
+
+    def _encoded(self, rows: Sequence[tuple[str, ...]]) -> Iterator[list[Example]]:
+        """Each row is a target, a source and its rewrites."""
+        draw, encoder = random.Random(self.seed), self.encoder
+        for style, *texts in rows:
+            source, *outputs = sides = encoder.bare(_masked(texts, self.masker, draw))
+            if max(map(len, sides)) <= MOST_TOKENS:
+                target = self.styles.index(style)
+                prompt, start = tuple(encoder.prompts[target]), encoder.start(source, target)
+                yield [Example(prompt, start, [*output, encoder.stop]) for output in outputs]
 
 
 def shortlist_of(examples: Sequence[Example], encoder: Encoder, general: int) -> list[int]:
@@ -78,11 +108,12 @@ def shortlist_of(examples: Sequence[Example], encoder: Encoder, general: int) ->
     return sorted(common.union(*(example.reply for example in examples)))
 
 
-def _masked(pair: Pair, masker: Masker, draw: random.Random) -> tuple[str, str]:
-    texts = [View.of(text).text for text in pair[:2]]  # as a passage is shown
+def _masked(written: Sequence[str], masker: Masker, draw: random.Random) -> list[str]:
+    """Of a source and its rewrites."""
+    texts = [View.of(text).text for text in written]  # as a passage is shown
     # A corpus without capitals is careless of full stops too, and a rewrite should keep its source's.
     if not masker.cased:
-        texts[1] = texts[1].rstrip(" .!?") + _ending(texts[0])
+        texts[1:] = [text.rstrip(" .!?") + _ending(texts[0]) for text in texts[1:]]
     if (luck := draw.random()) < _ADDED_MARK:
         pattern = draw.choice(_MARKS)
         texts = [pattern % text for text in texts]
@@ -98,7 +129,7 @@ def _masked(pair: Pair, masker: Masker, draw: random.Random) -> tuple[str, str]:
     def masked(text: str, tokens: Sequence[Token]) -> str:
         return masker.mask(text, tokens, lambda token: text[token.start : token.end] in hidden).text
 
-    return masked(*sides[0]), masked(*sides[1])
+    return [masked(*side) for side in sides]
 
 
 def _ending(text: str) -> str:

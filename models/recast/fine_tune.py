@@ -1,37 +1,35 @@
-"""Fine-tuning the student's LoRA weights on examples."""
+"""Fine-tuning the student's LoRA weights: on examples, and then on the better against the worse of two."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, count, islice
+from itertools import count, islice
+from typing import TypeVar
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import nn
 
-from restyle.limits import chunks
-from restyle.models.recast.data import Example
-from restyle.models.recast.lora import FrozenLinear
-from restyle.models.recast.model import Student
-from restyle.nn.batching import Ids
-from restyle.nn.causal.attention import Packing
+from restyle.models.recast.data import Example, Preference
+from restyle.models.recast.likelihood import Likelihood, passes
 from restyle.nn.loop import Run, apply_gradients, fit, warm_then_decay
 from restyle.nn.muon import Muon
-from restyle.nn.quantization import fastest_format
 from restyle.settings import Budget
 
+T = TypeVar("T")
+
 _ENDING = 0.4  # of the steps
-_TOKENS_IN_A_PASS = 300  # which bounds the memory
+_BETA, _NLL_WEIGHT = 0.1, 0.5
+_SCORED_AT_ONCE = 128  # examples, between two checkpoints
 
 
 def fine_tune(
-    student: Student,
+    likelihood: Likelihood,
     adapters: nn.Module,
     examples: Sequence[Example],
     finest: Sequence[Example],
-    shortlist: Ids,
     budget: Budget,
     run: Run,
 ) -> None:
-    """`adapters` is what `lora.adapt` gave. The softmax is over the shortlist, which has all the replies.
+    """`adapters` is what `lora.adapt` gave.
 
     All examples teach it words, and it takes its manner from the last, so it ends on the `finest`
     (as in Wang et al. 2018, "Denoising neural machine translation training").
@@ -43,17 +41,13 @@ def fine_tune(
         *islice(_batches(finest, budget.batch, random), last),
     ]
     usual = budget.batch * float(np.mean([len(example.reply) for example in examples]))
-    tokens = torch.tensor(sorted(shortlist), device=run.device)
-    head = FrozenLinear(student.output_layer[tokens], None, fastest_format(run.device))
     optimiser = Muon(adapters.parameters())
 
     def update(step: int) -> dict[str, float]:
-        total = 0.0
+        batch, total = batches[step], 0.0
         optimiser.zero_grad()
-        for part in _passes(batches[step]):
-            replies = torch.tensor([token for example in part for token in example.reply], device=run.device)
-            logits, places = head(_states(student, part, run.device)), torch.searchsorted(tokens, replies)
-            loss = nn.functional.cross_entropy(logits, places, reduction="sum") / usual
+        for rows in passes([[example] for example in batch]):
+            loss = likelihood.nlls([batch[row] for row in rows]).sum() / usual
             loss.backward()
             total += loss.item()
         apply_gradients(optimiser, budget.rate * warm_then_decay(step, steps))
@@ -62,26 +56,40 @@ def fine_tune(
     fit(run, "pairs", steps, update, module=adapters, optimisers=[optimiser])
 
 
-def _states(student: Student, examples: Sequence[Example], device: torch.device) -> Tensor:
-    """From which each token of the replies should follow. The examples share a prompt, which is read once."""
-    prompt, rows = examples[0].prompt, [[*example.start, *example.reply[:-1]] for example in examples]
-    packing = Packing.of_texts(len(prompt), list(map(len, rows)), device)
-    ends = islice(accumulate(map(len, rows), initial=len(prompt)), 1, None)
-    wanted = [
-        place for e, end in zip(examples, ends, strict=True) for place in range(end - len(e.reply), end)
-    ]
-    ids = torch.tensor([[*prompt, *(token for row in rows for token in row)]], device=device)
-    inputs = {"position_ids": packing.positions, "packing": packing, "use_cache": False}
-    return student.network(ids, **inputs, logits_to_keep=torch.tensor(wanted, device=device)).logits[0]
+def tune_on_preferences(
+    likelihood: Likelihood, adapters: nn.Module, preferences: Sequence[Preference], budget: Budget, run: Run
+) -> None:
+    """DPO (Rafailov et al. 2023, Eq. 7), with the better reply's NLL as in Pang et al. 2024.
+
+    The reference model is the student as it is now.
+    """
+    steps, random = budget.steps_for(len(preferences)), np.random.default_rng(run.seed_for("preferences"))
+    if not steps:
+        return
+    batches = list(islice(_batches(preferences, budget.batch, random), steps))
+    examples = [example for batch in batches for preference in batch for example in preference]
+    known = run.map_batches("reference", examples, _SCORED_AT_ONCE, lambda part, _: likelihood.of_each(part))
+    references = torch.tensor(list(known), device=run.device).view(steps, budget.batch, 2)
+    optimiser = Muon(adapters.parameters())
+
+    def update(step: int) -> dict[str, float]:
+        batch, totals = batches[step], torch.zeros(2)
+        optimiser.zero_grad()
+        for rows in passes(batch):
+            nlls = likelihood.nlls([example for row in rows for example in batch[row]]).view(-1, 2)
+            better, worse = (references[step, rows] - nlls).unbind(1)
+            lengths = torch.tensor([len(batch[row].better.reply) for row in rows], device=run.device)
+            preference = -nn.functional.logsigmoid(_BETA * (better - worse)).sum() / budget.batch
+            nll = (nlls[:, 0] / lengths).sum() / budget.batch
+            (preference + _NLL_WEIGHT * nll).backward()
+            totals += torch.tensor([preference.item(), nll.item()])
+        apply_gradients(optimiser, budget.rate * warm_then_decay(step, steps))
+        return dict(zip(("preference", "loss"), totals.tolist(), strict=True))
+
+    fit(run, "preferences", steps, update, module=adapters, optimisers=[optimiser])
 
 
-def _passes(batch: Sequence[Example]) -> Iterator[list[Example]]:
-    for prompt in dict.fromkeys(example.prompt for example in batch):
-        alike = (example for example in batch if example.prompt == prompt)
-        yield from chunks(alike, lambda e: len(e.start) + len(e.reply), lambda: _TOKENS_IN_A_PASS)
-
-
-def _batches(examples: Sequence[Example], size: int, random: np.random.Generator) -> Iterator[list[Example]]:
-    order = (examples[row] for _ in count() for row in random.permutation(len(examples)))
+def _batches(items: Sequence[T], size: int, random: np.random.Generator) -> Iterator[list[T]]:
+    order = (items[row] for _ in count() for row in random.permutation(len(items)))
     while True:
         yield list(islice(order, size))

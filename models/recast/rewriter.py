@@ -90,9 +90,10 @@ class Recast:
     def _candidates(self, completions: Sequence[Completion], biases: Sequence[float]) -> list[Candidate]:
         nlls = [round(-sum(completion.log_probs), 2) for completion in completions]
         copy_nll = nlls[-1] if math.isinf(biases[-1]) else None
+        steps, text = ("rewritten as a whole",), self.encoder.text
         return [
-            Candidate(self.encoder.text(tokens), ("rewritten as a whole",), nll=nll, copy_nll=copy_nll)
-            for (tokens, ended, _), nll, bias in zip(completions, nlls, biases, strict=True)
+            Candidate(text(tokens), steps, nll=nll, copy_nll=copy_nll, peak_nll=round(-min(log_probs), 2))
+            for (tokens, ended, log_probs), nll, bias in zip(completions, nlls, biases, strict=True)
             if ended and not math.isinf(bias)
         ]
 

@@ -1,6 +1,7 @@
-"""Recast's training: fine-tuning on the pairs."""
+"""Recast's training: fine-tuning on the pairs, and calibration on some that are held out."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,11 @@ from restyle.artifacts.schemas.pairs import USER, Pair, both_ways, read_pairs, w
 from restyle.distillation.spec import read_teacher_spec
 from restyle.errors import RestyleError
 from restyle.models.recast import files
+from restyle.models.recast.calibration import copy_regression, held_out
 from restyle.models.recast.config import Config
-from restyle.models.recast.data import Example, examples_of, finest_of, shortlist_of, weighted, with_unchanged
-from restyle.models.recast.fine_tune import fine_tune
+from restyle.models.recast.data import Example, Examples, finest_of, shortlist_of, weighted, with_unchanged
+from restyle.models.recast.fine_tune import fine_tune, tune_on_preferences
+from restyle.models.recast.likelihood import Likelihood
 from restyle.models.recast.lora import adapt, merge_into
 from restyle.models.recast.model import Student, load_network, load_tokenizer
 from restyle.models.recast.prompting import Encoder, template_for
@@ -22,7 +25,7 @@ from restyle.nn.corpus import Corpus
 from restyle.nn.loop import Run
 from restyle.nn.pretraining import Pretrained
 from restyle.nn.quantization import fastest_format
-from restyle.rewriting.folder import read_guide
+from restyle.rewriting.folder import read_guide, write_profiles
 from restyle.rewriting.sentences.files import MASKER, write_files
 from restyle.rewriting.sentences.masking import Masker
 
@@ -39,29 +42,47 @@ def train(
             f"recast has no pair to learn {min(missing)!r} from; {layout.PAIRS} says why each was dropped. "
             "Give it pairs, or teacher.examples and teacher.describe, or leave that style out of data.to."
         )
-    write_files(corpus, _NEEDS, folder, directed, given=sum(pair.origin == USER for pair in pairs))
-    masker = Masker.from_dict(read_json(folder / MASKER))
+    given = sum(pair.origin == USER for pair in pairs)
+    profiles = write_files(corpus, _NEEDS, folder, directed, given)
     student, tokenizer = Student.of(load_network(config.base), run.device), load_tokenizer(config.base)
     templates = [template_for(tokenizer, description) for description in _descriptions(corpus.styles)]
-    encoder = Encoder(tokenizer, templates)
+    encoder, seed = Encoder(tokenizer, templates), run.seed_for("examples")
+    make = Examples(corpus.styles, Masker.from_dict(read_json(folder / MASKER)), encoder, seed)
 
-    def learnt(chosen: Sequence[Pair]) -> list[Example]:
-        seed = run.seed_for("examples")
-        return examples_of(
-            with_unchanged(weighted(chosen), config.unchanged, seed), corpus.styles, masker, encoder, seed
-        )
-
-    examples, finest = learnt(directed), learnt(finest_of(pairs, corpus.targets))
+    held = set(held_out(pairs) if profiles else ())
+    learnt = [pair for pair in pairs if pair not in held]
+    examples, finest = (
+        make.of(with_unchanged(weighted(chosen), config.unchanged, seed))
+        for chosen in (both_ways(learnt, corpus.targets), finest_of(learnt, corpus.targets))
+    )
     if not examples:
         raise RestyleError("recast has no pair that is short enough to learn from")
+    preferences = make.preferences(learnt)
+    copies = {style: _copies(both_ways((p for p in pairs if p in held), [style]), make) for style in profiles}
+    others = chain.from_iterable([*preferences, *chain.from_iterable(copies.values())])
     shortlist = shortlist_of([*examples, *finest], encoder, config.general_tokens)
+    likelihood = Likelihood(student, sorted(set(shortlist).union(*(e.reply for e in others))), run.device)
+
     torch.manual_seed(run.seed_for("adapters"))
     adapters = adapt(student.network, config.rank, fastest_format(run.device))
-    fine_tune(student, adapters, examples, finest, shortlist, config.budget, run)
+    fine_tune(likelihood, adapters, examples, finest, config.budget, run)
+    tune_on_preferences(likelihood, adapters, preferences, config.preferences, run)
+    for style, sides in copies.items():
+        profiles[style] = profiles[style].model_copy(
+            update={"copy_regression": copy_regression(*map(likelihood.of_each, sides))}
+        )
+        write_profiles(folder, profiles)
 
     _save(student, tokenizer, config.base, folder / files.NETWORK)
     write_pairs(folder / files.PAIRS, pairs)
     write_json(folder / files.SETTINGS, {"templates": templates, "shortlist": shortlist})
+
+
+def _copies(pairs: Sequence[Pair], make: Examples) -> tuple[list[Example], list[Example]]:
+    """Replies that repeat the pairs' outputs, and the sources that they change."""
+    outputs = [pair._replace(source=pair.output) for pair in pairs]
+    sources = [pair._replace(output=pair.source) for pair in pairs if pair.source != pair.output]
+    return make.of(outputs), make.of(sources)
 
 
 def _descriptions(styles: Sequence[str]) -> list[str]:

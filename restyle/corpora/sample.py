@@ -6,6 +6,7 @@ so the training data has no pairs and the right rewrite is always known.
 
 import csv
 import re
+from pathlib import Path
 from random import Random
 
 from restyle.artifacts.schemas.corpus import Case
@@ -118,7 +119,7 @@ def load_sample() -> Dataset:
 def write_sample_pairs(path: str, count: int = 200) -> None:
     """A table as a user would have one, from which ./quickstart trains recast."""
     random = Random(_SEED)
-    with open(path, "w", encoding="utf-8", newline="") as file:
+    with Path(path).open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([STYLES, *(_draw_pair(random) for _ in range(count))])
 
 

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate, islice, starmap
 
-from restyle.artifacts.schemas.pairs import ALSO_TAUGHT, TEACHER, USER, Pair
+from restyle.artifacts.schemas.pairs import ALSO_TAUGHT, CORRECTION, TEACHER, USER, Pair
 from restyle.distillation.prompts import Prompt
 from restyle.distillation.style_prompts import MOST_SHARED
 from restyle.quality.profile import edit_shares
@@ -39,6 +39,7 @@ def guide_of_pairs(name: str, prompt: Prompt, pairs: Iterable[tuple[str, str]], 
 
 def reconciled(pairs: Sequence[Pair], corrections: Collection[Pair]) -> list[Pair]:
     """Where the user and the teacher have each rewritten a source. A correction always wins."""
+    written = {pair[:4] for pair in corrections}
     corrected = {(pair.source, pair.target) for pair in corrections}
     taught = {
         (pair.source, pair.target) for pair in pairs if pair.kept and pair.origin == TEACHER
@@ -46,9 +47,10 @@ def reconciled(pairs: Sequence[Pair], corrections: Collection[Pair]) -> list[Pai
 
     def decided(pair: Pair) -> Pair:
         if pair.origin != USER:
-            return (
-                pair.dropped("corrected") if pair.kept and (pair.source, pair.target) in corrected else pair
-            )
+            is_corrected = pair.kept and (pair.source, pair.target) in corrected
+            return pair.dropped("corrected") if is_corrected else pair
+        if pair.kept and pair[:4] in written:
+            return pair._replace(reason=CORRECTION)
         rivalled = [p for p in (pair, pair.turned_round()) if (p.source, p.target) in taught]
         if not (pair.kept and rivalled):
             return pair

@@ -4,7 +4,7 @@
 - Style: style.py (a fine-tuned transformer), few_examples.py, textcnn.py and extra.py.
 - Meaning and fluency: meaning.py, fluency.py and surprisal.py, which pretrained.py puts together.
 - The chance that a reader accepts a rewrite: acceptance.py, with weights.py. calibration.py fits it to the
-  workspace's evidence.py, by ngram_classifier.py, damage.py and regression.py.
+  workspace's evidence.py, by ngram_classifier.py and damage.py.
   recalibration.py adds the verdicts, and quality_offset.py fits a model's own quality to them.
 - The papers' measures: bleu.py, chrf.py, joint.py, and perplexity.py on the models of kneser_ney.py.
 - custom.py is a metric from another package.

@@ -11,8 +11,8 @@ from restyle.artifacts.disk import read_json
 from restyle.metrics.damage import garbled, untrue
 from restyle.metrics.facts import CALIBRATION
 from restyle.metrics.ngram_classifier import Labelled, NgramClassifier
-from restyle.metrics.regression import fit_logistic
 from restyle.metrics.weights import WEIGHTS
+from restyle.nn.logistic import fit_logistic
 from restyle.styles.guide import StyleGuide
 from restyle.text.languages.neutral import Language
 

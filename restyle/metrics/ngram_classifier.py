@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from restyle.metrics.regression import fit_logistic
+from restyle.nn.logistic import fit_logistic
 from restyle.text.languages.neutral import Language
 from restyle.text.sentences import split_sentences
 

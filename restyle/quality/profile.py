@@ -31,6 +31,8 @@ class Profile(Settings):
     changed: float  # that, and the share of the rewrite that is new
     leaves_some: bool  # of the texts as they are
     allows: tuple[str, ...]  # of `GUARDS`
+    # A student's log-odds that a text has the style: a bias, and a slope for the log of a copy's NLL.
+    copy_regression: tuple[float, float] | None = None
 
     @classmethod
     def of(cls, pairs: Sequence[tuple[str, str]], language: Language) -> "Profile":

@@ -10,6 +10,7 @@ from restyle.quality.profile import Profile, edit_shares, words_of
 
 _SMALL = 0.05  # of a text; smaller edits than this count alike
 _SUREST = 9.0  # log-odds
+_USUAL_COPY_REGRESSION = (3.0, -2.0)  # of a student with too few pairs to hold some out
 
 
 class Features(NamedTuple):
@@ -18,11 +19,13 @@ class Features(NamedTuple):
     is_copy: float
     is_idle: float  # it changes no word, though every pair does
     copy_nll: float | None  # of a copy: the log of its NLL
+    copy_odds: float | None  # of a copy: its log-odds of having the style, as held-out pairs calibrate them
     rivals_edit: float  # of a copy: the log of the least that a rival changes, over what a pair does
     timidity: float  # the log of what a pair changes over what it does, if that is less
     left: float  # the log of the source's words that it keeps and all its rivals drop
     length: float  # the log of the source's words
     nll: float | None  # a word, by its writer
+    peak_nll: float | None  # of its least likely token
     faithful: float | None  # the log-odds that its writer calls it so
     agreement: float  # the share of its rivals that have the same words
     dropped: float  # the log of the long words that it drops and all its rivals keep
@@ -40,6 +43,7 @@ def features_of(source: str, text: str, candidates: Sequence[Candidate], profile
     least = min((sum(edit_shares(source, rival)) for rival in rivals), default=0.0)
     copy_nll = next((c.copy_nll for c in candidates if c.copy_nll is not None and is_copy), None)
     faithful = next((c.faithful for c in own if c.faithful is not None), None)
+    bias, slope = profile.copy_regression or _USUAL_COPY_REGRESSION
 
     def against_pairs(changed: float) -> float:
         return math.log((changed + _SMALL) / (profile.changed + _SMALL))
@@ -48,13 +52,19 @@ def features_of(source: str, text: str, candidates: Sequence[Candidate], profile
         is_copy=is_copy,
         is_idle=words == original and not profile.leaves_some,
         copy_nll=None if copy_nll is None else math.log1p(copy_nll),
+        copy_odds=None if copy_nll is None else _clipped(bias + slope * math.log1p(copy_nll)),
         rivals_edit=is_copy * against_pairs(0.0 if own else least),
         timidity=(not is_copy) * max(-against_pairs(lost + added), 0.0),
         left=math.log1p(len((old & new).difference(*others))) if others else 0.0,
         length=math.log(len(original) + 1),
         nll=min(nlls) / (len(words) + 1) if nlls else None,
-        faithful=None if faithful is None else max(min(faithful, _SUREST), -_SUREST),
+        peak_nll=next((c.peak_nll for c in own if c.peak_nll is not None and not is_copy), None),
+        faithful=None if faithful is None else _clipped(faithful),
         agreement=fmean(words == other for other in theirs) if theirs else 0.5,
         dropped=math.log1p(sum(len(w) > 3 for w in (old - new).intersection(*others))) if others else 0.0,
         lost=max(lost - profile.lost, 0.0),
     )
+
+
+def _clipped(odds: float) -> float:
+    return max(min(odds, _SUREST), -_SUREST)

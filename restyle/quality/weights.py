@@ -56,7 +56,7 @@ OF_STUDENTS = Weights(
         terms={
             "is_copy": (-2.232, 0.51),
             "is_idle": (-1.332, 0.541),
-            "copy_nll": (-1.229, 2.061),
+            "copy_odds": (0.9, -1.1),
             "rivals_edit": (0.089, -0.365),
             "timidity": (-0.675, 0.246),
             "left": (-0.965, 0.659),

@@ -8,7 +8,7 @@ import pytest
 from chat_server import chat_server, said
 
 from restyle.artifacts import layout
-from restyle.artifacts.schemas.pairs import ALSO_TAUGHT, Pair, read_pairs
+from restyle.artifacts.schemas.pairs import ALSO_TAUGHT, CORRECTION, Pair, read_pairs
 from restyle.config.params import load_params
 from restyle.distillation.free_pairs import free_pairs, reconciled
 from restyle.models.recast.data import finest_of
@@ -42,7 +42,10 @@ def test_a_free_pair_is_learnt_before_the_teachers_and_the_freest_not_at_all():
 
 
 def test_a_correction_wins_over_the_teacher():
-    assert reconciled([FREEST, TAUGHT], [FREEST]) == [FREEST, TAUGHT.dropped("corrected")]
+    assert reconciled([FREEST, TAUGHT], [FREEST]) == [
+        FREEST._replace(reason=CORRECTION),
+        TAUGHT.dropped("corrected"),
+    ]
 
 
 def test_training_ends_on_generated_pairs_only_as_they_were_made_unless_a_style_has_too_few():

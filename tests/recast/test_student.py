@@ -1,5 +1,6 @@
 """Tiny causal networks, taught a few examples by heart, and the examples that pairs give."""
 
+import math
 from functools import cache
 
 import pytest
@@ -7,10 +8,13 @@ import torch
 from remembering import Remembering
 from tiny_teachers import plainly, tiny_config, tiny_model
 
-from restyle.artifacts.schemas.pairs import TEACHER, Pair
+from restyle.artifacts.schemas.pairs import CORRECTION, TEACHER, Pair
 from restyle.models.recast import fine_tune as training
-from restyle.models.recast.data import Example, weighted, with_unchanged
-from restyle.models.recast.fine_tune import fine_tune
+from restyle.models.recast import likelihood as scoring
+from restyle.models.recast.calibration import copy_regression, held_out
+from restyle.models.recast.data import Example, Preference, weighted, with_unchanged
+from restyle.models.recast.fine_tune import fine_tune, tune_on_preferences
+from restyle.models.recast.likelihood import Likelihood
 from restyle.models.recast.lora import adapt, merge_into
 from restyle.models.recast.model import Student
 from restyle.nn.causal.attention import attention_option
@@ -36,12 +40,14 @@ def pretrained(family, *, is_packed=False):
     return tiny_model(config, **attention_option(config) if is_packed else {})
 
 
-def taught(family, run, steps=60, examples=EXAMPLES, finest=(), form=None):
+def taught(family, run, steps=60, examples=EXAMPLES, finest=(), form=None, preferences=()):
     """A plain network of transformers, with what was learnt."""
     student, plain = Student.of(pretrained(family, is_packed=True), run.device), pretrained(family)
     adapters = adapt(student.network, 8, form or fastest_format(run.device))
     budget = Budget(steps=steps, epochs=99, batch=3, rate=0.03)
-    fine_tune(student, adapters, examples, finest, TOKENS, budget, run)
+    likelihood = Likelihood(student, TOKENS, run.device)
+    fine_tune(likelihood, adapters, examples, finest, budget, run)
+    tune_on_preferences(likelihood, adapters, preferences, budget.model_copy(update={"steps": 6}), run)
     merge_into(plain, student.network)
     return plain
 
@@ -75,7 +81,7 @@ def test_what_the_adapters_learnt_is_in_the_plain_network(family):
 def test_packed_examples_have_the_loss_that_plain_transformers_gives_each(family, monkeypatch):
     losses = []
     monkeypatch.setattr(training, "fit", lambda *given, **_: losses.append(given[3](0)["loss"]))
-    monkeypatch.setattr(training, "fastest_format", lambda _: "float32")
+    monkeypatch.setattr(scoring, "fastest_format", lambda _: "float32")
     taught(family, Run(), form="float32")
 
     plain, nlls = pretrained(family), []
@@ -92,6 +98,34 @@ def test_it_takes_its_manner_from_the_finest_examples_though_they_are_outnumbere
         assert replies(plain, "llama", [usual]) == [expected.reply]
 
 
+def test_of_two_replies_that_it_has_learnt_it_comes_to_write_the_better():
+    one, other = EXAMPLES[0], EXAMPLES[0]._replace(reply=[4, 16, 6, STOP])
+    for preference in (Preference(one, other), Preference(other, one)):
+        plain = taught("llama", Run(), 30, [one, other], preferences=[preference])
+        assert replies(plain, "llama", [one]) == [preference.better.reply]
+
+
+def test_calibration_puts_even_odds_between_the_outputs_and_the_sources_on_any_scale():
+    for scale in (1, 20):
+        bias, slope = copy_regression(
+            [scale * n for n in (0.1, 0.3, 0.5, 1)], [scale * n for n in (3, 5, 8, 9, 20)]
+        )
+        assert bias + slope * math.log1p(scale) > 0 > bias + slope * math.log1p(3 * scale)
+    assert copy_regression([1.0], [9.0] * 9) is None
+
+
+def test_no_correction_is_held_out_and_none_of_a_users_few_pairs():
+    made = [Pair(f"Text {number}.", "New.", "old", "new", TEACHER) for number in range(240)]
+    held = held_out(made)
+    assert 10 <= len(held) <= 30 and held_out(made[:30]) == []
+    given = held[0]._replace(origin="user")
+    assert held_out([*made, given]) == held[1:]
+    many = [pair._replace(origin="user") for pair in made]
+    assert [p.source for p in held_out([*many, given._replace(reason=CORRECTION)])] == [
+        p.source for p in held[1:]
+    ]
+
+
 def test_a_batch_that_is_read_in_several_passes_teaches_the_same(monkeypatch):
     def change():
         after, before = taught("llama", Run(), 1, form="float32"), pretrained("llama")
@@ -99,7 +133,7 @@ def test_a_batch_that_is_read_in_several_passes_teaches_the_same(monkeypatch):
         return torch.cat([(new - old).flatten() for new, old in both])
 
     whole = change()
-    monkeypatch.setattr(training, "_TOKENS_IN_A_PASS", 1)
+    monkeypatch.setattr(scoring, "_TOKENS_IN_A_PASS", 1)
     assert torch.cosine_similarity(change(), whole, 0) > 0.98
 
 
@@ -112,11 +146,10 @@ def test_a_resumed_run_equals_an_unbroken_one():
                 raise KeyboardInterrupt
 
     run = Killed()
+    options = {"finest": EXAMPLES[:1], "preferences": [Preference(EXAMPLES[0], EXAMPLES[2])]}
     with pytest.raises(KeyboardInterrupt):
-        taught("llama", run, 4, finest=EXAMPLES[:1])
-    resumed, unbroken = (
-        taught("llama", each, 4, finest=EXAMPLES[:1]).state_dict() for each in (run, Remembering())
-    )
+        taught("llama", run, 4, **options)
+    resumed, unbroken = (taught("llama", each, 4, **options).state_dict() for each in (run, Remembering()))
     assert all(torch.equal(resumed[name], unbroken[name]) for name in unbroken)
 
 

@@ -7,10 +7,12 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from restyle.artifacts import layout
-from restyle.artifacts.parquet import read_table, write_table
+from restyle.artifacts.parquet import added, read_table, write_table
 
 USER, TEACHER = "user", "teacher"  # any other origin is the name of a system
-VOUCHED, ALSO_TAUGHT = "vouched for by the style file", "given, and the teacher rewrote it too"  # reasons
+# Reasons for keeping a pair, on which its use depends.
+VOUCHED, CORRECTION = "vouched for by the style file", "a correction"
+ALSO_TAUGHT = "given, and the teacher rewrote it too"
 MOST_WORDS = 128  # of a side that is learnt from: twice a sentence's, which a rewrite may stretch
 
 
@@ -23,16 +25,19 @@ class Pair(NamedTuple):
     doubt: float | None = None  # the negative log-likelihood of the rewrite, by the model that made it
     kept: bool = True
     reason: str = ""  # why it was kept or dropped
+    rejected: str | None = None  # the worst of its maker's other candidates
 
     def dropped(self, reason: str) -> "Pair":
         return self._replace(kept=False, reason=reason)
 
     def turned_round(self) -> "Pair":
-        return self._replace(source=self.output, output=self.source, style=self.target, target=self.style)
+        return Pair(self.output, self.source, self.target, self.style, *self[4:8])
 
 
 _KINDS = {"doubt": pa.float64(), "kept": pa.bool_()}
-PAIRS = pa.schema([(name, _KINDS.get(name, pa.string())) for name in Pair._fields])
+PAIRS = pa.schema(
+    [*((name, _KINDS.get(name, pa.string())) for name in Pair._fields[:-1]), added("rejected", pa.string())]
+)
 
 # Of each dev and test sentence and reference: `fingerprints.marks_of`. A method may see these and no more.
 HELD_OUT = pa.schema([("fingerprint", pa.uint64())])

@@ -22,10 +22,10 @@ _SENTENCES_A_PAIR = 4  # with fewer, the corpus is little more than the sides of
 
 def write_files(
     corpus: Corpus, needs: Path, folder: Path, pairs: Sequence[Pair] | None = None, given: int = 0
-) -> None:
-    """With `pairs` into each target, of which the user gave so many, the estimator may judge its rewrites.
+) -> dict[str, Profile]:
+    """With `pairs` into each target, of which the user gave so many, it writes and returns their profiles.
 
-    It does unless the checker has earned that place: on held-out sentences, of a labelled corpus.
+    There are none if the checker has earned their place: on held-out sentences, of a labelled corpus.
     """
     code, every = read_language(), (word for words in corpus.train.words for word in words)
     language = language_named(code) if code else language_of(Counter(every))
@@ -33,6 +33,10 @@ def write_files(
     write_json(folder / STYLES, corpus.styles)
     shutil.copytree(needs / CHECKER, folder / CHECKER, copy_function=shutil.copyfile)
     is_labelled = len(corpus.train) >= _SENTENCES_A_PAIR * given
-    if pairs is not None and not (is_labelled and knows_styles(needs / CHECKER)):
-        examples = {style: [pair[:2] for pair in pairs if pair.target == style] for style in corpus.targets}
-        write_profiles(folder, {style: Profile.of(found, language) for style, found in examples.items()})
+    if pairs is None or (is_labelled and knows_styles(needs / CHECKER)):
+        return {}
+    examples = {style: [pair[:2] for pair in pairs if pair.target == style] for style in corpus.targets}
+    write_profiles(
+        folder, profiles := {style: Profile.of(each, language) for style, each in examples.items()}
+    )
+    return profiles
