@@ -46,7 +46,7 @@ class Provenance:
                 f"The language is {described(self.language.code)}, so what knows only English is off: both "
                 "tests of fluency, which Usable and Joint leave out; the judges of similarity and "
                 "entailment; and repairs of grammar. Meaning is by a multilingual model, which agrees "
-                "little with people. The checker's quality was calibrated on English."
+                "little with people. A model's own quality was fitted mostly on English."
             )
         if self.data["synthetic"]:
             found.append("The data is synthetic: these figures show that the pipeline works, and no more.")
