@@ -37,7 +37,6 @@ DEFAULT_SYSTEMS = ("graft", "pto", "tsst")
 _FAST_GRAFT = {"system": "graft", "beam": 2, "candidates": 2, "shortlists": [], "score": {"editor": 1.5}}
 _PAIRS = layout.RAW / "pairs"
 _TEACHERS_ROWS = 50  # of the test set, on which a student is set beside its teacher
-_RECASTS_MIN_QUALITY = 0.7  # on Yelp dev, 86% of the rewrites that reach it are acceptable
 
 
 def create_workspace(
@@ -177,8 +176,6 @@ def _with_systems(
     changes["release", "system"] = choice.system
     if not data.small_start:
         changes["variants",] = {"graft-fast": _FAST_GRAFT}
-        is_checked = choice.system == "recast" and not len(tables[layout.GIVEN_PAIRS])  # not by the estimator
-        changes["checking", "min_quality"] = _RECASTS_MIN_QUALITY if is_checked else None
     if choice.system == "recast" and not choice.asks_teacher:
         changes["presets", draft.preset, "teacher", "sentences"] = 0
     if data.style_file and choice.system != "recast" and draft.asking.fewest:  # nothing would learn from them

@@ -35,8 +35,6 @@ def picked(tmp_path, reviews, write_csv, monkeypatch):
         assert choice.system == "graft" or choice.asks_teacher == bool(params.asking.sentences)
         teachers = [params.test_rows_of(name) for name in params.systems if name == "prompted"]
         assert teachers == [50] * choice.asks_teacher
-        # The higher bar is for the checker's opinion of recast, and with pairs the estimator judges it.
-        assert params.checking.min_quality == (0.7 if choice.system == "recast" and not paired else 0.55)
         return str(choice)
 
     return picked
