@@ -64,12 +64,13 @@ OF_STUDENTS = Weights(
         },
     ),
     faithful=Regression(
-        bias=0.27,
+        bias=0.62,
         terms={
-            "nll": (-2.236, 0.393),
-            "agreement": (-0.046, 0.341),
-            "dropped": (-0.526, 0.237),
-            "lost": (-2.034, 0.062),
+            "nll": (-1.421, 0.246),
+            "peak_nll": (-0.799, 1.046),
+            "agreement": (0.048, 0.429),
+            "dropped": (-0.009, 0.199),
+            "lost": (-1.17, 0.051),
         },
     ),
 )

@@ -10,6 +10,7 @@ from restyle.errors import RestyleError
 from restyle.models.recast import train
 from restyle.models.recast.data import Example
 from restyle.models.recast.fine_tune import fine_tune
+from restyle.models.recast.likelihood import Likelihood
 from restyle.models.recast.lora import adapt
 from restyle.models.recast.model import Student, load_network, load_tokenizer
 from restyle.models.recast.prompting import TEXT, Encoder, template_for
@@ -36,7 +37,7 @@ def test_what_is_saved_gives_in_plain_transformers_what_was_learnt(architecture,
         return -sum(decoder.complete([Request(EXAMPLE.start, 9, EXAMPLE.reply)], [1e9])[0][0].log_probs)
 
     before = nll()
-    fine_tune(student, adapters, [EXAMPLE], [], TOKENS, budget, Run())
+    fine_tune(Likelihood(student, TOKENS, Run().device), adapters, [EXAMPLE], [], budget, Run())
     train._save(student, tokenizer_of_letters(), str(base), tmp_path / "saved")
 
     plain = AutoModelForCausalLM.from_pretrained(tmp_path / "saved", dtype="float32")
