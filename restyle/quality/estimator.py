@@ -58,9 +58,8 @@ class Estimator(NamedTuple):
             return
         for source, attempts, may_stay, _ in passages:
             candidates = [attempt.candidate for attempt in attempts]
-            texts = [candidate.text for candidate in candidates] + [source.text] * (
-                may_stay and any(attempts)
-            )
+            texts = [candidate.text for candidate in candidates]
+            texts += [source.text] if texts and may_stay else []
             yield {text: _by_pairs(source.text, text, candidates, self.known) for text in texts}
 
     def _guarded(self, check: Check, source: Wording, text: str) -> Check:
