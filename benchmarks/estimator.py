@@ -46,10 +46,12 @@ def candidates(folder: Path, options: argparse.Namespace) -> list[Row]:
     Most of the suite's sources need a change, so some of people's rewrites are given too, as good text.
     """
     torch.set_num_threads(options.threads)
-    rows, rank = [], Estimator.rank
+    rows: list[Row] = []
+    rank = Estimator.rank
     _loaded_once = None if options.students else shared_teacher(options.teacher, choose_device("auto"))
 
     def noting(self: Estimator, passages: Sequence[Rivals]) -> list[Ranking]:
+        assert isinstance(self.known, Profile), "a checker's weights are fitted by checker.py"
         rankings = rank(self, passages)
         for rivals, ranking in zip(passages, rankings, strict=True):
             stored = [{name: getattr(a.candidate, name) for name in _STORED} for a in rivals.attempts]

@@ -131,12 +131,13 @@ class Engine:
         else:
             scorer = StyleScorer(self.rewriter, self.temperature, job.target, language)
             strength = job.strength if self.leave_alone else None
-            known = self.encoder and Checker(self.encoder, language, job.target, strength)
+            known = Checker(self.encoder, language, job.target, strength) if self.encoder else None
 
         def may_stay(text: str) -> bool:
             return self.leave_alone and not (job.rules and job.rules.has_term(text))
 
-        return Assessor(known and Estimator(known, language), scorer, job.target, len(self.styles), may_stay)
+        estimator = Estimator(known, language) if known else None
+        return Assessor(estimator, scorer, job.target, len(self.styles), may_stay)
 
     def _passages(self, documents: Sequence[Document], assessor: Assessor, job: Job) -> Iterator[NBest]:
         """Those that are not surely in the style, as yet with no candidates."""
