@@ -160,18 +160,26 @@ class SentenceEncoder:
         ids = list(self.vocabulary.encode(words))
         if 2 * ids.count(UNK) < len(ids) or any(self._familiarity[word] > 0 for word in ids):
             return False
-        return bool(np.ptp(self.style_weights[ids], axis=1).max() < _STYLE_THRESHOLD[0])
+        return not any(self._have_style(ids))
 
     def is_familiar(self, sentence: Wording) -> bool:
         """Whether its words that the corpus uses all the time are no fewer than those that it never does."""
-        counts = [self._familiarity[word] for word in self.vocabulary.encode(sentence.words)]
+        ids = list(self.vocabulary.encode(sentence.words))
+        counts = [self._familiarity[word] for word in ids]
         if sum(counts) >= 0:
             return True
         # Names do not count against it, as long as there are other words.
         words = [(sentence.text[start], count) for start, count in zip(sentence.starts, counts, strict=False)]
         plain = [count for initial, count in words if initial.isalpha() and not initial.isupper()]
         capitals = [count for initial, count in words if initial.isupper()]
-        # Unknown words between two everyday ones are a single thing, such as a dish.
-        signs = "".join("0+-"[count] for initial, count in words if initial.isalpha())
+        # Unknown words between two everyday ones that have no style are a single thing, such as a dish.
+        signs = "".join(
+            "0" if has_style else "0+-"[count]
+            for (initial, count), has_style in zip(words, self._have_style(ids), strict=False)
+            if initial.isalpha()
+        )
         spared = sum(len(run) - 1 for run in _BETWEEN_EVERYDAY_WORDS.findall(signs))
         return sum(plain) + spared + (capitals.count(1) if plain else sum(capitals)) >= 0
+
+    def _have_style(self, ids: list[int]) -> list[bool]:
+        return (np.ptp(self.style_weights[ids], axis=1) >= _STYLE_THRESHOLD[0]).tolist()
