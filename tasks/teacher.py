@@ -127,7 +127,8 @@ def _of_paired_sources(
             direction[1], spec.prompts[direction], pairs, language
         )
         sources = {to_prose(pair.source): pair.source for pair in chosen if pair[2:4] == direction}
-        texts = [text for text in sources if text not in dict(guide.examples)]
+        shown = {before for before, _ in guide.examples}
+        texts = [text for text in sources if text not in shown]
         found, more = _by_style_file(guide, spec, teacher, {direction: texts})
         found = [pair.dropped("unchanged") if pair.output == pair.source else pair for pair in found]
         offers += [pair._replace(source=sources[pair.source]) for pair in found]

@@ -24,6 +24,8 @@ def _is_free(source: str, output: str) -> bool:
 
 def free_pairs(pairs: Iterable[Pair], count: int, words: int) -> list[Pair]:
     """At most `count` sources and so many `words`. New pairs displace some, but bring in no old one."""
+    if not count:  # as with thousands of pairs, which need not all be measured
+        return []
     found = {(fingerprint(pair.source), pair.target): pair for pair in pairs if _is_free(*pair[:2])}
     first = [found[key] for key in sorted(found)[:count]]
     return first[: bisect_right(list(accumulate(len(pair.source.split()) for pair in first)), words)]

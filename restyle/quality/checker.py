@@ -163,8 +163,9 @@ class Checker:
 
     def _negates_a_fact(self, source: Wording, text: str) -> bool:
         """Among opposite styles, only an opinion may gain or lose a negator. A small corpus knows too few."""
-        words = (*source.words, *self._language.words(text))
-        if not (self._negation and self._encoder.is_well_read) or self._language.negators.isdisjoint(words):
+        if not (self._negation and self._encoder.is_well_read):
+            return False
+        if self._language.negators.isdisjoint((*source.words, *self._language.words(text))):
             return False
         facts = self._negation.facts(source)
         return any(changes_a_negation(fact.text, text, self._language) for fact in facts)

@@ -53,9 +53,11 @@ def reranked(
     scorer: StyleScorer | None,
     may_stay: Callable[[str], bool],
 ) -> list[Choice]:
-    options = [list(_valid_options(n_best)) for n_best in n_best_lists]
-    if scorer:  # it judges a passage that is left, so only those count that the method prefers to that
-        options = [list(takewhile(lambda option: option.edits, of_passage)) for of_passage in options]
+    # A classifier judges a passage that is left, so then only those count that the method prefers to that.
+    options = [
+        list(takewhile(lambda option: option.edits or not scorer, _valid_options(n_best)))
+        for n_best in n_best_lists
+    ]
     texts = [option.candidate.text for of_passage in options for option in of_passage]
     pieces = {text: wordings_of(text, estimator.language) for text in texts}
     if scorer:
