@@ -6,9 +6,10 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from styles import STUDENT, Style, write_style
+from styles import STUDENT, Pair, Style, write_style
 
 from restyle.artifacts.disk import read_json
+from restyle.corpora.records import Split, split_of
 
 PAIRS = 500
 
@@ -25,7 +26,7 @@ def trained_student(folder: Path, style: Style) -> tuple[Path, float]:
             _write(home / "texts.csv", [("text",), *zip(style.texts)])
             given = ["--style", "style.yaml", "--data", "texts.csv"]
         else:
-            _write(home / "pairs.csv", [("original", name), *style.train[:PAIRS]])
+            _write(home / "pairs.csv", _table(name, style.train[:PAIRS]))
             given = [
                 "--pairs",
                 "pairs.csv",
@@ -39,6 +40,13 @@ def trained_student(folder: Path, style: Style) -> tuple[Path, float]:
         _restyle(home / "workspace", "run", "transfer@recast", "--workers", "1")
     costs = (read_json(path) for path in (home / "workspace/data/costs").glob("*.json"))
     return home / STUDENT, sum(cost["cpu_seconds"] for cost in costs) / 60
+
+
+def _table(name: str, pairs: Sequence[Pair]) -> list[Sequence[str]]:
+    """Pairs that are a benchmark's training rows would all be training rows again."""
+    if any(split_of(source) != Split.TRAIN for source, _ in pairs):
+        return [("original", name), *pairs]
+    return [("original", name, "split"), *((*pair, split_of(pair[1]).name.lower()) for pair in pairs)]
 
 
 def _write(path: Path, rows: Iterable[Sequence[str]]) -> None:

@@ -108,9 +108,13 @@ def split_records(records: Iterable[Record], origin: Origin, config: DataConfig)
     dev_cases, test_cases = cases(Split.DEV, MOST_DEV_SENTENCES), cases(Split.TEST, MOST_TEST_CASES)
     if not (len(train) and dev_cases and test_cases):
         part = "train" if not len(train) else "test" if dev_cases else "dev"
-        raise RestyleError(
-            f"no row is left for {part}: mark some as {part} in the column `split`, or remove that column"
+        advice = (
+            f"mark some as {part} in the column `split`, or remove that column"
+            if any(record.is_marked for record in referenced.values())
+            else "a text's hash decides its split, so these seem to be one split of an earlier corpus. "
+            "Give its other rows too, or mark pairs as train, dev and test in a column `split`"
         )
+        raise RestyleError(f"no row is left for {part}: {advice}")
     pairs = [
         pair
         for number, record in referenced.items()

@@ -6,6 +6,7 @@ from restyle.artifacts import layout
 from restyle.config.params import load_params
 from restyle.corpora.labelled import load_files
 from restyle.corpora.preparing import corpus_tables, load_dataset
+from restyle.corpora.records import Split, split_of
 from restyle.corpora.settings import DataConfig
 from restyle.errors import RestyleError
 from restyle.text.fingerprints import fingerprint
@@ -217,3 +218,9 @@ def test_a_short_first_pair_does_not_name_the_styles(pairs, load_pairs, first):
 )
 def test_names_of_two_words_do(pairs, load_pairs, header):
     assert set(load_pairs(pairs, header).styles) == set(header)
+
+
+def test_rows_that_all_hash_to_one_split_get_a_message_that_names_the_cause(pairs, load_pairs):
+    trained_on = [pair for pair in pairs if split_of(pair[0]) == Split.TRAIN]
+    with pytest.raises(RestyleError, match=r"no row is left for dev: .* one split of an earlier corpus"):
+        load_pairs(trained_on)
