@@ -5,6 +5,7 @@ so it matches `attempt` in the outputs, or `output` where that is null.
 """
 
 from collections.abc import Iterable
+from itertools import product
 from typing import Literal, NamedTuple
 
 import pyarrow as pa
@@ -13,8 +14,10 @@ from filelock import FileLock
 from restyle.artifacts import layout
 from restyle.artifacts.disk import durable
 from restyle.artifacts.parquet import read_table, write_table
+from restyle.artifacts.schemas.corpus import read_styles
 from restyle.artifacts.schemas.scores import VERDICTS
 from restyle.metrics.ratings import item_code
+from restyle.text.styles import style_among
 
 Split = Literal["train", "dev", "test", "input"]
 
@@ -50,12 +53,18 @@ class Verdict(NamedTuple):
 
 
 def read_verdicts() -> list[Verdict]:
-    """Each rater's latest verdict on each rewrite, oldest first."""
-    return [Verdict(**row) for row in read_verdict_table().select(Verdict._fields).to_pylist()]
+    """Each rater's latest verdict on each rewrite, oldest first. Styles are spelt as the corpus now is."""
+    if not layout.VERDICTS.exists():
+        return []
+    styles = read_styles() if layout.STYLES.exists() else []
+    rows = read_table(layout.VERDICTS, VERDICTS).select(Verdict._fields).to_pylist()
+    for row, name in product(rows, ("style", "target")):
+        row[name] = row[name] and (style_among(row[name], styles) or row[name])
+    return [Verdict(**row) for row in rows]
 
 
-def read_verdict_table() -> pa.Table:
-    return read_table(layout.VERDICTS, VERDICTS) if layout.VERDICTS.exists() else VERDICTS.empty_table()
+def verdict_table(verdicts: Iterable[Verdict]) -> pa.Table:
+    return pa.Table.from_pylist([each._asdict() | {"item": each.item} for each in verdicts], VERDICTS)
 
 
 def store_verdicts(new: Iterable[Verdict] = (), *, withdrawn: Iterable[Verdict] = ()) -> None:
@@ -65,4 +74,4 @@ def store_verdicts(new: Iterable[Verdict] = (), *, withdrawn: Iterable[Verdict] 
     with FileLock(layout.RATINGS_LOCK):
         verdicts = [*(verdict for verdict in read_verdicts() if verdict.key not in gone), *latest.values()]
         with durable(layout.VERDICTS) as draft:
-            write_table(draft, VERDICTS, [verdict._asdict() | {"item": verdict.item} for verdict in verdicts])
+            write_table(draft, VERDICTS, verdict_table(verdicts))

@@ -142,7 +142,7 @@ class Artifacts:
         )
         self.register("rating_key", ratings.read_key())
         self.register("ratings", ratings.read_ratings())
-        self.register("verdicts", verdicts.read_verdict_table())
+        self.register("verdicts", verdicts.verdict_table(verdicts.read_verdicts()))
         self.events = events or Releases().recovered_events()
         self.live = (events[-1].release or events[-1].previous) if events else Releases().live()
         self.register("releases", release_rows(Releases(), self.events))

@@ -220,6 +220,14 @@ def test_rejections_fail_what_a_model_vouched_for_unless_they_are_of_test_rows()
 
 
 @pytest.mark.slow
+def test_verdicts_outlast_a_new_spelling_of_their_styles():
+    corrected = MINE._replace(correction="Our kettle works.", qualities=[("graft", 0.5)])
+    store_verdicts([corrected._replace(style="NEGATIVE", target="Positive"), MINE._replace(target="terse")])
+    assert read_verdicts() == [corrected, MINE._replace(target="terse")]
+    corrections.run(load_params())
+    assert [pair[:2] for pair in read_pairs(layout.CORRECTED_PAIRS)] == [(MINE.source, "Our kettle works.")]
+
+
 def test_a_correction_reaches_training_and_nothing_else_does(root):
     def rerun():
         return repro(root, "corrections", "needs-graft", single_item=True)
