@@ -17,6 +17,7 @@ Quantizer = Callable[[Tensor], tuple[Tensor, Tensor]]
 
 _BLOCK = 32
 _LEVELS = 127
+_SIGN = torch.tensor(_LEVELS + 1, dtype=torch.uint8)  # turning this bit over adds it to an int8
 _LEVELS_WITHOUT_VNNI = 63  # of a weight, since two products are then summed in 16 bits
 _ROWS_TO_QUANTIZE = 64
 _WEIGHTS_IN_A_PART = 600_000_000
@@ -68,13 +69,13 @@ class Int8Linear(nn.Module):
         super().__init__()
         self._quantize = quantize or _quantize
         self._times_weight = (_by_onednn if _has_vnni() else _by_fbgemm)(weight.detach())
-        self.bias = torch.zeros(len(weight)) if bias is None else bias.detach().float()
+        self.bias = None if bias is None else bias.detach().float()
         self.weight = torch.empty(0, dtype=torch.int8)  # T5 asks for its type
 
     def forward(self, inputs: Tensor) -> Tensor:
         integers, scale = self._quantize(inputs)
-        product = self._times_weight(integers)
-        return torch.addcmul(self.bias, product, scale, out=product).view(*inputs.shape[:-1], -1)
+        product = self._times_weight(integers).mul_(scale)
+        return (product if self.bias is None else product.add_(self.bias)).view(*inputs.shape[:-1], -1)
 
 
 def _by_onednn(weight: Tensor) -> Callable[[Tensor], Tensor]:
@@ -87,7 +88,7 @@ def _by_onednn(weight: Tensor) -> Callable[[Tensor], Tensor]:
     )
     multiply = torch.ops.onednn.qlinear_pointwise.default
     plain: tuple[object, ...] = (None, 1.0, 0, torch.float32, "none", [], "")  # no bias or activation
-    return lambda rows: multiply(rows.add(_LEVELS + 1).to(torch.uint8), 1.0, _LEVELS + 1, *packed, *plain)
+    return lambda rows: multiply(rows.view(torch.uint8) ^ _SIGN, 1.0, _LEVELS + 1, *packed, *plain)
 
 
 def _by_fbgemm(weight: Tensor) -> Callable[[Tensor], Tensor]:
@@ -99,13 +100,13 @@ def _by_fbgemm(weight: Tensor) -> Callable[[Tensor], Tensor]:
         )
     packed = torch.ops.quantized.linear_prepack(quantized, None)
     multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
-    return lambda rows: multiply(rows, 1.0, _LEVELS + 1, packed)
+    return lambda rows: multiply(rows.float(), 1.0, _LEVELS + 1, packed)
 
 
 def _quantize_weight(weight: Tensor, levels: int) -> tuple[Tensor, Tensor]:
     """A few rows at a time, which stay in the CPU's cache."""
     parts = (_quantize(rows.float(), levels) for rows in weight.split(_ROWS_TO_QUANTIZE))
-    blocks, scales = zip(*((integers.to(torch.int8), scale) for integers, scale in parts), strict=True)
+    blocks, scales = zip(*parts, strict=True)
     return torch.cat(blocks), torch.cat(scales)
 
 
@@ -143,11 +144,10 @@ class _LastQuantized:
 
 def _quantize(rows: Tensor, levels: int = _LEVELS) -> tuple[Tensor, Tensor]:
     """The rows, rotated, as integers [N, I]; and the scales [N, 1] that bring them back."""
-    rows = rows.reshape(-1, rows.shape[-1])
-    fits = rows.shape[1] % _BLOCK == 0
-    rows = (rows.reshape(-1, _BLOCK) @ _hadamard()).view(rows.shape) if fits else rows.clone()
-    scale = torch.maximum(rows.amax(1), rows.amin(1).neg_()).clamp_(min=1e-20).div_(levels)[:, None]
-    return rows.mul_(1 / scale).round_(), scale
+    size = rows.shape[-1]
+    rows = (rows.clone() if size % _BLOCK else rows.reshape(-1, _BLOCK) @ _hadamard()).reshape(-1, size)
+    scale = rows.abs().amax(1, keepdim=True).clamp_(min=1e-20).div_(levels)
+    return rows.mul_(scale.reciprocal()).round_().to(torch.int8), scale
 
 
 @cache

@@ -146,7 +146,8 @@ def attend(
     queries = (query * scaling).view(heads, groups, count, size).transpose(1, 2).reshape(heads, -1, size)
     if packing.cells:
         if layer not in packing.states:
-            packing.states[layer] = key.new_zeros(2, heads, packing.cells[1], size)
+            allocate = key.new_empty if key.is_cpu else key.new_zeros  # a GPU's block spans unwritten cells
+            packing.states[layer] = allocate(2, heads, packing.cells[1], size)
         packing.states[layer].index_copy_(2, packing.cells[0], states)
     else:
         packing.states[layer] = states

@@ -229,7 +229,7 @@ class Decoder:
             other = shortlist.token_at(column, extra) if shortlist and extra else column, score
             yield of_copies.get(row, other), other
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def _forward(self, ids: Sequence[int], packing: Packing, wanted: Sequence[int]) -> Tensor:
         """By the whole model, since some scale their logits after their last layer."""
         ids_, rows = (torch.tensor(values, device=self._device) for values in ([ids], wanted))
