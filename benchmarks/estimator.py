@@ -35,9 +35,13 @@ from restyle.text.languages import language_named
 from restyle.text.wording import Wording
 
 _PENALTY = 5.0  # L2, on standardised features
-_OF_STYLE = ("is_copy", "is_idle", "copy_nll", "copy_odds", "rivals_edit", "timidity", "left", "length")
-_OF_FAITHFULNESS = ("nll", "peak_nll", "faithful", "agreement", "dropped", "lost")
-_STORED = ("text", "nll", "is_teachers", "copy_nll", "faithful", "peak_nll")
+# The features of style, and of faithfulness. A student has one candidate, and only a student is calibrated.
+_OF_TEACHERS = (
+    ("is_copy", "is_idle", "copy_nll", "rivals_edit", "timidity", "left", "length"),
+    ("nll", "faithful", "agreement", "dropped", "lost"),
+)
+_OF_STUDENTS = (("is_copy", "copy_odds", "rivals_edit"), ("excess_nll", "lost"))
+_STORED = ("text", "nll", "is_teachers", "copy_nll", "faithful")
 
 
 def candidates(folder: Path, options: argparse.Namespace) -> list[Row]:
@@ -77,13 +81,12 @@ def candidates(folder: Path, options: argparse.Namespace) -> list[Row]:
 
 def fitted(rows: Sequence[Row]) -> weights.Weights:
     """A reader names only the worst fault, so style is learnt from the rewrites that have no other."""
-    # Each kind of writer has one of the two features of a copy, since only a student is calibrated.
-    unused = "copy_odds" if rows[0]["rivals"][0].is_teachers else "copy_nll"
+    of_style, of_faithfulness = _OF_TEACHERS if rows[0]["rivals"][0].is_teachers else _OF_STUDENTS
     faithful = [row for row in rows if row["verdict"] in ("ok", "style")]
     edited = [row for row in rows if row["output"] != row["source"]]
     return weights.Weights(
-        _regression(faithful, [row["ok"] for row in faithful], [n for n in _OF_STYLE if n != unused]),
-        _regression(edited, [row["verdict"] in ("ok", "style") for row in edited], _OF_FAITHFULNESS),
+        _regression(faithful, [row["ok"] for row in faithful], of_style),
+        _regression(edited, [row["verdict"] in ("ok", "style") for row in edited], of_faithfulness),
     )
 
 

@@ -79,6 +79,8 @@ def _rewritten(
 ) -> Row:
     cost = {}
     if system == "student":
+        if style.texts and options.split == "test":  # so none need be held out
+            style = style._replace(texts=[text for text, _ in style.dev])
         folder, cost["training_minutes"] = trained_student(options.students or options.folder, style)
         model = restyle.load(folder)
     elif system == "style-file":

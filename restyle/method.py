@@ -156,7 +156,6 @@ class Candidate(NamedTuple):
     odds: float | None = None  # log-odds that a reader accepts it, which then stand for the checker's
     copy_nll: float | None = None  # the NLL that its writer gives to repeating the passage
     faithful: float | None = None  # log-odds that its writer, when asked, says that it keeps the meaning
-    peak_nll: float | None = None  # that of its least likely token
 
 
 class Rewriter(Protocol):

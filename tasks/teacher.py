@@ -25,7 +25,6 @@ from restyle.distillation.synthesis import written_texts
 from restyle.models.prompted.decode import of_style
 from restyle.nn.batching import batched
 from restyle.nn.corpus import Corpus
-from restyle.results import Rewrite, edited
 from restyle.rewriting.folder import read_guide
 from restyle.runtime.devices import choose_device, repeatable
 from restyle.runtime.progress import track
@@ -146,18 +145,7 @@ def _by_style_file(
         for batch in track(batched(texts, _BATCH), "teacher", len(texts), len):
             rewrites = model.transfer_many([text for _, text in batch])
             for (direction, source), rewrite in zip(batch, rewrites, strict=True):
-                pair = Pair(
-                    source, rewrite.text, *direction, TEACHER, reason=VOUCHED, rejected=_worst(rewrite)
-                )
+                pair = Pair(source, rewrite.text, *direction, TEACHER, reason=VOUCHED)
                 is_kept = rewrite.status != "failed"
                 offers.append(pair if is_kept else pair.dropped(f"failed: {', '.join(rewrite.problems)}"))
     return offers, time.process_time() - started + bill.seconds
-
-
-def _worst(rewrite: Rewrite) -> str | None:
-    """With one passage as its worst other candidate has it."""
-    if not (others := [alternative for alternative in rewrite.alternatives if not alternative.chosen]):
-        return None
-    worst = min(others, key=lambda alternative: alternative.quality)
-    rest = (edit for edit in rewrite.edits if not worst.start <= edit.start <= worst.end)
-    return edited(rewrite.source, sorted([*rest, *worst.edits], key=lambda edit: edit.start))

@@ -1,16 +1,24 @@
-"""Calibration on held-out pairs, by how readily the student repeats their outputs and their sources."""
+"""Calibration on held-out pairs: how sure the student usually is, and how readily it repeats each side."""
 
+import math
 from collections.abc import Sequence
+from statistics import median
 
 import numpy as np
 
 from restyle.artifacts.schemas.pairs import CORRECTION, USER, Pair
+from restyle.limits import chunks
+from restyle.models.recast.data import Example
+from restyle.models.recast.model import CELLS_IN_A_BATCH, MOST_COPY_NLL, request_for
+from restyle.nn.causal.decoder import Completion, Decoder
 from restyle.nn.logistic import fit_logistic
+from restyle.quality.profile import Profile
 from restyle.text.fingerprints import fingerprint
 
 _ONE_IN, _MOST, _FEWEST = 12, 100, 8  # pairs
 _ENOUGH_GIVEN = 100  # of the user's pairs, to spare some
 _PENALTY = 1.0
+_BIASES = (-1.0, math.inf)  # its rewrite at the default `boldness`, and a copy
 
 
 def held_out(pairs: Sequence[Pair]) -> list[Pair]:
@@ -24,11 +32,30 @@ def held_out(pairs: Sequence[Pair]) -> list[Pair]:
     return [pair for pair in pairs if fingerprint(pair.source) in chosen] if len(chosen) >= _FEWEST else []
 
 
-def copy_regression(of_outputs: Sequence[float], of_sources: Sequence[float]) -> tuple[float, float] | None:
+def calibrated(
+    profile: Profile, decoder: Decoder, outputs: Sequence[Example], sources: Sequence[Example]
+) -> Profile:
+    """Each example repeats a text: a held-out pair's output, or a source that its pair changes."""
+    if min(len(outputs), len(sources)) < _FEWEST // 2:
+        return profile
+    (copies,) = zip(*_completed(decoder, outputs, _BIASES[1:]), strict=True)
+    rewrites, unwanted = zip(*_completed(decoder, sources, _BIASES), strict=True)
+    nlls = ([min(copy.nll, MOST_COPY_NLL) for copy in side] for side in (copies, unwanted))
+    usual = round(median(rewrite.nll for rewrite in rewrites), 2)
+    return profile.model_copy(update={"copy_regression": copy_regression(*nlls), "usual_nll": usual})
+
+
+def copy_regression(of_outputs: Sequence[float], of_sources: Sequence[float]) -> tuple[float, float]:
     """From the NLLs of repeating each: the log-odds that a text has the style, as `Profile` holds them."""
-    if min(len(of_outputs), len(of_sources)) < _FEWEST // 2:
-        return None
     logs = np.log1p([*of_outputs, *of_sources])
     labels = np.arange(len(logs)) < len(of_outputs)
     bias, slope = fit_logistic(logs.mean() - logs[:, None], labels, _PENALTY, balanced=True, rising=True)
     return round(float(bias + slope * logs.mean()), 3), round(-float(slope), 3)
+
+
+def _completed(
+    decoder: Decoder, copies: Sequence[Example], biases: Sequence[float]
+) -> list[list[Completion]]:
+    requests = (request_for(copy.start, copy.reply) for copy in copies)
+    batches = chunks(requests, lambda request: request.cells(len(biases)), lambda: CELLS_IN_A_BATCH)
+    return [found for batch in batches for found in decoder.complete(batch, biases)]

@@ -13,4 +13,3 @@ class Config(MethodConfig):
     general_tokens: NonNegativeInt
     unchanged: NonNegativeFloat
     budget: Budget
-    preferences: Budget

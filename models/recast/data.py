@@ -3,7 +3,7 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from restyle.artifacts.schemas.pairs import ALSO_TAUGHT, USER, Pair, both_ways
@@ -17,7 +17,6 @@ from restyle.text.view import View
 # Shares of the pairs that are given a placeholder, since few corpora have enough to teach copying one.
 _HIDDEN_WORD, _ADDED_MARK = 0.06, 0.03
 _MARKS = ("{a} %s", "%s {a}", "{a} %s {b}")
-_AGAINST_A_COPY = 0.4  # of the preferences; with more, the student changes what a text says
 _MOST_REPEATS = 3  # of a pair of the user's
 _FEWEST_FINEST = 0.25  # of the pairs that lead to a style, or the student would forget it
 
@@ -26,11 +25,6 @@ class Example(NamedTuple):
     prompt: tuple[int, ...]
     start: Ids
     reply: Ids  # with its stop
-
-
-class Preference(NamedTuple):
-    better: Example
-    worse: Example
 
 
 def weighted(pairs: Sequence[Pair]) -> list[Pair]:
@@ -73,32 +67,14 @@ class Examples(NamedTuple):
     seed: int
 
     def of(self, pairs: Sequence[Pair]) -> list[Example]:
-        return [example for (example,) in self._encoded([(p.target, p.source, p.output) for p in pairs])]
-
-    def preferences(self, pairs: Sequence[Pair]) -> list[Preference]:
-        """A teacher's choice against its worst candidate, which is often untrue, or against a copy."""
-        draw = random.Random(self.seed)
-        texts = [
-            (
-                p.target,
-                p.source,
-                p.output,
-                p.source if draw.random() < _AGAINST_A_COPY and p.source != p.output else p.rejected,
-            )
-            for p in pairs
-            if p.rejected is not None
-        ]
-        return [Preference(better, worse) for better, worse in self._encoded(texts) if better != worse]
-
-    def _encoded(self, rows: Sequence[tuple[str, ...]]) -> Iterator[list[Example]]:
-        """Each row is a target, a source and its rewrites."""
-        draw, encoder = random.Random(self.seed), self.encoder
-        for style, *texts in rows:
-            source, *outputs = sides = encoder.bare(_masked(texts, self.masker, draw))
-            if max(map(len, sides)) <= MOST_TOKENS:
-                target = self.styles.index(style)
+        draw, encoder, found = random.Random(self.seed), self.encoder, []
+        for pair in pairs:
+            source, output = encoder.bare(_masked(pair[:2], self.masker, draw))
+            if max(len(source), len(output)) <= MOST_TOKENS:
+                target = self.styles.index(pair.target)
                 prompt, start = tuple(encoder.prompts[target]), encoder.start(source, target)
-                yield [Example(prompt, start, [*output, encoder.stop]) for output in outputs]
+                found.append(Example(prompt, start, [*output, encoder.stop]))
+        return found
 
 
 def shortlist_of(examples: Sequence[Example], encoder: Encoder, general: int) -> list[int]:
@@ -109,11 +85,11 @@ def shortlist_of(examples: Sequence[Example], encoder: Encoder, general: int) ->
 
 
 def _masked(written: Sequence[str], masker: Masker, draw: random.Random) -> list[str]:
-    """Of a source and its rewrites."""
+    """Of a source and its rewrite."""
     texts = [View.of(text).text for text in written]  # as a passage is shown
     # A corpus without capitals is careless of full stops too, and a rewrite should keep its source's.
     if not masker.cased:
-        texts[1:] = [text.rstrip(" .!?") + _ending(texts[0]) for text in texts[1:]]
+        texts[1] = texts[1].rstrip(" .!?") + _ending(texts[0])
     if (luck := draw.random()) < _ADDED_MARK:
         pattern = draw.choice(_MARKS)
         texts = [pattern % text for text in texts]

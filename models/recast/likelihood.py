@@ -1,4 +1,4 @@
-"""How likely the student finds each example's reply. N: the tokens of all the replies."""
+"""How likely the student finds its examples' replies. N: the tokens of all the replies."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
@@ -24,21 +24,11 @@ class Likelihood:
         self._tokens = torch.tensor(sorted(shortlist), device=device)
         self._head = FrozenLinear(student.output_layer[self._tokens], None, fastest_format(device))
 
-    def nlls(self, examples: Sequence[Example]) -> Tensor:
+    def nll(self, examples: Sequence[Example]) -> Tensor:
         """Of examples that share a prompt, in one pass."""
         replies = torch.tensor([token for e in examples for token in e.reply], device=self._device)
         logits, places = self._head(self._states(examples)), torch.searchsorted(self._tokens, replies)
-        each = nn.functional.cross_entropy(logits, places, reduction="none")
-        return torch.stack([part.sum() for part in each.split([len(e.reply) for e in examples])])
-
-    @torch.no_grad()
-    def of_each(self, examples: Sequence[Example]) -> list[float]:
-        """The NLLs of any examples, with no gradient."""
-        found = [0.0] * len(examples)
-        for rows in passes([[example] for example in examples]):
-            for row, nll in zip(rows, self.nlls([examples[row] for row in rows]).tolist(), strict=True):
-                found[row] = nll
-        return found
+        return nn.functional.cross_entropy(logits, places, reduction="sum")
 
     def _states(self, examples: Sequence[Example]) -> Tensor:
         """From which each token of the replies should follow, [N, width]. The prompt is read once."""
@@ -55,12 +45,8 @@ class Likelihood:
         ]
 
 
-def passes(groups: Sequence[Sequence[Example]]) -> Iterator[list[int]]:
-    """The places of the groups that each pass reads. A group has one prompt, and is never parted."""
-    for prompt in dict.fromkeys(group[0].prompt for group in groups):
-        alike = (row for row, group in enumerate(groups) if group[0].prompt == prompt)
-        yield from chunks(
-            alike,
-            lambda row: sum(len(e.start) + len(e.reply) for e in groups[row]),
-            lambda: _TOKENS_IN_A_PASS,
-        )
+def passes(examples: Sequence[Example]) -> Iterator[list[Example]]:
+    """What each pass reads, which has one prompt."""
+    for prompt in dict.fromkeys(example.prompt for example in examples):
+        alike = (example for example in examples if example.prompt == prompt)
+        yield from chunks(alike, lambda e: len(e.start) + len(e.reply), lambda: _TOKENS_IN_A_PASS)

@@ -1,4 +1,4 @@
-"""Rewriting with the student. A copy is its likeliest single reply, so later candidates pay for copying."""
+"""Rewriting with the student. A copy is its likeliest single reply, so a candidate may pay for copying."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -10,9 +10,9 @@ from torch import Tensor
 from restyle.limits import chunks
 from restyle.method import Candidate, Passage
 from restyle.models.recast.method import Decoding
-from restyle.models.recast.model import MOST_TOKENS
+from restyle.models.recast.model import CELLS_IN_A_BATCH, MOST_COPY_NLL, MOST_TOKENS, request_for
 from restyle.models.recast.prompting import Encoder
-from restyle.nn.causal.decoder import Completion, Decoder, Request
+from restyle.nn.causal.decoder import Completion, Decoder
 from restyle.quality.encoder import SentenceEncoder
 from restyle.rewriting.sentences.adapter import Direction, Generating
 from restyle.rewriting.sentences.masking import Masker
@@ -20,7 +20,7 @@ from restyle.text.wording import Wording
 from restyle.text.words import DEFAULT_STRENGTH
 
 _STRENGTH = 4.0  # nats against copying, for each unit of strength over the default
-_CELLS_IN_A_BATCH = 12_000  # of the KV cache: 0.7 GB for the default base
+_SECOND_TRY = 4  # candidates, at the least
 
 
 @dataclass
@@ -37,15 +37,15 @@ class Recast:
         return self.classifier.style_logits(sentences)
 
     def rewrite(self, passages: Sequence[Passage], strength: float) -> list[list[Candidate]]:
-        step = self.decoding.boldness
-        biases = [_STRENGTH * (DEFAULT_STRENGTH - strength) - step * n for n in range(self.decoding.beam)]
-        found = self._attempt(passages, biases, strength, hides_locked=False)
+        beam, first = self.decoding.beam, _STRENGTH * (DEFAULT_STRENGTH - strength)
+        # Where a copy may be chosen, the student would write it too often.
+        steps = [*((1, 0) if _are_free(passages) else (0, 1)), *range(2, max(beam, _SECOND_TRY))]
+        biases = [first - self.decoding.boldness * step for step in steps]
+        found = self._attempt(passages, biases[:beam], strength, hides_locked=False)
         # It may have rewritten a name or a word in `keep`, which it cannot if it sees none of them.
         # Or it gave nothing but a copy, which the checker does not want.
         again = [row for row, candidates in enumerate(found) if not candidates]
-        retried = self._attempt(
-            [passages[row] for row in again], [*biases, biases[-1] - 2 * step], strength, hides_locked=True
-        )
+        retried = self._attempt([passages[row] for row in again], biases, strength, hides_locked=True)
         for row, candidates in zip(again, retried, strict=True):
             found[row] = candidates
         return found
@@ -54,7 +54,7 @@ class Recast:
         self, passages: Sequence[Passage], biases: Sequence[float], strength: float, *, hides_locked: bool
     ) -> list[list[Candidate]]:
         # The estimator decides when a free passage is left alone, by how likely a copy is.
-        is_free = any(passage.is_free for passage in passages)
+        is_free = _are_free(passages)
         write = partial(self._write, [*biases, math.inf] if is_free else biases)
         found = Generating(write, self.masker, None, hides_locked=hides_locked).rewrite(passages, strength)
         return [
@@ -72,7 +72,7 @@ class Recast:
     ) -> list[list[Candidate]]:
         encoder, target = self.encoder, direction.target
         requests = {
-            text: Request(encoder.start(ids, target), 3 * len(ids) // 2 + 12, [*ids, encoder.stop], writable)
+            text: request_for(encoder.start(ids, target), [*ids, encoder.stop], writable)
             for text, ids, writable in zip(
                 texts, encoder.bare(texts), encoder.copyable_tokens(texts), strict=True
             )
@@ -81,21 +81,24 @@ class Recast:
         found: dict[str, list[Candidate]] = {}
         in_order = sorted(requests, key=lambda text: requests[text].limit)
         for batch in chunks(
-            in_order, lambda text: requests[text].cells(len(biases)), lambda: _CELLS_IN_A_BATCH
+            in_order, lambda text: requests[text].cells(len(biases)), lambda: CELLS_IN_A_BATCH
         ):
             completed = self.decoder_for(target).complete([requests[text] for text in batch], biases)
             found |= zip(batch, (self._candidates(each, biases) for each in completed), strict=True)
         return [found.get(text, []) for text in texts]
 
     def _candidates(self, completions: Sequence[Completion], biases: Sequence[float]) -> list[Candidate]:
-        nlls = [round(-sum(completion.log_probs), 2) for completion in completions]
-        copy_nll = nlls[-1] if math.isinf(biases[-1]) else None
+        copy_nll = round(min(completions[-1].nll, MOST_COPY_NLL), 2) if math.isinf(biases[-1]) else None
         steps, text = ("rewritten as a whole",), self.encoder.text
         return [
-            Candidate(text(tokens), steps, nll=nll, copy_nll=copy_nll, peak_nll=round(-min(log_probs), 2))
-            for (tokens, ended, log_probs), nll, bias in zip(completions, nlls, biases, strict=True)
-            if ended and not math.isinf(bias)
+            Candidate(text(completion.tokens), steps, nll=round(completion.nll, 2), copy_nll=copy_nll)
+            for completion, bias in zip(completions, biases, strict=True)
+            if completion.ended and not math.isinf(bias)
         ]
+
+
+def _are_free(passages: Sequence[Passage]) -> bool:
+    return any(passage.is_free for passage in passages)
 
 
 def _edited(candidates: Sequence[Candidate], passage: Passage, strength: float) -> list[Candidate]:

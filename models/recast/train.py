@@ -1,7 +1,6 @@
 """Recast's training: fine-tuning on the pairs, and calibration on some that are held out."""
 
 from collections.abc import Sequence
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +12,16 @@ from restyle.artifacts.schemas.pairs import USER, Pair, both_ways, read_pairs, w
 from restyle.distillation.spec import read_teacher_spec
 from restyle.errors import RestyleError
 from restyle.models.recast import files
-from restyle.models.recast.calibration import copy_regression, held_out
+from restyle.models.recast.calibration import calibrated, held_out
 from restyle.models.recast.config import Config
 from restyle.models.recast.data import Example, Examples, finest_of, shortlist_of, weighted, with_unchanged
-from restyle.models.recast.fine_tune import fine_tune, tune_on_preferences
+from restyle.models.recast.fine_tune import fine_tune
 from restyle.models.recast.likelihood import Likelihood
 from restyle.models.recast.lora import adapt, merge_into
 from restyle.models.recast.model import Student, load_network, load_tokenizer
 from restyle.models.recast.prompting import Encoder, template_for
+from restyle.nn.causal.decoder import Decoder
+from restyle.nn.causal.shortlist import Shortlist
 from restyle.nn.corpus import Corpus
 from restyle.nn.loop import Run
 from restyle.nn.pretraining import Pretrained
@@ -49,7 +50,7 @@ def train(
     encoder, seed = Encoder(tokenizer, templates), run.seed_for("examples")
     make = Examples(corpus.styles, Masker.from_dict(read_json(folder / MASKER)), encoder, seed)
 
-    held = set(held_out(pairs) if profiles else ())
+    held = dict.fromkeys(held_out(pairs) if profiles else ())
     learnt = [pair for pair in pairs if pair not in held]
     examples, finest = (
         make.of(with_unchanged(weighted(chosen), config.unchanged, seed))
@@ -57,20 +58,16 @@ def train(
     )
     if not examples:
         raise RestyleError("recast has no pair that is short enough to learn from")
-    preferences = make.preferences(learnt)
-    copies = {style: _copies(both_ways((p for p in pairs if p in held), [style]), make) for style in profiles}
-    others = chain.from_iterable([*preferences, *chain.from_iterable(copies.values())])
     shortlist = shortlist_of([*examples, *finest], encoder, config.general_tokens)
-    likelihood = Likelihood(student, sorted(set(shortlist).union(*(e.reply for e in others))), run.device)
 
     torch.manual_seed(run.seed_for("adapters"))
     adapters = adapt(student.network, config.rank, fastest_format(run.device))
-    fine_tune(likelihood, adapters, examples, finest, config.budget, run)
-    tune_on_preferences(likelihood, adapters, preferences, config.preferences, run)
-    for style, sides in copies.items():
-        profiles[style] = profiles[style].model_copy(
-            update={"copy_regression": copy_regression(*map(likelihood.of_each, sides))}
-        )
+    fine_tune(Likelihood(student, shortlist, run.device), adapters, examples, finest, config.budget, run)
+    for style, profile in profiles.items():
+        prompt = encoder.prompts[corpus.styles.index(style)]
+        head = Shortlist(student.output_layer, shortlist, int8=False)
+        decoder = Decoder(student.network, prompt, [encoder.stop], run.device, shortlist=head)
+        profiles[style] = calibrated(profile, decoder, *_copies(both_ways(held, [style]), make))
         write_profiles(folder, profiles)
 
     _save(student, tokenizer, config.base, folder / files.NETWORK)

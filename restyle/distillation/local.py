@@ -102,10 +102,7 @@ class LocalTeacher:
             yield [Answer(asked, reply, True, round(-log_prob, 2), seconds) for asked, log_prob in answered]
 
     def _answer(self, sentence: str, completions: Sequence[Completion], seconds: float) -> Answer:
-        first, *others = (
-            Variant(self._text_of(tokens), ended, round(-sum(log_probs), 2))
-            for tokens, ended, log_probs in completions
-        )
+        first, *others = (Variant(self._text_of(c.tokens), c.ended, round(c.nll, 2)) for c in completions)
         return Answer(sentence, *first, seconds, variants=tuple(others))
 
     def _text_of(self, tokens: list[int]) -> str:

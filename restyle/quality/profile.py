@@ -33,6 +33,7 @@ class Profile(Settings):
     allows: tuple[str, ...]  # of `GUARDS`
     # A student's log-odds that a text has the style: a bias, and a slope for the log of a copy's NLL.
     copy_regression: tuple[float, float] | None = None
+    usual_nll: float | None = None  # the median of a student's own rewrites of held-out sources
 
     @classmethod
     def of(cls, pairs: Sequence[tuple[str, str]], language: Language) -> "Profile":

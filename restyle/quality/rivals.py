@@ -10,7 +10,8 @@ from restyle.quality.profile import Profile, edit_shares, words_of
 
 _SMALL = 0.05  # of a text; smaller edits than this count alike
 _SUREST = 9.0  # log-odds
-_USUAL_COPY_REGRESSION = (3.0, -2.0)  # of a student with too few pairs to hold some out
+_USUAL_COPY_REGRESSION, _USUAL_NLL = (3.0, -2.4), 2.5  # of a student with too few pairs to hold some out
+_MOST_USUAL_NLL = 12.0  # a student that is still less sure of its rewrites has not learnt the style
 
 
 class Features(NamedTuple):
@@ -25,7 +26,7 @@ class Features(NamedTuple):
     left: float  # the log of the source's words that it keeps and all its rivals drop
     length: float  # the log of the source's words
     nll: float | None  # a word, by its writer
-    peak_nll: float | None  # of its least likely token
+    excess_nll: float | None  # the log of its whole NLL, over what is usual in its workspace
     faithful: float | None  # the log-odds that its writer calls it so
     agreement: float  # the share of its rivals that have the same words
     dropped: float  # the log of the long words that it drops and all its rivals keep
@@ -44,6 +45,7 @@ def features_of(source: str, text: str, candidates: Sequence[Candidate], profile
     copy_nll = next((c.copy_nll for c in candidates if c.copy_nll is not None and is_copy), None)
     faithful = next((c.faithful for c in own if c.faithful is not None), None)
     bias, slope = profile.copy_regression or _USUAL_COPY_REGRESSION
+    usual = _USUAL_NLL if profile.usual_nll is None else min(profile.usual_nll, _MOST_USUAL_NLL)
 
     def against_pairs(changed: float) -> float:
         return math.log((changed + _SMALL) / (profile.changed + _SMALL))
@@ -58,7 +60,7 @@ def features_of(source: str, text: str, candidates: Sequence[Candidate], profile
         left=math.log1p(len((old & new).difference(*others))) if others else 0.0,
         length=math.log(len(original) + 1),
         nll=min(nlls) / (len(words) + 1) if nlls else None,
-        peak_nll=next((c.peak_nll for c in own if c.peak_nll is not None and not is_copy), None),
+        excess_nll=math.log1p(min(nlls)) - math.log1p(usual) if nlls and not is_copy else None,
         faithful=None if faithful is None else _clipped(faithful),
         agreement=fmean(words == other for other in theirs) if theirs else 0.5,
         dropped=math.log1p(sum(len(w) > 3 for w in (old - new).intersection(*others))) if others else 0.0,

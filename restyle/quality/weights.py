@@ -52,27 +52,10 @@ OF_TEACHERS = Weights(
 
 OF_STUDENTS = Weights(
     style=Regression(
-        bias=-1.05,
-        terms={
-            "is_copy": (-2.232, 0.51),
-            "is_idle": (-1.332, 0.541),
-            "copy_odds": (0.9, -1.1),
-            "rivals_edit": (0.089, -0.365),
-            "timidity": (-0.675, 0.246),
-            "left": (-0.965, 0.659),
-            "length": (-1.154, 2.832),
-        },
+        bias=-0.48,
+        terms={"is_copy": (-3.081, 0.63), "copy_odds": (0.8, -0.47), "rivals_edit": (-0.431, -0.38)},
     ),
-    faithful=Regression(
-        bias=0.62,
-        terms={
-            "nll": (-1.421, 0.246),
-            "peak_nll": (-0.799, 1.046),
-            "agreement": (0.048, 0.429),
-            "dropped": (-0.009, 0.199),
-            "lost": (-1.17, 0.051),
-        },
-    ),
+    faithful=Regression(bias=0.97, terms={"excess_nll": (-1.629, 0.088), "lost": (-4.675, 0.053)}),
 )
 
 OF_EDITS = Regression(

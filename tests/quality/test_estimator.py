@@ -79,6 +79,16 @@ def test_a_text_that_its_writer_would_readily_repeat_is_likelier_to_have_the_sty
     assert ready.quality > loath.quality
 
 
+def test_a_students_doubt_counts_against_what_is_usual_in_its_workspace_up_to_a_point():
+    def quality(nll, usual):
+        profile = Profile.of(EXAMPLES, ENGLISH).model_copy(update={"usual_nll": usual})
+        rewrite, by = Candidate("Fix the door now.", nll=nll), Estimator(profile, ENGLISH)
+        return ranking("Fix the damn door now.", [rewrite], by).checks[rewrite.text].quality
+
+    assert quality(3, 0.2) < 0.55 < quality(3, 10)
+    assert quality(0.2, 0.2) == quality(10, 10) > 2 * quality(60, 60)
+
+
 def test_what_the_teacher_calls_faithful_is_trusted_more():
     source, rewrite = "Fix the damn door now.", Candidate("Fix the door now.", nll=1, is_teachers=True)
     yes, no = (ranking(source, [rewrite._replace(faithful=n)]).checks[rewrite.text] for n in (4, -4))

@@ -34,7 +34,7 @@ def test_what_is_saved_gives_in_plain_transformers_what_was_learnt(architecture,
     def nll():
         shortlist = Shortlist(student.output_layer, TOKENS, int8=False)
         decoder = Decoder(student.network, EXAMPLE.prompt, [0], CPU, shortlist=shortlist)
-        return -sum(decoder.complete([Request(EXAMPLE.start, 9, EXAMPLE.reply)], [1e9])[0][0].log_probs)
+        return decoder.complete([Request(EXAMPLE.start, 9, EXAMPLE.reply)], [1e9])[0][0].nll
 
     before = nll()
     fine_tune(Likelihood(student, TOKENS, Run().device), adapters, [EXAMPLE], [], budget, Run())

@@ -11,18 +11,20 @@ from tiny_teachers import plainly, tiny_config, tiny_model
 from restyle.artifacts.schemas.pairs import CORRECTION, TEACHER, Pair
 from restyle.models.recast import fine_tune as training
 from restyle.models.recast import likelihood as scoring
-from restyle.models.recast.calibration import copy_regression, held_out
-from restyle.models.recast.data import Example, Preference, weighted, with_unchanged
-from restyle.models.recast.fine_tune import fine_tune, tune_on_preferences
+from restyle.models.recast.calibration import calibrated, copy_regression, held_out
+from restyle.models.recast.data import Example, weighted, with_unchanged
+from restyle.models.recast.fine_tune import fine_tune
 from restyle.models.recast.likelihood import Likelihood
 from restyle.models.recast.lora import adapt, merge_into
-from restyle.models.recast.model import Student
+from restyle.models.recast.model import MOST_COPY_NLL, Student
 from restyle.nn.causal.attention import attention_option
 from restyle.nn.causal.decoder import Decoder, Request
 from restyle.nn.causal.shortlist import Shortlist
 from restyle.nn.loop import Run
 from restyle.nn.quantization import fastest_format
+from restyle.quality.profile import Profile
 from restyle.settings import Budget
+from restyle.text.languages import ENGLISH
 
 CPU, STOP, TOKENS = torch.device("cpu"), 2, list(range(2, 24))
 ONE, OTHER = (30, 31, 32, 33, 34, 35, 36, 37), (40, 41)  # the first is longer than a sliding window
@@ -40,14 +42,13 @@ def pretrained(family, *, is_packed=False):
     return tiny_model(config, **attention_option(config) if is_packed else {})
 
 
-def taught(family, run, steps=60, examples=EXAMPLES, finest=(), form=None, preferences=()):
+def taught(family, run, steps=60, examples=EXAMPLES, finest=(), form=None):
     """A plain network of transformers, with what was learnt."""
     student, plain = Student.of(pretrained(family, is_packed=True), run.device), pretrained(family)
     adapters = adapt(student.network, 8, form or fastest_format(run.device))
     budget = Budget(steps=steps, epochs=99, batch=3, rate=0.03)
     likelihood = Likelihood(student, TOKENS, run.device)
     fine_tune(likelihood, adapters, examples, finest, budget, run)
-    tune_on_preferences(likelihood, adapters, preferences, budget.model_copy(update={"steps": 6}), run)
     merge_into(plain, student.network)
     return plain
 
@@ -55,14 +56,17 @@ def taught(family, run, steps=60, examples=EXAMPLES, finest=(), form=None, prefe
 learnt = cache(lambda family: taught(family, Run()))
 
 
-def replies(plain, family, examples=EXAMPLES, device=CPU):
-    """As recast decodes them."""
+def decoder_of(plain, family, prompt, device=CPU):
     network = pretrained(family, is_packed=True)
     network.load_state_dict(plain.state_dict())
-    student = Student.of(network, device)
-    shortlist = Shortlist(student.output_layer, TOKENS, int8=False)
+    shortlist = Shortlist(Student.of(network, device).output_layer, TOKENS, int8=False)
+    return Decoder(network, prompt, [STOP], device, shortlist=shortlist)
+
+
+def replies(plain, family, examples=EXAMPLES, device=CPU):
+    """As recast decodes them."""
     return [
-        Decoder(network, prompt, [STOP], device, shortlist=shortlist)
+        decoder_of(plain, family, prompt, device)
         .complete([Request(start, 9, [*start[:-1], STOP])])[0][0]
         .tokens
         for prompt, start, _ in examples
@@ -98,11 +102,31 @@ def test_it_takes_its_manner_from_the_finest_examples_though_they_are_outnumbere
         assert replies(plain, "llama", [usual]) == [expected.reply]
 
 
-def test_of_two_replies_that_it_has_learnt_it_comes_to_write_the_better():
-    one, other = EXAMPLES[0], EXAMPLES[0]._replace(reply=[4, 16, 6, STOP])
-    for preference in (Preference(one, other), Preference(other, one)):
-        plain = taught("llama", Run(), 30, [one, other], preferences=[preference])
-        assert replies(plain, "llama", [one]) == [preference.better.reply]
+def test_calibration_learns_how_sure_the_student_is_and_what_it_repeats():
+    copy = Example(ONE, [7, 8, 3], [7, 8, STOP])
+    edited = EXAMPLES[0]._replace(reply=[4, 5, 6, STOP])
+    profile = Profile.of([], ENGLISH)
+
+    def calibrated_after(steps, count=4):
+        decoder = decoder_of(taught("llama", Run(), steps, [copy, EXAMPLES[0]]), "llama", ONE)
+        return calibrated(profile, decoder, [copy] * count, [edited] * count)
+
+    sure, unsure = calibrated_after(60), calibrated_after(1)
+    assert sure.usual_nll < unsure.usual_nll / 2
+    bias, slope = sure.copy_regression
+    assert bias > 0 > bias + slope * math.log1p(MOST_COPY_NLL)
+    assert calibrated_after(1, count=3) == profile
+
+
+def test_a_forced_copy_is_cut_off_once_it_is_hopeless_and_no_other_reply_is():
+    (prompt, start, reply), copy = EXAMPLES[2], [*EXAMPLES[2].start[:-1], STOP]
+    decoder = decoder_of(learnt("gemma3_text"), "gemma3_text", prompt)
+    (_, whole), (own, cut) = (
+        decoder.complete([Request(start, 12, copy, most_copy_nll=most)], [0, math.inf])[0]
+        for most in (math.inf, 0.0)
+    )
+    assert (whole.tokens, own.tokens) == (copy, reply)
+    assert not cut.ended and cut.tokens == copy[: len(cut.tokens)] != copy
 
 
 def test_calibration_puts_even_odds_between_the_outputs_and_the_sources_on_any_scale():
@@ -111,7 +135,6 @@ def test_calibration_puts_even_odds_between_the_outputs_and_the_sources_on_any_s
             [scale * n for n in (0.1, 0.3, 0.5, 1)], [scale * n for n in (3, 5, 8, 9, 20)]
         )
         assert bias + slope * math.log1p(scale) > 0 > bias + slope * math.log1p(3 * scale)
-    assert copy_regression([1.0], [9.0] * 9) is None
 
 
 def test_no_correction_is_held_out_and_none_of_a_users_few_pairs():
@@ -146,7 +169,7 @@ def test_a_resumed_run_equals_an_unbroken_one():
                 raise KeyboardInterrupt
 
     run = Killed()
-    options = {"finest": EXAMPLES[:1], "preferences": [Preference(EXAMPLES[0], EXAMPLES[2])]}
+    options = {"finest": EXAMPLES[:1]}
     with pytest.raises(KeyboardInterrupt):
         taught("llama", run, 4, **options)
     resumed, unbroken = (taught("llama", each, 4, **options).state_dict() for each in (run, Remembering()))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from restyle.artifacts import layout
-from restyle.artifacts.parquet import added, read_table, write_table
+from restyle.artifacts.parquet import read_table, write_table
 
 USER, TEACHER = "user", "teacher"  # any other origin is the name of a system
 # Reasons for keeping a pair, on which its use depends.
@@ -25,19 +25,16 @@ class Pair(NamedTuple):
     doubt: float | None = None  # the negative log-likelihood of the rewrite, by the model that made it
     kept: bool = True
     reason: str = ""  # why it was kept or dropped
-    rejected: str | None = None  # the worst of its maker's other candidates
 
     def dropped(self, reason: str) -> "Pair":
         return self._replace(kept=False, reason=reason)
 
     def turned_round(self) -> "Pair":
-        return Pair(self.output, self.source, self.target, self.style, *self[4:8])
+        return Pair(self.output, self.source, self.target, self.style, *self[4:])
 
 
 _KINDS = {"doubt": pa.float64(), "kept": pa.bool_()}
-PAIRS = pa.schema(
-    [*((name, _KINDS.get(name, pa.string())) for name in Pair._fields[:-1]), added("rejected", pa.string())]
-)
+PAIRS = pa.schema([(name, _KINDS.get(name, pa.string())) for name in Pair._fields])
 
 # Of each dev and test sentence and reference: `fingerprints.marks_of`. A method may see these and no more.
 HELD_OUT = pa.schema([("fingerprint", pa.uint64())])

@@ -5,6 +5,7 @@ copying. They share their work until they differ. What a text is given in a pass
 so on a CPU its result does not depend on its batch.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate, count, islice, takewhile
@@ -29,6 +30,7 @@ class Request(NamedTuple):
     limit: int  # the most tokens to write
     source: Sequence[int] = ()  # a reply that repeated the text, with its stop
     writable: Collection[int] = ()  # besides a shortlist and the source
+    most_copy_nll: float = math.inf  # a copy that an infinite bias forces is cut off past this
 
     def cells(self, biases: int) -> int:
         """The most keys that it can need at once."""
@@ -39,6 +41,10 @@ class Completion(NamedTuple):
     tokens: list[int]  # with the stop, which may be `.` and a line break in one
     ended: bool  # by itself, and was not cut off
     log_probs: list[float]  # of each token, with no bias
+
+    @property
+    def nll(self) -> float:
+        return -sum(self.log_probs)
 
 
 class _Branch(NamedTuple):
@@ -208,7 +214,8 @@ class Decoder:
                 groups[tuple(written)].append(bias)
             for new, biases in groups.items():
                 tokens, scores = branch.tokens + [t for t, _ in new], branch.log_probs + [p for _, p in new]
-                if (ended := tokens[-1] in self._stops) or len(tokens) == text.request.limit:
+                is_hopeless = biases == [math.inf] and -sum(scores) > text.request.most_copy_nll
+                if (ended := tokens[-1] in self._stops) or len(tokens) == text.request.limit or is_hopeless:
                     text.done |= dict.fromkeys(biases, Completion(tokens, ended, scores))
                 else:
                     kept = branch.cells + cells[: len(branch.unread) + len(new) - 1]
