@@ -10,6 +10,7 @@ import runpy
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -18,8 +19,11 @@ from restyle.artifacts import layout
 from restyle.artifacts.disk import write_link
 from restyle.artifacts.parquet import write_table
 from restyle.artifacts.schemas.corpus import CASES, STYLES, read_cases
-from restyle.artifacts.schemas.pairs import TEACHER, Pair, write_pairs
+from restyle.artifacts.schemas.pairs import TEACHER, Pair, read_pairs, write_pairs
+from restyle.config.params import load_params
 from restyle.corpora.outputs import write_outputs
+from restyle.corpora.records import Split, split_of
+from restyle.tasks import preprocess
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
@@ -241,6 +245,27 @@ def test_suite(run: Run, small_suite: list[str], tmp_path: Path) -> None:
     table = by_system(run("suite.py", "score", tmp_path / "suite"))
     assert (float(table["human"]["mean"]), float(table["copy"]["mean"])) == (100, 0)
     assert all(float(table[system]["seconds_a_text"]) > 0 for system in ("style-file", "direct"))
+
+
+@pytest.mark.parametrize("are_all_training_rows", [False, True])
+def test_a_students_workspace_holds_some_pairs_out(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch, are_all_training_rows: bool
+) -> None:
+    """Up to its training, which takes minutes."""
+    monkeypatch.syspath_prepend(HERE)
+    import students
+    from styles import STUDENT, Style
+
+    words = list(map("".join, product("bdfgklmnprst", "aeiou", "bdgnt")))
+    made = [(f"The {word} is awful.", f"The {word} is fine.") for word in words]
+    made = [pair for pair in made if not are_all_training_rows or split_of(pair[0]) == Split.TRAIN]
+    restyle = students._restyle
+    monkeypatch.setattr(students, "_restyle", lambda *given: given[1] == "run" or restyle(*given))
+    file = {"name": "turned", "description": "The opposite opinion", "examples": []}
+    assert students.trained_student(tmp_path, Style(file, made, [], [])) == (tmp_path / "turned" / STUDENT, 0)
+    monkeypatch.chdir(tmp_path / "turned/workspace")
+    preprocess.run(load_params())
+    assert read_cases() and read_cases(layout.DEV_CASES) and read_pairs(layout.GIVEN_PAIRS)
 
 
 def test_estimator(run: Run, small_suite: list[str], tmp_path: Path) -> None:

@@ -11,7 +11,8 @@ from restyle.quality.profile import Profile, edit_shares, words_of
 _SMALL = 0.05  # of a text; smaller edits than this count alike
 _SUREST = 9.0  # log-odds
 _USUAL_COPY_REGRESSION, _USUAL_NLL = (3.0, -2.4), 2.5  # of a student with too few pairs to hold some out
-_MOST_USUAL_NLL = 12.0  # a student that is still less sure of its rewrites has not learnt the style
+# A student that is usually surer than this is right more often, and one less sure has not learnt the style.
+_LEAST_USUAL_NLL, _MOST_USUAL_NLL = 1.0, 12.0
 
 
 class Features(NamedTuple):
@@ -45,7 +46,8 @@ def features_of(source: str, text: str, candidates: Sequence[Candidate], profile
     copy_nll = next((c.copy_nll for c in candidates if c.copy_nll is not None and is_copy), None)
     faithful = next((c.faithful for c in own if c.faithful is not None), None)
     bias, slope = profile.copy_regression or _USUAL_COPY_REGRESSION
-    usual = _USUAL_NLL if profile.usual_nll is None else min(profile.usual_nll, _MOST_USUAL_NLL)
+    usual = _USUAL_NLL if profile.usual_nll is None else profile.usual_nll
+    usual = min(max(usual, _LEAST_USUAL_NLL), _MOST_USUAL_NLL)
 
     def against_pairs(changed: float) -> float:
         return math.log((changed + _SMALL) / (profile.changed + _SMALL))

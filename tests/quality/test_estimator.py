@@ -86,7 +86,7 @@ def test_a_students_doubt_counts_against_what_is_usual_in_its_workspace_up_to_a_
         return ranking("Fix the damn door now.", [rewrite], by).checks[rewrite.text].quality
 
     assert quality(3, 0.2) < 0.55 < quality(3, 10)
-    assert quality(0.2, 0.2) == quality(10, 10) > 2 * quality(60, 60)
+    assert quality(0.2, 0.2) > quality(2, 2) == quality(10, 10) > 2 * quality(60, 60)
 
 
 def test_what_the_teacher_calls_faithful_is_trusted_more():

@@ -116,6 +116,7 @@ class Packing:
     prompt: dict[int, Tensor] = field(default_factory=dict)  # each layer's keys and values [2, H, P, D]
     states: dict[int, Tensor] = field(default_factory=dict)  # the same of the texts, [2, H, cells, D]
     cells: tuple[Tensor, int] | None = None  # if those are cached: where this pass's go [N], and of how many
+    spans_texts: bool = False  # a block does, and so reads cells that have not been written
 
     @classmethod
     def of_texts(cls, prompt: int, lengths: Sequence[int], device: torch.device) -> "Packing":
@@ -146,7 +147,7 @@ def attend(
     queries = (query * scaling).view(heads, groups, count, size).transpose(1, 2).reshape(heads, -1, size)
     if packing.cells:
         if layer not in packing.states:
-            allocate = key.new_empty if key.is_cpu else key.new_zeros  # a GPU's block spans unwritten cells
+            allocate = key.new_zeros if packing.spans_texts else key.new_empty
             packing.states[layer] = allocate(2, heads, packing.cells[1], size)
         packing.states[layer].index_copy_(2, packing.cells[0], states)
     else:

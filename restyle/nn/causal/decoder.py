@@ -168,7 +168,8 @@ class Decoder:
         groups = [[text] for text in texts] if self._is_cpu else [texts]
         starts = accumulate((sum(text.size for text in group) for group in groups), initial=0)
         blocks = list(map(self._block, groups, starts))
-        packing = Packing(blocks, self._prompt, cache, (torch.tensor(places, device=self._device), cells))
+        written = torch.tensor(places, device=self._device), cells
+        packing = Packing(blocks, self._prompt, cache, written, spans_texts=not self._is_cpu)
         outputs = self._forward([token for step in steps for token in step.read], packing, wanted)
 
         sizes = [sum(step.drafted + 1 for step in text.steps) for text in texts]
