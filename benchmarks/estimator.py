@@ -40,7 +40,7 @@ _OF_TEACHERS = (
     ("is_copy", "is_idle", "copy_nll", "rivals_edit", "timidity", "left", "length"),
     ("nll", "faithful", "agreement", "dropped", "lost"),
 )
-_OF_STUDENTS = (("is_copy", "copy_odds", "rivals_edit"), ("excess_nll", "lost"))
+_OF_STUDENTS = (("is_copy", "copy_odds", "rivals_edit"), ("excess_nll",))
 _STORED = ("text", "nll", "is_teachers", "copy_nll", "faithful")
 
 

@@ -55,7 +55,7 @@ OF_STUDENTS = Weights(
         bias=-0.48,
         terms={"is_copy": (-3.081, 0.63), "copy_odds": (0.8, -0.47), "rivals_edit": (-0.431, -0.38)},
     ),
-    faithful=Regression(bias=0.99, terms={"excess_nll": (-1.688, 0.014), "lost": (-4.674, 0.053)}),
+    faithful=Regression(bias=0.97, terms={"excess_nll": (-1.796, 0.014)}),
 )
 
 OF_EDITS = Regression(
