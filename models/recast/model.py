@@ -14,9 +14,7 @@ from restyle.nn.causal.shortlist import take_output_layer
 from restyle.runtime.hub import from_pretrained
 
 MOST_TOKENS = 400  # of a text
-MOST_COPY_NLL = (
-    6.0  # a text that it is more loath to repeat seldom has the style, so its copy goes no further
-)
+MOST_COPY_NLL = 6.0  # a text whose copy is less likely than this seldom has the style
 CELLS_IN_A_BATCH = 12_000  # of the KV cache: 0.7 GB for the default base
 _UNFIT = ("gpt2", "phi")  # the one has no linear layers for LoRA, and the other's output layer has a bias
 
