@@ -219,7 +219,6 @@ def test_rejections_fail_what_a_model_vouched_for_unless_they_are_of_test_rows()
     assert items_of(["graft"], drawn, "cpu", attempts=True) == items  # so an offset never feeds on itself
 
 
-@pytest.mark.slow
 def test_verdicts_outlast_a_new_spelling_of_their_styles():
     corrected = MINE._replace(correction="Our kettle works.", qualities=[("graft", 0.5)])
     store_verdicts([corrected._replace(style="NEGATIVE", target="Positive"), MINE._replace(target="terse")])
@@ -228,6 +227,7 @@ def test_verdicts_outlast_a_new_spelling_of_their_styles():
     assert [pair[:2] for pair in read_pairs(layout.CORRECTED_PAIRS)] == [(MINE.source, "Our kettle works.")]
 
 
+@pytest.mark.slow
 def test_a_correction_reaches_training_and_nothing_else_does(root):
     def rerun():
         return repro(root, "corrections", "needs-graft", single_item=True)
