@@ -134,10 +134,10 @@ def prepare(root):
 
 
 def copy_workspace(source, target):
-    """A workspace's own files, also when it is the checkout."""
+    """A workspace's own files, also when it is the checkout, which holds the quickstart's 2 GB demo."""
     target.mkdir()
     for name in ("data", "reports", ".dvc"):
-        shutil.copytree(source / name, target / name, symlinks=True)
+        shutil.copytree(source / name, target / name, symlinks=True, ignore=shutil.ignore_patterns("demo*"))
     for name in ("dvc.yaml", "dvc.lock", "params.yaml", ".dvcignore"):
         shutil.copy(source / name, target / name)
     return target
@@ -195,7 +195,10 @@ def built_once(tmp_path_factory, name, build):
     with FileLock(folder.with_suffix(".lock")):
         if not folder.with_suffix(".done").exists():
             folder.mkdir()  # fails at once after a build that failed
-            build(folder)
+            try:
+                build(folder)
+            except SystemExit as error:  # pytest does not cache it, and would bury it under its own errors
+                raise RuntimeError(f"{name} was not built: {error}") from error
             folder.with_suffix(".done").touch()
     return folder
 
