@@ -5,8 +5,8 @@ Each is a folder in `models/`, or one like it in a plugin, as docs/extending.md 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import groupby
@@ -137,6 +137,8 @@ class Passage:
     # Names, quotes and brackets may then move, and numbers be respelt. It may hold several sentences.
     is_free: bool = False
     context: str = ""  # the sentence before a free one
+    # Whether a candidate keeps the constraints and has no forbidden term, for a method that can try again.
+    allows: Callable[[Candidate], bool] = field(default=lambda _: True, compare=False, repr=False)
 
     @property
     def protected(self) -> list[tuple[int, int]]:

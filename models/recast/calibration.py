@@ -7,10 +7,9 @@ from statistics import median
 import numpy as np
 
 from restyle.artifacts.schemas.pairs import CORRECTION, USER, Pair
-from restyle.limits import chunks
+from restyle.models.recast.completion import complete, copy_nll, request_for
 from restyle.models.recast.data import Example
-from restyle.models.recast.model import CELLS_IN_A_BATCH, MOST_COPY_NLL, request_for
-from restyle.nn.causal.decoder import Completion, Decoder
+from restyle.nn.causal.decoder import Decoder
 from restyle.nn.logistic import fit_logistic
 from restyle.quality.profile import Profile
 from restyle.text.fingerprints import fingerprint
@@ -38,9 +37,10 @@ def calibrated(
     """Each example repeats a text: a held-out pair's output, or a source that its pair changes."""
     if min(len(outputs), len(sources)) < _FEWEST // 2:
         return profile
-    (copies,) = zip(*_completed(decoder, outputs, _BIASES[1:]), strict=True)
-    rewrites, unwanted = zip(*_completed(decoder, sources, _BIASES), strict=True)
-    nlls = ([min(copy.nll, MOST_COPY_NLL) for copy in side] for side in (copies, unwanted))
+    of_outputs, of_sources = ([request_for(c.start, c.reply) for c in side] for side in (outputs, sources))
+    (copies,) = zip(*complete(decoder, of_outputs, _BIASES[1:]), strict=True)
+    rewrites, unwanted = zip(*complete(decoder, of_sources, _BIASES), strict=True)
+    nlls = (list(map(copy_nll, side)) for side in (copies, unwanted))
     usual = round(median(rewrite.nll for rewrite in rewrites), 2)
     return profile.model_copy(update={"copy_regression": copy_regression(*nlls), "usual_nll": usual})
 
@@ -51,11 +51,3 @@ def copy_regression(of_outputs: Sequence[float], of_sources: Sequence[float]) ->
     labels = np.arange(len(logs)) < len(of_outputs)
     bias, slope = fit_logistic(logs.mean() - logs[:, None], labels, _PENALTY, balanced=True, rising=True)
     return round(float(bias + slope * logs.mean()), 3), round(-float(slope), 3)
-
-
-def _completed(
-    decoder: Decoder, copies: Sequence[Example], biases: Sequence[float]
-) -> list[list[Completion]]:
-    requests = (request_for(copy.start, copy.reply) for copy in copies)
-    batches = chunks(requests, lambda request: request.cells(len(biases)), lambda: CELLS_IN_A_BATCH)
-    return [found for batch in batches for found in decoder.complete(batch, biases)]

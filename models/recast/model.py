@@ -1,6 +1,5 @@
 """The student: a causal language model of transformers, whose output layer is kept apart to be trimmed."""
 
-from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,13 +8,10 @@ from torch import Tensor
 
 from restyle.errors import RestyleError
 from restyle.nn.causal.attention import attention_option, is_covered
-from restyle.nn.causal.decoder import Request
 from restyle.nn.causal.shortlist import take_output_layer
 from restyle.runtime.hub import from_pretrained
 
 MOST_TOKENS = 400  # of a text
-MOST_COPY_NLL = 6.0  # a text whose copy is less likely than this seldom has the style
-CELLS_IN_A_BATCH = 12_000  # of the KV cache: 0.7 GB for the default base
 _UNFIT = ("gpt2", "phi")  # the one has no linear layers for LoRA, and the other's output layer has a bias
 
 
@@ -26,11 +22,6 @@ class Student(NamedTuple):
     @classmethod
     def of(cls, network: Any, device: torch.device) -> "Student":
         return cls(network.eval().to(device).requires_grad_(False), take_output_layer(network))
-
-
-def request_for(start: Sequence[int], copy: Sequence[int], writable: Collection[int] = ()) -> Request:
-    """`copy` is a reply that repeats the text, with its stop."""
-    return Request(start, 3 * len(copy) // 2 + 11, copy, writable, MOST_COPY_NLL)
 
 
 def load_network(name: str | Path, dtype: str = "float32") -> Any:

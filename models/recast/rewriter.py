@@ -7,10 +7,10 @@ from functools import partial
 
 from torch import Tensor
 
-from restyle.limits import chunks
 from restyle.method import Candidate, Passage
+from restyle.models.recast.completion import complete, copy_nll, request_for
 from restyle.models.recast.method import Decoding
-from restyle.models.recast.model import CELLS_IN_A_BATCH, MOST_COPY_NLL, MOST_TOKENS, request_for
+from restyle.models.recast.model import MOST_TOKENS
 from restyle.models.recast.prompting import Encoder
 from restyle.nn.causal.decoder import Completion, Decoder
 from restyle.quality.encoder import SentenceEncoder
@@ -43,11 +43,11 @@ class Recast:
         biases = [first - self.decoding.boldness * step for step in steps]
         found = self._attempt(passages, biases[:beam], strength, hides_locked=False)
         # It may have rewritten a name or a word in `keep`, which it cannot if it sees none of them.
-        # Or it gave nothing but a copy, which the checker does not want.
-        again = [row for row, candidates in enumerate(found) if not candidates]
+        # Or it was too timid: it left a forbidden term, or gave a copy, which the checker does not want.
+        again = [row for row, passage in enumerate(passages) if not any(map(passage.allows, found[row]))]
         retried = self._attempt([passages[row] for row in again], biases, strength, hides_locked=True)
         for row, candidates in zip(again, retried, strict=True):
-            found[row] = candidates
+            found[row] += candidates
         return found
 
     def _attempt(
@@ -78,20 +78,15 @@ class Recast:
             )
             if len(ids) <= MOST_TOKENS
         }
-        found: dict[str, list[Candidate]] = {}
-        in_order = sorted(requests, key=lambda text: requests[text].limit)
-        for batch in chunks(
-            in_order, lambda text: requests[text].cells(len(biases)), lambda: CELLS_IN_A_BATCH
-        ):
-            completed = self.decoder_for(target).complete([requests[text] for text in batch], biases)
-            found |= zip(batch, (self._candidates(each, biases) for each in completed), strict=True)
-        return [found.get(text, []) for text in texts]
+        completed = complete(self.decoder_for(target), list(requests.values()), biases)
+        found = dict(zip(requests, completed, strict=True))
+        return [self._candidates(found[text], biases) if text in found else [] for text in texts]
 
     def _candidates(self, completions: Sequence[Completion], biases: Sequence[float]) -> list[Candidate]:
-        copy_nll = round(min(completions[-1].nll, MOST_COPY_NLL), 2) if math.isinf(biases[-1]) else None
+        of_copy = round(copy_nll(completions[-1]), 2) if math.isinf(biases[-1]) else None
         steps, text = ("rewritten as a whole",), self.encoder.text
         return [
-            Candidate(text(completion.tokens), steps, nll=round(completion.nll, 2), copy_nll=copy_nll)
+            Candidate(text(completion.tokens), steps, nll=round(completion.nll, 2), copy_nll=of_copy)
             for completion, bias in zip(completions, biases, strict=True)
             if completion.ended and not math.isinf(bias)
         ]

@@ -63,11 +63,12 @@ def train(
     torch.manual_seed(run.seed_for("adapters"))
     adapters = adapt(student.network, config.rank, fastest_format(run.device))
     fine_tune(Likelihood(student, shortlist, run.device), adapters, examples, finest, config.budget, run)
-    for style, profile in profiles.items():
-        prompt = encoder.prompts[corpus.styles.index(style)]
+    if profiles:
         head = Shortlist(student.output_layer, shortlist, int8=False)
-        decoder = Decoder(student.network, prompt, [encoder.stop], run.device, shortlist=head)
-        profiles[style] = calibrated(profile, decoder, *_copies(both_ways(held, [style]), make))
+        for style, profile in profiles.items():
+            prompt = encoder.prompts[corpus.styles.index(style)]
+            decoder = Decoder(student.network, prompt, [encoder.stop], run.device, shortlist=head)
+            profiles[style] = calibrated(profile, decoder, *_copies(both_ways(held, [style]), make))
         write_profiles(folder, profiles)
 
     _save(student, tokenizer, config.base, folder / files.NETWORK)

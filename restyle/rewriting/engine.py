@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 
 from restyle.limits import BATCH, chunks
@@ -17,7 +18,7 @@ from restyle.rewriting.assessor import Assessor
 from restyle.rewriting.cascade import Cascade
 from restyle.rewriting.confidence import StyleScorer
 from restyle.rewriting.document import Document, wordings_of
-from restyle.rewriting.rerank import Choice, NBest, alternatives_of, calibrated
+from restyle.rewriting.rerank import Choice, NBest, alternatives_of, calibrated, is_valid
 from restyle.rewriting.rules import Rules
 from restyle.text.lexicon import Lexicon
 from restyle.text.placing import in_source, keeps_structure
@@ -154,7 +155,9 @@ class Engine:
                 long_sentences=self.rewriter.long_sentences,
                 stands_alone=rules.is_example if rules else lambda _: False,
             )
-            yield from (NBest(document, offset, passage, ()) for offset, passage in found)
+            for offset, passage in found:
+                allows = partial(rules.allows if rules else is_valid, NBest(document, offset, passage, ()))
+                yield NBest(document, offset, replace(passage, allows=allows), ())
 
     def _choices(self, batch: Sequence[NBest], assessor: Assessor, job: Job) -> list[Choice]:
         rules, cascade = job.rules, self.rewriter if isinstance(self.rewriter, Cascade) else None

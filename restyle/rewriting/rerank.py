@@ -47,6 +47,10 @@ def first_valid(n_best: NBest) -> Choice:
     return Choice((), n_best.candidates[0].steps if n_best.candidates else ())
 
 
+def is_valid(n_best: NBest, candidate: Candidate) -> bool:
+    return any(_valid_options(n_best._replace(candidates=[candidate])))
+
+
 def reranked(
     n_best_lists: Sequence[NBest],
     estimator: Estimator,

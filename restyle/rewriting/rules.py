@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from restyle.method import Candidate
 from restyle.quality.check import CERTAIN
 from restyle.results import Rewrite, edited
-from restyle.rewriting.rerank import Choice, NBest, first_valid
+from restyle.rewriting.rerank import Choice, NBest, first_valid, is_valid
 from restyle.styles.guide import StyleGuide
 from restyle.styles.terms import Terms
 from restyle.text.diffs import diff
@@ -83,9 +83,15 @@ class Rules:
         return self._certain(n_best, self._mended(Candidate(text, (_CORRECTED,))))
 
     def enforced(self, n_best: NBest) -> NBest:
-        """Terms are replaced in each candidate. One that still has any is dropped, unless all have."""
+        """Terms are replaced in each candidate. One that still has any is dropped, if another will do."""
         candidates = list(map(self._mended, n_best.candidates))
-        return n_best._replace(candidates=[c for c in candidates if not self.has_term(c.text)] or candidates)
+        clean = [candidate for candidate in candidates if not self.has_term(candidate.text)]
+        will_do = clean == candidates or any(is_valid(n_best, candidate) for candidate in clean)
+        return n_best._replace(candidates=clean if will_do else candidates)
+
+    def allows(self, n_best: NBest, candidate: Candidate) -> bool:
+        mended = self._mended(candidate)
+        return not self.has_term(mended.text) and is_valid(n_best, mended)
 
     def at_least(self, n_best: NBest, choice: Choice) -> Choice:
         """A passage that was left as it is still has its terms replaced."""
@@ -99,9 +105,9 @@ class Rules:
         return replaced._replace(check=CERTAIN if has_no_other_fault else choice.check)
 
     def _certain(self, n_best: NBest, candidate: Candidate) -> Choice | None:
-        choice = first_valid(n_best._replace(candidates=[candidate]))
-        is_valid = choice.edits or candidate.text == n_best.passage.text
-        return choice._replace(check=CERTAIN) if is_valid else None
+        if not is_valid(n_best, candidate):
+            return None
+        return first_valid(n_best._replace(candidates=[candidate]))._replace(check=CERTAIN)
 
     def _mended(self, candidate: Candidate) -> Candidate:
         if not (edits := self._terms.replacements(candidate.text)):

@@ -12,11 +12,12 @@ from restyle.artifacts.schemas.pairs import CORRECTION, TEACHER, Pair
 from restyle.models.recast import fine_tune as training
 from restyle.models.recast import likelihood as scoring
 from restyle.models.recast.calibration import calibrated, copy_regression, held_out
+from restyle.models.recast.completion import MOST_COPY_NLL
 from restyle.models.recast.data import Example, weighted, with_unchanged
 from restyle.models.recast.fine_tune import fine_tune
 from restyle.models.recast.likelihood import Likelihood
 from restyle.models.recast.lora import adapt, merge_into
-from restyle.models.recast.model import MOST_COPY_NLL, Student
+from restyle.models.recast.model import Student
 from restyle.nn.causal.attention import attention_option
 from restyle.nn.causal.decoder import Decoder, Request
 from restyle.nn.causal.shortlist import Shortlist
