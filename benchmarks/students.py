@@ -37,9 +37,13 @@ def trained_student(folder: Path, style: Style) -> tuple[Path, float]:
             ]
         _restyle(home, "init", "workspace", *given)
     if not (home / STUDENT).exists():
-        _restyle(home / "workspace", "run", "transfer@recast", "--workers", "1")
+        run_stage(home / "workspace", "transfer@recast")
     costs = (read_json(path) for path in (home / "workspace/data/costs").glob("*.json"))
     return home / STUDENT, sum(cost["cpu_seconds"] for cost in costs) / 60
+
+
+def run_stage(workspace: Path, stage: str) -> None:
+    _restyle(workspace, "run", stage, "--workers", "1")
 
 
 def _table(name: str, pairs: Sequence[Pair]) -> list[Sequence[str]]:
@@ -55,4 +59,5 @@ def _write(path: Path, rows: Iterable[Sequence[str]]) -> None:
 
 
 def _restyle(folder: Path, *arguments: str) -> None:
-    subprocess.run([sys.executable, "-m", "restyle", *arguments], cwd=folder, check=True)
+    """It prints to standard error, so that a script's CSV stays clean."""
+    subprocess.run([sys.executable, "-m", "restyle", *arguments], cwd=folder, check=True, stdout=2)

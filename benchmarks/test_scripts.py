@@ -268,6 +268,15 @@ def test_a_students_workspace_holds_some_pairs_out(
     assert read_cases() and read_cases(layout.DEV_CASES) and read_pairs(layout.GIVEN_PAIRS)
 
 
+def test_report_estimate(run: Run, pairs: list[Pair]) -> None:
+    """In the sample's workspace, with a reader who rejects every good rewrite."""
+    from report_estimate import figures
+
+    rows = [pair._asdict() | {"system": "student", "ok": False} for pair in pairs[:24]]
+    found = figures(rows[:4], rows[4:])
+    assert 0 < found["student-error-after-verdicts"] < found["student-error"] / 2
+
+
 def test_estimator(run: Run, small_suite: list[str], tmp_path: Path) -> None:
     run("estimator.py", "sheets", tmp_path / "fit", *small_suite)
     read_blind(tmp_path / "fit/sheets")
