@@ -23,6 +23,7 @@ from restyle.artifacts.schemas.pairs import TEACHER, Pair, read_pairs, write_pai
 from restyle.config.params import load_params
 from restyle.corpora.outputs import write_outputs
 from restyle.corpora.records import Split, split_of
+from restyle.distillation.settings import ENDPOINT, MODEL
 from restyle.tasks import preprocess
 
 HERE = Path(__file__).resolve().parent
@@ -275,6 +276,20 @@ def test_report_estimate(run: Run, pairs: list[Pair]) -> None:
     rows = [pair._asdict() | {"system": "student", "ok": False} for pair in pairs[:24]]
     found = figures(rows[:4], rows[4:])
     assert 0 < found["student-error-after-verdicts"] < found["student-error"] / 2
+
+
+def test_fixing(run: Run, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    """Its teacher repeats every text, so only the term is mended."""
+    from chat_server import chat_server, said
+
+    (tmp_path / "style.yaml").write_text("{name: kind, description: Kind., terms: {awful box: box}}")
+    (tmp_path / "a.md").write_text("The awful box is here.\n\nThe awful lid is here.\n\nAll is well.\n")
+    with chat_server(said) as server:
+        monkeypatch.setenv(MODEL, "mock")
+        monkeypatch.setenv(ENDPOINT, server.url)
+        run("fixing.py", "sheets", tmp_path / "read", tmp_path / "style.yaml", tmp_path / "a.md")
+    read_blind(tmp_path / "read")
+    assert run("fixing.py", "score", tmp_path / "read").splitlines()[1].startswith("read,3,2,1,100.0,50.0,0,")
 
 
 def test_estimator(run: Run, small_suite: list[str], tmp_path: Path) -> None:

@@ -12,9 +12,10 @@ from restyle.errors import RestyleError
 from restyle.limits import chunks
 from restyle.linting.cache import RewriteCache
 from restyle.results import Rewrite
-from restyle.rewriting.folder import read_lexicon, read_manifest, verify
+from restyle.rewriting.folder import read_guide, read_lexicon, read_manifest, verify
 from restyle.runtime.progress import track
 from restyle.styles.file import files_of_style, read_style
+from restyle.styles.guide import StyleGuide
 from restyle.styles.terms import Terms
 from restyle.text.styles import style_among
 
@@ -43,8 +44,8 @@ class Style:
         name = style_among(to, offered) if to is not None else offered[0] if len(offered) == 1 else None
         if name is None:
             raise RestyleError(f"name one of the model's styles with --to: {', '.join(map(repr, offered))}")
-        load = partial(_loaded, folder, device)
-        return cls(name, read_lexicon(folder).language.code, manifest.checksum, load, options)
+        load, terms = partial(_loaded, folder, device), _terms_of(read_guide(folder), options["keep"])
+        return cls(name, read_lexicon(folder).language.code, manifest.checksum, load, options, terms)
 
     @classmethod
     def of_file(cls, path: Path, to: str | None, device: Callable[[], str], **options: Any) -> Self:
@@ -59,13 +60,13 @@ class Style:
             [guide.model_dump(), teacher],
             partial(_loaded, path, device),
             options,
-            Terms(guide.terms, [*guide.keep, *options["keep"]], guide.language) if guide.terms else None,
+            _terms_of(guide, options["keep"]),
             frozenset(file.resolve() for file in files_of_style(path)),
         )
 
     def terms_only(self) -> Self:
         if self.terms is None:
-            raise RestyleError("--terms-only needs --style, with a file that lists `terms`")
+            raise RestyleError("--terms-only needs a style file that lists `terms`, or a model made from one")
         return replace(self, load=None)
 
     def rewrites(self, texts: Iterable[str], *, cached: bool) -> dict[str, Rewrite]:
@@ -82,6 +83,10 @@ class Style:
                 cache.save(rewrites)
                 found |= {rewrite.source: rewrite for rewrite in rewrites}
         return found
+
+
+def _terms_of(guide: StyleGuide | None, keep: Iterable[str]) -> Terms | None:
+    return Terms(guide.terms, [*guide.keep, *keep], guide.language) if guide and guide.terms else None
 
 
 def _loaded(path: Path, device: Callable[[], str]) -> "Model":

@@ -10,11 +10,13 @@ from pathlib import Path
 import pytest
 from chat_server import chat_server, said
 from operating import ROOT
+from prompted_model import write_prompted
 from typer.testing import CliRunner
 
 from restyle import Model
 from restyle.cli.app import app
 from restyle.distillation.settings import ENDPOINT, MODEL
+from restyle.styles.file import read_style
 
 STYLE = """\
 name: warm
@@ -62,6 +64,13 @@ def test_fix_replaces_what_it_can_lists_the_rest_and_spares_the_style_itself(res
     assert json.loads(locale.read_text()) == {"login": "Sign-in", "b": '<a href="login">Sign</a> in, {login}'}
     assert result.stdout == "a.md:3:11: has the forbidden term 'simply': \"An error? Simply log in.\"\n"
     assert (result.exit_code, Path("style.yaml").read_text()) == (1, STYLE)
+
+
+def test_a_model_keeps_the_terms_of_the_style_file_that_it_was_made_from(restyle, write):
+    write_prompted(Path("model"), guide=read_style(Path("style.yaml")))
+    page = write("a.md", "Simply log in.")
+    result = restyle("fix a.md --model model --to positive --terms-only")
+    assert page.read_text() == "Simply sign in." and "forbidden term 'simply'" in result.stdout
 
 
 def test_keep_adds_to_the_styles_names(restyle, write):
