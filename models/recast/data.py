@@ -59,7 +59,7 @@ def with_unchanged(pairs: Sequence[Pair], share: float, seed: int) -> list[Pair]
 
 
 class Examples(NamedTuple):
-    """Makes them of pairs. One with a text that is too long is left out."""
+    """Makes them of pairs. One is left out if a text is too long, or if it reorders what is masked."""
 
     styles: Sequence[str]
     masker: Masker
@@ -69,7 +69,9 @@ class Examples(NamedTuple):
     def of(self, pairs: Sequence[Pair]) -> list[Example]:
         draw, encoder, found = random.Random(self.seed), self.encoder, []
         for pair in pairs:
-            source, output = encoder.bare(_masked(pair[:2], self.masker, draw))
+            if not (texts := masked_pair(pair[:2], self.masker, draw)):
+                continue
+            source, output = encoder.bare(texts)
             if max(len(source), len(output)) <= MOST_TOKENS:
                 target = self.styles.index(pair.target)
                 prompt, start = tuple(encoder.prompts[target]), encoder.start(source, target)
@@ -84,12 +86,12 @@ def shortlist_of(examples: Sequence[Example], encoder: Encoder, general: int) ->
     return sorted(common.union(*(example.reply for example in examples)))
 
 
-def _masked(written: Sequence[str], masker: Masker, draw: random.Random) -> list[str]:
-    """Of a source and its rewrite."""
+def masked_pair(written: Sequence[str], masker: Masker, draw: random.Random) -> list[str] | None:
+    """A source and its rewrite, or None if their placeholders would stand for different things."""
     texts = [View.of(text).text for text in written]  # as a passage is shown
-    # A corpus without capitals is careless of full stops too, and a rewrite should keep its source's.
-    if not masker.cased:
-        texts[1] = texts[1].rstrip(" .!?") + _ending(texts[0])
+    # A corpus that is careless of capitals is careless of full stops, and a rewrite should keep its source's.
+    if not masker.cased and (bare := texts[1].rstrip(" .!"))[-1:].islower():
+        texts[1] = bare + _ending(texts[0])
     if (luck := draw.random()) < _ADDED_MARK:
         pattern = draw.choice(_MARKS)
         texts = [pattern % text for text in texts]
@@ -102,10 +104,12 @@ def _masked(written: Sequence[str], masker: Masker, draw: random.Random) -> list
     if luck > 1 - _HIDDEN_WORD and (words := [word for word in shared if len(word) > 3]):
         hidden.add(draw.choice(words))
 
-    def masked(text: str, tokens: Sequence[Token]) -> str:
-        return masker.mask(text, tokens, lambda token: text[token.start : token.end] in hidden).text
+    def masked(text: str, tokens: Sequence[Token]) -> tuple[str, list[str]]:
+        found = masker.mask(text, tokens, lambda token: text[token.start : token.end] in hidden)
+        return found.text, [text[token.start : token.end] for run in found.hidden.values() for token in run]
 
-    return [masked(*side) for side in sides]
+    (source, old), (output, new) = (masked(*side) for side in sides)
+    return [source, output] if old == new else None
 
 
 def _ending(text: str) -> str:

@@ -10,7 +10,7 @@ from restyle.artifacts.schemas.pairs import Pair
 from restyle.nn.corpus import Corpus
 from restyle.text.fingerprints import fingerprint, marks_in
 
-_LENGTHS = range(3, 33)  # words; a longer sentence costs more than it teaches
+_LENGTHS = range(3, 33)  # words; other sentences teach less for their cost, so they come last
 _FIRST_ROWS = 20_000
 _MIN_LOG_ODDS = 1.5  # of a word that marks a style
 
@@ -26,13 +26,10 @@ def sources_of(
     eligible = {}
     for style, target in directions:
         markers = _style_words(corpus, rows[style], rows[target])
-        fitting = (
-            row
-            for row in rows[style]
-            if len(train.words[row]) in _LENGTHS and (not markers or not markers.isdisjoint(train.words[row]))
-        )
+        fitting = (row for row in rows[style] if not markers or not markers.isdisjoint(train.words[row]))
         row_of = {key: row for row in fitting if (key := fingerprint(train.texts[row])) not in paired}
-        eligible[corpus.styles[style], corpus.styles[target]] = [row_of[k] for k in sorted(row_of)[:count]]
+        order = sorted((len(train.words[row]) not in _LENGTHS, key, row) for key, row in row_of.items())
+        eligible[corpus.styles[style], corpus.styles[target]] = [row for *_, row in order[:count]]
     chosen: dict[tuple[str, str], list[str]] = {names: [] for names in eligible}
     # The smallest first, which leaves to the others what it cannot use.
     for served, names in enumerate(sorted(eligible, key=lambda direction: len(eligible[direction]))):

@@ -70,7 +70,6 @@ class Int8Linear(nn.Module):
         self._quantize = quantize or _quantize
         self._times_weight = (_by_onednn if _has_vnni() else _by_fbgemm)(weight.detach())
         self.bias = None if bias is None else bias.detach().float()
-        self.weight = torch.empty(0, dtype=torch.int8)  # T5 asks for its type
 
     def forward(self, inputs: Tensor) -> Tensor:
         integers, scale = self._quantize(inputs)

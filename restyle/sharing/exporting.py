@@ -28,7 +28,6 @@ from restyle.rewriting.folder import (
     verify,
     write_lexicon,
 )
-from restyle.rewriting.sentences.files import MASKER
 from restyle.sharing.card import CARD, model_card
 from restyle.sharing.chat_templates import jinja_template, templates_of
 from restyle.sharing.origin import Origin
@@ -98,11 +97,9 @@ def export_model(
 
 
 def is_lower_case(model: Path, manifest: Manifest) -> bool:
-    """Whether it is a recast that learnt from text without capitals."""
-    if manifest.method != "recast":
-        return False
-    script = read_json(model / WEIGHTS / SETTINGS).get("script")  # where format 2 has it
-    return not (script or read_json(model / WEIGHTS / MASKER))["cased"]
+    """Whether it is a recast of format 2 that learnt from text without capitals."""
+    script = manifest.method == "recast" and read_json(model / WEIGHTS / SETTINGS).get("script")
+    return bool(script and not script["cased"])
 
 
 def _without_paths(settings: object) -> object:

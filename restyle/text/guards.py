@@ -7,12 +7,13 @@ says whether a style may make the change, as one of sentiment negates and a plai
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, product
+from itertools import count, groupby, product
 
 from restyle.text.languages.neutral import Language
 from restyle.text.quotations import quotations
 from restyle.text.sentences import NUMBER_LABEL, sentences_of
 from restyle.text.tokens import NUMBER, Token
+from restyle.text.view import OPAQUE
 from restyle.text.words import Words
 
 # Greek writes its mark as a semicolon.
@@ -20,6 +21,7 @@ _QUESTION_MARK = re.compile(r"[?¿？؟\u037e՞፧‽⁇⁈⁉]|(?<=[\u0386-\u03
 _FINISHED = re.compile(r"[.!。！।]\W*+\Z")
 _ELISION = re.compile(r"(?<=\w')(?=\w\w)")  # `n'est` is two words, and `n't` one
 _STEM = 4  # letters, by which `works` is `work`
+_ENDING = re.compile(r"(?<=\w\w)e?[sd]?\Z")  # by which `owns` is `owned`
 _SCOPE = 2  # words after a negator
 _LONGEST_REPEATED = 32  # words
 _LONGEST_PARTICIPANT, _LONGEST_RELATION = 3, 4
@@ -58,7 +60,7 @@ def drops_a_repetition(source: str, rewrite: str, language: Language) -> bool:
     """Whether a clause that the source repeats is there fewer times, even with some of its words changed."""
     clauses = list(_clauses(source, language))
     words = tuple(word for clause in clauses for word in clause)
-    repeated = {clause for clause, count in Counter(clauses).items() if count > 1}
+    repeated = {clause for clause, uses in Counter(clauses).items() if uses > 1}
     repeated.update(
         words[start : start + size]
         for size in range(2, _LONGEST_REPEATED + 1)
@@ -134,8 +136,10 @@ def _scopes(clause: Words, language: Language) -> Iterator[Words]:
 
 
 def _relations(text: str, language: Language) -> Iterator[tuple[Words, Words, Words]]:
-    """Each run of words within a clause, between a phrase and another."""
+    """Each run of words within a clause, between a phrase and another. A passive gives its active too."""
     sizes = range(1, _LONGEST_PARTICIPANT + 1)
+    places = count()  # placeholders keep their order, which tells apart those that are shown alike
+    text = re.sub(re.escape(OPAQUE), lambda _: f"{{x{next(places)}}}", text)
     for clause in _clauses(text, language):
         words = tuple(
             language.subject_forms.get(word, word) for word in clause if word not in language.articles
@@ -144,7 +148,18 @@ def _relations(text: str, language: Language) -> Iterator[tuple[Words, Words, Wo
             end = start + size
             if language.symmetric.issuperset(words[start:end]):
                 continue
-            relation = tuple(word.removesuffix("s") for word in words[start:end])
+            relation, auxiliaries = (
+                tuple(_ENDING.sub("", word) for word in words[start:end]),
+                words[start : end - 2],
+            )
+            is_passive = (
+                size > 2
+                and language.agent_marker in words[end - 1 : end]
+                and language.symmetric.issuperset(auxiliaries)
+            )
             for left, right in product(sizes, sizes):
                 if left <= start and end + right <= len(words):
-                    yield words[start - left : start], relation, words[end : end + right]
+                    first, second = words[start - left : start], words[end : end + right]
+                    yield first, relation, second
+                    if is_passive:
+                        yield second, relation[-2:-1], first

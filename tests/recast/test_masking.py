@@ -1,5 +1,6 @@
 """What the student is shown, and what is made of its answer."""
 
+import random
 from functools import partial
 
 import pytest
@@ -7,12 +8,13 @@ from fake_model import lexicon
 
 from restyle.artifacts.schemas.pairs import Pair
 from restyle.method import Candidate
+from restyle.models.recast.data import masked_pair
 from restyle.models.recast.evidence import NearestPairs
 from restyle.rewriting.document import Document
 from restyle.rewriting.sentences.adapter import Generating
 from restyle.rewriting.sentences.masking import Masker, is_unusual
 from restyle.rewriting.sentences.postprocess import postprocess
-from restyle.text.languages import ENGLISH
+from restyle.text.languages import ENGLISH, language_named
 
 CASED, UNCASED = Masker(ENGLISH, True, False), Masker(ENGLISH, False, True)
 
@@ -108,3 +110,30 @@ def test_a_number_in_two_words_is_a_number():
 def test_a_number_in_words_is_neither_changed_nor_added_nor_lost(answer):
     assert answered("We had two bad pies.", "We had two good pies.", UNCASED)
     assert answered("We had two bad pies.", answer, UNCASED) is None
+
+
+def taught(source, rewrite, masker):
+    return masked_pair([source, rewrite], masker, random.Random(1))  # which hides no more than it must
+
+
+def test_a_pair_that_reorders_its_placeholders_is_not_learnt():
+    source = "{file} was deleted by {user}."
+    assert taught(source, "{user} deleted {file}.", CASED) is None
+    assert taught(source, "{file} is gone: ask {user}.", CASED) == [
+        "X1 was deleted by X2.",
+        "X1 is gone: ask X2.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("code", "source", "rewrite", "expected"),
+    [
+        ("en", "it was cold !", "it was hot .", "It was hot!"),
+        ("en", "send it now !", "could you send it now ?", "Could you send it now?"),
+        ("ja", "窓を閉めろ!", "窓を閉めてください。", "窓を閉めてください。"),
+        ("ko", "창문 닫아.", "창문 좀 닫아 주시겠어요?", "창문 좀 닫아 주시겠어요?"),
+        ("ar", "أغلق النافذة.", "هل يمكنك إغلاق النافذة؟", "هل يمكنك إغلاق النافذة؟"),
+    ],
+)
+def test_a_rewrite_takes_its_sources_stop_only_in_place_of_a_careless_one(code, source, rewrite, expected):
+    assert taught(source, rewrite, Masker(language_named(code), False, False))[1] == expected

@@ -1,4 +1,4 @@
-"""When the student tries a passage again."""
+"""How boldly the student tries a passage, and when it tries again."""
 
 import pytest
 
@@ -19,10 +19,11 @@ class Scripted(Recast):
         super().__init__(
             None, None, Masker(ENGLISH, True, False), None, Decoding(beam=1, boldness=1), lambda *_: ()
         )
-        self.answers = list(answers)
+        self.answers, self.biases = list(answers), []
 
     def _write(self, biases, direction, texts):
         answer = self.answers.pop(0)
+        self.biases.append(biases[0])
         return [[Candidate(answer, nll=1.0, copy_nll=6.0)] for _ in texts]
 
 
@@ -43,3 +44,10 @@ def test_a_term_that_can_be_replaced_needs_none():
 
 def test_the_first_try_stands_if_the_second_breaks_a_constraint():
     assert rewritten(Scripted("That date is invalid.", "Check the 3 dates.")) == "That date is invalid."
+
+
+@pytest.mark.parametrize(("strength", "bias"), [(0.25, 0.0), (0.5, -1.0), (1.0, -3.0)])
+def test_copying_costs_more_with_strength(strength, bias):
+    student = Scripted(GOOD)
+    model_of_style(StyleGuide(**GUIDE), student).transfer(SOURCE, strength=strength)
+    assert student.biases == [bias]

@@ -13,7 +13,7 @@ from restyle.rewriting.folder import WEIGHTS, Manifest, read_lexicon
 from restyle.runtime.hub import from_pretrained
 from restyle.sharing.card import CARD, model_card
 from restyle.sharing.chat_templates import go_template, jinja_template, templates_of
-from restyle.sharing.exporting import LONGEST_REPLY, is_lower_case
+from restyle.sharing.exporting import LONGEST_REPLY
 from restyle.sharing.gguf.network import add_network, architecture_of
 from restyle.sharing.gguf.tokenizer import add_tokenizer
 from restyle.sharing.origin import Origin
@@ -45,7 +45,6 @@ def export_gguf(
         read_lexicon(model).language.code,
         is_causal=True,
         is_gguf=True,
-        lower_case=is_lower_case(model, manifest),
         was_refused=was_refused,
     )
     with staging_folder(output) as draft:

@@ -102,6 +102,7 @@ class English(Language):
     symmetric = word_set(
         "or nor with vs vs. versus am is are was were be been has have had will 's my your our their its"
     )
+    agent_marker = "by"
     subject_forms = _SUBJECT_FORMS
 
     def reads_as_question(self, clause: Sequence[str]) -> bool:

@@ -71,6 +71,7 @@ class Language:
     courtesies: frozenset[str] = frozenset()  # may come before an order's verb
     order_marks_roles = False  # who does a thing stands before the verb, and to whom after it
     symmetric: frozenset[str] = frozenset()  # what they join may change places
+    agent_marker: str | None = None  # stands before who does a thing, in a passive
     subject_forms: Mapping[str, str] = {}  # of pronouns
 
     def tokenize(self, text: str) -> list[Token]:
