@@ -14,7 +14,14 @@ from restyle.config.params import Params
 from restyle.errors import RestyleError
 from restyle.flows.redaction import redact, redacted_errors
 from restyle.flows.results import check_remote, push_results
-from restyle.flows.retrain import Live, check_data, earlier_decision, release_plan, repair_releases
+from restyle.flows.retrain import (
+    Live,
+    check_data,
+    earlier_decision,
+    nothing_new,
+    release_plan,
+    repair_releases,
+)
 from restyle.flows.stages import run_plan
 from restyle.releases import wording
 from restyle.releases.candidate import describe_candidate
@@ -88,7 +95,7 @@ def _finish(params: Params, event: Event, live: Live, *, is_new: bool) -> State:
             f"or choose another with `restyle releases rollback NUMBER`.{refusal}"
         )
     name = event.action.title() if is_new else "Unchanged"
-    message = wording.headline(event) if is_new else wording.nothing_new(event, live.number)
+    message = wording.headline(event) if is_new else nothing_new(params, event, live)
     text = f"{message}\n\n{wording.comparison(event)}".rstrip()
     create_markdown_artifact(redact(text), key="restyle-gate", description=f"{name}: {Path.cwd()}")
     print(text if is_new else message, flush=True)

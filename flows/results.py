@@ -6,7 +6,8 @@ from restyle.artifacts import layout
 from restyle.config.params import Params
 from restyle.errors import RestyleError
 from restyle.flows.commands import Dvc
-from restyle.tasks.report.summary import NO_SCORES
+from restyle.releases.records import HISTORY
+from restyle.tasks.report.summary import NO_SCORES, PAGE
 from restyle.workspace.dvc_internals import default_remote
 from restyle.workspace.repository import commit_results
 from restyle.workspace.staleness import stale_runs
@@ -17,6 +18,12 @@ def rebuild_report(params: Params) -> None:
     if not _has_scores(params):  # DVC would delete the last report before the stage could say so
         raise RestyleError(NO_SCORES)
     _run_report(force=True)
+
+
+def is_behind_releases() -> bool:
+    """Whether there has been a release, a refusal or a rollback since the page was written."""
+    history = layout.RELEASES / HISTORY
+    return PAGE.exists() and history.exists() and PAGE.stat().st_mtime < history.stat().st_mtime
 
 
 def _run_report(*, force: bool) -> None:

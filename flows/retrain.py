@@ -46,12 +46,28 @@ def retrain_now(workers: int | None, accept_data_loss: bool = False) -> None:
             live = repair_releases()
             has_duties = live.damage or params.release.push
             if not has_duties and (event := _decided_already(params, live, accept_data_loss)):
-                print(wording.nothing_new(event, live.number))
+                print(nothing_new(params, event, live))
                 return
     with prefect_api():
         from restyle.flows.entrypoints import retrain
 
         retrain(str(Path.cwd()), workers, accept_data_loss)
+
+
+def nothing_new(params: Params, earlier: Event, live: Live) -> str:
+    """With what the report would say of verdicts that came after the release."""
+    message = wording.nothing_new(earlier, live.number)
+    if not (earlier.release and earlier.verdict and layout.VERDICTS.exists()):
+        return message
+    # Imported late, since a run with no verdicts does without scipy.
+    from restyle.metrics.calibration import Calibrations
+    from restyle.releases.decision import Scored, decide, reasons_today
+    from restyle.releases.readers import workspace_readers
+
+    calibrations, tested = Calibrations.read(), Scored.stored(params.release.system)
+    today = decide(params, calibrations, workspace_readers(params, calibrations, [tested.scores]), tested)
+    reasons = reasons_today(earlier.verdict, today)
+    return f"{message} The model passed then, but {reasons}." if reasons else message
 
 
 def _decided_already(params: Params, live: Live, accept_data_loss: bool) -> Event | None:

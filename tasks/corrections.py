@@ -53,4 +53,4 @@ def _pair(verdict: Verdict, styles: Sequence[str], held_out: Container[int], lan
         return pair.dropped("held out")
     if pair.style not in styles or pair.target not in styles:
         return pair.dropped("of a style that the data lacks")
-    return pair.dropped("unchanged") if pair.source == pair.output else pair
+    return pair

@@ -53,7 +53,7 @@ def run(params: Params, name: str) -> None:
         rewrites, withheld = rewrite_noting_withheld(model, cases, label)
         # The costs are a user's, so they end here.
         seconds, answers = time.process_time() - started + bill.seconds, bill.answers
-        attempts = attempt_cases(model, cases, rewrites, withheld, f"{label}, attempts")
+        attempts = [a.text for a in attempt_cases(model, cases, rewrites, withheld, f"{label}, attempts")]
     rows = list(map(_row, rewrites, attempts))
     write_table(layout.OUTPUTS / f"{name}.parquet", OUTPUTS, rows)
     write_table(layout.SWEEPS / f"{name}.parquet", SWEEP, _sweep(model, cases, attempts, label))

@@ -55,7 +55,7 @@ def review(
 ) -> None:
     """Accept, reject or correct rewrites on a page."""
     from restyle.flows.pipeline import locked_workspace
-    from restyle.metrics.reading import items_of, rows_in, rows_of
+    from restyle.metrics.reading import items_of, rows_in, rows_of, usual_rows
     from restyle.metrics.review import Review
     from restyle.metrics.verdicts import store_verdicts
     from restyle.server.review import create_review_app
@@ -74,12 +74,11 @@ def review(
             chosen = _known(systems or [params.release.system], params)
             if file:
                 drawn = rows_in(file, column, sentences, style, to)
+            elif rows or scales or not set(chosen).isdisjoint(params.external):
+                splits = [split.value for split in rows or [Rows.TEST]]
+                drawn = rows_of(splits, sentences, params.seed, small_start=params.is_small_start)
             else:
-                only_test = scales or not set(chosen).isdisjoint(params.external)
-                splits = rows or ([Rows.TEST] if only_test else [Rows.TEST, Rows.TRAIN])
-                drawn = rows_of(
-                    [s.value for s in splits], sentences, params.seed, small_start=params.is_small_start
-                )
+                drawn = usual_rows(sentences, params.seed, small_start=params.is_small_start)
             items = items_of(chosen, drawn, params.device, attempts=not scales)
             store_verdicts()  # the file adds a stage to the pipeline, so it must not appear during a run
         sitting = Review(items, rater, _standard(params), scales=scales)

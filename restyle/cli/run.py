@@ -30,12 +30,16 @@ def run(
 ) -> None:
     """Train, evaluate and report: whatever is out of date."""
     from restyle.config.params import load_params
-    from restyle.flows.pipeline import reproduce
+    from restyle.flows.pipeline import locked_workspace, reproduce
 
     offer_preview()
     if not reproduce(targets or (), workers=workers, scheduler=scheduler):
         print("Everything is up to date.")
     if not targets or "report" in targets:
+        from restyle.flows.results import is_behind_releases, rebuild_report
         from restyle.tasks.report.summary import show
 
+        if is_behind_releases():
+            with locked_workspace() as params:
+                rebuild_report(params)
         show(load_params())

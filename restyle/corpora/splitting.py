@@ -72,7 +72,8 @@ def split_records(records: Iterable[Record], origin: Origin, config: DataConfig)
     origin.rows = _tally(row_fate, list(Fate))
     origin.sentences = _tally(fate[fate < Fate.NO_LABEL], list(Fate)[: Fate.NO_LABEL])
     kept_rows = np.bincount(label[starts][row_fate == Fate.KEPT], minlength=len(labels.ids))
-    origin.warnings += _check_sizes(kept_rows, labels, origin.rows) if not config.small_start else []
+    has_pairs = any(record.is_paired for record in referenced.values())
+    origin.warnings += [] if config.small_start else _check_sizes(kept_rows, labels, origin.rows, has_pairs)
 
     names = labels.names
     styles = tuple(sorted(names, key=str.casefold))
@@ -195,7 +196,7 @@ def _tally(fates: np.ndarray, kinds: Sequence[Fate]) -> dict[str, int]:
     return {"read": len(fates)} | {kind.name.lower(): int((fates == kind).sum()) for kind in kinds}
 
 
-def _check_sizes(kept: np.ndarray, labels: Labels, rows: dict[str, int]) -> list[str]:
+def _check_sizes(kept: np.ndarray, labels: Labels, rows: dict[str, int], has_pairs: bool) -> list[str]:
     """Refuse a style that is too small to learn, and return warnings about the rest."""
     fewest, most = int(kept.argmin()), int(kept.argmax())
     if kept[fewest] < FEWEST_ROWS:
@@ -205,7 +206,7 @@ def _check_sizes(kept: np.ndarray, labels: Labels, rows: dict[str, int]) -> list
             "Add rows or correct the label; duplicate, conflicting and over-long sentences do not count."
         )
     warnings = []
-    if rows["kept"] < ADVISED_ROWS:
+    if rows["kept"] < ADVISED_ROWS and not has_pairs:
         warnings.append(f"only {rows['kept']:,} rows were kept; rewrites are poor below {ADVISED_ROWS:,}")
     if kept[most] > 10 * kept[fewest]:
         warnings.append(f"{labels.names[most]!r} has over ten times the rows of {labels.names[fewest]!r}")

@@ -38,11 +38,11 @@ def rewrite_noting_withheld(
 
 def attempt_cases(
     model: Model, cases: Sequence[Case], rewrites: Sequence[Rewrite], withheld: Sequence[bool], label: str
-) -> list[str]:
-    """The texts that `attempting_all(model)` gives. Only the withheld cases are rewritten again."""
+) -> list[Rewrite]:
+    """The `rewrites`, with what the checker withheld. Only those cases are rewritten again."""
     again = iter(rewrite_cases(attempting_all(model), list(compress(cases, withheld)), label))
     return [
-        (next(again) if is_withheld else rewrite).text
+        next(again) if is_withheld else rewrite
         for rewrite, is_withheld in zip(rewrites, withheld, strict=True)
     ]
 

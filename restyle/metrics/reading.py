@@ -76,22 +76,31 @@ class Standard(NamedTuple):
 def rows_of(splits: Sequence[Split], count: int, seed: int, *, small_start: bool) -> list[Row]:
     """`count` in all, of which the smaller splits leave to the others what they cannot fill."""
     check_corpus()
-    found: dict[Split, list[Case]] = {}
+    found: dict[Split, list[Row]] = {}
     for split in splits:
         if split == "train":
-            found[split] = list(islice(_training_cases(seed, small_start), count))
+            found[split] = list(islice(_training_rows(seed, small_start), count))
         else:
-            found[split] = drawn(read_cases(layout.DEV_CASES if split == "dev" else layout.TEST_CASES), seed)
+            cases = read_cases(layout.DEV_CASES if split == "dev" else layout.TEST_CASES)
+            found[split] = [Row(case, split) for case in drawn(cases, seed)]
     rows: list[Row] = []
     for served, split in enumerate(sorted(found, key=lambda name: min(len(found[name]), count))):
         share = (count - len(rows)) // (len(found) - served)
-        rows += [Row(case, split) for case in found[split][:share]]
+        rows += found[split][:share]
     if not rows:
         raise RestyleError(f"there are no {' or '.join(splits)} rows to rewrite: choose others with --rows")
     return rows
 
 
-def _training_cases(seed: int, small_start: bool) -> Iterator[Case]:
+def usual_rows(count: int, seed: int, *, small_start: bool) -> list[Row]:
+    """Test and training rows. Where those have pairs, dev rows too, or no verdict would calibrate a model."""
+    rows = rows_of(["test", "train"], count, seed, small_start=small_start)
+    if all(row.split != "paired" for row in rows):
+        return rows
+    return rows_of(["test", "dev", "train"], count, seed, small_start=small_start)
+
+
+def _training_rows(seed: int, small_start: bool) -> Iterator[Row]:
     """Those that have no pair come first: a model has not learnt their answers, and can gain most."""
     language, targets = language_named(read_language()), dict[str, list[str]]()
     for style, target in sorted({(case.style, case.target) for case in read_cases()}):
@@ -110,7 +119,7 @@ def _training_cases(seed: int, small_start: bool) -> Iterator[Case]:
             if (fingerprint(case.source) in paired) == has_pair and not touches(
                 [case.source], held_out, language
             ):
-                yield case
+                yield Row(case, "paired" if has_pair else "train")
 
 
 def _held_out() -> set[int]:
@@ -184,10 +193,14 @@ def _rewrites(
             )
         # Imported late, since test rows need no torch.
         from restyle.api import load_in_workspace
-        from restyle.metrics.cases import attempting_all, rewrite_cases, uncalibrated
+        from restyle.metrics.cases import attempt_cases, rewrite_noting_withheld, uncalibrated
 
-        model = uncalibrated(attempting_all(load_in_workspace(layout.MODELS / system, device)))
-        for case, rewrite in zip(new, rewrite_cases(model, new, f"rewriting with {system}"), strict=True):
+        model, label = (
+            uncalibrated(load_in_workspace(layout.MODELS / system, device)),
+            f"rewriting with {system}",
+        )
+        rewrites = attempt_cases(model, new, *rewrite_noting_withheld(model, new, label), label)
+        for case, rewrite in zip(new, rewrites, strict=True):
             by_method = {} if rewrite.quality is None else {model.method: rewrite.quality}
             known[case.source, case.target] = rewrite.text, by_method
     return [known[case.source, case.target] for case in cases]

@@ -120,7 +120,11 @@ class Readers:
 
 
 def counted(verdicts: Sequence[Verdict]) -> list[Verdict]:
-    """A model's verdict gives way to a person's on the same rewrite, and all do once people's are enough."""
+    """A model's verdict gives way to a person's on the same rewrite, and all do once people's are enough.
+
+    One on a row whose answer was taught says nothing of other rows.
+    """
+    verdicts = [verdict for verdict in verdicts if verdict.split != "paired"]
     read = {item_of(verdict) for verdict in verdicts if not verdict.model_labelled}
     needs_more = len(read) < ENOUGH_VERDICTS
     return [v for v in verdicts if not v.model_labelled or (needs_more and item_of(v) not in read)]

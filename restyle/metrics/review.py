@@ -28,10 +28,16 @@ class Review:
         if self.scales:
             store_ratings([{"rater": self.rater, "item": code, **ratings}])
             if not (accepted or correction):  # it may have been corrected in a review without scales
-                correction = next((old.correction for old in read_verdicts() if old.key == verdict.key), None)
+                correction = self._correction(verdict)
         store_verdicts([verdict._replace(correction=correction)])
 
     def withdraw(self, code: str) -> None:
-        store_verdicts(withdrawn=[self.items[code].verdict(self.rater, accepted=False)])
+        verdict = self.items[code].verdict(self.rater, accepted=False)
         if self.scales:
             withdraw_rating(self.rater, code)
+        # With scales the rewrite comes again for want of its ratings, so a correction need not be lost.
+        if not (self.scales and self._correction(verdict)):
+            store_verdicts(withdrawn=[verdict])
+
+    def _correction(self, verdict: Verdict) -> str | None:
+        return next((old.correction for old in read_verdicts() if old.key == verdict.key), None)

@@ -19,7 +19,7 @@ from restyle.artifacts.schemas.scores import VERDICTS
 from restyle.metrics.ratings import item_code
 from restyle.text.styles import style_among
 
-Split = Literal["train", "dev", "test", "input"]
+Split = Literal["train", "paired", "dev", "test", "input"]
 
 
 class Verdict(NamedTuple):

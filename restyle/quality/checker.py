@@ -49,7 +49,7 @@ class Checker:
         return max(range(len(checks)), key=lambda rank: checks[rank].odds - penalty * rank)
 
     def breaks_a_guard(self, source: Wording, text: str) -> bool:
-        allowed = ("number", "negation") if self._negation else ("number",)
+        allowed = ["number", "name", *["negation"] * bool(self._negation)]  # the first two are locked
         return (
             breaks_a_guard(source.text, text, self._language, allowed)
             or self._negates_a_fact(source, text)

@@ -45,7 +45,7 @@ class Estimator(NamedTuple):
     def rank(self, passages: Sequence[Rivals]) -> list[Ranking]:
         found = []
         for rivals, checks in zip(passages, self._checks(passages), strict=True):
-            guarded = {text: self._guarded(check, rivals.source, text) for text, check in checks.items()}
+            guarded = {text: self._guarded(check, rivals, text) for text, check in checks.items()}
             best = self._best(rivals, guarded) if guarded else rivals.source.text
             found.append(Ranking(guarded, best, best == rivals.source.text and self._is_needless(rivals)))
         return found
@@ -62,14 +62,16 @@ class Estimator(NamedTuple):
             texts += [source.text] if texts and may_stay else []
             yield {text: _by_pairs(source.text, text, candidates, self.known) for text in texts}
 
-    def _guarded(self, check: Check, source: Wording, text: str) -> Check:
-        if text == source.text or not (
-            self.known.breaks_a_guard(source, text)
-            if isinstance(self.known, Checker)
-            else breaks_a_guard(source.text, text, self.language, self.known.allows)
-        ):
+    def _guarded(self, check: Check, rivals: Rivals, text: str) -> Check:
+        if text == rivals.source.text or not self._breaks_a_guard(rivals, text):
             return check
         return check._replace(odds=_logit(GUARDED * _chance(check.odds)), problem="meaning")
+
+    def _breaks_a_guard(self, rivals: Rivals, text: str) -> bool:
+        if isinstance(self.known, Checker):
+            return self.known.breaks_a_guard(rivals.source, text)
+        allowed = [*self.known.allows, *["name"] * (not rivals.may_stay)]  # a forbidden term may be a name
+        return breaks_a_guard(rivals.source.text, text, self.language, allowed)
 
     def _is_needless(self, rivals: Rivals) -> bool:
         return isinstance(self.known, Checker) and self.known.is_needless(rivals.source)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from statistics import fmean, median
+from statistics import median
 
 from restyle.settings import Settings
 from restyle.text import guards
@@ -13,6 +13,7 @@ from restyle.text.numbers import drops_a_number
 # Changes of meaning that count against a rewrite, unless the style's own pairs make them.
 GUARDS = {
     "number": drops_a_number,
+    "name": guards.drops_a_name,
     "question": guards.changes_a_question,
     "negation": guards.changes_a_negation,
     "repetition": guards.drops_a_repetition,
@@ -23,7 +24,7 @@ _WORD = re.compile(r"\w+")
 _GRAM = 4  # characters
 _USUAL_EDIT = (0.3, 0.3)  # the shares lost and added, for a style with no pairs
 _MOST_PAIRS = 500
-_HABIT = 0.02  # of the pairs; fewer are slips
+_HABIT, _FEWEST_FOR_A_HABIT = 0.02, 2  # of the pairs; fewer are slips
 
 
 class Profile(Settings):
@@ -39,6 +40,7 @@ class Profile(Settings):
     def of(cls, pairs: Sequence[tuple[str, str]], language: Language) -> "Profile":
         pairs = pairs[-_MOST_PAIRS:]
         edits = [edit_shares(before, after) for before, after in pairs if before != after] or [_USUAL_EDIT]
+        habit = max(_HABIT * len(pairs), _FEWEST_FOR_A_HABIT)
         return cls(
             lost=round(median(lost for lost, _ in edits), 3),
             changed=round(median(map(sum, edits)), 3),
@@ -46,7 +48,7 @@ class Profile(Settings):
             allows=tuple(
                 name
                 for name, guard in GUARDS.items()
-                if pairs and fmean(guard(before, after, language) for before, after in pairs) >= _HABIT
+                if sum(guard(before, after, language) for before, after in pairs) >= habit
             ),
         )
 

@@ -149,6 +149,13 @@ def is_excusable(verdict: GateVerdict) -> bool:
     return is_all and verdict.verdicts >= FEWEST_VERDICTS
 
 
+def reasons_today(recorded: GateVerdict, today: GateVerdict) -> str:
+    """Why a release would now be refused, if it would: readers may have given verdicts since."""
+    if not today.reasons or (recorded.for_honesty and is_excusable(today)):
+        return ""
+    return f"today it would be refused, since {'; '.join(today.reasons)}"
+
+
 def excuse_if_more_honest(readers: Readers, verdict: GateVerdict, new: Scored, old: Scored) -> None:
     """After `against_live`. A refusal would keep a model that writes no better, and misleads its users."""
     if not is_excusable(verdict) or verdict.notes:

@@ -142,7 +142,7 @@ def _scored(judges: Judges, model: Model, cases: Sequence[Case]) -> Scored:
     renamed = [case._replace(target=style_among(case.target, model.styles) or "") for case in cases]
     rewrites, withheld = rewrite_noting_withheld(model, renamed, "gate")
     attempts = attempt_cases(model, renamed, rewrites, withheld, "gate")
-    scores = judges.score(cases, [rewrite.text for rewrite in rewrites], attempts)
+    scores = judges.score(cases, [rewrite.text for rewrite in rewrites], [each.text for each in attempts])
     return Scored(scores, [rewrite.status for rewrite in rewrites])
 
 

@@ -20,6 +20,7 @@ from restyle.text.words import Words
 _QUESTION_MARK = re.compile(r"[?¿？؟\u037e՞፧‽⁇⁈⁉]|(?<=[\u0386-\u03ce\u1f00-\u1ffc]);")
 _FINISHED = re.compile(r"[.!。！।]\W*+\Z")
 _ELISION = re.compile(r"(?<=\w')(?=\w\w)")  # `n'est` is two words, and `n't` one
+_LETTERS = re.compile(r"[^\W\d_]{3,}")  # so `I` and `Im` are no names
 _STEM = 4  # letters, by which `works` is `work`
 _ENDING = re.compile(r"(?<=\w\w)e?[sd]?\Z")  # by which `owns` is `owned`
 _SCOPE = 2  # words after a negator
@@ -84,9 +85,30 @@ def swaps_participants(source: str, rewrite: str, language: Language) -> bool:
     return any((right, relation, left) in new - old for left, relation, right in old - new)
 
 
+def drops_a_name(source: str, rewrite: str, language: Language) -> bool:
+    """Whether capitalised words in mid-sentence leave no trace. Never, where nouns may have capitals."""
+    if not language.capitals_mark_names:
+        return False
+    kept = _stems(rewrite)
+    for tokens in sentences_of(source, language):
+        spelt = [source[token.start : token.end] for token in tokens]
+        if not any(len(word) >= _STEM and word.islower() for word in spelt):  # it may be a heading
+            continue
+        for is_name, run in groupby(enumerate(spelt), lambda placed: placed[1].istitle()):
+            places, words = zip(*run, strict=True)
+            is_inside = places[0] and spelt[places[0] - 1].isalpha()
+            if is_name and is_inside and (stems := _stems(" ".join(words))) and stems.isdisjoint(kept):
+                return True
+    return False
+
+
 def alters_a_quotation(source: str, rewrite: str) -> bool:
     """Or drops one. Rewriting keeps the short ones, unless a style file has reason to edit them."""
     return any(source[start:end] not in rewrite for start, end in quotations(source))
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:_STEM] for word in _LETTERS.findall(text.casefold())}
 
 
 def _questions(text: str, language: Language) -> list[bool]:

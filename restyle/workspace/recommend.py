@@ -1,6 +1,5 @@
 """Which system suits a corpus and this machine, and about how long it will take."""
 
-from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,10 +40,6 @@ _GRAFT_SECONDS = (120, 0.06, 2400)
 _SPLICE_SECONDS = 40
 _FAITHFUL_SECONDS = (120, 0.15, 2700)
 _SPLICES_LANGUAGE = "zh"  # the only one in which it is known to beat graft
-_ON_FORMALITY = (
-    "On formality, expect most of its rewrites to fail: the system `prompted` is better, but far slower "
-    "(docs/teacher.md)."
-)
 
 Tables = dict[Path, pa.Table]
 
@@ -129,9 +124,7 @@ def recommend(params: Params, styles: list[str], tables: Tables) -> Recommendati
     reasons += [f"{teacher} can rewrite {asked:,} sentences"] if asked else []
     seconds = checking + teaching * bool(asked) + _learning(params, (pairs + asked) * len(targets), tokens)
     why = f"{' and '.join(reasons)} for it to learn from"
-    is_poor = asked > pairs and _is_of_few_shot_set("formal", config, styles)
-    caveat = warning if asked and warning else _ON_FORMALITY * is_poor
-    return Recommendation("recast", why, seconds, bool(asked), follows_pairs, caveat)
+    return Recommendation("recast", why, seconds, bool(asked), follows_pairs, warning if asked else "")
 
 
 def _against_a_student(params: Params, language: str) -> str:
@@ -139,11 +132,6 @@ def _against_a_student(params: Params, language: str) -> str:
         return "the text is not in a language that recast's default student knows"
     memory = psutil.virtual_memory().total / 1e9
     return f"this machine's {memory:.0f} GB of memory are too few for recast" * (memory < _STUDENT_GIGABYTES)
-
-
-def _is_of_few_shot_set(name: str, config: TeacherConfig, styles: list[str]) -> bool:
-    few_shot_sets = (few_shot_set_for(config, *direction) for direction in permutations(styles, 2))
-    return any(few_shots and name in few_shots.names[1] for few_shots in few_shot_sets)
 
 
 def _is_prompted(config: TeacherConfig, styles: list[str], targets: list[str]) -> bool:

@@ -7,7 +7,7 @@ from restyle.artifacts.disk import read_json
 from restyle.config.params import Params
 from restyle.errors import RestyleError
 from restyle.releases.candidate import describe_candidate
-from restyle.releases.decision import Scored, decide, is_excusable
+from restyle.releases.decision import Scored, decide, is_excusable, reasons_today
 from restyle.releases.records import Event, GateVerdict
 from restyle.releases.store import last_decision
 from restyle.tasks.report.artifacts import Artifacts
@@ -58,8 +58,8 @@ def _refused(verdict: GateVerdict, name: str, refusal: GateVerdict) -> Ruling:
 def _released(
     verdict: GateVerdict, name: str, event: Event, recorded: GateVerdict, live: int | None
 ) -> Ruling:
-    if verdict.reasons and not (recorded.for_honesty and is_excusable(verdict)):
-        why = f"It was released, but today it would be refused, since {_joined(verdict)}."
+    if reasons := reasons_today(recorded, verdict):
+        why = f"It was released, but {reasons}."
         can_undo = event.release == live and bool(event.previous)
         undo = "`restyle releases rollback` goes back to the release before it." * can_undo
         sentence = f"Do not ship `{name}`, though it is release {event.release}."

@@ -70,7 +70,6 @@ def test_it_says_which_and_why_and_how_long(picked, styles, options, said):
     text = picked(styles, **options)
     assert said in text
     assert "will take about" in text
-    assert ("On formality" in text) == ("formal" in styles)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,8 @@ from chat_server import chat_server, said
 from restyle.distillation.settings import Requests
 from restyle.distillation.spec import TeacherSpec
 from restyle.distillation.synthesis import written_texts
+from restyle.styles.guide import StyleGuide
+from restyle.tasks.teacher import _topped_up
 
 TEXTS = ["The file **{name}** was deleted.", "Your session has expired.", "The key was not found."]
 DRAFTS = ["An error has occurred."]
@@ -40,3 +42,14 @@ def test_it_gives_no_text_twice_nor_one_of_the_users_and_stops_when_nothing_is_n
     texts, requests = written(reply, 10)
     assert texts == ["The page was moved."]
     assert len(requests) == 4 + 5
+
+
+@pytest.mark.parametrize(("fewest", "words", "added"), [(2, 100, 0), (8, 100, 5), (8, 14 + 2 * 5, 2)])
+def test_too_few_texts_are_topped_up_within_the_budget_of_words(tmp_path, monkeypatch, fewest, words, added):
+    monkeypatch.chdir(tmp_path)
+    pages = (f"Another: The {'x' * n}page was moved here." for n in count())
+    guide, direction = StyleGuide(name="house", description="Plain."), ("original", "house")
+    with chat_server(lambda _: said(next(pages))) as server:
+        teacher = TeacherSpec("mock", Requests(), {}).teacher(torch.device("cpu"), server.url)
+        found = _topped_up(teacher, guide, {direction: TEXTS}, fewest, words)[0][direction]
+    assert (found[:3], len(found)) == (TEXTS, 3 + added)

@@ -5,6 +5,7 @@ The corpus is the sample, and the model a stored graft that writes only `positiv
 
 import json
 import shutil
+from collections import Counter
 from contextlib import chdir
 from pathlib import Path
 
@@ -20,12 +21,13 @@ from restyle.artifacts.disk import read_json
 from restyle.artifacts.parquet import read_table, write_table
 from restyle.artifacts.schemas.corpus import SENTENCES, read_cases
 from restyle.artifacts.schemas.outputs import OUTPUTS
-from restyle.artifacts.schemas.pairs import USER, Pair, read_pairs, read_users_pairs, write_pairs
+from restyle.artifacts.schemas.pairs import USER, Pair, both_ways, read_pairs, read_users_pairs, write_pairs
 from restyle.cli.app import app
 from restyle.config.params import load_params
 from restyle.errors import RestyleError
 from restyle.metrics.cases import attempting_all
-from restyle.metrics.reading import Standard, items_of, rows_in, rows_of
+from restyle.metrics.reading import Standard, items_of, rows_in, rows_of, usual_rows
+from restyle.metrics.recalibration import counted
 from restyle.metrics.verdicts import Verdict, read_verdicts, store_verdicts
 from restyle.releases.seen import record_seen, unseen
 from restyle.styles.guide import StyleGuide
@@ -93,7 +95,21 @@ def test_test_rows_are_stored_attempts_and_training_rows_are_rewritten_now():
 def test_training_rows_that_have_a_pair_come_last():
     every = [row.case for row in rows(["train"], 10_000)]
     write_pairs(layout.GIVEN_PAIRS, [Pair(every[0].source, "Lovely.", "negative", "positive")])
-    assert [row.case for row in rows(["train"], 10_000)] == [*every[1:], every[0]]
+    assert rows(["train"], 10_000) == [*((case, "train") for case in every[1:]), (every[0], "paired")]
+
+
+def test_where_training_rows_have_pairs_dev_rows_are_read_too():
+    def splits():
+        return Counter(row.split for row in usual_rows(12, 1, small_start=False))
+
+    assert splits() == {"test": 6, "train": 6}
+    pairs = [Pair(row.case.source, "Lovely.", "negative", "positive") for row in rows(["train"], 10_000)]
+    write_pairs(layout.GIVEN_PAIRS, pairs)
+    assert splits() == {"test": 4, "dev": 4, "paired": 4}
+
+
+def test_a_verdict_on_a_taught_row_corrects_no_estimate():
+    assert counted([MINE, MINE._replace(source="Ours too.", split="paired")]) == [MINE]
 
 
 def test_a_files_texts_are_marked_if_they_are_held_out():
@@ -183,8 +199,10 @@ def test_only_corrections_of_rows_that_are_not_held_out_become_pairs(capsys):
         ]
     )
     corrections.run(load_params())
-    assert read_users_pairs() == [Pair(MINE.source, "Our kettle works.", "negative", "positive", USER)]
-    assert "1 of 7 become pairs; 4 held out" in capsys.readouterr().out
+    mended = Pair(MINE.source, "Our kettle works.", "negative", "positive", USER)
+    assert read_users_pairs() == [mended, mended._replace(source="Our pot works.", output="Our pot works.")]
+    assert both_ways(read_users_pairs(), ["negative"]) == [mended.turned_round()]
+    assert "2 of 7 become pairs; 4 held out" in capsys.readouterr().out
     record_seen([layout.CORRECTED_SENTENCES], seen := Path("seen.parquet"))
     assert unseen([MINE.source, test.source], [seen], ENGLISH) == [False, True]
     layout.VERDICTS.unlink()

@@ -226,7 +226,8 @@ def test_with_its_teacher_down_a_cascade_gives_the_best_so_far_and_waits_only_on
 def outputs_and_attempts(model, sources):
     cases = [Case(source, "negative", "positive") for source in sources]
     rewrites, withheld = rewrite_noting_withheld(model, cases, "")
-    return [rewrite.text for rewrite in rewrites], attempt_cases(model, cases, rewrites, withheld, "")
+    attempts = attempt_cases(model, cases, rewrites, withheld, "")
+    return [rewrite.text for rewrite in rewrites], [attempt.text for attempt in attempts]
 
 
 def test_only_what_was_withheld_is_rewritten_again_for_its_attempt(encoder, monkeypatch):

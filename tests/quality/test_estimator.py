@@ -20,6 +20,10 @@ BREACHES = {
         ("I waited 3 damn hours.", "I waited for hours."),
         ("Fix the 2 damn doors in the hall.", "Fix the doors in the hall."),
     ],
+    "name": [
+        ("Send the damn form to Oslo today.", "Send the form today."),
+        ("The damn bus from Leeds is late.", "The bus is late."),
+    ],
     "question": [
         ("Is the damn lift working?", "The lift is working."),
         ("Is the damn door in the hall open?", "The door in the hall is open."),
@@ -98,13 +102,20 @@ def test_what_the_teacher_calls_faithful_is_trusted_more():
 @pytest.mark.parametrize("guard", GUARDS)
 def test_a_rewrite_may_break_a_guard_only_if_the_styles_own_pairs_do(guard):
     example, (source, rewrite) = BREACHES[guard]
-    assert (estimator().known.allows, estimator(example).known.allows) == ((), (guard,))
-    (barred,), (allowed,) = (checks(source, (rewrite, 0.3), by=by) for by in (None, estimator(example)))
+    once, twice = estimator(example), estimator(example, example)
+    assert (once.known.allows, twice.known.allows) == ((), (guard,))
+    (barred,), (allowed,) = (checks(source, (rewrite, 0.3), by=by) for by in (once, twice))
     assert barred.quality <= GUARDED < allowed.quality
 
 
-def test_one_slip_among_many_pairs_allows_nothing():
-    assert estimator(*EXAMPLES * 50, BREACHES["question"][0]).known.allows == ()
+def test_a_name_may_go_with_a_forbidden_term():
+    (source, rewrite), by = BREACHES["name"][0], estimator()
+    attempt = Attempt(Wording.of(source), Wording.of(rewrite), (), 0.0, Candidate(rewrite, nll=0.3))
+    assert by.rank([Rivals(attempt.source, [attempt], may_stay=False)])[0].checks[rewrite].quality > GUARDED
+
+
+def test_two_slips_among_many_pairs_allow_nothing():
+    assert estimator(*EXAMPLES * 50, *BREACHES["question"]).known.allows == ()
 
 
 def test_a_profile_tells_how_much_its_pairs_change_and_whether_some_stay():

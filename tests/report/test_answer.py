@@ -10,6 +10,8 @@ from releasing import offer
 from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json, write_json
 from restyle.artifacts.parquet import write_table
+from restyle.flows.results import is_behind_releases
+from restyle.flows.retrain import Live, nothing_new
 from restyle.metrics.facts import LANGUAGE, NGRAM
 from restyle.metrics.sample import sampled_cases
 from restyle.metrics.verdicts import Verdict, store_verdicts
@@ -25,6 +27,7 @@ from restyle.tasks.report.artifacts import Artifacts
 from restyle.tasks.report.contents import Contents
 from restyle.tasks.report.provenance import Provenance, stamp
 from restyle.tasks.report.ruling import ruling_on
+from restyle.tasks.report.summary import PAGE
 
 CASES = made_up_cases(40)
 SOURCES = [case["source"] for case in CASES]
@@ -168,6 +171,17 @@ def test_the_answer_follows_the_gates_record_and_waits_for_it():
     assert answer.sentence().startswith("Do not ship `pto`, though it is release 2.")
     assert "about 2% of `pto`'s rewrites, by model-labelled verdicts" in answer.estimate()
     assert answer.grounds()["It rests on"].endswith("1 by people and 39 model-labelled.")
+    reasons = answer.grounds()["The gate"].partition("but ")[2]
+    assert nothing_new(params, releases.events()[-1], Live(2, None)).endswith(f"passed then, but {reasons}")
+
+
+def test_a_page_falls_behind_a_rollback(released):
+    offer(releases := released[1], "good")
+    PAGE.parent.mkdir(exist_ok=True)
+    PAGE.touch()
+    assert not is_behind_releases()
+    releases.roll_back(None)
+    assert is_behind_releases()
 
 
 @pytest.fixture

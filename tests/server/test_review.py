@@ -255,8 +255,10 @@ def test_raters_get_their_own_order_and_progress():
 
 def test_rating_a_rewrite_keeps_its_earlier_correction():
     Review(ITEMS, "ann", STANDARD, scales=False).record(ITEMS[0].code, False, "Fine soup.", {})
-    Review(ITEMS, "ann", STANDARD, scales=True).record(ITEMS[0].code, False, None, {"style": 1})
+    (rating := Review(ITEMS, "ann", STANDARD, scales=True)).record(ITEMS[0].code, False, None, {"style": 1})
     assert stored() == [(ITEMS[0].output, False, "Fine soup.")]
+    rating.withdraw(ITEMS[0].code)
+    assert (rating.done(), stored()) == ([], [(ITEMS[0].output, False, "Fine soup.")])
 
 
 def test_in_a_script_without_spaces_only_the_changed_word_is_marked(serve):

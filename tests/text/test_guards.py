@@ -12,6 +12,7 @@ GUARDS = [
     guards.changes_a_negation,
     guards.drops_a_repetition,
     guards.swaps_participants,
+    guards.drops_a_name,
 ]
 
 
@@ -150,6 +151,23 @@ def test_two_participants_swap_places(code, one, other, swaps):
     assert both_ways(guards.swaps_participants, code, one, other) == [swaps, swaps]
 
 
+@pytest.mark.parametrize(
+    ("code", "source", "rewrite", "drops"),
+    [
+        ("en", "The soup was cold on Monday.", "The soup was hot.", True),
+        ("en", "Please write to Ann Lee first.", "Write to us first.", True),
+        ("en", "Please write to Ann Lee first.", "Ask Lee first.", False),
+        ("en", "We went to Polland then.", "We went to poll land.", False),
+        ("en", "Sorry that Im late.", "Sorry for the delay.", False),
+        ("en", "Error: Invalid input given.", "Check your input.", False),
+        ("en", "How to Manage Your Settings", "Settings", False),
+        ("de", "Wir essen heute Suppe.", "Wir essen heute.", False),
+    ],
+)
+def test_a_name_is_dropped(code, source, rewrite, drops):
+    assert guards.drops_a_name(source, rewrite, language_named(code)) == drops
+
+
 def test_a_quotation_of_any_length_is_altered():
     source = f'She wrote "{"the soup was cold and " * 9}we left" to us.'
     assert guards.alters_a_quotation(source, source.replace("left", "stayed"))
@@ -174,12 +192,13 @@ def test_each_fault_is_seen_by_its_guard_alone(people, verb):
     def clause(first, second, negator=""):
         return f"the {people[first]} {negator}{verb} the {people[second]}"
 
-    source = f"{clause(0, 1)}, {clause(2, 3)}, {clause(2, 3)}."
+    source = f"{clause(0, 1)}, {clause(2, 3)}, {clause(2, 3)}, all in Oslo."
     damaged = [
         source.replace(".", "?"),
         source.replace(clause(0, 1), clause(0, 1, "never ")),
-        f"{clause(0, 1)}, {clause(2, 3)}.",
+        f"{clause(0, 1)}, {clause(2, 3)}, all in Oslo.",
         source.replace(clause(0, 1), clause(1, 0)),
+        source.replace("Oslo", "town"),
     ]
     for guard in GUARDS:
         assert [guard(source, text, ENGLISH) for text in damaged] == [other is guard for other in GUARDS]

@@ -57,11 +57,11 @@ def write_pairs(path: Path, pairs: Iterable[Pair]) -> None:
 
 
 def both_ways(pairs: Iterable[Pair], targets: Container[str]) -> list[Pair]:
-    """The kept pairs, as they are and turned round, that lead to one of the styles."""
+    """The kept pairs that lead to one of the styles: as they are and, unless unchanged, turned round."""
     return [
         directed
         for pair in pairs
         if pair.kept
-        for directed in (pair, pair.turned_round())
+        for directed in ([pair] if pair.source == pair.output else [pair, pair.turned_round()])
         if directed.target in targets
     ]

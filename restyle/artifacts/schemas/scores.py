@@ -123,7 +123,9 @@ VERDICTS = pa.schema(
         column("correction", pa.string(), "What a person wrote in its place, if anything"),
         column("fault", pa.string(), "Why a model rejected it: `style`, `broken` or `meaning`"),
         column(
-            "split", pa.string(), "Where the source was then: `train`, `dev`, `test`, or `input` for a file"
+            "split",
+            pa.string(),
+            "Its source was then `train` (`paired`, with a pair), `dev`, `test` or a file's `input`",
         ),
         added(
             "qualities",

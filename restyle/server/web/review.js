@@ -48,7 +48,7 @@ function showItem(item) {
   $("#remark").textContent = output === textOf(item, OLD) ? "(unchanged)" : output.trim() ? "" : "(empty)";
   $("#use").textContent = item.heldOut
     ? "Models are tested on this text, so your correction is kept but never trained on."
-    : "Your correction becomes a training pair.";
+    : "Your correction becomes a training pair, for the methods that learn from pairs.";
   showCorrection(keptCorrections.read()[item.item] ?? null);
 }
 
