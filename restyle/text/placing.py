@@ -12,6 +12,7 @@ from restyle.text.view import View, has_line_break
 from restyle.text.wrapping import around_wraps
 
 _WORD = re.compile(r"\w[\w'’-]*+|\S")
+_MAY_BE_ESCAPED = re.compile(r"""[^\0-\x7f]|[&<>'"]""")
 
 
 def in_source(view: View, edits: Sequence[Edit]) -> list[Edit]:
@@ -19,7 +20,8 @@ def in_source(view: View, edits: Sequence[Edit]) -> list[Edit]:
         return list(edits)
     placed: list[Edit] = []
     edits = around_wraps(view.text, view.wraps, view.seams, [_clear_of_seams(view, edit) for edit in edits])
-    for part in (part for edit in edits for part in _between_seams(view, edit)):
+    parts = (part for edit in edits for part in _between_seams(view, edit))
+    for part in (piece for each in parts for piece in _around_escapes(view, each)):
         start, end = view.starts[part.start], view.ends[part.end]
         if part.start == part.end:  # it goes outside the markup of the word that it stands beside
             start = end = start if part.new[:1].isspace() else end
@@ -86,3 +88,16 @@ def _between_seams(view: View, edit: Edit) -> Iterator[Edit]:
         yield smallest_edit(text, start, seam, edit.new[cut : (cut := max(cut, following))], edit.evidence)
         start = seam
     yield smallest_edit(text, start, edit.end, edit.new[cut:], edit.evidence)
+
+
+def _around_escapes(view: View, edit: Edit) -> Iterator[Edit]:
+    """A character that the new words have too is spared, and so keeps a spelling such as `&nbsp;`."""
+    start, cut = edit.start, 0
+    if view.source[view.starts[edit.start] : view.ends[edit.end]] != edit.old:
+        last = {character: place for place, character in enumerate(edit.new)}
+        for found in _MAY_BE_ESCAPED.finditer(view.text, edit.start, edit.end):
+            if last.get(found[0], -1) >= cut:
+                kept = edit.new.index(found[0], cut)
+                yield smallest_edit(view.text, start, found.start(), edit.new[cut:kept], edit.evidence)
+                start, cut = found.end(), kept + 1
+    yield smallest_edit(view.text, start, edit.end, edit.new[cut:], edit.evidence)

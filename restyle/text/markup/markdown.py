@@ -6,20 +6,22 @@ It gives a block's lines, but no place within them. So its inline rules are wrap
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from types import SimpleNamespace
 
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.helpers import parseLinkLabel
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from restyle.text.markup.admonitions import admonition
+from restyle.text.markup.front_matter import front_matter_end
 from restyle.text.markup.marks import Kind, Marks
 from restyle.text.tokens import LINE, Span
 
 Rule = Callable[[StateInline, bool], bool]
 
-FRONT_MATTER = re.compile(
-    r"(---|\+\+\+) *+\r?\n(?>(?:#[^\n]*+\n)*)[\w\"-]++ ?[:=].*?\n\1 *+(?=\r?\n|\Z)", re.DOTALL
-)
+# `front_matter_end` as a pattern, for `linting.silencing`.
+FRONT_MATTER = SimpleNamespace(match=lambda text: re.match("(?s).+", text[: front_matter_end(text)]))
 # HTML and plain text are indented too, and then begin so.
 _INDENTS_PROSE = re.compile(r"[\r\n]*+[ \t<]")
 # What sites add to CommonMark: the marker of a callout, admonition or definition, and a footnote's label.
@@ -80,8 +82,7 @@ class _Taken:
 
 def mark_markdown(text: str, marks: Marks, *, surely: bool = False) -> None:
     """Unless it is `surely` Markdown, a text that begins with an indent or a tag has no indented code."""
-    front = FRONT_MATTER.match(text)
-    lines = [line.span() for line in LINE.finditer(text, front.end() if front else 0)]
+    lines = [line.span() for line in LINE.finditer(text, front_matter_end(text))]
     body = "\n".join(text[start:end].rstrip("\r\n") for start, end in lines)
     parser, read = _parser(indented_code=surely or not _INDENTS_PROSE.match(text)), 0
     environment: dict[str, object] = {}
@@ -143,6 +144,7 @@ def _parser(*, indented_code: bool) -> MarkdownIt:
     # Joining would refill the tokens that emphasis has emptied.
     parser.disable(["entity", "fragments_join", *([] if indented_code else ["code"])])
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
+    parser.block.ruler.before("table", "admonition", admonition, {"alt": ["paragraph", "blockquote"]})
     for name, rule in _RULES.items():
         parser.inline.ruler.at(name, _noting(name, rule))
     return parser

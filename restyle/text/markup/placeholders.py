@@ -34,7 +34,9 @@ _TEMPLATES = re.compile(
       % (?!s\w*+%s) \w{2,}+ %                                         # %NAME%, but not %sword%s
     | \$t? \( (?>(?: [^()\n]++ | \([^()\n]*+\) )+) \)                 # i18next's $t(key), and $(NAME)
     | \$ (?!_num_) _ \w++                                             # $_name_, which is no emphasis
-    | @ (?<!\w@) (?:\.\w++)? : \w++ (?>(?:[.-]\w++)*)                 # vue-i18n's @:key
+    | @ (?<!\w@) (?:\.\w++)? :                                        # vue-i18n's @:key, @:(key), @:{'key'}
+      (?: \w++ (?>(?:[./-]\w++)*) | \([^()\n]++\) | \{[^{}\n]++\} )
+    | \[\[ [^\[\]\n]++ \]\]                                           # either half of [[a|b]] may be a target
     | : (?<!\S:) [a-z_]\w++ (?!:)                                     # Laravel's :name
     | <% (?>(?: [^<%]++ | <(?!%) | %(?!>) )*) %>                      # ERB and EJS
     | \\\( (?: [\w.]++ \) | (?>(?: [^\\]++ | \\[^()] )*) \\\) )       # Swift's \(name), and TeX's \(x\)
