@@ -24,12 +24,14 @@ class Output(StrEnum):
 
 
 def print_findings(findings: Sequence["Finding"], output: Output, *, err: bool = False) -> None:
+    from restyle.linting.walking import from_top
+
     if output == Output.JSON:
         echo(json.dumps([finding.to_dict() for finding in findings], indent=2), err=err)
         return
     for finding in findings:
         if output == Output.GITHUB:
-            file = finding.path.as_posix().translate(_IN_PROPERTY)
+            file = from_top(finding.path).translate(_IN_PROPERTY)
             where = f"file={file},line={finding.line},col={finding.column},title=restyle"
             echo(visible(f"::error {where}::{_message(finding).translate(_IN_MESSAGE)}"), err=err)
         else:

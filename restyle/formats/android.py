@@ -6,6 +6,7 @@ from functools import partial
 
 from restyle.formats.segment import Segment, Unsupported
 from restyle.formats.xml_tree import Element, escape_in, root_of, view_of
+from restyle.text.tokens import Span
 from restyle.text.view import Shown, View
 
 _SPECIAL = re.compile(r'\\u[0-9a-fA-F]{4}|\\.|"')
@@ -32,6 +33,10 @@ def segments(source: str) -> Iterator[Segment]:
             if view and not _is_opaque(element) and not view.text.startswith(("@", "?")):  # a reference
                 escape = partial(_escaped, for_xml=escape_in(source, element))
                 yield Segment(_unescaped(view), resource.attributes.get("name", ""), escape)
+
+
+def entries(source: str) -> Iterator[Span]:
+    return ((each.start, each.end) for each in root_of(source).children if not each.tag.startswith("#"))
 
 
 def _is_opaque(element: Element) -> bool:

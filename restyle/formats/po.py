@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from babel.messages.catalog import Catalog, Message
 from babel.messages.pofile import PoFileError, PoFileParser, escape, unescape
@@ -13,6 +14,7 @@ from restyle.text.view import Shown, View
 
 _STRING = r'"(?>(?:[^"\\\r\n]++|\\.)*)"'
 _FIELD = re.compile(rf"\s*+(msgid_plural|msgid|msgstr(?:\[\d++\])?)[ \t]++({_STRING}(?>(?:\s*+{_STRING})*))")
+_ENTRY_START = re.compile(r"(?<![^\r\n])[ \t]*+(?:#~[ \t]*+)?msgid\b")
 _ENTRY_END = re.compile(r"\s*+(?:#|msgctxt|msgid\b|\Z)")
 _SPECIAL = re.compile(r'\\(?:[0-7]{1,3}|x[0-9a-fA-F]++|.)|"(?:\s*+")?')
 _HEADERS = re.compile(r"^(?:Language:.*+|Plural-Forms: *+nplurals *+= *+\d{1,2};)", re.MULTILINE)
@@ -20,6 +22,8 @@ _HEADERS = re.compile(r"^(?:Language:.*+|Plural-Forms: *+nplurals *+= *+\d{1,2};
 
 class _Catalog(Catalog):
     def __setitem__(self, id: str | tuple[str, ...] | list[str], message: Message) -> None:
+        if id and self.get(id, message.context):  # Babel would drop it
+            raise Malformed(message.lineno or 1, "an earlier message has the same msgid and msgctxt")
         if not id:  # Babel refuses dates and a template's blanks that gettext takes
             message.string = "\n".join(_HEADERS.findall(str(message.string)))
         super().__setitem__(id, message)
@@ -57,6 +61,11 @@ def segments(source: str) -> Iterator[Segment]:
                 copy=copy,
                 other_forms=list(copies.values()),
             )
+
+
+def entries(source: str) -> Iterator[Span]:
+    """From each `msgid` to the next, even if it is fuzzy or obsolete."""
+    return pairwise([*(found.start() for found in _ENTRY_START.finditer(source)), len(source)])
 
 
 def _fields(source: str, place: int) -> tuple[list[Span], list[Span]]:

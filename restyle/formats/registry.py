@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from restyle.formats import (
     android,
-    html_page,
+    html_languages,
     json_strings,
     markdown,
     plain_text,
@@ -17,7 +18,9 @@ from restyle.formats import (
     yaml_strings,
 )
 from restyle.formats.segment import Segment, Unsupported
-from restyle.text.tokens import word_set
+from restyle.text.markup.markdown import mark_markdown
+from restyle.text.markup.marks import Marks
+from restyle.text.tokens import Span, word_set
 
 
 class Format(NamedTuple):
@@ -25,18 +28,24 @@ class Format(NamedTuple):
     is_page: bool = False  # so its paragraphs may be wrapped again, and its name is no locale
     holds_data: bool = False  # so a lone word may be a setting
     names_encoding: bool = False
+    has_hash_comments: bool = False
+    entries: Callable[[str], Iterable[Span]] = lambda source: ()  # what a comment may be above, texts or not
+    mark_code: Callable[[str, Marks], None] | None = None  # in which a comment is an example
 
 
+_YAML = Format(yaml_strings.segments, holds_data=True, has_hash_comments=True, entries=yaml_strings.entries)
+_MARKDOWN = Format(markdown.segments, is_page=True, mark_code=partial(mark_markdown, surely=True))
+_EXTENSION = Format(json_strings.extension_segments, holds_data=True)
 _FORMATS = {
-    ".po": Format(po.segments, names_encoding=True),
+    ".po": Format(po.segments, names_encoding=True, has_hash_comments=True, entries=po.entries),
     **dict.fromkeys((".json", ".arb"), Format(json_strings.segments, holds_data=True)),
-    **dict.fromkeys((".yaml", ".yml"), Format(yaml_strings.segments, holds_data=True)),
-    **dict.fromkeys((".xlf", ".xliff"), Format(xliff.segments, names_encoding=True)),
-    ".xml": Format(android.segments, names_encoding=True),
-    **dict.fromkeys((".md", ".markdown"), Format(markdown.segments, is_page=True)),
-    **dict.fromkeys((".html", ".htm"), Format(html_page.segments, is_page=True, names_encoding=True)),
+    **dict.fromkeys((".yaml", ".yml"), _YAML),
+    **dict.fromkeys((".xlf", ".xliff"), Format(xliff.segments, names_encoding=True, entries=xliff.entries)),
+    ".xml": Format(android.segments, names_encoding=True, entries=android.entries),
+    **dict.fromkeys((".md", ".markdown"), _MARKDOWN),
+    **dict.fromkeys((".html", ".htm"), Format(html_languages.segments, is_page=True, names_encoding=True)),
     ".srt": Format(subtitles.segments),
-    ".txt": Format(plain_text.segments, is_page=True),
+    ".txt": Format(plain_text.segments, is_page=True, has_hash_comments=True, mark_code=mark_markdown),
 }
 _CODE = "c cc cpp cs css go h hpp java js jsx kt m mdx php pl py rb rs scala sh sql svelte swift ts tsx vue"
 _REFUSED = {
@@ -61,6 +70,10 @@ def format_of(path: Path) -> Format:
     suffix = path.suffix.lower()
     if _NOT_PROSE.fullmatch(path.name):
         raise Unsupported("configuration or licence")
+    if suffix == ".xml" and "donottranslate" in path.stem.lower().replace("_", ""):
+        raise Unsupported("not to be translated")
+    if path.absolute().match("_locales/*/messages.json"):
+        return _EXTENSION
     if suffix not in _FORMATS:
         raise Unsupported(_REFUSED.get(suffix, "unknown format"))
     return _FORMATS[suffix]

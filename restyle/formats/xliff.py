@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from restyle.formats.locales import code_of
 from restyle.formats.segment import Copy, Malformed, Segment, line_at
 from restyle.formats.xml_tree import Element, escape_in, root_of, view_of
-from restyle.text.tokens import word_set
+from restyle.text.tokens import Span, word_set
 
 _CODES = word_set("ph bpt ept it")  # which hold the original format's markup
 _CONTAINERS = word_set("file body group unit trans-unit segment")
@@ -37,6 +37,14 @@ def segments(source: str) -> Iterator[Segment]:
             language=language or (None if element is target else written_in),
             copy=copy,
         )
+
+
+def entries(source: str) -> Iterator[Span]:
+    waiting = [root_of(source)]
+    while waiting:
+        inner = [child for child in waiting.pop().children if child.tag in _CONTAINERS]
+        waiting += inner
+        yield from ((each.start, each.end) for each in inner if each.tag not in ("file", "body"))
 
 
 def _units(parent: Element, settings: dict[str, str]) -> Iterator[tuple[Element, dict[str, str]]]:

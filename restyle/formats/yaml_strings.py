@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 import yaml
 
 from restyle.formats.segment import Malformed, Segment, line_at
+from restyle.text.tokens import Span
 from restyle.text.view import Shown, View
 
 _STRING = "tag:yaml.org,2002:str"
@@ -25,18 +26,37 @@ _ESCAPE: dict[str | None, Callable[[str], str]] = {
 
 
 def segments(source: str) -> Iterator[Segment]:
+    seen: set[yaml.Node] = set()
+    for document in _documents(source):
+        for path, node in _strings(document, (), seen):
+            yield Segment(_view(source, node), ".".join(path), _ESCAPE.get(node.style, str))
+
+
+def entries(source: str) -> Iterator[Span]:
+    """Each key with its value, and each item of a list."""
+    waiting, seen = list(_documents(source)), set()
+    while waiting:
+        if isinstance(node := waiting.pop(), yaml.CollectionNode) and node not in seen:
+            seen.add(node)
+            for item in node.value:
+                first, last = item if isinstance(node, yaml.MappingNode) else (item, item)
+                waiting.append(last)
+                yield first.start_mark.index, max(first.end_mark.index, last.end_mark.index)  # for an alias
+
+
+def _documents(source: str) -> Iterator[yaml.Node]:
     try:
-        documents = list(yaml.compose_all(source, yaml.SafeLoader))
+        loader = yaml.SafeLoader(source)
+        while loader.check_node() and (document := loader.get_node()):
+            yield document
     except yaml.MarkedYAMLError as error:
         raise Malformed(
             error.problem_mark.line + 1 if error.problem_mark else 1, str(error.problem)
         ) from error
     except yaml.reader.ReaderError as error:
         raise Malformed(line_at(source, error.position), error.reason) from error
-    seen: set[yaml.Node] = set()
-    for document in documents:
-        for path, node in _strings(document, (), seen):
-            yield Segment(_view(source, node), ".".join(path), _ESCAPE.get(node.style, str))
+    except (ValueError, OverflowError) as error:  # which PyYAML lets through for "\UFFFFFFFF"
+        raise Malformed(loader.line + 1, "an escape or a number is out of range") from error
 
 
 def _strings(

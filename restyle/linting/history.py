@@ -1,9 +1,16 @@
 """What a file held at a git ref."""
 
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from restyle.errors import RestyleError
+from restyle.formats.segment import Segment
 from restyle.runtime.git import ask_git, require_git
+
+_POSITION = re.compile(r"(?<![^.])\d++(?![^.])")  # in a key: that of a list's item or a subtitle
 
 
 class History:
@@ -22,3 +29,15 @@ class History:
         """None if the file is new."""
         path = path.resolve()
         return ask_git(path.parent, "cat-file", "blob", f"{self._commit}:./{path.name}")
+
+
+def unchanged(old: Sequence[Segment], new: Sequence[Segment]) -> set[Segment]:
+    """Those of `new` that have at most moved. Of too many copies, one that follows another text is new."""
+    before, after = ([(_POSITION.sub("", each.key), each.text) for each in some] for some in (old, new))
+    left, pairs, found = Counter(before), set(pairwise([None, *before])), set()
+    in_context = zip(new, pairwise([None, *after]), strict=True)
+    for segment, (_, text) in sorted(in_context, key=lambda each: each[1] not in pairs):
+        if text and left[text]:
+            left[text] -= 1
+            found.add(segment)
+    return found

@@ -9,19 +9,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from restyle.errors import RestyleError, describe_os_error
-from restyle.formats.locales import is_in, language_by_path
+from restyle.formats.locales import is_in, languages_of
 from restyle.formats.segment import Segment, Unsupported, line_at, line_starts
 from restyle.limits import check_text
 from restyle.linting.findings import Finding, reason_against
-from restyle.linting.history import History
+from restyle.linting.history import History, unchanged
 from restyle.linting.silencing import unsilenced
 from restyle.linting.source_file import SourceFile
 from restyle.linting.style import Style
 from restyle.linting.terms import Forbidden, forbidden_in, reason_of
 from restyle.linting.walking import OURS, Ignores, walk, would_be_walked
-from restyle.results import MAX_CHARACTERS, Edit, Rewrite
+from restyle.results import MAX_CHARACTERS, Edit, Rewrite, edited
 from restyle.styles.terms import Terms
-from restyle.text.view import OPAQUE
+from restyle.text.view import OPAQUE, View
 
 _LETTER = re.compile(r"[^\W\d_]")
 _NO_SETTING = re.compile(r"\S\s++\S|[.!?]\Z|[^\0-\x7f]")
@@ -50,8 +50,8 @@ class Review:
                         raise RestyleError(f"{path} is of a kind that is not checked: {kind}") from kind
                     self.skipped[str(kind)] += 1
                     continue
-                if (segments := self._in_language(file)) or not file.segments:
-                    chosen.append((file, self._wanted(file, segments)))
+                if (languages := self._in_language(file)) or not file.segments:
+                    chosen.append((file, self._wanted(file, languages)))
                 else:
                     self.skipped["another language"] += 1
         texts = (segment.text for _, segments in chosen for segment in segments)
@@ -64,7 +64,7 @@ class Review:
         """The file's new content, and the findings that it still has."""
         content, refused = file.changed({each.segment: each.edits for each in findings if each.edits})
         unfit = ", and the file's markup, quoting or encoding cannot hold the rewrite"
-        left = (each.rest if each.edits and each.segment not in refused else each for each in findings)
+        left = (self._rest(each) if each.edits and each.segment not in refused else each for each in findings)
         return content, [
             replace(each, reason=each.reason + unfit * bool(each.edits)) for each in left if each
         ]
@@ -94,32 +94,44 @@ class Review:
                     found[path.resolve()] = path, not self.force_exclude
         return [value for real, value in found.items() if real not in self.style.files]
 
-    def _in_language(self, file: SourceFile) -> set[Segment]:
-        named = None if file.format.is_page else language_by_path(file.path)
-        return {each for each in file.segments if is_in(each.language or named, self.style.language)}
+    def _rest(self, finding: Finding) -> Finding | None:
+        """What is still wrong after its edits, which a person may have typed."""
+        if finding.rest or not self.style.terms:
+            return finding.rest
+        if not (uses := forbidden_in(edited(finding.segment.text, finding.edits), self.style.terms).uses):
+            return None
+        text = finding.suggestion or ""
+        written = Segment(View.replacing(text, 0, len(text), ()), finding.segment.key)
+        return replace(finding, segment=written, reason=reason_of(uses), edits=())
 
-    def _wanted(self, file: SourceFile, in_language: set[Segment]) -> list[Segment]:
-        may_be_settings, old = (
-            file.format.holds_data and not language_by_path(file.path),
-            self._old_texts(file),
-        )
+    def _in_language(self, file: SourceFile) -> dict[Segment, str | None]:
+        """The texts that may be in the style's language, each with its locale if that is known."""
+        if file.format.is_page:
+            locales = [segment.language for segment in file.segments]
+        else:
+            locales = languages_of(file.path, file.segments, has_root_keys=file.format.holds_data)
+        pairs = zip(file.segments, locales, strict=True)
+        return {segment: locale for segment, locale in pairs if is_in(locale, self.style.language)}
+
+    def _wanted(self, file: SourceFile, languages: Mapping[Segment, str | None]) -> list[Segment]:
+        old = self._old_texts(file)
         wanted = [
             segment
-            for segment in unsilenced(file.source, file.segments, self.ignores.keys(file.path))
-            if segment in in_language
-            and (segment.key, segment.text) not in old
+            for segment in unsilenced(file, self.ignores.keys(file.path))
+            if segment in languages
+            and segment not in old
             and _LETTER.search(segment.text.replace(OPAQUE, ""))
-            and (not may_be_settings or _NO_SETTING.search(segment.text))
+            and (languages[segment] or not file.format.holds_data or _NO_SETTING.search(segment.text))
         ]
         for segment in (segment for segment in wanted if len(segment.text) > MAX_CHARACTERS):
             check_text(segment.text, f"the text in {file.path}, line {line_at(file.source, segment.span[0])}")
         return wanted
 
-    def _old_texts(self, file: SourceFile) -> set[tuple[str, str]]:
+    def _old_texts(self, file: SourceFile) -> set[Segment]:
         if self.history and (content := self.history.content(file.path)) is not None:
             with suppress(RestyleError, Unsupported):  # then all of it is new
                 old = file if content == file.content else SourceFile.of(file.path, content, file.encoding)
-                return {(segment.key, segment.text) for segment in old.segments}
+                return unchanged(old.segments, file.segments)
         return set()
 
 

@@ -16,6 +16,7 @@ from restyle.files.reading import checked_lines, codec_named, decoding, encoding
 from restyle.formats.registry import Format, format_of
 from restyle.formats.segment import Malformed, Segment, line_at
 from restyle.linting.refilling import refilled
+from restyle.linting.walking import from_top
 from restyle.results import Edit, edited
 
 Changes = Mapping[Segment, Sequence[Edit]]  # of each one's text
@@ -89,11 +90,14 @@ class SourceFile:
 
     def diff(self, content: bytes) -> bytes:
         """In the file's own encoding and line ends, as `git apply` wants it."""
-        name = os.fsencode(Path(os.path.relpath(self.path.resolve())).as_posix())
+        if content == self.content:
+            return b""
+        name = os.fsencode(from_top(self.path))
+        header = b"diff --git a/%b b/%b\n" % (name, name)  # without it, git starts from the working folder
         name += b"\t" * (b" " in name)
         old, new = (io.BytesIO(each).readlines() for each in (self.content, content))
         lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name, b"b/" + name)
-        return b"".join(
+        return header + b"".join(
             line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines
         )
 

@@ -78,6 +78,13 @@ def would_be_walked(path: Path, ignores: Ignores) -> bool:
     return not any(map(_is_left_out, steps)) and not ignores.matches(GIT, path)
 
 
+def from_top(path: Path) -> str:
+    """As git names it: from the top of the working folder's repository, or else from that folder."""
+    here = Path.cwd()
+    top = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+    return Path(os.path.relpath(path.resolve(), top)).as_posix()
+
+
 def _is_left_out(path: Path) -> bool:
     is_model = (path / MANIFEST).is_file() and (path / LEXICON).is_file()
     return path.name.startswith(".") or path.is_symlink() or is_model

@@ -135,6 +135,21 @@ def test_git_applies_the_diff_and_it_gives_what_fix_would(run, write):
     assert all(path.read_bytes() == content.replace("§".encode(), b"good") for path, content in files.items())
 
 
+def test_from_a_subfolder_the_diff_and_annotations_name_files_as_git_does(run, write, monkeypatch, tmp_path):
+    git("init")
+    files = [write(name, '["So bad."]').absolute() for name in ("docs/a.json", "locale/en.json")]
+    monkeypatch.chdir("docs")
+    lines = run("check", ".", "../locale", "--format=github").stdout.splitlines()
+    assert [line.split(",")[0] for line in lines] == [
+        "::error file=docs/a.json",
+        "::error file=locale/en.json",
+    ]
+    git("apply", "--check", input=run("fix", ".", "--diff").stdout_bytes)
+    git("apply", input=run("fix", ".", "../locale", "--diff").stdout_bytes, cwd=tmp_path)
+    assert [file.read_text() for file in files] == ['["So good."]'] * 2
+    assert run("fix", ".", "--diff").stdout == ""
+
+
 def test_a_write_keeps_the_mode_and_a_link_and_a_clean_file_is_not_written(run, write):
     path, clean = write("real/a.txt", "So bad."), write("clean.txt", "So good.")
     path.chmod(0o751)
@@ -215,6 +230,44 @@ def test_a_walk_heeds_ignore_files_and_counts_what_it_skips(run, write):
             "a.xml",
             "<resources><!-- restyle: ignore -->\n<string>bad</string>\n<string>§</string></resources>",
         ),
+        ("a.md", "So §.\n\n```yaml\n# restyle: ignore-file\n```\n\n# restyle: off\n\nSo §."),
+        ("a.md", "- ~~~\n  <!-- restyle: off -->\n  ~~~\n\nSo §.\n\n    {# restyle: ignore #}\n\nSo §."),
+        ("a.md", "So §, `a <!-- restyle: ignore-file -->`."),
+        ("a.md", "---\n# restyle: ignore-file\na: b\n---\nSo bad."),
+        ("a.md", "| a |\n|---|\n| So bad. | <!-- restyle: ignore -->\n| So §. |"),
+        ("a.html", "<pre>\n# restyle: ignore-file\n</pre><p>So §.</p>"),
+        ("a.txt", "So §.\n\n    # restyle: ignore-file\n"),
+        ("a.txt", "So §.\n{# restyle: ignore #}\nSo bad.\nSo §.\n\n# restyle: ignore\nSo bad.\nSo §.\n"),
+        ("a.yaml", "a: |\n  # restyle: ignore-file\nb: 'So §, <!-- restyle: off -->'\nc: So §."),
+        ("a.yaml", "# restyle: ignore\na:\n  one: So bad.\n  other: So bad.\nb: So §."),
+        (
+            "a.yaml",
+            "a: # restyle: ignore\n  - So bad.\n  - So bad.\nb: | # restyle: ignore\n  So bad.\nc: So §.",
+        ),
+        ("a.yaml", "a: '' # restyle: ignore\nb: &b So §.\n# restyle: ignore\nc: *b\nd: So §."),
+        (
+            "a.yaml",
+            "- a: So bad. # restyle: ignore\n  b: So §.\n# restyle: ignore\n- a: So bad.\n  b: So bad.",
+        ),
+        (
+            "a.po",
+            '# restyle: ignore\nmsgctxt "b"\nmsgid "a"\nmsgstr "So bad."\n\n'
+            'msgctxt "c"\nmsgid "a"\nmsgstr "So §."\n\nmsgctxt ""\nmsgid "a"\nmsgstr "So §."\n\n'
+            '# restyle: ignore\n#, fuzzy\nmsgid "b"\nmsgstr "So bad."\n\nmsgid "a"\nmsgstr "So §."\n\n'
+            '# restyle: ignore\n#~ msgid "c"\n#~ msgstr "So bad."\n\nmsgid "d"\nmsgstr "So §."\n',
+        ),
+        (
+            "a.xml",
+            '<resources>\n<!-- restyle: ignore -->\n<plurals name="a">\n<item>bad</item>\n<item>bad</item>\n'
+            '</plurals>\n<!-- restyle: ignore -->\n<string translatable="false">bad</string>\n'
+            '<string name="a">§</string></resources>',
+        ),
+        (
+            "a.xlf",
+            '<xliff><file>\n<!-- restyle: ignore -->\n<trans-unit translate="no"/>\n'
+            "<trans-unit><source>§</source></trans-unit>\n<trans-unit>\n<!-- restyle: ignore -->\n"
+            "<source>a</source>\n<target>bad</target></trans-unit></file></xliff>",
+        ),
         ("keys/a.json", '{"legal": {"a": "So bad."}, "legally": "So §.", "b": {"old": "So bad."}}'),
         ("b.json", '{"legal": "So §."}'),
     ],
@@ -241,6 +294,20 @@ def test_since_checks_only_what_the_branch_has_changed(run, write, asked, monkey
     monkeypatch.chdir("docs")
     result = run("check", ".", "--since=main", "--format=json")
     assert found(result, "text") == asked == ["So cold.", "So very rude.", "So awful."]
+
+
+@pytest.mark.parametrize("added", ["So cold.", "So rude."])
+def test_since_passes_texts_that_have_only_moved_down(run, write, added):
+    def save(*texts):
+        write("a.json", json.dumps({"tips": [{"text": text} for text in texts]}))
+        write("a.srt", "".join(f"1\n00:00:01,000 --> 00:00:02,000\n{text}\n\n" for text in texts))
+
+    git("init")
+    save("So bad.", "So rude.")
+    git("add", ".")
+    git("commit", "-m", "first")
+    save(added, "So bad.", "So rude.")
+    assert found(run("check", ".", "--since=HEAD", "--format=json"), "key") == ["tips.0.text", "1"]
 
 
 def test_a_text_is_rewritten_once_for_a_model_and_its_options(run, write, asked, tmp_path_factory):

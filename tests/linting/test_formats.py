@@ -14,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sample_files import PO_HEADER, SAMPLES
 
+from restyle.formats.locales import is_in
 from restyle.linting.source_file import SourceFile
 from restyle.results import Edit
 from restyle.text.diffs import diff
@@ -27,6 +28,7 @@ SAVED = {
 XLIFF = (
     '<xliff version="1.2"><file source-language="en" target-language="en-US"><body>{}</body></file></xliff>'
 )
+ANDROID = "<resources><string>So bad.</string></resources>"
 
 
 def changed(name, content, old, new):
@@ -198,13 +200,122 @@ def test_an_empty_target_stands_for_a_source_in_its_language(run, write, before,
         ("de/LC_MESSAGES/app.po", 'msgid "So bad."\nmsgstr ""\n'),
         ("locales/pt-BR/app.json", '["So bad."]'),
         ("devise.fr.yml", "a: So bad."),
-        ("res/values-de-rAT/strings.xml", "<resources><string>So bad.</string></resources>"),
+        ("res/values-de-rAT/strings.xml", ANDROID),
+        *(
+            (f"res/values-{name}/strings.xml", ANDROID)
+            for name in ("de-land", "de-v21", "mcc310-de", "mcc310-mnc4-de", "b+sr+Latn", "iw", "in", "fil")
+        ),
+        *(
+            (name, '["So bad."]')
+            for name in (
+                *("messages_de.json", "app-de.json", "app_pt_BR.arb", "i18n/checkout-de.json", "it-it.json"),
+                *("locale/de/pages/app.json", "locale/fil/app.json", "zh-hans.json"),
+            )
+        ),
+        ("a.arb", '{"a": "So bad.", "@@locale": "de"}'),
+        ("a.yml", "de:\n  a: So bad."),
+        ("config/locales/views/a.yml", "no:\n  a: So bad."),
+        ("a.html", '<!DOCTYPE html>\n<html lang="de"><p>So bad.</p></html>'),
+        ("a.html", "<HTML LANG=de-AT><title>So bad.</title><p>So bad."),
     ],
 )
 def test_a_file_in_another_language_is_skipped(run, write, name, content):
     path, result = write(name, content), run("fix", name)
     assert (result.exit_code, path.read_text()) == (0, content)
     assert "1 skipped (1 another language)" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        *((name, "So §.") for name in ("how-to-do-it.md", "de.html", "messages_de.txt")),
+        *(
+            (name, '["So §."]')
+            for name in (
+                *("sign-in.json", "user_id.json", "app_id.json", "to-do.json", "offices-de.json", "new.json"),
+                *("locale/sign-in.json", "locale/user_id.json", "locale/sms.json", "locale/new/a.json"),
+                *("locale/en/id.json", "locale/hr/en.json", "locale/de/../a.json", "values-de.yaml"),
+            )
+        ),
+        *(
+            (f"res/values-{name}/strings.xml", ANDROID.replace("bad", "§"))
+            for name in ("car", "land", "v21", "mcc310", "night-v8", "en-rGB", "b+en+001")
+        ),
+        ("a.yml", "id:\n  a: So §."),
+        ("a.yml", "de: So §."),
+        ("a.yml", "de: {a: So §.}\nfr: {a: So §.}"),
+        ("a.yml", "en: {a: §}\nde: {a: So bad.}"),
+        ("locales/en/a.yml", "hr:\n  a: So §."),
+        ("a.arb", '{"@@locale": "en_US", "a": "§"}'),
+        ("a.html", '<html lang="{{ lang }}"><p>So §.</p></html>'),
+        ("a.html", '{% if a %}<html lang="en">{% else %}<html lang="de">{% endif %}<p>So §.</p></html>'),
+        ("a.html", '<html lang="de"><p>So bad.</p><p lang="en">So §.</p><p>So bad.</p></html>'),
+        ("a.html", '<div lang="de"><div>So bad.</div>So bad.</div><p><i lang="fr">Oui</i>, so §.</p>'),
+        ("a.html", '<!-- <html lang="de"> --><p lang="de">Ja.<p>So §.</p><img lang="de">So §.'),
+    ],
+)
+def test_text_is_checked_unless_it_is_surely_in_another_language(run, write, name, content):
+    path = write(name, content.replace("§", "bad"))
+    run("fix", name)
+    assert path.read_text() == content.replace("§", "good")
+
+
+def test_an_english_twin_makes_a_locale_of_a_names_ending(run, write):
+    files = [write(f"user_{code}.json", '["So bad."]') for code in ("en", "id")]
+    run("fix", ".")
+    assert [file.read_text() for file in files] == ['["So good."]', '["So bad."]']
+
+
+def test_the_folders_above_a_repository_name_no_locale(run, write):
+    write("translations/de/shop/.git/HEAD", "")
+    assert run("check", write("translations/de/shop/a.json", '["So bad."]')).exit_code == 1
+
+
+@pytest.mark.parametrize(("locale", "language"), [("iw", "he"), ("in", "id"), ("fil", "tl"), ("nb_NO", "no")])
+def test_a_language_may_have_two_codes(locale, language):
+    assert is_in(locale, language) and not is_in(locale, "en")
+
+
+@pytest.mark.parametrize("name", ["donottranslate.xml", "donottranslate-cldr.xml", "do_not_translate.xml"])
+def test_androids_untranslated_files_are_skipped(run, write, name):
+    path = write(f"res/values/{name}", ANDROID)
+    assert "1 skipped (1 not to be translated)" in run("fix", ".").stderr and path.read_text() == ANDROID
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "_locales/en/messages.json",
+            '{"description": {"message": "So §.", "description": "So bad.",'
+            ' "placeholders": {"a": {"content": "So §.", "example": "So bad."}}}}',
+        ),
+        ("en.json", '{"a": {"description": "So bad.", "defaultMessage": "So §."}}'),
+        ("en.json", '[{"id": "bad", "defaultMessage": "So §.", "description": {"text": "So bad."}}]'),
+        ("en.json", '{"description": "So §.", "toast": {"message": "So §.", "description": "So §."}}'),
+        ("en.json", '{"title": "So §.", "description": "So §.", "defaultMessage": "So §."}'),
+    ],
+)
+def test_notes_for_translators_stay_and_other_descriptions_are_fixed(run, write, name, content):
+    path = write(name, content.replace("§", "bad"))
+    run("fix", name)
+    assert path.read_text() == content.replace("§", "good")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Go to Settings --> so §",
+        "So § from 10:00:00.000 to 11:00:00.000",
+        "So §: 10:00:00,000 --> 11:00:00,000",
+        "10:00 --> 11:00\nwas so §",
+        "2\n--> so §",
+    ],
+)
+def test_a_subtitle_may_have_arrows_and_times(run, write, text):
+    content = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{text}\n\n" for n in (1, 2))
+    path = write("a.srt", content.replace("§", "bad"))
+    assert (run("fix", path).exit_code, path.read_text()) == (0, content.replace("§", "good"))
 
 
 def test_a_lone_word_is_prose_only_in_a_file_that_is_named_for_its_locale(run, write):
@@ -224,7 +335,13 @@ def test_a_lone_word_is_prose_only_in_a_file_that_is_named_for_its_locale(run, w
         ("a.yaml", "a: So bad.\nb: 1\nc: \x07\n"),
         ("a.xml", "<resources>\n<string>So bad.</string>\n<b></resources>"),
         ("a.xlf", "\n\n<html>So bad.</html>"),
-        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\n00:00:0x --> 4\nSo bad.\n"),
+        ("a.srt", "00:00:01,000 --> 00:00:02,000\n2\n00:00:0x --> 4\nSo bad.\n"),
+        ("a.srt", "00:00:01,000 --> 00:00:02,000\n\n00:00:03,000 00:00:04,000\nSo bad.\n"),
+        ("a.srt", "\n1\nx --> y\n\n2\n00:00:01,000 --> 00:00:02,000\nSo bad.\n"),
+        ("a.yaml", 'a: So bad.\nb: "\n  \\U0011FFFF"\n'),
+        ("a.yaml", 'a: So bad.\n\nb: "\\UFFFFFFFF"\n'),
+        ("a.po", 'msgid "So bad."\nmsgstr ""\nmsgid "So bad."\nmsgstr ""\n'),
+        ("a.po", 'msgid "a"\nmsgstr ""\nmsgid "a"\nmsgid_plural "b"\nmsgstr[0] "So bad."\n'),
         ("a.md", "So bad.\n\n\0"),
         ("a.txt", b"So bad.\n\n\xff"),
     ],

@@ -73,6 +73,13 @@ def test_a_model_keeps_the_terms_of_the_style_file_that_it_was_made_from(restyle
     assert page.read_text() == "Simply sign in." and "forbidden term 'simply'" in result.stdout
 
 
+def test_a_correction_that_has_a_forbidden_term_is_listed_as_left(restyle, write):
+    page = write("a.md", "Log in to `x`.")
+    result = CliRunner().invoke(app, f"fix a.md {TERMS_ONLY} --interactive", input="e\nLogin to `x`.\n")
+    assert (page.read_text(), result.exit_code) == ("Login to `x`.", 1) and "1 left" in result.stderr
+    assert result.stdout == "a.md:1:1: has the forbidden term 'login': \"Login to `x`.\"\n"
+
+
 def test_keep_adds_to_the_styles_names(restyle, write):
     write("a.md", "Open Login.")
     assert [restyle(f"check a.md {TERMS_ONLY} {more}").exit_code for more in ("", "--keep Login")] == [1, 0]
