@@ -6,7 +6,6 @@ It gives a block's lines, but no place within them. So its inline rules are wrap
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
-from types import SimpleNamespace
 
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.helpers import parseLinkLabel
@@ -20,8 +19,6 @@ from restyle.text.tokens import LINE, Span
 
 Rule = Callable[[StateInline, bool], bool]
 
-# `front_matter_end` as a pattern, for `linting.silencing`.
-FRONT_MATTER = SimpleNamespace(match=lambda text: re.match("(?s).+", text[: front_matter_end(text)]))
 # HTML and plain text are indented too, and then begin so.
 _INDENTS_PROSE = re.compile(r"[\r\n]*+[ \t<]")
 # What sites add to CommonMark: the marker of a callout, admonition or definition, and a footnote's label.
