@@ -1,4 +1,4 @@
-"""The language of a locale file's texts. A wrong guess lets a check pass, so none is made in doubt."""
+"""The language of a file's texts. A wrong guess lets a check pass, so none is made in doubt."""
 
 import os
 import re
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from restyle.formats.segment import Segment
 from restyle.text.languages import ENGLISH, OTHER, language_names
+from restyle.text.languages.identifying import identified_or_english
 from restyle.text.tokens import word_set
 
 _LOCALE = re.compile(r"([a-z]{2,3})(?:[_-](?:r?[A-Z]{2}|[A-Z][a-z]{3}|han[st]|([a-z]{2})|\d{3})){0,2}")
@@ -32,6 +33,17 @@ def languages_of(path: Path, segments: Sequence[Segment], *, has_root_keys: bool
         if ENGLISH.code in codes.values() or (len(codes) == 1 and is_sure and not named):
             return [codes[root] for root, _, _ in roots]
     return [segment.language or named for segment in segments]
+
+
+def languages_of_page(path: Path, segments: Sequence[Segment], language: str) -> list[str | None]:
+    """A page's folder `it` may be a department's. So its path counts only where its prose bears that out."""
+    path = Path(os.path.normpath(path.absolute()))
+    names = [*_folders(path), *re.split("[._-]", path.stem)]
+    others = {code_of(code) for name in names if (code := _code(name)) and not is_in(code, language)}
+    written = (
+        code_of(identified_or_english([each.text for each in segments])) if others and segments else None
+    )
+    return [segment.language or (written if written in others else None) for segment in segments]
 
 
 def is_in(locale: str | None, language: str) -> bool:

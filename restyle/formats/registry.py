@@ -25,7 +25,7 @@ from restyle.text.tokens import Span, word_set
 
 class Format(NamedTuple):
     segments: Callable[[str], Iterable[Segment]]  # in the file's order. It may raise `Malformed`.
-    is_page: bool = False  # so its paragraphs may be wrapped again, and its name is no locale
+    is_page: bool = False  # so its paragraphs may be wrapped again, and its name alone is no locale
     holds_data: bool = False  # so a lone word may be a setting
     names_encoding: bool = False
     has_hash_comments: bool = False

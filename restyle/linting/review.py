@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from restyle.errors import RestyleError, describe_os_error
-from restyle.formats.locales import is_in, languages_of
+from restyle.formats.locales import is_in, languages_of, languages_of_page
 from restyle.formats.segment import Segment, Unsupported, line_at, line_starts
 from restyle.limits import check_text
 from restyle.linting.findings import Finding, reason_against
@@ -107,7 +107,7 @@ class Review:
     def _in_language(self, file: SourceFile) -> dict[Segment, str | None]:
         """The texts that may be in the style's language, each with its locale if that is known."""
         if file.format.is_page:
-            locales = [segment.language for segment in file.segments]
+            locales = languages_of_page(file.path, file.segments, self.style.language)
         else:
             locales = languages_of(file.path, file.segments, has_root_keys=file.format.holds_data)
         pairs = zip(file.segments, locales, strict=True)

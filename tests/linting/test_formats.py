@@ -217,6 +217,11 @@ def test_an_empty_target_stands_for_a_source_in_its_language(run, write, before,
         ("config/locales/views/a.yml", "no:\n  a: So bad."),
         ("a.html", '<!DOCTYPE html>\n<html lang="de"><p>So bad.</p></html>'),
         ("a.html", "<HTML LANG=de-AT><title>So bad.</title><p>So bad."),
+        *(
+            (name, "Das Essen war leider nicht besonders lecker, und wir mussten lange warten.\n\nSo bad.")
+            for name in ("docs/de/help/a.md", "README.de.md", "help_de.txt", "de-AT/a.html", "a.de-AT.md")
+        ),
+        ("content/zh-cn/a.md", "# 菜单\n\n这家餐厅的菜很难吃。\n\n我们等了一个小时。\n\nSo bad."),
     ],
 )
 def test_a_file_in_another_language_is_skipped(run, write, name, content):
@@ -229,6 +234,8 @@ def test_a_file_in_another_language_is_skipped(run, write, name, content):
     ("name", "content"),
     [
         *((name, "So §.") for name in ("how-to-do-it.md", "de.html", "messages_de.txt")),
+        ("docs/it/a.md", "# Laptops\n\nAsk the help desk for a new one.\n\nSo §."),
+        ("docs/fr/a.md", "# Bon appétit\n\nThis page has not been translated yet.\n\nSo §."),
         *(
             (name, '["So §."]')
             for name in (
