@@ -27,6 +27,7 @@ class Format(NamedTuple):
     segments: Callable[[str], Iterable[Segment]]  # in the file's order. It may raise `Malformed`.
     is_page: bool = False  # so its paragraphs may be wrapped again, and its name alone is no locale
     holds_data: bool = False  # so a lone word may be a setting
+    has_labels: bool = True  # so a few words with no stop are a button or a heading, and not speech
     names_encoding: bool = False
     has_hash_comments: bool = False
     entries: Callable[[str], Iterable[Span]] = lambda source: ()  # what a comment may be above, texts or not
@@ -44,8 +45,10 @@ _FORMATS = {
     ".xml": Format(android.segments, names_encoding=True, entries=android.entries),
     **dict.fromkeys((".md", ".markdown"), _MARKDOWN),
     **dict.fromkeys((".html", ".htm"), Format(html_languages.segments, is_page=True, names_encoding=True)),
-    ".srt": Format(subtitles.segments),
-    ".txt": Format(plain_text.segments, is_page=True, has_hash_comments=True, mark_code=mark_markdown),
+    ".srt": Format(subtitles.segments, has_labels=False),
+    ".txt": Format(
+        plain_text.segments, is_page=True, has_labels=False, has_hash_comments=True, mark_code=mark_markdown
+    ),
 }
 _CODE = "c cc cpp cs css go h hpp java js jsx kt m mdx php pl py rb rs scala sh sql svelte swift ts tsx vue"
 _REFUSED = {

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from restyle.errors import RestyleError, describe_os_error
@@ -21,6 +22,8 @@ from restyle.linting.terms import Forbidden, forbidden_in, reason_of
 from restyle.linting.walking import OURS, Ignores, walk, would_be_walked
 from restyle.results import MAX_CHARACTERS, Edit, Rewrite, edited
 from restyle.styles.terms import Terms
+from restyle.text.languages import language_named
+from restyle.text.sentences import is_label
 from restyle.text.view import OPAQUE, View
 
 _LETTER = re.compile(r"[^\W\d_]")
@@ -54,10 +57,11 @@ class Review:
                     chosen.append((file, self._wanted(file, languages)))
                 else:
                     self.skipped["another language"] += 1
-        texts = (segment.text for _, segments in chosen for segment in segments)
-        rewrites = self.style.rewrites(texts, cached=self.cached)
+        asked = [self._for_the_model(file, segments) for file, segments in chosen]
+        rewrites = self.style.rewrites(chain.from_iterable(asked), cached=self.cached)
         return [
-            (file, list(_findings(file, segments, rewrites, self.style.terms))) for file, segments in chosen
+            (file, list(_findings(file, segments, {t: rewrites[t] for t in texts}, self.style.terms)))
+            for (file, segments), texts in zip(chosen, asked, strict=True)
         ]
 
     def mend(self, file: SourceFile, findings: Sequence[Finding]) -> tuple[bytes, list[Finding]]:
@@ -126,6 +130,13 @@ class Review:
         for segment in (segment for segment in wanted if len(segment.text) > MAX_CHARACTERS):
             check_text(segment.text, f"the text in {file.path}, line {line_at(file.source, segment.span[0])}")
         return wanted
+
+    def _for_the_model(self, file: SourceFile, segments: Iterable[Segment]) -> list[str]:
+        """A label's meaning is in the screen around it, which no model sees. Only its terms are checked."""
+        texts = [segment.text for segment in segments] if self.style.load else []
+        if self.style.judges_labels or not file.format.has_labels:
+            return texts
+        return [text for text in texts if not is_label(text, language_named(self.style.language))]
 
     def _old_texts(self, file: SourceFile) -> set[Segment]:
         if self.history and (content := self.history.content(file.path)) is not None:

@@ -12,7 +12,7 @@ from restyle.errors import RestyleError
 from restyle.limits import chunks
 from restyle.linting.cache import RewriteCache
 from restyle.results import Rewrite
-from restyle.rewriting.folder import read_guide, read_lexicon, read_manifest, verify
+from restyle.rewriting.folder import read_guide, read_lexicon, read_manifest, read_profiles, verify
 from restyle.runtime.progress import track
 from restyle.styles.file import files_of_style, read_style
 from restyle.styles.guide import StyleGuide
@@ -34,6 +34,7 @@ class Style:
     options: Mapping[str, Any]  # for `Model.transfer_many`
     terms: Terms | None = None
     files: frozenset[Path] = frozenset()  # its own, which quote what it forbids
+    judges_labels: bool = False  # only a corpus's checker knows which few words have no style to change
 
     @classmethod
     def of_model(cls, path: Path, to: str | None, device: Callable[[], str], **options: Any) -> Self:
@@ -44,8 +45,16 @@ class Style:
         name = style_among(to, offered) if to is not None else offered[0] if len(offered) == 1 else None
         if name is None:
             raise RestyleError(f"name one of the model's styles with --to: {', '.join(map(repr, offered))}")
-        load, terms = partial(_loaded, folder, device), _terms_of(read_guide(folder), options["keep"])
-        return cls(name, read_lexicon(folder).language.code, manifest.checksum, load, options, terms)
+        guide = read_guide(folder)
+        return cls(
+            name,
+            read_lexicon(folder).language.code,
+            manifest.checksum,
+            partial(_loaded, folder, device),
+            options,
+            _terms_of(guide, options["keep"]),
+            judges_labels=not (guide or read_profiles(folder)),
+        )
 
     @classmethod
     def of_file(cls, path: Path, to: str | None, device: Callable[[], str], **options: Any) -> Self:

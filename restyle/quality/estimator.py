@@ -70,7 +70,8 @@ class Estimator(NamedTuple):
     def _breaks_a_guard(self, rivals: Rivals, text: str) -> bool:
         if isinstance(self.known, Checker):
             return self.known.breaks_a_guard(rivals.source, text)
-        allowed = [*self.known.allows, *["name"] * (not rivals.may_stay)]  # a forbidden term may be a name
+        of_a_term = () if rivals.may_stay else ("name", "lone word")  # a forbidden term may be either
+        allowed = [*self.known.allows, *of_a_term]
         return breaks_a_guard(rivals.source.text, text, self.language, allowed)
 
     def _is_needless(self, rivals: Rivals) -> bool:

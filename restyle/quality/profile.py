@@ -18,6 +18,7 @@ GUARDS = {
     "negation": guards.changes_a_negation,
     "repetition": guards.drops_a_repetition,
     "participants": guards.swaps_participants,
+    "lone word": guards.replaces_a_lone_word,
 }
 
 _WORD = re.compile(r"\w+")

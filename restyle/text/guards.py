@@ -102,6 +102,12 @@ def drops_a_name(source: str, rewrite: str, language: Language) -> bool:
     return False
 
 
+def replaces_a_lone_word(source: str, rewrite: str, language: Language) -> bool:
+    """Whether a text of one word, which does not show in what sense it is meant, gets other words."""
+    old, new = ([word for clause in _clauses(of, language) for word in clause] for of in (source, rewrite))
+    return len(old) == 1 and old != new
+
+
 def alters_a_quotation(source: str, rewrite: str) -> bool:
     """Or drops one. Rewriting keeps the short ones, unless a style file has reason to edit them."""
     return any(source[start:end] not in rewrite for start, end in quotations(source))

@@ -20,11 +20,18 @@ _STOPS = frozenset(".!?。！？؟।")
 _BLOCK = re.compile(r"<(?:br|/(?:p|div|li|td|h\d))/?>")
 # Thai also has spaces between clauses and around names, so one ends a sentence only after so many tokens.
 _FEWEST_BEFORE_A_SPACE = 8
+_LONGEST_LABEL = 4  # words
 
 
 def split_sentences(text: str, language: Language = OTHER) -> list[tuple[int, int]]:
     """The start and end of each sentence. Only white space lies outside them."""
     return [(tokens[0].start, tokens[-1].end) for tokens in sentences_of(text, language)]
+
+
+def is_label(text: str, language: Language) -> bool:
+    """Whether it is a few words with no stop, as on a button or in a heading."""
+    size = sum(any(map(str.isalnum, word)) for word in language.spaced_out(text).split())
+    return size <= _LONGEST_LABEL and _STOPS.isdisjoint(language.words(text))
 
 
 def sentences_of(text: str, language: Language) -> Iterator[Sequence[Token]]:

@@ -26,7 +26,13 @@ terms: {log in: sign in, login: sign-in, error: problem, simply: ""}
 keep: [Login Wizard]
 """
 TERMS_ONLY = "--style style.yaml --terms-only"
-ANSWERS = {"The report was sent by us.": "We sent the report.", "Simply press the key.": "Press the key."}
+ANSWERS = {
+    "The report was sent by us.": "We sent the report.",
+    "Simply press the key.": "Press the key.",
+    "Kindly press the key": "Press the key",
+    "Kindly press the key.": "Press the key.",
+    "Kindly press the red key": "Press the red key",
+}
 
 
 @pytest.fixture
@@ -124,6 +130,22 @@ def test_the_teacher_mends_more_and_terms_are_replaced_where_it_fails(restyle, w
     result = restyle(f"fix a.md --style style.yaml {teacher.options}")
     assert page.read_text() == "We sent the report.\n\nPress the key.\n\nSimply sign in now.\n\nHave fun.\n"
     assert result.exit_code == 1 and result.stdout.startswith("a.md:5:1: has the forbidden term 'simply': ")
+
+
+def test_a_label_has_only_its_terms_replaced_unless_it_is_speech(restyle, write, teacher):
+    label = "Kindly press the key"
+    strings = {
+        "label": label,
+        "term": "Kindly log in",
+        "stop": f"{label}.",
+        "long": "Kindly press the red key",
+    }
+    locale, page = write("en.json", json.dumps(strings)), write("a.md", f"# {label}\n")
+    speech = write("a.srt", f"1\n00:00:01,000 --> 00:00:02,000\n{label}\n"), write("a.txt", f"{label}\n")
+    assert restyle(f"fix . --style style.yaml {teacher.options}").exit_code == 0
+    mended = {"term": "Kindly sign in", "stop": "Press the key.", "long": "Press the red key"}
+    assert (json.loads(locale.read_text()), page.read_text()) == (strings | mended, f"# {label}\n")
+    assert [path.read_text().splitlines()[-1] for path in speech] == ["Press the key"] * 2
 
 
 def test_a_text_is_rewritten_once_for_a_styles_contents_and_its_teacher(restyle, write, teacher, monkeypatch):

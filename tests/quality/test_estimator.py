@@ -16,6 +16,7 @@ EXAMPLES = [
 ]
 # For each guard, two pairs that break it.
 BREACHES = {
+    "lone word": [("Thx", "Thank you."), ("Usage", "Use it.")],
     "number": [
         ("I waited 3 damn hours.", "I waited for hours."),
         ("Fix the 2 damn doors in the hall.", "Fix the doors in the hall."),
