@@ -90,7 +90,7 @@ def _learnt_from(params: Params, system: str, *, has_pairs: bool) -> str:
         )
     if config.folders:
         return "its own data"
-    if "prompts" in config.needs:
+    if "prompts" in config.needs and "pairs" not in config.needs:
         return "a prompt"
     takes_pairs = not {"given", "pairs"}.isdisjoint(config.needs)
     if takes_pairs and has_pairs:
