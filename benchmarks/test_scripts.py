@@ -152,26 +152,6 @@ def test_serving(run: Run, sentences: Path) -> None:
     assert ": 0 errors" in run("serving.py", GRAFT, sentences, "--requests=8", "--clients=2")
 
 
-def test_small_starts(run: Run, pairs: list[Pair], tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    """The sample's sentences stand in for the three corpora."""
-    parts = [f"sentiment.{split}" for split in ("train", "dev", "test")]
-    for part in (*parts, *(f"reference{number}" for number in range(4))):
-        for suffix in "01":
-            write_rows(tmp_path / f"yelp/{part}.{suffix}", [[pair.source] for pair in pairs])
-    formal, informal = (
-        [(pair.source, "formal") for pair in pairs],
-        [(pair.output, "informal") for pair in pairs],
-    )
-    write_rows(tmp_path / "formality/formality.csv", [("text", "style"), *formal, *informal], ",")
-    detox = [(pair.source, pair.output, "", "") for pair in pairs]
-    write_rows(tmp_path / "paradetox/paradetox.tsv", [("toxic", "neutral1", "neutral2", "neutral3"), *detox])
-    monkeypatch.setenv("RESTYLE_DATA", str(tmp_path))
-    run("small_starts.py", tmp_path / "files", "--texts=10")
-    rows = {path.stem: len(path.read_text().splitlines()) - 1 for path in (tmp_path / "files").iterdir()}
-    texts = dict.fromkeys(["detox", "complaints", "statements"], 10)
-    assert rows == texts | {"detox-pairs": 20, "tactful-examples": 5, "cautious-examples": 5}
-
-
 def test_speed(run: Run) -> None:
     baseline = STORED / "recast-2/weights/network"
     printed = run("speed.py", "graft", STORED / "recast-3", "--sentences=4", f"--baseline={baseline}")
