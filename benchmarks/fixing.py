@@ -6,7 +6,7 @@ model that was made from one. `score FOLDER` prints CSV.
 
 import argparse
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -30,8 +30,8 @@ class Sampled(Review):
     one_in: int = 1
     texts: set[str] = field(default_factory=set)  # that were checked
 
-    def _wanted(self, file: SourceFile, in_language: set[Segment]) -> list[Segment]:
-        wanted = [each for each in super()._wanted(file, in_language) if not hash_of(each.text) % self.one_in]
+    def _wanted(self, file: SourceFile, languages: Mapping[Segment, str | None]) -> list[Segment]:
+        wanted = [each for each in super()._wanted(file, languages) if not hash_of(each.text) % self.one_in]
         self.texts.update(segment.text for segment in wanted)
         return wanted
 
@@ -40,8 +40,10 @@ def pooled(source: Path, paths: Sequence[Path], one_in: int) -> Iterator[Row]:
     """Each distinct text once, and its rewrite if `fix` would make one."""
     is_file = is_style_file(source)
     style = (Style.of_file if is_file else Style.of_model)(source, None, lambda: "cpu", keep=[])
-    guide = read_style(source) if is_file else read_guide(source)
-    review, fixed, started = Sampled(style, cached=False, one_in=one_in), {}, time.process_time()
+    if not (guide := read_style(source) if is_file else read_guide(source)):
+        raise SystemExit(f"{source} was not made from a style file, so a reader cannot be told its style")
+    review, started = Sampled(style, cached=False, one_in=one_in), time.process_time()
+    fixed: dict[str, str] = {}
     for file, findings in review.findings(paths):
         changes = {finding.segment: finding.edits for finding in findings if finding.edits}
         refused = file.changed(changes)[1]

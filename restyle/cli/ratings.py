@@ -57,7 +57,7 @@ def review(
     from restyle.flows.pipeline import locked_workspace
     from restyle.metrics.reading import items_of, rows_in, rows_of, usual_rows
     from restyle.metrics.review import Review
-    from restyle.metrics.verdicts import store_verdicts
+    from restyle.metrics.verdicts import Split, store_verdicts
     from restyle.server.review import create_review_app
     from restyle.server.running import listen, serve_on, url_of
     from restyle.text.languages import language_named
@@ -75,7 +75,7 @@ def review(
             if file:
                 drawn = rows_in(file, column, sentences, style, to)
             elif rows or scales or not set(chosen).isdisjoint(params.external):
-                splits = [split.value for split in rows or [Rows.TEST]]
+                splits: list[Split] = [split.value for split in rows or [Rows.TEST]]
                 drawn = rows_of(splits, sentences, params.seed, small_start=params.is_small_start)
             else:
                 drawn = usual_rows(sentences, params.seed, small_start=params.is_small_start)

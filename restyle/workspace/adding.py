@@ -78,7 +78,7 @@ def _rewrite(params: Params, folder: Path, cases: Sequence[Case], label: str) ->
     with scoring(layout.ANSWERS):
         rewrites, withheld = rewrite_noting_withheld(model, cases, label)
         attempts = attempt_cases(model, cases, rewrites, withheld, f"{label}, attempts")
-    return [rewrite.text for rewrite in rewrites], attempts
+    return [rewrite.text for rewrite in rewrites], [attempt.text for attempt in attempts]
 
 
 def _check_name(params: Params, name: str) -> None:
