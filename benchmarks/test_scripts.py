@@ -249,13 +249,23 @@ def test_a_students_workspace_holds_some_pairs_out(
     assert read_cases() and read_cases(layout.DEV_CASES) and read_pairs(layout.GIVEN_PAIRS)
 
 
-def test_report_estimate(run: Run, pairs: list[Pair]) -> None:
+def test_report_estimate(
+    run: Run, pairs: list[Pair], tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
     """In the sample's workspace, with a reader who rejects every good rewrite."""
-    from report_estimate import figures
+    from reading import write_sheets
 
-    rows = [pair._asdict() | {"system": "student", "ok": False} for pair in pairs[:24]]
-    found = figures(rows[:4], rows[4:])
-    assert 0 < found["student-error-after-verdicts"] < found["student-error"] / 2
+    style = pairs[0].target
+    monkeypatch.setattr("styles.STYLES", (style,))
+    rows = [pair._asdict() | {"system": "student"} for pair in pairs if pair.target == style][:24]
+    for name, read in {"suite": rows[:4], "others": rows[4:]}.items():
+        write_sheets(tmp_path / name / "sheets", read)
+        write_rows(tmp_path / name / "sheets/sheet-1.txt", [(item, "style") for item in range(len(read))])
+    (tmp_path / "suite" / style).mkdir()
+    (tmp_path / "suite" / style / "workspace").symlink_to(ROOT)
+    table = by_system(run("report_estimate.py", tmp_path / "suite", tmp_path / "others"))
+    before, after = (float(table[f"student-error{when}"][style]) for when in ("", "-after-verdicts"))
+    assert 0 < after < before / 2
 
 
 def test_fixing(run: Run, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:

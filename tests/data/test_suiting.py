@@ -52,7 +52,7 @@ def picked(tmp_path, reviews, write_csv, monkeypatch):
         ),
         (("grim", "fine"), {"describe": {"grim": "Dark", "Fine": "Light"}}, "recast, since a teacher"),
         (("negative", "positive"), {}, "recast, since a teacher"),
-        (("casual", "formal"), {}, "`prompted` is better"),
+        (("casual", "formal"), {}, "recast, since a teacher"),
         (
             ("negative", "positive"),
             {"preset": "quick"},
