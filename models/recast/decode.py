@@ -1,6 +1,6 @@
 """A trained recast, from its files."""
 
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import torch
@@ -28,9 +28,10 @@ def load(folder: Path, decoding: Decoding, device: torch.device) -> Rewriter:
         return Seq2SeqRecast(folder, decoding, device)
     # In bfloat16 a rewrite would often depend on its batch, so the only other format is float32.
     is_int8 = fastest_format(device) == "int8"
-    student = Student.of(load_network(network, "auto" if is_int8 else "float32"), device)
+    opened = partial(load_network, network, "auto" if is_int8 else "float32")
+    student = Student.of(opened(), device)
     if is_int8:
-        to_int8(student.network)
+        to_int8(student.network, opened)
     encoder = Encoder(load_tokenizer(network), settings["templates"])
     shortlist = Shortlist(student.output_layer, settings["shortlist"], int8=is_int8)
 

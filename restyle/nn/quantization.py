@@ -126,7 +126,21 @@ def to_int8(network: nn.Module, reopened: Callable[[], nn.Module] | None = None)
         layer: Any = source.get_submodule(name)
         read += layer.weight.numel()
         network.set_submodule(name, Int8Linear(layer.weight, layer.bias, quantize))
+    tables = {name: module for name, module in network.named_modules() if type(module) is nn.Embedding}
+    for name, table in tables.items():
+        network.set_submodule(name, _Lookup(table.weight))
     network.float()
+
+
+class _Lookup(nn.Module):
+    """Embeddings that stay as they are stored, so that only the rows in use are read from a mapped file."""
+
+    def __init__(self, weight: Tensor) -> None:
+        super().__init__()
+        self.weight = weight.detach()
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return self.weight[ids].float()
 
 
 class _LastQuantized:

@@ -158,6 +158,17 @@ def test_a_text_may_have_the_shortlists_tokens_and_its_own_and_no_others():
     assert any({*of_one[0].tokens} - {*listed, *r.source} for of_one, r in zip(found, requests, strict=True))
 
 
+@pytest.mark.skipif(fastest_format(CPU) != "int8", reason="this CPU does not run int8")
+@pytest.mark.parametrize("architecture", sorted(COVERED))
+def test_int8_gives_the_same_whether_the_weights_were_stored_in_16_bits_or_32(architecture):
+    found = []
+    for dtype in (torch.float16, torch.float32):
+        model = packed_model(architecture).half().to(dtype)
+        to_int8(model)
+        found.append(Decoder(model, PROMPT, STOPS, CPU).log_probs_of(42, [[source] for source in SOURCES]))
+    assert found[0] == found[1]
+
+
 @pytest.mark.parametrize("form", ["float32", "int8"])
 def test_a_batch_gives_what_each_text_gives_alone(form):
     if form == "int8" and fastest_format(CPU) != "int8":

@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from restyle.nn import quantization
-from restyle.nn.quantization import Int8Linear, fastest_format
+from restyle.nn.quantization import Int8Linear, fastest_format, to_int8
 
 CPU = torch.device("cpu")
 
@@ -24,6 +24,14 @@ def test_int8_is_near_the_true_product_and_blind_to_other_rows(either_product, i
     layer, true = Int8Linear(weight, bias), rows @ weight.T + bias
     assert ((layer(rows) - true).norm(dim=2) / true.norm(dim=2)).max() < 0.03
     assert torch.equal(layer(rows[1, 3:5]), layer(rows)[1, 3:5])
+
+
+def test_embeddings_are_not_copied_and_give_float32(either_product):
+    network = torch.nn.Sequential(torch.nn.Embedding(9, 32), torch.nn.LayerNorm(32)).half()
+    table, ids = network[0].weight, torch.tensor([[3, 8, 3]])
+    to_int8(network)
+    assert network[0].weight.data_ptr() == table.data_ptr()
+    assert torch.equal(network(ids), torch.nn.functional.layer_norm(table.float()[ids], [32]))
 
 
 def test_the_largest_products_do_not_overflow(either_product):

@@ -1,6 +1,7 @@
 """An output layer that is trimmed to a shortlist and each text's own tokens. N: tokens, D: the width."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import torch
@@ -27,8 +28,8 @@ class Shortlist:
     def __init__(self, weight: Tensor, tokens: Sequence[int], *, int8: bool) -> None:
         self._weight, self._tokens = weight, list(tokens)
         self._columns = {token: column for column, token in enumerate(tokens)}
-        listed = weight[self._tokens].float()
-        self.logits = Int8Linear(listed) if int8 else lambda states: states @ listed.T
+        listed = weight[self._tokens]
+        self.logits = Int8Linear(listed) if int8 else partial(nn.functional.linear, weight=listed.float())
 
     def extra(self, tokens: Iterable[int]) -> Extra:
         others = sorted(set(tokens).difference(self._columns))
