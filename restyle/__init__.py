@@ -8,8 +8,10 @@ import importlib
 from typing import TYPE_CHECKING
 
 from restyle.runtime.privacy import disable_telemetry
+from restyle.runtime.threads import wait_briefly
 
 disable_telemetry()
+wait_briefly()
 
 __all__ = ["Edit", "Model", "RestyleError", "Rewrite", "load"]
 

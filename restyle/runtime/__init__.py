@@ -2,5 +2,5 @@
 
 `devices` chooses the CPU or a GPU, `hub` loads pretrained models, and `progress` shows the time left.
 `privacy` turns telemetry off, `termination` handles signals, `lifetime` watches other processes,
-`garbage` tunes the garbage collector, and `git` runs git.
+`garbage` tunes the garbage collector, `threads` tunes OpenMP, and `git` runs git.
 """
