@@ -3,8 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain, groupby
+from operator import attrgetter
 from typing import NamedTuple
 
+from restyle.files.code_blocks import with_blocks
 from restyle.files.rows import Row, Table
 from restyle.results import Rewrite, edited
 from restyle.text.wrapping import wrapped_groups
@@ -32,8 +35,8 @@ Engine = Callable[[Iterable[str], Callable[[list[Rewrite]], None]], None]
 def rewrite_records(
     records: Iterable[Record], engine: Engine, write: Write, *, wrapped: bool = False
 ) -> None:
-    """If they may be `wrapped`, lines that share a sentence are rewritten as one text."""
-    groups = wrapped_groups(records, lambda line: line.text) if wrapped else ([record] for record in records)
+    """If they may be `wrapped`, lines that share a sentence or a block of code are read as one text."""
+    groups = _grouped(records) if wrapped else ([record] for record in records)
     waiting: deque[list[Record]] = deque()
 
     def texts() -> Iterator[str]:
@@ -45,6 +48,14 @@ def rewrite_records(
         write([pair for rewrite in rewrites for pair in _by_line(waiting.popleft(), rewrite)])
 
     engine(texts(), parted)
+
+
+def _grouped(lines: Iterable[Record]) -> Iterator[list[Record]]:
+    text_of = attrgetter("text")
+    return chain.from_iterable(
+        groups if is_code else wrapped_groups(chain.from_iterable(groups), text_of)
+        for is_code, groups in groupby(with_blocks(lines, text_of), lambda group: len(group) > 1)
+    )
 
 
 def _by_line(lines: list[Record], rewrite: Rewrite) -> Iterator[tuple[Record, Rewrite]]:

@@ -17,6 +17,7 @@ from typer.testing import CliRunner
 
 from restyle import RestyleError
 from restyle.cli.transfer import transfer
+from restyle.files.code_blocks import with_blocks
 from restyle.files.records import Record, rewrite_records
 from restyle.files.rows import Row
 from restyle.limits import BATCH, batches
@@ -89,6 +90,32 @@ def test_wrapped_lines_are_one_sentence_and_come_back_as_many(run):
     ]
     assert [rewrite.source for rewrite in rewrites] == lines.splitlines()
     assert [edited(rewrite.source, rewrite.edits) for rewrite in rewrites[1:3]] == ["It was a", "great meal."]
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "```sh\necho bad\n\n~~~\nawful --bad\n```\n",
+        "~~~~\n~~~\nso bad\n~~~~~\n",
+        "<PRE class='a'>\nso bad\n</pre>\n",
+        "<script>\n// so bad\n</script>\n",
+        "---\ntitle: so bad\n---\n",
+    ],
+)
+def test_a_block_of_code_among_lines_stays_as_it_is(run, block):
+    lines = f"{block}It was an\nawful meal.\n"
+    assert run("--attempts", stdin=lines).stdout == f"{block}It was a\ngreat meal.\n"
+
+
+@pytest.mark.parametrize("line", ["```", "<pre>", "---", "~~~ hey ~~~", "<pre>a</pre>"])
+def test_a_line_that_only_looks_like_the_start_of_a_block_hides_no_other(run, line):
+    ending = "" if " " not in line and "/" not in line else "~~~\n</pre>\n"
+    assert run(stdin=f"{line}\nso bad\n{ending}").stdout == f"{line}\nso good\n{ending}"
+
+
+def test_a_block_that_would_be_too_long_for_one_text_is_read_as_lines():
+    lines = ["```", *["a" * 999] * 100, "```", "b", "```"]
+    assert list(map(len, with_blocks(lines, str))) == [1] * 101 + [3]
 
 
 def test_a_gettext_file_is_left_to_fix(run):
