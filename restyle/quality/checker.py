@@ -49,8 +49,8 @@ class Checker:
         return max(range(len(checks)), key=lambda rank: checks[rank].odds - penalty * rank)
 
     def breaks_a_guard(self, source: Wording, text: str) -> bool:
-        # Numbers and names are locked, and a corpus shows whether a lone word has a style.
-        allowed = ["number", "name", "lone word", *["negation"] * bool(self._negation)]
+        # Numbers and names are locked, and a corpus shows what is foreign and which words have a style.
+        allowed = ["number", "name", "lone word", "translation", *["negation"] * bool(self._negation)]
         return (
             breaks_a_guard(source.text, text, self._language, allowed)
             or self._negates_a_fact(source, text)

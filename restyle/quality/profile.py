@@ -19,6 +19,7 @@ GUARDS = {
     "repetition": guards.drops_a_repetition,
     "participants": guards.swaps_participants,
     "lone word": guards.replaces_a_lone_word,
+    "translation": guards.translates,
 }
 
 _WORD = re.compile(r"\w+")

@@ -9,7 +9,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count, groupby, product
 
+from restyle.text.languages.identifying import is_foreign
 from restyle.text.languages.neutral import Language
+from restyle.text.languages.unspaced import RUN
+from restyle.text.lexicon import script_of
 from restyle.text.quotations import quotations
 from restyle.text.sentences import NUMBER_LABEL, sentences_of
 from restyle.text.tokens import NUMBER, Token
@@ -23,6 +26,7 @@ _ELISION = re.compile(r"(?<=\w')(?=\w\w)")  # `n'est` is two words, and `n't` on
 _LETTERS = re.compile(r"[^\W\d_]{3,}")  # so `I` and `Im` are no names
 _STEM = 4  # letters, by which `works` is `work`
 _ENDING = re.compile(r"(?<=\w\w)e?[sd]?\Z")  # by which `owns` is `owned`
+_FEWEST_TO_TELL = 3  # words, of a sentence's language
 _SCOPE = 2  # words after a negator
 _LONGEST_REPEATED = 32  # words
 _LONGEST_PARTICIPANT, _LONGEST_RELATION = 3, 4
@@ -108,9 +112,28 @@ def replaces_a_lone_word(source: str, rewrite: str, language: Language) -> bool:
     return len(old) == 1 and old != new
 
 
+def translates(source: str, rewrite: str, language: Language) -> bool:
+    """Whether the words of some script are all gone, or a sentence that is surely in another language is."""
+    if _scripts(source) - _scripts(rewrite):
+        return True
+    kept = set(language.words(rewrite))
+    for tokens in sentences_of(source, language):
+        words = [token.word for token in tokens if token.word.isalpha()]
+        is_gone = len(words) >= _FEWEST_TO_TELL and 3 * sum(word in kept for word in words) <= len(words)
+        if is_gone and is_foreign(source[tokens[0].start : tokens[-1].end], language):
+            return not is_foreign(rewrite, language)
+    return False
+
+
 def alters_a_quotation(source: str, rewrite: str) -> bool:
     """Or drops one. Rewriting keeps the short ones, unless a style file has reason to edit them."""
     return any(source[start:end] not in rewrite for start, end in quotations(source))
+
+
+def _scripts(text: str) -> set[str]:
+    """But for Latin, from which every language borrows. Japanese writes one word in any of three."""
+    words = () if text.isascii() else _LETTERS.findall(text)
+    return {"unspaced" if RUN.match(word) else script_of(word) for word in words} - {"LATIN"}
 
 
 def _stems(text: str) -> set[str]:

@@ -67,7 +67,7 @@ class Lexicon:
 
     def is_foreign(self, word: str) -> bool:
         """Whether the word is in a script that the corpus is not written in."""
-        return word[0].isalpha() and _script(word) not in self._scripts
+        return word[0].isalpha() and script_of(word) not in self._scripts
 
     def shaped_like(self, word: str) -> list[str]:
         """The ordinary words with its first letter and its length."""
@@ -82,7 +82,7 @@ class Lexicon:
 
     @cached_property
     def _scripts(self) -> frozenset[str]:
-        return frozenset(map(_script, self.common))
+        return frozenset(map(script_of, self.common))
 
 
 def nameless_words(texts: Iterable[str], language: Language) -> frozenset[str]:
@@ -101,5 +101,5 @@ def nameless_words(texts: Iterable[str], language: Language) -> frozenset[str]:
     return frozenset(word for word, uses in lower.items() if 2 * uses >= upper[word])
 
 
-def _script(word: str) -> str:
+def script_of(word: str) -> str:
     return "LATIN" if word.isascii() else unicodedata.name(word[0], "").partition(" ")[0]

@@ -17,6 +17,10 @@ EXAMPLES = [
 # For each guard, two pairs that break it.
 BREACHES = {
     "lone word": [("Thx", "Thank you."), ("Usage", "Use it.")],
+    "translation": [
+        ("La maudite imprimante est encore en panne.", "The printer is broken again."),
+        ("The damn sign says выход.", "The sign says exit."),
+    ],
     "number": [
         ("I waited 3 damn hours.", "I waited for hours."),
         ("Fix the 2 damn doors in the hall.", "Fix the doors in the hall."),

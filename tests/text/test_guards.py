@@ -13,6 +13,7 @@ GUARDS = [
     guards.drops_a_repetition,
     guards.swaps_participants,
     guards.drops_a_name,
+    guards.translates,
 ]
 
 
@@ -168,6 +169,26 @@ def test_a_name_is_dropped(code, source, rewrite, drops):
     assert guards.drops_a_name(source, rewrite, language_named(code)) == drops
 
 
+@pytest.mark.parametrize(
+    ("code", "source", "rewrite", "translates"),
+    [
+        ("en", "Ihre Anfrage wurde erhalten.", "We got your request.", True),
+        ("en", "Su solicitud ha sido recibida.", "We got your request.", True),
+        ("en", "Thanks. Votre demande a été reçue.", "Thanks. We got your request.", True),
+        ("en", "Type спасибо in order to go on.", "Type thanks to go on.", True),
+        ("en", "Type спасибо in order to go on.", "To go on, type спасибо.", False),
+        ("en", "Ihre Anfrage wurde erhalten.", "Wir haben deine Nachricht bekommen.", False),
+        ("en", "Commence utilisation forthwith.", "Start using it now.", False),
+        ("en", "Fine ¯\\_(ツ)_/¯", "That is fine.", False),
+        ("de", "Your request has been received by the team.", "Wir haben deine Anfrage.", True),
+        ("de", "Ihre Anfrage wurde erhalten.", "Wir haben deine Nachricht bekommen.", False),
+        ("ja", "ファイルは削除されました。", "消しました。", False),
+    ],
+)
+def test_a_foreign_text_is_translated(code, source, rewrite, translates):
+    assert guards.translates(source, rewrite, language_named(code)) == translates
+
+
 def test_a_quotation_of_any_length_is_altered():
     source = f'She wrote "{"the soup was cold and " * 9}we left" to us.'
     assert guards.alters_a_quotation(source, source.replace("left", "stayed"))
@@ -192,13 +213,14 @@ def test_each_fault_is_seen_by_its_guard_alone(people, verb):
     def clause(first, second, negator=""):
         return f"the {people[first]} {negator}{verb} the {people[second]}"
 
-    source = f"{clause(0, 1)}, {clause(2, 3)}, {clause(2, 3)}, all in Oslo."
+    source = f"{clause(0, 1)}, {clause(2, 3)}, {clause(2, 3)}, all in Oslo, спасибо."
     damaged = [
         source.replace(".", "?"),
         source.replace(clause(0, 1), clause(0, 1, "never ")),
-        f"{clause(0, 1)}, {clause(2, 3)}, all in Oslo.",
+        f"{clause(0, 1)}, {clause(2, 3)}, all in Oslo, спасибо.",
         source.replace(clause(0, 1), clause(1, 0)),
         source.replace("Oslo", "town"),
+        source.replace("спасибо", "thanks"),
     ]
     for guard in GUARDS:
         assert [guard(source, text, ENGLISH) for text in damaged] == [other is guard for other in GUARDS]

@@ -8,10 +8,11 @@ from typing import Any
 
 from restyle.errors import RestyleError
 from restyle.text.languages import ENGLISH, OTHER, described, language_names, language_of
+from restyle.text.languages.neutral import Language
 from restyle.text.tokens import words
 
 _SENTENCES, _CHARACTERS = 300, 300  # that are looked at, and of each
-_SURE = 0.8
+_SURE, _SURELY_NOT = 0.8, 0.01
 _SURELY_ENGLISH = 0.15  # the share of its function words
 
 
@@ -54,6 +55,13 @@ def identified_or_english(texts: Sequence[str]) -> str:
     code, together = identified(texts)[0], " ".join(texts)
     is_plain = all(letter.isascii() for letter in together if letter.isalpha())
     return ENGLISH.code if is_plain and _identifier().classify(together)[0] != code else code
+
+
+def is_foreign(text: str, language: Language) -> bool:
+    """Whether it is surely not in the language. Which it is in may be unsure, as between close relatives."""
+    if language is ENGLISH and language_of(_counts([text]), _SURELY_ENGLISH) is ENGLISH:
+        return False
+    return dict(_identifier().rank(text)).get(language.code, 1.0) < _SURELY_NOT
 
 
 def _counts(texts: Sequence[str]) -> Counter[str]:
