@@ -4,14 +4,14 @@ python benchmarks/preprocess.py [ROWS]   (a million by default, and a tenth of t
 """
 
 import csv
-import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from itertools import accumulate, islice, product
 from pathlib import Path
 from random import Random
+
+from processes import cost_of
 
 from restyle.workspace.creating import create_workspace
 
@@ -37,17 +37,6 @@ def write_rows(path: Path, rows: int) -> None:
         writer.writerows(islice(reviews(), rows))
 
 
-def measure(root: Path) -> tuple[float, float]:
-    """The stage's CPU seconds and peak megabytes."""
-    stage = subprocess.Popen(
-        [sys.executable, "-m", "restyle.tasks", "preprocess"], cwd=root, stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(stage.pid, 0)
-    if status:
-        sys.exit("the stage failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-
-
 def main(rows: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         table, root = Path(folder, "reviews.csv"), Path(folder, "workspace")
@@ -56,7 +45,7 @@ def main(rows: int) -> None:
         seconds = []
         for size in (rows // 10, rows):
             write_rows(table, size)
-            took, peak = measure(root)
+            _, took, peak = cost_of("restyle.tasks", "preprocess", cwd=root)
             seconds.append(took)
             print(f"{size:,} rows ({table.stat().st_size / 1e6:.0f} MB): {took:.1f} CPU-s, {peak:.0f} MB")
         print(f"ten times the rows took {seconds[1] / seconds[0]:.1f} times the time")
