@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from restyle.text.languages.neutral import Language
-from restyle.text.tokens import CLINGING, Token
+from restyle.text.tokens import Token, is_clinging
 
 _LEAST_CASED = 0.01  # of the sentences
 _MOST_TOKENISED = 0.9
@@ -22,15 +22,15 @@ def is_tokenised(texts: Sequence[str]) -> bool:
 def as_prose(text: str, language: Language, *, cased: bool) -> str:
     """From a corpus that is not `cased`, it gets the capitals that need no knowledge, and no others."""
     tokens = language.tokenize(text)
-    return joined(((token, text[token.start : token.end]) for token in tokens), language, cased=cased)
+    return joined(text, ((token, text[token.start : token.end]) for token in tokens), language, cased=cased)
 
 
-def joined(spelt: Iterable[tuple[Token, str]], language: Language, *, cased: bool) -> str:
-    """Likewise from tokens, each with its spelling."""
+def joined(text: str, spelt: Iterable[tuple[Token, str]], language: Language, *, cased: bool) -> str:
+    """Likewise from its tokens, each with its spelling."""
     parts: list[str] = []
     end = 0
     for token, spelling in spelt:
-        if parts and token.start > end and (token.locked or token.word not in CLINGING):
+        if parts and token.start > end and (token.locked or not is_clinging(text, token)):
             parts.append(" ")
         if not cased and spelling.lower() == token.word:
             opens = not parts or token.word in language.always_capital

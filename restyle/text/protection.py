@@ -23,6 +23,7 @@ _PHRASES = re.compile(
 _CODE = re.compile(
     r"""
       (?<!`) `[^`\s][^`\n]*+` (?!`) | \[ [\w ]++ \] (?!\()            # code, and [First Name]
+    | (?<!\S) & [a-z]++ (?!;) | <\| \w++ \|>                          # an access key, and a chat's token
     | (?<=\}) [a-z]{1,2} \b                                           # a placeholder's ending: {n}th
     | (?<=[\w}][ ]) [-/] [a-z] [\w-]*+                                # an option, or a word after a dash
     """,

@@ -61,6 +61,7 @@ _TOKEN = re.compile(
 _APOSTROPHE = re.compile(r"’|(?<=\w)[`´‘ʼ](?=\w)")
 _OPENING_QUOTE = re.compile(r'(?<![^\s(\[])"(?=\S)')
 _SPELLINGS = {"“": "``", "”": "''", '"': "''", "‘": "`", "…": "...", "—": "--", "–": "-"}
+_LEADING_MARK = re.compile(r"""(?<=\s)(?:[,.!?;:]++[^\s"'”’»)\]]|[:;]\))""")
 _LONGEST_NORMALISED = 300  # sorting a run of combining marks takes quadratic time
 _NUMBER = re.compile(r"\d++(?>(?:[.,:]\d++)*)")
 _EDITABLE = re.compile(
@@ -107,6 +108,11 @@ def spaced(left: str, right: str) -> bool:
     """Whether ordinary writing puts a space between two tokens."""
     closes = right in CLITICS or right in ("''", "'", "%") or right[:1] in ".,;:!?)]"
     return not closes and left not in ("``", "`", "(", "[", "$", "£", "€", "#")
+
+
+def is_clinging(text: str, token: Token) -> bool:
+    """Whether it belongs to the word before. A mark that opens something, as in `.env` or `:)`, does not."""
+    return token.word in CLINGING and not _LEADING_MARK.match(text, token.start)
 
 
 def word_set(listed: str) -> frozenset[str]:

@@ -9,8 +9,6 @@ from restyle.text.languages.neutral import Language
 from restyle.text.prose import is_cased, is_tokenised, joined
 from restyle.text.tokens import Token
 
-PLACEHOLDER = re.compile(r"X\d+")
-
 # Of what is protected, these are shown, since they say something about the words around them.
 _PLAIN = re.compile(r"(?!X\d)[a-z0-9À-ž'’][a-z0-9À-ž.,:'’/&-]{0,19}|[\"“”‘()$%?!.,:;&-]", re.IGNORECASE)
 
@@ -55,7 +53,7 @@ class Masker(NamedTuple):
                 else:
                     yield token, text[token.start : token.end]
 
-        return Masked(joined(spelt(), self.language, cased=self.cased), {**hidden})
+        return Masked(joined(text, spelt(), self.language, cased=self.cased), {**hidden})
 
     def plainly(self, text: str) -> str:
         return self.mask(text, self.language.tokenize(text), lambda _: False).text

@@ -1,16 +1,16 @@
 """From what a model wrote to a candidate that is written as its passage was."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from difflib import SequenceMatcher, get_close_matches
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from restyle.method import Candidate, Passage
 from restyle.results import edited
-from restyle.rewriting.sentences.masking import PLACEHOLDER, Masked, Masker
+from restyle.rewriting.sentences.masking import Masked, Masker
 from restyle.rewriting.words.rendering import render
 from restyle.text.protection import is_literal
-from restyle.text.tokens import CLINGING, CLITICS, NUMBER, Token
+from restyle.text.tokens import CLITICS, NUMBER, Token, is_clinging
 from restyle.text.words import WordEdit
 
 _STOPS = (".", "!", "?")
@@ -24,6 +24,7 @@ class OutputToken(NamedTuple):
     spelling: str
     spaced: bool  # from the one before
     locked: bool
+    clings: bool = False  # to the one before, in ordinary writing
 
 
 def postprocess(
@@ -34,9 +35,13 @@ def postprocess(
     is_made_up: Callable[[OutputToken, bool], bool],
 ) -> Candidate | None:
     """None if a number or anything protected is lost, or a word `is_made_up`, given whether it opens it."""
+    # Code and placeholders are all `OPAQUE` in a passage, so only their masks show that two have swapped.
+    spelt = (output[token.start : token.end] for token in masker.language.tokenize(output))
+    if [mask for mask in spelt if mask in masked.hidden] != list(masked.hidden):
+        return None
     written = list(_tokens(passage, masked, output, masker))
     if not passage.closes and passage.tokens[-1].word not in _STOPS:
-        written = written[:-1] if written and written[-1].word in _STOPS else written
+        written = _left_open(passage, written, masker.language.joints)
     if not written or (places := _aligned(passage, written)) is None:
         return None
     known = [token.word for token in passage.tokens]
@@ -60,14 +65,25 @@ def _tokens(passage: Passage, masked: Masked, output: str, masker: Masker) -> It
     source, end = passage.text, 0
     for token in masker.language.tokenize(output):
         spelling, spaced, end = output[token.start : token.end], token.start > end, token.end
-        if PLACEHOLDER.fullmatch(spelling) and spelling in masked.hidden:
+        if spelling in masked.hidden:
             yield from (
                 OutputToken(t.word, source[t.start : t.end], True, True) for t in masked.hidden[spelling]
             )
         else:
-            yield OutputToken(
-                token.word, spelling, spaced, is_literal(token) if passage.is_free else token.locked
-            )
+            locked = is_literal(token) if passage.is_free else token.locked
+            yield OutputToken(token.word, spelling, spaced, locked, is_clinging(output, token))
+
+
+def _left_open(passage: Passage, written: list[OutputToken], joints: Container[str]) -> list[OutputToken]:
+    """A model ends a piece of a long sentence with a stop, in place of what joins it to the next."""
+    written = written[:-1] if written and written[-1].word in _STOPS else written
+    if not written or written[-1].word in joints:
+        return written
+    text, ending = passage.text, list(takewhile(lambda token: token.word in joints, reversed(passage.tokens)))
+    return written + [
+        OutputToken(t.word, text[t.start : t.end], text[t.start - 1].isspace(), False, is_clinging(text, t))
+        for t in reversed(ending)
+    ]
 
 
 def _aligned(passage: Passage, written: Sequence[OutputToken]) -> list[int | None] | None:
@@ -140,14 +156,24 @@ def _as_written(
         return tokens[place].word[0] == "$" or not tokens[place].word[-1].isalnum()
 
     def clings(place: int) -> bool:
-        return place < len(tokens) and tokens[place].word in CLINGING
+        return place < len(tokens) and is_clinging(text, tokens[place])
 
+    def is_named(index: int) -> bool:
+        """As in `Type ? for help`, where the mark ends nothing."""
+        is_inside = index + 1 < len(written) and written[index + 1].spelling.islower()
+        return is_inside and written[index].word in ("?", "!") and not passage.habits.tokenised
+
+    spaced_marks = masker.language.spaced_marks
+    before_marks = next((space_before(at) for at, t in enumerate(tokens) if t.word in spaced_marks), " ")
     parts = []
     for index, (token, place) in enumerate(zip(written, places, strict=True)):
         before = places[index - 1] if index else None
         is_locked = place is not None and tokens[place].locked
-        if token.word in CLINGING and not is_locked:
-            space = " " * (tokenised and token.word not in CLITICS)
+        if place is not None and is_named(index):
+            space = space_before(place)
+        elif token.clings and not is_locked:
+            is_spaced = token.word in spaced_marks and not written[index - 1].clings
+            space = before_marks if is_spaced else " " * (tokenised and token.word not in CLITICS)
         elif place is not None and (before == place - 1 or is_mark(place)):
             space = space_before(place)
         elif before is not None and is_mark(before) and not clings(before + 1):

@@ -1,10 +1,11 @@
-"""The closed classes of French that the guards on meaning read."""
+"""The closed classes of French that the guards on meaning read, and its spacing."""
 
 from restyle.text.languages.named import Named
 from restyle.text.tokens import word_set
 
 
 class French(Named):
+    spaced_marks = word_set("? ! : ;")
     negators = word_set("ne n' pas jamais rien aucun aucune ni")
     near_negators = word_set("sans non guère impossible")
     not_negated = word_set("seulement")

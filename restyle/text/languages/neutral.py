@@ -40,6 +40,7 @@ class Language:
     code = "und"  # ISO 639's "undetermined"
     learns_capitals = False  # from its corpus, and does not take them to be used as in English
     joints = word_set(", ; -- ...")  # between clauses
+    spaced_marks: frozenset[str] = frozenset()  # are set off from the word before
     protected: re.Pattern[str] | None = None  # dates and amounts that are written with its words
     abbreviations = _SHORTENED.union(tokens.TITLES)  # all that its rules list
 
