@@ -132,11 +132,12 @@ class Passage:
     pieces: Sequence[Piece]  # one that covers it all, unless the rewriter takes `long_sentences`
     target: int
     habits: Habits  # of the whole text that it comes from
-    opens: bool = True  # its sentence; a piece of a long one may not
+    opens: bool = True  # its sentence; a piece of a long one may not, nor one that markup cuts off
     closes: bool = True
     # Names, quotes and brackets may then move, and numbers be respelt. It may hold several sentences.
     is_free: bool = False
     context: str = ""  # the sentence before a free one
+    marked: Sequence[tuple[int, int]] = ()  # the spans of a free one that are in a link or in emphasis
     # Whether a candidate keeps the constraints and has no forbidden term, for a method that can try again.
     allows: Callable[[Candidate], bool] = field(default=lambda _: True, compare=False, repr=False)
 

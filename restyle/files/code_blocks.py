@@ -8,7 +8,8 @@ from restyle.results import MAX_CHARACTERS
 
 T = TypeVar("T")
 
-_FENCE = re.compile(r" {0,3}(?P<fence>`{3,}+(?=[^`]*+\Z)|~{3,}+(?=[^~]*+\Z))")
+_PREFIX = r"[\s>]*+(?:(?:[-+*]|\d++[.)])\s++)?"  # of a block quote or a list's item
+_FENCE = re.compile(_PREFIX + r"(?P<fence>`{3,}+(?=[^`]*+\Z)|~{3,}+(?=[^~]*+\Z))")
 _ELEMENT = re.compile(r"\s*+<(?P<tag>pre|script|style)(?![^\s>])(?!.*</(?P=tag)>)", re.IGNORECASE)
 
 
@@ -34,7 +35,7 @@ def with_blocks(lines: Iterable[T], text_of: Callable[[T], str]) -> Iterator[lis
 
 def _closing_for(line: str, *, is_first: bool) -> re.Pattern[str] | None:
     if opening := _FENCE.match(line):
-        return re.compile(rf"\A {{0,3}}{opening['fence']}{opening['fence'][0]}*+\s*+\Z")
+        return re.compile(rf"\A[\s>]*+{opening['fence']}{opening['fence'][0]}*+\s*+\Z")
     if opening := _ELEMENT.match(line):
         return re.compile(f"</{opening['tag']}>", re.IGNORECASE)
     if is_first and line.rstrip() in ("---", "+++"):  # front matter

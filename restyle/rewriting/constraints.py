@@ -9,6 +9,7 @@ from restyle.method import Candidate, Passage
 from restyle.results import Edit, edited
 from restyle.text.diffs import diff
 from restyle.text.languages.neutral import Language
+from restyle.text.marked import is_reworded_in_place, place_of
 from restyle.text.markup.placeholders import placeholders
 from restyle.text.numbers import makes_up_a_number
 from restyle.text.protection import is_literal, protected_phrases
@@ -26,7 +27,7 @@ def constrained_edits(passage: Passage, candidate: Candidate) -> Sequence[Edit] 
     if text == source:
         return ()
     # Where a word recurs, several diffs are equally short, and only the method knows which it meant.
-    is_aligned = _is_diff(candidate.stretches, source, text, protected)
+    is_aligned = not passage.marked and _is_diff(candidate.stretches, source, text, protected)
     if not is_aligned:
         text = _repaired(source, text.strip(), language)
     tokens = language.tokenize(text)
@@ -41,13 +42,8 @@ def constrained_edits(passage: Passage, candidate: Candidate) -> Sequence[Edit] 
         return None
     if is_aligned and not candidate.evidence:
         return candidate.stretches
-    gaps = zip(_between(protected, source), _between(places, text), strict=True)
-    edits = (
-        candidate.stretches
-        if is_aligned
-        else [e for old, (a, b) in gaps for e in diff(source, *old, text[a:b], language)]
-    )
-    return [replace(edit, evidence=_evidence(edit, candidate)) for edit in edits]
+    edits = candidate.stretches if is_aligned else _diff(passage, text, places)
+    return None if edits is None else [replace(edit, evidence=_evidence(edit, candidate)) for edit in edits]
 
 
 def keeps_facts(source: str, output: str, language: Language) -> bool:
@@ -70,6 +66,20 @@ def _is_diff(edits: Sequence[Edit], source: str, text: str, protected: list[Span
         and all(end <= start for (_, end), (start, _) in pairwise(spans))
         and edited(source, edits) == text
     )
+
+
+def _diff(passage: Passage, text: str, places: Sequence[Span]) -> list[Edit] | None:
+    """With the protected spans at their `places`. None if markup would end up on other words."""
+    source, language = passage.text, passage.habits.language
+    moved = {span: place_of(span, source, text) for span in passage.marked}
+    kept = [*zip(passage.protected, places, strict=True), *((old, new) for old, new in moved.items() if new)]
+    ends = (pair for old, new in kept for pair in zip(old, new, strict=True))
+    cuts = list(pairwise(sorted([(0, 0), *ends, (len(source), len(text))])))
+    if any(first > last for (_, first), (_, last) in cuts):
+        return None
+    edits = [edit for (a, c), (b, d) in cuts for edit in diff(source, a, b, text[c:d], language)]
+    reworded = (span for span, place in moved.items() if not place)
+    return edits if all(is_reworded_in_place(span, source, edits) for span in reworded) else None
 
 
 def _repaired(source: str, text: str, language: Language) -> str:
@@ -133,10 +143,6 @@ def _amounts(text: str, language: Language) -> list[str]:
 def _placeholders(text: str) -> list[str]:
     """The source's are hidden by now, but a word put against a sign makes a new one: `%good`."""
     return [text[start:end] for start, end in placeholders(text)]
-
-
-def _between(spans: list[Span], text: str) -> list[Span]:
-    return [(start, end) for (_, start), (end, _) in pairwise([(0, 0), *spans, (len(text), 0)])]
 
 
 def _evidence(edit: Edit, candidate: Candidate) -> tuple[str, ...]:

@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
 
 from restyle.method import Passage, Piece
 from restyle.results import Edit
@@ -11,6 +13,7 @@ from restyle.text.diffs import smallest_edit
 from restyle.text.habits import Habits
 from restyle.text.languages.neutral import Language
 from restyle.text.lexicon import Lexicon
+from restyle.text.marked import marked_spans
 from restyle.text.masks import unmasked
 from restyle.text.placing import keeps_structure
 from restyle.text.protection import OPENING_LETTER, literal_sentences, protected_phrases, protected_sentences
@@ -22,6 +25,7 @@ from restyle.text.wording import Wording
 from restyle.text.words import MAX_WORDS, has_word, pieces
 
 _LONGEST_CONTEXT = 300  # characters
+_ENDS = (".", "!", "?", ":", "...")
 
 _Pieces = list[tuple[slice, Wording]]
 
@@ -84,9 +88,16 @@ class Document:
                 [Token(t.start - start, t.end - start, t.word, t.locked) for t in tokens] if start else tokens
             )
             found = Passage(self.text[start:end], moved, parts, target, habits, opens, closes)
+            if not self._is_free:
+                return start, found
             return start, replace(
-                found, is_free=True, context=self._before(start)
-            ) if self._is_free else found
+                found,
+                opens=opens and start not in self._run_ons,
+                closes=closes and end not in self._run_ons,
+                is_free=True,
+                context=self._before(start),
+                marked=tuple(marked_spans(self.view.part(start, end))),
+            )
 
         units = self._runs(stands_alone) if self._is_free else zip(self._sentences, self._pieces, strict=True)
         for tokens, cut in units:
@@ -136,6 +147,22 @@ class Document:
                 runs.append(list(tokens))
             is_open = not is_alone
         return ((run, _pieces(self.text, run, self._language)) for run in runs)
+
+    @cached_property
+    def _run_ons(self) -> set[int]:
+        """Both sides of each break that markup makes in a sentence, as an ICU `plural` or a `<link>` does."""
+        found: set[int] = set()
+        for (*_, last), (first, *_) in pairwise(self._sentences):
+            if last.word not in _ENDS and self._is_run_on(last.end, first.start):
+                found |= {last.end, first.start}
+        return found
+
+    def _is_run_on(self, start: int, end: int) -> bool:
+        view, gap = self.view, self.text[start:end]
+        breaks = [view.source[view.starts[at.start()]] for at in BREAK.finditer(self.text, start, end)]
+        is_spaced = " " in gap and "|" not in view.source[slice(*view.around(start, end))]  # as cells are too
+        is_markup = bool(breaks) and not any(map(BREAK.match, breaks))
+        return is_markup and (is_spaced or not self.text[end].isupper())
 
     def _before(self, place: int) -> str:
         """The sentence that comes before a place, or as much of it as does."""

@@ -24,12 +24,14 @@ _CODE = re.compile(
     r"""
       (?<!`) `[^`\s][^`\n]*+` (?!`) | \[ [\w ]++ \] (?!\()            # code, and [First Name]
     | (?<!\S) & [a-z]++ (?!;) | <\| \w++ \|>                          # an access key, and a chat's token
-    | (?<=\}) [a-z]{1,2} \b                                           # a placeholder's ending: {n}th
+    | (?<=\}) (?: [a-z]{1,2} \b | %%? ) | %%                          # a placeholder's ending: {n}th, {n}%
     | (?<=[\w}][ ]) [-/] [a-z] [\w-]*+                                # an option, or a word after a dash
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 OPENING_LETTER = re.compile(r"\A[A-Z]\.(?= )")  # a list's or an initial, so no word may go before it
+# As in `git add . and commit.`, whose writer puts no space before a stop.
+LONE_MARK = re.compile(r"(?<=\w )[.;:?!](?= [a-z\d](?:[^\n]{0,200}?\w)?[.!?](?!\S))")
 _LITERAL = re.compile(r"[_@#${<]\S|[^\W\d][./:]+\w")
 # Where words have no spaces between them, a phrase may begin and end anywhere.
 _START = rf"(?:(?<![^\W{LETTERS}])|(?=[{LETTERS}]))"
@@ -57,7 +59,8 @@ def protected_phrases(
     text: str, language: Language, keep: re.Pattern[str] | None = None, *, only_code: bool = False
 ) -> list[Span]:
     """With `only_code`, an emoticon may go, and `numbers.py` is left to compare dates and amounts."""
-    others = () if only_code else (_PHRASES, NUMBER_LABEL, language.protected)
+    lone = () if language.spaced_marks else (LONE_MARK,)
+    others = lone if only_code else (_PHRASES, NUMBER_LABEL, language.protected)
     patterns = filter(None, (_CODE, OPENING_LETTER, *others))
     spans = [match.span() for pattern in patterns for match in pattern.finditer(text)]
     return spans + [match.span(1) for match in keep.finditer(text)] if keep else spans

@@ -97,6 +97,9 @@ def test_wrapped_lines_are_one_sentence_and_come_back_as_many(run):
     [
         "```sh\necho bad\n\n~~~\nawful --bad\n```\n",
         "~~~~\n~~~\nso bad\n~~~~~\n",
+        "1. ```\n   so bad\n   ```\n\n```\nso bad\n```\n",
+        "> ```\n> so bad\n> ```\n",
+        "    ```\n    so bad\n    ```\n",
         "<PRE class='a'>\nso bad\n</pre>\n",
         "<script>\n// so bad\n</script>\n",
         "---\ntitle: so bad\n---\n",

@@ -1,7 +1,6 @@
 """What the student is shown, and what is made of its answer."""
 
 import random
-from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -11,14 +10,11 @@ from restyle.artifacts.schemas.pairs import Pair
 from restyle.method import Candidate
 from restyle.models.recast.data import masked_pair
 from restyle.models.recast.evidence import NearestPairs
-from restyle.results import edited
 from restyle.rewriting.document import Document
-from restyle.rewriting.rerank import NBest, first_valid
 from restyle.rewriting.sentences.adapter import Generating
 from restyle.rewriting.sentences.masking import Masker, is_unusual
 from restyle.rewriting.sentences.postprocess import postprocess
 from restyle.text.languages import ENGLISH, language_named
-from restyle.text.placing import in_source
 
 CASED, UNCASED = Masker(ENGLISH, True, False), Masker(ENGLISH, False, True)
 
@@ -83,60 +79,6 @@ def test_an_answer_that_loses_moves_or_invents_a_fact_is_dropped(answer):
     text = "hi {name}, u owe 20 to {shop}"
     assert answered(text, "Hello X1, you owe 20 to X2.", CASED) == "Hello {name}, you owe 20 to {shop}."
     assert answered(text, answer, CASED) is None
-
-
-def rewritten(text, write, code="en"):
-    """By a student with a profile, whose answer is `write` of what it is shown."""
-    words = replace(lexicon(), language=language_named(code))
-    student = Generating(
-        lambda _, texts: [[Candidate(write(each))] for each in texts],
-        Masker(words.language, True, False),
-        None,
-    )
-    document = Document(text, words, None, is_free=True)
-    edits = []
-    for offset, passage in document.passages(1, lambda _: 0, long_sentences=False):
-        edits += first_valid(NBest(document, offset, passage, student.rewrite([passage], 0.5)[0])).edits
-    return edited(text, in_source(document.view, edits))
-
-
-@pytest.mark.parametrize(
-    ("file", "user"), [("%1$s", "%2$s"), ("%s", "%s"), ("`a`", "`b`"), ("{a}", "{b}"), ("<%= a %>", "[[b]]")]
-)
-def test_an_answer_that_swaps_two_masks_is_dropped_whatever_they_hide(file, user):
-    text = f"The file {file} was uploaded by {user}."
-    assert rewritten(text, lambda _: "X1 is from X2.") == f"{file} is from {user}."
-    assert rewritten(text, lambda _: "X2 uploaded the file X1.") == text
-
-
-@pytest.mark.parametrize(
-    "named", [".env", ".NET", "!=", "!important", ":)", ";-)", ":(", ".5", "?", "&Save", "<|end_of_text|>"]
-)
-def test_a_mark_that_ends_nothing_keeps_its_space(named):
-    text = f"Utilize {named} in order to go on."
-    assert rewritten(text, lambda seen: seen.replace("Utilize", "Use")) == f"Use {named} in order to go on."
-
-
-def test_a_careless_space_before_a_mark_goes():
-    assert rewritten("Utilize it , ok ?!", lambda seen: seen.replace("Utilize", "Use")) == "Use it, ok?!"
-
-
-@pytest.mark.parametrize("space", [" ", "\u202f", ""])
-def test_french_marks_are_spaced_as_in_the_source(space):
-    text = f"Tu viens{space}? Dis-le, vite{space}!"
-    found = rewritten(text, lambda _: "Vous venez?! Un mot: vite, merci!", "fr")
-    assert found == f"Vous venez{space}?! Un mot{space}: vite, merci{space}!"
-
-
-@pytest.mark.parametrize("joint", [",", ", but", ";", " and"])
-def test_what_joins_the_pieces_of_a_long_sentence_stays(joint):
-    first, second = (" ".join([word] * 40) for word in ("very", "too"))
-    text = f"It was {first} bad{joint} it was {second} bad."
-
-    def write(seen):
-        return seen[: seen.index("bad")] + "poor."
-
-    assert rewritten(text, write) == text.replace("bad", "poor")
 
 
 def test_the_evidence_is_the_pairs_with_the_same_edit_in_either_direction():

@@ -14,7 +14,9 @@ from restyle.method import Candidate, Passage
 from restyle.quality.encoder import SentenceEncoder
 from restyle.rewriting.sentences.files import CHECKER, MASKER
 from restyle.rewriting.sentences.masking import Masked, Masker, is_unusual
-from restyle.rewriting.sentences.postprocess import OutputToken, postprocess
+from restyle.rewriting.sentences.postprocess import postprocess
+from restyle.rewriting.sentences.spelling import OutputToken
+from restyle.text.protection import LONE_MARK
 from restyle.text.tokens import Token
 from restyle.text.wording import Wording
 
@@ -55,7 +57,7 @@ class Generating:
 
     def rewrite(self, passages: Sequence[Passage], strength: float) -> list[list[Candidate]]:
         masked = [
-            self.masker.mask(passage.text, passage.tokens, partial(self._is_hidden, passage.text))
+            self.masker.mask(passage.text, passage.tokens, partial(self._is_hidden, passage))
             for passage in passages
         ]
         directions = [Direction(passage.pieces[0].source, passage.target) for passage in passages]
@@ -86,8 +88,10 @@ class Generating:
         is_capital = token.spelling.istitle() and not opens and token.word not in language.always_capital
         return is_capital and language.capitals_mark_names
 
-    def _is_hidden(self, text: str, token: Token) -> bool:
-        spelling = text[token.start : token.end]
+    def _is_hidden(self, passage: Passage, token: Token) -> bool:
+        text, spelling = passage.text, passage.text[token.start : token.end]
+        if passage.is_free and token.locked and LONE_MARK.match(text, token.start):
+            return True
         is_hard_to_copy = (
             is_unusual(text, token) or len(spelling) > _LONGEST_WORD or not spelling.isprintable()
         )

@@ -9,6 +9,7 @@ from restyle.text.languages.neutral import Language
 from restyle.text.prose import is_cased, is_tokenised, joined
 from restyle.text.tokens import Token
 
+_MASK = re.compile(r"X\d+")
 # Of what is protected, these are shown, since they say something about the words around them.
 _PLAIN = re.compile(r"(?!X\d)[a-z0-9À-ž'’][a-z0-9À-ž.,:'’/&-]{0,19}|[\"“”‘()$%?!.,:;&-]", re.IGNORECASE)
 
@@ -60,4 +61,6 @@ class Masker(NamedTuple):
 
 
 def is_unusual(text: str, token: Token) -> bool:
+    if _MASK.fullmatch(text, token.start, token.end):  # it would be taken for one of ours
+        return True
     return token.locked and not _PLAIN.fullmatch(text, token.start, token.end)

@@ -1,30 +1,23 @@
 """From what a model wrote to a candidate that is written as its passage was."""
 
+import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from difflib import SequenceMatcher, get_close_matches
 from itertools import pairwise, takewhile
-from typing import NamedTuple
 
 from restyle.method import Candidate, Passage
 from restyle.results import edited
 from restyle.rewriting.sentences.masking import Masked, Masker
+from restyle.rewriting.sentences.spelling import OutputToken, as_written
 from restyle.rewriting.words.rendering import render
 from restyle.text.protection import is_literal
-from restyle.text.tokens import CLITICS, NUMBER, Token, is_clinging
+from restyle.text.tokens import NUMBER, Token, is_clinging
 from restyle.text.words import WordEdit
 
+# A mask is shown between spaces, which would hide which quotation mark opens and which closes.
+_ENCLOSED_MASK = re.compile(r"""(?<!\S)(["'“‘]) ?(X\d+) ?(["'”’])(?!\w)""")
 _STOPS = (".", "!", "?")
 _RESPELT = 0.85  # the likeness of `Christmas` to `chrismas`, and not of `Austria` to `Algeria`
-
-
-class OutputToken(NamedTuple):
-    """One token of the model's."""
-
-    word: str
-    spelling: str
-    spaced: bool  # from the one before
-    locked: bool
-    clings: bool = False  # to the one before, in ordinary writing
 
 
 def postprocess(
@@ -35,9 +28,11 @@ def postprocess(
     is_made_up: Callable[[OutputToken, bool], bool],
 ) -> Candidate | None:
     """None if a number or anything protected is lost, or a word `is_made_up`, given whether it opens it."""
+    output = _ENCLOSED_MASK.sub(r"\1\2\3", output)
     # Code and placeholders are all `OPAQUE` in a passage, so only their masks show that two have swapped.
     spelt = (output[token.start : token.end] for token in masker.language.tokenize(output))
-    if [mask for mask in spelt if mask in masked.hidden] != list(masked.hidden):
+    masks = [mask for mask in spelt if mask in masked.hidden]
+    if masks != [mask for mask in masked.hidden if mask in masks]:
         return None
     written = list(_tokens(passage, masked, output, masker))
     if not passage.closes and passage.tokens[-1].word not in _STOPS:
@@ -45,6 +40,10 @@ def postprocess(
     if not written or (places := _aligned(passage, written)) is None:
         return None
     known = [token.word for token in passage.tokens]
+    # A model makes a whole sentence of a part, which then fits the rest only if its ends are as they were.
+    ends = ((0, passage.opens), (-1, passage.closes))
+    if passage.is_free and any(written[at].word != known[at] for at, is_end in ends if not is_end):
+        return None
     if not passage.is_free and not masker.language.keeps_numbers(known, [token.word for token in written]):
         return None
     for before, token, place in zip([None, *written], written, places, strict=False):
@@ -55,7 +54,7 @@ def postprocess(
         if is_new and not (passage.is_free and get_close_matches(token.word, known, 1, _RESPELT)):
             return None
     if masker.cased:
-        return Candidate(_as_written(passage, written, places, masker))
+        return Candidate(as_written(passage, written, places, masker))
     # Letter case is no part of these styles, so it follows the passage's, as it does for a word editor.
     edits = render(passage.text, passage.tokens, _word_edits(passage, written, places), passage.habits)
     return Candidate(edited(passage.text, edits), stretches=edits)
@@ -67,7 +66,7 @@ def _tokens(passage: Passage, masked: Masked, output: str, masker: Masker) -> It
         spelling, spaced, end = output[token.start : token.end], token.start > end, token.end
         if spelling in masked.hidden:
             yield from (
-                OutputToken(t.word, source[t.start : t.end], True, True) for t in masked.hidden[spelling]
+                OutputToken(t.word, source[t.start : t.end], spaced, True) for t in masked.hidden[spelling]
             )
         else:
             locked = is_literal(token) if passage.is_free else token.locked
@@ -138,55 +137,3 @@ def _word_edits(
         )
         if (next_place, next_index) != (place + 1, index + 1)
     ]
-
-
-def _as_written(
-    passage: Passage, written: Sequence[OutputToken], places: Sequence[int | None], masker: Masker
-) -> str:
-    """The model's case and punctuation, with the passage's own protected text, spacing and apostrophes."""
-    text, tokens = passage.text, passage.tokens
-    tokenised = masker.tokenised and passage.habits.tokenised
-
-    def space_before(place: int) -> str:
-        return text[tokens[place - 1].end : tokens[place].start] if 0 < place < len(tokens) else " "
-
-    def is_mark(place: int | None) -> bool:
-        if place is None or not tokens[place].locked:
-            return False
-        return tokens[place].word[0] == "$" or not tokens[place].word[-1].isalnum()
-
-    def clings(place: int) -> bool:
-        return place < len(tokens) and is_clinging(text, tokens[place])
-
-    def is_named(index: int) -> bool:
-        """As in `Type ? for help`, where the mark ends nothing."""
-        is_inside = index + 1 < len(written) and written[index + 1].spelling.islower()
-        return is_inside and written[index].word in ("?", "!") and not passage.habits.tokenised
-
-    spaced_marks = masker.language.spaced_marks
-    before_marks = next((space_before(at) for at, t in enumerate(tokens) if t.word in spaced_marks), " ")
-    parts = []
-    for index, (token, place) in enumerate(zip(written, places, strict=True)):
-        before = places[index - 1] if index else None
-        is_locked = place is not None and tokens[place].locked
-        if place is not None and is_named(index):
-            space = space_before(place)
-        elif token.clings and not is_locked:
-            is_spaced = token.word in spaced_marks and not written[index - 1].clings
-            space = before_marks if is_spaced else " " * (tokenised and token.word not in CLITICS)
-        elif place is not None and (before == place - 1 or is_mark(place)):
-            space = space_before(place)
-        elif before is not None and is_mark(before) and not clings(before + 1):
-            space = space_before(before + 1)
-        else:
-            space = " " * token.spaced
-        spelling = token.spelling.replace("’", "'").replace("'", passage.habits.apostrophe)
-        if place is not None:
-            old = text[tokens[place].start : tokens[place].end]
-            if is_locked or old.replace("’", "'") == token.spelling.replace("’", "'"):
-                spelling = old
-        goes_on = not index and not passage.opens and text[0].islower()
-        if goes_on and not is_locked and token.word not in masker.language.always_capital:
-            spelling = spelling[0].lower() + spelling[1:]
-        parts += [space * bool(index), spelling]
-    return "".join(parts)

@@ -18,7 +18,7 @@ from restyle.text.markup.templates import mark_templated_html
 _MAY_HAVE_MARKUP = re.compile(
     r"[*_`~|<\[{\\]|^[ \t]*+(?:[-+>#=]|\d++[.)]|[:!?]{3})|^(?: {4}| *+\t)|\r(?!\n)", re.MULTILINE
 )
-_MAY_HAVE_PLACEHOLDER = re.compile(r"[%${\\:]|\[\[")
+_MAY_HAVE_PLACEHOLDER = re.compile(r"[%${\\:]|\[\[|</?\d")
 # What only looks like Markdown: the benchmarks' placeholder for a number, and letters masked inside a word.
 _NOT_MARKUP = re.compile(r"(?<!\w)_num_(?!\w)|(?<=[a-z])\*++(?=[a-z])", re.IGNORECASE)
 

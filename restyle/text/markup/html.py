@@ -104,7 +104,8 @@ class _Tags(HTMLParser):
 
     def handle_comment(self, data: str) -> None:
         end = self._text.index(">", self._text.index(data, self._start() + 2) + len(data)) + 1
-        self._marks.mark(self._start(), end, Kind.INLINE)
+        is_tag = self._text.startswith("</", self._start())  # HTML takes `</1>` for a comment
+        self._marks.mark(self._start(), end, Kind.OPAQUE if is_tag else Kind.INLINE)
 
     def handle_decl(self, decl: str) -> None:
         self._marks.mark(self._start(), self._end(), Kind.BLOCK)

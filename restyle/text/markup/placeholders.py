@@ -38,6 +38,8 @@ _TEMPLATES = re.compile(
       (?: \w++ (?>(?:[./-]\w++)*) | \([^()\n]++\) | \{[^{}\n]++\} )
     | \[\[ [^\[\]\n]++ \]\]                                           # either half of [[a|b]] may be a target
     | : (?<!\S:) [a-z_]\w++ (?!:)                                     # Laravel's :name
+    | \{% (?>(?: [^%{}\n]++ | %(?!\}) )*) %\}                         # Jinja's, whose `% i` is no conversion
+    | </? \d\d? /?>                                                   # react-i18next's tags
     | <% (?>(?: [^<%]++ | <(?!%) | %(?!>) )*) %>                      # ERB and EJS
     | \\\( (?: [\w.]++ \) | (?>(?: [^\\]++ | \\[^()] )*) \\\) )       # Swift's \(name), and TeX's \(x\)
     """,

@@ -1,0 +1,49 @@
+"""Words in a link or in emphasis. A rewrite that moves them must take their markup along."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from restyle.results import Edit
+from restyle.text.tokens import Span
+from restyle.text.view import View
+
+_WORD = re.compile(r"\w++")
+_STEM = 4  # letters; shorter words tell nothing
+
+
+def marked_spans(view: View) -> Iterator[Span]:
+    """Of the view's text, if that is one passage. Markup around all of it has nowhere else to go."""
+    for start, end in pairwise(view.seams):
+        phrase = view.text[start:end]
+        if _WORD.search(phrase) and phrase == phrase.strip() and phrase != view.text:
+            yield start, end
+
+
+def place_of(span: Span, source: str, text: str) -> Span | None:
+    """Where the rewrite has the same words, in any letter case, if that is clear."""
+    pattern = re.compile(rf"(?<!\w){re.escape(source[slice(*span)])}(?!\w)", re.IGNORECASE)
+    old, new = ([found.span() for found in pattern.finditer(each)] for each in (source, text))
+    if span in old and len(old) == len(new):
+        return new[old.index(span)]
+    return new[0] if span in old and len(new) == 1 else None
+
+
+def is_reworded_in_place(span: Span, source: str, edits: Sequence[Edit]) -> bool:
+    """Whether the words that the edits leave in the span stand for those that it had."""
+    start, end = span
+    inside = [edit for edit in edits if edit.start < end and start < edit.end]
+    lost = [source[max(edit.start, start) : min(edit.end, end)] for edit in inside]
+    if _stems(lost) & _stems(edit.new for edit in edits if edit not in inside):
+        return False
+    keeps_a_word = _count(" ".join(lost)) < _count(source[start:end])
+    crossing = (edit for edit in inside if edit.start < start or end < edit.end)
+    return keeps_a_word or all(_count(edit.old) == _count(edit.new) for edit in crossing)
+
+
+def _count(text: str) -> int:
+    return len(_WORD.findall(text))
+
+
+def _stems(texts: Iterable[str]) -> set[str]:
+    return {word[:_STEM] for text in texts for word in _WORD.findall(text.casefold()) if len(word) >= _STEM}
