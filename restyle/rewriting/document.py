@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from restyle.method import Passage, Piece
 from restyle.results import Edit
@@ -14,6 +14,7 @@ from restyle.text.habits import Habits
 from restyle.text.languages.neutral import Language
 from restyle.text.lexicon import Lexicon
 from restyle.text.marked import marked_spans
+from restyle.text.markup.cuts import is_cut
 from restyle.text.masks import unmasked
 from restyle.text.placing import keeps_structure
 from restyle.text.protection import OPENING_LETTER, literal_sentences, protected_phrases, protected_sentences
@@ -96,7 +97,7 @@ class Document:
                 closes=closes and end not in self._run_ons,
                 is_free=True,
                 context=self._before(start),
-                marked=tuple(marked_spans(self.view.part(start, end))),
+                marked=tuple(islice(marked_spans(self.view.part(start, end)), MAX_WORDS)),
             )
 
         units = self._runs(stands_alone) if self._is_free else zip(self._sentences, self._pieces, strict=True)
@@ -153,16 +154,10 @@ class Document:
         """Both sides of each break that markup makes in a sentence, as an ICU `plural` or a `<link>` does."""
         found: set[int] = set()
         for (*_, last), (first, *_) in pairwise(self._sentences):
-            if last.word not in _ENDS and self._is_run_on(last.end, first.start):
+            markup = self.view.source[slice(*self.view.around(last.end, first.start))]
+            if last.word not in _ENDS and is_cut(markup, self.text[first.start]):
                 found |= {last.end, first.start}
         return found
-
-    def _is_run_on(self, start: int, end: int) -> bool:
-        view, gap = self.view, self.text[start:end]
-        breaks = [view.source[view.starts[at.start()]] for at in BREAK.finditer(self.text, start, end)]
-        is_spaced = " " in gap and "|" not in view.source[slice(*view.around(start, end))]  # as cells are too
-        is_markup = bool(breaks) and not any(map(BREAK.match, breaks))
-        return is_markup and (is_spaced or not self.text[end].isupper())
 
     def _before(self, place: int) -> str:
         """The sentence that comes before a place, or as much of it as does."""

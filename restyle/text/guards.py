@@ -6,7 +6,7 @@ says whether a style may make the change, as one of sentiment negates and a plai
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, groupby, product
 
 from restyle.text.languages.identifying import is_foreign
@@ -114,7 +114,7 @@ def replaces_a_lone_word(source: str, rewrite: str, language: Language) -> bool:
 
 def translates(source: str, rewrite: str, language: Language) -> bool:
     """Whether the words of some script are all gone, or a sentence that is surely in another language is."""
-    if _scripts(source) - _scripts(rewrite):
+    if not source.isascii() and _scripts(_LETTERS.findall(source)) - _scripts(filter(str.isalpha, rewrite)):
         return True
     kept = set(language.words(rewrite))
     for tokens in sentences_of(source, language):
@@ -130,9 +130,8 @@ def alters_a_quotation(source: str, rewrite: str) -> bool:
     return any(source[start:end] not in rewrite for start, end in quotations(source))
 
 
-def _scripts(text: str) -> set[str]:
+def _scripts(words: Iterable[str]) -> set[str]:
     """But for Latin, from which every language borrows. Japanese writes one word in any of three."""
-    words = () if text.isascii() else _LETTERS.findall(text)
     return {"unspaced" if RUN.match(word) else script_of(word) for word in words} - {"LATIN"}
 
 

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from restyle.results import Edit
+from restyle.text.protection import WORD_END, WORD_START
 from restyle.text.tokens import Span
 from restyle.text.view import View
 
-_WORD = re.compile(r"\w++")
-_STEM = 4  # letters; shorter words tell nothing
+_WORD = re.compile(r"\w[\w'’]*+")
+_SHORTEST, _STEM = 3, 4  # letters
 
 
 def marked_spans(view: View) -> Iterator[Span]:
@@ -21,12 +22,10 @@ def marked_spans(view: View) -> Iterator[Span]:
 
 
 def place_of(span: Span, source: str, text: str) -> Span | None:
-    """Where the rewrite has the same words, in any letter case, if that is clear."""
-    pattern = re.compile(rf"(?<!\w){re.escape(source[slice(*span)])}(?!\w)", re.IGNORECASE)
+    """Where the rewrite has the same words, in any letter case, if both texts have them only once."""
+    pattern = re.compile(f"{WORD_START}{re.escape(source[slice(*span)])}{WORD_END}", re.IGNORECASE)
     old, new = ([found.span() for found in pattern.finditer(each)] for each in (source, text))
-    if span in old and len(old) == len(new):
-        return new[old.index(span)]
-    return new[0] if span in old and len(new) == 1 else None
+    return new[0] if old == [span] and len(new) == 1 else None
 
 
 def is_reworded_in_place(span: Span, source: str, edits: Sequence[Edit]) -> bool:
@@ -46,4 +45,5 @@ def _count(text: str) -> int:
 
 
 def _stems(texts: Iterable[str]) -> set[str]:
-    return {word[:_STEM] for text in texts for word in _WORD.findall(text.casefold()) if len(word) >= _STEM}
+    words = (word.removesuffix("s") for text in texts for word in _WORD.findall(text.casefold()))
+    return {word[:_STEM] for word in words if len(word) >= _SHORTEST}

@@ -31,11 +31,13 @@ _CODE = re.compile(
 )
 OPENING_LETTER = re.compile(r"\A[A-Z]\.(?= )")  # a list's or an initial, so no word may go before it
 # As in `git add . and commit.`, whose writer puts no space before a stop.
-LONE_MARK = re.compile(r"(?<=\w )[.;:?!](?= [a-z\d](?:[^\n]{0,200}?\w)?[.!?](?!\S))")
+LONE_MARK = re.compile(
+    r"(?<=\w )(?:[.;:]|[?!](?= (?:to|for|in|key) ))(?= [a-z\d](?:[^\n]{0,200}?\w)?[.!?](?!\S))"
+)
 _LITERAL = re.compile(r"[_@#${<]\S|[^\W\d][./:]+\w")
 # Where words have no spaces between them, a phrase may begin and end anywhere.
-_START = rf"(?:(?<![^\W{LETTERS}])|(?=[{LETTERS}]))"
-_END = rf"(?:(?![^\W{LETTERS}])|(?<=[{LETTERS}]))"
+WORD_START = rf"(?:(?<![^\W{LETTERS}])|(?=[{LETTERS}]))"
+WORD_END = rf"(?:(?![^\W{LETTERS}])|(?<=[{LETTERS}]))"
 
 
 def keep_pattern(phrases: Iterable[str]) -> re.Pattern[str] | None:
@@ -48,7 +50,7 @@ def keep_pattern(phrases: Iterable[str]) -> re.Pattern[str] | None:
         f"{_spelt(group[0][0])}(?:{'|'.join(_spelt(written[1:]) for written in group)})"
         for group in by_initial.values()
     )
-    return re.compile(rf"{_START}(?=({branches}){_END})", re.IGNORECASE) if branches else None
+    return re.compile(rf"{WORD_START}(?=({branches}){WORD_END})", re.IGNORECASE) if branches else None
 
 
 def _spelt(written: str) -> str:
@@ -59,7 +61,7 @@ def protected_phrases(
     text: str, language: Language, keep: re.Pattern[str] | None = None, *, only_code: bool = False
 ) -> list[Span]:
     """With `only_code`, an emoticon may go, and `numbers.py` is left to compare dates and amounts."""
-    lone = () if language.spaced_marks else (LONE_MARK,)
+    lone = () if language.spaced_marks or text[:1].islower() else (LONE_MARK,)
     others = lone if only_code else (_PHRASES, NUMBER_LABEL, language.protected)
     patterns = filter(None, (_CODE, OPENING_LETTER, *others))
     spans = [match.span() for pattern in patterns for match in pattern.finditer(text)]

@@ -100,6 +100,8 @@ def test_wrapped_lines_are_one_sentence_and_come_back_as_many(run):
         "1. ```\n   so bad\n   ```\n\n```\nso bad\n```\n",
         "> ```\n> so bad\n> ```\n",
         "    ```\n    so bad\n    ```\n",
+        "```\n> ```\nso bad\n```\n",
+        "<div><pre>\nso bad\n</pre></div>\n",
         "<PRE class='a'>\nso bad\n</pre>\n",
         "<script>\n// so bad\n</script>\n",
         "---\ntitle: so bad\n---\n",
@@ -114,6 +116,11 @@ def test_a_block_of_code_among_lines_stays_as_it_is(run, block):
 def test_a_line_that_only_looks_like_the_start_of_a_block_hides_no_other(run, line):
     ending = "" if " " not in line and "/" not in line else "~~~\n</pre>\n"
     assert run(stdin=f"{line}\nso bad\n{ending}").stdout == f"{line}\nso good\n{ending}"
+
+
+@pytest.mark.parametrize("text", ["Title\n~~~~~\n\nSo bad.\n\nOther\n~~~~~", "---\nSo bad.\nSo cold.\n---"])
+def test_prose_between_two_underlines_or_rules_is_no_block(text):
+    assert list(with_blocks(text.split("\n"), str)) == [[line] for line in text.split("\n")]
 
 
 def test_a_block_that_would_be_too_long_for_one_text_is_read_as_lines():

@@ -101,6 +101,9 @@ def test_what_joins_the_pieces_of_a_long_sentence_stays(joint):
         ("%d%% of it was utilized.", "X1 %% of it was used.", "%d%% of it was used."),
         ("%d%% of it was utilized.", "X1 of it was used.", None),
         ("{n}% of it was utilized.", "X1 of it was used.", None),
+        ("Utilize the ‘Save’ button.", "Use this ('Save').", "Use this (‘Save’)."),
+        ("Hi there ! how are you doing?", "Hello! How are you?", "Hello! How are you?"),
+        ("i loved it . the tea was nice.", "I loved it, and the tea.", "I loved it, and the tea."),
         ("It is being sent…", "We are sending it...", "We are sending it…"),
         ("Please run git add . and commit.", "Run git add X1 and commit.", "Run git add . and commit."),
         ("Please run git add . and commit.", "Run git add and commit.", None),
@@ -123,6 +126,10 @@ def test_an_answer_has_its_sources_spaces_and_marks_or_is_dropped(text, answer, 
         ("It was a «terrible» meal.", "It was an awful meal.", "It was an «awful» meal."),
         ("Please «log in» to go on.", "Sign in to go on.", "«Sign in» to go on."),
         ("«Utilize it now.»", "Use it.", "«Use it.»"),
+        ("A «bad» pie, and a bad tea.", "A fine pie, and a bad tea.", "A «fine» pie, and a bad tea."),
+        ("You «cannot» utilize it.", "You can't use it.", "You «can't» use it."),
+        ("To delete the file, click «Delete».", "Click Delete to delete the file.", None),
+        ("«Logs» can be read here.", "You can read the log here.", None),
         ("«Reports» can be saved here.", "You can save a report here.", None),
         ("Click «Login» in order to go on.", "Sign in to go on.", None),
         ("The plan, by «management», shall go.", "The plan must go.", None),
@@ -153,6 +160,27 @@ def test_a_part_of_a_sentence_that_markup_cuts_off_is_not_made_a_sentence(middle
     assert rewritten(text, lambda seen: parts.get(seen, seen)) == f"Your export of {middle} has ended."
 
 
-@pytest.mark.parametrize("form", ["| {0} | {0} |\n|---|---|", "<li>{0}</li><li>{0}</li>", "- {0}\n- {0}"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "| {0} | 5 |\n|---|---|",
+        "<ul> <li>{0}</li> <li>{0}</li> </ul>",
+        "<item>{0}</item><item>{0}</item>",
+        "- {0}\n- {0}",
+        '{{"a": "{0}", "b": "{0}"}}',
+    ],
+)
 def test_a_cell_or_an_item_is_a_whole(form):
     assert rewritten(form.format("It was sent"), lambda _: "We sent it") == form.format("We sent it")
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "answer", "expected"),
+    [
+        ("zh", "[发票](/a)可以在这里下载。", "你可以在这里下载发票。", "你可以在这里下载[发票](/a)。"),
+        ("de", "Klicken Sie auf „Speichern“.", 'Klick auf "Speichern".', "Klick auf „Speichern“."),
+        ("fr", "Note : tapez build:prod !", "Note: tape build:prod!", "Note : tape build:prod !"),
+    ],
+)
+def test_other_languages_keep_their_links_and_marks(code, text, answer, expected):
+    assert rewritten(text, lambda _: answer, code) == expected

@@ -182,6 +182,9 @@ def test_a_name_is_dropped(code, source, rewrite, drops):
         ("en", "Fine ¯\\_(ツ)_/¯", "That is fine.", False),
         ("de", "Your request has been received by the team.", "Wir haben deine Anfrage.", True),
         ("de", "Ihre Anfrage wurde erhalten.", "Wir haben deine Nachricht bekommen.", False),
+        ("zh", "非常感谢您！", "谢谢！", False),
+        ("ru", "Безусловно, разумеется.", "Да.", False),
+        ("hi", "आपका अनुरोध प्राप्त हो गया है।", "तुम्हारा अनुरोध मिल गया।", False),
         ("ja", "ファイルは削除されました。", "消しました。", False),
     ],
 )

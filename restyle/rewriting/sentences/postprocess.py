@@ -31,8 +31,7 @@ def postprocess(
     output = _ENCLOSED_MASK.sub(r"\1\2\3", output)
     # Code and placeholders are all `OPAQUE` in a passage, so only their masks show that two have swapped.
     spelt = (output[token.start : token.end] for token in masker.language.tokenize(output))
-    masks = [mask for mask in spelt if mask in masked.hidden]
-    if masks != [mask for mask in masked.hidden if mask in masks]:
+    if [mask for mask in spelt if mask in masked.hidden] != list(masked.hidden):
         return None
     written = list(_tokens(passage, masked, output, masker))
     if not passage.closes and passage.tokens[-1].word not in _STOPS:

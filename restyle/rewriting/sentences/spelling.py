@@ -1,5 +1,6 @@
 """A model's tokens as text: its case and punctuation, with the passage's own spacing and kinds of marks."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,8 @@ from restyle.method import Passage
 from restyle.rewriting.sentences.masking import Masker
 from restyle.text.tokens import CLITICS, spaced
 
-_TYPEWRITTEN = ('"', "...", "--", "-")  # which a model writes for `“`, `…` and dashes
+_QUOTES = re.compile('["“”„]')
+_TYPEWRITTEN = ("...", "--", "-")  # which a model writes for `…` and dashes
 
 
 class OutputToken(NamedTuple):
@@ -52,7 +54,8 @@ def _space(
 
     if right.clings and not (place is not None and tokens[place].locked):
         if right.word in spaced_marks and not left.clings:
-            return next((gap(at) for at, token in enumerate(tokens) if token.word in spaced_marks), " ")
+            others = (gap(at) for at, token in enumerate(tokens) if token.word in spaced_marks)
+            return max(others, key=len, default=" ") if place is None else gap(place)
         return " " * (masker.tokenised and passage.habits.tokenised and right.word not in CLITICS)
     if place is not None and before == place - 1:
         return gap(place)
@@ -73,8 +76,11 @@ def _spelling(passage: Passage, written: Sequence[OutputToken], place: int | Non
         old = text[passage.tokens[place].start : passage.tokens[place].end]
         if passage.tokens[place].locked or old.replace("’", "'") == spelling:
             return old
-    if spelling == "'" and (token.spaced or not index):  # it opens a quotation
+    if spelling == "'" and (token.spaced or not index or written[index - 1].word == "("):  # it opens
         return "‘" if apostrophe == "’" else "'"
+    if spelling == '"':
+        quotes, ours = _QUOTES.findall(text), [at for at, each in enumerate(written) if each.spelling == '"']
+        return quotes[ours.index(index)] if len(quotes) == len(ours) else spelling
     if spelling in _TYPEWRITTEN and spelling not in text:
         spelling = next((text[t.start : t.end] for t in passage.tokens if t.word == token.word), spelling)
     return spelling.replace("'", apostrophe)

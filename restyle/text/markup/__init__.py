@@ -1,7 +1,8 @@
 """What is prose in a text, and what is structure. No format is named: each parser marks what it finds.
 
 The parsers are `markdown`, `html` with `templates`, `messages` (ICU and JSON), `commands` (LaTeX, reST and
-gettext), `lists`, `paths`, `placeholders` and `mail`. They write to `marks`.
+gettext), `lists`, `paths`, `placeholders` and `mail`. They write to `marks`. `cuts` tells
+which markup a sentence runs on across.
 """
 
 import re

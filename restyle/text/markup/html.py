@@ -13,7 +13,7 @@ Attributes = list[tuple[str, str | None]]
 _INLINE = word_set(
     "a abbr b bdi bdo big cite data del dfn em font i ins mark q s small span strike strong time u wbr"
 )
-_BLOCKS = word_set(
+BLOCKS = word_set(
     "address article aside blockquote body br caption dd details div dl dt figcaption figure footer form "
     "h1 h2 h3 h4 h5 h6 head header hr html li link main meta nav ol option p section summary table tbody "
     "td tfoot th thead title tr ul"
@@ -27,7 +27,7 @@ _UNREAD |= dict.fromkeys(word_set("pre script style template textarea"), Kind.BL
 _SECTIONS = word_set("thead tbody tfoot")
 _ENDED_BY = {
     "li": word_set("li"),
-    "p": _BLOCKS - word_set("br link meta option title") | {"pre"},
+    "p": BLOCKS - word_set("br link meta option title") | {"pre"},
     "option": word_set("option optgroup"),
     "tr": _SECTIONS | {"tr"},
     **dict.fromkeys(("dt", "dd"), word_set("dt dd")),
@@ -120,7 +120,7 @@ class _Tags(HTMLParser):
 
     def _tag(self, tag: str, start: int, end: int) -> None:
         """One that is not known is a placeholder such as `<name>`, unless it is closed as XML's are."""
-        is_block = tag in _BLOCKS or (tag in self._closed and _UNREAD.get(tag) != Kind.OPAQUE)
+        is_block = tag in BLOCKS or (tag in self._closed and _UNREAD.get(tag) != Kind.OPAQUE)
         self._marks.mark(
             start, end, Kind.INLINE if tag in _INLINE else Kind.BLOCK if is_block else Kind.OPAQUE
         )
