@@ -1,4 +1,4 @@
-# restyle pipeline 24a668eac000 for [graft, pto, tsst], checksum 8141e795a9c6
+# restyle pipeline 965d239f3666 for [graft, pto, tsst], checksum 8141e795a9c6
 # restyle renews this file for its own version and for the methods in params.yaml, where your settings belong.
 stages:
   # Makes the links to the code and the data, in a clone, an experiment or a workspace that has moved.

@@ -18,7 +18,7 @@ import pytest
 from restyle.artifacts import layout
 from restyle.artifacts.disk import write_link
 from restyle.artifacts.parquet import write_table
-from restyle.artifacts.schemas.corpus import CASES, STYLES, read_cases
+from restyle.artifacts.schemas.corpus import CASES, read_cases
 from restyle.artifacts.schemas.pairs import TEACHER, Pair, read_pairs, write_pairs
 from restyle.config.params import load_params
 from restyle.corpora.outputs import write_outputs
@@ -161,21 +161,6 @@ def test_speed(run: Run) -> None:
     baseline = STORED / "recast-2/weights/network"
     printed = run("speed.py", "graft", STORED / "recast-3", "--sentences=4", f"--baseline={baseline}")
     assert all(row in printed for row in ("\ngraft ", "generate, greedy", "\ntrain-graft "))
-
-
-def test_splice(run: Run, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.chdir(tmp_path)
-    shutil.copytree(STORED / "splice-2/weights", layout.WEIGHTS / "splice")
-    styles = [{"style": style, "unwanted": False, "language": "zh"} for style in ("negative", "positive")]
-    write_table(layout.STYLES, STYLES, styles)
-    reviews = [f"配送{degree}慢，面条{degree}难吃。" for degree in ("很", "太", "非常", "特别", "有点", "真")]
-    cases = [
-        {"source": text, "style": "negative", "target": "positive", "references": []} for text in reviews
-    ]
-    write_table(layout.DEV_CASES, CASES, cases)
-    run("splice.py", "sheets", "sheets")
-    accept_every_other_item(tmp_path / "sheets")
-    assert re.findall(r"(\w+) = \{'bias'", run("splice.py", "fit", "sheets")) == ["OF_A_CUT", "OF_STAYING"]
 
 
 def test_unjudged(run: Run) -> None:

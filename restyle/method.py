@@ -33,11 +33,10 @@ if TYPE_CHECKING:
 ConfigT = TypeVar("ConfigT", bound=MethodConfig)
 DecodingT = TypeVar("DecodingT", bound=Settings)
 
-_PACKAGES = {
-    path.parent.name: f"restyle.models.{path.parent.name}"
-    for path in Path(__file__).parent.glob("models/*/method.py")
-}
-METHODS = tuple(sorted(_PACKAGES))  # restyle's own
+_MODELS = Path(__file__).with_name("models")
+_PACKAGES = {path.parent.name: f"restyle.models.{path.parent.name}" for path in _MODELS.glob("*/method.py")}
+# Restyle's own, for a workspace to use. One with no `train.py` only opens its stored models.
+METHODS = tuple(sorted(path.parent.name for path in _MODELS.glob("*/train.py")))
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,11 @@ class Method(Generic[ConfigT, DecodingT]):
 
 def is_method(name: object) -> bool:
     """Whether it is ours or an installed plugin's. Nothing is imported."""
-    return isinstance(name, str) and (name in _PACKAGES or name in plugin_names("method"))
+    return isinstance(name, str) and (name in METHODS or name in plugin_names("method"))
+
+
+def can_load(name: object) -> bool:
+    return is_method(name) or name in tuple(_PACKAGES)
 
 
 def method_named(name: str) -> Method[Any, Any]:

@@ -1,4 +1,4 @@
-"""What splice's training leaves for rewriting, and its files."""
+"""The files of a stored splice."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from restyle.artifacts.parquet import read_table, write_table
+from restyle.artifacts.parquet import read_table
 from restyle.models.splice.style_classifier import StyleClassifier
 from restyle.nn.lexicon import Lexicon
-from restyle.nn.lexicon_files import read_lexicon, write_lexicon
+from restyle.nn.lexicon_files import read_lexicon
 from restyle.text.words import Words
 
 _CLAUSES = pa.schema(
@@ -29,14 +29,6 @@ class Trained(NamedTuple):
     style_classifier: StyleClassifier
     lexicon: Lexicon  # whose vectors are of topics
     clauses: list[Clause]
-
-
-def write_trained(folder: Path, trained: Trained) -> None:
-    write_lexicon(folder, trained.lexicon)
-    write_table(folder / "clauses.parquet", _CLAUSES, [clause._asdict() for clause in trained.clauses])
-    classifier = trained.style_classifier
-    ngrams = {"letters": classifier.ngrams, "weights": classifier.weights.tolist()}
-    write_table(folder / "runs.parquet", _NGRAMS, ngrams)
 
 
 def read_trained(folder: Path) -> Trained:

@@ -1,4 +1,7 @@
-"""The log-odds that a reader accepts a clause, cut or as it is. `benchmarks/splice.py` fits the weights."""
+"""The log-odds that a reader accepts a clause, cut or as it is.
+
+The weights were fitted on about 3,900 model-labelled clauses from the dev set of `zh-waimai`.
+"""
 
 import math
 from collections.abc import Mapping

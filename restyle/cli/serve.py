@@ -55,12 +55,12 @@ def serve(
 
 
 def _default_models() -> list[Path]:
-    """Splice, or a system that asks a teacher, is served only if it is the one to release."""
+    """A system that asks a teacher, or a recast of another name, is served only as the one to release."""
     from restyle.config.params import load_params
 
     paths = list(DEFAULT_MODELS)
     with suppress(RestyleError):  # there may be no workspace
         params = load_params()
-        if params.method_of(params.release.system) in ("prompted", "cascade", "splice"):
+        if params.method_of(params.release.system) in ("prompted", "cascade", "recast"):
             paths.insert(1, layout.MODELS / params.release.system)
     return paths

@@ -11,7 +11,10 @@ from restyle.config.yaml_reading import parse_yaml
 _RELEASES = Path(__file__).with_name("format_1")  # the file that each release of that format gave users
 _DECIDED = ("preset", "data", "systems", "variants", "external")  # of which no value was ever a default
 _GONE = {"code", "skip_markup", "bolted_on", "repeated", "company"}
-_GONE_FROM_RECAST = {"rounds", "sentences", "revision", "critic", "margin", "style", "steer"}
+_GONE_FROM = {
+    "recast": {"rounds", "sentences", "revision", "critic", "margin", "style", "steer"},
+    "splice": {"vectors", "clauses", "boldness"},  # whose systems become recast's, and keep their names
+}
 _COMMENT = re.compile(r"(?<!\S)#.*")
 _ABSENT = object()
 
@@ -20,6 +23,7 @@ def migrated(old: Mapping[str, Any]) -> dict[str, Any]:
     """A value that its release wrote gives way to today's default. Every other value stays."""
     values = dict(leaves(old)) | _unsampled_operators(old)
     values = {key: value for key, value in values.items() if not _is_gone(key, values)}
+    values |= {key: "recast" for key, value in values.items() if (key[-1], value) == ("method", "splice")}
     written, today = _written_by_its_release(values), _today(old)
 
     def is_decided(key: Key, value: Any) -> bool:
@@ -62,7 +66,7 @@ def _is_gone(key: Key, values: Mapping[Key, Any]) -> bool:
             method = values.get(("systems", name, "method"))
         case ("variants", name, setting, *_):
             method = values.get(("systems", str(values.get(("variants", name, "system"))), "method"))
-    if method == "recast" and setting in _GONE_FROM_RECAST:
+    if setting in _GONE_FROM.get(str(method), ()):
         return True
     return key[-1] in _GONE and key[:-1] in ((), ("data",), (*key[:-2], "score"))
 

@@ -50,14 +50,10 @@ def rows_by_style(corpus: Corpus, most: int = MAX_SENTENCES) -> list[list[int]]:
     return [rows[np.linspace(0, len(rows) - 1, min(len(rows), share), dtype=int)].tolist() for rows in groups]
 
 
-def usable_rows(corpus: Corpus, most: int = MAX_SENTENCES) -> list[int]:
-    return [row for rows in rows_by_style(corpus, most) for row in rows]
-
-
 def fit_lexicon(corpus: Corpus, vocabulary: Vocabulary, vectors: Tensor) -> Lexicon:
     from restyle.nn.regression import weigh_words  # SciPy is slow to import; rewriting needs none
 
-    rows = usable_rows(corpus)
+    rows = [row for of_style in rows_by_style(corpus, MAX_SENTENCES) for row in of_style]
     sentences = [vocabulary.encode(corpus.train.words[row]) for row in rows]
     styles = [corpus.train.styles[row] for row in rows]
     weights = discounted(*weigh_words(sentences, styles, vectors.double().numpy(), penalty=1.0))

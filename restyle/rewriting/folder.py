@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from restyle.artifacts.disk import atomic, read_json, sha256, write_json
 from restyle.errors import RestyleError
-from restyle.method import is_method
+from restyle.method import can_load
 from restyle.quality.profile import Profile
 from restyle.quality.settings import Checking
 from restyle.styles.guide import StyleGuide
@@ -144,7 +144,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def check_method(folder: Path, method: str) -> None:
-    if not is_method(method):
+    if not can_load(method):
         raise RestyleError(
             f"the model {folder} has the method {method!r}, which is not installed: "
             "it needs a newer restyle, or the package that adds that method"

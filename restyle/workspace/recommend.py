@@ -37,9 +37,7 @@ _TOKENS_A_WORD = 1.3  # with the prompt's own
 _SECONDS_A_REQUEST = 1.0  # a guess
 _CHECKER_SECONDS = (40, 0.02, 380)  # at least, for each sentence, and at most
 _GRAFT_SECONDS = (120, 0.06, 2400)
-_SPLICE_SECONDS = 40
 _FAITHFUL_SECONDS = (120, 0.15, 2700)
-_SPLICES_LANGUAGE = "zh"  # the only one in which it is known to beat graft
 
 Tables = dict[Path, pa.Table]
 
@@ -91,10 +89,6 @@ def recommend(params: Params, styles: list[str], tables: Tables) -> Recommendati
     follows_pairs = not is_small and pairs >= _ENOUGH_PAIRS and params.data.language_code != ENGLISH.code
     if unfit and follows_pairs:
         return graft(f"{unfit}; it will follow the {pairs:,} pairs")._replace(follows_pairs=True)
-    is_chinese = params.data.language_code == _SPLICES_LANGUAGE
-    if is_chinese and params.keeps == "topic" and not is_small and pairs < _ENOUGH_PAIRS:
-        why = "the text is Chinese and the style is sentiment, which is best turned clause by clause"
-        return Recommendation("splice", why, checking + _SPLICE_SECONDS)
     if unfit and not is_small:
         return graft(unfit)
     obstacle, teaching = "", 0.0

@@ -42,7 +42,7 @@ class Provenance:
         if not self.is_english:
             found.append(
                 "No judge here sees a fault of grammar, so every figure overstates a system that makes many, "
-                "as graft and splice do in Russian and Chinese. Your own verdicts correct Acceptable. "
+                "as graft does in Russian and Chinese. Your own verdicts correct Acceptable. "
                 f"The language is {described(self.language.code)}, so what knows only English is off: both "
                 "tests of fluency, which Usable and Joint leave out; the judges of similarity and "
                 "entailment; and repairs of grammar. Meaning is by a multilingual model, which agrees "

@@ -35,7 +35,7 @@ def test_an_untouched_file_keeps_no_default(stock):
 @pytest.mark.parametrize("preset", ["quick", "standard", "paper"])
 def test_the_last_releases_values_are_still_in_force(preset):
     """But for recast's, which were for another kind of student."""
-    methods = {method: {"method": method} for method in ("graft", "pto", "tsst", "splice")}
+    methods = {method: {"method": method} for method in ("graft", "pto", "tsst")}
     params = checked(migrated(SECOND | {"preset": preset, "systems": methods}))
     for method in methods:
         training = dict(leaves(params.training_of(method).model_dump(mode="json")))
@@ -48,6 +48,7 @@ def test_any_number_that_the_user_changed_is_kept(data):
     retired = {"format", "bolted_on", "repeated", "company"}
     numbers = [key for key, value in leaves(stock) if type(value) in (int, float) and key[-1] not in retired]
     numbers = [key for key in numbers if "recast" not in key or OF_THE_OLD_RECAST.keys().isdisjoint(key)]
+    numbers = [key for key in numbers if "splice" not in key]
     changes = dict.fromkeys(data.draw(st.lists(st.sampled_from(numbers), min_size=1, max_size=30)), 12345)
     old = merged(stock, nested(changes.items()))
     assert dict(leaves(migrated(old))) == dict(leaves(migrated(stock))) | changes
@@ -71,6 +72,21 @@ def test_recasts_retired_settings_go_wherever_they_were_changed_and_the_rest_sta
     params = checked(migrated(merged(SECOND, changes)))
     assert (params.training_of("mine").rank, params.training_of("mine").general_tokens) == (5, 50)
     assert (params.decoding_of("mine").beam, params.decoding_of("narrow").beam) == (7, 2)
+
+
+def test_a_system_of_splices_becomes_a_recast_of_the_same_name():
+    changes = {
+        "systems": {"splice": {"method": "splice", "clauses": 9, "vectors": None, "test_rows": 7}},
+        "variants": {"bold": {"system": "splice", "boldness": 9.0}},
+        "release": {"system": "splice"},
+        "decoding": {"splice": {"boldness": 8.0}},
+        "presets": {SECOND["preset"]: {"splice": {"clauses": 5}}},
+    }
+    new = migrated(merged(SECOND, changes))
+    params = checked(new)
+    assert new["systems"]["splice"] == {"method": "recast", "test_rows": 7}
+    assert (params.release.system, params.system_of("bold")) == ("splice", "splice")
+    assert params.decoding_of("bold") == params.decoding_of("splice")
 
 
 def test_a_value_of_the_first_release_is_a_choice_only_in_a_file_of_the_second():

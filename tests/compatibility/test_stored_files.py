@@ -65,7 +65,7 @@ def test_a_stored_export_still_loads():
 
 
 def test_a_stored_splice_still_loads():
-    """It is of format 2, and learnt from the made-up reviews in `tests/splice`."""
+    """It is of format 2, and learnt from made-up reviews."""
     rewrite = restyle.load(Path(__file__).with_name("splice-2")).transfer(
         "配送非常慢 面条很难吃。", "positive"
     )

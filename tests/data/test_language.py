@@ -90,7 +90,7 @@ def test_chinese_is_named_cut_into_words_and_given_models_that_know_it(made):
         chosen = checked(read_params() | {"preset": preset})
         systems = {
             chosen.checker.vectors,
-            *(chosen.method_config(name).vectors for name in ("graft", "splice")),
+            chosen.method_config("graft").vectors,
         }
         judges = {chosen.judges.style.model, chosen.evaluation.models.multilingual}
         assert systems.isdisjoint(judges)
@@ -106,26 +106,26 @@ def test_chinese_is_named_cut_into_words_and_given_models_that_know_it(made):
 @pytest.mark.parametrize(
     ("options", "system"),
     [
-        ({"keeps": "topic"}, "splice"),
-        ({"label_as": {"差": "Negative", "好": "Positive"}}, "splice"),
-        ({}, "graft"),
+        ({"label_as": {"差": "Negative", "好": "Positive"}, "preset": "standard"}, "recast"),
+        ({"label_as": {"差": "Negative", "好": "Positive"}, "preset": "quick"}, "graft"),
+        ({"keeps": "topic"}, "graft"),
         ({"keeps": "topic", "paired": True}, "recast"),
-        ({"keeps": "topic", "language": "ja"}, "graft"),
     ],
 )
-def test_splice_is_picked_and_served_only_where_it_is_known_to_be_best(made, options, system):
+def test_chinese_gets_recast_where_it_has_something_to_learn_from(made, options, system):
     _, params = made(**options)
     assert params.release.system == system
     assert "graft" in params.systems
-    assert (_default_models()[1].name == "splice") == (system == "splice")
 
 
-def test_a_workspace_from_before_splice_gives_it_vectors_of_its_language(made):
+def test_a_stored_workspace_of_splices_still_serves_that_model(made):
     made()
     raw = yaml.safe_load((layout.PACKAGE / "config/format_1/1-793c6a4.yaml").read_text())
     raw["data"] |= {"benchmark": None, "language": "zh"}
+    raw["systems"]["splice"], raw["release"]["system"] = {"method": "splice"}, "splice"
     layout.PARAMS.write_text(yaml.safe_dump(raw))
-    assert not knows_only_english(upgrade(Path()).method_config("splice").vectors)
+    assert upgrade(Path()).method_of("splice") == "recast"
+    assert _default_models()[1] == layout.MODELS / "splice"
 
 
 def test_the_users_word_is_taken_and_graft_follows_their_pairs(made):

@@ -1,11 +1,15 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from restyle.models.splice.clauses import clause_spans, letters_of
-from restyle.models.splice.style_classifier import fit_style_classifier
+from restyle.models.splice.files import read_trained
 from restyle.rewriting.words.adapter import _odds_of_all
 from restyle.text.languages import language_named
+
+STORED = Path(__file__).parents[1] / "compatibility/splice-2"
 
 
 @pytest.mark.parametrize(
@@ -26,21 +30,10 @@ def test_chinese_is_read_by_the_letter_and_english_by_the_word():
     assert letters_of(["很好", "吃", "very", "nice"]) == ("很", "好", "吃", "very", "nice")
 
 
-def test_the_classifier_blames_a_complaint_even_in_good_reviews_however_it_is_cut_into_words():
-    rows = [
-        ("很 好吃", 1),
-        ("很 好吃 , 有点 咸", 1),
-        ("送餐 很快", 1),
-        ("有点 咸", 0),
-        ("太 咸", 0),
-        ("送餐 很慢", 0),
-    ] * 30
-    style_classifier = fit_style_classifier(
-        [tuple(text.split()) for text, _ in rows], [style for _, style in rows]
-    )
-    assert style_classifier.odds(("有点", "咸"), 0, 1) > 0.5
-    assert style_classifier.odds(("很好", "吃"), 1, 0) == style_classifier.odds(("很", "好吃"), 1, 0) > 1
-    assert not style_classifier.logits(("!",)).any()
+def test_the_classifier_reads_a_clause_alike_however_it_is_cut_into_words():
+    classifier = read_trained(STORED / "weights").style_classifier
+    assert classifier.odds(("很美", "味"), 1, 0) == classifier.odds(("很", "美味"), 1, 0) > 1
+    assert not classifier.logits(("!",)).any()
 
 
 def test_two_even_chances_are_one_in_four():
