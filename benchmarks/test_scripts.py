@@ -114,12 +114,12 @@ def test_checker_of_a_teacher(
     assert "Regression(" in run("checker.py", "fit", "sheets")
 
 
-@pytest.mark.skipif(not shutil.which("llama-server"), reason="llama-server is not on PATH")
 def test_command_line(run: Run, sentences: Path) -> None:
     printed = run("command_line.py", STORED / "recast-3", sentences, "--to=positive")
     assert re.findall(r"(\d+) +[\d.]+ +[\d.]+ +\d+\n", printed) == ["1", "1", "2", "1", "1"]
 
 
+@pytest.mark.skipif(not shutil.which("llama-server"), reason="llama-server is not on PATH")
 def test_gguf_speed(run: Run, sentences: Path) -> None:
     assert re.search(r"\nllama-server +\d+ +[01]\n", run("gguf_speed.py", STORED / "recast-3", sentences))
 
