@@ -7,7 +7,7 @@ Once they are read, `fit FOLDER...` prints the weights, and how well they do on 
 
 import argparse
 import random
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from unittest.mock import patch
 
@@ -75,7 +75,7 @@ def teachers_answers(inputs: int) -> list[Row]:
 
 
 def fitted(
-    names: Sequence[str], features: np.ndarray, ok: np.ndarray, good: Container[str] = GOOD
+    names: Sequence[str], features: np.ndarray, ok: np.ndarray
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """A logistic regression's bias and weights, about each feature's mean."""
     typical, spread = features.mean(0), features.std(0) + 1e-9
@@ -86,7 +86,7 @@ def fitted(
         return (np.logaddexp(0, odds) - ok * odds).sum() + PENALTY * (weights[1:] ** 2).sum()
 
     # A weight of the wrong sign may suit these readings, but would not carry over to another corpus.
-    bounds = [(0, None) if name in good else (None, 0) for name in names]
+    bounds = [(0, None) if name in GOOD else (None, 0) for name in names]
     weights = minimize(loss, np.zeros(1 + len(typical)), bounds=[(None, None), *bounds]).x
     return weights[0], weights[1:] / spread, typical
 

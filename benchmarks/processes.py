@@ -14,10 +14,11 @@ class Cost(NamedTuple):
 
 
 def cost_of(module: str, *arguments: str, **options: Any) -> Cost:
+    options.setdefault("stdout", subprocess.DEVNULL)
     started = time.perf_counter()
-    child = subprocess.Popen([sys.executable, "-m", module, *arguments], stdout=subprocess.DEVNULL, **options)
+    child = subprocess.Popen([sys.executable, "-m", module, *arguments], **options)
     _, status, usage = os.wait4(child.pid, 0)
     if status:
-        sys.exit(f"{module} {arguments[0]} failed")
+        sys.exit(f"{module} {' '.join(arguments)} failed in {options.get('cwd', '.')}")
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak / 1e6)

@@ -6,11 +6,10 @@ turns. They work in FOLDER, where a stage that has been measured is not run agai
 
 import argparse
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import yaml
+from processes import cost_of
 
 from restyle.artifacts import layout
 from restyle.artifacts.disk import read_json, write_json, write_link, write_text
@@ -39,12 +38,10 @@ def seconds_of(name: str, root: Path, checkout: Path) -> float:
     """Of the stage's whole process, with its imports."""
     record = root / "seconds" / f"{name}.json"
     if not record.exists():
-        command = [sys.executable, "-m", "restyle.tasks", "evaluate", *[name] * (name != HUMAN)]
-        stage = subprocess.Popen(command, cwd=root, env=os.environ | {"PYTHONPATH": str(checkout)})
-        _, status, usage = os.wait4(stage.pid, 0)
-        if status:
-            sys.exit(f"{checkout} failed to score {name}")
-        write_json(record, usage.ru_utime + usage.ru_stime)
+        stage = ["evaluate", *[name] * (name != HUMAN)]
+        environment = os.environ | {"PYTHONPATH": str(checkout)}
+        cost = cost_of("restyle.tasks", *stage, cwd=root, env=environment, stdout=None)
+        write_json(record, cost.cpu_seconds)
     return read_json(record)
 
 

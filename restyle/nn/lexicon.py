@@ -43,9 +43,9 @@ class Lexicon:
         return tuple(self.vocabulary.encode(words))
 
 
-def rows_by_style(corpus: Corpus, most: int = MAX_SENTENCES) -> list[list[int]]:
-    """Training rows, evenly thinned in the styles that have more than their share of `most`."""
-    styles, share = np.asarray(corpus.train.styles), most // len(corpus.styles)
+def rows_by_style(corpus: Corpus) -> list[list[int]]:
+    """Training rows, evenly thinned in the styles that have more than their share of MAX_SENTENCES."""
+    styles, share = np.asarray(corpus.train.styles), MAX_SENTENCES // len(corpus.styles)
     groups = [np.flatnonzero(styles == style) for style in range(len(corpus.styles))]
     return [rows[np.linspace(0, len(rows) - 1, min(len(rows), share), dtype=int)].tolist() for rows in groups]
 
@@ -53,7 +53,7 @@ def rows_by_style(corpus: Corpus, most: int = MAX_SENTENCES) -> list[list[int]]:
 def fit_lexicon(corpus: Corpus, vocabulary: Vocabulary, vectors: Tensor) -> Lexicon:
     from restyle.nn.regression import weigh_words  # SciPy is slow to import; rewriting needs none
 
-    rows = [row for of_style in rows_by_style(corpus, MAX_SENTENCES) for row in of_style]
+    rows = [row for of_style in rows_by_style(corpus) for row in of_style]
     sentences = [vocabulary.encode(corpus.train.words[row]) for row in rows]
     styles = [corpus.train.styles[row] for row in rows]
     weights = discounted(*weigh_words(sentences, styles, vectors.double().numpy(), penalty=1.0))

@@ -29,11 +29,12 @@ def postprocess(
 ) -> Candidate | None:
     """None if a number or anything protected is lost, or a word `is_made_up`, given whether it opens it."""
     output = _ENCLOSED_MASK.sub(r"\1\2\3", output)
+    tokens = masker.language.tokenize(output)
     # Code and placeholders are all `OPAQUE` in a passage, so only their masks show that two have swapped.
-    spelt = (output[token.start : token.end] for token in masker.language.tokenize(output))
+    spelt = (output[token.start : token.end] for token in tokens)
     if [mask for mask in spelt if mask in masked.hidden] != list(masked.hidden):
         return None
-    written = list(_tokens(passage, masked, output, masker))
+    written = list(_tokens(passage, masked, output, tokens))
     if not passage.closes and passage.tokens[-1].word not in _STOPS:
         written = _left_open(passage, written, masker.language.joints)
     if not written or (places := _aligned(passage, written)) is None:
@@ -59,9 +60,9 @@ def postprocess(
     return Candidate(edited(passage.text, edits), stretches=edits)
 
 
-def _tokens(passage: Passage, masked: Masked, output: str, masker: Masker) -> Iterator[OutputToken]:
+def _tokens(passage: Passage, masked: Masked, output: str, tokens: Sequence[Token]) -> Iterator[OutputToken]:
     source, end = passage.text, 0
-    for token in masker.language.tokenize(output):
+    for token in tokens:
         spelling, spaced, end = output[token.start : token.end], token.start > end, token.end
         if spelling in masked.hidden:
             yield from (

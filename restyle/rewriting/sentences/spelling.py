@@ -59,13 +59,14 @@ def _space(
         return " " * (masker.tokenised and passage.habits.tokenised and right.word not in CLITICS)
     if place is not None and before == place - 1:
         return gap(place)
+    ordinary = " " * (right.spaced and spaced(left.word, right.word))
     # A mask is shown with spaces, so only the passage tells whether a word touches it, as in `{n}times`.
     if place is not None and is_mark(place):
         is_alike = is_word(place - 1) and left.word[-1].isalnum()
-        return gap(place) if is_alike else " " * (right.spaced and spaced(left.word, right.word))
+        return gap(place) if is_alike else ordinary
     if before is not None and is_mark(before):
         is_alike = is_word(before + 1) and right.word[0].isalnum()
-        return gap(before + 1) if is_alike else " " * (right.spaced and spaced(left.word, right.word))
+        return gap(before + 1) if is_alike else ordinary
     return " " * right.spaced
 
 

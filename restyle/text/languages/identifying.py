@@ -50,7 +50,7 @@ def identified(texts: Sequence[str]) -> tuple[str, dict[str, float]]:
 def identified_or_english(texts: Sequence[str]) -> str:
     """For texts that may be too few to tell. Plain English is known without loading the library's model."""
     texts = [texts[place][:_CHARACTERS] for place in sampled(len(texts))]
-    if language_of(_counts(texts), _SURELY_ENGLISH) is ENGLISH:
+    if _is_surely_english(texts):
         return ENGLISH.code
     code, together = identified(texts)[0], " ".join(texts)
     is_plain = all(letter.isascii() for letter in together if letter.isalpha())
@@ -59,9 +59,13 @@ def identified_or_english(texts: Sequence[str]) -> str:
 
 def is_foreign(text: str, language: Language) -> bool:
     """Whether it is surely not in the language. Which it is in may be unsure, as between close relatives."""
-    if language is ENGLISH and language_of(_counts([text]), _SURELY_ENGLISH) is ENGLISH:
+    if language is ENGLISH and _is_surely_english([text]):
         return False
     return dict(_identifier().rank(text)).get(language.code, 1.0) < _SURELY_NOT
+
+
+def _is_surely_english(texts: Sequence[str]) -> bool:
+    return language_of(_counts(texts), _SURELY_ENGLISH) is ENGLISH
 
 
 def _counts(texts: Sequence[str]) -> Counter[str]:
